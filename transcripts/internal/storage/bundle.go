@@ -1,0 +1,177 @@
+package storage
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+)
+
+// The limits on a bundle. docs/workspaces.md states them.
+const (
+	maxMembers = 500_000
+	maxDepth   = 64
+	// maxInMemory is the largest member that is unpacked whole: any member of a tar file, and a zip file inside a zip file.
+	maxInMemory = 256 << 20
+	// maxHeld bounds what the tar files of one scan keep in memory, compressed. A tar file cannot be read out of order.
+	maxHeld = 512 << 20
+)
+
+var errMemberTooLarge = fmt.Errorf("it unpacks to more than %d MiB; unpack the archive first", maxInMemory>>20)
+
+// BundleStem returns a bundle's name without its extension, and whether the name is a bundle's. The name decides,
+// because an Inspect log and a spreadsheet are zip files too.
+func BundleStem(name string) (string, bool) {
+	for _, extension := range [...]string{".zip", ".tar.gz", ".tgz", ".tar", ".tar.zst"} {
+		if cut := len(name) - len(extension); cut > 0 && strings.EqualFold(name[cut:], extension) {
+			return name[:cut], true
+		}
+	}
+	return name, false
+}
+
+// Mount makes a bundle on disk act as a folder. A bundle that is damaged or past a limit is refused as a whole.
+func (s *FS) Mount(file string) error {
+	if s.IsPacked(file) {
+		return nil
+	}
+	b := &bundle{members: map[string]*member{"": {isDir: true}}}
+	var err error
+	if strings.EqualFold(path.Ext(file), ".zip") {
+		err = b.readZip(file)
+	} else {
+		err = b.readTar(file, &s.held)
+	}
+	if err != nil {
+		return err
+	}
+	s.mounting.Lock()
+	defer s.mounting.Unlock()
+	bundles := map[string]*bundle{file: b}
+	if earlier := s.bundles.Load(); earlier != nil {
+		maps.Copy(bundles, *earlier)
+	}
+	s.bundles.Store(&bundles)
+	return nil
+}
+
+// bundle is the index of a packed file. The empty name is its top folder.
+type bundle struct{ members map[string]*member }
+
+// member is a file or folder in a bundle. It is its own fs.FileInfo.
+type member struct {
+	name     string
+	size     int64
+	isDir    bool
+	children []fs.DirEntry
+	// open is nil for a folder, and for a link that leads to no file of the bundle.
+	open func() (io.ReadCloser, error)
+}
+
+func (m *member) Name() string       { return m.name }
+func (m *member) Size() int64        { return m.size }
+func (m *member) IsDir() bool        { return m.isDir }
+func (m *member) ModTime() time.Time { return time.Time{} }
+func (m *member) Sys() any           { return nil }
+
+func (m *member) Mode() fs.FileMode {
+	switch {
+	case m.isDir:
+		return fs.ModeDir
+	case m.open == nil:
+		return fs.ModeIrregular
+	}
+	return 0
+}
+
+// memberName cleans a name as it is stored. Nothing is ever unpacked to disk, so ".." needs only to be dropped.
+func memberName(stored string) string {
+	return path.Clean("/" + strings.ReplaceAll(stored, `\`, "/"))[1:]
+}
+
+// add enters a member and the folders above it. A later file of the same name replaces the earlier, as unpacking would.
+func (b *bundle) add(name string, m *member) error {
+	if earlier := b.members[name]; earlier != nil {
+		if earlier.isDir != m.isDir {
+			return fmt.Errorf("it holds %.120q both as a file and as a folder", name)
+		}
+		earlier.size, earlier.open = m.size, m.open
+		return nil
+	}
+	if len(b.members) > maxMembers || strings.Count(name, "/") >= maxDepth {
+		return fmt.Errorf("it holds more than %d files or %d levels of folders; unpack it first", maxMembers, maxDepth)
+	}
+	dir, base := path.Split(name)
+	dir = strings.TrimSuffix(dir, "/")
+	if err := b.add(dir, &member{isDir: true}); err != nil {
+		return err
+	}
+	m.name, b.members[name] = base, m
+	b.members[dir].children = append(b.members[dir].children, fs.FileInfoToDirEntry(m))
+	return nil
+}
+
+func (b *bundle) stat(name string) (fs.FileInfo, error) {
+	if m := b.members[name]; m != nil {
+		return m, nil
+	}
+	return nil, fs.ErrNotExist
+}
+
+func (b *bundle) list(name string) ([]fs.DirEntry, error) {
+	m := b.members[name]
+	if m == nil || !m.isDir {
+		return nil, fs.ErrNotExist
+	}
+	return slices.SortedFunc(slices.Values(m.children), func(a, b fs.DirEntry) int { return strings.Compare(a.Name(), b.Name()) }), nil
+}
+
+func (b *bundle) open(name string) (File, int64, error) {
+	m := b.members[name]
+	switch {
+	case m == nil:
+		return nil, 0, fs.ErrNotExist
+	case m.open == nil:
+		return nil, 0, errors.New("not a regular file")
+	}
+	stream, err := m.open()
+	if err != nil {
+		return nil, 0, err
+	}
+	return &openMember{ReadCloser: stream, member: m}, m.size, nil
+}
+
+// openMember streams a member. Reading it out of order, which only a zip file inside the bundle needs, unpacks it whole.
+type openMember struct {
+	io.ReadCloser
+	member *member
+	once   sync.Once
+	whole  []byte
+	err    error
+}
+
+func (o *openMember) ReadAt(buffer []byte, offset int64) (int, error) {
+	if o.once.Do(o.unpack); o.err != nil {
+		return 0, o.err
+	}
+	return bytes.NewReader(o.whole).ReadAt(buffer, offset)
+}
+
+func (o *openMember) unpack() {
+	if o.member.size > maxInMemory {
+		o.err = errMemberTooLarge
+		return
+	}
+	var stream io.ReadCloser
+	if stream, o.err = o.member.open(); o.err == nil {
+		defer stream.Close()
+		o.whole, o.err = io.ReadAll(stream)
+	}
+}

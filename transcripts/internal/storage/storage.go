@@ -1,0 +1,126 @@
+// Package storage gives one view of the files that a scan reads, whether they lie on disk or inside a .zip or .tar.gz.
+//
+// Paths are absolute. A bundle, which is such a packed file, acts as a folder once it is mounted, so that
+// /ci/runs.zip/a/log.jsonl names one of its members. Start at [FS]; bundle.go reads the packed formats.
+package storage
+
+import (
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"unsafe"
+
+	"github.com/rescore/rescore/transcripts/internal/records"
+)
+
+// FS is the disk and the bundles that are mounted on it. It is safe for concurrent use, and a nil FS is the disk alone.
+type FS struct {
+	// bundles maps the path of each mounted bundle to its members. It is replaced and never changed, so reading takes no lock.
+	bundles  atomic.Pointer[map[string]*bundle]
+	mounting sync.Mutex
+	// held counts the bytes that all tar files together keep in memory.
+	held atomic.Int64
+}
+
+// File is an open regular file.
+type File interface {
+	io.ReadCloser
+	io.ReaderAt
+}
+
+// locate returns the bundle that holds a path, and the path's name in it. The bundle is nil for a path on disk.
+func (s *FS) locate(path string) (*bundle, string) {
+	if s == nil || s.bundles.Load() == nil {
+		return nil, ""
+	}
+	bundles := *s.bundles.Load()
+	for end := len(path); end > 0; end = strings.LastIndexByte(path[:end], filepath.Separator) {
+		if b := bundles[path[:end]]; b != nil {
+			return b, filepath.ToSlash(path[min(end+1, len(path)):])
+		}
+	}
+	return nil, ""
+}
+
+// IsPacked reports whether a path is a mounted bundle or lies inside one.
+func (s *FS) IsPacked(path string) bool {
+	b, _ := s.locate(path)
+	return b != nil
+}
+
+// Open opens a regular file and returns its size.
+func (s *FS) Open(path string) (File, int64, error) {
+	if b, name := s.locate(path); b != nil {
+		return b.open(name)
+	}
+	file, size, err := records.OpenFile(path)
+	if err != nil {
+		return nil, 0, err
+	}
+	return file, size, nil
+}
+
+// ReadDir lists a folder in the order of its names.
+func (s *FS) ReadDir(path string) ([]fs.DirEntry, error) {
+	if b, name := s.locate(path); b != nil {
+		return b.list(name)
+	}
+	return os.ReadDir(path)
+}
+
+// Stat describes a file or folder, following links.
+func (s *FS) Stat(path string) (fs.FileInfo, error) {
+	if b, name := s.locate(path); b != nil {
+		return b.stat(name)
+	}
+	return os.Stat(path)
+}
+
+// ReadBytes returns a file's bytes as they are, and its size. A file of more than limit bytes is not read, and gives nil.
+func (s *FS) ReadBytes(path string, limit int64) (data []byte, size int64, err error) {
+	if !s.IsPacked(path) {
+		return readFromDisk(path, limit)
+	}
+	return s.readThroughOpen(path, limit)
+}
+
+func (s *FS) readThroughOpen(path string, limit int64) ([]byte, int64, error) {
+	file, size, err := s.Open(path)
+	if err != nil {
+		return nil, 0, err
+	}
+	defer file.Close()
+	if size > limit {
+		return nil, size, nil
+	}
+	// The extra byte makes the reader meet the end, which is where a zip file checks its checksum.
+	data := make([]byte, size+1)
+	n, err := io.ReadFull(file, data)
+	if err == io.EOF || err == io.ErrUnexpectedEOF && int64(n) == size { //nolint:errorlint // ReadFull returns these as they are.
+		err = nil
+	}
+	return data[:min(int64(n), size)], size, err
+}
+
+// ReadText returns the text of a whole file, decompressed and decoded as a recording is.
+func (s *FS) ReadText(path string) (string, error) {
+	data, _, err := s.ReadBytes(path, records.MaxRecord)
+	switch {
+	case err != nil:
+		return "", err
+	case data == nil:
+		return "", records.ErrTooLong
+	case len(data) > 0 && (data[0] == '{' || data[0] == '['): // Neither compression nor a byte-order mark starts so.
+		return AsString(data), nil
+	}
+	stream := records.NewStream(strings.NewReader(AsString(data)), int64(len(data)))
+	defer stream.Close()
+	return stream.Rest(records.MaxRecord)
+}
+
+// AsString turns bytes that will never change again into a string, without copying them.
+func AsString(data []byte) string { return unsafe.String(unsafe.SliceData(data), len(data)) }
