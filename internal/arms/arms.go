@@ -1,0 +1,92 @@
+// Package arms knows the usual names of the arms of an experiment, so that every command agrees on which arm is under
+// test and which is there for comparison. Start with [RoleOf].
+package arms
+
+import (
+	"slices"
+	"strings"
+)
+
+// Role is what an arm's name says about its part in an experiment.
+type Role int
+
+// The roles.
+const (
+	// Unnamed is the role of a name that says nothing certain.
+	Unnamed Role = iota
+	// Candidate runs the skill under test.
+	Candidate
+	// OldVersion is a baseline that runs an earlier version of the skill.
+	OldVersion
+	// Baseline is a baseline whose name does not say what it runs.
+	Baseline
+	// NoSkill is a baseline that runs without the skill.
+	NoSkill
+)
+
+// usual lists the names that settle an arm's role. Where an experiment has several candidates, the first listed leads.
+var usual = [...]struct {
+	name string
+	role Role
+}{
+	{"with_skill", Candidate}, {"without_skill", NoSkill}, {"old_skill", OldVersion},
+	{"new_skill", Candidate}, {"no_skill", NoSkill}, {"baseline", Baseline},
+}
+
+// Names returns the names that are arms wherever they are found.
+func Names() []string {
+	names := make([]string, len(usual))
+	for i, arm := range usual {
+		names[i] = arm.name
+	}
+	return names
+}
+
+// RoleOf returns the role of a usual name, in any letter case and with a hyphen or a space for the underscore.
+func RoleOf(name string) Role {
+	if i := indexOf(name); i >= 0 {
+		return usual[i].role
+	}
+	return Unnamed
+}
+
+// indexOf allocates nothing, because it is asked about every run many times.
+func indexOf(name string) int {
+	for i, arm := range usual {
+		if len(name) != len(arm.name) {
+			continue
+		}
+		first, second, twoWords := strings.Cut(arm.name, "_")
+		if strings.EqualFold(name[:len(first)], first) &&
+			(!twoWords || strings.IndexByte("_- ", name[len(first)]) >= 0 && strings.EqualFold(name[len(first)+1:], second)) {
+			return i
+		}
+	}
+	return -1
+}
+
+// IsBaseline reports whether a name marks an arm that is there for comparison, and so never gates.
+func IsBaseline(name string) bool { return RoleOf(name) >= OldVersion }
+
+// Leader returns the name that most surely marks the arm under test, or "" where none does.
+func Leader(names []string) string {
+	leader := ""
+	for _, name := range names {
+		if RoleOf(name) == Candidate && (leader == "" || indexOf(name) < indexOf(leader)) {
+			leader = name
+		}
+	}
+	return leader
+}
+
+// HintsAtBaseline reports whether a name holds a word such as "control". That is enough to choose the side of a
+// comparison, with a warning, but not to excuse an arm from the gate.
+func HintsAtBaseline(name string) bool {
+	words := strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return strings.ContainsRune("_-. ", r) })
+	return slices.ContainsFunc(words, func(word string) bool { return slices.Contains(baselineWords, word) })
+}
+
+var baselineWords = []string{
+	"base", "baseline", "control", "vanilla", "plain", "without", "no", "none", "noskill", "off", "old", "before", "previous",
+	"基线", "对照", "对照组", "无技能", "旧版",
+}
