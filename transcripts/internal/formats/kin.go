@@ -1,7 +1,6 @@
 package formats
 
 import (
-	"cmp"
 	"os"
 	"path/filepath"
 	"slices"
@@ -15,13 +14,13 @@ import (
 
 // Kin finds the files that make one run together. It looks only when asked, and remembers what it saw.
 // It is safe for concurrent use, and a nil Kin finds nothing.
+//
+// This file holds what all agents share. Where an agent keeps its related files is written beside its reader.
 type Kin struct {
 	root string
 	// read holds the files that are read as recordings. A part of a run is left to its parent only if that is among them.
 	read     map[string]bool
-	listings memo[listing]
-	indexes  memo[*index]
-	refs     memo[map[string]string]
+	memories sync.Map
 }
 
 // NewKin returns a Kin for a scan of these files. Sources are named from root. All paths are absolute.
@@ -33,13 +32,15 @@ func NewKin(root string, files []string) *Kin {
 	return k
 }
 
-// memo computes a value once for each key.
-type memo[V any] struct{ values sync.Map }
+// maxNesting bounds how deep folders of subagents are searched, and how far a chain of parents is followed.
+const maxNesting = 8
 
-func (m *memo[V]) get(key string, compute func() V) V {
-	once, ok := m.values.Load(key)
+// remember computes the answer to a question about a subject, such as a folder, once in a scan.
+func remember[V any](k *Kin, question, subject string, compute func() V) V {
+	key := [2]string{question, subject}
+	once, ok := k.memories.Load(key)
 	if !ok {
-		once, _ = m.values.LoadOrStore(key, sync.OnceValue(compute))
+		once, _ = k.memories.LoadOrStore(key, sync.OnceValue(compute))
 	}
 	return once.(func() V)()
 }
@@ -58,7 +59,7 @@ type listing struct {
 }
 
 func (k *Kin) list(dir string) listing {
-	return k.listings.get(dir, func() listing {
+	return remember(k, "listing", dir, func() listing {
 		l := listing{folders: map[string]bool{}}
 		entries, _ := os.ReadDir(dir)
 		for _, entry := range entries {
@@ -79,221 +80,60 @@ func stem(name string) string {
 	return strings.TrimSuffix(name, filepath.Ext(name))
 }
 
+// kinship says how the logs of one agent refer to each other.
+type kinship struct {
+	agent string
+	// identify returns which session a log is, and which session started it if it is a subagent's.
+	// It is given the first record that shows the file to be a recording, which may be any agent's.
+	identify func(path string, first tape.Value) (id, parent string)
+}
+
 // index holds logs by the session that each is, and by the session that each is a subagent of.
 type index struct {
 	sessions, subagents map[string][]string
-	parents             map[string]string
+	// parents maps the id of a subagent to that of the session that started it.
+	parents map[string]string
 }
 
-func newIndex(files []string) *index {
+func newIndex(rules kinship, files []string) *index {
 	x := &index{map[string][]string{}, map[string][]string{}, map[string]string{}}
 	for _, file := range files {
-		if id, parent := identify(file); parent != "" {
-			x.subagents[parent], x.parents[id] = append(x.subagents[parent], file), parent
-		} else if id != "" {
-			x.sessions[id] = append(x.sessions[id], file)
-		}
+		peek(file, func(first tape.Value) {
+			id, parent := rules.identify(file, first)
+			id, parent = strings.Clone(id), strings.Clone(parent) // the index outlives the text that was read
+			if parent != "" {
+				x.subagents[parent], x.parents[id] = append(x.subagents[parent], file), parent
+			} else if id != "" {
+				x.sessions[id] = append(x.sessions[id], file)
+			}
+		})
 	}
 	return x
 }
 
 // index covers the files of a folder whose names have this prefix.
-func (k *Kin) index(dir, prefix string) *index {
-	return k.indexes.get(dir+"\x00"+prefix, func() *index {
-		return newIndex(slices.DeleteFunc(slices.Clone(k.list(dir).files), func(file string) bool {
+func (k *Kin) index(rules kinship, dir, prefix string) *index {
+	return remember(k, rules.agent+" index "+prefix, dir, func() *index {
+		return newIndex(rules, slices.DeleteFunc(slices.Clone(k.list(dir).files), func(file string) bool {
 			return !strings.HasPrefix(filepath.Base(file), prefix)
 		}))
 	})
 }
 
-// identify reads from a log's first records which session it is, and which started it.
-func identify(path string) (id, parent string) {
+// peek calls use with the first record that shows a file to be a recording, if there is one.
+func peek(path string, use func(first tape.Value)) {
 	handle, size, err := records.OpenFile(path)
 	if err != nil {
-		return "", ""
+		return
 	}
 	defer handle.Close()
 	f := openFile(&Input{Path: path, Source: filepath.Base(path)}, handle, size)
 	defer f.close()
-	if !f.holdsJSON() || f.detect() == nil {
-		return "", ""
+	if f.holdsJSON() && f.detect() != nil {
+		use(f.matched)
 	}
-	v := f.matched
-	id = v.Get("sessionId").Or(v.At("payload", "id")).Text()
-	switch {
-	case v.Get("isSidechain").IsTrue() && strings.HasPrefix(filepath.Base(path), agentPrefix):
-		return "", id
-	case v.Get("kind").Text() == "subagent":
-		return id, filepath.Base(filepath.Dir(path))
-	}
-	return id, codexParent(v.Get("payload"))
 }
 
 func (k *Kin) anyIsRead(files []string) bool {
 	return slices.ContainsFunc(files, func(file string) bool { return k.read[file] })
-}
-
-const (
-	agentPrefix     = "agent-"
-	subagentsFolder = "subagents"
-	// maxNesting bounds the folders below "subagents", and the chains of files that refer to one another.
-	maxNesting = 8
-)
-
-// claudeSubagents returns the logs of a session's subagents: under a folder with the log's name or the session's id,
-// or beside the log.
-func (k *Kin) claudeSubagents(path, session string) []string {
-	if k == nil {
-		return nil
-	}
-	dir := filepath.Dir(path)
-	here := k.list(dir)
-	logs := slices.Clone(k.index(dir, agentPrefix).subagents[session])
-	for _, name := range slices.Compact([]string{stem(filepath.Base(path)), session}) {
-		if here.folders[name] {
-			logs = append(logs, k.agentLogs(filepath.Join(dir, name, subagentsFolder), maxNesting)...)
-		}
-	}
-	if here.folders[subagentsFolder] {
-		logs = append(logs, k.index(filepath.Join(dir, subagentsFolder), agentPrefix).subagents[session]...)
-	}
-	return logs
-}
-
-func (k *Kin) agentLogs(dir string, depth int) []string {
-	var logs []string
-	for _, file := range k.list(dir).files {
-		if name := strings.ToLower(Unpacked(filepath.Base(file))); strings.HasPrefix(name, agentPrefix) && strings.HasSuffix(name, ".jsonl") {
-			logs = append(logs, file)
-		}
-	}
-	if entries, _ := os.ReadDir(dir); depth > 0 {
-		for _, entry := range entries {
-			if entry.IsDir() {
-				logs = append(logs, k.agentLogs(filepath.Join(dir, entry.Name()), depth-1)...)
-			}
-		}
-	}
-	return logs
-}
-
-// claudeParentIsRead reports whether a subagent's log is among the claudeSubagents of a file that is read.
-func (k *Kin) claudeParentIsRead(path, session string) bool {
-	if k == nil || !strings.HasPrefix(filepath.Base(path), agentPrefix) {
-		return false
-	}
-	dir := filepath.Dir(path)
-	for above, depth := dir, 0; depth <= maxNesting; above, depth = filepath.Dir(above), depth+1 {
-		if filepath.Base(above) != subagentsFolder {
-			continue
-		}
-		owner := filepath.Dir(above)
-		if k.anyIsRead([]string{owner + ".jsonl", owner + ".JSONL", owner + ".json", owner + ".jsonl.gz", owner + ".jsonl.zst"}) ||
-			filepath.Base(owner) == session && k.anyIsRead(k.index(filepath.Dir(owner), "").sessions[session]) {
-			return true
-		}
-		return depth == 0 && k.anyIsRead(k.index(owner, "").sessions[session])
-	}
-	return k.read[filepath.Join(dir, session+".jsonl")] || k.anyIsRead(k.index(dir, "").sessions[session])
-}
-
-// geminiSubagents returns the logs in the folder that is named for a session.
-func (k *Kin) geminiSubagents(path, session string) []string {
-	if k == nil || !k.list(filepath.Dir(path)).folders[session] {
-		return nil
-	}
-	return k.index(filepath.Join(filepath.Dir(path), session), "").subagents[session]
-}
-
-func (k *Kin) geminiParentIsRead(path string) bool {
-	dir := filepath.Dir(path)
-	return k != nil && k.anyIsRead(k.index(filepath.Dir(dir), "").sessions[filepath.Base(dir)])
-}
-
-// rollouts indexes the rollouts of the whole scan, since a subagent that starts after midnight is in another folder.
-func (k *Kin) rollouts() *index {
-	return k.indexes.get("", func() *index {
-		var files []string
-		for file := range k.read {
-			if strings.HasPrefix(filepath.Base(file), "rollout-") {
-				files = append(files, file)
-			}
-		}
-		slices.SortFunc(files, transcripts.CompareNames)
-		return newIndex(files)
-	})
-}
-
-// codexSubagents returns the rollouts that a thread spawned. Those beside it win, so that copies of an archive stay apart.
-func (k *Kin) codexSubagents(path, thread string) []string {
-	if k == nil {
-		return nil
-	}
-	logs := slices.Clone(k.index(filepath.Dir(path), "").subagents[thread])
-	for _, file := range k.rollouts().subagents[thread] {
-		if dir := filepath.Dir(file); dir != filepath.Dir(path) && len(k.index(dir, "").sessions[thread]) == 0 {
-			logs = append(logs, file)
-		}
-	}
-	return logs
-}
-
-// codexParentIsRead reports whether a thread, or the one at the top of its family, is read.
-func (k *Kin) codexParentIsRead(path, thread string) bool {
-	if k == nil || thread == "" {
-		return false
-	}
-	for range maxNesting {
-		here, everywhere := k.index(filepath.Dir(path), ""), k.rollouts()
-		if k.anyIsRead(here.sessions[thread]) || k.anyIsRead(everywhere.sessions[thread]) {
-			return true
-		}
-		if thread = cmp.Or(here.parents[thread], everywhere.parents[thread]); thread == "" {
-			break
-		}
-	}
-	return false
-}
-
-// atifParentIsRead reports whether a trajectory continues, or is a subagent of, one that is read.
-func (k *Kin) atifParentIsRead(path string) bool {
-	if k == nil {
-		return false
-	}
-	read := false
-	for range maxATIFFiles {
-		if path = k.atifReferrer(path); path == "" {
-			return read
-		}
-		read = read || k.read[path]
-	}
-	return false // the files refer to one another in a ring
-}
-
-func (k *Kin) atifReferrer(path string) string {
-	dir := filepath.Dir(path)
-	for depth := 0; depth < 4 && len(dir) >= len(k.root); depth, dir = depth+1, filepath.Dir(dir) {
-		if referrer := k.atifRefs(dir)[path]; referrer != "" {
-			return referrer
-		}
-	}
-	return ""
-}
-
-// atifRefs maps each file that a trajectory in this folder refers to, to that trajectory.
-func (k *Kin) atifRefs(dir string) map[string]string {
-	return k.refs.get(dir, func() map[string]string {
-		refs := map[string]string{}
-		for _, file := range k.list(dir).files {
-			if !strings.EqualFold(filepath.Ext(Unpacked(file)), ".json") {
-				continue
-			}
-			if text, _ := records.ReadFile(file); strings.Contains(text, `_trajectory_ref"`) {
-				for _, ref := range atifReferences(file, tape.Parse(text)) {
-					refs[ref] = file
-				}
-			}
-		}
-		return refs
-	})
 }

@@ -1,7 +1,7 @@
 package formats
 
 import (
-	"time"
+	"cmp"
 
 	"github.com/rescore/rescore/transcripts"
 	"github.com/rescore/rescore/transcripts/internal/tape"
@@ -9,8 +9,9 @@ import (
 
 // tokens are counted as in transcripts.Usage. The zero value is nothing recorded.
 type tokens struct {
-	input, cached, output int
-	recorded, hasCached   bool
+	// input includes cached, the tokens read from the cache, and written, those written to it.
+	input, cached, written, output  int
+	recorded, hasCached, hasWritten bool
 	// lacksInput and lacksOutput are set where some usage gave only the other count.
 	lacksInput, lacksOutput bool
 	// unsplit counts the tokens that a recorder's total does not divide into input and output.
@@ -20,11 +21,13 @@ type tokens struct {
 func (t *tokens) add(other tokens) {
 	t.input, t.cached, t.output = t.input+other.input, t.cached+other.cached, t.output+other.output
 	t.recorded, t.hasCached = t.recorded || other.recorded, t.hasCached || other.hasCached
+	t.written, t.hasWritten = t.written+other.written, t.hasWritten || other.hasWritten
 	t.lacksInput, t.lacksOutput, t.unsplit = t.lacksInput || other.lacksInput, t.lacksOutput || other.lacksOutput, t.unsplit+other.unsplit
 }
 
 func (t tokens) minus(other tokens) tokens {
 	t.input, t.cached, t.output = max(0, t.input-other.input), max(0, t.cached-other.cached), max(0, t.output-other.output)
+	t.written = max(0, t.written-other.written)
 	return t
 }
 
@@ -48,11 +51,48 @@ func (t tokens) usage() transcripts.Usage {
 	return usage
 }
 
-// tokensOf reads a usage object under the names of any provider. Whether the cache lies inside the input count goes
-// with the name that the cache has.
+// tokensOf reads all that a usage object reports, under the names of any provider.
 func tokensOf(usage tape.Value) tokens {
+	var sum tokens
+	eachPass("", usage, func(_ string, spent tokens) { sum.add(spent) })
+	return sum
+}
+
+// eachPass reports what each pass of a model within one request spent. Anthropic lists these as iterations, and its
+// top-level counts cover only the passes that wrote the reply: not compaction, an advisor or a model that declined.
+func eachPass(model string, usage tape.Value, report func(model string, spent tokens)) {
+	top, iterations := countsOf(usage), usage.Get("iterations")
+	if !iterations.First().IsObject() {
+		report(model, top)
+		return
+	}
+	isReply := func(pass tape.Value) bool {
+		return hasAnyPrefix(pass.Get("type").Text(), "message", "fallback_message")
+	}
+	all, replies := 0, 0
+	for pass := range iterations.Items() {
+		n := countsOf(pass).total()
+		if all += n; isReply(pass) {
+			replies += n
+		}
+	}
+	// Some gateways add every pass to the top level. Some recorders sum many requests there, and list the last one's passes.
+	listsAll := top.total() <= replies || top.total() == all
+	if !listsAll {
+		report(model, top)
+	}
+	for pass := range iterations.Items() {
+		if listsAll || !isReply(pass) {
+			report(cmp.Or(pass.Get("model").Text(), model), countsOf(pass))
+		}
+	}
+}
+
+// countsOf reads the top-level counts of a usage object. Whether the cache lies inside the input count goes with the
+// name that the cache has.
+func countsOf(usage tape.Value) tokens {
 	var t tokens
-	total, hasOutput := 0, false
+	total, outside, hasOutput := 0, 0, false
 	for key, v := range usage.Members() {
 		switch key {
 		case "input_tokens", "prompt_tokens", "inputTokens", "total_prompt_tokens":
@@ -65,19 +105,26 @@ func tokensOf(usage tape.Value) tokens {
 			total = count(v)
 		case "cached_input_tokens", "cached_tokens", "total_cached_tokens", "prompt_cache_hit_tokens":
 			t.cached, t.hasCached = v.Count()
+		case "cache_write_input_tokens", "cache_write_tokens":
+			t.written, t.hasWritten = v.Count()
 		case "prompt_tokens_details", "input_tokens_details":
 			if n, ok := v.Get("cached_tokens").Count(); ok {
 				t.cached, t.hasCached = n, true
 			}
+			if n, ok := v.Any("cache_write_tokens", "cache_creation_tokens").Count(); ok {
+				t.written, t.hasWritten = n, true
+			}
 		}
 	}
-	if read, ok := usage.Any("cache_read_input_tokens", "cacheReadInputTokens").Count(); ok {
-		t.cached, t.hasCached = read, true
+	if n, ok := usage.Any("cache_read_input_tokens", "cacheReadInputTokens").Count(); ok {
+		t.cached, t.hasCached, outside = n, true, n
+	}
+	if n, ok := usage.Any("cache_creation_input_tokens", "cacheCreationInputTokens").Count(); ok {
+		t.written, t.hasWritten, outside = n, true, outside+n
 	}
 	// Gateways copy Anthropic's cache counts into OpenAI's object, whose prompt_tokens already holds them.
 	if !usage.Has("prompt_tokens") {
-		t.input += count(usage.Any("cache_read_input_tokens", "cacheReadInputTokens")) +
-			count(usage.Any("cache_creation_input_tokens", "cacheCreationInputTokens"))
+		t.input += outside
 	}
 	switch rest := max(0, total-t.total()); {
 	case t.recorded && hasOutput:
@@ -124,59 +171,4 @@ func (r *runningTotal) restart() { r.banked, r.latest = r.sum(), tokens{} }
 func (r runningTotal) sum() tokens {
 	r.banked.add(r.latest)
 	return r.banked
-}
-
-// millis reads a timestamp, as UTC where it has no zone. It is 0 where there is none.
-func millis(v tape.Value) int64 {
-	text := v.Text()
-	if text == "" {
-		return 0
-	}
-	t, err := time.Parse(time.RFC3339, text)
-	if err != nil {
-		if t, err = time.Parse("2006-01-02T15:04:05", text); err != nil {
-			return 0
-		}
-	}
-	return t.UnixMilli()
-}
-
-// clock adds up the time in which the agent worked, from timestamps that may be absent or go backwards.
-type clock struct {
-	// settled is the length of the turns that have ended, and span that of the present one.
-	settled, span int64
-	last          int64
-	recorded      bool
-}
-
-// work counts the time up to t.
-func (c *clock) work(t int64) {
-	if t != 0 && c.last != 0 {
-		c.span, c.recorded = c.span+max(0, t-c.last), true
-	}
-	c.last = max(c.last, t)
-}
-
-// wait skips the time up to t.
-func (c *clock) wait(t int64) { c.last = max(c.last, t) }
-
-// prompt starts a turn at t.
-func (c *clock) prompt(t int64) {
-	c.settled, c.span, c.last = c.settled+c.span, 0, t
-}
-
-// settle replaces the present turn's span with the recorder's own figure, if this is one.
-func (c *clock) settle(duration tape.Value) {
-	if ms, ok := duration.Count(); ok {
-		c.settled, c.span, c.last, c.recorded = c.settled+int64(ms), 0, 0, true
-	}
-}
-
-func (c *clock) seconds() transcripts.Maybe[float64] {
-	return maybe(float64(c.settled+c.span)/1000, c.recorded && c.settled+c.span > 0)
-}
-
-func secondsOfMillis(v tape.Value) transcripts.Maybe[float64] {
-	ms, ok := v.Float()
-	return maybe(ms/1000, ok)
 }

@@ -1,0 +1,52 @@
+package formats
+
+import (
+	"path/filepath"
+	"strings"
+
+	"github.com/rescore/rescore/transcripts/internal/records"
+	"github.com/rescore/rescore/transcripts/internal/tape"
+)
+
+// atifParentIsRead reports whether a trajectory continues, or is a subagent of, one that is read.
+func (k *Kin) atifParentIsRead(path string) bool {
+	if k == nil {
+		return false
+	}
+	read := false
+	for range maxATIFFiles {
+		if path = k.atifReferrer(path); path == "" {
+			return read
+		}
+		read = read || k.read[path]
+	}
+	return false // the files refer to one another in a ring
+}
+
+func (k *Kin) atifReferrer(path string) string {
+	dir := filepath.Dir(path)
+	for depth := 0; depth < 4 && len(dir) >= len(k.root); depth, dir = depth+1, filepath.Dir(dir) {
+		if referrer := k.atifRefs(dir)[path]; referrer != "" {
+			return referrer
+		}
+	}
+	return ""
+}
+
+// atifRefs maps each file that a trajectory in this folder refers to, to that trajectory.
+func (k *Kin) atifRefs(dir string) map[string]string {
+	return remember(k, "atif references", dir, func() map[string]string {
+		refs := map[string]string{}
+		for _, file := range k.list(dir).files {
+			if !strings.EqualFold(filepath.Ext(Unpacked(file)), ".json") {
+				continue
+			}
+			if text, _ := records.ReadFile(file); strings.Contains(text, `_trajectory_ref"`) {
+				for _, ref := range atifReferences(file, tape.Parse(text)) {
+					refs[ref] = file
+				}
+			}
+		}
+		return refs
+	})
+}
