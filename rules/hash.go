@@ -53,7 +53,7 @@ func (h *hasher) rule(rule *compiledRule) (string, map[string]string) {
 		h.name("case")
 	}
 	if h.suite.Fields != (archive.Fields{}) {
-		h.addData("fields", h.suite.Fields)
+		h.addData("fields", hashedFields(h.suite.Fields))
 	}
 	if len(h.suite.Roles) > 0 {
 		h.addData("roles", h.suite.Roles)
@@ -65,6 +65,12 @@ func (h *hasher) rule(rule *compiledRule) (string, map[string]string) {
 		return digest(shortHash, asJSON(h.exact)), nil
 	}
 	return digest(shortHash, asJSON(h.exact)), maps.Clone(h.shown)
+}
+
+// hashedFields lists the keys of `fields` as they are hashed. A key that is added later must be tagged omitempty, so that
+// a suite that does not set it keeps its hashes. The conversion from archive.Fields stops compiling until it is added here.
+type hashedFields struct {
+	Runs, Messages, Prompt, Answer, Case, Arm, Repeat, Score, Tokens, Seconds string
 }
 
 func (h *hasher) body(b *body) string {

@@ -90,7 +90,7 @@ func Compile(source string, scope *Scope) (*Program, []Mistake) {
 		return nil, []Mistake{{Message: first}}
 	}
 	return &Program{
-		Source: source, Canonical: ast.Dump(tree.Node), Type: root.typ, Uses: l.uses, HasRemarks: l.hasRemarks,
+		Source: source, Canonical: canonical(tree.Node), Type: root.typ, Uses: l.uses, HasRemarks: l.hasRemarks,
 		code: code, root: root, slots: l.slots,
 	}, nil
 }
