@@ -1,7 +1,8 @@
 // Package transcripts models a recorded agent run, the same for every recording format.
 //
 // Formats differ in what they keep, so each fact that one may lack is a [Maybe]. Strings may share memory with the
-// whole recording: clone those that outlive the run.
+// whole recording: use [Run.Clone] to keep a run, or
+// strings.Clone to keep one text. Start reading at [Run].
 package transcripts
 
 // Run is one recorded attempt at one case, its subagents included.
@@ -13,6 +14,9 @@ type Run struct {
 	Index int
 	// Hash changes with the content of the recording, its subagent logs and its outputs, but not with how it was saved.
 	Hash string
+	// FormerHash is the hash that the first release gave this run, where that left out something that Hash now covers.
+	// It is empty otherwise. Stored results and reviews may know the run by it.
+	FormerHash string
 	// Format names the reader, such as "claude-session".
 	Format string
 	Labels
@@ -28,14 +32,18 @@ type Run struct {
 	Answer Maybe[string]
 	// Calls are in the order they were made, so those of one turn are adjacent.
 	Calls Maybe[[]Call]
-	// Skills really loaded. They are in order, each once, less everything up to the last colon.
+	// Skills really loaded. They are in order, each once, and without a prefix such as "plugin:".
 	Skills Maybe[[]string]
 	// Files are in the order of their last change, or in name order where they come from an outputs folder.
 	Files Maybe[[]File]
 	// ShellFiles are paths outside Files that a shell command may have written. Their text is unknown.
 	ShellFiles []string
+	// Narrative is a transcript.md in which the agent tells what it did. It is nil where there is none.
+	Narrative *File
 
 	Tokens Usage
+	// TokensByModel splits Tokens by the name of the model. It is nil where the recording does not allow that.
+	TokensByModel map[string]Usage
 	// Seconds leaves out waits for the human where the format shows them.
 	Seconds Maybe[float64]
 	// Cost is in dollars, as recorded.
@@ -51,6 +59,8 @@ type Run struct {
 	Record Text
 	// Damaged reports that part of the recording could not be read. A Problem says which.
 	Damaged bool
+	// Gaps say which facts may be incomplete, because part of the run was not recorded.
+	Gaps []Gap
 	// Notes are caveats about this recording's numbers, each a sentence that does not name the run.
 	Notes []string
 }
@@ -97,19 +107,6 @@ type Grade struct {
 // Usage counts tokens. Input includes cache reads and writes, Cached is the reads, and Output includes reasoning.
 type Usage struct {
 	Input, Cached, Output, Total Maybe[int]
-}
-
-// File is a file that a run produced.
-type File struct {
-	// Path is as recorded, or relative to the outputs folder.
-	Path string
-	// Text is unknown for an edit with no base, or where a later shell command may have rewritten the file.
-	Text Maybe[string]
-	// Size is in bytes.
-	Size Maybe[int]
-	// Added is all the text that this run wrote into the file.
-	Added Maybe[string]
-	// Position and Turn locate the last change. Turn is 0 for a file of an outputs folder.
-	Position Position
-	Turn     int
+	// Written is the part of Input that was written to the cache.
+	Written Maybe[int]
 }

@@ -23,6 +23,7 @@ type Subject struct {
 	Notes *lang.Notes
 
 	turns, calls, files, replies, record lang.Value
+	documents                            documents
 }
 
 // Case is the suite's case that a run matched. It is zero where none did.
