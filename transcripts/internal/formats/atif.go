@@ -163,7 +163,7 @@ func (t *trajectory) load(path string) (*Input, tape.Value) {
 	}
 	t.visited[path] = true
 	in := t.in.related(path)
-	text, err := records.ReadFile(path)
+	text, err := in.FS.ReadText(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, tape.Value{}
 	}
@@ -202,36 +202,4 @@ func atifReferences(from string, v tape.Value) []string {
 		}
 	}
 	return paths
-}
-
-func isHarborTrial(v tape.Value) bool {
-	return v.Has("task_name") && (v.Has("verifier_result") || v.Has("trial_name"))
-}
-
-// readHarborTrial reads a trial that left no trajectory. Passing over those would leave out the crashes.
-func readHarborTrial(d *draft, v tape.Value) *transcripts.Run {
-	d.trial(v)
-	return d.withoutDialogue()
-}
-
-// trial takes what Harbor recorded about a run from its result.json.
-func (d *draft) trial(result tape.Value) {
-	d.Run.Case, d.Run.Failed = result.Get("task_name").Text(), known(result.Get("exception_info").IsSet())
-	if name := result.Get("trial_name").Text(); strings.Contains(name, "__") {
-		d.Run.Repeat = name[strings.LastIndex(name, "__")+2:]
-	}
-	d.Run.Score = maybe(result.At("verifier_result", "rewards", "reward").Float())
-	d.setModel(result.At("agent_info", "model_info", "name"))
-	execution := result.Get("agent_execution")
-	if from, to := millis(execution.Get("started_at")), millis(execution.Get("finished_at")); from != 0 && to >= from {
-		d.Run.Seconds = known(float64(to-from) / 1000)
-	}
-	agent := result.Get("agent_result")
-	if spent := tokensFrom(agent.Get("n_input_tokens"), agent.Get("n_output_tokens")); !d.Run.Tokens.Total.Known && spent.total() > 0 {
-		spent.cached, spent.hasCached = agent.Get("n_cache_tokens").Count()
-		d.Run.Tokens = spent.usage()
-	}
-	if !d.Run.Cost.Known {
-		d.Run.Cost = maybe(agent.Get("cost_usd").Float())
-	}
 }

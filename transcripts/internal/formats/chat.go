@@ -7,6 +7,13 @@ import (
 	"github.com/rescore/rescore/transcripts/internal/tape"
 )
 
+// The names of the chat APIs. A request is known to be Anthropic's only once its blocks have been read.
+const (
+	chatFormat      = "openai-chat"
+	responsesFormat = "openai-responses"
+	anthropicFormat = "anthropic"
+)
+
 // exchange is a request to a model's API and its response, either of which may be absent.
 type exchange struct{ request, response tape.Value }
 
@@ -93,7 +100,7 @@ func readExchange(d *draft, v tape.Value) *transcripts.Run {
 	} else {
 		d.Run.Tokens = spent.usage()
 	}
-	return d.finishChat()
+	return d.finishExchange()
 }
 
 // exchange reads the dialogue and returns its usage, and whether that leaves out earlier responses.
@@ -137,12 +144,18 @@ func (e exchange) answer(yield func(tape.Value) bool) {
 	}
 }
 
-func (d *draft) finishChat() *transcripts.Run {
-	if d.sawBlocks && d.Run.Format == "openai-chat" {
+// finishExchange is finishChat for the chat APIs.
+func (d *draft) finishExchange() *transcripts.Run {
+	if d.sawBlocks && d.Run.Format == chatFormat {
 		d.Run.Format = anthropicFormat
 	}
+	return d.finishChat()
+}
+
+// finishChat finishes a run that was read as a list of messages. It returns nil if there were none.
+func (d *draft) finishChat() *transcripts.Run {
 	if d.Len() == 0 && !d.Run.Failed.Value && !d.unreadable {
-		d.damage(d.in.problem(d.Run.Position.Line, "it holds no message from a user or an assistant (%s); mend or remove it", tried()))
+		d.damage(d.in.problem(d.Run.Position.Line, "it holds no message from a user or an assistant; mend or remove it"))
 		return nil
 	}
 	d.Run.Steps = maybe(d.replies, !d.unreadable)
@@ -156,7 +169,7 @@ type messageLines struct {
 }
 
 func newMessageLines(in *Input) logReader {
-	return &messageLines{logDraft: newLogDraft(in, "openai-chat")}
+	return &messageLines{logDraft: newLogDraft(in, chatFormat)}
 }
 
 // opensAnother sees where conversations that share a system prompt were joined.
@@ -174,5 +187,5 @@ func (m *messageLines) add(v tape.Value) {
 
 func (m *messageLines) finish() *transcripts.Run {
 	m.Run.Tokens = m.spent.usage()
-	return m.finishChat()
+	return m.finishExchange()
 }

@@ -20,6 +20,9 @@ const fieldsFormat = "fields"
 
 // before puts the user's own format ahead of the known ones. Paths for labels alone make no format.
 func (f Fields) before(formats []format) []format {
+	if f.Runs+f.Messages+f.Answer == "" {
+		return formats
+	}
 	var own []format
 	if !slices.Contains([]string{"", "@this", "#", "$", "."}, f.Runs) { // a top-level array is already split
 		own = append(own, format{name: fieldsFormat, container: f.rows, matches: func(v tape.Value) bool {
@@ -31,7 +34,7 @@ func (f Fields) before(formats []format) []format {
 			return lookUp(v, f.Messages).Exists() || lookUp(v, f.Answer).Exists()
 		}})
 	}
-	formats = append(own, formats...)
+	formats = slices.Concat(own, formats)
 	if f.Prompt != "" && f.Answer != "" { // a row that was asked and gave no answer, unlike a case or a judge's request
 		formats = append(formats, format{name: fieldsFormat, row: f.read, matches: func(v tape.Value) bool {
 			return lookUp(v, f.Prompt).Exists() && !v.Any("expected_output", "assertions", "expectations", "judge").Exists()
@@ -68,7 +71,7 @@ func (f Fields) rows(_ *Input, v tape.Value) []row {
 			d.Run.Format = format.name
 			return format.row(d, v)
 		}
-		d.damage(d.in.problem(v.Line(), "this row is of no known format (%s); set `fields.messages` or `fields.answer`", tried()))
+		d.damage(d.in.problem(v.Line(), "this row is of no known format: %s; set `fields.messages` or `fields.answer`", describeRecord(v)))
 		return nil
 	})
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/rescore/rescore/transcripts"
 	"github.com/rescore/rescore/transcripts/internal/assemble"
+	"github.com/rescore/rescore/transcripts/internal/storage"
 	"github.com/rescore/rescore/transcripts/internal/tape"
 )
 
@@ -21,8 +22,15 @@ type Input struct {
 	RowsOnly bool
 	Fields   Fields
 	Roles    map[string]string
+	// FS holds the file and its side files. Nil means the disk.
+	FS *storage.FS
 	// Kin finds related files. It is nil for text that is no file.
 	Kin *Kin
+}
+
+// open opens the file, or one of its side files.
+func (in *Input) open(path string) (storage.File, int64, error) {
+	return in.FS.Open(path)
 }
 
 func (in *Input) at(line int) transcripts.Position {
@@ -71,6 +79,8 @@ type draft struct {
 	// unreadable is set once a role or a call has been reported, and sawBlocks by content that only Anthropic's API has.
 	unreadable, sawBlocks bool
 	sawSkillCall          bool
+	// failurePrefix opens the result of a call that failed and has no error flag. It is empty where every failure has one.
+	failurePrefix string
 	// replies counts the model's responses, and replying is set until something comes between one and the next.
 	replies  int
 	replying bool
@@ -83,7 +93,7 @@ func newDraft(in *Input, format string, line int) *draft {
 }
 
 func (d *draft) start(in *Input, format string, line int) {
-	d.in, d.At = in, in.at(line)
+	d.in, d.At, d.failurePrefix = in, in.at(line), "Error:"
 	d.Run.Position, d.Run.Format, d.Run.Failed = d.At, format, known(false)
 }
 

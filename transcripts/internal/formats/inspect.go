@@ -9,6 +9,8 @@ import (
 	"github.com/rescore/rescore/transcripts/internal/tape"
 )
 
+const inspectFormat = "inspect"
+
 func isInspect(v tape.Value) bool { return v.Get("eval").IsObject() && v.Has("version", "status") }
 
 func inspectSamples(_ *Input, v tape.Value) []row {
@@ -23,6 +25,7 @@ func inspectReader(header tape.Value) rowReader {
 			d.Note("The evaluation did not finish, so some of its samples may be missing.")
 		}
 		d.label(sample)
+		d.failurePrefix = ""
 		d.messages(sample.Get("messages"))
 		d.Run.Failed = known(sample.Get("error").IsSet())
 		d.Run.Seconds = maybe(sample.Any("total_time", "working_time").Float())

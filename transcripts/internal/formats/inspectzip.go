@@ -26,9 +26,33 @@ type inspectZip struct {
 	size    int64
 }
 
-// openInspectZip returns nil for a zip of anything else. It reads a plain file in place, and other input into memory.
-func (f *file) openInspectZip(r io.Reader, size int64) (*inspectZip, error) {
-	data, seekable := r.(io.ReaderAt)
+// openInspectZip takes a zip that has Inspect's header. A file called .eval is never passed over.
+func openInspectZip(f *file) func() {
+	var log *inspectZip
+	err := f.stream.Err()
+	isZip := strings.HasPrefix(f.stream.Head(), zipMagic)
+	if isZip {
+		f.isJSON, f.hint = false, "it is a zip, but has no header.json as an Inspect log does; unpack it"
+		log, err = listInspectZip(f)
+	}
+	switch {
+	case log != nil:
+		return func() { log.read(f) }
+	case f.extension() != ".eval" || f.isJSON:
+	case err != nil:
+		f.fault = new(f.in.problem(0, "cannot be read: %s; the log is cut short or still being written", records.Cause(err)))
+	case f.empty:
+		f.fault = new(f.in.problem(0, "the file is empty; record the run again or remove the file"))
+	default:
+		f.fault = new(f.in.problem(0, "not a recording of a known format: an Inspect .eval log is a zip with a header.json; rename or remove the file"))
+	}
+	return nil
+}
+
+// listInspectZip returns nil for a zip of anything else. It reads a plain file in place, and other input into memory.
+func listInspectZip(f *file) (*inspectZip, error) {
+	size := f.size
+	data, seekable := f.raw.(io.ReaderAt)
 	if !seekable || size < 0 || Unpacked(f.in.Source) != f.in.Source {
 		text, err := f.stream.Rest(records.MaxRecord)
 		if err != nil {
@@ -61,28 +85,19 @@ func (f *file) openInspectZip(r io.Reader, size int64) (*inspectZip, error) {
 	return log, nil
 }
 
-func (f *file) readZip(r io.Reader, size int64) bool {
+func (log *inspectZip) read(f *file) {
 	in := f.in
-	report := func(problem transcripts.Problem) { f.submit(Batch{Problems: []transcripts.Problem{problem}}) }
-	log, err := f.openInspectZip(r, size)
-	if err != nil && f.extension() == ".eval" {
-		report(in.problem(0, "cannot be read: %s; the log is cut short or still being written", records.Cause(err)))
-		return true
-	}
-	if log == nil {
-		return false
-	}
 	header, problem := in.parseMember(f.tape, log.header)
 	if problem != nil {
-		report(*problem)
+		f.report(*problem)
 	} else if len(log.samples) == 0 {
-		report(in.problem(0, "this inspect file holds no runs; record it again with them, or remove it"))
+		f.report(in.problem(0, "this inspect file holds no runs; record it again with them, or remove it"))
 	}
 	read := inspectReader(header)
 	var plain int64
 	for ordinal, member := range log.samples {
 		if plain += int64(min(member.UncompressedSize64, records.MaxRecord)); records.Expands(log.size, plain) {
-			report(in.problem(0, "cannot be read to its end: %v", records.ErrExpansion))
+			f.report(in.problem(0, "cannot be read to its end: %v", records.ErrExpansion))
 			break
 		}
 		if member.UncompressedSize64 > records.Large {
@@ -93,7 +108,7 @@ func (f *file) readZip(r io.Reader, size int64) bool {
 			if sample, problem := in.parseMember(scratch, member); problem != nil {
 				batch.Problems = append(batch.Problems, *problem)
 			} else {
-				in.readRow(&batch, "inspect", row{sample, read}, ordinal)
+				in.readRow(&batch, inspectFormat, row{sample, read}, ordinal)
 			}
 			return batch.alone(len(log.samples) == 1)
 		})
@@ -102,7 +117,6 @@ func (f *file) readZip(r io.Reader, size int64) bool {
 		}
 	}
 	f.sink.MakeRoom() // the file closes when this returns
-	return true
 }
 
 // parseMember parses a member on line 0, since its lines are not the file's.

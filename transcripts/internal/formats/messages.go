@@ -179,8 +179,8 @@ func (d *draft) toolMessage(m, content tape.Value) {
 	}
 	fault := m.Any("error", "is_error")
 	result := assemble.Result{Output: outputOf(content), Failed: fault.IsSet() && !fault.IsFalse() && fault.Raw() != `""`}
-	if !fault.Exists() && d.Run.Format != "inspect" {
-		result.Failed = strings.HasPrefix(head, "Error:") || d.Run.Format == "tau-bench" && strings.HasPrefix(head, "Error")
+	if !fault.Exists() && d.failurePrefix != "" {
+		result.Failed = strings.HasPrefix(head, d.failurePrefix)
 	}
 	if message := fault.Get("message"); message.IsString() && len(content.Raw()) <= len(`""`) {
 		result.Output = outputOf(message)

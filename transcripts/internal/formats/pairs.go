@@ -51,7 +51,7 @@ func isHTTPPair(v tape.Value) bool {
 }
 
 func newHTTPPairs(in *Input) logReader {
-	return &httpPairs{logDraft: newLogDraft(in, "openai-chat"), tips: map[uint64][]tip{}}
+	return &httpPairs{logDraft: newLogDraft(in, chatFormat), tips: map[uint64][]tip{}}
 }
 
 func (h *httpPairs) opensAnother(tape.Value) bool { return false }
@@ -130,7 +130,7 @@ func (h *httpPairs) deliverAll(batch *Batch) {
 		e := pairOf(last)
 		c.Run.Record, c.Run.Damaged = c.record(), h.Run.Damaged
 		if e.request.Has("input") {
-			c.Run.Format = "openai-responses"
+			c.Run.Format = responsesFormat
 		}
 		if len(c.lines) == 1 { // a data set's row may have this form too
 			c.label(last)
@@ -142,6 +142,6 @@ func (h *httpPairs) deliverAll(batch *Batch) {
 		if c.metered >= c.replies {
 			c.Run.Tokens = c.spent.usage()
 		}
-		c.deliver(batch, c.finishChat(), ordinal)
+		c.deliver(batch, c.finishExchange(), ordinal)
 	}
 }

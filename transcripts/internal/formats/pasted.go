@@ -6,8 +6,6 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
-
-	"github.com/rescore/rescore/transcripts"
 )
 
 // utterance is what one speaker of a pasted chat said.
@@ -25,13 +23,19 @@ type marker struct {
 	line, start, end int
 }
 
-// pasted returns nil for a file that is not a chat between a user and an assistant.
-func (f *file) pasted() []utterance {
+const pastedFormat = "pasted-chat"
+
+// openPasted takes text that is a chat between a user and an assistant.
+func openPasted(f *file) func() {
+	if f.isJSON || strings.Contains(f.stream.Head(), "\x00") {
+		return nil
+	}
+	f.hint = "in a pasted chat, start lines with `User:` and `Assistant:`"
 	name := stem(strings.ToLower(path.Base(f.in.Source)))
 	isProse := slices.Contains([]string{".md", ".markdown", ".txt", ".text", ".log", ".chat", ""}, f.extension())
 	// Instructions often hold an example of a dialogue.
 	isManual := slices.Contains([]string{"skill", "readme", "claude", "agents", "gemini"}, name) && f.extension() == ".md"
-	if !f.in.Named && (!isProse || isManual) || strings.Contains(f.stream.Head(), "\x00") {
+	if !f.in.Named && (!isProse || isManual) {
 		return nil
 	}
 	const maxChat = 16 << 20
@@ -39,20 +43,20 @@ func (f *file) pasted() []utterance {
 	if err != nil {
 		return nil
 	}
-	return f.in.utterances(strings.ReplaceAll(text, "\r\n", "\n"))
+	said := f.in.utterances(strings.ReplaceAll(text, "\r\n", "\n"))
+	if said == nil {
+		return nil
+	}
+	return func() { readPasted(f, said) }
 }
 
-func (f *file) readPasted() bool {
-	said := f.pasted()
-	if said == nil {
-		return false
-	}
-	d := newDraft(f.in, pastedChat, said[0].line)
+func readPasted(f *file, said []utterance) {
+	d := newDraft(f.in, pastedFormat, said[0].line)
 	for _, u := range said {
 		d.At.Line = u.line
 		if !utf8.ValidString(u.text) {
-			f.submit(Batch{Problems: []transcripts.Problem{f.in.problem(u.line, "the text is not UTF-8; save the file as UTF-8")}})
-			return true
+			f.report(f.in.problem(u.line, "the text is not UTF-8; save the file as UTF-8"))
+			return
 		}
 		d.digest.AddText(u.role)
 		d.digest.AddText(u.text)
@@ -66,7 +70,6 @@ func (f *file) readPasted() bool {
 	var batch Batch
 	d.deliver(&batch, d.FinishWithoutCalls(), 0)
 	f.submit(batch.alone(true))
-	return true
 }
 
 // utterances splits text at its speakers' names. A chat marks its speakers in one way, so the first user's marker sets

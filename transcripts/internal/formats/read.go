@@ -19,56 +19,60 @@ func Read(in *Input, r io.Reader, size int64, sink Sink) bool {
 	f := openFile(in, r, size)
 	defer f.close()
 	f.sink, f.stream.BeforeLarge = sink, sink.MakeRoom
-	if strings.HasPrefix(f.stream.Head(), zipMagic) {
-		return f.readZip(r, size) || f.refuse()
+	if _, read := f.recognise(); read != nil {
+		read()
+		return true
 	}
-	if !f.holdsJSON() {
-		return f.readPasted() || f.refuse()
+	problem, isProblem := f.refusal()
+	if isProblem {
+		f.report(problem)
 	}
-	switch format := f.detect(); {
-	case format == nil:
-		return f.refuse()
-	case format.log != nil && in.RowsOnly:
-	case format.log != nil:
-		f.readLog(format)
-	case format.row != nil:
-		f.readRows()
-	default:
-		f.readContainers()
-	}
-	return true
+	return isProblem
 }
 
 // Sniff returns the name of a file's format from its first records, or "" for what is no recording.
 // A file that would be a problem is Damaged.
 func Sniff(in *Input) string {
-	file, size, err := records.OpenFile(in.Path)
+	file, size, err := in.open(in.Path)
 	if err != nil {
 		return ""
 	}
 	defer file.Close()
 	f := openFile(in, file, size)
 	defer f.close()
-	switch {
-	case strings.HasPrefix(f.stream.Head(), zipMagic):
-		if log, _ := f.openInspectZip(file, size); log != nil {
-			return "inspect"
-		}
-	case !f.holdsJSON():
-		if f.pasted() != nil {
-			return pastedChat
-		}
-	default:
-		if format := f.detect(); format != nil && isClaudeResult(f.matched) {
-			return claudeJSON
-		} else if format != nil {
-			return format.name
-		}
+	if format, _ := f.recognise(); format != nil {
+		return format.name
 	}
 	if _, isProblem := f.refusal(); isProblem {
 		return Damaged
 	}
 	return ""
+}
+
+// recognise returns the file's format and the function that reads it, or nil for both.
+func (f *file) recognise() (*format, func()) {
+	for i := range f.formats {
+		if format := &f.formats[i]; format.whole != nil && f.fault == nil {
+			if read := format.whole(f); read != nil {
+				return format, read
+			}
+		}
+	}
+	if !f.isJSON || f.fault != nil {
+		return nil, nil
+	}
+	switch format := f.detect(); {
+	case format == nil:
+		return nil, nil
+	case format.log != nil && f.in.RowsOnly:
+		return format, func() {}
+	case format.log != nil:
+		return format, func() { f.readLog(format) }
+	case format.row != nil:
+		return format, f.readRows
+	default:
+		return format, f.readContainers
+	}
 }
 
 // file is one input as it is being read.
@@ -78,7 +82,14 @@ type file struct {
 	stream  *records.Stream
 	formats []format
 	tape    *tape.Tape
-	empty   bool
+	// raw and size are the input as it was given, for a format that reads it in place.
+	raw           io.Reader
+	size          int64
+	empty, isJSON bool
+	// fault is set by a format that the file seems to have, but that cannot read it. It is always a problem.
+	fault *transcripts.Problem
+	// hint is set by a format that nearly took the file, and says what is lacking. It is shown if the file is a problem.
+	hint string
 	// held are records that detection has read ahead. The last is on the tape, as matched, while parsed is set.
 	held    []records.Record
 	matched tape.Value
@@ -94,13 +105,13 @@ type file struct {
 var tapes = sync.Pool{New: func() any { return new(tape.Tape) }}
 
 func openFile(in *Input, r io.Reader, size int64) *file {
-	f := &file{in: in, stream: records.NewStream(r, size), formats: in.Fields.before(table()), tape: tapes.Get().(*tape.Tape)}
+	f := &file{in: in, raw: r, size: size, stream: records.NewStream(r, size), formats: in.Fields.before(table()), tape: tapes.Get().(*tape.Tape)}
 	f.stream.Whole = func(first string) bool {
 		v, _ := f.tape.Parse(first, 0)
 		format := recognise(f.formats, v)
-		return format != nil && format.name == "openai-chat" && format.log != nil
+		return format != nil && format.arrayIsRow
 	}
-	f.empty = strings.TrimSpace(f.stream.Head()) == ""
+	f.empty, f.isJSON = strings.TrimSpace(f.stream.Head()) == "", f.holdsJSON()
 	return f
 }
 
@@ -181,14 +192,6 @@ func (f *file) detect() *format {
 	return nil
 }
 
-func resemblesRecording(v tape.Value) bool {
-	if v.IsArray() {
-		v = v.First()
-	}
-	return v.Get("role").IsString() && v.Any("content", "parts", "text", "message").Exists() ||
-		v.Any("messages", "conversations", "conversation", "traj").First().IsObject()
-}
-
 // pull returns the stream's next record. An error that stopped the stream comes as the last.
 func (f *file) pull() (records.Record, bool) {
 	if f.ended {
@@ -255,41 +258,9 @@ func (in *Input) parse(onto *tape.Tape, record records.Record) (tape.Value, *tra
 	return v, new(in.problem(fault.Line, "not valid JSON: %v; %s", err, advice))
 }
 
-// refusal says why a file that gave nothing is a problem, if it is one.
-func (f *file) refusal() (transcripts.Problem, bool) {
-	expected := f.in.Named || f.promisesJSON()
-	switch err := f.stream.Err(); {
-	case f.invalid != nil && (expected || f.suspect > 0 || f.resemblesDamaged()):
-		return *f.invalid, true
-	case err != nil && (expected || f.extension() == ".eval"):
-		return f.in.problem(0, "cannot be read: %s", records.Cause(err)), true
-	case f.empty:
-		return f.in.problem(0, "the file is empty; record the run again or remove the file"), expected || f.extension() == ".eval"
-	}
-	advice := "for other JSON, set `fields:` in the suite"
-	if len(f.held) == 0 && !f.promisesJSON() {
-		advice = "in a pasted chat, start lines with `User:` and `Assistant:`"
-	}
-	return f.in.problem(f.suspect, "not a recording of a known format (%s); %s", tried(), advice),
-		f.in.Named || f.suspect > 0 || f.extension() == ".eval"
-}
-
-// resemblesDamaged reports that a file with no telling name holds the start of a recording and no whole record.
-func (f *file) resemblesDamaged() bool {
-	if f.valid > 0 || len(f.held) == 0 || !f.held[0].Last {
-		return false
-	}
-	return slices.ContainsFunc([]string{`"role"`, `"sessionId"`, `"session_id"`}, func(key string) bool {
-		return strings.Contains(f.held[0].Text, key)
-	})
-}
-
-func (f *file) refuse() bool {
-	problem, isProblem := f.refusal()
-	if isProblem {
-		f.submit(Batch{Problems: []transcripts.Problem{problem}})
-	}
-	return isProblem
+// report sends one problem to the sink. Like submit, it returns false when no more parts are wanted.
+func (f *file) report(problem transcripts.Problem) bool {
+	return f.submit(Batch{Problems: []transcripts.Problem{problem}})
 }
 
 func (f *file) submit(batch Batch) bool {

@@ -82,7 +82,7 @@ func (in *Input) readAnyRow(batch *Batch, formats []format, v tape.Value, ordina
 		in.readRow(batch, format.name, row{v, format.row}, ordinal)
 	} else {
 		batch.Problems = append(batch.Problems, in.problem(v.Line(),
-			"this record is not a run like the others in the file (%s); mend or remove it", tried()))
+			"this record is not a run like the others in the file: %s; mend or remove it", describeRecord(v)))
 	}
 }
 
@@ -98,12 +98,12 @@ func (f *file) readContainers() {
 			rows = format.container(in, v)
 		}
 		if problem == nil && len(rows) == 0 {
-			problem = new(in.problem(record.Line, "it holds no runs (%s); record it again with its samples, or remove it", tried()))
+			problem = new(in.problem(record.Line, "it holds no runs: %s; mend or remove it", describeRecord(v)))
 			if format != nil && format.container != nil {
 				problem.Message = "this " + format.name + " file holds no runs; record it again with them, or remove it"
 			}
 		}
-		if problem != nil && !f.submit(Batch{Problems: []transcripts.Problem{*problem}}) {
+		if problem != nil && !f.report(*problem) {
 			return
 		}
 		only := ordinal == 0 && len(rows) == 1 && !f.more()

@@ -1,17 +1,24 @@
 // Package formats recognises recordings by their content and reads them as runs. A format is one reader and one row
 // of the table.
+//
+// Start with table.go, then read.go, which takes a file to its reader, and sharegpt.go, the shortest reader.
 package formats
 
 import (
-	"strings"
+	"slices"
+	"sync"
 
 	"github.com/rescore/rescore/transcripts"
+	"github.com/rescore/rescore/transcripts/internal/storage"
 	"github.com/rescore/rescore/transcripts/internal/tape"
 )
 
-// format reads a kind of JSON recording in one of three ways, by which of log, row and container it sets.
+// format is a row of the table. A JSON format sets matches and one of log, row and container. Any other sets whole.
 type format struct {
 	name string
+	// detail says how much the format keeps, for choosing among several recordings of one run.
+	detail detail
+
 	// matches is shown a file's first records until it, or that of another format, is satisfied.
 	matches func(record tape.Value) bool
 	// log starts a reader of records that only make a run together.
@@ -20,76 +27,111 @@ type format struct {
 	row rowReader
 	// container lists the runs inside a record.
 	container func(in *Input, record tape.Value) []row
+	// arrayIsRow is set where a top-level array of the records that match is itself a row of some format.
+	arrayIsRow bool
+
+	// whole examines a file that is not made of JSON records. It returns the function that reads the file, or nil if
+	// the file is of another format. It sets f.fault where the file seems to be of this format and cannot be read.
+	whole func(f *file) (read func())
+
+	// folder is set where a whole folder can be one run. It is given the names of the folder's entries, and returns
+	// the file that stands for the run, or "".
+	folder func(fsys *storage.FS, dir string, names []string) string
 }
 
-// The names that a reader chooses between once it has seen a whole run.
+// detail orders formats by how much they say about a run. The zero value is a recording with turns and calls.
+type detail int
+
 const (
-	claudeJSON      = "claude-json"
-	anthropicFormat = "anthropic"
-	pastedChat      = "pasted-chat"
+	// textOnly is a dialogue with no calls and no numbers.
+	textOnly detail = iota - 2
+	// summaryOnly is an answer and totals.
+	summaryOnly
+	_
+	// fullLog is an agent's own log, which has the prompts and times that its stream lacks.
+	fullLog
 )
 
-// table is in the order of recognition: the first match wins. It is a function because readers of related files recognise those.
+// allFormats is filled on first use, because the readers in it refer back to it to recognise related files.
+var allFormats struct {
+	once sync.Once
+	rows []format
+}
+
+// table returns the formats in the order of recognition: the first match wins.
 func table() []format {
+	allFormats.once.Do(func() {
+		allFormats.rows = slices.Concat(harnessFormats(), otherAgentFormats(), claudeAndCodexFormats(), generalFormats())
+	})
+	return allFormats.rows
+}
+
+// harnessFormats are written by evaluation tools.
+func harnessFormats() []format {
 	return []format{
-		{name: "inspect", matches: isInspect, container: inspectSamples},
+		{name: inspectFormat, whole: openInspectZip},
+		{name: inspectFormat, matches: isInspect, container: inspectSamples},
 		{name: "atif", matches: isATIF, row: readATIF},
-		{name: "harbor-trial", matches: isHarborTrial, row: readHarborTrial},
+		{name: "harbor-trial", matches: isHarborTrial, row: readHarborTrial, folder: harborTrialFile},
 		{name: "tau2-bench", matches: isTau2, container: tau2Simulations},
 		{name: "tau2-bench", matches: isTau2Simulation, row: readTau2Simulation},
 		{name: "tau-bench", matches: isTau, row: readTau},
 		{name: "trigger-results", matches: isTriggerResults, container: triggerRuns},
 		{name: "promptfoo", matches: isPromptfoo, container: promptfooRows},
 		{name: "promptfoo", matches: isPromptfooRow, row: readPromptfooRow},
-		{name: "claude-session", matches: isClaudeSession, log: newClaudeSession},
-		{name: "claude-stream", matches: isClaudeStream, log: newClaudeStream},
-		{name: "codex-exec", matches: isCodexExec, log: newCodexExec},
-		{name: "codex-rollout", matches: isCodexRollout, log: newCodexRollout},
-		{name: "gemini-session", matches: isGeminiSession, log: newGeminiSession},
-		{name: "sharegpt", matches: isShareGPT, row: readShareGPT},
-		{name: "http-pairs", matches: isHTTPPair, log: newHTTPPairs},
-		{name: "openai-responses", matches: isResponses, row: readExchange},
-		{name: "openai-chat", matches: isChat, row: readExchange},
-		{name: "openai-chat", matches: isBareMessage, log: newMessageLines},
 	}
 }
 
+// generalFormats come last, because the other formats borrow their shapes.
+func generalFormats() []format {
+	return []format{
+		{name: "sharegpt", matches: isShareGPT, row: readShareGPT},
+		{name: "http-pairs", matches: isHTTPPair, log: newHTTPPairs},
+		{name: responsesFormat, matches: isResponses, row: readExchange},
+		{name: chatFormat, matches: isChat, row: readExchange},
+		{name: chatFormat, matches: isBareMessage, log: newMessageLines, arrayIsRow: true},
+		{name: pastedFormat, whole: openPasted, detail: textOnly},
+	}
+}
+
+// recognise returns the first JSON format that a record matches, or nil.
 func recognise(formats []format, record tape.Value) *format {
 	for i := range formats {
-		if formats[i].matches(record) {
+		if matches := formats[i].matches; matches != nil && matches(record) {
 			return &formats[i]
 		}
 	}
 	return nil
 }
 
-// tried names the formats for a message about a file that is none of them.
-func tried() string {
-	var names []string
-	for _, f := range table() {
-		if len(names) == 0 || names[len(names)-1] != f.name {
-			names = append(names, f.name)
-		}
-	}
-	return "tried " + strings.Join(append(names, anthropicFormat, claudeJSON, pastedChat), ", ")
-}
-
 // Damaged is what Sniff calls a file that should be a recording and cannot be read.
 const Damaged = "damaged"
 
-// Rank orders the recordings that a harness may keep of one run: the higher says more.
-func Rank(format string) int {
-	switch format {
-	case "", Damaged:
+// Rank orders the recordings that a harness may keep of one run, by the name that Sniff gave: the higher says more.
+// It is 0 for what is no recording, and otherwise from 1 to 4.
+func Rank(name string) int {
+	if name == "" || name == Damaged {
 		return 0
-	case pastedChat:
-		return 1
-	case claudeJSON:
-		return 2
-	case "claude-session", "codex-rollout":
-		return 4
 	}
-	return 3
+	var kept detail
+	if i := slices.IndexFunc(table(), func(f format) bool { return f.name == name }); i >= 0 {
+		kept = table()[i].detail
+	}
+	return int(kept-textOnly) + 1
+}
+
+// FolderRun returns the one file to read if some format says that a folder is a single run, whose other logs tell the
+// same run again. Otherwise it returns "". Names are those of the folder's files and subfolders. A nil fsys is the disk.
+func FolderRun(fsys *storage.FS, dir string, names []string) string {
+	formats := table()
+	for i := range formats {
+		if folder := formats[i].folder; folder != nil {
+			if file := folder(fsys, dir, names); file != "" {
+				return file
+			}
+		}
+	}
+	return ""
 }
 
 func known[T any](value T) transcripts.Maybe[T] { return transcripts.Known(value) }
@@ -97,3 +139,5 @@ func known[T any](value T) transcripts.Maybe[T] { return transcripts.Known(value
 func maybe[T any](value T, ok bool) transcripts.Maybe[T] {
 	return transcripts.Maybe[T]{Value: value, Known: ok}
 }
+
+func tried() string { return "tried to find a message or a call" }

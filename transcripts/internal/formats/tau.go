@@ -11,6 +11,7 @@ func isTau(v tape.Value) bool { return v.Has("traj", "reward", "task_id") }
 
 func readTau(d *draft, v tape.Value) *transcripts.Run {
 	d.label(v)
+	d.failurePrefix = "Error"
 	d.messages(v.Get("traj"))
 	d.Run.Failed = known(v.At("info", "error").IsSet())
 	if d.Len() == 0 && d.Run.Failed.Value {

@@ -1,0 +1,84 @@
+package formats
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/rescore/rescore/transcripts"
+	"github.com/rescore/rescore/transcripts/internal/records"
+	"github.com/rescore/rescore/transcripts/internal/tape"
+)
+
+// refusal says why no format took a file, and whether that is a problem. If it is not, the file is passed over.
+func (f *file) refusal() (transcripts.Problem, bool) {
+	expected := f.in.Named || f.promisesJSON()
+	switch err := f.stream.Err(); {
+	case f.fault != nil:
+		return *f.fault, true
+	case f.invalid != nil && (expected || f.suspect > 0 || f.resemblesDamaged()):
+		return *f.invalid, true
+	case err != nil && expected:
+		return f.in.problem(0, "cannot be read: %s", records.Cause(err)), true
+	case f.empty:
+		return f.in.problem(0, "the file is empty; record the run again or remove the file"), expected
+	case !f.in.Named && f.suspect == 0:
+		return transcripts.Problem{}, false
+	}
+	return f.in.problem(f.suspect, "not a recording of a known format: %s", f.likelyCause()), true
+}
+
+// likelyCause says in one line why a file was not recognised, and what to do.
+func (f *file) likelyCause() string {
+	if f.hint != "" {
+		return f.hint
+	}
+	if len(f.held) == 0 {
+		if f.isJSON {
+			return "it holds no records; record the run again or remove the file"
+		}
+		return "it is not text; name a recording, or the folder that holds one"
+	}
+	record := f.held[max(0, slices.IndexFunc(f.held, func(r records.Record) bool { return r.Line == f.suspect }))]
+	v := tape.Parse(record.Text)
+	if f.suspect > 0 {
+		return "it seems to hold messages, but not as `role` and `content`; convert them, or set `fields:` in the suite"
+	}
+	return describeRecord(v) + "; set `fields:` in the suite to say where the prompt and the answer are"
+}
+
+// describeRecord names a record's first keys, so that the user can see what was taken for a run.
+func describeRecord(v tape.Value) string {
+	const maxKeys = 5
+	var keys []string
+	for key := range v.Members() {
+		if len(keys) == maxKeys {
+			keys = append(keys, "…")
+			break
+		}
+		keys = append(keys, fmt.Sprintf("%.30q", key))
+	}
+	if len(keys) == 0 {
+		return "it is JSON with no keys"
+	}
+	return "it is JSON with the keys " + strings.Join(keys, ", ")
+}
+
+// resemblesRecording reports a record that no format took, though it seems to hold messages.
+func resemblesRecording(v tape.Value) bool {
+	if v.IsArray() {
+		v = v.First()
+	}
+	return v.Get("role").IsString() && v.Any("content", "parts", "text", "message").Exists() ||
+		v.Any("messages", "conversations", "conversation", "traj").First().IsObject()
+}
+
+// resemblesDamaged reports that a file with no telling name holds the start of a recording and no whole record.
+func (f *file) resemblesDamaged() bool {
+	if f.valid > 0 || len(f.held) == 0 || !f.held[0].Last {
+		return false
+	}
+	return slices.ContainsFunc([]string{`"role"`, `"sessionId"`, `"session_id"`}, func(key string) bool {
+		return strings.Contains(f.held[0].Text, key)
+	})
+}
