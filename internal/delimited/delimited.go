@@ -1,0 +1,181 @@
+// Package delimited reads CSV, TSV and the like as people save them, and works out the separator for itself.
+// Start at [Parse].
+package delimited
+
+import (
+	"encoding/csv"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/rescore/rescore/internal/textfile"
+	"github.com/rescore/rescore/internal/wording"
+)
+
+// Table is a header and the rows below it.
+type Table struct {
+	// Header has the names of the columns, without white space around them. They may be empty or repeat.
+	Header Row
+	Rows   []Row
+}
+
+// Row is one record of a table. It may span several lines.
+type Row struct {
+	// Line is where the row starts, counting from 1.
+	Line  int
+	Cells []string
+	// Err is set, and Cells is nil, for a row that is badly quoted or is not as wide as the header.
+	Err *Error
+}
+
+// Error is a fault at a line of the text. Line is 0 for a fault of the whole.
+type Error struct {
+	Line  int
+	Cause string
+}
+
+func (e *Error) Error() string {
+	if e.Line == 0 {
+		return e.Cause
+	}
+	return fmt.Sprintf("line %d: %s", e.Line, e.Cause)
+}
+
+// Parse reads a table whose first row is its header. It leaves out blank lines.
+//
+// It always returns the rows that it could read. The error is an [*Error] for the first fault, so a caller that needs
+// the whole table checks that, and one that can use a part of it checks each row.
+func Parse(text string) (Table, error) {
+	text, line := textfile.TrimMark(text), 0
+	if !strings.Contains(text, "\n") {
+		text = strings.ReplaceAll(text, "\r", "\n") // Excel for Mac still offers this line ending.
+	}
+	separator, rest, declared := declaredSeparator(text)
+	if declared {
+		text, line = rest, 1
+	} else {
+		separator = detect(text)
+	}
+	rows := readRows(text, separator, -1)
+	if len(rows) == 0 {
+		return Table{}, &Error{Cause: "expected a header row, found nothing"}
+	}
+	var first error
+	for i := range rows {
+		row := &rows[i]
+		if row.Line += line; row.Err != nil {
+			if row.Err.Line += line; first == nil {
+				first = row.Err
+			}
+		}
+	}
+	for i, name := range rows[0].Cells {
+		rows[0].Cells[i] = strings.TrimSpace(name)
+	}
+	return Table{rows[0], rows[1:]}, first
+}
+
+// declaredSeparator reads the line `sep=;` that some programs put first for Excel.
+func declaredSeparator(text string) (separator rune, rest string, found bool) {
+	first, rest, _ := strings.Cut(text, "\n")
+	name, found := strings.CutPrefix(strings.TrimSuffix(first, "\r"), "sep=")
+	separator, size := utf8.DecodeRuneInString(name)
+	return separator, rest, found && size == len(name) && slices.Contains(separators, separator)
+}
+
+// separators are in the order that settles a tie. A comma comes after a semicolon because it is also a decimal mark.
+var separators = []rune{'\t', ';', ',', '|', '，'}
+
+// detect chooses the separator that splits the header, and under which most of the first rows are as wide as that.
+func detect(text string) rune {
+	const sampleRows = 20
+	best, fewestFaults, mostColumns := ',', sampleRows+1, 1
+	for _, separator := range separators {
+		if !strings.ContainsRune(text, separator) {
+			continue
+		}
+		rows := readRows(text, separator, sampleRows)
+		if len(rows) == 0 || len(rows[0].Cells) < 2 {
+			continue
+		}
+		if faults, columns := countFaults(rows), len(rows[0].Cells); faults < fewestFaults || faults == fewestFaults && columns > mostColumns {
+			best, fewestFaults, mostColumns = separator, faults, columns
+		}
+	}
+	return best
+}
+
+func countFaults(rows []Row) int {
+	faults := 0
+	for _, row := range rows {
+		if row.Err != nil {
+			faults++
+		}
+	}
+	return faults
+}
+
+// readRows reads at most limit rows, or all if limit is negative. The first is the header.
+func readRows(text string, separator rune, limit int) []Row {
+	rows := quotedRows(text, separator, limit)
+	// Many programs write TSV with no quoting at all, so that a quotation mark is an ordinary character.
+	if separator == '\t' && countFaults(rows) > 0 {
+		if plain := plainRows(text, limit); countFaults(plain) == 0 {
+			return plain
+		}
+	}
+	return rows
+}
+
+func quotedRows(text string, separator rune, limit int) []Row {
+	reader := csv.NewReader(strings.NewReader(text))
+	reader.Comma, reader.FieldsPerRecord = separator, -1
+	reader.TrimLeadingSpace = separator != '\t' // Trimming tabs would swallow empty cells.
+	var rows []Row
+	for len(rows) != limit {
+		cells, err := reader.Read()
+		if errors.Is(err, io.EOF) {
+			break
+		}
+		if fault, ok := errors.AsType[*csv.ParseError](err); ok {
+			cause := fault.Err.Error() + `; put the cell in quotation marks, and double those inside it`
+			rows = append(rows, Row{Line: fault.StartLine, Err: &Error{fault.StartLine, cause}})
+			continue
+		}
+		line, _ := reader.FieldPos(0)
+		// In a table of one column, "" is a row and a line of spaces is none.
+		if _, column := reader.FieldPos(0); len(cells) == 1 && cells[0] == "" && column == 1 && len(rows) > 0 && len(rows[0].Cells) == 1 {
+			rows = append(rows, Row{Line: line, Cells: cells})
+			continue
+		}
+		rows = appendRow(rows, line, cells)
+	}
+	return rows
+}
+
+func plainRows(text string, limit int) []Row {
+	var rows []Row
+	number := 0
+	for line := range strings.Lines(text) {
+		if number++; len(rows) == limit {
+			break
+		}
+		rows = appendRow(rows, number, strings.Split(strings.TrimRight(line, "\r\n"), "\t"))
+	}
+	return rows
+}
+
+// appendRow adds a row unless it is a blank line, and checks its width against the header's.
+func appendRow(rows []Row, line int, cells []string) []Row {
+	switch {
+	case len(cells) == 1 && strings.TrimSpace(cells[0]) == "":
+		return rows
+	case len(rows) > 0 && len(cells) != len(rows[0].Cells):
+		cause := fmt.Sprintf("the header has %s, but this row has %d", wording.Count(len(rows[0].Cells), "cell"), len(cells))
+		return append(rows, Row{Line: line, Err: &Error{line, cause}})
+	}
+	return append(rows, Row{Line: line, Cells: cells})
+}
