@@ -1,8 +1,11 @@
 package rules
 
 import (
+	"cmp"
 	"path"
 	"strings"
+
+	"golang.org/x/text/unicode/norm"
 
 	"github.com/rescore/rescore/rules/internal/suitefile"
 	"github.com/rescore/rescore/transcripts"
@@ -20,7 +23,7 @@ func publicCase(c *suitefile.Case) Case {
 	return Case{ID: c.ID, Prompt: c.Prompt, ShouldTrigger: c.ShouldTrigger, Tags: c.Tags}
 }
 
-// caseIndex finds a run's case. A name or a prompt that several cases share maps to nil.
+// caseIndex finds a run's case. Names and prompts are keyed in NFC, and one that several cases share maps to nil.
 type caseIndex struct {
 	byID, byName, byPrompt map[string]*suitefile.Case
 }
@@ -37,10 +40,38 @@ func indexCases(cases []*suitefile.Case) caseIndex {
 	}
 	for _, c := range cases {
 		index.byID[c.ID] = c
-		addIfUnique(index.byName, c.Name, c)
-		addIfUnique(index.byPrompt, oneLine(c.Prompt), c)
+		if id := norm.NFC.String(c.ID); index.byID[id] == nil {
+			index.byID[id] = c
+		}
+		addIfUnique(index.byName, norm.NFC.String(c.Name), c)
+		addIfUnique(index.byPrompt, norm.NFC.String(oneLine(c.Prompt)), c)
 	}
 	return index
+}
+
+// lookUp finds a case however the accents of its label are stored, since file systems differ in that.
+func lookUp(cases map[string]*suitefile.Case, label string) *suitefile.Case {
+	if c := cases[label]; c != nil {
+		return c
+	}
+	return cases[norm.NFC.String(label)]
+}
+
+// resolve turns the list under a rule's `cases` into ids of the suite's cases where it can, and labels in NFC elsewhere.
+func (x caseIndex) resolve(listed []*suitefile.Text) []string {
+	var ids []string
+	seen := map[string]bool{}
+	for _, text := range listed {
+		label := strings.TrimSpace(text.Value)
+		id := norm.NFC.String(label)
+		if c := cmp.Or(lookUp(x.byID, label), lookUp(x.byName, label)); c != nil {
+			id = c.ID
+		}
+		if !seen[id] {
+			seen[id], ids = true, append(ids, id)
+		}
+	}
+	return ids
 }
 
 // find returns the run's case or nil, and the label by which the run is grouped.
@@ -56,16 +87,16 @@ func (x caseIndex) find(run *transcripts.Run) (*suitefile.Case, string) {
 }
 
 func (x caseIndex) search(run *transcripts.Run) *suitefile.Case {
-	byPrompt := x.byPrompt[oneLine(run.Prompt.Value)]
+	byPrompt := lookUp(x.byPrompt, oneLine(run.Prompt.Value))
 	labels := append([]string{run.Case}, run.CaseAliases...)
 	for _, label := range labels {
 		// A mere position is weaker evidence than the prompt: harnesses count from 0 as well as from 1.
-		if c := x.byID[label]; c != nil && (!c.Numbered || byPrompt == nil) {
+		if c := lookUp(x.byID, label); c != nil && (!c.Numbered || byPrompt == nil) {
 			return c
 		}
 	}
 	for _, label := range labels {
-		if c := x.byName[label]; c != nil {
+		if c := lookUp(x.byName, label); c != nil {
 			return c
 		}
 	}
@@ -73,7 +104,7 @@ func (x caseIndex) search(run *transcripts.Run) *suitefile.Case {
 		return byPrompt
 	}
 	stem, _, _ := strings.Cut(path.Base(run.ID), ".")
-	if c := x.byID[stem]; c != nil && !c.Numbered && !strings.Contains(run.ID, "#") {
+	if c := lookUp(x.byID, stem); c != nil && !c.Numbered && !strings.Contains(run.ID, "#") {
 		return c
 	}
 	return nil

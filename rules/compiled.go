@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/rescore/rescore/rules/internal/lang"
 	"github.com/rescore/rescore/rules/internal/suggest"
@@ -25,6 +26,8 @@ type body struct {
 	each               Scope
 	guard, when, check *lang.Program
 	message            template
+	// asks is set for a rule with `judge`. A rule with neither that nor a check replays a grade.
+	asks *builtinJudge
 	// whenPerItem is set where `when` looks at the turn, call or file, and so cannot be settled for the run.
 	whenPerItem bool
 	// whenText and checkText are on one line.
@@ -47,7 +50,7 @@ func (c *compiler) compileBody(rule *suitefile.Rule) *body {
 	}
 	b := &body{
 		written: rule, each: Scope(cmp.Or(rule.Each.String(), string(EachRun))),
-		whenText: oneLine(rule.When.String()), checkText: oneLine(rule.Check.Value),
+		whenText: oneLine(rule.When.String()), checkText: oneLine(rule.Check.String()),
 	}
 	if _, done := c.guards[rule.Guard]; !done {
 		c.guards[rule.Guard] = c.typed(rule.Guard, EachRun, lang.TypeBool)
@@ -57,6 +60,12 @@ func (c *compiler) compileBody(rule *suitefile.Rule) *body {
 		return name == "turn" || name == "call" || name == "artifact"
 	})
 	b.message = c.template(rule.Message, b.each)
+	if rule.Judge != nil {
+		b.asks = c.builtinJudge(rule.Judge)
+	}
+	if rule.Check == nil && b.each != EachRun {
+		c.mistakes = append(c.mistakes, rule.Each.Mistake("a judge or a recorded grade is about a whole run; take `each` out, or give the rule a check"))
+	}
 	return b
 }
 
@@ -65,11 +74,12 @@ func describe(b *body) Rule {
 	return Rule{
 		Name: w.Name.Value, Severity: Severity(cmp.Or(w.Severity.String(), string(SeverityFail))),
 		Group: w.Group.String(), Description: oneLine(w.Description.String()), Each: b.each, When: b.whenText, Check: b.checkText,
+		Judge: oneLine(w.Judge.String()), Replaces: strings.TrimSpace(w.Replaces.String()),
 		Scored: *cmp.Or(w.Scored, new(true)), MinPassRate: *cmp.Or(w.MinPassRate, new(1.0)),
 	}
 }
 
-func (c *compiler) compileRules() []*compiledRule {
+func (c *compiler) compileRules(cases caseIndex) []*compiledRule {
 	var all []*compiledRule
 	byName, general := map[string]*compiledRule{}, map[string]*suitefile.Rule{}
 	add := func(written *suitefile.Rule, caseID string) {
@@ -86,10 +96,13 @@ func (c *compiler) compileRules() []*compiledRule {
 			if own := describe(b); own.Severity != rule.Severity || own.Scored != rule.Scored || own.MinPassRate != rule.MinPassRate {
 				c.mistakes = append(c.mistakes, written.Name.Mistake(
 					"the rule %s has another severity, scored or min_pass_rate elsewhere; make them the same, or rename this one", name))
+			} else if own.Replaces != rule.Replaces || own.Replays() != rule.Replays() {
+				c.mistakes = append(c.mistakes, written.Name.Mistake(
+					"the rule %s replaces another assertion elsewhere, or only replays its grade in one of the two places; rename this one", name))
 			}
 		}
 		if caseID == "" {
-			rule.general = b
+			rule.general, rule.Cases = b, cases.resolve(written.Cases)
 		} else {
 			rule.byCase[caseID] = b
 		}
@@ -117,6 +130,9 @@ func (c *compiler) compileRules() []*compiledRule {
 
 // keepOnly drops the rules that have none of these names and are in none of these groups.
 func (s *Suite) keepOnly(names []string) error {
+	if len(names) == 0 {
+		return nil
+	}
 	var choices []string
 	for _, rule := range s.rules {
 		choices = append(choices, rule.Name)
@@ -132,7 +148,7 @@ func (s *Suite) keepOnly(names []string) error {
 		}
 	}
 	s.rules = slices.DeleteFunc(s.rules, func(rule *compiledRule) bool {
-		return len(names) > 0 && !slices.Contains(names, rule.Name) && !slices.Contains(names, rule.Group)
+		return !slices.Contains(names, rule.Name) && !slices.Contains(names, rule.Group)
 	})
 	return nil
 }

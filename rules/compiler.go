@@ -26,7 +26,12 @@ type compiler struct {
 	judges   map[string]*judge
 	schemas  map[string]*values.Schema
 	guards   map[*suitefile.Text]*lang.Program
-	pending  []string
+	// pending are the lets, probes and judges that are being compiled, each named by the one before it.
+	pending []string
+	// depths holds the length of the longest chain that starts at each let, probe or judge.
+	depths map[string]int
+	// material is shared by all the rules with `judge`.
+	material *material
 	mistakes []suitefile.Mistake
 	// files are the schemas and the probes' copies that were read.
 	files []string
@@ -36,13 +41,14 @@ func newCompiler(suite *suitefile.Suite, vars map[string]any) *compiler {
 	return &compiler{
 		suite: suite, vars: vars, lets: map[string]*lang.Let{}, probes: map[string]*probe{}, judges: map[string]*judge{},
 		letNames: sortedNames(suite.Lets), schemas: map[string]*values.Schema{}, guards: map[*suitefile.Text]*lang.Program{},
+		depths: map[string]int{},
 	}
 }
 
 func sortedNames[T any](byName map[string]T) []string { return slices.Sorted(maps.Keys(byName)) }
 
 // compileAll compiles the rules, and what no rule names too, so that no mistake waits to be found.
-func (c *compiler) compileAll() []*compiledRule {
+func (c *compiler) compileAll(cases caseIndex) []*compiledRule {
 	for _, name := range c.letNames {
 		c.let(name)
 	}
@@ -52,7 +58,7 @@ func (c *compiler) compileAll() []*compiledRule {
 	for _, name := range sortedNames(c.suite.Judges) {
 		c.judge(name)
 	}
-	return c.compileRules()
+	return c.compileRules(cases)
 }
 
 func (c *compiler) scope(source *suitefile.Source, each Scope) *lang.Scope {
@@ -94,18 +100,43 @@ func (c *compiler) enter(name string, at *suitefile.Text) bool {
 		return false
 	}
 	if len(c.pending) == maxLetDepth {
-		c.mistakes = append(c.mistakes, at.Mistake("lets depend on each other more than %d deep; join some of them", maxLetDepth))
+		c.tooDeep(at)
 		return false
 	}
-	c.pending = append(c.pending, name)
+	c.pending, c.depths[name] = append(c.pending, name), 1
 	return true
 }
 
-func (c *compiler) leave() { c.pending = c.pending[:len(c.pending)-1] }
+// leave ends what enter began. It checks the depth again, because a chain that is compiled from its far end never has
+// more than two links pending.
+func (c *compiler) leave(at *suitefile.Text) {
+	name := c.pending[len(c.pending)-1]
+	c.pending = c.pending[:len(c.pending)-1]
+	if c.depths[name] == maxLetDepth+1 {
+		c.tooDeep(at)
+	}
+	c.dependOn(name)
+}
+
+// dependOn notes that what is being compiled names a let, a probe or a judge whose depth is known.
+func (c *compiler) dependOn(name string) {
+	if len(c.pending) > 0 {
+		user := c.pending[len(c.pending)-1]
+		c.depths[user] = max(c.depths[user], c.depths[name]+1)
+	}
+}
+
+func (c *compiler) tooDeep(at *suitefile.Text) {
+	c.mistakes = append(c.mistakes, at.Mistake("lets depend on each other more than %d deep; join some of them", maxLetDepth))
+}
 
 func (c *compiler) let(name string) *lang.Let {
 	text, defined := c.suite.Lets[name]
-	if let, done := c.lets[name]; done || !defined {
+	if !defined {
+		return nil
+	}
+	if let, done := c.lets[name]; done {
+		c.dependOn(name)
 		return let
 	}
 	// In `answer: lower(answer)`, the name on the right is the built-in one that the let shadows.
@@ -115,7 +146,7 @@ func (c *compiler) let(name string) *lang.Let {
 	}
 	let := &lang.Let{Name: name}
 	if c.enter(name, text) {
-		defer c.leave()
+		defer c.leave(text)
 		let.Program = c.typed(text, EachRun, lang.TypeAny)
 		let.Memo.Compute = func(m *lang.Machine) lang.Value { return m.Run(let.Program) }
 		c.lets[name] = let

@@ -34,7 +34,7 @@ type ExampleResult struct {
 	Findings []Finding `json:"findings,omitempty"`
 }
 
-// Test judges each rule's examples with that rule. The error is [Mistakes], for examples that cannot be run.
+// Test scores each rule's examples with that rule. The error is [Mistakes], for examples that cannot be run.
 func (s *Suite) Test() (*TestReport, error) {
 	report := &TestReport{Rules: []RuleTest{}}
 	var mistakes []suitefile.Mistake
@@ -51,7 +51,7 @@ func (s *Suite) Test() (*TestReport, error) {
 					continue
 				}
 				seen[example] = true
-				verdict, found, err := s.judgeExample(b, example, caseID)
+				verdict, found, err := s.scoreExample(b, example, caseID)
 				if err != nil {
 					return nil, err
 				}
@@ -69,8 +69,8 @@ func (s *Suite) Test() (*TestReport, error) {
 	return report, nil
 }
 
-// judgeExample judges an example of a rule that is written in the case with this id, or outside any.
-func (s *Suite) judgeExample(b *body, example *suitefile.Example, caseID string) (Verdict, []suitefile.Mistake, error) {
+// scoreExample scores an example of a rule that is written in the case with this id, or outside any.
+func (s *Suite) scoreExample(b *body, example *suitefile.Example, caseID string) (Verdict, []suitefile.Mistake, error) {
 	vars := s.written.Vars
 	if len(example.Vars) > 0 { // vars are compiled in, so the example needs its own programs
 		vars = maps.Clone(vars)
@@ -81,7 +81,7 @@ func (s *Suite) judgeExample(b *body, example *suitefile.Example, caseID string)
 		}
 	}
 	id := cmp.Or(example.CaseID.String(), caseID)
-	kase := cmp.Or(example.Case, s.cases.byID[id])
+	kase := cmp.Or(example.Case, lookUp(s.cases.byID, id))
 	if kase == nil && id != "" {
 		mistake := example.CaseID.Mistake("the suite has no case %s; %s", id, suggest.Choices(id, sortedNames(s.cases.byID)))
 		return Verdict{}, []suitefile.Mistake{mistake}, nil

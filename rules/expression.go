@@ -30,30 +30,54 @@ func (s *Suite) Compile(name, source string) (*Expression, error) {
 	return nil, mistakes
 }
 
-func (e *Expression) run(run *transcripts.Run, observations Observations, finish func(*lang.Machine, lang.Value) lang.Value) (any, error) {
-	j := e.suite.begin(run, observations)
-	defer e.suite.judges.Put(j)
-	value := finish(&j.machine, j.machine.Run(e.program))
-	if unknown, ok := value.(*lang.Unknown); ok {
-		return nil, errors.New(strings.Clone(unknown.Why))
-	}
-	return value, nil
-}
-
 // Evaluate returns nil, a bool, an int, a float64, a string, a []any or a map[string]any, which may share memory with the run.
 // The error says why the value is unknown.
 func (e *Expression) Evaluate(run *transcripts.Run, observations Observations) (any, error) {
-	return e.run(run, observations, (*lang.Machine).Plain)
+	prepared := PreparedRun{e.suite.begin(run, observations)}
+	defer e.suite.idle.Put(prepared.state)
+	return prepared.Evaluate(e)
 }
 
 // Holds reports whether the expression is true of a run; nil is not. The error says why that cannot be decided.
 func (e *Expression) Holds(run *transcripts.Run, observations Observations) (bool, error) {
-	value, err := e.run(run, observations, func(_ *lang.Machine, value lang.Value) lang.Value {
-		value = lang.Truth(value)
-		if absent, ok := value.(*lang.Absent); ok && absent.Wrong {
-			return &lang.Unknown{Why: absent.Reason()}
-		}
-		return value
-	})
+	prepared := PreparedRun{e.suite.begin(run, observations)}
+	defer e.suite.idle.Put(prepared.state)
+	return prepared.Holds(e)
+}
+
+// PreparedRun is a run on which many expressions can be tried. Its case is found once, and its lets and parsed files
+// are kept from one expression to the next. It is not safe for concurrent use.
+type PreparedRun struct{ state *scoring }
+
+// Prepare readies a run for expressions that this suite compiled. The run must not change while it is in use.
+func (s *Suite) Prepare(run *transcripts.Run, observations Observations) *PreparedRun {
+	return &PreparedRun{s.begin(run, observations)}
+}
+
+// Evaluate is [Expression.Evaluate] on this run.
+func (p *PreparedRun) Evaluate(e *Expression) (any, error) {
+	return known(p.state.machine.Plain(p.run(e)))
+}
+
+// Holds is [Expression.Holds] on this run.
+func (p *PreparedRun) Holds(e *Expression) (bool, error) {
+	truth := lang.Truth(p.run(e))
+	if absent, ok := truth.(*lang.Absent); ok && absent.Wrong {
+		truth = &lang.Unknown{Why: absent.Reason()}
+	}
+	value, err := known(truth)
 	return value == true, err
+}
+
+func (p *PreparedRun) run(e *Expression) lang.Value {
+	p.state.machine.Begin()
+	return p.state.machine.Run(e.program)
+}
+
+// known turns an unknown value into an error.
+func known(value lang.Value) (any, error) {
+	if unknown, ok := value.(*lang.Unknown); ok {
+		return nil, errors.New(strings.Clone(unknown.Why))
+	}
+	return value, nil
 }

@@ -1,11 +1,14 @@
 package rules
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
 	"fmt"
 	"maps"
+	"slices"
+	"strings"
 
 	"github.com/rescore/rescore/rules/internal/lang"
 	"github.com/rescore/rescore/rules/internal/suitefile"
@@ -44,11 +47,15 @@ func (h *hasher) rule(rule *compiledRule) (string, map[string]string) {
 	if rule.general != nil {
 		h.exact["rule"] = h.body(rule.general)
 	}
+	if len(rule.Cases) > 0 {
+		h.addData("its cases", slices.Sorted(slices.Values(rule.Cases)))
+		h.name("case")
+	}
 	for id, b := range rule.byCase {
 		if b == nil {
 			h.add("in case "+id, "", "switched off")
 		} else {
-			h.add("in case "+id, h.body(b), b.checkText)
+			h.add("in case "+id, h.body(b), cmp.Or(b.checkText, oneLine(b.written.Judge.String())))
 		}
 		h.name("case")
 	}
@@ -77,7 +84,19 @@ func (h *hasher) body(b *body) string {
 	if b.guard != nil {
 		h.shown["the suite's when"] = oneLine(b.guard.Source)
 	}
-	return digest(shortHash, string(b.each), h.program(b.guard), h.program(b.when), h.program(b.check))
+	return digest(shortHash, string(b.each), h.program(b.guard), h.program(b.when), h.decision(b))
+}
+
+// decision identifies what gives a rule its verdict. Beside a check or a judge, `replaces` changes no verdict.
+func (h *hasher) decision(b *body) string {
+	switch {
+	case b.asks != nil:
+		h.name("prompt")
+		return "judge " + b.asks.identity()
+	case b.check == nil:
+		return "replay " + assertionKey(b.written.Replaces.Value)
+	}
+	return h.program(b.check)
 }
 
 func (h *hasher) add(key, exact, shown string) {
@@ -97,6 +116,9 @@ func (h *hasher) program(program *lang.Program) string {
 	}
 	for _, name := range program.Uses.Names {
 		h.name(name)
+	}
+	if strings.Contains(program.Source, "recorded") && strings.Contains(program.Source, "cost") {
+		h.name("cost") // prices change recorded("cost") too
 	}
 	for _, name := range program.Uses.Vars {
 		h.addData("vars."+name, h.suite.Vars[name])
@@ -128,6 +150,10 @@ func (h *hasher) name(name string) {
 	switch name {
 	case "vars":
 		h.addData("vars", h.suite.Vars)
+	case "cost":
+		if len(h.suite.Prices) > 0 {
+			h.addData("prices", h.suite.Prices)
+		}
 	case "skill", "triggered":
 		h.add("skill", h.suite.Skill, h.suite.Skill)
 	case "case", "prompt", "run":

@@ -18,22 +18,23 @@ type judge struct {
 
 func (c *compiler) judge(name string) *judge {
 	if j, done := c.judges[name]; done {
+		c.dependOn("judge " + name)
 		return j
 	}
 	written := c.suite.Judges[name]
 	j := &judge{name: name, low: written.Low, high: written.High}
 	if c.enter("judge "+name, written.Name) {
-		defer c.leave()
+		defer c.leave(written.Name)
 		j.prompt, j.memo.Compute = c.template(written.Prompt, EachRun), j.lookUp
 		c.judges[name] = j
 	}
 	return j
 }
 
-func (j *judge) scale() string { return fmt.Sprint(j.low, " to ", j.high) }
+func scaleText(low, high float64) string { return fmt.Sprint(low, " to ", high) }
 
 func (j *judge) identity(canonical func(*lang.Program) string) string {
-	return digest(shortHash, j.prompt.identity(canonical), j.scale())
+	return digest(shortHash, j.prompt.identity(canonical), scaleText(j.low, j.high))
 }
 
 // Observe implements vocabulary.Observer.
@@ -45,15 +46,21 @@ func (j *judge) lookUp(m *lang.Machine) lang.Value {
 	if !ok {
 		return value
 	}
-	current := m.Root.(*judging)
-	prompt = strings.ReplaceAll(prompt, "\r\n", "\n")
-	result, found := current.observations.Judge(&JudgeRequest{
-		Key: digest(longHash, prompt, j.scale()), Name: j.name, Run: current.Run.ID, Prompt: prompt, Low: j.low, High: j.high,
-	})
+	current := m.Root.(*scoring)
+	result, found := current.observations.Judge(newJudgeRequest(j.name, current.Run.ID, prompt, j.low, j.high))
 	m.Observe(fmt.Sprint("judge ", j.name, found, result))
 	if !found {
-		return &lang.Unknown{Why: fmt.Sprintf("the judge %s has no reply for this run; get one with `rescore judge export` and `rescore judge import`", j.name)}
+		return noReply(j.name)
 	}
 	observed(m, result.Reason)
 	return vocabulary.JudgeReply(result).Record()
+}
+
+func newJudgeRequest(name, runID, prompt string, low, high float64) *JudgeRequest {
+	prompt = strings.ReplaceAll(prompt, "\r\n", "\n")
+	return &JudgeRequest{Key: digest(longHash, prompt, scaleText(low, high)), Name: name, Run: runID, Prompt: prompt, Low: low, High: high}
+}
+
+func noReply(name string) *lang.Unknown {
+	return &lang.Unknown{Why: fmt.Sprintf("the judge %s has no reply for this run; get one with `rescore judge export` and `rescore judge import`", name)}
 }

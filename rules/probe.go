@@ -30,6 +30,7 @@ type probe struct {
 
 func (c *compiler) probe(name string) *probe {
 	if p, done := c.probes[name]; done {
+		c.dependOn("probe " + name)
 		return p
 	}
 	written := c.suite.Probes[name]
@@ -37,7 +38,7 @@ func (c *compiler) probe(name string) *probe {
 	if !c.enter("probe "+name, written.Name) {
 		return p
 	}
-	defer c.leave()
+	defer c.leave(written.Name)
 	for _, target := range sortedNames(written.Write) {
 		p.write[path.Clean(target)] = c.typed(written.Write[target], EachRun, lang.TypeAny)
 	}
@@ -102,7 +103,7 @@ func filesDigest(files map[string]string) string {
 func (p *probe) Observe(m *lang.Machine) lang.Value { return m.Recall(&p.memo) }
 
 func (p *probe) lookUp(m *lang.Machine) lang.Value {
-	j := m.Root.(*judging)
+	j := m.Root.(*scoring)
 	request := &ProbeRequest{Name: p.name, Run: j.Run.ID, Timeout: p.timeout}
 	var unseen []string
 	request.Files, unseen = runFiles(j.Run)

@@ -1,5 +1,9 @@
-// Package rules loads a suite of declarative rules and judges one run at a time against it.
+// Package rules loads a suite of declarative rules and scores one run at a time against it.
+//
+// Start with [Load] in suite.go, which compiles a suite, and [Suite.Score] in scoring.go, which gives a run its verdicts.
 package rules
+
+import "github.com/rescore/rescore/internal/arms"
 
 // Severity says whether a rule's failure fails the run.
 type Severity string
@@ -33,6 +37,13 @@ type Rule struct {
 	Each        Scope    `json:"each"`
 	When        string   `json:"when,omitempty"`
 	Check       string   `json:"check"`
+	// Judge is the assertion that a model decides, for a rule that has no Check.
+	Judge string `json:"judge,omitempty"`
+	// Replaces is the text of the recorded assertion that the rule stands for. [FindGrade] finds its grade.
+	Replaces string `json:"replaces,omitempty"`
+	// Cases are the only cases that the rule applies to, if it lists any. Each is the id of one of the suite's cases,
+	// or else a run's label in NFC.
+	Cases []string `json:"cases,omitempty"`
 	// Uses gives what the rule depends on beside its own text, so that a change of hash can be explained.
 	// The keys are like "let config", "vars.unsupported" and "cases"; a long value is given by its hash.
 	Uses map[string]string `json:"uses,omitempty"`
@@ -47,6 +58,9 @@ type Rule struct {
 // Gates reports whether the rule's verdict counts towards a run's status.
 func (r Rule) Gates() bool { return r.Severity == SeverityFail }
 
+// Replays reports whether the rule only repeats a recorded grade, and so decides nothing by itself.
+func (r Rule) Replays() bool { return r.Replaces != "" && r.Check == "" && r.Judge == "" }
+
 // Arms names the arms of an experiment. Either may be empty.
 type Arms struct {
 	Candidate string `json:"candidate,omitempty"`
@@ -58,5 +72,5 @@ func (a Arms) IsBaseline(arm string) bool {
 	if a.Baseline != "" {
 		return arm == a.Baseline
 	}
-	return arm != a.Candidate && (arm == "without_skill" || arm == "old_skill" || arm == "baseline")
+	return arm != a.Candidate && arms.IsBaseline(arm)
 }

@@ -19,7 +19,9 @@ type Suite struct {
 	Files []string
 	// Skill is the skill under test, or empty.
 	Skill string
-	Arms  Arms
+	// SkillPath is the skill's folder, usable from the working folder, or empty.
+	SkillPath string
+	Arms      Arms
 	// Archive holds the suite's runs, layout, fields and roles.
 	Archive archive.Options
 	// Rules are the enabled ones, included ones first.
@@ -30,7 +32,10 @@ type Suite struct {
 	compiler *compiler
 	rules    []*compiledRule
 	cases    caseIndex
-	judges   sync.Pool
+	reach    reach
+	prices   priceList
+	// idle holds the scoring state of finished runs, for reuse.
+	idle sync.Pool
 }
 
 // Options override what a suite says. The zero value overrides nothing.
@@ -49,19 +54,45 @@ func Packs() []string { return suitefile.Packs() }
 // Load reads a suite file, the rescore.yaml in a folder, or a built-in pack. With an empty path it returns a suite that
 // has no rules of its own. All the mistakes in a suite come together, as [Mistakes].
 func Load(path string, options Options) (*Suite, error) {
-	written, dir := suitefile.New(), "."
-	for _, name := range append(slices.Clip(options.Include), path) {
+	written, dir, err := readFiles(append(slices.Clip(options.Include), path))
+	if err != nil {
+		return nil, err
+	}
+	return compileSuite(written, dir, options)
+}
+
+// Parse is [Load] for a suite that is held in memory. The name stands for its file, which need not exist: mistakes cite
+// it, and the paths in the text are relative to its folder.
+func Parse(name, text string, options Options) (*Suite, error) {
+	written, _, err := readFiles(options.Include)
+	if err == nil {
+		err = written.AddText(name, text)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return compileSuite(written, filepath.Dir(name), options)
+}
+
+// readFiles merges suite files and packs, each over those before it, and returns the folder of the last file.
+func readFiles(names []string) (written *suitefile.Suite, dir string, err error) {
+	written, dir = suitefile.New(), "."
+	for _, name := range names {
 		if name == "" {
 			continue
 		}
 		name = suitefile.Find(name)
 		if err := written.Add(name); err != nil {
-			return nil, err
+			return nil, "", err
 		}
 		if !strings.HasPrefix(name, "builtin:") {
 			dir = filepath.Dir(name)
 		}
 	}
+	return written, dir, nil
+}
+
+func compileSuite(written *suitefile.Suite, dir string, options Options) (*Suite, error) {
 	if options.Layout != "" {
 		if err := archive.CheckLayout(options.Layout); err != nil {
 			return nil, err
@@ -69,7 +100,8 @@ func Load(path string, options Options) (*Suite, error) {
 	}
 	written.Skill, written.Layout = cmp.Or(options.Skill, written.Skill), cmp.Or(options.Layout, written.Layout)
 	suite := &Suite{
-		Dir: dir, Skill: written.Skill, written: written, cases: indexCases(written.Cases),
+		Dir: dir, Skill: written.Skill, SkillPath: written.SkillPath,
+		written: written, cases: indexCases(written.Cases), prices: newPriceList(written.Prices),
 		Arms:    Arms{Candidate: cmp.Or(options.Arms.Candidate, written.Candidate), Baseline: cmp.Or(options.Arms.Baseline, written.Baseline)},
 		Archive: archive.Options{Paths: written.Runs, Layout: written.Layout, Fields: written.Fields, Roles: written.Roles},
 	}
@@ -77,7 +109,7 @@ func Load(path string, options Options) (*Suite, error) {
 		suite.Cases = append(suite.Cases, publicCase(c))
 	}
 	suite.compiler = newCompiler(written, written.Vars)
-	suite.rules = suite.compiler.compileAll()
+	suite.rules = suite.compiler.compileAll(suite.cases)
 	if mistakes := slices.Concat(written.Mistakes, written.Slips(), suite.compiler.mistakes); len(mistakes) > 0 {
 		return nil, publicMistakes(mistakes)
 	}
@@ -87,6 +119,7 @@ func Load(path string, options Options) (*Suite, error) {
 	for _, rule := range suite.rules {
 		suite.Rules = append(suite.Rules, rule.Rule)
 	}
+	suite.reach = indexReach(suite.rules)
 	suite.Files = slices.Concat(written.Files, suite.compiler.files)
 	suite.Archive.Ignore = suite.Files
 	return suite, nil

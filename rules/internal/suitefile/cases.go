@@ -48,10 +48,15 @@ func (d *decoder) cases(node *yaml.Node) []*Case {
 		return d.caseList(node, false)
 	}
 	before := len(d.suite.Mistakes)
-	file, root, err := d.suite.parse(d.source.Resolve(node.Value))
+	name := d.source.Resolve(node.Value)
+	text, err := d.suite.read(name)
 	if err != nil {
 		d.fail(node, "%v", err)
-	} else if root == nil && len(d.suite.Mistakes) == before {
+		return nil
+	}
+	file := d.suite.newDecoder(name, text)
+	root := file.parse(text)
+	if root == nil && len(d.suite.Mistakes) == before {
 		d.fail(node, "%s is empty; it must hold a list of cases", node.Value)
 	}
 	if root == nil {

@@ -3,6 +3,7 @@ package suitefile
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"gopkg.in/yaml.v3"
 
@@ -13,11 +14,17 @@ import (
 // Rule is a rule as written. A nil field is a key that was not set.
 type Rule struct {
 	Name, Description, Group, Each, Severity, Message *Text
-	// Guard is the `when` of the file that wrote Check.
+	// Guard is the `when` of the file that says how the rule is decided.
 	Guard, When, Check *Text
-	Enabled, Scored    *bool
-	MinPassRate        *float64
-	Examples           []*Example
+	// Judge is an assertion for a model to decide, in place of Check.
+	Judge *Text
+	// Replaces is the text of a recorded assertion. A rule with neither Check nor Judge replays its grade.
+	Replaces *Text
+	// Cases are the only cases to which the rule applies. Nil means all of them.
+	Cases           []*Text
+	Enabled, Scored *bool
+	MinPassRate     *float64
+	Examples        []*Example
 }
 
 // Over returns base with the keys that r sets in place of its own.
@@ -25,15 +32,20 @@ func (r *Rule) Over(base *Rule) *Rule {
 	merged := &Rule{
 		Name: r.Name, Description: cmp.Or(r.Description, base.Description), Group: cmp.Or(r.Group, base.Group),
 		Each: cmp.Or(r.Each, base.Each), Severity: cmp.Or(r.Severity, base.Severity), Message: cmp.Or(r.Message, base.Message),
-		Guard: base.Guard, When: cmp.Or(r.When, base.When), Check: cmp.Or(r.Check, base.Check),
+		Guard: base.Guard, When: cmp.Or(r.When, base.When), Check: base.Check, Judge: base.Judge,
+		Replaces: cmp.Or(r.Replaces, base.Replaces), Cases: r.Cases,
 		Enabled: cmp.Or(r.Enabled, base.Enabled), Scored: cmp.Or(r.Scored, base.Scored),
 		MinPassRate: cmp.Or(r.MinPassRate, base.MinPassRate), Examples: r.Examples,
 	}
-	if r.Check != nil {
-		merged.Guard = r.Guard
+	decides := r.Check != nil || r.Judge != nil
+	if decides {
+		merged.Guard, merged.Check, merged.Judge = r.Guard, r.Check, r.Judge
+	}
+	if r.Cases == nil {
+		merged.Cases = base.Cases
 	}
 	// Examples of the old expressions say nothing about new ones.
-	if r.Examples == nil && r.Check == nil && r.When == nil {
+	if r.Examples == nil && !decides && r.When == nil {
 		merged.Examples = base.Examples
 	}
 	return merged
@@ -58,6 +70,14 @@ func (d *decoder) ruleKeys(r *Rule) []key {
 		}},
 		set("when", &r.When, d.expression),
 		set("check", &r.Check, d.expression),
+		set("judge", &r.Judge, d.assertion),
+		set("replaces", &r.Replaces, d.assertion),
+		{"cases", func(node *yaml.Node) {
+			d.checkCommas(node)
+			if r.Cases = d.texts(node); len(d.items(node)) == 0 {
+				d.fail(node, "this list of cases is empty; name a case, or switch the rule off with `enabled: false`")
+			}
+		}},
 		set("message", &r.Message, d.text),
 		{"severity", func(node *yaml.Node) { r.Severity = d.choice(node, "severity", "fail", "warn") }},
 		set("enabled", &r.Enabled, d.boolean),
@@ -69,6 +89,15 @@ func (d *decoder) ruleKeys(r *Rule) []key {
 		}},
 		set("examples", &r.Examples, d.examples),
 	}
+}
+
+// assertion reads the sentence of `judge` or `replaces`.
+func (d *decoder) assertion(node *yaml.Node) *Text {
+	if node.Kind == yaml.ScalarNode && (isNull(node) || strings.TrimSpace(node.Value) == "" || node.ShortTag() == "!!bool") {
+		d.fail(node, "this must be the assertion itself, such as \"Sets a stop loss\"")
+		return &Text{Value: node.Value, Source: d.source, node: node}
+	}
+	return d.text(node)
 }
 
 func (d *decoder) rules(node *yaml.Node) []*Rule {
@@ -89,38 +118,47 @@ func (d *decoder) rules(node *yaml.Node) []*Rule {
 		} else if line, twice := lines[rule.Name.Value]; twice {
 			d.fail(rule.Name.node, "there is already a rule %s, on line %d; give each its own name", rule.Name.Value, line)
 		}
+		if rule.Check != nil && rule.Judge != nil {
+			d.fail(rule.Judge.node, "a rule has either a check or a judge; take one out, or make two rules")
+		}
 		lines[rule.Name.Value] = rule.Name.node.Line
 		rules = append(rules, rule)
 	}
 	return rules
 }
 
+// addRules puts a file's rules after the included ones, or over those with the same names.
 func (d *decoder) addRules(file *fileRules) {
 	s := d.suite
 	included := len(s.Rules)
-	indexOf := func(rule *Rule, among []*Rule) int {
-		return slices.IndexFunc(among, func(r *Rule) bool { return r.Name.Value == rule.Name.Value })
+	index := map[string]int{}
+	for i, rule := range s.Rules {
+		index[rule.Name.Value] = i
 	}
 	for _, rule := range file.rules {
 		rule.Guard = file.guard
-		if i := indexOf(rule, s.Rules[:included]); i >= 0 {
+		if i, known := index[rule.Name.Value]; known && i < included {
 			s.Rules[i] = rule.Over(s.Rules[i])
-		} else if d.hasCheck(rule, s.Rules[:included]) {
-			s.Rules = append(s.Rules, rule)
+		} else if d.standsAlone(rule, s.Rules[:included]) {
+			index[rule.Name.Value], s.Rules = len(s.Rules), append(s.Rules, rule)
 		}
 	}
 	for _, c := range file.cases {
 		c.Rules = slices.DeleteFunc(c.Rules, func(rule *Rule) bool {
+			if len(rule.Cases) > 0 {
+				d.fail(rule.Cases[0].node, "a rule inside a case applies to that case alone; take `cases` out, or move the rule to the suite's rules")
+			}
 			rule.Guard = file.guard
-			return indexOf(rule, s.Rules) < 0 && !d.hasCheck(rule, s.Rules)
+			_, overrides := index[rule.Name.Value]
+			return !overrides && !d.standsAlone(rule, s.Rules)
 		})
 	}
 	d.addCases(file.cases)
 }
 
-// hasCheck reports a rule that has no check and overrides none.
-func (d *decoder) hasCheck(rule *Rule, others []*Rule) bool {
-	if rule.Check != nil {
+// standsAlone reports whether a rule that overrides no other says how it is decided, and adds a mistake if not.
+func (d *decoder) standsAlone(rule *Rule, others []*Rule) bool {
+	if rule.Check != nil || rule.Judge != nil || rule.Replaces != nil {
 		return true
 	}
 	names := make([]string, len(others))

@@ -27,6 +27,7 @@ func TestSchemaHasTheLoadersKeys(t *testing.T) {
 		"$defs.case.":    d.caseKeys(&Case{}),
 		"$defs.arms.":    d.armKeys(),
 		"$defs.fields.":  d.fieldKeys(),
+		"$defs.price.":   d.priceKeys(&Price{}),
 		"$defs.probe.":   d.probeKeys(&Probe{}),
 		"$defs.judge.":   d.judgeKeys(&Judge{}),
 		"$defs.example.": d.exampleKeys(&Example{}),

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"io"
-	"io/fs"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -38,7 +37,7 @@ func (s *Source) Resolve(path string) string {
 	return filepath.Join(filepath.Dir(s.Name), path)
 }
 
-func readText(file fs.File) (string, error) {
+func readText(file io.Reader) (string, error) {
 	data, err := io.ReadAll(io.LimitReader(transform.NewReader(file, textunicode.BOMOverride(transform.Nop)), maxFileBytes+1))
 	if len(data) > maxFileBytes {
 		err = fmt.Errorf("it is larger than %d MiB", maxFileBytes>>20)

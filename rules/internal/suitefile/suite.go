@@ -32,16 +32,18 @@ var packs embed.FS
 type Suite struct {
 	Skill, Layout       string
 	Candidate, Baseline string
-	// Runs are usable from the working folder.
-	Runs   []string
-	Fields archive.Fields
-	Roles  map[string]string
-	Vars   map[string]any
-	Lets   map[string]*Text
-	Probes map[string]*Probe
-	Judges map[string]*Judge
-	Rules  []*Rule
-	Cases  []*Case
+	// SkillPath and Runs are usable from the working folder.
+	SkillPath string
+	Runs      []string
+	Prices    map[string]Price
+	Fields    archive.Fields
+	Roles     map[string]string
+	Vars      map[string]any
+	Lets      map[string]*Text
+	Probes    map[string]*Probe
+	Judges    map[string]*Judge
+	Rules     []*Rule
+	Cases     []*Case
 	// Files are the paths of all that was read.
 	Files    []string
 	Mistakes []Mistake
@@ -55,7 +57,7 @@ type Suite struct {
 // New returns a suite with nothing in it.
 func New() *Suite {
 	return &Suite{
-		Roles: map[string]string{}, Vars: map[string]any{}, Lets: map[string]*Text{},
+		Roles: map[string]string{}, Vars: map[string]any{}, Lets: map[string]*Text{}, Prices: map[string]Price{},
 		Probes: map[string]*Probe{}, Judges: map[string]*Judge{}, included: map[string]bool{},
 	}
 }
@@ -84,7 +86,14 @@ func Find(path string) string {
 }
 
 // Add merges in a suite file or a pack. The error is for one that cannot be read; what is wrong inside goes to Mistakes.
-func (s *Suite) Add(name string) error {
+func (s *Suite) Add(name string) error { return s.add(name, s.read) }
+
+// AddText is Add for a suite that is held in memory. The paths in it are relative to its name.
+func (s *Suite) AddText(name, text string) error {
+	return s.add(name, func(string) (string, error) { return readText(strings.NewReader(text)) })
+}
+
+func (s *Suite) add(name string, read func(name string) (string, error)) error {
 	identity := name
 	if absolute, err := filepath.Abs(name); err == nil && !strings.HasPrefix(name, builtinPrefix) {
 		identity = absolute
@@ -99,21 +108,25 @@ func (s *Suite) Add(name string) error {
 	}
 	s.included[identity], s.open = true, append(s.open, identity)
 	defer func() { s.open = s.open[:len(s.open)-1] }()
-	d, root, err := s.parse(name)
-	if root != nil {
+	text, err := read(name)
+	if err != nil {
+		return err
+	}
+	d := s.newDecoder(name, text)
+	if root := d.parse(text); root != nil {
 		d.file(root)
 	}
-	return err
+	return nil
 }
 
-// parse returns no node for a file that is empty, or not YAML.
-func (s *Suite) parse(name string) (*decoder, *yaml.Node, error) {
+// read returns the text of a file or of a built-in pack.
+func (s *Suite) read(name string) (string, error) {
 	pack, builtin := strings.CutPrefix(name, builtinPrefix)
 	var file fs.File
 	var err error
 	if builtin {
 		if file, err = packs.Open("packs/" + pack + ".yaml"); err != nil {
-			return nil, nil, fmt.Errorf("there is no pack %s; %s", name, suggest.Choices(name, Packs()))
+			return "", fmt.Errorf("there is no pack %s; %s", name, suggest.Choices(name, Packs()))
 		}
 	} else {
 		file, err = os.Open(name)
@@ -128,15 +141,24 @@ func (s *Suite) parse(name string) (*decoder, *yaml.Node, error) {
 		err = cause.Err
 	}
 	if err != nil {
-		return nil, nil, fmt.Errorf("cannot read %s: %w", name, err)
+		return "", fmt.Errorf("cannot read %s: %w", name, err)
 	}
+	return text, nil
+}
+
+func (s *Suite) newDecoder(name, text string) *decoder {
 	s.texts = append(s.texts, text)
-	d := &decoder{suite: s, source: &Source{Name: name, Builtin: builtin, lines: strings.Split(text, "\n"), order: len(s.texts)}}
+	source := &Source{Name: name, Builtin: strings.HasPrefix(name, builtinPrefix), lines: strings.Split(text, "\n"), order: len(s.texts)}
+	return &decoder{suite: s, source: source}
+}
+
+// parse returns nil for a text that is empty, or is not YAML.
+func (d *decoder) parse(text string) *yaml.Node {
 	root, err := values.ParseNode(text)
 	if err != nil {
 		d.failWith(err)
 	}
-	return d, root, nil
+	return root
 }
 
 func (d *decoder) file(root *yaml.Node) {
@@ -181,6 +203,7 @@ func (d *decoder) suiteKeys(file *fileRules) []key {
 	return []key{
 		{"version", readEarlier},
 		set("skill", &s.Skill, d.label),
+		{"skill_path", d.skillPath},
 		{"runs", func(node *yaml.Node) {
 			s.Runs = nil
 			for _, path := range d.texts(node) {
@@ -211,8 +234,19 @@ func (d *decoder) suiteKeys(file *fileRules) []key {
 				s.Roles[name.Value] = d.choice(value, "a role", "user", "assistant", "system", "tool").String()
 			})
 		}},
+		{"prices", func(node *yaml.Node) { d.entries(node, "prices", d.price) }},
 		{"probes", func(node *yaml.Node) { d.entries(node, "probes", d.probe) }},
 		{"judges", func(node *yaml.Node) { d.entries(node, "judges", d.judge) }},
+	}
+}
+
+func (d *decoder) skillPath(node *yaml.Node) {
+	d.suite.SkillPath = ""
+	if path := d.plain(node); path != "" {
+		d.suite.SkillPath = d.source.Resolve(path)
+		if _, err := os.Stat(d.suite.SkillPath); err != nil {
+			d.fail(node, "cannot find %s; skill_path is the skill's folder, relative to this file", d.suite.SkillPath)
+		}
 	}
 }
 

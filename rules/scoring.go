@@ -13,8 +13,10 @@ import (
 type Judgement struct {
 	// Status is the worst verdict of the gating rules. A damaged run is never pass or skip.
 	Status Status
-	// Verdicts has one entry for each of the suite's rules, in their order.
+	// Verdicts are in the order of the suite's rules.
 	Verdicts []Verdict
+	// Rules gives, for each verdict, the index of its rule in Suite.Rules. Runs share it, so it must not be changed.
+	Rules []int
 	// Case is the suite's case that the run matched, or nil.
 	Case *Case
 	// CaseLabel is the run's own case, or Case's id for a run that nothing labelled.
@@ -23,28 +25,32 @@ type Judgement struct {
 	Resolved []string
 }
 
-// judging is the state of judging one run. It is the root record of the language.
-type judging struct {
+// scoring is the state of scoring one run. It is the root record of the language.
+type scoring struct {
 	vocabulary.Subject
 	machine      lang.Machine
 	observations Observations
 	matched      *suitefile.Case
 }
 
+// judging is the former name of scoring.
+type judging = scoring
+
 type noObservations struct{}
 
 func (noObservations) Probe(*ProbeRequest) (ProbeResult, bool) { return ProbeResult{}, false }
 func (noObservations) Judge(*JudgeRequest) (JudgeResult, bool) { return JudgeResult{}, false }
 
-func (s *Suite) begin(run *transcripts.Run, observations Observations) *judging {
-	j, reused := s.judges.Get().(*judging)
+// begin readies the state for one run. A caller that has finished with it may return it to s.idle.
+func (s *Suite) begin(run *transcripts.Run, observations Observations) *scoring {
+	j, reused := s.idle.Get().(*scoring)
 	if !reused {
-		j = &judging{}
+		j = &scoring{}
 	}
 	if j.observations = observations; observations == nil {
 		j.observations = noObservations{}
 	}
-	j.Subject = vocabulary.Subject{Run: run, Vars: s.written.Vars, Skill: s.Skill, Notes: &j.machine.Notes}
+	j.Subject = vocabulary.Subject{Run: s.Priced(run), Vars: s.written.Vars, Skill: s.Skill, Notes: &j.machine.Notes}
 	var matched *suitefile.Case
 	matched, j.CaseLabel = s.cases.find(run)
 	j.setCase(matched)
@@ -52,24 +58,27 @@ func (s *Suite) begin(run *transcripts.Run, observations Observations) *judging 
 	return j
 }
 
-func (j *judging) setCase(c *suitefile.Case) {
+func (j *scoring) setCase(c *suitefile.Case) {
 	if j.matched = c; c != nil {
 		j.Case = vocabulary.Case{ID: c.ID, Prompt: c.Prompt, ShouldTrigger: c.ShouldTrigger, Tags: c.Tags, Vars: c.Vars}
 	}
 }
 
-// Judge checks every rule on one run. Observations may be nil, and then rules that need one are unknown.
-func (s *Suite) Judge(run *transcripts.Run, observations Observations) Judgement {
+// Score gives a run a verdict from each rule that applies to its case. The rules of other cases cost nothing, and are
+// left out. Observations may be nil, and then rules that need one are unknown.
+func (s *Suite) Score(run *transcripts.Run, observations Observations) Judgement {
 	j := s.begin(run, observations)
-	defer s.judges.Put(j)
-	judgement := Judgement{Status: Skip, Verdicts: make([]Verdict, len(s.rules)), CaseLabel: j.CaseLabel}
+	defer s.idle.Put(j)
+	applying := s.reach.rulesFor(j.Case.ID, j.CaseLabel)
+	judgement := Judgement{Status: Skip, Verdicts: make([]Verdict, len(applying)), Rules: applying, CaseLabel: j.CaseLabel}
 	if j.matched != nil {
 		judgement.Case = new(publicCase(j.matched))
 	}
 	if run.Damaged {
 		judgement.Status = Unknown
 	}
-	for i, rule := range s.rules {
+	for i, index := range applying {
+		rule := s.rules[index]
 		judgement.Verdicts[i] = j.verdict(rule.Name, rule.bodyFor(j.Case.ID))
 		if rule.Gates() {
 			judgement.Status = Worst(judgement.Status, judgement.Verdicts[i].Status)
@@ -80,7 +89,24 @@ func (s *Suite) Judge(run *transcripts.Run, observations Observations) Judgement
 	return judgement
 }
 
-func (j *judging) verdict(name string, b *body) Verdict {
+// Judge is [Suite.Score] with one verdict for every rule of the suite: those of other cases skip.
+func (s *Suite) Judge(run *transcripts.Run, observations Observations) Judgement {
+	judgement := s.Score(run, observations)
+	if len(judgement.Verdicts) == len(s.rules) {
+		return judgement
+	}
+	verdicts, indexes := make([]Verdict, len(s.rules)), make([]int, len(s.rules))
+	for i, rule := range s.rules {
+		verdicts[i], indexes[i] = Verdict{Rule: rule.Name, Status: Skip}, i
+	}
+	for i, index := range judgement.Rules {
+		verdicts[index] = judgement.Verdicts[i]
+	}
+	judgement.Verdicts, judgement.Rules = verdicts, indexes
+	return judgement
+}
+
+func (j *scoring) verdict(name string, b *body) Verdict {
 	verdict := Verdict{Rule: name, Status: Skip}
 	if b == nil {
 		return verdict
@@ -89,7 +115,7 @@ func (j *judging) verdict(name string, b *body) Verdict {
 	m.Begin()
 	j.Item = nil
 	if j.applies(&verdict, b, b.guard) && (b.whenPerItem || j.applies(&verdict, b, b.when)) {
-		j.checkItems(&verdict, b)
+		j.decide(&verdict, b)
 	}
 	if j.Run.Damaged && (verdict.Status == Pass || verdict.Status == Skip) {
 		j.undecided(&verdict, &lang.Unknown{Why: "part of the recording is damaged"})
@@ -101,11 +127,20 @@ func (j *judging) verdict(name string, b *body) Verdict {
 	return verdict
 }
 
-func (j *judging) checkItems(verdict *Verdict, b *body) {
-	if b.each == EachRun {
+func (j *scoring) decide(verdict *Verdict, b *body) {
+	switch {
+	case b.asks != nil:
+		j.askJudge(verdict, b)
+	case b.check == nil:
+		j.replay(verdict, b)
+	case b.each == EachRun:
 		j.check(verdict, b)
-		return
+	default:
+		j.checkItems(verdict, b)
 	}
+}
+
+func (j *scoring) checkItems(verdict *Verdict, b *body) {
 	items := j.Items(string(b.each))
 	if unknown, ok := items.(*lang.Unknown); ok {
 		j.undecided(verdict, unknown)
@@ -120,7 +155,7 @@ func (j *judging) checkItems(verdict *Verdict, b *body) {
 }
 
 // applies evaluates a condition. Nil does not apply; unknown and a value of the wrong type go into the verdict.
-func (j *judging) applies(verdict *Verdict, b *body, condition *lang.Program) bool {
+func (j *scoring) applies(verdict *Verdict, b *body, condition *lang.Program) bool {
 	if condition == nil {
 		return true
 	}
@@ -137,7 +172,7 @@ func (j *judging) applies(verdict *Verdict, b *body, condition *lang.Program) bo
 	return false
 }
 
-func (j *judging) check(verdict *Verdict, b *body) {
+func (j *scoring) check(verdict *Verdict, b *body) {
 	switch value := lang.Truth(j.machine.Run(b.check)).(type) {
 	case *lang.Unknown:
 		j.undecided(verdict, value)

@@ -1,0 +1,155 @@
+package rules
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/rescore/rescore/rules/internal/lang"
+	"github.com/rescore/rescore/rules/internal/suitefile"
+	"github.com/rescore/rescore/transcripts"
+)
+
+// mostMaterialBytes is roughly what the usual models can read at once. Larger material is refused rather than cut,
+// because the part that was cut could be the part that decides.
+const mostMaterialBytes = 600 << 10
+
+// material is what the built-in judge is shown of a run: the request, the answer and the files.
+type material struct {
+	// fileText reads a file as a rule would, so that a document is shown as its text.
+	fileText *lang.Program
+	memo     lang.Memo
+}
+
+func (c *compiler) newMaterial() *material {
+	m := &material{}
+	m.fileText, _ = lang.Compile("artifact.text", c.scope(&suitefile.Source{Builtin: true}, EachArtifact)) // a fixed expression always compiles
+	m.memo.Compute = m.compose
+	return m
+}
+
+// compose returns the text, or an unknown value where a judge would have nothing to go by.
+func (m *material) compose(machine *lang.Machine) lang.Value {
+	j := machine.Root.(*scoring)
+	run := j.Run
+	if !run.Answer.Known && !run.Files.Known {
+		return &lang.Unknown{Why: "the recording keeps neither an answer nor files, so there is nothing to show a judge"}
+	}
+	if why, partial := run.Gap(transcripts.FactTurns | transcripts.FactFiles); partial {
+		return &lang.Unknown{Why: "a judge would see only part of the run: " + why}
+	}
+	page := materialPage{blind: newBlindfold(run.Arm)}
+	// The case's prompt comes first because a harness adds to it, such as where the skill is.
+	if request := cmp.Or(j.Case.Prompt, run.Prompt.Value); request != "" {
+		page.add("request", "", skillPathLine.ReplaceAllString(request, ""))
+	}
+	if turns := run.Turns.Value; len(turns) > 1 {
+		page.add("reply", "", turns[0].Reply)
+		for _, turn := range turns[1 : len(turns)-1] {
+			page.add("request", "", turn.User)
+			page.add("reply", "", turn.Reply)
+		}
+		page.add("request", "", turns[len(turns)-1].User)
+	}
+	if run.Answer.Known {
+		page.add("answer", "", run.Answer.Value)
+	}
+	m.addFiles(&page, j)
+	if page.Len() > mostMaterialBytes {
+		return &lang.Unknown{Why: fmt.Sprintf("the answer and the files come to more than %d KiB, which is too much to show a judge; "+
+			"under `judges`, write a prompt that holds only the part that matters", mostMaterialBytes>>10)}
+	}
+	return page.String()
+}
+
+func (m *material) addFiles(page *materialPage, j *scoring) {
+	items, _ := j.Items(string(EachArtifact)).([]lang.Value)
+	names := shownPaths(j.Run.Files.Value)
+	defer func() { j.Item = nil }()
+	for i, item := range items {
+		j.Item = item.(lang.Record)
+		j.machine.Begin()
+		text, readable := j.machine.Run(m.fileText).(string)
+		switch {
+		case !readable:
+			text = "(This file was produced, but its content cannot be shown as text.)"
+		case text != "" && strings.TrimSpace(text) == strings.TrimSpace(j.Run.Answer.Value):
+			text = "(This file holds the answer above.)"
+		}
+		if page.add("file", names[i], text); page.Len() > mostMaterialBytes {
+			return
+		}
+	}
+}
+
+// shownPaths leaves out the folders that absolute paths share: those tell where the run was made, not what it made.
+func shownPaths(files []transcripts.File) []string {
+	paths := make([]string, len(files))
+	for i := range files {
+		paths[i] = strings.ReplaceAll(files[i].Path, `\`, "/")
+	}
+	absolute := slices.DeleteFunc(slices.Clone(paths), func(p string) bool { return !path.IsAbs(p) && !strings.Contains(p, ":/") })
+	if len(absolute) == 0 {
+		return paths
+	}
+	shared, _ := path.Split(absolute[0])
+	for _, p := range absolute {
+		for !strings.HasPrefix(p, shared) {
+			shared, _ = path.Split(strings.TrimSuffix(shared, "/"))
+		}
+	}
+	for i := range paths {
+		paths[i] = strings.TrimPrefix(paths[i], shared)
+	}
+	return paths
+}
+
+// materialPage collects the parts of the material, each between tags that its own text cannot close.
+type materialPage struct {
+	strings.Builder
+	blind blindfold
+}
+
+func (p *materialPage) add(kind, filePath, text string) {
+	attribute := ""
+	if filePath != "" {
+		attribute = fmt.Sprintf(" path=%q", p.blind.path(filePath))
+	}
+	text = strings.ReplaceAll(p.blind.text(strings.TrimSpace(text)), "</run_", `<\/run_`)
+	fmt.Fprintf(p, "<run_%s%s>\n%s\n</run_%[1]s>\n\n", kind, attribute, text)
+}
+
+// skillPathLine is the line by which skill-creator tells only one arm where the skill is.
+var skillPathLine = regexp.MustCompile(`(?im)^[-* \t]*skill path[ \t]*:.*\n?`)
+
+// blindfold hides the name of a run's arm from a judge. Its patterns are nil for a run that has no arm.
+type blindfold struct{ inPath, inText *regexp.Regexp }
+
+func newBlindfold(arm string) blindfold {
+	if arm == "" || arm == transcripts.DefaultArm {
+		return blindfold{}
+	}
+	name := regexp.QuoteMeta(strings.ToValidUTF8(arm, "\uFFFD"))
+	anywhere := regexp.MustCompile(`(^|[^A-Za-z0-9])` + name + `($|[^A-Za-z0-9])`)
+	if strings.Contains(arm, "_") || strings.Contains(arm, "-skill") {
+		return blindfold{anywhere, anywhere}
+	}
+	// An arm such as "baseline" is also an ordinary word, so in text it is hidden only as a folder.
+	return blindfold{anywhere, regexp.MustCompile(`([/\\])` + name + `([/\\])`)}
+}
+
+func (b blindfold) path(p string) string { return hide(b.inPath, p) }
+
+func (b blindfold) text(text string) string { return hide(b.inText, text) }
+
+func hide(pattern *regexp.Regexp, text string) string {
+	if pattern == nil {
+		return text
+	}
+	// Two matches cannot share the separator between them, so a name that is repeated at once needs a second pass.
+	const masked = "${1}…${2}"
+	return pattern.ReplaceAllString(pattern.ReplaceAllString(text, masked), masked)
+}
