@@ -1,0 +1,93 @@
+package transcripts
+
+import (
+	"encoding/binary"
+	"encoding/hex"
+
+	"github.com/cespare/xxhash/v2"
+)
+
+// Review is one entry of a feedback.json. RunID, Feedback and Timestamp are skill-creator's; the review page adds the rest.
+type Review struct {
+	// RunID is the ReviewID of the run.
+	RunID string `json:"run_id"`
+	// Feedback is the comment. It is empty where the reviewer was satisfied.
+	Feedback string `json:"feedback"`
+	// Timestamp is as the file has it, or empty.
+	Timestamp string `json:"timestamp,omitempty"`
+	// ID is the run's ID, which depends on the paths that the page was made from.
+	ID        string `json:"id,omitempty"`
+	Iteration string `json:"iteration,omitempty"`
+	// Content and Hash are the ContentHash and the Hash of the run that the reviewer saw.
+	Content string `json:"content,omitempty"`
+	Hash    string `json:"hash,omitempty"`
+	// Run is the ID of the run that got this review, or empty if none did.
+	Run string `json:"-"`
+}
+
+// ContentHash identifies what the run said and produced: its turns, its calls, the bytes of its files and its narrative.
+// Grades, timing, labels and the run's place in the archive do not count, so two runs can have the same one. A run
+// that recorded nothing of this has only its grades to be known by, and its Hash is returned.
+func (r *Run) ContentHash() string {
+	var h contentHasher
+	h.digest.Reset()
+	for i := range r.Turns.Value {
+		turn := &r.Turns.Value[i]
+		h.add("turn", turn.User, turn.Reply)
+		for _, ask := range turn.Asks {
+			h.add("ask", ask.Question)
+			h.add(ask.Choices...)
+		}
+	}
+	for i := range r.Calls.Value {
+		call := &r.Calls.Value[i]
+		h.add("call", call.Name, call.Args.String(), call.Output.String())
+	}
+	// Without turns, the answer is either one of the files or all that the run said.
+	if len(r.Turns.Value)+len(r.Files.Value) == 0 && r.Answer.Value != "" {
+		h.add("answer", r.Answer.Value)
+	}
+	for i := range r.Files.Value {
+		h.addFile(&r.Files.Value[i])
+	}
+	if r.Narrative != nil {
+		h.addFile(r.Narrative)
+	}
+	if !h.used {
+		return r.Hash
+	}
+	return hex.EncodeToString(h.digest.Sum(nil))
+}
+
+// contentHasher writes each text's length before it, so that moving a word from one text to the next changes the hash.
+type contentHasher struct {
+	digest xxhash.Digest
+	used   bool
+}
+
+func (h *contentHasher) add(texts ...string) {
+	h.used = true
+	for _, text := range texts {
+		h.addLength(len(text))
+		_, _ = h.digest.WriteString(text)
+	}
+}
+
+func (h *contentHasher) addLength(n int) {
+	var buffer [binary.MaxVarintLen64]byte
+	_, _ = h.digest.Write(binary.AppendUvarint(buffer[:0], uint64(n)))
+}
+
+// addFile prefers the text, which is the same whatever line endings the file was checked out with.
+func (h *contentHasher) addFile(file *File) {
+	h.add("file", file.Path, file.Text.Value)
+	if file.Text.Known {
+		return
+	}
+	h.add(file.Added.Value)
+	h.addLength(file.Size.Value)
+	// A file that cannot be read is known by its name and its size alone.
+	if content, err := file.Bytes(); err == nil {
+		_, _ = h.digest.Write(content)
+	}
+}
