@@ -25,7 +25,7 @@ func Example() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	for _, arm := range engine.GroupBy(results.All(), func(run *engine.Run) string { return run.Arm }) {
+	for _, arm := range engine.GroupBy(results.All(), ByArm) {
 		if rate, verdicts, ok := results.PassRate(arm.Runs); ok {
 			fmt.Printf("%s: %.0f%% of %d verdicts\n", arm.Label, 100*rate, verdicts.Decided())
 		}

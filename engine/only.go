@@ -8,31 +8,24 @@ import (
 
 // Only returns the results of just the rules with these names, or in these groups, as if no other had been checked.
 func (r *Results) Only(names []string) *Results {
-	keeps := func(i int) bool {
-		return slices.Contains(names, r.Rules[i].Name) || slices.Contains(names, r.Rules[i].Group)
-	}
-	only := *r
-	only.Rules, only.Runs = []rules.Rule{}, slices.Clone(r.Runs)
-	for i := range r.Rules {
-		if keeps(i) {
-			only.Rules = append(only.Rules, r.Rules[i])
+	kept, newIndex := []rules.Rule{}, map[int]int{}
+	for i, rule := range r.Rules {
+		if slices.Contains(names, rule.Name) || slices.Contains(names, rule.Group) {
+			newIndex[i], kept = len(kept), append(kept, rule)
 		}
 	}
-	for k := range only.Runs {
-		run := &only.Runs[k]
-		all := run.Verdicts
-		run.Verdicts, run.Status = []rules.Verdict{}, rules.Skip
-		if run.Damaged {
+	return r.WithRules(kept, func(_ int, run *Run) (indexes []int, verdicts []rules.Verdict) {
+		if run.Status = rules.Skip; run.Damaged {
 			run.Status = rules.Unknown
 		}
-		for i := range all {
-			if keeps(i) {
-				run.Verdicts = append(run.Verdicts, all[i])
-				if r.Rules[i].Gates() {
-					run.Status = rules.Worst(run.Status, all[i].Status)
+		for rule, verdict := range run.EachVerdict() {
+			if index, keep := newIndex[rule]; keep {
+				indexes, verdicts = append(indexes, index), append(verdicts, *verdict)
+				if kept[index].Gates() {
+					run.Status = rules.Worst(run.Status, verdict.Status)
 				}
 			}
 		}
-	}
-	return &only
+		return indexes, verdicts
+	})
 }

@@ -28,6 +28,11 @@ type Results struct {
 	Problems []transcripts.Problem `json:"problems"`
 	// PassedOver counts the files that are no recordings.
 	PassedOver int `json:"passed_over,omitempty"`
+	// Sparse reports that a run may lack the verdicts of rules that are limited to other cases. Only [Options.Sparse]
+	// and [LoadSparse] give such results.
+	Sparse bool `json:"-"`
+
+	scoredRules int
 }
 
 // Run is one scored run. A nil pointer is a fact that the recording did not keep.
@@ -78,6 +83,10 @@ type Run struct {
 
 	// Resolved lists the paths into the user's data that a rule read and found.
 	Resolved []string `json:"resolved,omitempty"`
-	// Verdicts has one entry for each of the results' rules, in their order.
+	// Verdicts has one entry for each of the results' rules, in their order, unless the results are sparse.
+	// [Run.Verdict] and [Run.EachVerdict] work in both forms.
 	Verdicts []rules.Verdict `json:"verdicts"`
+
+	// ruleIndexes gives the rule of each verdict. It is nil where no verdict was left out.
+	ruleIndexes []int
 }

@@ -1,11 +1,6 @@
 package engine
 
-import (
-	"slices"
-
-	"github.com/rescore/rescore/rules"
-	"github.com/rescore/rescore/transcripts"
-)
+import "github.com/rescore/rescore/rules"
 
 // Tally counts verdicts.
 type Tally struct {
@@ -43,10 +38,13 @@ func (t Tally) Rate() (float64, bool) {
 // Scored counts a run's verdicts on the scored rules. Its rate is the run's score.
 func (r *Results) Scored(run *Run) Tally {
 	var tally Tally
-	for i := range r.Rules {
-		if r.Rules[i].Scored {
-			tally.Add(run.Verdicts[i].Status)
+	for rule, verdict := range run.EachVerdict() {
+		if r.Rules[rule].Scored {
+			tally.Add(verdict.Status)
 		}
+	}
+	if run.ruleIndexes != nil {
+		tally.Skip = r.scoredRules - tally.Decided() - tally.Unknown
 	}
 	return tally
 }
@@ -55,7 +53,7 @@ func (r *Results) Scored(run *Run) Tally {
 // There is none where nothing was decided. The tally counts the verdicts behind it.
 func (r *Results) PassRate(runs []*Run) (rate float64, verdicts Tally, ok bool) {
 	cases := 0
-	for _, repeats := range GroupBy(runs, func(run *Run) string { return run.Case }) {
+	for _, repeats := range GroupBy(runs, ByCase) {
 		sum, scored := 0.0, 0
 		for _, run := range repeats.Runs {
 			tally := r.Scored(run)
@@ -83,28 +81,4 @@ func (r *Results) All() []*Run {
 		runs[i] = &r.Runs[i]
 	}
 	return runs
-}
-
-// Group is the runs that share a label.
-type Group struct {
-	Label string
-	Runs  []*Run
-}
-
-// GroupBy splits runs by a label. The groups are in name order, and each keeps the order of its runs.
-func GroupBy(runs []*Run, label func(*Run) string) []Group {
-	var groups []Group
-	index := map[string]int{}
-	for _, run := range runs {
-		name := label(run)
-		i, seen := index[name]
-		if !seen {
-			i = len(groups)
-			index[name] = i
-			groups = append(groups, Group{Label: name})
-		}
-		groups[i].Runs = append(groups[i].Runs, run)
-	}
-	slices.SortFunc(groups, func(a, b Group) int { return transcripts.CompareNames(a.Label, b.Label) })
-	return groups
 }

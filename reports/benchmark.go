@@ -80,7 +80,7 @@ func writeBenchmark(w io.Writer, comparison *analysis.Comparison) error {
 	var undecided []string
 	models := map[string]bool{}
 	for _, arm := range viewerOrder(comparison) {
-		for _, repeats := range engine.GroupBy(runsOf[[2]string{arm.Iteration, arm.Name}], caseLabel) {
+		for _, repeats := range engine.GroupBy(runsOf[[2]string{arm.Iteration, arm.Name}], engine.ByCase) {
 			file.Metadata.RunsPerConfiguration = max(file.Metadata.RunsPerConfiguration, len(repeats.Runs))
 			for i, run := range repeats.Runs {
 				models[run.Model] = true
@@ -157,8 +157,8 @@ func newBenchmarkRun(results *engine.Results, run *engine.Run, id, position int)
 	for _, grade := range run.Grades {
 		graded[squeeze(grade.Text)] = grade.Evidence
 	}
-	for i := range run.Verdicts {
-		switch verdict := &run.Verdicts[i]; {
+	for i, verdict := range run.EachVerdict() {
+		switch {
 		case !results.Rules[i].Scored, verdict.Status == rules.Skip:
 		case verdict.Status == rules.Unknown:
 			entry.Notes = append(entry.Notes, "Not decided: "+verdict.Rule)

@@ -35,7 +35,7 @@ func Check(w io.Writer, results *engine.Results, outcome analysis.Outcome, opts 
 	}
 	d := &doc.Document{}
 	addOpening(d, results)
-	addSection(d, "Reviewers' complaints", complaints(results), limit)
+	addSection(d, "Reviewers' comments", reviewComments(results), limit)
 	if err := addResultTables(d, results, opts); err != nil {
 		return err
 	}
@@ -60,7 +60,7 @@ func Check(w io.Writer, results *engine.Results, outcome analysis.Outcome, opts 
 // proseLimit is how many bytes of a comment or a reason a summary shows.
 const proseLimit = 400
 
-func complaints(results *engine.Results) []doc.Text {
+func reviewComments(results *engine.Results) []doc.Text {
 	var items []doc.Text
 	for _, run := range results.All() {
 		if run.Feedback != nil && strings.TrimSpace(*run.Feedback) != "" {

@@ -22,6 +22,8 @@ type sheet struct {
 	// all lifts the rowLimit, and left counts the cases or runs that it kept out.
 	all  bool
 	left int
+	// folded counts the rules that share a row with others.
+	folded int
 }
 
 func addResultTables(d *doc.Document, results *engine.Results, opts CheckOptions) error {
@@ -32,7 +34,7 @@ func addResultTables(d *doc.Document, results *engine.Results, opts CheckOptions
 	if build == nil {
 		return fmt.Errorf("cannot arrange a table by %q: choose rule, case, group or run", by)
 	}
-	iterations := engine.GroupBy(results.All(), iterationLabel)
+	iterations := engine.GroupBy(results.All(), engine.ByIteration)
 	for _, iteration := range iterations {
 		if len(iterations) > 1 {
 			d.Heading(cmp.Or(iteration.Label, "no iteration"))
@@ -41,6 +43,9 @@ func addResultTables(d *doc.Document, results *engine.Results, opts CheckOptions
 		d.Table(build(s))
 		if (by == "rule" || by == "case") && s.armsDifferInCases() {
 			d.Paragraph(doc.Dim.Span("These pass rates are over different cases. rescore compare sets the arms side by side on those they share."))
+		}
+		if s.folded > 0 {
+			d.Paragraph(doc.Dim.Spanf("%d rules for single cases are summed up, none worse than those shown. --findings all shows every row.", s.folded))
 		}
 		if s.left > 0 {
 			d.Paragraph(doc.Dim.Spanf("%d more are left out, none worse than these. --findings all shows every row.", s.left))
@@ -56,37 +61,9 @@ func (s *sheet) armsDifferInCases() bool {
 	}
 	scored := slices.DeleteFunc(slices.Clone(s.runs), func(run *engine.Run) bool { return s.results.Scored(run).Decided() == 0 })
 	arms := len(armsInOrder(s.results.Arms, scored))
-	return slices.ContainsFunc(engine.GroupBy(scored, caseLabel), func(c engine.Group) bool {
+	return slices.ContainsFunc(engine.GroupBy(scored, engine.ByCase), func(c engine.Group) bool {
 		return len(armsInOrder(s.results.Arms, c.Runs)) < arms
 	})
-}
-
-func iterationLabel(run *engine.Run) string { return run.Iteration }
-func caseLabel(run *engine.Run) string      { return run.Case }
-
-// armRank puts the candidate first and baselines last.
-func armRank(arms rules.Arms, arm string) int {
-	switch {
-	case arms.IsBaseline(arm):
-		return 2
-	case arm == cmp.Or(arms.Candidate, "with_skill"):
-		return 0
-	}
-	return 1
-}
-
-func armsInOrder(arms rules.Arms, runs []*engine.Run) []engine.Group {
-	groups := engine.GroupBy(runs, func(run *engine.Run) string { return run.Arm })
-	slices.SortStableFunc(groups, func(a, b engine.Group) int { return armRank(arms, a.Label) - armRank(arms, b.Label) })
-	return groups
-}
-
-// armTitle marks a baseline whose name does not say so.
-func armTitle(arms rules.Arms, arm string) string {
-	if arms.IsBaseline(arm) && arm != "baseline" {
-		return arm + " (baseline)"
-	}
-	return arm
 }
 
 func (s *sheet) armColumns() []doc.Column {
@@ -100,19 +77,23 @@ func (s *sheet) armColumns() []doc.Column {
 	return columns
 }
 
-// tally counts the runs' verdicts on the rules at these indexes. Its cell is red only for failures that could gate.
-func (s *sheet) tally(runs []*engine.Run, indexes ...int) doc.Text {
-	var tally engine.Tally
-	tone := doc.Warn
-	for _, run := range runs {
-		for _, i := range indexes {
-			tally.Add(run.Verdicts[i].Status)
-			if run.Verdicts[i].Status == rules.Fail && s.results.Rules[i].Gates() {
-				tone = doc.Bad
-			}
-		}
+// ruleSum adds up the verdicts on one or more rules.
+type ruleSum struct {
+	engine.Tally
+	gatingFailure bool
+}
+
+func (r *ruleSum) add(rule *rules.Rule, tally engine.Tally) {
+	r.Pass, r.Fail, r.Unknown = r.Pass+tally.Pass, r.Fail+tally.Fail, r.Unknown+tally.Unknown
+	r.gatingFailure = r.gatingFailure || tally.Fail > 0 && rule.Gates()
+}
+
+// sumCell is red only for failures that could gate.
+func (s *sheet) sumCell(sum ruleSum, runs []*engine.Run) doc.Text {
+	if sum.gatingFailure {
+		return s.toned(tallyCell(sum.Tally), runs, doc.Bad)
 	}
-	return s.toned(tallyCell(tally), runs, tone)
+	return s.toned(tallyCell(sum.Tally), runs, doc.Warn)
 }
 
 func (s *sheet) rate(runs []*engine.Run) doc.Text {
@@ -136,63 +117,6 @@ func (s *sheet) totalRow() []doc.Text {
 		row = append(row, s.rate(arm.Runs))
 	}
 	return row
-}
-
-func (s *sheet) byRule() doc.Table {
-	table := doc.Table{Columns: append([]doc.Column{{Title: "rule"}}, s.armColumns()...)}
-	groups := ruleGroups(s.results.Rules)
-	for _, group := range groups {
-		indent := ""
-		if len(groups) > 1 {
-			table.Rows, indent = append(table.Rows, []doc.Text{doc.Strong.Text(group.name)}), "  "
-		}
-		for _, i := range group.rules {
-			row := []doc.Text{append(doc.Plain.Text(indent+s.results.Rules[i].Name), ruleTraits(&s.results.Rules[i])...)}
-			for _, arm := range s.arms {
-				row = append(row, s.tally(arm.Runs, i))
-			}
-			table.Rows = append(table.Rows, row)
-		}
-	}
-	if len(groups) > 0 {
-		table.Rows = append(table.Rows, s.totalRow())
-	}
-	return table
-}
-
-// ruleTraits say how a rule differs from one that always gates and counts.
-func ruleTraits(rule *rules.Rule) doc.Text {
-	var traits doc.Text
-	if !rule.Gates() {
-		traits = append(traits, doc.Dim.Span(" (warn)"))
-	} else if rule.MinPassRate < 1 {
-		traits = append(traits, doc.Dim.Span(" (min "+percent(rule.MinPassRate)+")"))
-	}
-	if !rule.Scored {
-		traits = append(traits, doc.Dim.Span(" (unscored)"))
-	}
-	return traits
-}
-
-// ruleGroup is the indexes of the rules in a group.
-type ruleGroup struct {
-	name  string
-	rules []int
-}
-
-// ruleGroups keeps the suite's order.
-func ruleGroups(list []rules.Rule) []ruleGroup {
-	var groups []ruleGroup
-	index := map[string]int{}
-	for i := range list {
-		name := cmp.Or(list[i].Group, "ungrouped")
-		if _, seen := index[name]; !seen {
-			index[name] = len(groups)
-			groups = append(groups, ruleGroup{name: name})
-		}
-		groups[index[name]].rules = append(groups[index[name]].rules, i)
-	}
-	return groups
 }
 
 func (s *sheet) byCase() doc.Table {
@@ -224,15 +148,26 @@ func (s *sheet) byGroup() doc.Table {
 		table.Columns = append(table.Columns, doc.Column{Title: "arm"})
 	}
 	table.Keys = len(table.Columns)
-	groups := ruleGroups(s.results.Rules)
-	for _, group := range groups {
+	groups, groupOf := ruleGroups(s.results.Rules), make([]int, len(s.results.Rules))
+	for n, group := range groups {
 		table.Columns = append(table.Columns, doc.Column{Title: group.name})
+		for _, i := range group.rules {
+			groupOf[i] = n
+		}
 	}
 	addRows := func(name doc.Text, runs []*engine.Run) {
 		for _, arm := range armsInOrder(s.results.Arms, runs) {
 			row := []doc.Text{name, doc.Plain.Text(arm.Label)}[:table.Keys]
-			for _, group := range groups {
-				row = append(row, s.tally(arm.Runs, group.rules...))
+			sums := make([]ruleSum, len(groups))
+			for _, run := range arm.Runs {
+				for i, verdict := range run.EachVerdict() {
+					var one engine.Tally
+					one.Add(verdict.Status)
+					sums[groupOf[i]].add(&s.results.Rules[i], one)
+				}
+			}
+			for _, sum := range sums {
+				row = append(row, s.sumCell(sum, arm.Runs))
 			}
 			table.Rows, name = append(table.Rows, row), nil
 		}
@@ -268,8 +203,8 @@ func (s *sheet) byRun() doc.Table {
 
 func (s *sheet) failedRules(runs []*engine.Run) string {
 	var names []string
-	for i := range s.results.Rules {
-		if slices.ContainsFunc(runs, func(run *engine.Run) bool { return run.Verdicts[i].Status == rules.Fail }) {
+	for _, i := range engine.RulesOf(runs) {
+		if slices.ContainsFunc(runs, func(run *engine.Run) bool { return run.Verdict(i).Status == rules.Fail }) {
 			names = append(names, s.results.Rules[i].Name)
 		}
 	}
@@ -277,7 +212,7 @@ func (s *sheet) failedRules(runs []*engine.Run) string {
 }
 
 func (s *sheet) cases() []engine.Group {
-	return s.worst(engine.GroupBy(s.runs, caseLabel))
+	return s.worst(engine.GroupBy(s.runs, engine.ByCase))
 }
 
 // worst keeps groups within the rowLimit: those that failed, then the unknown, then the rest.

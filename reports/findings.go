@@ -71,10 +71,10 @@ func addFailures(d *doc.Document, results *engine.Results, opts CheckOptions) {
 	regressed := regressionsIn(opts.Baseline)
 	var shown []doc.Finding
 	hidden, inBaseline := 0, 0
-	for i := range results.Rules {
+	for i, reached := range results.RunsByRule(runs) {
 		var failing []*engine.Run
-		for _, run := range runs {
-			switch verdict := &run.Verdicts[i]; {
+		for _, run := range reached {
+			switch verdict := run.Verdict(i); {
 			case verdict.Status != rules.Fail || opts.Findings >= 0 && regressed.covers(run, verdict.Rule):
 			case results.Arms.IsBaseline(run.Arm) && opts.Findings >= 0 && len(results.Rules) > 1:
 				inBaseline += len(verdict.Findings) + verdict.Omitted
@@ -112,7 +112,7 @@ func sampleFindings(results *engine.Results, failing []*engine.Run, index, limit
 	rule := &results.Rules[index]
 	var sample []doc.Finding
 	for n, run := range failing {
-		findings := run.Verdicts[index].Findings
+		findings := run.Verdict(index).Findings
 		if limit >= 0 {
 			room := limit - len(sample)
 			findings = findings[:min(len(findings), room, max(1, room-(len(failing)-n-1)))]

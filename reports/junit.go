@@ -77,12 +77,12 @@ func (r *junitReport) add(name string, suite junitSuite) {
 func writeJUnit(w io.Writer, results *engine.Results, outcome analysis.Outcome, opts CheckOptions) error {
 	gate := newJUnitGate(results, outcome, opts)
 	report := junitReport{junitCounts: junitCounts{Name: "rescore"}}
-	for _, iteration := range engine.GroupBy(results.All(), iterationLabel) {
+	for _, iteration := range engine.GroupBy(results.All(), engine.ByIteration) {
 		for _, arm := range armsInOrder(results.Arms, iteration.Runs) {
 			var suite junitSuite
 			for _, run := range arm.Runs {
-				for i := range run.Verdicts {
-					if run.Verdicts[i].Status != rules.Skip {
+				for i, verdict := range run.EachVerdict() {
+					if verdict.Status != rules.Skip {
 						suite.add(gate.verdictCase(run, i))
 					}
 				}
@@ -130,7 +130,7 @@ func newJUnitGate(results *engine.Results, outcome analysis.Outcome, opts CheckO
 }
 
 func (g *junitGate) verdictCase(run *engine.Run, index int) junitCase {
-	verdict := &run.Verdicts[index]
+	verdict := run.Verdict(index)
 	c := junitCase{Class: run.ID, Name: verdict.Rule}
 	if verdict.Status == rules.Pass {
 		return c

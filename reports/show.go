@@ -83,7 +83,7 @@ func (r *replay) cut(text string, room allowance) string {
 func gutter(label doc.Span) doc.Span { return label.Tone.Spanf("%-5s", label.Text) }
 
 func (r *replay) placeFindings() {
-	for i, verdict := range r.scored.Verdicts {
+	for i, verdict := range r.scored.EachVerdict() {
 		for j := range verdict.Findings {
 			finding := &verdict.Findings[j]
 			turn := finding.Turn
@@ -299,7 +299,7 @@ func (r *replay) addVerdicts() {
 	var byStatus []doc.Text
 	for _, status := range []rules.Status{rules.Fail, rules.Unknown, rules.Pass, rules.Skip} {
 		var names []string
-		for i, verdict := range r.scored.Verdicts {
+		for i, verdict := range r.scored.EachVerdict() {
 			switch {
 			case verdict.Status != status:
 			case status == rules.Fail && !r.rules[i].Gates():

@@ -73,7 +73,7 @@ func Audit(results *engine.Results) *Auditing {
 	if len(stages) > 0 {
 		a := auditor{Auditing: audit, Stage: stages[len(stages)-1]}
 		audit.Iteration, a.runs = a.Iteration, design.Runs(a.Arms)
-		a.skillRuns, a.cases = withoutBaselines(a.runs, results.Arms), engine.GroupBy(a.runs, design.CaseName)
+		a.skillRuns, a.cases = withoutBaselines(a.runs, results.Arms), engine.GroupBy(a.runs, engine.ByCase)
 		for _, find := range [...]func(){
 			a.findAbsentPaths, a.findIdleRules, a.findHopelessRules, a.findHarmedRules, a.findDisagreements, a.findFlakyCases,
 			a.findBluntRules, a.findEasyCases, a.findEasyNegatives, a.findThinCases, a.findRepeatedWork, a.findWastedSteps,

@@ -8,7 +8,7 @@ import (
 
 	"github.com/rescore/rescore/engine"
 	"github.com/rescore/rescore/engine/analysis/internal/design"
-	"github.com/rescore/rescore/engine/analysis/internal/vocabulary"
+	"github.com/rescore/rescore/engine/analysis/internal/topic"
 	"github.com/rescore/rescore/rules"
 	"github.com/rescore/rescore/transcripts"
 )
@@ -25,7 +25,7 @@ func (a *auditor) findFlakyCases() {
 	for _, group := range a.cases {
 		var arms, evidence []string
 		onlyBaselines := true
-		for _, arm := range engine.GroupBy(group.Runs, armLabel) {
+		for _, arm := range engine.GroupBy(group.Runs, engine.ByArm) {
 			if split := a.splitRules(arm.Runs); len(split) > 0 {
 				arms, evidence = append(arms, arm.Label), append(evidence, arm.Label+": "+someOf(split))
 				onlyBaselines = onlyBaselines && a.Baseline != nil && arm.Label == a.Baseline.Name
@@ -50,7 +50,8 @@ func (a *auditor) findFlakyCases() {
 // splitRules says on which gating rules repeats disagree. Repeats that all fail alike are hard, and not flaky.
 func (a *auditor) splitRules(repeats []*engine.Run) []string {
 	var split []string
-	for i, rule := range a.Results.Rules {
+	for _, i := range engine.RulesOf(repeats) {
+		rule := &a.Results.Rules[i]
 		if verdicts := countVerdicts(repeats, i); rule.Gates() && verdicts.Pass > 0 && verdicts.Fail > 0 {
 			name := rule.Name
 			if strings.Contains(name, " ") {
@@ -70,7 +71,7 @@ func (a *auditor) findEasyCases() {
 		return
 	}
 	for _, group := range a.cases {
-		arms := engine.GroupBy(group.Runs, armLabel)
+		arms := engine.GroupBy(group.Runs, engine.ByArm)
 		if len(arms) < len(a.Arms) || slices.ContainsFunc(group.Runs, a.resists) {
 			continue
 		}
@@ -97,7 +98,7 @@ func (a *auditor) resists(run *engine.Run) bool {
 func (a *auditor) findThinCases() {
 	for _, group := range a.cases {
 		var thin []string
-		for _, arm := range engine.GroupBy(group.Runs, armLabel) {
+		for _, arm := range engine.GroupBy(group.Runs, engine.ByArm) {
 			if len(arm.Runs) < enoughRepeats {
 				thin = append(thin, counted(len(arm.Runs), "run")+" in "+arm.Label)
 			}
@@ -106,7 +107,7 @@ func (a *auditor) findThinCases() {
 			continue
 		}
 		next := fmt.Sprintf("Run each case at least %d times in each arm.", enoughRepeats)
-		if design.Unlabelled(group.Runs[0]) {
+		if group.Runs[0].Unlabelled() {
 			next += " If other runs are its repeats, say so with --layout."
 		}
 		a.add(AuditFinding{
@@ -139,7 +140,7 @@ func (a *auditor) findEasyNegatives() {
 	for _, query := range queries {
 		if query.ShouldTrigger && query.Prompt != "" {
 			positives[query.Skill]++
-			for _, term := range vocabulary.Terms(query.Prompt) {
+			for _, term := range topic.Terms(query.Prompt) {
 				positiveTerms[[2]string{query.Skill, term}] = true
 			}
 		}
@@ -149,7 +150,7 @@ func (a *auditor) findEasyNegatives() {
 		if query.ShouldTrigger || query.Triggered > 0 || query.Prompt == "" || positives[query.Skill] == 0 {
 			continue
 		}
-		terms, shared := vocabulary.Terms(query.Prompt), 0
+		terms, shared := topic.Terms(query.Prompt), 0
 		for _, term := range terms {
 			if positiveTerms[[2]string{query.Skill, term}] {
 				shared++

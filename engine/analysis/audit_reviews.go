@@ -13,7 +13,7 @@ import (
 
 // findDisagreements sets the rules against earlier graders and reviewers: first where the rules may miss a fault.
 func (a *auditor) findDisagreements() {
-	a.findDisagreement(rules.Pass, "The rules pass %s that a grader or a reviewer found fault with.",
+	a.findDisagreement(rules.Pass, "The rules pass %s that a grader failed or a reviewer commented on.",
 		"Write a rule for what they saw, unless they were wrong.")
 	a.findDisagreement(rules.Fail, "The rules fail %s that a grader or a reviewer was content with.",
 		"Read the failure. Loosen the rule if it is too strict; if it is right, the grader or reviewer missed a fault.")

@@ -27,10 +27,11 @@ func (a *auditor) findAbsentPaths() {
 			resolved[path] = true
 		}
 	}
+	reached := a.Results.RunsByRule(all)
 	for i, rule := range a.Results.Rules {
 		lacking := map[string][]*engine.Run{}
-		for _, run := range all {
-			for _, path := range run.Verdicts[i].Absent {
+		for _, run := range reached[i] {
+			for _, path := range run.Verdict(i).Absent {
 				if !resolved[path] {
 					lacking[path] = append(lacking[path], run)
 				}
@@ -56,8 +57,9 @@ func (a *auditor) findAbsentPaths() {
 // findIdleRules looks at every iteration: a rule that guards against a fault since mended has done its job.
 func (a *auditor) findIdleRules() {
 	all := a.Results.All()
-	for i, rule := range a.Results.Rules {
-		if countVerdicts(all, i).Skip < len(all) {
+	for i, verdicts := range a.Results.Tallies(all) {
+		rule := &a.Results.Rules[i]
+		if verdicts.Skip < len(all) {
 			continue
 		}
 		var evidence []string
@@ -79,13 +81,14 @@ func (a *auditor) findIdleRules() {
 }
 
 func (a *auditor) findHopelessRules() {
+	reached, withSkill := a.Results.RunsByRule(a.runs), a.Results.Tallies(a.skillRuns)
 	for i, rule := range a.Results.Rules {
-		verdicts := countVerdicts(a.runs, i)
-		if verdicts.Pass > 0 || verdicts.Fail < min(minHopeless, len(a.runs)) || countVerdicts(a.skillRuns, i).Fail == 0 {
+		verdicts := countVerdicts(reached[i], i)
+		if verdicts.Pass > 0 || verdicts.Fail < min(minHopeless, len(a.runs)) || withSkill[i].Fail == 0 {
 			continue
 		}
 		a.add(AuditFinding{
-			Kind: AlwaysFails, Rule: rule.Name, Evidence: append(a.armTallies(i), firstFailure(a.runs, i)...),
+			Kind: AlwaysFails, Rule: rule.Name, Evidence: append(a.armTallies(i), firstFailure(reached[i], i)...),
 			Message: "No run passes.",
 			Next:    "Read a failure. Either the rule asks for what no run could do, or the skill has a real gap.",
 		})
@@ -98,7 +101,7 @@ func (a *auditor) findHarmedRules() {
 	}
 	for i, rule := range a.Results.Rules {
 		for _, arm := range a.Contenders {
-			pairs := design.Verdict(i).Pairs(arm, a.Baseline)
+			pairs := design.RulePairs(i, arm, a.Baseline)
 			difference, _ := stats.MeanDifference(pairs)
 			if difference >= 0 {
 				continue
@@ -112,7 +115,7 @@ func (a *auditor) findHarmedRules() {
 				doubt = ", though with so few runs that could be chance"
 			}
 			a.add(AuditFinding{
-				Kind: Hurts, Rule: rule.Name, Evidence: append([]string{armTally(arm, i) + "; " + armTally(a.Baseline, i)}, firstFailure(arm.Runs, i)...),
+				Kind: Hurts, Rule: rule.Name, Evidence: append([]string{armTally(arm, i) + "; " + armTally(a.Baseline, i)}, firstFailure(arm.ReachedBy(i).Runs, i)...),
 				Message: fmt.Sprintf("%s does %s worse on it than %s%s.", arm.Name, gapText(difference), a.Baseline.Name, doubt),
 				Next:    "Read the failing runs beside the baseline's, and find the instruction of the skill that leads there.",
 			})
@@ -124,8 +127,9 @@ func (a *auditor) findBluntRules() {
 	if a.Baseline == nil || a.Candidate == nil {
 		return
 	}
+	verdicts := a.Results.Tallies(a.runs)
 	for i, rule := range a.Results.Rules {
-		if !rule.Scored || countVerdicts(a.runs, i).Fail > 0 || design.Verdict(i).Pairs(a.Candidate, a.Baseline) == nil {
+		if !rule.Scored || verdicts[i].Fail > 0 || design.RulePairs(i, a.Candidate, a.Baseline) == nil {
 			continue
 		}
 		a.add(AuditFinding{
@@ -146,7 +150,7 @@ func (a *auditor) armTallies(rule int) []string {
 }
 
 func armTally(arm *design.Arm, rule int) string {
-	return passedText(arm.Name, countVerdicts(arm.Runs, rule))
+	return passedText(arm.Name, arm.Tally(rule))
 }
 
 func passedText(subject string, tally engine.Tally) string {

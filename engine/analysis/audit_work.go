@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/rescore/rescore/engine"
-	"github.com/rescore/rescore/engine/analysis/internal/design"
 	"github.com/rescore/rescore/engine/analysis/internal/recurrence"
 	"github.com/rescore/rescore/rules"
 )
@@ -49,7 +48,7 @@ func (a *auditor) findRepeatedWork() {
 }
 
 func (a *auditor) findWastedSteps() {
-	for _, group := range engine.GroupBy(a.skillRuns, design.CaseName) {
+	for _, group := range engine.GroupBy(a.skillRuns, engine.ByCase) {
 		var evidence []string
 		wasteful := 0
 		for _, run := range group.Runs {

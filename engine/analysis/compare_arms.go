@@ -111,14 +111,14 @@ func breakDownByRule(results *engine.Results, stage design.Stage) []Breakdown {
 	for i, rule := range results.Rules {
 		row, verdict, applied := Breakdown{Name: rule.Name, Arms: map[string]ArmRate{}, Unscored: !rule.Scored}, design.Verdict(i), false
 		for _, arm := range stage.Arms {
-			rate := ArmRate{Verdicts: countVerdicts(arm.Runs, i)}
-			if cases := verdict.ByCase(arm); cases != nil {
+			rate := ArmRate{Verdicts: arm.Tally(i)}
+			if cases := verdict.ByCase(arm.ReachedBy(i)); cases != nil {
 				rate.PassRate = new(stats.Mean(stats.Means(cases)))
 			}
 			row.Arms[arm.Name], applied = rate, applied || rate.Verdicts.Skip < len(arm.Runs)
 		}
 		if stage.Candidate != nil && stage.Baseline != nil {
-			row.Delta = ifDefined(stats.MeanDifference(verdict.Pairs(stage.Candidate, stage.Baseline)))
+			row.Delta = ifDefined(stats.MeanDifference(design.RulePairs(i, stage.Candidate, stage.Baseline)))
 		}
 		if applied {
 			rows = append(rows, row)
@@ -129,9 +129,9 @@ func breakDownByRule(results *engine.Results, stage design.Stage) []Breakdown {
 
 func breakDownByCase(results *engine.Results, stage design.Stage) []Breakdown {
 	rows := []Breakdown{}
-	for _, group := range engine.GroupBy(design.Runs(stage.Arms), design.CaseName) {
+	for _, group := range engine.GroupBy(design.Runs(stage.Arms), engine.ByCase) {
 		row := Breakdown{Name: group.Label, Arms: map[string]ArmRate{}}
-		for _, arm := range engine.GroupBy(group.Runs, armLabel) {
+		for _, arm := range engine.GroupBy(group.Runs, engine.ByArm) {
 			row.Arms[arm.Label] = scoredRate(results, arm.Runs)
 		}
 		if stage.Candidate != nil && stage.Baseline != nil {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/rescore/rescore/engine"
 	"github.com/rescore/rescore/engine/analysis/internal/design"
+	"github.com/rescore/rescore/internal/arms"
 	"github.com/rescore/rescore/rules"
 )
 
@@ -22,14 +23,14 @@ func (c *Comparison) warnOfFlaws(stage design.Stage) {
 		c.warn("Nothing says which case or arm a run is of, so each run counts as a case of one arm. %s", layoutAdvice)
 	}
 	for _, arm := range stage.Contenders {
-		if stage.Baseline != nil || arm.Name == design.WithSkill || c.Skill != "" {
+		if stage.Baseline != nil || arms.RoleOf(arm.Name) == arms.Candidate || c.Skill != "" {
 			c.warnIfSkillIdle(arm)
 		}
 		if stage.Baseline != nil {
 			c.warnIfUneven(arm, stage.Baseline)
 		}
 	}
-	if stage.Baseline != nil && stage.Baseline.Name != design.OldSkill {
+	if stage.Baseline != nil && arms.RoleOf(stage.Baseline.Name) != arms.OldVersion {
 		c.warnIfSkillLeaked(stage.Baseline)
 	}
 	for i, arm := range stage.Arms {
@@ -50,7 +51,7 @@ func (c *Comparison) warnOfFlaws(stage design.Stage) {
 func endedInError(run *engine.Run) bool { return run.Failed != nil && *run.Failed }
 
 func allUnlabelled(arm *design.Arm) bool {
-	return !slices.ContainsFunc(arm.Runs, func(run *engine.Run) bool { return !design.Unlabelled(run) })
+	return !slices.ContainsFunc(arm.Runs, func(run *engine.Run) bool { return !run.Unlabelled() })
 }
 
 // countUndecided counts the runs whose score leaves something out: an unknown verdict, or all of them.
@@ -157,7 +158,7 @@ func caveatsOf(results *engine.Results, stage design.Stage) []string {
 		notes = append(notes, counted(runs[note], "run")+": "+note)
 	}
 	for i, rule := range results.Rules {
-		if stage.Baseline != nil && rule.Gates() && !rule.Scored && countVerdicts(stage.Baseline.Runs, i).Fail > 0 {
+		if stage.Baseline != nil && rule.Gates() && !rule.Scored && stage.Baseline.Tally(i).Fail > 0 {
 			notes = append(notes, fmt.Sprintf("%s is not scored, but runs of %s that fail it do not count as passed, nor towards pass^k.", rule.Name, stage.Baseline.Name))
 		}
 	}

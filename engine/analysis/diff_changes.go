@@ -3,6 +3,7 @@ package analysis
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	"github.com/rescore/rescore/engine"
 	"github.com/rescore/rescore/rules"
@@ -17,8 +18,10 @@ type changeSet struct {
 	iterations    []iterationPair
 	passedOver    []string
 	rules         []rulePair
-	changes       []Change
-	same          int
+	// newIndex gives the new side's index of each of the old side's rules, or -1.
+	newIndex []int
+	changes  []Change
+	same     int
 	// Of the verdicts that gate: known counts the failures that are no regressions, newFailures those of added
 	// rules, unknown the unknown ones that leave the answer open, and excused the other unknown ones.
 	known, excused       int
@@ -27,6 +30,12 @@ type changeSet struct {
 
 func findChanges(before, after *engine.Results) *changeSet {
 	c := &changeSet{before: before, after: after, rules: pairRules(before.Rules, after.Rules), changes: []Change{}}
+	c.newIndex = make([]int, len(before.Rules))
+	for _, rule := range c.rules {
+		if rule.before >= 0 {
+			c.newIndex[rule.before] = rule.after
+		}
+	}
 	c.iterations, c.passedOver = pairIterations(before, after)
 	for _, iteration := range c.iterations {
 		for _, pair := range pairCases(iteration, after.Arms) {
@@ -52,16 +61,29 @@ func (c *changeSet) compareCase(pair *casePair) {
 		c.changes = append(c.changes, change)
 	case len(pair.before) == 0:
 		change.From, change.To, change.Effect = "absent", tallyText(change.After), Neutral
-		for i := range c.after.Rules {
+		for _, i := range engine.RulesOf(pair.after) {
 			change.Findings = append(change.Findings, firstFindings(pair.after, i, rules.Fail, 1)...)
 		}
 		c.changes = append(c.changes, change)
 	}
-	for _, rule := range c.rules {
-		if rule.after >= 0 && len(pair.after) > 0 {
-			c.compareRule(pair, rule, gated && c.after.Rules[rule.after].Gates())
+	if len(pair.after) == 0 {
+		return
+	}
+	for _, i := range c.rulesOf(pair) {
+		c.compareRule(pair, c.rules[i], gated && c.after.Rules[i].Gates())
+	}
+}
+
+// rulesOf returns the new side's rules on which a run of either side holds a verdict.
+func (c *changeSet) rulesOf(pair *casePair) []int {
+	indexes := engine.RulesOf(pair.after)
+	for _, old := range engine.RulesOf(pair.before) {
+		if i := c.newIndex[old]; i >= 0 {
+			indexes = append(indexes, i)
 		}
 	}
+	slices.Sort(indexes)
+	return slices.Compact(indexes)
 }
 
 func (c *changeSet) compareRule(pair *casePair, rule rulePair, gated bool) {
@@ -92,11 +114,11 @@ func (c *changeSet) compareRule(pair *casePair, rule rulePair, gated bool) {
 
 // compareRun compares the verdicts on one recording.
 func (c *changeSet) compareRun(before, after *engine.Run, rule rulePair, gated bool) {
-	was, now := &before.Verdicts[rule.before], &after.Verdicts[rule.after]
+	was, now := before.Verdict(rule.before), after.Verdict(rule.after)
 	if was.Status == now.Status {
 		return
 	}
-	change := Change{Run: after.ID, Case: after.Case, Arm: after.Arm, Iteration: after.Iteration, Rule: now.Rule,
+	change := Change{Run: after.ID, Case: after.Case, Arm: after.Arm, Iteration: after.Iteration, Rule: c.after.Rules[rule.after].Name,
 		From: string(was.Status), To: string(now.Status), Cause: CauseEngine, Findings: now.Findings}
 	switch {
 	case c.edited(rule):
@@ -204,7 +226,7 @@ func tallyText(t engine.Tally) string {
 func firstFindings(runs []*engine.Run, rule int, status rules.Status, limit int) []rules.Finding {
 	var findings []rules.Finding
 	for _, run := range runs {
-		if verdict := &run.Verdicts[rule]; verdict.Status == status && len(verdict.Findings) > 0 && len(findings) < limit {
+		if verdict := run.Verdict(rule); verdict.Status == status && len(verdict.Findings) > 0 && len(findings) < limit {
 			findings = append(findings, verdict.Findings[0])
 		}
 	}

@@ -16,7 +16,7 @@ type iterationPair struct{ before, after engine.Group }
 // old side's latest, and comparing them would run time backwards. On the old side a later one has taken their place.
 // The old side's latest is always compared, with no runs if need be, so that its cases are seen to have vanished.
 func pairIterations(before, after *engine.Results) (pairs []iterationPair, passedOver []string) {
-	olds, news := engine.GroupBy(before.All(), iterationLabel), engine.GroupBy(after.All(), iterationLabel)
+	olds, news := engine.GroupBy(before.All(), engine.ByIteration), engine.GroupBy(after.All(), engine.ByIteration)
 	var latest engine.Group
 	named := map[string]engine.Group{}
 	for _, old := range olds {

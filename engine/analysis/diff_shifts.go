@@ -21,10 +21,10 @@ func (c *changeSet) pairArms() []armPair {
 	var pairs []armPair
 	for _, iteration := range c.iterations {
 		arms := map[string]armPair{}
-		for _, arm := range engine.GroupBy(iteration.before.Runs, armLabel) {
+		for _, arm := range engine.GroupBy(iteration.before.Runs, engine.ByArm) {
 			arms[arm.Label] = armPair{before: arm.Runs}
 		}
-		for _, arm := range engine.GroupBy(iteration.after.Runs, armLabel) {
+		for _, arm := range engine.GroupBy(iteration.after.Runs, engine.ByArm) {
 			arms[arm.Label] = armPair{before: arms[arm.Label].before, after: arm.Runs}
 		}
 		for _, name := range slices.SortedFunc(maps.Keys(arms), transcripts.CompareNames) {
@@ -53,11 +53,11 @@ func sideRate(rate float64, verdicts engine.Tally, decided bool) SideRate {
 }
 
 // ruleRate is the pass rate of the rule at an index, which is -1 on a side that lacks the rule.
-func ruleRate(runs []*engine.Run, rule int) SideRate {
+func ruleRate(tallies []engine.Tally, rule int) SideRate {
 	if rule < 0 {
 		return SideRate{}
 	}
-	tally := countVerdicts(runs, rule)
+	tally := tallies[rule]
 	rate, decided := tally.Rate()
 	return sideRate(rate, tally, decided)
 }
@@ -68,6 +68,11 @@ func (c *changeSet) ruleShifts() []RuleShift {
 		changed[c.changes[i].Rule] = true
 	}
 	shifts, arms := []RuleShift{}, c.pairArms()
+	gated := c.after.RunsByRule(gatedRuns(c.after))
+	before, after := make([][]engine.Tally, len(arms)), make([][]engine.Tally, len(arms))
+	for i, arm := range arms {
+		before[i], after[i] = c.before.Tallies(arm.before), c.after.Tallies(arm.after)
+	}
 	for _, pair := range c.rules {
 		shift := RuleShift{Edits: []RuleEdit{}, Arms: []ArmShift{}}
 		if pair.before >= 0 {
@@ -80,14 +85,14 @@ func (c *changeSet) ruleShifts() []RuleShift {
 		}
 		switch {
 		case shift.Before == nil:
-			shift.Findings = firstFindings(gatedRuns(c.after), pair.after, rules.Fail, evidenceLimit)
+			shift.Findings = firstFindings(gated[pair.after], pair.after, rules.Fail, evidenceLimit)
 		case shift.After != nil:
 			if shift.Edits = ruleEdits(shift.Before, shift.After); len(shift.Edits) == 0 && !changed[shift.Name] {
 				continue
 			}
 		}
-		for _, arm := range arms {
-			arm.Before, arm.After = ruleRate(arm.before, pair.before), ruleRate(arm.after, pair.after)
+		for i, arm := range arms {
+			arm.Before, arm.After = ruleRate(before[i], pair.before), ruleRate(after[i], pair.after)
 			shift.Arms = append(shift.Arms, arm.ArmShift)
 		}
 		shifts = append(shifts, shift)

@@ -184,8 +184,7 @@ func (r *ruling) noteUngated(results *engine.Results) {
 	var warnings ruleCounts
 	baseline, applied := 0, make([]bool, len(results.Rules))
 	for _, run := range results.All() {
-		for i := range run.Verdicts {
-			verdict := &run.Verdicts[i]
+		for i, verdict := range run.EachVerdict() {
 			applied[i] = applied[i] || verdict.Status != rules.Skip
 			switch {
 			case verdict.Status != rules.Fail:

@@ -68,8 +68,8 @@ func gatedRuns(results *engine.Results) []*engine.Run {
 // gatedArms yields the pass rate of each arm that gates, in each iteration.
 func gatedArms(results *engine.Results) iter.Seq[Miss] {
 	return func(yield func(Miss) bool) {
-		for _, iteration := range engine.GroupBy(gatedRuns(results), iterationLabel) {
-			for _, arm := range engine.GroupBy(iteration.Runs, armLabel) {
+		for _, iteration := range engine.GroupBy(gatedRuns(results), engine.ByIteration) {
+			for _, arm := range engine.GroupBy(iteration.Runs, engine.ByArm) {
 				rate, verdicts, _ := results.PassRate(arm.Runs)
 				if !yield(Miss{Iteration: iteration.Label, Arm: arm.Label, Rate: rate, Verdicts: verdicts}) {
 					return
@@ -78,9 +78,6 @@ func gatedArms(results *engine.Results) iter.Seq[Miss] {
 		}
 	}
 }
-
-func iterationLabel(run *engine.Run) string { return run.Iteration }
-func armLabel(run *engine.Run) string       { return run.Arm }
 
 // repeatKey is what the repeats of a case have in common.
 type repeatKey struct{ iteration, name, arm string }
@@ -120,7 +117,7 @@ func gatedCells(results *engine.Results) iter.Seq[ruleCell] {
 			}
 		}
 		for _, repeats := range groups {
-			for i := range results.Rules {
+			for _, i := range engine.RulesOf(repeats) {
 				if rule := &results.Rules[i]; rule.Gates() && !yield(ruleCell{repeatKeyOf(repeats[0]), rule, countVerdicts(repeats, i)}) {
 					return
 				}
@@ -133,7 +130,7 @@ func gatedCells(results *engine.Results) iter.Seq[ruleCell] {
 func countVerdicts(runs []*engine.Run, rule int) engine.Tally {
 	var tally engine.Tally
 	for _, run := range runs {
-		tally.Add(run.Verdicts[rule].Status)
+		tally.Add(run.Verdict(rule).Status)
 	}
 	return tally
 }

@@ -2,6 +2,7 @@ package analysis
 
 import (
 	"fmt"
+	"maps"
 	"math"
 	"slices"
 	"strings"
@@ -15,7 +16,7 @@ import (
 
 const (
 	fullScoreRule = "the score is 1"
-	// maxGradeVerdicts bounds runs × rules. Where so many grades differ in their text, they are named by position.
+	// maxGradeVerdicts bounds runs × rules in results that are not sparse. Beyond it, grades are named by position.
 	maxGradeVerdicts = 1_000_000
 )
 
@@ -27,18 +28,13 @@ func fromGrades(results *engine.Results) *engine.Results {
 		return results
 	}
 	book := newGradeBook(results.Runs, gradeText)
-	if len(book.rules)*len(results.Runs) > maxGradeVerdicts {
+	if !results.Sparse && len(book.rules)*len(results.Runs) > maxGradeVerdicts {
 		book = newGradeBook(results.Runs, gradePosition)
 	}
 	if len(book.rules) == 0 {
 		return results
 	}
-	graded := *results
-	graded.Rules, graded.Runs = book.rules, slices.Clone(results.Runs)
-	for i := range graded.Runs {
-		book.judge(&graded.Runs[i], book.grades[i])
-	}
-	return &graded
+	return results.WithRules(book.rules, book.judge)
 }
 
 func gradeText(grade transcripts.Grade, position int) string {
@@ -103,31 +99,34 @@ func recordedGrades(run *engine.Run) []transcripts.Grade {
 	return []transcripts.Grade{{Text: fullScoreRule, Passed: &full, Evidence: fmt.Sprintf("the recorded score is %g", *run.Score)}}
 }
 
-func (b *gradeBook) judge(run *engine.Run, grades map[int]transcripts.Grade) {
+// judge gives a verdict for each of a run's grades. A run with none is unknown on all that its case was graded on.
+func (b *gradeBook) judge(index int, run *engine.Run) ([]int, []rules.Verdict) {
+	grades := b.grades[index]
+	indexes := slices.Sorted(maps.Keys(grades))
 	ungraded := len(grades) == 0 && run.Triggered == nil // a trigger test has nothing to grade
-	run.Status, run.Verdicts = rules.Skip, make([]rules.Verdict, len(b.rules))
-	if ungraded || run.Damaged {
+	if ungraded {
+		indexes = slices.Sorted(maps.Keys(b.expected[[2]string{run.Iteration, run.Case}]))
+	}
+	if run.Status = rules.Skip; ungraded || run.Damaged {
 		run.Status = rules.Unknown
 	}
-	expected := b.expected[[2]string{run.Iteration, run.Case}]
-	for i := range b.rules {
-		status, message := rules.Skip, ""
-		switch grade, has := grades[i]; {
-		case ungraded && expected[i]:
+	verdicts := make([]rules.Verdict, len(indexes))
+	for n, i := range indexes {
+		status, message := rules.Pass, ""
+		switch grade := grades[i]; {
+		case ungraded:
 			status, message = rules.Unknown, "the run was not graded"
-		case !has:
 		case grade.Passed == nil:
 			status, message = rules.Unknown, "the grader did not decide"
-		case *grade.Passed:
-			status = rules.Pass
-		default:
+		case !*grade.Passed:
 			status, message = rules.Fail, "the grader failed it"
 		}
-		run.Verdicts[i] = rules.Verdict{Rule: b.rules[i].Name, Status: status}
+		verdicts[n] = rules.Verdict{Rule: b.rules[i].Name, Status: status}
 		if message != "" {
 			excerpt := strings.Join(strings.Fields(grades[i].Evidence), " ")
-			run.Verdicts[i].Findings = []rules.Finding{{Position: run.Position, Message: message, Excerpt: excerpt}}
+			verdicts[n].Findings = []rules.Finding{{Position: run.Position, Message: message, Excerpt: excerpt}}
 		}
 		run.Status = rules.Worst(run.Status, status)
 	}
+	return indexes, verdicts
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/rescore/rescore/engine"
 	"github.com/rescore/rescore/engine/analysis/internal/design"
+	"github.com/rescore/rescore/internal/arms"
 	"github.com/rescore/rescore/rules"
 )
 
@@ -44,7 +45,7 @@ func Trigger(results *engine.Results, opts TriggerOptions) (*Triggering, error) 
 	if opts.Holdout < 0 || opts.Holdout >= 1 || math.IsNaN(opts.Holdout) {
 		return nil, fmt.Errorf("--holdout is %g, and must be at least 0 and under 1: write 0.4 to hold out 40%% of the queries", opts.Holdout)
 	}
-	if err := design.CheckRoles(results.Arms, engine.GroupBy(results.All(), armLabel)); err != nil {
+	if err := design.CheckRoles(results.Arms, engine.GroupBy(results.All(), engine.ByArm)); err != nil {
 		return nil, err
 	}
 	t := &Triggering{Skill: results.Skill, Cases: []TriggerCase{}, Basis: newBasis(results)}
@@ -56,11 +57,11 @@ func Trigger(results *engine.Results, opts TriggerOptions) (*Triggering, error) 
 	if err != nil {
 		return nil, err
 	}
-	arms := t.armsWithSkill(runs)
+	groups := t.armsWithSkill(runs)
 	queries := newQueryBook(results)
-	chosen := arms[0]
-	if len(arms) > 1 {
-		chosen = t.rank(arms, queries, opts.Holdout)
+	chosen := groups[0]
+	if len(groups) > 1 {
+		chosen = t.rank(groups, queries, opts.Holdout)
 	}
 	t.Arm, t.Confusion, t.Cases = chosen.Label, newConfusion(results, chosen.Runs), queries.cases(chosen.Runs)
 	if t.Skill == "" && !slices.ContainsFunc(chosen.Runs, func(run *engine.Run) bool { return run.Skill != chosen.Runs[0].Skill }) {
@@ -68,7 +69,7 @@ func Trigger(results *engine.Results, opts TriggerOptions) (*Triggering, error) 
 	}
 	t.warnOfGaps(chosen.Runs)
 	t.warnIfPooled(chosen.Runs)
-	rivals := slices.DeleteFunc(arms, func(arm engine.Group) bool { return results.Arms.IsBaseline(arm.Label) })
+	rivals := slices.DeleteFunc(groups, func(arm engine.Group) bool { return results.Arms.IsBaseline(arm.Label) })
 	t.Outcome = t.gate(opts, results.Arms.Candidate == "" && len(rivals) > 1)
 	return t, nil
 }
@@ -92,7 +93,7 @@ func (t *Triggering) selectRuns() ([]*engine.Run, error) {
 	if len(runs) == 0 {
 		return nil, fmt.Errorf("no trigger test is of the skill %q; set --skill to one of: %s", results.Skill, someOf(sortedSet(others)))
 	}
-	iterations := engine.GroupBy(runs, iterationLabel)
+	iterations := engine.GroupBy(runs, engine.ByIteration)
 	latest := iterations[len(iterations)-1]
 	if t.Iteration = latest.Label; len(iterations) > 1 {
 		t.warn("Only %s is counted, the latest of %d. Pick another with --where.", design.Title(latest.Label), len(iterations))
@@ -111,18 +112,18 @@ func sortedSet(names []string) []string { return slices.Compact(slices.Sorted(sl
 
 // armsWithSkill leaves out the baselines that ran without the skill, whose every run would count as a miss.
 func (t *Triggering) armsWithSkill(runs []*engine.Run) []engine.Group {
-	arms := engine.GroupBy(runs, armLabel)
+	groups := engine.GroupBy(runs, engine.ByArm)
 	roles := t.Results.Arms
-	kept := slices.DeleteFunc(slices.Clone(arms), func(arm engine.Group) bool {
-		if arm.Label == design.WithoutSkill {
+	kept := slices.DeleteFunc(slices.Clone(groups), func(arm engine.Group) bool {
+		if arms.RoleOf(arm.Label) == arms.NoSkill {
 			return arm.Label != roles.Candidate
 		}
 		counts := newConfusion(t.Results, arm.Runs)
-		return roles.IsBaseline(arm.Label) && arm.Label != design.OldSkill && counts.TP+counts.FP == 0
+		return roles.IsBaseline(arm.Label) && arms.RoleOf(arm.Label) != arms.OldVersion && counts.TP+counts.FP == 0
 	})
 	if len(kept) == 0 {
 		t.warn("Every run is in a baseline arm, where the skill may not have been installed.")
-		return arms
+		return groups
 	}
 	return kept
 }

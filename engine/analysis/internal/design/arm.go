@@ -17,11 +17,16 @@ type Arm struct {
 	// Cases are in name order.
 	Cases  []engine.Group
 	byCase map[string][]*engine.Run
+
+	results *engine.Results
+	// byRule and tallies are worked out when they are first needed.
+	byRule  [][]*engine.Run
+	tallies []engine.Tally
 }
 
-func newArm(iteration string, group engine.Group) *Arm {
-	arm := &Arm{Name: group.Label, Iteration: iteration, Runs: group.Runs, byCase: map[string][]*engine.Run{}}
-	arm.Cases = engine.GroupBy(group.Runs, CaseName)
+func newArm(results *engine.Results, iteration string, group engine.Group) *Arm {
+	arm := &Arm{Name: group.Label, Iteration: iteration, Runs: group.Runs, byCase: map[string][]*engine.Run{}, results: results}
+	arm.Cases = engine.GroupBy(group.Runs, engine.ByCase)
 	for _, repeats := range arm.Cases {
 		arm.byCase[repeats.Label] = repeats.Runs
 	}
@@ -30,6 +35,30 @@ func newArm(iteration string, group engine.Group) *Arm {
 
 // Repeats returns the arm's runs of a case.
 func (a *Arm) Repeats(name string) []*engine.Run { return a.byCase[name] }
+
+// Tally counts the arm's verdicts on the rule at an index.
+func (a *Arm) Tally(rule int) engine.Tally {
+	if a.tallies == nil {
+		a.tallies = a.results.Tallies(a.Runs)
+	}
+	return a.tallies[rule]
+}
+
+// ReachedBy returns the part of the arm that holds verdicts on a rule, so that a rule of one case costs only that case.
+func (a *Arm) ReachedBy(rule int) *Arm {
+	if a.byRule == nil {
+		a.byRule = a.results.RunsByRule(a.Runs)
+	}
+	if len(a.byRule[rule]) == len(a.Runs) {
+		return a
+	}
+	return newArm(a.results, a.Iteration, engine.Group{Label: a.Name, Runs: a.byRule[rule]})
+}
+
+// RulePairs lists the verdicts on a rule, as 1 and 0, of each case that has some in both arms.
+func RulePairs(rule int, candidate, baseline *Arm) []stats.Pair {
+	return Verdict(rule).Pairs(candidate.ReachedBy(rule), baseline)
+}
 
 // Metric reads a number off a run, if the run has it.
 type Metric func(*engine.Run) (float64, bool)
@@ -43,7 +72,7 @@ func Score(results *engine.Results) Metric {
 func Verdict(rule int) Metric {
 	return func(run *engine.Run) (float64, bool) {
 		var tally engine.Tally
-		tally.Add(run.Verdicts[rule].Status)
+		tally.Add(run.Verdict(rule).Status)
 		return tally.Rate()
 	}
 }
@@ -54,9 +83,9 @@ func Quality(results *engine.Results, run *engine.Run) rules.Status {
 	if run.Damaged {
 		status = rules.Unknown
 	}
-	for i := range results.Rules {
+	for i, verdict := range run.EachVerdict() {
 		if rule := &results.Rules[i]; rule.Gates() && rule.Scored {
-			status = rules.Worst(status, run.Verdicts[i].Status)
+			status = rules.Worst(status, verdict.Status)
 		}
 	}
 	return status
@@ -97,15 +126,12 @@ func (m Metric) Pairs(candidate, baseline *Arm) []stats.Pair {
 	return pairs
 }
 
-// Unlabelled reports that nothing said which case a run is of.
-func Unlabelled(run *engine.Run) bool { return run.Case == run.ID }
-
 // Skill is the skill that a run tests, named as the skills that loaded are. It is empty where nothing names it.
 func Skill(results *engine.Results, run *engine.Run) string {
 	return BareName(cmp.Or(results.Skill, run.Skill))
 }
 
-// BareName is a skill's name less everything up to the last colon.
+// BareName is a skill's name without the plugin in front of it: pdf for docs:pdf.
 func BareName(skill string) string { return skill[strings.LastIndexByte(skill, ':')+1:] }
 
 // Loaded reports whether a skill is among those that a run loaded.

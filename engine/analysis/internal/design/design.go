@@ -1,4 +1,5 @@
 // Package design works out the experiment behind a set of results: its iterations, its arms and their roles.
+// Start with [Stages].
 package design
 
 import (
@@ -8,14 +9,8 @@ import (
 	"strings"
 
 	"github.com/rescore/rescore/engine"
+	"github.com/rescore/rescore/internal/arms"
 	"github.com/rescore/rescore/rules"
-)
-
-// The names that skill-creator gives its arms.
-const (
-	WithSkill    = "with_skill"
-	WithoutSkill = "without_skill"
-	OldSkill     = "old_skill"
 )
 
 // Stage is one iteration of an experiment.
@@ -34,37 +29,29 @@ type Stage struct {
 // Stages splits results into their iterations, the latest last.
 func Stages(results *engine.Results) ([]Stage, error) {
 	runs, roles := results.All(), results.Arms
-	arms := engine.GroupBy(runs, armName)
-	if err := CheckRoles(roles, arms); err != nil {
+	groups := engine.GroupBy(runs, engine.ByArm)
+	if err := CheckRoles(roles, groups); err != nil {
 		return nil, err
 	}
 	var assumptions []string
-	if len(arms) > 1 && !slices.ContainsFunc(arms, func(arm engine.Group) bool { return roles.IsBaseline(arm.Label) }) {
+	if len(groups) > 1 && !slices.ContainsFunc(groups, func(arm engine.Group) bool { return roles.IsBaseline(arm.Label) }) {
 		var why string
-		roles.Baseline, why = guessBaseline(arms, roles.Candidate)
+		roles.Baseline, why = guessBaseline(groups, roles.Candidate)
 		assumptions = []string{fmt.Sprintf("No arm is known as the baseline, so %s was taken for it, %s. Choose with --baseline-arm NAME.", roles.Baseline, why)}
 	}
 	var stages []Stage
 	var earlier *Arm
-	for _, iteration := range engine.GroupBy(runs, func(run *engine.Run) string { return run.Iteration }) {
-		stage := newStage(iteration, roles, earlier)
+	for _, iteration := range engine.GroupBy(runs, engine.ByIteration) {
+		stage := newStage(results, iteration, roles, earlier)
 		stage.Assumptions = slices.Concat(assumptions, stage.Assumptions)
 		stages, earlier = append(stages, stage), stage.Baseline
 	}
 	return stages, nil
 }
 
-// CaseName labels a run by its case.
-func CaseName(run *engine.Run) string { return run.Case }
-
-func armName(run *engine.Run) string { return run.Arm }
-
 // CheckRoles refuses a role given to an arm that is not among the arms, and one arm in both roles.
-func CheckRoles(roles rules.Arms, arms []engine.Group) error {
-	names := make([]string, len(arms))
-	for i, arm := range arms {
-		names[i] = arm.Label
-	}
+func CheckRoles(roles rules.Arms, groups []engine.Group) error {
+	names := labels(groups)
 	for _, role := range [...]struct{ title, arm string }{{"candidate", roles.Candidate}, {"baseline", roles.Baseline}} {
 		if role.arm != "" && len(names) > 0 && !slices.Contains(names, role.arm) {
 			return fmt.Errorf("the %s arm %q has no runs; set --%[1]s-arm to one of: %[3]s", role.title, role.arm, strings.Join(names, ", "))
@@ -76,38 +63,44 @@ func CheckRoles(roles rules.Arms, arms []engine.Group) error {
 	return nil
 }
 
-// guessBaseline picks one of two or more arms, and says why.
-func guessBaseline(arms []engine.Group, candidate string) (name, why string) {
-	arms = slices.DeleteFunc(slices.Clone(arms), func(arm engine.Group) bool { return arm.Label == cmp.Or(candidate, WithSkill) })
-	if len(arms) == 1 {
-		return arms[0].Label, "as the only arm beside " + cmp.Or(candidate, WithSkill)
+func labels(groups []engine.Group) []string {
+	names := make([]string, len(groups))
+	for i, group := range groups {
+		names[i] = group.Label
 	}
-	for _, arm := range arms {
-		for word := range strings.FieldsFuncSeq(strings.ToLower(arm.Label), func(r rune) bool { return strings.ContainsRune("_-. ", r) }) {
-			switch word {
-			case "base", "baseline", "control", "vanilla", "plain", "without", "no", "none", "noskill", "off", "old", "before", "previous",
-				"基线", "对照", "对照组", "无技能", "旧版":
-				return arm.Label, "going by its name"
-			}
+	return names
+}
+
+// guessBaseline picks one of two or more arms, and says why.
+func guessBaseline(groups []engine.Group, candidate string) (name, why string) {
+	candidate = cmp.Or(candidate, arms.Leader(labels(groups)))
+	others := slices.DeleteFunc(slices.Clone(groups), func(arm engine.Group) bool { return arm.Label == candidate })
+	if len(others) == 1 {
+		return others[0].Label, "as the only arm beside " + candidate
+	}
+	for _, arm := range others {
+		if arms.HintsAtBaseline(arm.Label) {
+			return arm.Label, "going by its name"
 		}
 	}
-	bare := slices.DeleteFunc(slices.Clone(arms), func(arm engine.Group) bool {
+	bare := slices.DeleteFunc(slices.Clone(others), func(arm engine.Group) bool {
 		return slices.ContainsFunc(arm.Runs, func(run *engine.Run) bool { return run.Skills == nil || len(run.Skills) > 0 })
 	})
 	if len(bare) == 1 {
 		return bare[0].Label, "as the only arm that loaded no skill"
 	}
-	return arms[0].Label, "as the first by name"
+	return others[0].Label, "as the first by name"
 }
 
-func newStage(iteration engine.Group, roles rules.Arms, earlier *Arm) Stage {
-	stage := Stage{Iteration: iteration.Label}
+func newStage(results *engine.Results, iteration engine.Group, roles rules.Arms, earlier *Arm) Stage {
+	stage, groups := Stage{Iteration: iteration.Label}, engine.GroupBy(iteration.Runs, engine.ByArm)
+	candidate := cmp.Or(roles.Candidate, arms.Leader(labels(groups)))
 	var baselines []*Arm
-	for _, group := range engine.GroupBy(iteration.Runs, armName) {
-		switch arm := newArm(iteration.Label, group); {
+	for _, group := range groups {
+		switch arm := newArm(results, iteration.Label, group); {
 		case roles.IsBaseline(arm.Name):
 			baselines = append(baselines, arm)
-		case arm.Name == cmp.Or(roles.Candidate, WithSkill):
+		case arm.Name == candidate:
 			stage.Candidate, stage.Arms = arm, slices.Insert(stage.Arms, 0, arm)
 		default:
 			stage.Arms = append(stage.Arms, arm)
@@ -124,7 +117,8 @@ func newStage(iteration engine.Group, roles rules.Arms, earlier *Arm) Stage {
 			Title(iteration.Label), earlier.Name, Title(earlier.Iteration))}
 	}
 	if len(baselines) > 0 {
-		// In name order, without_skill is the last of the usual baselines.
+		// Of several baselines, one that runs without the skill comes last and is taken.
+		slices.SortStableFunc(baselines, func(a, b *Arm) int { return cmp.Compare(preference(a.Name), preference(b.Name)) })
 		stage.Baseline = baselines[len(baselines)-1]
 	}
 	if len(baselines) > 1 {
@@ -132,6 +126,10 @@ func newStage(iteration engine.Group, roles rules.Arms, earlier *Arm) Stage {
 	}
 	stage.Arms = append(stage.Arms, baselines...)
 	return stage
+}
+
+func preference(baseline string) int {
+	return slices.Index([]arms.Role{arms.Baseline, arms.OldVersion, arms.NoSkill}, arms.RoleOf(baseline))
 }
 
 // Title names an iteration in a sentence.
@@ -146,9 +144,9 @@ func Title(iteration string) string {
 }
 
 // Runs lists the runs of some arms.
-func Runs(arms []*Arm) []*engine.Run {
+func Runs(list []*Arm) []*engine.Run {
 	var runs []*engine.Run
-	for _, arm := range arms {
+	for _, arm := range list {
 		runs = append(runs, arm.Runs...)
 	}
 	return runs

@@ -1,5 +1,5 @@
-// Package vocabulary finds the words that say what a query is about, in spaced scripts and in CJK.
-package vocabulary
+// Package topic finds the words that say what a query is about, in spaced scripts and in CJK. Start with [Terms].
+package topic
 
 import (
 	"slices"
