@@ -1,7 +1,6 @@
 package formats
 
 import (
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -50,7 +49,7 @@ func (k *Kin) agentLogs(dir string, depth int) []string {
 			logs = append(logs, file)
 		}
 	}
-	if entries, _ := os.ReadDir(dir); depth > 0 {
+	if entries, _ := k.FS.ReadDir(dir); depth > 0 {
 		for _, entry := range entries {
 			if entry.IsDir() {
 				logs = append(logs, k.agentLogs(filepath.Join(dir, entry.Name()), depth-1)...)

@@ -25,7 +25,7 @@ func (k *Kin) rollouts() *index {
 			}
 		}
 		slices.SortFunc(files, transcripts.CompareNames)
-		return newIndex(codexKinship, files)
+		return k.newIndex(codexKinship, files)
 	})
 }
 

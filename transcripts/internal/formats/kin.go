@@ -8,7 +8,7 @@ import (
 	"sync"
 
 	"github.com/rescore/rescore/transcripts"
-	"github.com/rescore/rescore/transcripts/internal/records"
+	"github.com/rescore/rescore/transcripts/internal/storage"
 	"github.com/rescore/rescore/transcripts/internal/tape"
 )
 
@@ -17,6 +17,8 @@ import (
 //
 // This file holds what all agents share. Where an agent keeps its related files is written beside its reader.
 type Kin struct {
+	// FS holds the files. Nil means the disk.
+	FS   *storage.FS
 	root string
 	// read holds the files that are read as recordings. A part of a run is left to its parent only if that is among them.
 	read     map[string]bool
@@ -61,7 +63,7 @@ type listing struct {
 func (k *Kin) list(dir string) listing {
 	return remember(k, "listing", dir, func() listing {
 		l := listing{folders: map[string]bool{}}
-		entries, _ := os.ReadDir(dir)
+		entries, _ := k.FS.ReadDir(dir)
 		for _, entry := range entries {
 			if entry.IsDir() || entry.Type()&os.ModeSymlink != 0 {
 				l.folders[entry.Name()] = true
@@ -95,10 +97,10 @@ type index struct {
 	parents map[string]string
 }
 
-func newIndex(rules kinship, files []string) *index {
+func (k *Kin) newIndex(rules kinship, files []string) *index {
 	x := &index{map[string][]string{}, map[string][]string{}, map[string]string{}}
 	for _, file := range files {
-		peek(file, func(first tape.Value) {
+		k.peek(file, func(first tape.Value) {
 			id, parent := rules.identify(file, first)
 			id, parent = strings.Clone(id), strings.Clone(parent) // the index outlives the text that was read
 			if parent != "" {
@@ -114,22 +116,22 @@ func newIndex(rules kinship, files []string) *index {
 // index covers the files of a folder whose names have this prefix.
 func (k *Kin) index(rules kinship, dir, prefix string) *index {
 	return remember(k, rules.agent+" index "+prefix, dir, func() *index {
-		return newIndex(rules, slices.DeleteFunc(slices.Clone(k.list(dir).files), func(file string) bool {
+		return k.newIndex(rules, slices.DeleteFunc(slices.Clone(k.list(dir).files), func(file string) bool {
 			return !strings.HasPrefix(filepath.Base(file), prefix)
 		}))
 	})
 }
 
 // peek calls use with the first record that shows a file to be a recording, if there is one.
-func peek(path string, use func(first tape.Value)) {
-	handle, size, err := records.OpenFile(path)
+func (k *Kin) peek(path string, use func(first tape.Value)) {
+	handle, size, err := k.FS.Open(path)
 	if err != nil {
 		return
 	}
 	defer handle.Close()
-	f := openFile(&Input{Path: path, Source: filepath.Base(path)}, handle, size)
+	f := openFile(&Input{Path: path, Source: filepath.Base(path), FS: k.FS}, handle, size)
 	defer f.close()
-	if f.holdsJSON() && f.detect() != nil {
+	if f.isJSON && f.detect() != nil {
 		use(f.matched)
 	}
 }

@@ -38,5 +38,17 @@ func (l ledger) sum() tokens {
 	return sum
 }
 
-// setTokens gives a run its tokens.
-func (l ledger) setTokens(run *transcripts.Run) { run.Tokens = l.sum().usage() }
+// setTokens gives a run its tokens. They are also given by model, unless the model of some request is unknown.
+func (l ledger) setTokens(run *transcripts.Run) {
+	sum := l.sum()
+	run.Tokens, run.TokensByModel = sum.usage(), nil
+	if sum.total() == 0 || l[""].total() > 0 {
+		return
+	}
+	run.TokensByModel = make(map[string]transcripts.Usage, len(l))
+	for model, spent := range l {
+		if spent.total() > 0 {
+			run.TokensByModel[model] = spent.usage()
+		}
+	}
+}

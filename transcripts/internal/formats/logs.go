@@ -73,7 +73,7 @@ func (l *logDraft) silent() bool {
 	if l.Len() > 0 {
 		return false
 	}
-	l.damage(l.in.problem(l.Run.Position.Line, "this %s log holds no conversation (%s); remove it", l.Run.Format, tried()))
+	l.damage(l.in.problem(l.Run.Position.Line, "this %s log holds no conversation; remove it", l.Run.Format))
 	return true
 }
 
@@ -144,7 +144,7 @@ func (l *logDraft) readRelated(path string, start func(in *Input) logReader) log
 	in := l.in.related(path)
 	reader := start(in)
 	reader.base().size = l.size
-	handle, size, err := records.OpenFile(path)
+	handle, size, err := in.open(path)
 	if err != nil {
 		reader.base().damage(in.problem(0, "cannot be read: %s", records.Cause(err)))
 		return reader

@@ -38,7 +38,7 @@ func (t tokens) usage() transcripts.Usage {
 	if t.total() == 0 {
 		return transcripts.Usage{}
 	}
-	usage := transcripts.Usage{Cached: maybe(t.cached, t.hasCached)}
+	usage := transcripts.Usage{Cached: maybe(t.cached, t.hasCached), Written: maybe(t.written, t.hasWritten)}
 	if !t.lacksInput && t.unsplit == 0 {
 		usage.Input = known(t.input)
 	}
