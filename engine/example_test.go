@@ -25,7 +25,7 @@ func Example() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	for _, arm := range engine.GroupBy(results.All(), ByArm) {
+	for _, arm := range engine.GroupBy(results.All(), engine.ByArm) {
 		if rate, verdicts, ok := results.PassRate(arm.Runs); ok {
 			fmt.Printf("%s: %.0f%% of %d verdicts\n", arm.Label, 100*rate, verdicts.Decided())
 		}
