@@ -64,6 +64,7 @@ func (f *RunFolder) readOutputs(run *transcripts.Run, digest *tape.Digest) (prob
 	for i := range files {
 		file := &files[i]
 		digest.AddText(file.Path)
+		file.Content = storedFile(filepath.Join(f.outputs, file.Path))
 		if file.Size.Value > min(maxOutputFile, left) {
 			digest.AddText(strconv.Itoa(file.Size.Value))
 			unread = true
@@ -75,7 +76,7 @@ func (f *RunFolder) readOutputs(run *transcripts.Run, digest *tape.Digest) (prob
 			report(file.Path, err)
 			unread = true
 		} else if utf8.ValidString(text) && !strings.Contains(text, "\x00") {
-			text = strings.ReplaceAll(text, "\r\n", "\n")
+			text, file.Content = strings.ReplaceAll(text, "\r\n", "\n"), nil
 			file.Text, file.Added, texts = transcripts.Known(text), transcripts.Known(text), append(texts, text)
 		}
 		digest.AddText(text)
@@ -95,4 +96,24 @@ func readOutput(outputs *os.Root, name string, size int) (string, error) {
 	defer file.Close()
 	text, err := io.ReadAll(records.Decoded(io.LimitReader(file, int64(size))))
 	return string(text), err
+}
+
+// storedFile reads a file that is not plain text, when its bytes are needed.
+type storedFile string
+
+func (path storedFile) Bytes() ([]byte, error) { return os.ReadFile(string(path)) }
+
+// readNarrative returns the transcript.md of the run folder or of its outputs, or nil.
+func (f *RunFolder) readNarrative() *transcripts.File {
+	for _, dir := range []string{f.Path, f.outputs} {
+		path := filepath.Join(dir, "transcript.md")
+		if text, err := records.ReadFile(path); dir != "" && err == nil && utf8.ValidString(text) {
+			known := transcripts.Known(strings.ReplaceAll(text, "\r\n", "\n"))
+			return &transcripts.File{
+				Path: "transcript.md", Text: known, Added: known, Size: transcripts.Known(len(text)),
+				Position: transcripts.Position{Source: f.root.Source(path)},
+			}
+		}
+	}
+	return nil
 }

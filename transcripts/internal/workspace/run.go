@@ -26,6 +26,7 @@ func (f *RunFolder) Bare() *transcripts.Run {
 
 // Complete adds the folder's grades, timing and outputs to its run, and returns the problems with those.
 func (f *RunFolder) Complete(run *transcripts.Run) []transcripts.Problem {
+	run.Narrative = f.readNarrative()
 	if f.grading+f.timing+f.outputs == "" && run.Hash != "" {
 		return nil
 	}
