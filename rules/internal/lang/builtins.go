@@ -42,6 +42,9 @@ func (l *lowerer) builtin(n *ast.BuiltinNode) *term {
 	if op == nil {
 		op = exprBuiltin(n.Name)
 	}
+	if n.Name == "len" || n.Name == "uniq" {
+		return l.pure(n, typ, growing(0, op), operands...)
+	}
 	return l.pure(n, typ, strict(op), operands...)
 }
 

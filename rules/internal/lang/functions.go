@@ -23,6 +23,8 @@ type Function struct {
 	Doc    string
 	// BytesPerStep is how much of a text argument one step pays for, where the function is slower than a plain scan.
 	BytesPerStep int
+	// Grows says that more text in the first argument can only add to the result, so a partial text gives a lower bound.
+	Grows bool
 	// Call receives arguments of the parameters' types, or what Prepare made of them.
 	Call func(m *Machine, args []Value) Value
 	// Remark, if set, adds a few words to the function's value in a finding. It receives what Call did.
@@ -105,12 +107,18 @@ func (l *lowerer) call(n *ast.CallNode) *term {
 	for i, operand := range operands {
 		prepared[i] = l.prepare(f, &f.Params[i], operand)
 	}
-	t := l.apply(n, f.Result, strict(func(m *Machine, args []Value) Value {
+	op := func(m *Machine, args []Value) Value {
 		if wrong := f.bind(m, args, prepared); wrong != nil {
 			return wrong
 		}
 		return f.Call(m, args)
-	}), operands...)
+	}
+	if f.Grows {
+		op = growing(0, op)
+	} else {
+		op = strict(op)
+	}
+	t := l.apply(n, f.Result, op, operands...)
 	if f.Remark != nil {
 		l.hasRemarks = true
 		t.remark = func(args []Value) string {

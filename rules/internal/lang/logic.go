@@ -6,9 +6,11 @@ import (
 
 // Truth returns true, false, or what keeps a value from being either.
 func Truth(value Value) Value {
-	switch value.(type) {
-	case bool, *Unknown, *Absent:
+	switch v := value.(type) {
+	case bool, *Absent:
 		return value
+	case *Unknown:
+		return v.bare()
 	case nil:
 		return Nothing("a value is nil")
 	}
@@ -89,7 +91,7 @@ func (l *lowerer) coalesce(n *ast.BinaryNode) *term {
 // nilTest lowers `x == nil` and `x != nil`.
 func (l *lowerer) nilTest(n *ast.BinaryNode, operand ast.Node) *term {
 	t := l.pure(n, TypeBool, func(_ *Machine, operands []Value) Value {
-		if isDoubt(operands[0]) {
+		if _, seen := asPartial(operands[0]); isDoubt(operands[0]) && !seen {
 			return operands[0]
 		}
 		return IsNil(operands[0]) == (n.Operator == "==")

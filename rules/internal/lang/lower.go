@@ -196,8 +196,10 @@ func (l *lowerer) pure(node ast.Node, typ Type, op operation, operands ...*term)
 
 func foldConstant(op operation, operands []Value) (value Value) {
 	defer func() {
-		if r := recover(); r != nil {
+		if r := recover(); isLimit(r) {
 			value = &Unknown{Why: fmt.Sprint(r)}
+		} else if r != nil {
+			panic(r)
 		}
 	}()
 	return op(&Machine{}, operands)

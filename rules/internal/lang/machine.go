@@ -1,12 +1,15 @@
 package lang
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/expr-lang/expr/vm"
 
+	"github.com/rescore/rescore/internal/wording"
 	"github.com/rescore/rescore/transcripts"
 )
 
@@ -29,6 +32,9 @@ type Clue struct {
 	Texts    []string
 	// Key is the last key that was found in the data parsed from the last of the texts.
 	Key string
+	// Call and File are the call or the file that the clue is about, if any.
+	Call *transcripts.Call
+	File *transcripts.File
 }
 
 // Notes are what evaluation met on its way.
@@ -71,12 +77,23 @@ type Machine struct {
 	// Resolved are the paths into the user's data that were read and found since Reset.
 	Resolved []string
 
-	steps    int
+	// Bug describes the first panic since Reset, or is empty. The value that it spoiled is unknown.
+	Bug string
+
+	// steps are those of the rule or let that is running, and otherSteps the rest of those that its rule has paid for.
+	steps, otherSteps int
+	// rule counts the calls of Begin.
+	rule int
+
 	operands []Value
 	loops    []loop
 	frames   []*frame
 	depth    int
-	memos    map[*Memo]*memoised
+
+	memos     map[*Memo]*memoised
+	keptSteps int
+	// computing is the innermost memo that is being computed, or nil.
+	computing *memoised
 }
 
 // frame is the state of one program. A let runs in the middle of another program, so frames nest.
@@ -85,23 +102,20 @@ type frame struct {
 	trace []Value
 }
 
-// Memo is a value that is computed at most once a run.
-type Memo struct{ Compute func(*Machine) Value }
-
-type memoised struct {
-	value Value
-	notes Notes
-}
-
 // Reset readies the machine for another run.
 func (m *Machine) Reset(root Record) {
-	m.Root, m.Resolved = root, nil
-	clear(m.memos)
+	m.Root, m.Resolved, m.Bug = root, nil, ""
+	m.forgetMemos()
 	m.Begin()
 }
 
 // Begin starts a rule: no notes, and a full allowance of steps.
-func (m *Machine) Begin() { m.Notes, m.steps = Notes{}, 0 }
+func (m *Machine) Begin() {
+	m.Notes, m.steps, m.otherSteps, m.computing = Notes{}, 0, 0, nil
+	if m.rule++; m.keptSteps > maxStepsKept {
+		m.forgetMemos()
+	}
+}
 
 // Run evaluates a program. Hitting a limit gives an *Unknown.
 func (m *Machine) Run(program *Program) Value {
@@ -118,34 +132,23 @@ func (m *Machine) Run(program *Program) Value {
 	if err == nil {
 		return value
 	}
-	if cause := errors.Unwrap(err); cause != nil {
-		err = cause
+	if cause := errors.Unwrap(err); isLimit(cause) {
+		return &Unknown{Why: cause.Error()}
 	}
-	return &Unknown{Why: err.Error()}
-}
-
-// Recall returns a memo's value. It has its own allowance of steps, so that no rule's verdict depends on which ran first.
-func (m *Machine) Recall(memo *Memo) Value {
-	known := m.memos[memo]
-	if known == nil {
-		notes, steps := m.Notes, m.steps
-		m.Begin()
-		known = &memoised{value: memo.Compute(m)}
-		known.notes = m.Notes
-		m.Notes, m.steps = notes, steps
-		if m.memos == nil {
-			m.memos = map[*Memo]*memoised{}
-		}
-		m.memos[memo] = known
-	}
-	m.add(&known.notes)
-	return known.value
+	// Only a limit stops a program on purpose, so expr has caught a panic.
+	cause, _, _ := strings.Cut(err.Error(), "\n")
+	bug := fmt.Sprintf("rescore itself failed while evaluating %s (%s); please report this as a bug", wording.Clip(wording.OneLine(program.Source), shownBytes), cause)
+	m.Bug = cmp.Or(m.Bug, bug)
+	return &Unknown{Why: bug}
 }
 
 // Spend counts steps, and past the limit stops the program that is running. Only a Function may call it.
 func (m *Machine) Spend(steps int) {
 	if m.steps += min(steps, MaxSteps+1); m.steps > MaxSteps {
 		panic(errSteps) // expr's VM turns this into Run's error
+	}
+	if m.steps+m.otherSteps > maxStepsWithLets {
+		panic(errStepsWithLets)
 	}
 }
 

@@ -34,6 +34,7 @@ func (l *lowerer) member(n *ast.MemberNode) *term {
 		return l.fail(n, "%s is %s, which has no fields or items", base.text(), base.typ)
 	}
 	return l.pure(n, typ, func(m *Machine, operands []Value) Value {
+		operands = withinStart(operands, false)
 		if value, blocked := blocker(operands); blocked {
 			return named(value, path())
 		}
@@ -143,7 +144,7 @@ func (l *lowerer) slice(n *ast.SliceNode) *term {
 	}
 	operands := []*term{base, from, to}
 	l.check(n, "a slice", operands, func(s []ast.Node) ast.Node { return &ast.SliceNode{Node: s[0], From: s[1], To: s[2]} })
-	return l.pure(n, base.typ, strict(func(m *Machine, operands []Value) Value {
+	cut := strict(func(m *Machine, operands []Value) Value {
 		return attempt("a slice", operands, func() (any, error) {
 			text, ok := operands[0].(string)
 			if !ok {
@@ -152,7 +153,8 @@ func (l *lowerer) slice(n *ast.SliceNode) *term {
 			m.spendOn(text, bytesMade)
 			return string(runtime.Slice([]rune(text), operands[1], operands[2]).([]rune)), nil
 		})
-	}), operands...)
+	})
+	return l.pure(n, base.typ, func(m *Machine, operands []Value) Value { return cut(m, withinStart(operands, true)) }, operands...)
 }
 
 func (l *lowerer) list(n *ast.ArrayNode) *term {

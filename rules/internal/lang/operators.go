@@ -58,7 +58,7 @@ func (l *lowerer) binary(n *ast.BinaryNode) *term {
 	if !ok {
 		return l.apply(n, TypeAny, first)
 	}
-	t := l.pure(n, typ, strict(l.operator(n, left, right)), left, right)
+	t := l.pure(n, typ, boundedOperator(n.Operator, l.operator(n, left, right)), left, right)
 	t.role = roleOperator
 	return t
 }

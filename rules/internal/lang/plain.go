@@ -28,7 +28,7 @@ func (m *Machine) Plain(value Value) (plain Value) {
 
 func isLimit(recovered any) bool {
 	err, _ := recovered.(error)
-	return errors.Is(err, errSteps) || errors.Is(err, errDepth)
+	return errors.Is(err, errSteps) || errors.Is(err, errStepsWithLets) || errors.Is(err, errDepth)
 }
 
 // expand copies a value with its records as mappings. It pays for every part, so whatever walks the copy is bounded too.
@@ -48,6 +48,8 @@ func (m *Machine) expand(value Value, depth int, timesAsText bool) Value {
 	switch v := value.(type) {
 	case *Absent:
 		return nil
+	case *Unknown:
+		return v.bare()
 	case string:
 		m.spendOn(v, bytesMade)
 	case time.Time:
@@ -73,7 +75,9 @@ func (m *Machine) expand(value Value, depth int, timesAsText bool) Value {
 	case Record:
 		mapping := map[string]Value{}
 		for i, field := range v.Shape().Fields {
-			mapping[field.Name] = part(v.Field(i))
+			if !field.ByNameOnly {
+				mapping[field.Name] = part(v.Field(i))
+			}
 		}
 		value = mapping
 	}

@@ -19,6 +19,8 @@ type loop struct {
 	firstMatch Value
 	// doubt is an unknown or wrong outcome, which stands unless another item decides the answer.
 	doubt Value
+	// partial is the list, where items are only the part of it that was seen.
+	partial *Unknown
 	// stopped reports that the item at index decided the answer.
 	stopped bool
 }
@@ -129,6 +131,9 @@ func (l *lowerer) iterate(n *ast.BuiltinNode, it iteration) *term {
 		if witness.slot >= 0 {
 			m.witness(witness.slot, state, quantifies)
 		}
+		if state.partial != nil {
+			return it.finishPartial(m, n.Name, state)
+		}
 		return it.finish(m, state)
 	}, &ast.BuiltinNode{Name: "findIndex", Arguments: []ast.Node{
 		l.invoke(it.open(n.Name), opened...),
@@ -153,6 +158,9 @@ func (m *Machine) witness(slot int, state *loop, quantifies bool) {
 func (it iteration) open(name string) operation {
 	return func(m *Machine, operands []Value) Value {
 		var state loop
+		if partial, ok := asPartial(operands[0]); ok && name != "reduce" {
+			state.partial, operands = partial, withSeen(operands, 0)
+		}
 		items, isList := operands[0].([]Value)
 		switch value, blocked := blocker(operands[:1]); {
 		case blocked:

@@ -56,6 +56,8 @@ type Field struct {
 	Doc  string
 	// Each, if not empty, lists the only scopes in which the field exists.
 	Each []string
+	// ByNameOnly leaves the field out where its record is used whole.
+	ByNameOnly bool
 }
 
 // Type is that of the shape's records.

@@ -43,7 +43,12 @@ func (a *Absent) Reason() string {
 }
 
 // Unknown is a value that the recording did not keep, or that a limit kept from being computed.
-type Unknown struct{ Why string }
+type Unknown struct {
+	Why string
+	// Seen is the part of the value that the recording shows, or nil. See [Partial].
+	Seen    Value
+	isStart bool
+}
 
 // Nothing returns nil with the reason for it.
 func Nothing(format string, args ...any) *Absent { return &Absent{Why: fmt.Sprintf(format, args...)} }
@@ -85,7 +90,7 @@ func blocker(operands []Value) (Value, bool) {
 	for _, operand := range operands {
 		switch v := operand.(type) {
 		case *Unknown:
-			return v, true
+			return v.bare(), true
 		case *Absent:
 			if found == nil || v.Wrong && !isDoubt(found) {
 				found = v
@@ -144,7 +149,12 @@ func show(out *strings.Builder, value Value) {
 	case nil, *Absent:
 		out.WriteString("nil")
 	case *Unknown:
-		out.WriteString("unknown")
+		if v.Seen == nil {
+			out.WriteString("unknown")
+		} else {
+			out.WriteString("at least ")
+			show(out, v.Seen)
+		}
 	case string:
 		out.WriteString(strconv.Quote(Clip(v, shownBytes)))
 	case float64:

@@ -41,9 +41,9 @@ var turns = newTable("turn",
 	},
 	newField("number", number, "counts from 1", func(t *turn) lang.Value { return t.Number }),
 	newField("user", text, "the human's message; `\"\"` for output that came before any", func(t *turn) lang.Value { return t.User }),
-	newField("reply", text, "the assistant's visible text, without reasoning", func(t *turn) lang.Value { return t.Reply }),
+	newField("reply", text, "the assistant's visible text, without reasoning", func(t *turn) lang.Value { return t.atLeast(transcripts.FactTurns, t.Reply) }),
 	newField("calls", lang.TypeList(calls.Type()), "the turn's tool calls", func(t *turn) lang.Value {
-		return cached(&t.calls, func() lang.Value { return t.subject.callList(t.Calls) })
+		return cached(&t.calls, func() lang.Value { return t.atLeast(transcripts.FactCalls, t.subject.callList(t.Calls)) })
 	}),
 )
 
@@ -55,7 +55,7 @@ type call struct {
 
 var calls = newTable("call",
 	func(c *call) lang.Clue {
-		return lang.Clue{Position: c.Position, Turn: c.Turn, Texts: []string{c.Name, cmp.Or(c.Command, c.Path, c.Args.String())}}
+		return lang.Clue{Position: c.Position, Turn: c.Turn, Call: c.Call, Texts: []string{c.Name, cmp.Or(c.Command, c.Path, c.Args.String())}}
 	},
 	newField("name", text, "the tool's name, as recorded", func(c *call) lang.Value { return c.Name }),
 	newField("kind", lang.TypeChoice(Kinds...), "the same for every agent: `read`, `write`, `edit`, `shell`, `search`, `web`, `skill`, `agent`, `ask` or `other`",

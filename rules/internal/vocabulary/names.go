@@ -20,7 +20,7 @@ var names = newTable("recording", nil,
 		func(s *Subject) lang.Value { return cases.record(s) }),
 	newField("vars", lang.TypeMapping, "the suite's `vars`",
 		func(s *Subject) lang.Value { return s.Vars }),
-	newField("skill", text, "the skill under test, less everything up to the last colon",
+	newField("skill", text, "the skill under test, without a prefix such as `plugin:`",
 		func(s *Subject) lang.Value { return textOrNil(s.skillName()) }),
 	newField("turns", lang.TypeList(turns.Type()), "each human message, with all that the assistant did until the next",
 		(*Subject).allTurns),
@@ -37,7 +37,7 @@ var names = newTable("recording", nil,
 			if !s.Run.Skills.Known {
 				return s.notKept("which skills loaded")
 			}
-			return lang.ListOf(s.Run.Skills.Value)
+			return s.atLeast(transcripts.FactSkills, lang.ListOf(s.Run.Skills.Value))
 		}),
 	newField("triggered", boolean, "`skill in skills`", (*Subject).triggered),
 	newField("files", lang.TypeList(artifacts.Type()), "the files that the run produced, in the order of their last change",
@@ -51,12 +51,16 @@ var names = newTable("recording", nil,
 			}
 			return usages.record(s)
 		}),
-	newField("seconds", number, "the duration, less waits for the human where the format shows them",
-		func(s *Subject) lang.Value { return kept(s, s.Run.Seconds, "the duration") }),
-	newField("cost", number, "dollars, as recorded",
-		func(s *Subject) lang.Value { return kept(s, s.Run.Cost, "the cost") }),
+	newField("seconds", number, "the duration, without the time spent waiting for the human where the format shows it",
+		func(s *Subject) lang.Value {
+			return s.atLeast(transcripts.FactSeconds, kept(s, s.Run.Seconds, "the duration"))
+		}),
+	newField("cost", number, "dollars, as recorded, or else from the suite's `prices`",
+		func(s *Subject) lang.Value { return s.atLeast(transcripts.FactCost, kept(s, s.Run.Cost, "the cost")) }),
 	newField("steps", number, "the number of model responses",
-		func(s *Subject) lang.Value { return kept(s, s.Run.Steps, "the number of model responses") }),
+		func(s *Subject) lang.Value {
+			return s.atLeast(transcripts.FactSteps, kept(s, s.Run.Steps, "the number of model responses"))
+		}),
 	newField("grades", lang.TypeList(grades.Type()), "the verdicts that an earlier grader recorded",
 		func(s *Subject) lang.Value {
 			if !s.Run.Grades.Known {
@@ -94,15 +98,6 @@ var cases = newTable("case", nil,
 	}),
 	newField("tags", texts, "its tags", func(s **Subject) lang.Value { return lang.ListOf((*s).Case.Tags) }),
 	newField("vars", lang.TypeMapping, "its own `vars`", func(s **Subject) lang.Value { return (*s).Case.Vars }),
-)
-
-var usages = newTable("token count", nil,
-	newField("total", number, "input and output", func(s **Subject) lang.Value { return kept(*s, (*s).Run.Tokens.Total, "tokens") }),
-	newField("input", number, "cache reads and writes included",
-		func(s **Subject) lang.Value { return kept(*s, (*s).Run.Tokens.Input, "input tokens") }),
-	newField("cached", number, "the cache reads", func(s **Subject) lang.Value { return kept(*s, (*s).Run.Tokens.Cached, "cached tokens") }),
-	newField("output", number, "reasoning included",
-		func(s **Subject) lang.Value { return kept(*s, (*s).Run.Tokens.Output, "output tokens") }),
 )
 
 var grades = newTable("grade", nil,

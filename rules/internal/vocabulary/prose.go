@@ -8,6 +8,7 @@ import (
 
 	"github.com/rescore/rescore/rules/internal/lang"
 	"github.com/rescore/rescore/rules/internal/prose"
+	"github.com/rescore/rescore/transcripts"
 )
 
 const (
@@ -18,7 +19,7 @@ const (
 func proseFunctions() []*lang.Function {
 	turnOrText := param("turn or text", turns.Type(), text)
 	return []*lang.Function{{
-		Name: "questions", Params: []lang.Param{turnOrText}, Result: texts, BytesPerStep: bytesOfProse,
+		Name: "questions", Params: []lang.Param{turnOrText}, Result: texts, BytesPerStep: bytesOfProse, Grows: true,
 		Doc: "the sentences that end in `?`, `？` or `؟`, outside code, URLs and block quotes. A turn adds its structured questions.",
 		Call: extractor(prose.Questions, func(t *turn) (*extracted, []string) {
 			var asked []string
@@ -28,7 +29,7 @@ func proseFunctions() []*lang.Function {
 			return &t.questions, asked
 		}),
 	}, {
-		Name: "options", Params: []lang.Param{turnOrText}, Result: texts, BytesPerStep: bytesOfProse,
+		Name: "options", Params: []lang.Param{turnOrText}, Result: texts, BytesPerStep: bytesOfProse, Grows: true,
 		Doc: "the outer items of lists, outside code: bulleted, numbered, lettered, `1、`, `①`, `（1）`, numbered table rows, and `A) … B) …` on one line. " +
 			"An item that is itself a question is no option, but those under it are. A turn adds its structured choices.",
 		Call: extractor(prose.Options, func(t *turn) (*extracted, []string) {
@@ -39,7 +40,7 @@ func proseFunctions() []*lang.Function {
 			return &t.options, choices
 		}),
 	}, {
-		Name: "mentions", Result: boolean, BytesPerStep: bytesOfProse,
+		Name: "mentions", Result: boolean, BytesPerStep: bytesOfProse, Grows: true,
 		Params: []lang.Param{param("text", text), {Name: "phrase or list", Types: []lang.Type{text, number, lang.TypeList(anything)}, Prepare: compilePhrases}},
 		Doc: "whether a phrase occurs, ignoring case, width, spacing, the apostrophe's shape and Markdown emphasis. It matches whole words in spaced scripts " +
 			"(`crypto` is not in `cryptography`; a trailing `*` takes any ending) and substrings in CJK.",
@@ -53,7 +54,7 @@ func proseFunctions() []*lang.Function {
 			return ""
 		},
 	}, {
-		Name: "occurrences", Params: []lang.Param{param("text", text), param("part", text)}, Result: number,
+		Name: "occurrences", Params: []lang.Param{param("text", text), param("part", text)}, Result: number, Grows: true,
 		Doc: "how many times part occurs, exactly as written",
 		Call: func(_ *lang.Machine, args []lang.Value) lang.Value {
 			if args[1] == "" {
@@ -62,7 +63,7 @@ func proseFunctions() []*lang.Function {
 			return strings.Count(args[0].(string), args[1].(string))
 		},
 	}, {
-		Name: "words", Params: []lang.Param{param("text", text)}, Result: number, BytesPerStep: bytesOfProse,
+		Name: "words", Params: []lang.Param{param("text", text)}, Result: number, BytesPerStep: bytesOfProse, Grows: true,
 		Doc:  "the number of words; a CJK character is a word",
 		Call: func(_ *lang.Machine, args []lang.Value) lang.Value { return prose.Words(args[0].(string)) },
 	}, {
@@ -107,7 +108,7 @@ func extractor(find func(string) []string, structured func(*turn) (*extracted, [
 		if len(result.texts) > 0 && (result == &t.questions || m.Clue.Turn != t.Number) {
 			m.Clue = lang.Clue{Position: replyPosition(t.Turn), Turn: t.Number, Texts: result.texts}
 		}
-		return result.list
+		return t.atLeast(transcripts.FactTurns, result.list)
 	}
 }
 

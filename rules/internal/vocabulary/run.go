@@ -46,7 +46,7 @@ func runFunctions() []*lang.Function {
 		Call: raw,
 	}, {
 		Name: "recorded", Params: []lang.Param{prepared("name", factNamed)}, Result: boolean,
-		Doc: "whether the recording carries `\"turns\"`, `\"prompt\"`, `\"answer\"`, `\"replies\"`, `\"calls\"`, `\"skills\"`, `\"files\"`, `\"tokens\"` (or one, as in `\"tokens.input\"`), " +
+		Doc: "whether the recording carries `\"turns\"`, `\"prompt\"`, `\"answer\"`, `\"replies\"`, `\"calls\"`, `\"skills\"`, `\"files\"`, `\"tokens\"` (or one of its fields, as in `\"tokens.input\"`), " +
 			"`\"seconds\"`, `\"cost\"`, `\"steps\"`, `\"grades\"`, `\"feedback\"`, `\"score\"`, `\"model\"` or `\"failed\"`",
 		Call: func(m *lang.Machine, args []lang.Value) lang.Value { return args[0].(fact)(subjectOf(m)) },
 	}, {
@@ -56,6 +56,7 @@ func runFunctions() []*lang.Function {
 	}}
 }
 
+// overCalls makes a function of the run's calls, whose result more calls could only add to.
 func overCalls(compute func(*lang.Machine, []transcripts.Call, []lang.Value) lang.Value) func(*lang.Machine, []lang.Value) lang.Value {
 	return func(m *lang.Machine, args []lang.Value) lang.Value {
 		s := subjectOf(m)
@@ -63,7 +64,7 @@ func overCalls(compute func(*lang.Machine, []transcripts.Call, []lang.Value) lan
 			return s.allCalls()
 		}
 		m.Spend(len(s.Run.Calls.Value))
-		return compute(m, s.Run.Calls.Value, args)
+		return s.atLeast(transcripts.FactCalls, compute(m, s.Run.Calls.Value, args))
 	}
 }
 
@@ -129,24 +130,26 @@ func factNamed(name string) (fact, error) {
 }
 
 var facts = map[string]fact{
-	"turns":         func(s *Subject) bool { return s.Run.Turns.Known },
-	"replies":       func(s *Subject) bool { return s.Run.Turns.Known },
-	"prompt":        func(s *Subject) bool { return s.Run.Prompt.Known },
-	"answer":        func(s *Subject) bool { return s.Run.Answer.Known },
-	"calls":         func(s *Subject) bool { return s.Run.Calls.Known },
-	"skills":        func(s *Subject) bool { return s.Run.Skills.Known },
-	"files":         func(s *Subject) bool { return s.Run.Files.Known },
-	"tokens":        func(s *Subject) bool { return s.Run.Tokens.Total.Known },
-	"tokens.total":  func(s *Subject) bool { return s.Run.Tokens.Total.Known },
-	"tokens.input":  func(s *Subject) bool { return s.Run.Tokens.Input.Known },
-	"tokens.cached": func(s *Subject) bool { return s.Run.Tokens.Cached.Known },
-	"tokens.output": func(s *Subject) bool { return s.Run.Tokens.Output.Known },
-	"seconds":       func(s *Subject) bool { return s.Run.Seconds.Known },
-	"cost":          func(s *Subject) bool { return s.Run.Cost.Known },
-	"steps":         func(s *Subject) bool { return s.Run.Steps.Known },
-	"grades":        func(s *Subject) bool { return s.Run.Grades.Known },
-	"feedback":      func(s *Subject) bool { return !lang.IsNil(s.feedback()) },
-	"score":         func(s *Subject) bool { return s.Run.Score.Known },
-	"model":         func(s *Subject) bool { return s.Run.Model != "" },
-	"failed":        func(s *Subject) bool { return s.Run.Failed.Known },
+	"turns":           func(s *Subject) bool { return s.Run.Turns.Known },
+	"replies":         func(s *Subject) bool { return s.Run.Turns.Known },
+	"prompt":          func(s *Subject) bool { return s.Run.Prompt.Known },
+	"answer":          func(s *Subject) bool { return s.Run.Answer.Known },
+	"calls":           func(s *Subject) bool { return s.Run.Calls.Known },
+	"skills":          func(s *Subject) bool { return s.Run.Skills.Known },
+	"files":           func(s *Subject) bool { return s.Run.Files.Known },
+	"tokens":          func(s *Subject) bool { return s.Run.Tokens.Total.Known },
+	"tokens.total":    func(s *Subject) bool { return s.Run.Tokens.Total.Known },
+	"tokens.input":    func(s *Subject) bool { return s.Run.Tokens.Input.Known },
+	"tokens.cached":   func(s *Subject) bool { return s.Run.Tokens.Cached.Known },
+	"tokens.output":   func(s *Subject) bool { return s.Run.Tokens.Output.Known },
+	"tokens.written":  func(s *Subject) bool { return s.Run.Tokens.Written.Known },
+	"tokens.by_model": func(s *Subject) bool { return s.Run.TokensByModel != nil },
+	"seconds":         func(s *Subject) bool { return s.Run.Seconds.Known },
+	"cost":            func(s *Subject) bool { return s.Run.Cost.Known },
+	"steps":           func(s *Subject) bool { return s.Run.Steps.Known },
+	"grades":          func(s *Subject) bool { return s.Run.Grades.Known },
+	"feedback":        func(s *Subject) bool { return !lang.IsNil(s.feedback()) },
+	"score":           func(s *Subject) bool { return s.Run.Score.Known },
+	"model":           func(s *Subject) bool { return s.Run.Model != "" },
+	"failed":          func(s *Subject) bool { return s.Run.Failed.Known },
 }

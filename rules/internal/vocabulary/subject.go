@@ -17,6 +17,8 @@ type Subject struct {
 	Case      Case
 	Vars      map[string]lang.Value
 	Skill     string
+	// AsSeen takes a partial recording for a whole one, to show what it holds.
+	AsSeen bool
 	// Item is the turn, call or artifact that a rule is being checked on.
 	Item lang.Record
 	// Notes are those of the machine that evaluates the rules.
@@ -51,7 +53,7 @@ func (s *Subject) subject() *Subject { return s }
 // subjectOf also finds a Subject that is embedded in the machine's root.
 func subjectOf(m *lang.Machine) *Subject { return m.Root.(interface{ subject() *Subject }).subject() }
 
-// Items returns what a rule with this scope is checked on: a list of records, or unknown.
+// Items returns what a rule with this scope is checked on: a list of records, which may be partial, or unknown.
 func (s *Subject) Items(each string) lang.Value {
 	switch each {
 	case "turn":
@@ -79,12 +81,12 @@ func (s *Subject) allTurns() lang.Value {
 		if !s.Run.Turns.Known {
 			return s.notKept("the turns")
 		}
-		return turns.list(len(s.Run.Turns.Value), func(i int) turn { return turn{Turn: &s.Run.Turns.Value[i], subject: s} })
+		return s.atLeast(transcripts.FactTurns, turns.list(len(s.Run.Turns.Value), func(i int) turn { return turn{Turn: &s.Run.Turns.Value[i], subject: s} }))
 	})
 }
 
 func (s *Subject) allCalls() lang.Value {
-	return cached(&s.calls, func() lang.Value { return s.callList(s.Run.Calls.Value) })
+	return cached(&s.calls, func() lang.Value { return s.atLeast(transcripts.FactCalls, s.callList(s.Run.Calls.Value)) })
 }
 
 func (s *Subject) callList(list []transcripts.Call) lang.Value {
@@ -99,7 +101,7 @@ func (s *Subject) allFiles() lang.Value {
 		if !s.Run.Files.Known {
 			return s.notKept("the files")
 		}
-		return artifacts.list(len(s.Run.Files.Value), func(i int) *transcripts.File { return &s.Run.Files.Value[i] })
+		return s.atLeast(transcripts.FactFiles, artifacts.list(len(s.Run.Files.Value), func(i int) *transcripts.File { return &s.Run.Files.Value[i] }))
 	})
 }
 
@@ -108,7 +110,7 @@ func (s *Subject) currentTurn() lang.Value {
 	case *record[turn]:
 		return item
 	case *record[call]:
-		list, known := s.allTurns().([]lang.Value)
+		list, known := seen(s.allTurns()).([]lang.Value)
 		if !known {
 			return s.allTurns()
 		}
@@ -130,9 +132,11 @@ func (s *Subject) prompt() lang.Value {
 }
 
 func (s *Subject) answer() lang.Value {
-	switch {
+	switch why, cut := s.gap(transcripts.FactTurns); {
 	case !s.Run.Answer.Known:
 		return s.notKept("the answer")
+	case cut:
+		return &lang.Unknown{Why: why}
 	case s.Run.Answer.Value == "" && !s.saidNothing():
 		return lang.Nothing("the assistant wrote no message")
 	}
@@ -156,7 +160,7 @@ func (s *Subject) allReplies() lang.Value {
 				replies = append(replies, reply)
 			}
 		}
-		return strings.Join(replies, "\n\n")
+		return s.atLeast(transcripts.FactTurns, strings.Join(replies, "\n\n"))
 	})
 }
 
@@ -177,7 +181,7 @@ func (s *Subject) triggered() lang.Value {
 	case s.skillName() == "":
 		return &lang.Unknown{Why: "no skill is under test; name it with `skill:` in the suite, or with --skill"}
 	}
-	return slices.Contains(s.Run.Skills.Value, s.skillName())
+	return s.atLeast(transcripts.FactSkills, slices.Contains(s.Run.Skills.Value, s.skillName()))
 }
 
 func (s *Subject) feedback() lang.Value {

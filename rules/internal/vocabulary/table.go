@@ -27,6 +27,13 @@ func (f field[T]) in(scopes ...string) field[T] {
 	return f
 }
 
+// byNameOnly leaves a field out where its record is used whole. A field that is added to a released record needs this,
+// or an expression such as `tokens` would become unknown on recordings that lack the new field.
+func (f field[T]) byNameOnly() field[T] {
+	f.ByNameOnly = true
+	return f
+}
+
 func newTable[T any](name string, clue func(*T) lang.Clue, fields ...field[T]) *table[T] {
 	t := &table[T]{Shape: lang.Shape{Name: name}, clue: clue}
 	for _, f := range fields {

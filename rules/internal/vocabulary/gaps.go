@@ -1,0 +1,64 @@
+package vocabulary
+
+import (
+	"strings"
+
+	"github.com/rescore/rescore/rules/internal/lang"
+	"github.com/rescore/rescore/transcripts"
+)
+
+// gap reports whether a rule must take these facts to be incomplete, and why.
+func (s *Subject) gap(facts transcripts.Facts) (why string, found bool) {
+	if why, found = s.Run.Gap(facts); !found || s.AsSeen {
+		return "", false
+	}
+	return "the missing part of the recording could change this: " + strings.TrimSuffix(why, "."), true
+}
+
+// atLeast takes a value that the missing part of a recording could only add to. Where these facts are incomplete, true
+// stays true, a number, list or text becomes a lower bound, and all else is unknown.
+func (s *Subject) atLeast(facts transcripts.Facts, value lang.Value) lang.Value {
+	why, incomplete := s.gap(facts)
+	if !incomplete {
+		return value
+	}
+	switch v := value.(type) {
+	case *lang.Unknown:
+		return v
+	case string:
+		return lang.Partial(v, why)
+	case []lang.Value:
+		// Files move when they change again, so their order is never settled.
+		if facts != transcripts.FactFiles && s.lacksOnlyItsEnd(facts) {
+			return lang.Start(v, why)
+		}
+	}
+	return lang.Bound(value, why)
+}
+
+// lacksOnlyItsEnd tells a recording that stops early from one that lacks work in its middle, such as a subagent's.
+func (s *Subject) lacksOnlyItsEnd(facts transcripts.Facts) bool {
+	for _, gap := range s.Run.Gaps {
+		if gap.Facts&facts != 0 && gap.Facts&transcripts.FactTurns == 0 {
+			return false
+		}
+	}
+	return true
+}
+
+// atLeast is the subject's, for a value of this turn. A recording that stops early has all of its earlier turns.
+func (t *turn) atLeast(facts transcripts.Facts, value lang.Value) lang.Value {
+	s := t.subject
+	if len(s.Run.Gaps) == 0 || t.Number < len(s.Run.Turns.Value) && s.lacksOnlyItsEnd(facts) {
+		return value
+	}
+	return s.atLeast(facts, value)
+}
+
+// seen returns what the recording shows of a value that may be partial.
+func seen(value lang.Value) lang.Value {
+	if partial, ok := value.(*lang.Unknown); ok && partial.Seen != nil {
+		return partial.Seen
+	}
+	return value
+}
