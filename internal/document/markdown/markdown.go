@@ -1,0 +1,187 @@
+// Package markdown writes the blocks of a document as Markdown. Start at Writer.
+//
+// The output is for rules to search, so words stay exactly as the document has them. Only what would be mistaken for
+// structure is escaped: a mark at the start of a line, and a bar in a table.
+package markdown
+
+import (
+	"strings"
+
+	"github.com/rescore/rescore/internal/document/unreadable"
+)
+
+const (
+	// MaxBytes bounds the Markdown of one document, since a small file can repeat a long text many times.
+	MaxBytes = 32 << 20
+	// MaxPages bounds the pages, slides or sheets of one document.
+	MaxPages = 500
+
+	deepestItem = 8
+)
+
+// CheckPages refuses a document with too many pages. The unit is "pages", "slides" or "sheets".
+func CheckPages(count int, unit string) error {
+	if count > MaxPages {
+		return unreadable.Because("it has %d %s, more than the limit of %d", count, unit, MaxPages)
+	}
+	return nil
+}
+
+// Writer collects blocks. Those with no text are dropped. The zero value is ready to use.
+type Writer struct {
+	out        strings.Builder
+	pageStarts []int
+	listDepth  int // one more than the depth of the item just written, or 0 after any other block
+}
+
+// Text returns all that was written.
+func (w *Writer) Text() (string, error) {
+	if w.Full() {
+		return "", unreadable.Because("its text is longer than the limit of %d MiB", MaxBytes>>20)
+	}
+	return w.out.String(), nil
+}
+
+// Full reports whether the text is past MaxBytes, so that further blocks are dropped.
+func (w *Writer) Full() bool { return w.out.Len() > MaxBytes }
+
+// NewPage starts a page.
+func (w *Writer) NewPage() { w.pageStarts, w.listDepth = append(w.pageStarts, w.out.Len()), 0 }
+
+// Pages returns the text of each page.
+func (w *Writer) Pages() []string {
+	text, pages := w.out.String(), make([]string, len(w.pageStarts))
+	for i := len(pages) - 1; i >= 0; i-- {
+		text, pages[i] = text[:w.pageStarts[i]], strings.TrimPrefix(text[w.pageStarts[i]:], "\n")
+	}
+	return pages
+}
+
+// Heading writes a heading, whose level counts from 1.
+func (w *Writer) Heading(level int, text string) {
+	if text = OneLine(text); text != "" {
+		w.block(strings.Repeat("#", min(max(level, 1), 6)) + " " + text)
+	}
+}
+
+// Paragraph writes text, and keeps its line breaks.
+func (w *Writer) Paragraph(text string) { w.block(strings.Join(lines(text), "\n")) }
+
+// Quote writes text as a block quote.
+func (w *Writer) Quote(text string) {
+	if quoted := lines(text); len(quoted) > 0 {
+		w.block("> " + strings.Join(quoted, "\n> "))
+	}
+}
+
+// Item writes an item of a list. The depth counts from 0, and the marker is "-" or a number such as "2.".
+func (w *Writer) Item(depth int, marker, text string) {
+	body := lines(text)
+	if len(body) == 0 {
+		return
+	}
+	depth = min(max(depth, 0), w.listDepth, deepestItem)
+	if w.listDepth == 0 {
+		w.startBlock()
+	}
+	indent := strings.Repeat("    ", depth)
+	w.write(indent + marker + " " + strings.Join(body, "\n"+indent+strings.Repeat(" ", len(marker)+1)) + "\n")
+	w.listDepth = depth + 1
+}
+
+// Code writes a fenced block.
+func (w *Writer) Code(language, text string) {
+	if strings.TrimSpace(text) == "" {
+		return
+	}
+	longest, run := 2, 0
+	for i := range len(text) {
+		if run++; text[i] != '`' {
+			run = 0
+		}
+		longest = max(longest, run)
+	}
+	fence := strings.Repeat("`", longest+1)
+	w.block(fence + language + "\n" + strings.Trim(text, "\n") + "\n" + fence)
+}
+
+// Table writes a table whose first row is its header.
+func (w *Writer) Table(rows [][]string) {
+	width := 0
+	for _, row := range rows {
+		width = max(width, len(row))
+	}
+	if width == 0 {
+		return
+	}
+	w.startBlock()
+	for i, row := range rows {
+		for _, cell := range row {
+			if w.Full() {
+				return
+			}
+			w.write("| " + strings.ReplaceAll(OneLine(cell), "|", `\|`) + " ")
+		}
+		w.write(strings.Repeat("|  ", width-len(row)) + "|\n")
+		if i == 0 {
+			w.write(strings.Repeat("|---", width) + "|\n")
+		}
+	}
+}
+
+// Link returns text as a link. Space at the ends of the text stays outside the brackets.
+func Link(text, url string) string {
+	label := strings.TrimSpace(text)
+	if label == "" || url == "" {
+		return text
+	}
+	before, after, _ := strings.Cut(text, label)
+	if strings.Count(url, "(") != strings.Count(url, ")") || strings.Contains(url, " ") {
+		url = "<" + url + ">"
+	}
+	return before + "[" + OneLine(label) + "](" + url + ")" + after
+}
+
+// OneLine turns each run of space into one space, and trims the ends.
+func OneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
+
+// lines splits text into its lines that are not blank, each ready to stand in a paragraph.
+func lines(text string) []string {
+	var all []string
+	for line := range strings.Lines(text) {
+		if line = OneLine(line); line == "" {
+			continue
+		}
+		if looksLikeStructure(line) {
+			line = `\` + line
+		}
+		all = append(all, line)
+	}
+	return all
+}
+
+func looksLikeStructure(line string) bool {
+	if afterHashes := strings.TrimLeft(line, "#"); afterHashes != line {
+		return afterHashes == "" || afterHashes[0] == ' ' || afterHashes[0] > '~'
+	}
+	return strings.HasPrefix(line, "```") || strings.HasPrefix(line, "~~~") || len(line) >= 3 && strings.Trim(line, "-= ") == ""
+}
+
+func (w *Writer) block(text string) {
+	if text != "" {
+		w.startBlock()
+		w.write(text + "\n")
+	}
+}
+
+func (w *Writer) startBlock() {
+	if w.listDepth = 0; w.out.Len() > 0 {
+		w.write("\n")
+	}
+}
+
+func (w *Writer) write(text string) {
+	if !w.Full() {
+		w.out.WriteString(text)
+	}
+}

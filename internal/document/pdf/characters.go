@@ -1,0 +1,78 @@
+package pdf
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf16"
+
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/rescore/rescore/internal/document/unreadable"
+)
+
+const (
+	// unnamed stands for a glyph of which the file does not say what character it is.
+	unnamed = unicode.ReplacementChar
+	// lineEndHyphen is PDFium's mark for a hyphen at the end of a line, which it joins to the next.
+	lineEndHyphen = 2
+)
+
+// span locates the first and the last character of a line that are not space.
+type span struct{ first, last int }
+
+func splitLines(characters []rune) []span {
+	var spans []span
+	open := false
+	for i, r := range characters {
+		switch {
+		case r == '\n' || r == '\r':
+			open = false
+		case unicode.IsSpace(r):
+		case open:
+			spans[len(spans)-1].last = i
+		default:
+			spans, open = append(spans, span{i, i}), true
+		}
+	}
+	return spans
+}
+
+// clean returns a line as a reader would type it. A glyph with no known character is let through only where it stands
+// alone, as a bullet or an icon does. Inside a word it would garble the text.
+func clean(characters []rune) (string, error) {
+	var text strings.Builder
+	for i := 0; i < len(characters); i++ {
+		r := characters[i]
+		if utf16.IsSurrogate(r) && i+1 < len(characters) {
+			r, i = utf16.DecodeRune(r, characters[i+1]), i+1
+		}
+		switch {
+		case r == lineEndHyphen:
+			text.WriteByte('-')
+		case unicode.IsSpace(r):
+			text.WriteByte(' ')
+		case r == unnamed || unicode.In(r, unicode.Co, unicode.Cc, unicode.Cs):
+			if i > 0 && !unicode.IsSpace(characters[i-1]) || i+1 < len(characters) && !unicode.IsSpace(characters[i+1]) {
+				return "", unreadable.Because("a font does not say which characters it draws")
+			}
+			text.WriteRune('•')
+		case 'ﬀ' <= r && r <= 'ﬆ', unicode.Is(unicode.Radical, r), 0xf900 <= r && r <= 0xfaff:
+			text.WriteString(ordinaryForm(r))
+		default:
+			text.WriteRune(r)
+		}
+	}
+	return text.String(), nil
+}
+
+// ordinaryForm replaces a ligature by its letters, and a radical by the Chinese character that looks the same. A font
+// has one glyph for both, and writers such as Chromium then name the radical.
+func ordinaryForm(r rune) string {
+	// Unicode gives no equivalents for these radicals, most of which are simplified forms.
+	const radicals, characters = "⺎⺏⺒⺓⺛⺞⺠⺩⺱⻁⻄⻅⻆⻉⻋⻑⻒⻓⻔⻘⻙⻚⻛⻜⻝⻢⻣⻤⻥⻦⻧⻨⻩⻪⻫⻬⻭⻮⻯⻰⻱⻲",
+		"兀尣巳幺旡歺民王罓虎西见角贝车長镸长门青韦页风飞食马骨鬼鱼鸟卤麦黄黾斉齐歯齿竜龙龜亀"
+	if i := strings.IndexRune(radicals, r); i >= 0 {
+		return characters[i : i+len("兀")]
+	}
+	return norm.NFKC.String(string(r))
+}

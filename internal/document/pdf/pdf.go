@@ -1,0 +1,209 @@
+// Package pdf reads a PDF file as Markdown, with a page for each of its pages. Start at Read.
+//
+// PDFium finds the text. It runs as WebAssembly inside this process, with no access to files, and is started only
+// when the first PDF is read. layout.go then makes paragraphs and headings of its lines.
+package pdf
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"math"
+
+	"github.com/klippa-app/go-pdfium"
+	"github.com/klippa-app/go-pdfium/enums"
+	pdfiumerrors "github.com/klippa-app/go-pdfium/errors"
+	"github.com/klippa-app/go-pdfium/references"
+	"github.com/klippa-app/go-pdfium/requests"
+
+	"github.com/rescore/rescore/internal/document/markdown"
+	"github.com/rescore/rescore/internal/document/unreadable"
+)
+
+const maxCharacters = 2_000_000
+
+// Read returns the Markdown of a PDF.
+func Read(data []byte) (*markdown.Writer, error) {
+	const headerWithin = 1024 + len("%PDF") // as far as PDFium looks
+	if !bytes.Contains(data[:min(len(data), headerWithin)], []byte("%PDF")) {
+		return nil, errors.New("it does not begin as a PDF does")
+	}
+	compile := worthCompiling()
+	f, err := open(data, compile)
+	if err != nil {
+		return nil, err
+	}
+	if pagesAsked.Add(int64(f.pages)); !compile && worthCompiling() {
+		f.engine.Close()
+		if f, err = open(data, true); err != nil {
+			return nil, err
+		}
+	}
+	defer f.engine.Close()
+	return f.markdown()
+}
+
+// file is an open PDF.
+type file struct {
+	engine     pdfium.Pdfium
+	document   references.FPDF_DOCUMENT
+	pages      int
+	characters int // read so far
+}
+
+func open(data []byte, compile bool) (*file, error) {
+	engine, err := newInstance(compile)
+	if err != nil {
+		return nil, unreadable.Because("the PDF reader did not start: %v", err)
+	}
+	f := &file{engine: engine}
+	if err := f.load(data); err != nil {
+		engine.Close()
+		return nil, err
+	}
+	return f, nil
+}
+
+func (f *file) load(data []byte) error {
+	opened, err := f.engine.OpenDocument(&requests.OpenDocument{File: &data})
+	switch {
+	case errors.Is(err, pdfiumerrors.ErrPassword), errors.Is(err, pdfiumerrors.ErrSecurity):
+		return unreadable.Because("it is encrypted")
+	case err != nil:
+		return errors.New("it is damaged or cut short")
+	}
+	count, err := f.engine.FPDF_GetPageCount(&requests.FPDF_GetPageCount{Document: opened.Document})
+	if err != nil || count.PageCount == 0 {
+		return errors.New("it has no pages")
+	}
+	f.document, f.pages = opened.Document, count.PageCount
+	return markdown.CheckPages(f.pages, "pages")
+}
+
+func (f *file) markdown() (*markdown.Writer, error) {
+	pages := make([][]line, f.pages)
+	hasText, hasDrawings := false, false
+	for i := range pages {
+		page := requests.Page{ByIndex: &requests.PageByIndex{Document: f.document, Index: i}}
+		objects, err := f.engine.FPDFPage_CountObjects(&requests.FPDFPage_CountObjects{Page: page})
+		if errors.Is(err, pdfiumerrors.ErrPage) {
+			return nil, fmt.Errorf("page %d is damaged", i+1)
+		} else if err != nil {
+			return nil, gaveUp(i, err)
+		}
+		if pages[i], err = f.lines(page); err != nil {
+			return nil, gaveUp(i, err)
+		}
+		if len(pages[i]) == 0 && f.isPicture(page, objects.Count) {
+			return nil, unreadable.Because("page %d is a picture with no text, as in a scan", i+1)
+		}
+		hasText, hasDrawings = hasText || len(pages[i]) > 0, hasDrawings || objects.Count > 0
+	}
+	if !hasText && hasDrawings {
+		return nil, unreadable.Because("it has drawings and no text")
+	}
+	return layOut(pages), nil
+}
+
+// gaveUp explains why a page was not read. PDFium passes over damage, and stops only when it runs out of memory.
+func gaveUp(page int, err error) error {
+	if refusal, ok := errors.AsType[*unreadable.Error](err); ok {
+		return unreadable.Because("on page %d, %v", page+1, refusal)
+	}
+	return unreadable.Because("page %d is too complex for the PDF reader, whose limit is %d MiB", page+1, maxMemory>>20)
+}
+
+// isPicture reports whether images cover much of a page. A form counts, since it may wrap an image.
+func (f *file) isPicture(page requests.Page, objects int) bool {
+	const mostExamined, much = 100, 0.4
+	covered := 0.0
+	for i := range min(objects, mostExamined) {
+		object, err := f.engine.FPDFPage_GetObject(&requests.FPDFPage_GetObject{Page: page, Index: i})
+		if err != nil {
+			continue
+		}
+		kind, err := f.engine.FPDFPageObj_GetType(&requests.FPDFPageObj_GetType{PageObject: object.PageObject})
+		if err != nil || kind.Type != enums.FPDF_PAGEOBJ_IMAGE && kind.Type != enums.FPDF_PAGEOBJ_FORM {
+			continue
+		}
+		if box, err := f.engine.FPDFPageObj_GetBounds(&requests.FPDFPageObj_GetBounds{PageObject: object.PageObject}); err == nil {
+			covered += float64((box.Right - box.Left) * (box.Top - box.Bottom))
+		}
+	}
+	size, err := f.engine.GetPageSize(&requests.GetPageSize{Page: page})
+	return err == nil && covered > much*size.Width*size.Height
+}
+
+// lines returns the lines of a page that have text, in the order in which PDFium reads them.
+func (f *file) lines(page requests.Page) ([]line, error) {
+	loaded, err := f.engine.FPDFText_LoadPage(&requests.FPDFText_LoadPage{Page: page})
+	if err != nil {
+		return nil, err
+	}
+	text := loaded.TextPage
+	characters, err := f.decode(text)
+	if err != nil {
+		return nil, err
+	}
+	var all []line
+	for _, span := range splitLines(characters) {
+		l := line{size: math.MaxFloat64}
+		if l.text, err = clean(characters[span.first : span.last+1]); err != nil {
+			return nil, err
+		}
+		// The smaller end gives the size, so that one large letter or figure does not make a heading of a line.
+		for _, index := range []int{span.last, span.first} {
+			size, y, err := f.measure(text, index)
+			if err != nil {
+				return nil, err
+			}
+			l.size, l.y = min(l.size, size), y
+		}
+		all = append(all, l)
+	}
+	_, err = f.engine.FPDFText_ClosePage(&requests.FPDFText_ClosePage{TextPage: text})
+	return all, err
+}
+
+// decode returns a page's characters. One that its font does not name is unnamed, and never PDFium's guess.
+func (f *file) decode(text references.FPDF_TEXTPAGE) ([]rune, error) {
+	count, err := f.engine.FPDFText_CountChars(&requests.FPDFText_CountChars{TextPage: text})
+	if err != nil {
+		return nil, err
+	}
+	if f.characters += count.Count; f.characters > maxCharacters {
+		return nil, unreadable.Because("it passes the limit of %d characters", maxCharacters)
+	}
+	characters := make([]rune, max(count.Count, 0))
+	for i := range characters {
+		code, err := f.engine.FPDFText_GetUnicode(&requests.FPDFText_GetUnicode{TextPage: text, Index: i})
+		if err != nil {
+			return nil, err
+		}
+		mapping, err := f.engine.FPDFText_HasUnicodeMapError(&requests.FPDFText_HasUnicodeMapError{TextPage: text, Index: i})
+		if err != nil {
+			return nil, err
+		}
+		if characters[i] = rune(code.Unicode); mapping.HasUnicodeMapError {
+			characters[i] = unnamed
+		}
+	}
+	return characters, nil
+}
+
+// measure returns the size of a character to the nearest half point, and the height of its baseline on the page.
+func (f *file) measure(text references.FPDF_TEXTPAGE, index int) (size, y float64, err error) {
+	font, err := f.engine.FPDFText_GetFontSize(&requests.FPDFText_GetFontSize{TextPage: text, Index: index})
+	if err != nil {
+		return 0, 0, err
+	}
+	scale, err := f.engine.FPDFText_GetMatrix(&requests.FPDFText_GetMatrix{TextPage: text, Index: index})
+	if err != nil {
+		return 0, 0, err
+	}
+	origin, err := f.engine.FPDFText_GetCharOrigin(&requests.FPDFText_GetCharOrigin{TextPage: text, Index: index})
+	if err != nil {
+		return 0, 0, err
+	}
+	return math.Round(2*math.Abs(font.FontSize)*math.Hypot(float64(scale.Matrix.C), float64(scale.Matrix.D))) / 2, origin.Y, nil
+}

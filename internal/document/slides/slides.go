@@ -1,0 +1,198 @@
+// Package slides reads a .pptx file as Markdown, with a page for each slide in the order of the show. A slide's title
+// comes first as a heading, and its speaker notes come last as a block quote. Start at Read.
+package slides
+
+import (
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/rescore/rescore/internal/document/markdown"
+	"github.com/rescore/rescore/internal/document/office"
+	"github.com/rescore/rescore/internal/document/unreadable"
+)
+
+const listLevels = 9
+
+// Read returns the Markdown of a presentation.
+func Read(data []byte) (*markdown.Writer, error) {
+	main, err := office.Open(data, "presentation")
+	if err != nil {
+		return nil, err
+	}
+	order := main.Root.Child("sldIdLst").All("sldId")
+	if err := markdown.CheckPages(len(order), "slides"); err != nil {
+		return nil, err
+	}
+	out, hasPictures := &markdown.Writer{}, false
+	for _, entry := range order {
+		if slide := main.Related(entry.Relation("id")); slide != nil {
+			writeSlide(out, slide)
+			hasPictures = hasPictures || len(slide.Root.All("blip")) > 0
+		}
+	}
+	if text, err := out.Text(); text == "" && err == nil && hasPictures {
+		main.Fail(unreadable.Because("it has pictures and no text"))
+	}
+	return out, main.Err()
+}
+
+func writeSlide(out *markdown.Writer, slide *office.Part) {
+	out.NewPage()
+	own := shapes(slide.Root.Child("cSld", "spTree"))
+	title := findTitle(own)
+	out.Heading(1, bodyText(slide, title))
+	for _, shape := range own {
+		if shape != title {
+			writeShape(out, slide, shape)
+		}
+	}
+	// A layout and its master add fixed text, such as a footer. Their placeholders are only prompts for the author.
+	part := slide
+	for _, kind := range []string{"slideLayout", "slideMaster"} {
+		if show := part.Root.Attr("showMasterSp"); show == "0" || show == "false" {
+			break
+		}
+		if part = part.First(kind); part == nil {
+			break
+		}
+		for _, shape := range shapes(part.Root.Child("cSld", "spTree")) {
+			if placeholder(shape) == "" {
+				writeShape(out, part, shape)
+			}
+		}
+	}
+	notes := slide.First("notesSlide")
+	for _, shape := range shapes(notes.Top().Child("cSld", "spTree")) {
+		if placeholder(shape) == "body" {
+			out.Quote(bodyText(notes, shape))
+		}
+	}
+}
+
+// shapes returns the text boxes, tables and charts under a node, with groups taken apart.
+func shapes(parent *office.Node) []*office.Node {
+	var all []*office.Node
+	for _, node := range parent.Children() {
+		switch node.Name {
+		case "sp", "graphicFrame":
+			if !node.Child("nvSpPr", "cNvPr").Is("hidden") {
+				all = append(all, node)
+			}
+		case "grpSp":
+			all = append(all, shapes(node)...)
+		case "AlternateContent":
+			all = append(all, shapes(node.Child("Choice"))...)
+		}
+	}
+	return all
+}
+
+// placeholder returns the role that the layout gives a shape, such as "title" or "body", or "" for a free shape.
+func placeholder(shape *office.Node) string {
+	node := shape.Child("nvSpPr", "nvPr", "ph")
+	if role := node.Attr("type"); node == nil || role != "" && role != "obj" {
+		return role
+	}
+	return "body"
+}
+
+// findTitle returns the shape that is marked as the title. Programs often build a slide from free text boxes alone,
+// and then it is the topmost one in large type.
+func findTitle(all []*office.Node) *office.Node {
+	if i := slices.IndexFunc(all, func(s *office.Node) bool { return placeholder(s) == "title" || placeholder(s) == "ctrTitle" }); i >= 0 && len(all[i].All("t")) > 0 {
+		return all[i]
+	}
+	const largeType, mostLines = 2000, 2 // in hundredths of a point
+	var title *office.Node
+	top := math.MaxInt
+	for _, shape := range all {
+		first := shape.Child("txBody", "p")
+		size := first.Child("r", "rPr").Int("sz", first.Child("pPr", "defRPr").Int("sz", 0))
+		y := shape.Child("spPr", "xfrm", "off").Int("y", math.MaxInt)
+		if size >= largeType && y < top && len(shape.All("p")) <= mostLines && bullet(first, false) == "" && len(first.All("t")) > 0 {
+			title, top = shape, y
+		}
+	}
+	return title
+}
+
+func writeShape(out *markdown.Writer, part *office.Part, shape *office.Node) {
+	graphic := shape.Child("graphic", "graphicData")
+	part.WriteGraphic(out, graphic)
+	var rows [][]string
+	for _, row := range graphic.Child("tbl").All("tr") {
+		var cells []string
+		for _, cell := range row.All("tc") {
+			cells = append(cells, bodyText(part, cell))
+		}
+		rows = append(rows, cells)
+	}
+	out.Table(rows)
+
+	role := placeholder(shape)
+	if role == "sldNum" {
+		return
+	}
+	var counts [listLevels]int
+	for _, paragraph := range shape.Child("txBody").All("p") {
+		text, depth := paragraphText(part, paragraph), min(max(paragraph.Child("pPr").Int("lvl", 0), 0), listLevels-1)
+		if strings.TrimSpace(text) == "" {
+			continue
+		}
+		clear(counts[depth+1:])
+		switch bullet(paragraph, role == "body") {
+		case "buAutoNum":
+			out.Item(depth, strconv.Itoa(paragraph.Child("pPr", "buAutoNum").Int("startAt", 1)+counts[depth])+".", text)
+			counts[depth]++
+		case "":
+			counts[depth] = 0
+			out.Paragraph(text)
+		default:
+			counts[depth] = 0
+			out.Item(depth, "-", text)
+		}
+	}
+}
+
+// bullet returns the name of the element that gives a paragraph its bullet, or "" if it has none.
+func bullet(paragraph *office.Node, byDefault bool) string {
+	for _, property := range paragraph.Child("pPr").Children() {
+		switch property.Name {
+		case "buNone":
+			return ""
+		case "buChar", "buBlip", "buAutoNum":
+			return property.Name
+		}
+	}
+	if byDefault {
+		return "buChar"
+	}
+	return ""
+}
+
+// bodyText returns the paragraphs of a shape or a table cell as lines.
+func bodyText(part *office.Part, shape *office.Node) string {
+	var text strings.Builder
+	for _, paragraph := range shape.Child("txBody").All("p") {
+		if text.Len() <= markdown.MaxBytes {
+			text.WriteString(paragraphText(part, paragraph) + "\n")
+		}
+	}
+	return text.String()
+}
+
+func paragraphText(part *office.Part, paragraph *office.Node) string {
+	var text strings.Builder
+	for _, node := range paragraph.Children() {
+		switch {
+		case text.Len() > markdown.MaxBytes: // many runs can name one long address
+		case node.Name == "br":
+			text.WriteByte('\n')
+		case node.Name == "r", node.Name == "fld" && node.Attr("type") != "slidenum":
+			text.WriteString(markdown.Link(node.Child("t").Text(), part.URL(node.Child("rPr", "hlinkClick").Relation("id"))))
+		}
+	}
+	return text.String()
+}

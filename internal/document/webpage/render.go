@@ -1,0 +1,206 @@
+package webpage
+
+import (
+	"strconv"
+	"strings"
+
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+
+	"github.com/rescore/rescore/internal/document/markdown"
+)
+
+// renderer turns elements into blocks of Markdown.
+type renderer struct {
+	out     markdown.Writer
+	text    []byte // of the block being gathered
+	heading int    // the level of the heading being gathered, or 0
+	quoted  bool
+	url     string // of the enclosing link
+	linked  int    // where in text the link's words begin
+	lists   int    // how many are open
+	marker  string // that the next block takes, as the first in its list item
+	next    int    // the number of the next item, or 0 in a list with bullets
+	// inCell is set while the text of a table cell is gathered, where blocks can only be lines.
+	inCell bool
+}
+
+var sourceBreaks = strings.NewReplacer("\n", " ", "\r", " ")
+
+func (r *renderer) children(parent *html.Node) {
+	for node := range parent.ChildNodes() {
+		switch {
+		case node.Type == html.TextNode:
+			r.text = append(r.text, sourceBreaks.Replace(node.Data)...)
+		case node.Type != html.ElementNode || isHidden(node):
+		case !isBlock(node):
+			r.inline(node)
+		case r.inCell || r.heading > 0:
+			r.text = append(r.text, '\n')
+			r.children(node)
+			r.text = append(r.text, '\n')
+		default:
+			r.endBlock()
+			r.block(node)
+		}
+	}
+}
+
+func (r *renderer) inline(node *html.Node) {
+	switch node.DataAtom {
+	case atom.Br:
+		r.text = append(r.text, '\n')
+	case atom.Button, atom.Label, atom.Textarea: // each is drawn apart from its neighbours
+		r.text = append(r.text, ' ')
+		r.children(node)
+		r.text = append(r.text, ' ')
+	case atom.A:
+		r.url, _ = attribute(node, "href")
+		r.linked = len(r.text)
+		r.children(node)
+		r.endLink()
+	default:
+		r.children(node)
+	}
+}
+
+// endLink makes a link of the words gathered since it began. One that spans blocks links the first with any words.
+func (r *renderer) endLink() {
+	if r.url != "" {
+		r.text = append(r.text[:r.linked], markdown.Link(string(r.text[r.linked:]), r.url)...)
+	}
+	r.url = ""
+}
+
+func (r *renderer) block(node *html.Node) {
+	heading, quoted, lists, next := r.heading, r.quoted, r.lists, r.next
+	switch node.DataAtom {
+	case atom.Pre:
+		var code strings.Builder
+		writeText(&code, node)
+		r.out.Code(codeLanguage(node), code.String())
+		return
+	case atom.Table:
+		if rows := tableRows(node); !isLayout(node, rows) {
+			r.table(node, rows)
+			return
+		}
+	case atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6:
+		r.heading = int(node.Data[1] - '0')
+	case atom.Blockquote:
+		r.quoted = true
+	case atom.Ul, atom.Menu:
+		r.lists, r.next = r.lists+1, 0
+	case atom.Ol:
+		r.lists, r.next = r.lists+1, number(node, "start")
+	case atom.Li:
+		if r.marker = "-"; r.next > 0 {
+			r.marker, next = strconv.Itoa(r.next)+".", r.next+1
+		}
+		defer func() { r.marker = "" }()
+	}
+	r.children(node)
+	r.endBlock()
+	r.heading, r.quoted = heading, quoted
+	if r.lists != lists || node.DataAtom == atom.Li {
+		r.lists, r.next = lists, next
+	}
+}
+
+func (r *renderer) endBlock() {
+	if strings.TrimSpace(string(r.text)) != "" {
+		r.endLink()
+		switch text := string(r.text); {
+		case r.heading > 0:
+			r.out.Heading(r.heading, text)
+		case r.marker != "":
+			r.out.Item(r.lists-1, r.marker, text)
+		case r.quoted:
+			r.out.Quote(text)
+		default:
+			r.out.Paragraph(text)
+		}
+		r.marker = ""
+	}
+	r.text, r.linked = r.text[:0], 0
+}
+
+func (r *renderer) table(table *html.Node, rows []*html.Node) {
+	const widest = 100
+	for node := range table.ChildNodes() {
+		if node.DataAtom == atom.Caption {
+			r.block(node)
+		}
+	}
+	var grid [][]string
+	var coveredUntil [widest]int // for each column, the first row that no cell from above reaches into
+	for y, row := range rows {
+		var cells []string
+		for node := range row.ChildNodes() {
+			if node.DataAtom != atom.Td && node.DataAtom != atom.Th || isHidden(node) {
+				continue
+			}
+			for len(cells) < widest && coveredUntil[len(cells)] > y {
+				cells = append(cells, "")
+			}
+			cell := renderer{inCell: true}
+			cell.children(node)
+			first := len(cells)
+			cells = append(cells, string(cell.text))
+			for x := first; x < min(first+number(node, "colspan"), widest); x++ {
+				if coveredUntil[x] = y + number(node, "rowspan"); x > first {
+					cells = append(cells, "")
+				}
+			}
+		}
+		grid = append(grid, cells)
+	}
+	r.out.Table(grid)
+}
+
+func tableRows(parent *html.Node) []*html.Node {
+	var rows []*html.Node
+	for node := range parent.ChildNodes() {
+		switch {
+		case isHidden(node):
+		case node.DataAtom == atom.Tr:
+			rows = append(rows, node)
+		case node.DataAtom == atom.Thead, node.DataAtom == atom.Tbody, node.DataAtom == atom.Tfoot:
+			rows = append(rows, tableRows(node)...)
+		}
+	}
+	return rows
+}
+
+// isLayout tells a table that only arranges the page, as in an e-mail, from one that holds data.
+func isLayout(table *html.Node, rows []*html.Node) bool {
+	if role, _ := attribute(table, "role"); role == "presentation" || len(rows) == 0 {
+		return true
+	}
+	for node := range table.Descendants() {
+		if node.DataAtom == atom.Table || node.DataAtom == atom.H1 || node.DataAtom == atom.H2 {
+			return true
+		}
+	}
+	return false
+}
+
+// number reads an attribute that is a count from 1.
+func number(node *html.Node, name string) int {
+	value, _ := attribute(node, name)
+	n, _ := strconv.ParseInt(value, 10, 24)
+	return max(int(n), 1)
+}
+
+func codeLanguage(pre *html.Node) string {
+	if pre.FirstChild == nil {
+		return ""
+	}
+	classes, _ := attribute(pre.FirstChild, "class")
+	for class := range strings.FieldsSeq(classes) {
+		if language, found := strings.CutPrefix(class, "language-"); found && !strings.Contains(language, "`") {
+			return language
+		}
+	}
+	return ""
+}

@@ -1,0 +1,153 @@
+// Package webpage reads HTML as a person sees it in a browser, and finds its elements by CSS selector. Start at Parse.
+//
+// No script runs and no style sheet is applied. An element is hidden by its kind, by the hidden attribute, or by
+// display: none or visibility: hidden in its own style attribute.
+package webpage
+
+import (
+	"fmt"
+	"iter"
+	"slices"
+	"strings"
+
+	"github.com/andybalholm/cascadia"
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+
+	"github.com/rescore/rescore/internal/document/markdown"
+	"github.com/rescore/rescore/internal/document/unreadable"
+)
+
+// MaxBytes is the size of the largest page that is read.
+const MaxBytes = 16 << 20
+
+// Page is parsed HTML.
+type Page struct{ root *html.Node }
+
+// Parse reads a page or a fragment. Any text is HTML, so an error is always about a limit.
+func Parse(source string) (*Page, error) {
+	if len(source) > MaxBytes {
+		return nil, unreadable.Because("it is larger than the limit of %d MiB", MaxBytes>>20)
+	}
+	root, err := html.Parse(strings.NewReader(strings.TrimPrefix(source, "\ufeff")))
+	if err != nil {
+		return nil, unreadable.Because("%v", err)
+	}
+	return &Page{root}, nil
+}
+
+// Visible returns what a reader sees, as Markdown.
+func (p *Page) Visible() (string, error) {
+	var r renderer
+	r.children(p.root)
+	r.endBlock()
+	text, err := r.out.Text()
+	if text == "" && err == nil {
+		for node := range p.root.Descendants() {
+			if node.DataAtom == atom.Script {
+				return "", unreadable.Because("it has no text until its scripts run")
+			}
+		}
+	}
+	return text, err
+}
+
+// Selector is a compiled CSS selector.
+type Selector struct{ group cascadia.SelectorGroup }
+
+// Compile reads a CSS selector, or several separated by commas.
+func Compile(css string) (Selector, error) {
+	group, err := cascadia.ParseGroup(css)
+	if err != nil {
+		return Selector{}, fmt.Errorf("%q is not a CSS selector: %w", css, err)
+	}
+	return Selector{group}, nil
+}
+
+// Element is an element of a page.
+type Element struct{ node *html.Node }
+
+// Select yields the matching elements in the order of the page, hidden ones included.
+func (p *Page) Select(selector Selector) iter.Seq[Element] {
+	return func(yield func(Element) bool) {
+		for node := range p.root.Descendants() {
+			if node.Type == html.ElementNode && selector.group.Match(node) && !yield(Element{node}) {
+				return
+			}
+		}
+	}
+}
+
+// Text returns the words inside the element on one line, without those of its hidden parts.
+func (e Element) Text() string {
+	var text strings.Builder
+	writeText(&text, e.node)
+	return markdown.OneLine(text.String())
+}
+
+// Attributes yields the names and values of the element's attributes.
+func (e Element) Attributes(yield func(name, value string) bool) {
+	for _, attr := range slices.Backward(e.node.Attr) { // of two with one name, a browser takes the first
+		if !yield(attr.Key, attr.Val) {
+			return
+		}
+	}
+}
+
+// writeText writes the visible text inside a node as it stands, with a line break around each block.
+func writeText(text *strings.Builder, parent *html.Node) {
+	for node := range parent.ChildNodes() {
+		switch {
+		case node.Type == html.TextNode:
+			text.WriteString(node.Data)
+		case isHidden(node):
+		case node.DataAtom == atom.Br:
+			text.WriteByte('\n')
+		case isBlock(node):
+			text.WriteByte('\n')
+			writeText(text, node)
+			text.WriteByte('\n')
+		default:
+			writeText(text, node)
+		}
+	}
+}
+
+func attribute(node *html.Node, name string) (value string, found bool) {
+	for _, attr := range node.Attr {
+		if attr.Key == name {
+			return attr.Val, true
+		}
+	}
+	return "", false
+}
+
+func isHidden(node *html.Node) bool {
+	switch node.DataAtom {
+	case atom.Head, atom.Title, atom.Script, atom.Style, atom.Template, atom.Noscript, atom.Iframe, atom.Datalist, atom.Desc,
+		atom.Canvas, atom.Video, atom.Audio: // the text inside these three is for browsers that lack them
+		return true
+	}
+	if _, hidden := attribute(node, "hidden"); hidden {
+		return true
+	}
+	style, _ := attribute(node, "style")
+	for declaration := range strings.SplitSeq(style, ";") {
+		declaration = strings.TrimSuffix(strings.ToLower(strings.Join(strings.Fields(declaration), "")), "!important")
+		if declaration == "display:none" || declaration == "visibility:hidden" {
+			return true
+		}
+	}
+	return false
+}
+
+func isBlock(node *html.Node) bool {
+	switch node.DataAtom {
+	case atom.Address, atom.Article, atom.Aside, atom.Blockquote, atom.Caption, atom.Center, atom.Dd, atom.Details, atom.Dialog,
+		atom.Div, atom.Dl, atom.Dt, atom.Fieldset, atom.Figcaption, atom.Figure, atom.Footer, atom.Form, atom.H1, atom.H2, atom.H3,
+		atom.H4, atom.H5, atom.H6, atom.Header, atom.Hgroup, atom.Hr, atom.Legend, atom.Li, atom.Main, atom.Menu, atom.Nav, atom.Ol,
+		atom.Option, atom.P, atom.Pre, atom.Section, atom.Summary, atom.Table, atom.Td, atom.Th, atom.Tr, atom.Ul:
+		return true
+	}
+	return node.Namespace == "svg" && node.Data == "text"
+}

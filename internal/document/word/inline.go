@@ -1,0 +1,108 @@
+package word
+
+import (
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/rescore/rescore/internal/document/markdown"
+	"github.com/rescore/rescore/internal/document/office"
+)
+
+// content is what one paragraph holds.
+type content struct {
+	text     []byte
+	hasPlain bool           // some of its text is not bold
+	floats   []*office.Node // the text boxes and charts that are anchored in it
+	// A field is a code and then a result, spread over several runs. These describe the last one begun.
+	fieldCode   []byte
+	fieldResult int
+}
+
+func (c *content) String() string { return string(c.text) }
+
+// isBoldLine reports whether the paragraph is short and wholly bold, which is how many writers make a heading.
+func (c *content) isBoldLine() bool {
+	const longestTitle = 80
+	text := strings.TrimSpace(c.String())
+	return !c.hasPlain && text != "" && utf8.RuneCountInString(text) <= longestTitle && !strings.Contains(text, "\n")
+}
+
+// link makes a link of the text from start on.
+func (c *content) link(start int, url string) {
+	if url != "" && start <= len(c.text) && len(c.text) <= markdown.MaxBytes {
+		c.text = append(c.text[:start], markdown.Link(string(c.text[start:]), url)...)
+	}
+}
+
+// inline joins the runs of a paragraph, which Word splits wherever spelling was checked or a change was made.
+func (r *reader) inline(paragraph *office.Node) *content {
+	c := &content{}
+	r.appendInline(c, paragraph, false)
+	return c
+}
+
+func (r *reader) appendInline(c *content, parent *office.Node, bold bool) {
+	for _, node := range shown(parent) {
+		start := len(c.text)
+		switch node.Name {
+		case "r":
+			if !isOn(node.Child("rPr", "vanish")) {
+				r.appendInline(c, node, isOn(node.Child("rPr", "b")))
+			}
+		case "t":
+			c.text = append(c.text, strings.ReplaceAll(node.Text(), "\n", " ")...)
+			c.hasPlain = c.hasPlain || !bold && strings.TrimSpace(node.Text()) != ""
+		case "tab", "ptab":
+			c.text = append(c.text, ' ')
+		case "br", "cr":
+			c.text = append(c.text, '\n')
+		case "noBreakHyphen":
+			c.text = append(c.text, '-')
+		case "footnoteReference", "endnoteReference":
+			r.notes = append(r.notes, note{strings.TrimSuffix(node.Name, "Reference"), node.Attr("id")})
+			c.text = append(c.text, noteLabel(len(r.notes))...)
+		case "hyperlink":
+			r.appendInline(c, node, bold)
+			c.link(start, r.part.URL(node.Relation("id")))
+		case "fldSimple":
+			r.appendInline(c, node, bold)
+			c.link(start, fieldURL(node.Attr("instr")))
+		case "instrText":
+			c.fieldCode = append(c.fieldCode, node.Text()...)
+		case "fldChar":
+			if node.Attr("fldCharType") == "end" {
+				c.link(c.fieldResult, fieldURL(string(c.fieldCode)))
+				c.fieldCode = nil
+			}
+			c.fieldResult = len(c.text)
+		case "txbxContent":
+			c.floats = append(c.floats, node)
+		case "graphicData":
+			if node.Child("chart") != nil || node.Child("relIds") != nil {
+				c.floats = append(c.floats, node)
+			}
+			r.appendInline(c, node, bold)
+		default:
+			r.appendInline(c, node, bold)
+		}
+	}
+}
+
+func noteLabel(number int) string { return "[^" + strconv.Itoa(number) + "]" }
+
+// fieldURL returns the address in a code such as HYPERLINK "https://example.com", or "".
+func fieldURL(code string) string {
+	rest, isLink := strings.CutPrefix(markdown.OneLine(code), `HYPERLINK "`)
+	if !isLink {
+		return ""
+	}
+	url, _, _ := strings.Cut(rest, `"`)
+	return url
+}
+
+// isOn reads a property such as <w:b/>, which is true unless its value says otherwise.
+func isOn(property *office.Node) bool {
+	value := property.Attr("val")
+	return property != nil && value != "0" && value != "false" && value != "off"
+}

@@ -1,0 +1,185 @@
+// Package word reads a .docx file as Markdown: headers, then the body, then footnotes, endnotes and footers.
+// Tracked changes are accepted. Comments, hidden text and pictures are left out. Start at Read.
+package word
+
+import (
+	"strings"
+
+	"github.com/rescore/rescore/internal/document/markdown"
+	"github.com/rescore/rescore/internal/document/office"
+	"github.com/rescore/rescore/internal/document/unreadable"
+)
+
+// widestTable is the most columns that Word gives a table.
+const widestTable = 63
+
+type reader struct {
+	out    markdown.Writer
+	part   *office.Part // the one being read, whose relationships its links name
+	styles styles
+	lists  lists
+	notes  []note // those that the text has referred to so far
+	// joined is the text of paragraphs whose end was deleted in a tracked change. It begins the next paragraph.
+	joined strings.Builder
+}
+
+// note identifies a footnote or an endnote.
+type note struct{ kind, id string }
+
+// Read returns the Markdown of a document.
+func Read(data []byte) (string, error) {
+	main, err := office.Open(data, "document")
+	if err != nil {
+		return "", err
+	}
+	r := &reader{part: main, styles: readStyles(main.First("styles").Top()), lists: readLists(main.First("numbering").Top())}
+	body := main.Root.Child("body")
+	r.margins(main, "headerReference")
+	r.blocks(body)
+	r.noteTexts(main)
+	r.margins(main, "footerReference")
+	if err := main.Err(); err != nil {
+		return "", err
+	}
+	text, err := r.out.Text()
+	if text == "" && err == nil && len(body.All("blip")) > 0 {
+		return "", unreadable.Because("it has pictures and no text")
+	}
+	return text, err
+}
+
+// margins writes the headers or the footers. Each is written once, however many sections repeat it.
+func (r *reader) margins(main *office.Part, reference string) {
+	written := map[string]bool{}
+	for _, node := range main.Root.All(reference) {
+		part := main.Related(node.Relation("id"))
+		if part == nil {
+			break
+		}
+		r.part = part
+		if text := r.flatten(part.Root); !written[text] {
+			written[text] = true
+			r.out.Paragraph(text)
+		}
+	}
+	r.part = main
+}
+
+func (r *reader) noteTexts(main *office.Part) {
+	parts, bodies := map[string]*office.Part{}, map[note]*office.Node{}
+	for _, kind := range []string{"footnote", "endnote"} {
+		parts[kind] = main.First(kind + "s")
+		for _, node := range parts[kind].Top().All(kind) {
+			bodies[note{kind, node.Attr("id")}] = node
+		}
+	}
+	for i, n := range r.notes {
+		if body := bodies[n]; body != nil {
+			delete(bodies, n)
+			r.part = parts[n.kind]
+			r.out.Paragraph(noteLabel(i+1) + ": " + r.flatten(body))
+		}
+	}
+	r.part = main
+}
+
+func (r *reader) blocks(parent *office.Node) {
+	children := shown(parent)
+	for i, node := range children {
+		switch node.Name {
+		case "p":
+			r.paragraph(node, i+1 < len(children) && children[i+1].Name == "p")
+		case "tbl":
+			r.table(node)
+		case "altChunk":
+			r.part.Fail(unreadable.Because("part of it is in another format, which Word converts on opening"))
+		default:
+			r.blocks(node)
+		}
+	}
+}
+
+func (r *reader) paragraph(node *office.Node, beforeParagraph bool) {
+	content, properties := r.inline(node), node.Child("pPr")
+	r.joined.WriteString(content.String())
+	if beforeParagraph && (properties.Child("rPr", "del") != nil || properties.Child("rPr", "moveFrom") != nil) {
+		return
+	}
+	text := r.joined.String()
+	r.joined.Reset()
+	look := r.styles.of(properties)
+	marker := r.lists.next(look.list, look.depth)
+	switch {
+	case look.heading > 0:
+		r.out.Heading(look.heading, text)
+	case marker != "":
+		r.out.Item(look.depth+look.indent, marker, text)
+	case content.isBoldLine():
+		r.out.Paragraph("**" + markdown.OneLine(text) + "**")
+	default:
+		r.out.Paragraph(text)
+	}
+	for _, float := range content.floats {
+		if float.Name == "txbxContent" {
+			r.blocks(float)
+		} else {
+			r.part.WriteGraphic(&r.out, float)
+		}
+	}
+}
+
+func (r *reader) table(node *office.Node) {
+	var rows [][]string
+	for _, row := range node.All("tr") {
+		if isDeletedRow(row) {
+			continue
+		}
+		cells := make([]string, min(max(row.Child("trPr", "gridBefore").Int("val", 0), 0), widestTable))
+		for _, cell := range row.All("tc") {
+			span := min(max(cell.Child("tcPr", "gridSpan").Int("val", 1), 1), widestTable)
+			cells = append(append(cells, r.flatten(cell)), make([]string, span-1)...)
+		}
+		rows = append(rows, cells)
+	}
+	r.out.Table(rows)
+}
+
+func isDeletedRow(row *office.Node) bool { return row.Name == "tr" && row.Child("trPr", "del") != nil }
+
+// flatten returns the paragraphs under a node as lines, for places that cannot hold blocks.
+func (r *reader) flatten(parent *office.Node) string {
+	var text strings.Builder
+	var walk func(*office.Node)
+	walk = func(parent *office.Node) {
+		for _, node := range shown(parent) {
+			if node.Name != "p" {
+				walk(node)
+				continue
+			}
+			content := r.inline(node)
+			text.WriteString(content.String() + "\n")
+			for _, float := range content.floats {
+				walk(float)
+			}
+		}
+	}
+	walk(parent)
+	return text.String()
+}
+
+// shown returns the children that Word shows once tracked changes are accepted.
+func shown(parent *office.Node) []*office.Node {
+	var all []*office.Node
+	for _, node := range parent.Children() {
+		switch node.Name {
+		case "del", "moveFrom", "pPr", "rPr", "sectPr", "rt":
+		case "Choice", "Fallback": // the same content in several forms
+			return []*office.Node{node}
+		default:
+			if !isDeletedRow(node) {
+				all = append(all, node)
+			}
+		}
+	}
+	return all
+}

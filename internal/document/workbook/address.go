@@ -1,0 +1,113 @@
+package workbook
+
+import (
+	"fmt"
+	"regexp"
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/xuri/excelize/v2"
+)
+
+// Address is the place of a cell. Both numbers count from 1.
+type Address struct{ Row, Column int }
+
+func (a Address) String() string {
+	name, _ := excelize.CoordinatesToCellName(a.Column, a.Row)
+	return name
+}
+
+func parseAddress(text string) (Address, bool) {
+	column, row, err := excelize.CellNameToCoordinates(text)
+	return Address{row, column}, err == nil
+}
+
+// Reference names a cell, and perhaps its sheet.
+type Reference struct {
+	Sheet string
+	Address
+}
+
+// ParseReference reads E2, Q4!E2 or 'Q4 sales'!$E$2.
+func ParseReference(text string) (Reference, error) {
+	sheet, rest := cutSheet(text)
+	at, ok := parseAddress(rest)
+	if !ok {
+		return Reference{}, fmt.Errorf(`%q does not name one cell; write it as "E2" or "Sheet1!E2"`, text)
+	}
+	return Reference{sheet, at}, nil
+}
+
+func cutSheet(reference string) (sheet, rest string) {
+	at := strings.LastIndexByte(reference, '!')
+	if at < 0 {
+		return "", reference
+	}
+	sheet = reference[:at]
+	if len(sheet) >= 2 && sheet[0] == '\'' && sheet[len(sheet)-1] == '\'' {
+		sheet = strings.ReplaceAll(sheet[1:len(sheet)-1], "''", "'")
+	}
+	return sheet, reference[at+1:]
+}
+
+// area is a rectangle of cells.
+type area struct {
+	sheet       *Sheet
+	first, last Address
+}
+
+func (a area) size() int {
+	return max(a.last.Row-a.first.Row+1, 0) * max(a.last.Column-a.first.Column+1, 0)
+}
+
+// parseArea reads A1, A1:B2, A:B or 1:2. Whole columns and rows end where the sheet's content does.
+func parseArea(sheet *Sheet, text string) (area, bool) {
+	from, to, isRange := strings.Cut(strings.ReplaceAll(text, "$", ""), ":")
+	lastColumn, _ := excelize.ColumnNumberToName(max(sheet.extent.Column, 1))
+	switch _, isCell := parseAddress(from); {
+	case !isRange:
+		to = from
+	case isCell:
+	case strings.Trim(from, "0123456789") == "":
+		from, to = "A"+from, lastColumn+to
+	default:
+		from, to = from+"1", to+strconv.Itoa(max(sheet.extent.Row, 1))
+	}
+	a, okFrom := parseAddress(from)
+	b, okTo := parseAddress(to)
+	return area{sheet, Address{min(a.Row, b.Row), min(a.Column, b.Column)}, Address{max(a.Row, b.Row), max(a.Column, b.Column)}}, okFrom && okTo
+}
+
+// formulaPieces matches quoted text, what is in square brackets, whole columns or rows, and words with what follows.
+var formulaPieces = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`"[^"]*"|'[^']*'|\[[^\]]*\]|\$?[A-Z]{1,3}:\$?[A-Z]{1,3}\b|\$?\d+:\$?\d+\b|[\pL\d_.$]+[(!\[]?`)
+})
+
+// shift returns a formula as it reads when copied some rows down and some columns to the right.
+func shift(formula string, rows, columns int) string {
+	return formulaPieces().ReplaceAllStringFunc(formula, func(piece string) string {
+		if from, to, isRange := strings.Cut(piece, ":"); isRange && !strings.ContainsAny(piece, `"'[`) {
+			return shiftCorner(from, rows, columns) + ":" + shiftCorner(to, rows, columns)
+		}
+		if _, isCell := parseAddress(piece); isCell {
+			return shiftCorner(piece, rows, columns)
+		}
+		return piece
+	})
+}
+
+// shiftCorner moves the parts of A1, A or 1 that no $ holds in place.
+func shiftCorner(corner string, rows, columns int) string {
+	column := strings.TrimSuffix(strings.TrimRight(corner, "0123456789"), "$")
+	row := corner[len(column):]
+	if n, err := excelize.ColumnNameToNumber(column); err == nil {
+		if column, err = excelize.ColumnNumberToName(n + columns); err != nil {
+			return "#REF!"
+		}
+	}
+	if n, err := strconv.Atoi(row); err == nil {
+		row = strconv.Itoa(n + rows)
+	}
+	return column + row
+}

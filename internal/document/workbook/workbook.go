@@ -1,0 +1,123 @@
+// Package workbook reads the cells of an .xlsx file. Start at Read.
+//
+// read.go takes in what the file stores, within the limits. calculate.go gives a value to each formula that was saved
+// without one, and table.go finds the table in a sheet.
+package workbook
+
+import (
+	"math"
+	"strconv"
+	"strings"
+)
+
+// MaxCells bounds the cells of a workbook that are not empty.
+const MaxCells = 500_000
+
+// Workbook is the sheets of a file, in the order of their tabs.
+type Workbook struct {
+	Sheets []*Sheet
+
+	from1904 bool // dates count from 1904, not from 1900
+	names    []definedName
+	// stale is set by a writer that asks for every formula to be calculated when the file is opened.
+	stale bool
+}
+
+type definedName struct {
+	name, refersTo string
+	scope          int // the index of the sheet where it holds, or -1 for all
+}
+
+// Sheet is one tab of a workbook.
+type Sheet struct {
+	Name   string
+	Hidden bool
+
+	cells  map[Address]*Cell
+	order  []Address // of the cells that have content, row by row
+	extent Address   // the last row and the last column with content
+	// headerRow is where the file itself says that a table starts, or 0.
+	headerRow int
+}
+
+// Cell is what one cell holds.
+type Cell struct {
+	// Formula begins with "=", and is empty for a plain value.
+	Formula string
+	// Format is the code of the number format, such as "0.0%" or "General".
+	Format string
+	// Error is a value such as "#DIV/0!".
+	Error string
+	// Unknown, if set, says why the formula has no value that can be relied on.
+	Unknown string
+
+	stored   any // nil, bool, float64 or string; a date is a number
+	isArray  bool
+	from1904 bool
+}
+
+// Sheet returns the sheet of that name, whatever its case, or nil.
+func (w *Workbook) Sheet(name string) *Sheet {
+	for _, sheet := range w.Sheets {
+		if strings.EqualFold(sheet.Name, name) {
+			return sheet
+		}
+	}
+	return nil
+}
+
+// First returns the first sheet that is shown and has content, or else the first of all.
+func (w *Workbook) First() *Sheet {
+	for _, sheet := range w.Sheets {
+		if !sheet.Hidden && len(sheet.order) > 0 {
+			return sheet
+		}
+	}
+	return w.Sheets[0]
+}
+
+// Cell returns the cell at an address. It is never nil.
+func (s *Sheet) Cell(at Address) *Cell {
+	if cell := s.cells[at]; cell != nil {
+		return cell
+	}
+	return &Cell{Format: general}
+}
+
+// Value returns nil, a bool, an int, a float64 or a string. A date or a time is ISO 8601 text.
+func (c *Cell) Value() any {
+	number, isNumber := c.stored.(float64)
+	if !isNumber {
+		if c.stored == "" {
+			return nil
+		}
+		return c.stored
+	}
+	if date, isDate := isoDate(number, c.Format, c.from1904); isDate {
+		return date
+	}
+	// Excel keeps 15 digits, so that 0.1 + 0.2 is 0.3 whichever program saved it.
+	number, _ = strconv.ParseFloat(strconv.FormatFloat(number, 'g', 15, 64), 64)
+	if number == math.Trunc(number) && math.Abs(number) < 1<<53 {
+		return int(number)
+	}
+	return number
+}
+
+// Text returns the value as text. In place of a value that is unknown it gives the formula.
+func (c *Cell) Text() string {
+	switch value := c.Value().(type) {
+	case string:
+		return value
+	case bool:
+		return strings.ToUpper(strconv.FormatBool(value))
+	case int:
+		return strconv.Itoa(value)
+	case float64:
+		return strconv.FormatFloat(value, 'f', -1, 64)
+	}
+	if c.Unknown != "" {
+		return c.Formula
+	}
+	return c.Error
+}
