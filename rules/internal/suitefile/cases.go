@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"gopkg.in/yaml.v3"
 
@@ -55,6 +56,14 @@ func (d *decoder) cases(node *yaml.Node) []*Case {
 		return nil
 	}
 	file := d.suite.newDecoder(name, text)
+	extension := strings.ToLower(filepath.Ext(name))
+	if extension == ".csv" || extension == ".tsv" {
+		if !utf8.ValidString(text) {
+			d.fail(node, "%s is not UTF-8; save it again as \"CSV UTF-8\"", node.Value)
+			return nil
+		}
+		return file.caseTable(text)
+	}
 	root := file.parse(text)
 	if root == nil && len(d.suite.Mistakes) == before {
 		d.fail(node, "%s is empty; it must hold a list of cases", node.Value)
@@ -62,7 +71,7 @@ func (d *decoder) cases(node *yaml.Node) []*Case {
 	if root == nil {
 		return nil
 	}
-	foreign := strings.EqualFold(filepath.Ext(node.Value), ".json")
+	foreign := extension == ".json"
 	if root.Kind != yaml.MappingNode {
 		return file.caseList(root, foreign)
 	}

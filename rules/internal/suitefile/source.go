@@ -9,9 +9,9 @@ import (
 	"strings"
 	"unicode"
 
-	textunicode "golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 	"gopkg.in/yaml.v3"
+
+	"github.com/rescore/rescore/internal/textfile"
 )
 
 const maxFileBytes = 16 << 20
@@ -38,7 +38,7 @@ func (s *Source) Resolve(path string) string {
 }
 
 func readText(file io.Reader) (string, error) {
-	data, err := io.ReadAll(io.LimitReader(transform.NewReader(file, textunicode.BOMOverride(transform.Nop)), maxFileBytes+1))
+	data, err := io.ReadAll(io.LimitReader(textfile.NewReader(file), maxFileBytes+1))
 	if len(data) > maxFileBytes {
 		err = fmt.Errorf("it is larger than %d MiB", maxFileBytes>>20)
 	}
