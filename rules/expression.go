@@ -31,10 +31,11 @@ func (s *Suite) Compile(name, source string) (*Expression, error) {
 }
 
 // Evaluate returns nil, a bool, an int, a float64, a string, a []any or a map[string]any, which may share memory with the run.
-// The error says why the value is unknown.
+// Of a partial recording it gives what was seen. The error says why the value is unknown.
 func (e *Expression) Evaluate(run *transcripts.Run, observations Observations) (any, error) {
 	prepared := PreparedRun{e.suite.begin(run, observations)}
 	defer e.suite.idle.Put(prepared.state)
+	prepared.state.AsSeen = true
 	return prepared.Evaluate(e)
 }
 
@@ -54,7 +55,7 @@ func (s *Suite) Prepare(run *transcripts.Run, observations Observations) *Prepar
 	return &PreparedRun{s.begin(run, observations)}
 }
 
-// Evaluate is [Expression.Evaluate] on this run.
+// Evaluate is [Expression.Evaluate] on this run, except that what a gap in the recording could change is unknown.
 func (p *PreparedRun) Evaluate(e *Expression) (any, error) {
 	return known(p.state.machine.Plain(p.run(e)))
 }

@@ -23,6 +23,8 @@ type Judgement struct {
 	CaseLabel string
 	// Resolved lists the paths into the user's data that a rule read and found.
 	Resolved []string
+	// Bug describes a panic in rescore's own code, which made a verdict unknown. It is empty where there was none.
+	Bug string
 }
 
 // scoring is the state of scoring one run. It is the root record of the language.
@@ -84,7 +86,7 @@ func (s *Suite) Score(run *transcripts.Run, observations Observations) Judgement
 			judgement.Status = Worst(judgement.Status, judgement.Verdicts[i].Status)
 		}
 	}
-	judgement.Resolved = j.machine.Resolved
+	judgement.Resolved, judgement.Bug = j.machine.Resolved, j.machine.Bug
 	slices.Sort(judgement.Resolved)
 	return judgement
 }
@@ -144,9 +146,10 @@ func (j *scoring) checkItems(verdict *Verdict, b *body) {
 	items := j.Items(string(b.each))
 	if unknown, ok := items.(*lang.Unknown); ok {
 		j.undecided(verdict, unknown)
-		return
+		items = unknown.Seen // An item that a partial recording shows can still fail the rule.
 	}
-	for _, item := range items.([]lang.Value) {
+	list, _ := items.([]lang.Value)
+	for _, item := range list {
 		j.Item, j.machine.Clue = item.(lang.Record), lang.Clue{}
 		if !b.whenPerItem || j.applies(verdict, b, b.when) {
 			j.check(verdict, b)
