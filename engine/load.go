@@ -5,19 +5,29 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"os"
+	"regexp"
 
 	"github.com/tidwall/gjson"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
+	"github.com/rescore/rescore/internal/textfile"
 	"github.com/rescore/rescore/rules"
 )
 
 const saveAgain = "write it again with `rescore check --save`"
 
+// conflictMarker finds the first line of a conflict that a merge left. No line of valid JSON starts so.
+var conflictMarker = regexp.MustCompile(`(?m)^<{7}`)
+
 // Load reads saved results, and merges them if there are several. A sharded run needs all its shards.
-func Load(paths ...string) (*Results, error) {
+// Every run gets a verdict for every rule, also where the file left some out.
+func Load(paths ...string) (*Results, error) { return load(paths, false) }
+
+// LoadSparse is like [Load], but does not fill in the verdicts that a file left out. See [Options.Sparse].
+func LoadSparse(paths ...string) (*Results, error) { return load(paths, true) }
+
+func load(paths []string, sparse bool) (*Results, error) {
 	parts := make([]part, len(paths))
 	for i, path := range paths {
 		results, err := loadFile(path)
@@ -26,13 +36,18 @@ func Load(paths ...string) (*Results, error) {
 		}
 		parts[i] = part{path, results}
 	}
-	return merge(parts)
+	merged, err := merge(parts)
+	if err != nil {
+		return nil, err
+	}
+	merged.Sparse = sparse
+	return merged.settle(), nil
 }
 
 func loadFile(path string) (*Results, error) {
 	data, err := os.ReadFile(path)
 	if err == nil {
-		data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+		data, err = io.ReadAll(textfile.NewReader(bytes.NewReader(data)))
 	}
 	if err != nil {
 		return nil, fmt.Errorf("cannot read results: %w", err)
@@ -43,11 +58,15 @@ func loadFile(path string) (*Results, error) {
 	}
 	var file struct {
 		Results
-		Rules []savedRule `json:"rules"`
+		Rules  []savedRule `json:"rules"`
+		Sparse bool        `json:"sparse"`
 	}
 	if err := json.Unmarshal(data, &file); err != nil {
+		if at := conflictMarker.FindIndex(data); at != nil {
+			return nil, fmt.Errorf("%s:%d: these results hold an unresolved merge conflict; keep one side of the file, or %s", path, lineAt(data, at[0]), saveAgain)
+		}
 		if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-			line := 1 + bytes.Count(data[:max(syntax.Offset-1, 0)], []byte("\n"))
+			line := lineAt(data, int(max(syntax.Offset-1, 0)))
 			return nil, fmt.Errorf("%s:%d: these results are not valid JSON (%w); %s", path, line, err, saveAgain)
 		}
 		return nil, fmt.Errorf("%s does not hold rescore's results; %s", path, saveAgain)
@@ -60,11 +79,13 @@ func loadFile(path string) (*Results, error) {
 	for i, rule := range file.Rules {
 		results.Rules[i] = rules.Rule(rule)
 	}
-	if err := results.validate(); err != nil {
+	if err := results.validate(file.Sparse); err != nil {
 		return nil, fmt.Errorf("%s: %w; %s", path, err, saveAgain)
 	}
 	return &results, nil
 }
+
+func lineAt(data []byte, offset int) int { return 1 + bytes.Count(data[:offset], []byte("\n")) }
 
 // savedRule has a suite's defaults for the keys that a file leaves out. A min_pass_rate of 0 would excuse every failure.
 type savedRule rules.Rule
@@ -74,10 +95,15 @@ func (s *savedRule) UnmarshalJSON(data []byte) error {
 	return json.Unmarshal(data, (*rules.Rule)(s))
 }
 
+func isValid(status rules.Status) bool { return rules.Worst(status, rules.Skip) == status }
+
 // validate checks what the analyses rely on, since a committed file can be edited or merged by hand.
-func (r *Results) validate() error {
-	valid := func(status rules.Status) bool { return rules.Worst(status, rules.Skip) == status }
-	for _, rule := range r.Rules {
+func (r *Results) validate(sparse bool) error {
+	indexOf, required := make(map[string]int, len(r.Rules)), []int{}
+	for i, rule := range r.Rules {
+		if indexOf[rule.Name] = i; !IsLimited(&rule) {
+			required = append(required, i)
+		}
 		if rule.Severity != rules.SeverityFail && rule.Severity != rules.SeverityWarn {
 			return fmt.Errorf("the rule %s has the severity %q", rule.Name, rule.Severity)
 		}
@@ -90,16 +116,39 @@ func (r *Results) validate() error {
 	}
 	for i := range r.Runs {
 		run := &r.Runs[i]
-		if !valid(run.Status) {
+		if !isValid(run.Status) {
 			return fmt.Errorf("the run %s has the status %q", run.ID, run.Status)
 		}
-		if len(run.Verdicts) != len(r.Rules) {
+		if sparse && len(run.Verdicts) < len(r.Rules) {
+			if err := r.indexVerdicts(run, indexOf, required); err != nil {
+				return err
+			}
+		} else if len(run.Verdicts) != len(r.Rules) {
 			return fmt.Errorf("the run %s has %d verdicts for %d rules", run.ID, len(run.Verdicts), len(r.Rules))
 		}
-		for k, verdict := range run.Verdicts {
-			if verdict.Rule != r.Rules[k].Name || !valid(verdict.Status) {
-				return fmt.Errorf("the run %s has no valid verdict for the rule %s", run.ID, r.Rules[k].Name)
+		for rule, verdict := range run.EachVerdict() {
+			if verdict.Rule != r.Rules[rule].Name || !isValid(verdict.Status) {
+				return fmt.Errorf("the run %s has no valid verdict for the rule %s", run.ID, r.Rules[rule].Name)
 			}
+		}
+	}
+	return nil
+}
+
+// indexVerdicts finds the rule of each verdict of a run in a sparse file. The required rules are never left out.
+func (r *Results) indexVerdicts(run *Run, indexOf map[string]int, required []int) error {
+	indexes := make([]int, len(run.Verdicts))
+	for i, verdict := range run.Verdicts {
+		index, known := indexOf[verdict.Rule]
+		if !known || i > 0 && index <= indexes[i-1] {
+			return fmt.Errorf("the run %s has a verdict for %s that does not follow the list of rules", run.ID, verdict.Rule)
+		}
+		indexes[i] = index
+	}
+	run.setVerdicts(run.Verdicts, indexes, len(r.Rules))
+	for _, rule := range required {
+		if run.Verdict(rule) == &leftOut {
+			return fmt.Errorf("the run %s has no verdict for the rule %s", run.ID, r.Rules[rule].Name)
 		}
 	}
 	return nil

@@ -43,7 +43,10 @@ func merge(parts []part) (*Results, error) {
 		}
 		merged.Runs, merged.Problems = append(merged.Runs, p.Runs...), append(merged.Problems, p.Problems...)
 		merged.PassedOver += p.PassedOver
+		merged.Tools = slices.Concat(merged.Tools, p.Tools)
 	}
+	slices.Sort(merged.Tools)
+	merged.Tools = slices.Compact(merged.Tools)
 	slices.SortFunc(merged.Runs, func(a, b Run) int {
 		return cmp.Or(a.Compare(b.Position), a.Index-b.Index, transcripts.CompareNames(a.ID, b.ID))
 	})
@@ -87,6 +90,8 @@ func differ(a, b *Results) string {
 		return "they have different rules"
 	case a.Skill != b.Skill || a.Arms != b.Arms:
 		return "they name different skills or arms"
+	case a.SkillHash != b.SkillHash:
+		return "the files under skill_path differed"
 	case a.Where != b.Where:
 		return "they selected runs with different --where"
 	case !reflect.DeepEqual(a.Cases, b.Cases):

@@ -1,7 +1,10 @@
 // Package engine scores an archive against a suite, and saves, loads and merges the results.
+// Start with [Score], which gives [Results].
 package engine
 
 import (
+	"slices"
+
 	"github.com/rescore/rescore/rules"
 	"github.com/rescore/rescore/transcripts"
 	"github.com/rescore/rescore/transcripts/archive"
@@ -14,8 +17,10 @@ const formatVersion = 1
 type Results struct {
 	Version int `json:"version"`
 	// Skill is the skill under test, or empty.
-	Skill string     `json:"skill,omitempty"`
-	Arms  rules.Arms `json:"arms,omitzero"`
+	Skill string `json:"skill,omitempty"`
+	// SkillHash is a fingerprint of the files under the suite's skill_path, or empty.
+	SkillHash string     `json:"skill_hash,omitempty"`
+	Arms      rules.Arms `json:"arms,omitzero"`
 	// Where is the expression that selected the runs, or empty.
 	Where string `json:"where,omitempty"`
 	// Shard is zero for a whole archive.
@@ -28,6 +33,8 @@ type Results struct {
 	Problems []transcripts.Problem `json:"problems"`
 	// PassedOver counts the files that are no recordings.
 	PassedOver int `json:"passed_over,omitempty"`
+	// Tools are the names of all the tools that the runs called, in order of name.
+	Tools []string `json:"tools,omitempty"`
 	// Sparse reports that a run may lack the verdicts of rules that are limited to other cases. Only [Options.Sparse]
 	// and [LoadSparse] give such results.
 	Sparse bool `json:"-"`
@@ -43,6 +50,10 @@ type Run struct {
 	Repeat    string `json:"repeat"`
 	Iteration string `json:"iteration,omitempty"`
 	Hash      string `json:"hash"`
+	// FormerHash is the hash that the first release gave the same recording, where that is not Hash.
+	FormerHash string `json:"former_hash,omitempty"`
+	// PromptHash is kept for an unlabelled run, so that it can be paired with another run of the same prompt.
+	PromptHash string `json:"prompt_hash,omitempty"`
 	// Status is the worst verdict of the gating rules. A damaged run is never pass or skip.
 	Status rules.Status `json:"status"`
 	transcripts.Position
@@ -53,13 +64,19 @@ type Run struct {
 	Damaged bool   `json:"damaged,omitempty"`
 	// Failed reports that the run ended in an error.
 	Failed *bool `json:"failed,omitempty"`
+	// Partial names the facts of which the recording holds only a part, so that their values are lower bounds:
+	// any of turns, calls, skills, files, steps, tokens, seconds and cost.
+	Partial []string `json:"partial,omitempty"`
 
 	// Tokens is the total.
-	Tokens  *int     `json:"tokens,omitempty"`
-	Seconds *float64 `json:"seconds,omitempty"`
-	Cost    *float64 `json:"cost,omitempty"`
-	Steps   *int     `json:"steps,omitempty"`
-	Work    *Work    `json:"work,omitempty"`
+	Tokens *int `json:"tokens,omitempty"`
+	// TokensWritten is the part of the input that was written to the cache.
+	TokensWritten *int             `json:"tokens_written,omitempty"`
+	TokensByModel map[string]Usage `json:"tokens_by_model,omitempty"`
+	Seconds       *float64         `json:"seconds,omitempty"`
+	Cost          *float64         `json:"cost,omitempty"`
+	Steps         *int             `json:"steps,omitempty"`
+	Work          *Work            `json:"work,omitempty"`
 
 	// Skills is nil where they are unknown, and empty where none loaded.
 	Skills []string `json:"skills,omitzero"`
@@ -90,3 +107,16 @@ type Run struct {
 	// ruleIndexes gives the rule of each verdict. It is nil where no verdict was left out.
 	ruleIndexes []int
 }
+
+// Usage counts the tokens of one model. Cached and Written are the parts of Input that were read from the cache and
+// written to it.
+type Usage struct {
+	Input   *int `json:"input,omitempty"`
+	Cached  *int `json:"cached,omitempty"`
+	Written *int `json:"written,omitempty"`
+	Output  *int `json:"output,omitempty"`
+	Total   *int `json:"total,omitempty"`
+}
+
+// Exact reports whether the recording holds all of a fact such as "tokens". See [Run.Partial].
+func (r *Run) Exact(fact string) bool { return !slices.Contains(r.Partial, fact) }

@@ -7,6 +7,8 @@ import (
 	"runtime"
 	"slices"
 	"sync"
+
+	"github.com/rescore/rescore/rules"
 )
 
 const runsInBatch = 128
@@ -15,16 +17,23 @@ const runsInBatch = 128
 func (r *Results) Save(path string) error { return WriteFile(path, r.WriteJSON) }
 
 // WriteJSON writes the results with a line for each rule, case, run, verdict and problem, so that a change to a
-// committed file reads well in a diff.
+// committed file reads well in a diff. Results that are not sparse are written with every verdict.
 func (r *Results) WriteJSON(w io.Writer) error {
 	var out lineWriter
 	out.WriteString(`{"version":`)
 	out.value(r.Version)
+	form := runForm{rules: r.Rules, omissible: r.omissibleRules()}
+	out.optional("sparse", true, form.omissible != nil)
 	out.optional("skill", r.Skill, r.Skill != "")
+	out.optional("skill_hash", r.SkillHash, r.SkillHash != "")
 	out.optional("arms", r.Arms, r.Arms.Candidate != "" || r.Arms.Baseline != "")
 	out.optional("where", r.Where, r.Where != "")
 	out.optional("shard", r.Shard, r.Shard.Count > 0)
 	out.optional("passed_over", r.PassedOver, r.PassedOver > 0)
+	if len(r.Tools) > 0 {
+		out.WriteString(",\n\"tools\":")
+		out.value(r.Tools)
+	}
 	writeList(&out, ",\n\"rules\":", r.Rules)
 	if len(r.Cases) > 0 {
 		writeList(&out, ",\n\"cases\":", r.Cases)
@@ -33,7 +42,7 @@ func (r *Results) WriteJSON(w io.Writer) error {
 	if err := out.flush(w); err != nil {
 		return err
 	}
-	if err := writeRuns(w, r.Runs); err != nil {
+	if err := writeRuns(w, r.Runs, form); err != nil {
 		return err
 	}
 	writeList(&out, "],\n\"problems\":", r.Problems)
@@ -41,9 +50,16 @@ func (r *Results) WriteJSON(w io.Writer) error {
 	return out.flush(w)
 }
 
+// runForm says which verdicts of a run are written.
+type runForm struct {
+	rules []rules.Rule
+	// omissible marks the rules whose bare skips are left out. It is nil where every rule gets a verdict.
+	omissible []bool
+}
+
 // writeRuns encodes a batch on each core at a time: on a large archive this is a good share of all the work.
 // A ring of turns keeps the batches in order, and lets one be written while the next ones are encoded.
-func writeRuns(w io.Writer, runs []Run) error {
+func writeRuns(w io.Writer, runs []Run, form runForm) error {
 	batches := slices.Collect(slices.Chunk(runs, runsInBatch))
 	turns := make([]chan error, min(runtime.GOMAXPROCS(0), len(batches)))
 	for i := range turns {
@@ -61,7 +77,7 @@ func writeRuns(w io.Writer, runs []Run) error {
 				if n > 0 {
 					out.WriteByte(',')
 				}
-				out.runs(batches[n])
+				out.runs(batches[n], form)
 				err := <-turns[i]
 				if err == nil {
 					err = out.flush(w)
@@ -104,24 +120,28 @@ func (l *lineWriter) optional(key string, value any, present bool) {
 	}
 }
 
-func (l *lineWriter) runs(runs []Run) {
+func (l *lineWriter) runs(runs []Run, form runForm) {
 	var head Run
-	for i := range runs {
+	for i, run := range runs {
 		if i > 0 {
 			l.WriteByte(',')
 		}
 		l.WriteString("\n ")
-		head = runs[i]
-		head.Verdicts = nil // the last field, which gets lines of its own
+		head = run
+		head.Verdicts = nil // the last key, which gets lines of its own
 		l.value(&head)
 		l.trim("null}")
 		l.WriteByte('[')
-		for n := range runs[i].Verdicts {
-			if n > 0 {
-				l.WriteByte(',')
+		if form.omissible == nil {
+			run.pad(form.rules)
+		}
+		separator := "\n  "
+		for rule, verdict := range run.EachVerdict() {
+			if form.omissible == nil || !form.omissible[rule] || !isBareSkip(verdict) {
+				l.WriteString(separator)
+				l.verdict(verdict)
+				separator = ",\n  "
 			}
-			l.WriteString("\n  ")
-			l.verdict(&runs[i].Verdicts[n])
 		}
 		l.WriteString("]}")
 	}

@@ -29,6 +29,9 @@ type Options struct {
 	Progress func(done, total int64)
 	// Inspect, if set, sees each recording beside its score. It is called concurrently, and must keep neither.
 	Inspect func(*transcripts.Run, *Run)
+	// Sparse leaves out a run's verdicts on the rules of other cases, so that time and memory grow only with the
+	// verdicts that apply. The caller must then read verdicts with [Run.Verdict] or [Run.EachVerdict].
+	Sparse bool
 }
 
 func (o *Options) forArchive(suite *rules.Suite) archive.Options {
@@ -42,6 +45,11 @@ func (o *Options) forArchive(suite *rules.Suite) archive.Options {
 
 // Walk calls work, in parallel, on each run that the options select, and emit on what it returns, in the runs' order.
 func Walk[T any](ctx context.Context, suite *rules.Suite, options Options, work func(*transcripts.Run) T, emit func(T) error) (archive.Summary, error) {
+	return walkUnpriced(ctx, suite, options, func(run *transcripts.Run) T { return work(suite.Priced(run)) }, emit)
+}
+
+// walkUnpriced gives work each run as it was recorded, without the cost that the suite's prices would add.
+func walkUnpriced[T any](ctx context.Context, suite *rules.Suite, options Options, work func(*transcripts.Run) T, emit func(T) error) (archive.Summary, error) {
 	reading := options.forArchive(suite)
 	if len(reading.Paths) == 0 {
 		return archive.Summary{}, errors.New("no recordings were named; give a PATH, or add `runs:` to the suite")

@@ -147,10 +147,17 @@ func newBenchmarkRun(results *engine.Results, run *engine.Run, id, position int)
 			PassRate: fourDecimals(rate), Passed: tally.Pass, Failed: tally.Fail, Total: tally.Decided(), TimeSeconds: run.Seconds, Tokens: run.Tokens,
 		},
 	}
+	// The viewer would take a lower bound for the whole.
+	if !run.Exact("tokens") {
+		entry.Result.Tokens = nil
+	}
+	if !run.Exact("seconds") {
+		entry.Result.TimeSeconds = nil
+	}
 	if number, err := strconv.Atoi(run.Repeat); err == nil {
 		entry.RunNumber = number
 	}
-	if run.Work != nil {
+	if run.Work != nil && run.Exact("calls") {
 		entry.Result.ToolCalls, entry.Result.Errors = run.Work.Calls, run.Work.Failed
 	}
 	graded := map[string]string{}

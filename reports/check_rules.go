@@ -63,7 +63,7 @@ func (s *sheet) byRule() doc.Table {
 func (s *sheet) foldedRules() map[int]bool {
 	var limited []int
 	for i := range s.results.Rules {
-		if isLimited(&s.results.Rules[i]) {
+		if engine.IsLimited(&s.results.Rules[i]) {
 			limited = append(limited, i)
 		}
 	}
@@ -89,9 +89,6 @@ func (s *sheet) foldedRules() map[int]bool {
 	}
 	return folded
 }
-
-// isLimited reports a rule that applies only to the cases that it names.
-func isLimited(rule *rules.Rule) bool { return rule.Case != "" }
 
 // ruleTraits say how a rule differs from one that always gates and counts.
 func ruleTraits(rule *rules.Rule) doc.Text {

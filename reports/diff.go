@@ -174,9 +174,13 @@ func addRuleShift(d *doc.Document, shift *analysis.RuleShift) {
 	edits := shift.Edits
 	switch {
 	case shift.Before == nil:
-		edits = []analysis.RuleEdit{{Key: "when", To: shift.After.When}, {Key: "check", To: shift.After.Check}}
+		edits = []analysis.RuleEdit{
+			{Key: "when", To: shift.After.When}, {Key: "check", To: shift.After.Check}, {Key: "judge", To: shift.After.Judge}, {Key: "replaces", To: shift.After.Replaces},
+		}
 	case shift.After == nil:
-		edits = []analysis.RuleEdit{{Key: "when", From: shift.Before.When}, {Key: "check", From: shift.Before.Check}}
+		edits = []analysis.RuleEdit{
+			{Key: "when", From: shift.Before.When}, {Key: "check", From: shift.Before.Check}, {Key: "judge", From: shift.Before.Judge}, {Key: "replaces", From: shift.Before.Replaces},
+		}
 	}
 	d.Heading(shift.Name)
 	side := func(label doc.Span, key, value string) {

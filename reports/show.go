@@ -32,6 +32,7 @@ func Show(w io.Writer, recording *transcripts.Run, scored *engine.Run, ruleList 
 		r.addTurn(&recording.Turns.Value[i])
 	}
 	r.addUnmarked()
+	r.addNarrative()
 	r.addFiles()
 	r.addAssessment()
 	r.addVerdicts()
@@ -97,68 +98,6 @@ func (r *replay) placeFindings() {
 			})
 		}
 	}
-}
-
-func (r *replay) addHeader() {
-	run := r.recording
-	r.Heading("Run " + run.ID)
-	var labels []string
-	for _, label := range [][3]string{
-		{"iteration", run.Iteration, ""}, {"case", run.Case, run.ID}, {"arm", run.Arm, transcripts.DefaultArm},
-		{"repeat", run.Repeat, "1"}, {"model", run.Model, ""}, {"format", run.Format, ""},
-	} {
-		switch name, value, usual := label[0], label[1], label[2]; {
-		case value == usual:
-		case strings.HasPrefix(value, name):
-			labels = append(labels, value)
-		default:
-			labels = append(labels, name+" "+value)
-		}
-	}
-	totals, missing := runTotals(run)
-	header := doc.Finding{Title: doc.Plain.Text(strings.Join(labels, ", "))}
-	add := func(tone doc.Tone, lead string, items ...string) {
-		if len(items) > 0 {
-			header.Lines = append(header.Lines, tone.Text(lead+strings.Join(items, ", ")))
-		}
-	}
-	add(doc.Plain, "", totals...)
-	add(doc.Plain, "Skills loaded: ", run.Skills.Value...)
-	add(doc.Dim, "Not recorded: ", missing...)
-	for _, note := range run.Notes {
-		add(doc.Dim, "", note)
-	}
-	if run.Failed.Value {
-		add(doc.Bad, "", "The run ended in an error.")
-	}
-	if run.Damaged {
-		add(doc.Warn, "", "Part of the recording could not be read.")
-	}
-	r.Finding(header)
-}
-
-// runTotals says what the recording kept, and names what it did not.
-func runTotals(run *transcripts.Run) (totals, missing []string) {
-	for _, total := range []struct {
-		name  string
-		known bool
-		text  string
-	}{
-		{"turns", run.Turns.Known, count(len(run.Turns.Value), "turn")},
-		{"calls", run.Calls.Known, count(len(run.Calls.Value), "call")},
-		{"files", run.Files.Known, count(len(run.Files.Value), "file")},
-		{"steps", run.Steps.Known, count(run.Steps.Value, "step")},
-		{"tokens", run.Tokens.Total.Known, count(run.Tokens.Total.Value, "token")},
-		{"seconds", run.Seconds.Known, fmt.Sprintf("%.1f s", run.Seconds.Value)},
-		{"cost", run.Cost.Known, fmt.Sprintf("$%.4f", run.Cost.Value)},
-	} {
-		if total.known {
-			totals = append(totals, total.text)
-		} else {
-			missing = append(missing, total.name)
-		}
-	}
-	return totals, missing
 }
 
 func (r *replay) say(who doc.Span, text string) {
@@ -238,6 +177,14 @@ func (r *replay) addUnmarked() {
 		r.addCall(&run.Calls.Value[i], false)
 	}
 	r.say(doc.Good.Span("agent"), run.Answer.Value)
+}
+
+// addNarrative shows the agent's own account of the run, which is no record of what it really did.
+func (r *replay) addNarrative() {
+	if narrative := r.recording.Narrative; narrative != nil {
+		r.Heading("The agent's own account (" + narrative.Path + ")")
+		r.Pre(doc.Pre{Body: doc.Plain.Span(r.cut(cmp.Or(narrative.Text.Value, "(it has no text that could be read)"), messageAllowance))})
+	}
 }
 
 func (r *replay) addFiles() {

@@ -15,6 +15,8 @@ type shownRun struct {
 	Turns  []shownTurn `json:"turns"`
 	Calls  []shownCall `json:"calls"`
 	Files  []shownFile `json:"files"`
+	// Narrative is the agent's own account of the run, where it wrote one.
+	Narrative *shownFile `json:"narrative,omitempty"`
 }
 
 type shownTurn struct {
@@ -51,14 +53,20 @@ type shownFile struct {
 }
 
 func newShownRun(recording *transcripts.Run, scored *engine.Run) shownRun {
-	return shownRun{
+	shown := shownRun{
 		Run: scored, Prompt: recording.Prompt.Pointer(), Answer: recording.Answer.Pointer(),
 		Turns: mapKnown(recording.Turns, newShownTurn),
 		Calls: mapKnown(recording.Calls, newShownCall),
-		Files: mapKnown(recording.Files, func(file *transcripts.File) shownFile {
-			return shownFile{Path: file.Path, Size: file.Size.Pointer(), Text: file.Text.Pointer()}
-		}),
+		Files: mapKnown(recording.Files, newShownFile),
 	}
+	if recording.Narrative != nil {
+		shown.Narrative = new(newShownFile(recording.Narrative))
+	}
+	return shown
+}
+
+func newShownFile(file *transcripts.File) shownFile {
+	return shownFile{Path: file.Path, Size: file.Size.Pointer(), Text: file.Text.Pointer()}
 }
 
 // mapKnown gives nil for a list that was not recorded, and never for one that was.

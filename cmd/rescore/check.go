@@ -40,10 +40,11 @@ A baseline arm is shown but never gates.`,
 	f.flags(command, "junit", "html")
 	choiceFlag(command, &f.report.By, "by", "what each row of the table is", []string{"rule", "case", "group", "run"})
 	findingsFlag(command, &f.report.Findings)
-	command.Flags().StringVar(&f.save, "save", "", "also write the results to `FILE`")
+	command.Flags().StringVar(&f.save, "save", "", "also write the results to `FILE`; the --baseline file is replaced only on a pass")
 	command.Flags().StringVar(&f.baseline, "baseline", "", "gate only on regressions from the results saved in `FILE`")
 	numberFlag(command, &f.gate.FailUnder, "fail-under", "gate on a pass `RATE`, in place of rule by rule", 0, 1)
 	allowUnknownFlag(command, &f.gate.AllowUnknown)
+	command.Flags().BoolVar(&f.allVerdicts, "all-verdicts", false, "in saved or JSON results, give each run a skip for the rules of other cases too")
 	shardFlag(command, &f.scoring.Shard)
 	return command
 }
@@ -59,14 +60,21 @@ func (a *app) check(ctx context.Context, f *checkFlags, paths []string) error {
 	if reports.Format(f.format) == reports.HTML {
 		review = reports.NewReview()
 		f.scoring.Inspect = review.Add
+		f.allVerdicts = true
 	}
 	results, err := a.results(ctx, &f.input, paths, true, f.path, f.save)
 	if err != nil {
 		return err
 	}
 	outcome := analysis.Gate(results, f.gate)
-	// Results of nothing must not take the place of a good baseline.
-	if f.save != "" && (len(results.Runs) > 0 || results.Shard.Count > 0) {
+	switch {
+	case f.save == "":
+	case len(results.Runs) == 0 && results.Shard.Count == 0:
+		// Results of nothing must not take the place of a good baseline.
+	case f.baseline != "" && samePath(f.save, f.baseline) && outcome.Exit != analysis.Held:
+		// A second try would compare the failure with itself, and pass.
+		outcome.Reasons = append(outcome.Reasons, f.save+" was left as it was: a baseline is replaced only when the check passes.")
+	default:
 		if err := results.Save(f.save); err != nil {
 			return err
 		}
@@ -96,7 +104,7 @@ func (f *checkFlags) loadBaseline() error {
 	if err := (&job{inputs: []string{f.baseline}}).protect(f.path); err != nil {
 		return err
 	}
-	baseline, err := engine.Load(f.baseline)
+	baseline, err := engine.LoadSparse(f.baseline)
 	if err == nil {
 		f.gate.Baseline = f.override(baseline)
 	}

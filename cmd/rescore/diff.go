@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"io"
@@ -11,11 +12,10 @@ import (
 
 	"github.com/spf13/cobra"
 	"github.com/tidwall/gjson"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"github.com/rescore/rescore/engine"
 	"github.com/rescore/rescore/engine/analysis"
+	"github.com/rescore/rescore/internal/textfile"
 	"github.com/rescore/rescore/reports"
 	"github.com/rescore/rescore/rules"
 )
@@ -77,8 +77,10 @@ func kindOfSide(name string) sideKind {
 		return archiveSide // reading it as one reports the error
 	}
 	defer file.Close()
-	head, _ := io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), 1<<20))
+	head, _ := io.ReadAll(io.LimitReader(textfile.NewReader(file), 1<<20))
 	switch listed := gjson.GetBytes(head, "rules"); {
+	case bytes.Contains(head, []byte("<<<<<<<")) && bytes.Contains(head, []byte("\n\"rules\":[")):
+		return resultsSide // loading it names the merge conflict
 	case listed.Get("0.hash").Exists(), listed.Raw == "[]" && gjson.GetBytes(head, "version").Exists():
 		return resultsSide
 	case listed.IsArray():
@@ -96,7 +98,7 @@ func (a *app) diffSides(ctx context.Context, f *diffFlags, names [2]string, path
 	for i, name := range names {
 		if kinds[i] == resultsSide {
 			if err = (&job{inputs: names[:]}).protect(f.path); err == nil {
-				sides[i], err = engine.Load(name)
+				sides[i], err = engine.LoadSparse(name)
 			}
 		} else if jobs[i], err = a.sideJob(f, kinds[i], name, paths); err == nil {
 			err = jobs[i].protect(f.path)

@@ -10,7 +10,8 @@ import (
 // running every few megabytes while hundreds of them stream through.
 var ballast []byte
 
-func tuneCollector() {
+// tuneGarbageCollection trades a little memory for speed, unless the user has chosen settings of their own.
+func tuneGarbageCollection() {
 	if os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" {
 		return
 	}

@@ -25,6 +25,8 @@ type input struct {
 	scoring      engine.Options
 	observations string
 	results      []string
+	// allVerdicts gives every run a verdict for every rule, also for the rules of other cases.
+	allVerdicts bool
 }
 
 func (in *input) suiteFlags(command *cobra.Command) {
@@ -113,6 +115,7 @@ func (a *app) jobFor(in *input, suite *rules.Suite, paths []string) (*job, error
 	j := &job{suite: suite, store: store, options: in.scoring}
 	j.inputs = slices.Concat(suite.Files, []string{in.storePath(suite), in.scoring.Feedback})
 	j.options.Paths, j.options.Stdin, j.options.Observations = paths, a.stdin, store
+	j.options.Sparse = !in.allVerdicts
 	if len(paths) == 0 {
 		j.options.Paths = suite.Archive.Paths
 	}
@@ -152,7 +155,11 @@ func (in *input) loadResults(paths []string) (*engine.Results, error) {
 	if len(in.suites) > 0 || in.overrides.Layout != "" || in.scoring.Where != "" || in.scoring.Feedback != "" || in.observations != "" || in.scoring.Shard.Count > 0 {
 		return nil, errors.New("--rules, --layout, --where, --feedback, --observations and --shard need the recordings, so they cannot be used with --results")
 	}
-	results, err := engine.Load(in.results...)
+	load := engine.LoadSparse
+	if in.allVerdicts {
+		load = engine.Load
+	}
+	results, err := load(in.results...)
 	if err != nil {
 		return nil, err
 	}

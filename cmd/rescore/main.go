@@ -36,7 +36,7 @@ type app struct {
 }
 
 func main() {
-	tuneCollector()
+	tuneGarbageCollection()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, func() {
 		stop() // a second interrupt ends the process at once
@@ -105,7 +105,7 @@ Exit status:
 	})
 	cobra.EnableCommandSorting = false
 	root.AddCommand(a.initCommand(), a.checkCommand(), a.showCommand(), a.queryCommand(), a.testCommand(), a.diffCommand(),
-		a.compareCommand(), a.triggerCommand(), a.auditCommand(), a.probeCommand(), a.judgeCommand())
+		a.agreeCommand(), a.compareCommand(), a.triggerCommand(), a.auditCommand(), a.probeCommand(), a.judgeCommand())
 	return root
 }
 

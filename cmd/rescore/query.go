@@ -2,8 +2,9 @@ package main
 
 import (
 	"context"
+	"fmt"
 	"io"
-	"strings"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -44,24 +45,68 @@ func (a *app) query(ctx context.Context, in *input, out *output, source string, 
 	if err != nil {
 		return err
 	}
-	evaluate := func(run *transcripts.Run) reports.QueryRow {
+	type answer struct {
+		row   reports.QueryRow
+		notes []string
+	}
+	evaluate := func(run *transcripts.Run) answer {
+		kept := (&transcripts.Run{ID: run.ID, Notes: run.Notes}).Clone()
 		value, unknown := expression.Evaluate(run, j.store)
 		if unknown != nil {
-			return reports.QueryRow{Run: strings.Clone(run.ID), Unknown: unknown.Error()}
+			return answer{reports.QueryRow{Run: kept.ID, Unknown: unknown.Error()}, kept.Notes}
 		}
-		return reports.QueryRow{Run: strings.Clone(run.ID), Value: value}
+		return answer{reports.QueryRow{Run: kept.ID, Value: value}, kept.Notes}
 	}
-	return a.list(j, out, func(w io.Writer, options reports.Options, counted func()) (archive.Summary, error) {
+	var notes runNotes
+	err = a.list(j, out, func(w io.Writer, options reports.Options, counted func()) (archive.Summary, error) {
 		rows := reports.NewQueryWriter(w, source, options)
-		summary, err := engine.Walk(ctx, j.suite, j.options, evaluate, func(row reports.QueryRow) error {
+		summary, err := engine.Walk(ctx, j.suite, j.options, evaluate, func(one answer) error {
 			counted()
-			return rows.Write(row)
+			notes.add(one.row.Run, one.notes)
+			return rows.Write(one.row)
 		})
 		if err != nil {
 			return summary, err
 		}
 		return summary, rows.Close()
 	})
+	for _, note := range notes.list {
+		if note.runs > 1 {
+			note.firstRun = fmt.Sprintf("%d runs, such as %s", note.runs, note.firstRun)
+		}
+		a.say("rescore: note: %s (%s)", note.text, note.firstRun)
+	}
+	if notes.more {
+		a.say("rescore: there are more notes; `rescore show` gives those of each run")
+	}
+	return err
+}
+
+// mostNotes is how many different notes a query reports.
+const mostNotes = 10
+
+// runNotes gathers the caveats of the recordings, since a value may be of a run that was recorded only in part.
+type runNotes struct {
+	list []runNote
+	more bool
+}
+
+type runNote struct {
+	text, firstRun string
+	runs           int
+}
+
+func (n *runNotes) add(run string, texts []string) {
+	for _, text := range texts {
+		switch i := slices.IndexFunc(n.list, func(note runNote) bool { return note.text == text }); {
+		case i >= 0:
+			n.list[i].runs++
+		case len(n.list) < mostNotes:
+			n.list = append(n.list, runNote{text: text, firstRun: run, runs: 1})
+		default:
+			n.more = true
+		}
+	}
 }
 
 // list runs a command that writes as it reads. walk calls counted for each run that it writes.

@@ -2,9 +2,6 @@ package analysis
 
 import (
 	"fmt"
-	"maps"
-	"slices"
-	"strings"
 
 	"github.com/rescore/rescore/engine"
 	"github.com/rescore/rescore/engine/analysis/internal/design"
@@ -19,38 +16,16 @@ const (
 	minHopeless = 2
 )
 
-// findAbsentPaths looks at every iteration: a path that any run had is no typo.
 func (a *auditor) findAbsentPaths() {
-	all, resolved := a.Results.All(), map[string]bool{}
-	for _, run := range all {
-		for _, path := range run.Resolved {
-			resolved[path] = true
-		}
-	}
-	reached := a.Results.RunsByRule(all)
-	for i, rule := range a.Results.Rules {
-		lacking := map[string][]*engine.Run{}
-		for _, run := range reached[i] {
-			for _, path := range run.Verdict(i).Absent {
-				if !resolved[path] {
-					lacking[path] = append(lacking[path], run)
-				}
-			}
-		}
-		for _, path := range slices.Sorted(maps.Keys(lacking)) {
-			verdicts := countVerdicts(lacking[path], i)
-			// Packs read optional settings, as in `case.should_trigger ?? true`, and do their job without them.
-			if isSetting := strings.HasPrefix(path, "case.") || strings.HasPrefix(path, "vars."); isSetting && verdicts.Pass > 0 {
-				continue
-			}
-			outcome := fmt.Sprintf("without it the rule came to %d pass, %d fail and %d skip", verdicts.Pass, verdicts.Fail, verdicts.Skip)
-			a.add(AuditFinding{
-				Kind: AbsentPath, Rule: rule.Name,
-				Message:  fmt.Sprintf("%s was looked for in %s and found in none, so it may be a typo.", path, counted(len(lacking[path]), "run")),
-				Evidence: append([]string{outcome}, firstFailure(lacking[path], i)...),
-				Next:     "Check the spelling against what the runs hold: `rescore query` prints the value that the path starts from.",
-			})
-		}
+	for _, absent := range pathsNeverFound(a.Results) {
+		verdicts := countVerdicts(absent.runs, absent.rule)
+		outcome := fmt.Sprintf("without it the rule came to %d pass, %d fail and %d skip", verdicts.Pass, verdicts.Fail, verdicts.Skip)
+		a.add(AuditFinding{
+			Kind: AbsentPath, Rule: a.Results.Rules[absent.rule].Name,
+			Message:  fmt.Sprintf("%s was looked for in %s and found in none, so it may be a typo.", absent.path, counted(len(absent.runs), "run")),
+			Evidence: append([]string{outcome}, firstFailure(absent.runs, absent.rule)...),
+			Next:     "Check the spelling against what the runs hold: `rescore query` prints the value that the path starts from.",
+		})
 	}
 }
 
@@ -68,6 +43,9 @@ func (a *auditor) findIdleRules() {
 		}
 		if rule.Case != "" {
 			evidence = append(evidence, "only for the case "+rule.Case)
+		}
+		if len(rule.Cases) > 0 {
+			evidence = append(evidence, "cases: "+someOf(rule.Cases))
 		}
 		if rule.Each != rules.EachRun {
 			evidence = append(evidence, "each: "+string(rule.Each))

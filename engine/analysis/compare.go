@@ -3,6 +3,7 @@ package analysis
 import (
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/rescore/rescore/engine"
 	"github.com/rescore/rescore/engine/analysis/internal/design"
@@ -18,7 +19,7 @@ type CompareOptions struct {
 	AllowUnknown bool
 }
 
-// Comparison sets the arms of the latest iteration side by side.
+// Comparison sets the arms side by side, in the latest iteration that has a decided verdict.
 type Comparison struct {
 	// Conclusion says in plain words what the numbers show.
 	Conclusion string `json:"conclusion"`
@@ -64,10 +65,7 @@ func Compare(results *engine.Results, opts CompareOptions) (*Comparison, error) 
 	if err != nil {
 		return nil, err
 	}
-	var latest design.Stage
-	if len(stages) > 0 {
-		latest = stages[len(stages)-1]
-	}
+	latest, ungraded := latestGraded(results, stages)
 	c := &Comparison{
 		Skill: results.Skill, Arms: []ArmSummary{}, Deltas: []Delta{}, Basis: newBasis(results),
 		Rules: breakDownByRule(results, latest), Cases: breakDownByCase(results, latest), Notes: caveatsOf(results, latest),
@@ -87,9 +85,31 @@ func Compare(results *engine.Results, opts CompareOptions) (*Comparison, error) 
 	}
 	c.Trend = c.trend(stages)
 	c.Conclusion = c.conclude()
+	if len(ungraded) > 0 {
+		c.warn("Nothing was graded or decided in %s, so this compares %s.", someOf(ungraded), design.Title(latest.Iteration))
+	}
 	c.warnOfFlaws(latest)
-	c.Outcome = c.gate(latest, opts)
+	c.Outcome = c.gate(latest, ungraded, opts)
 	return c, nil
+}
+
+// latestGraded returns the last stage that has a decided verdict of its own, and the titles of those after it.
+// Where no stage has one, it returns the last.
+func latestGraded(results *engine.Results, stages []design.Stage) (latest design.Stage, ungraded []string) {
+	for i, stage := range slices.Backward(stages) {
+		if slices.ContainsFunc(design.Runs(stage.Arms), func(run *engine.Run) bool {
+			return run.Iteration == stage.Iteration && results.Scored(run).Decided() > 0
+		}) {
+			for _, later := range stages[i+1:] {
+				ungraded = append(ungraded, design.Title(later.Iteration))
+			}
+			return stage, ungraded
+		}
+	}
+	if len(stages) > 0 {
+		latest = stages[len(stages)-1]
+	}
+	return latest, nil
 }
 
 func (c *Comparison) trend(stages []design.Stage) []TrendPoint {

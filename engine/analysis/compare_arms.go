@@ -58,13 +58,14 @@ type Breakdown struct {
 	Unscored bool `json:"unscored,omitempty"`
 }
 
-func tokensOf(run *engine.Run) (float64, bool)  { return recordedNumber(run.Tokens) }
-func secondsOf(run *engine.Run) (float64, bool) { return recordedNumber(run.Seconds) }
-func stepsOf(run *engine.Run) (float64, bool)   { return recordedNumber(run.Steps) }
-func costOf(run *engine.Run) (float64, bool)    { return recordedNumber(run.Cost) }
+// These metrics leave out a run whose recording holds only a part of the number, since that would pull a mean down.
+func tokensOf(run *engine.Run) (float64, bool)  { return exactNumber(run, "tokens", run.Tokens) }
+func secondsOf(run *engine.Run) (float64, bool) { return exactNumber(run, "seconds", run.Seconds) }
+func stepsOf(run *engine.Run) (float64, bool)   { return exactNumber(run, "steps", run.Steps) }
+func costOf(run *engine.Run) (float64, bool)    { return exactNumber(run, "cost", run.Cost) }
 
-func recordedNumber[T int | float64](value *T) (float64, bool) {
-	if value == nil {
+func exactNumber[T int | float64](run *engine.Run, fact string, value *T) (float64, bool) {
+	if value == nil || !run.Exact(fact) {
 		return 0, false
 	}
 	return float64(*value), true

@@ -7,7 +7,8 @@ import (
 	"github.com/rescore/rescore/engine/analysis/internal/stats"
 )
 
-func (c *Comparison) gate(stage design.Stage, opts CompareOptions) Outcome {
+// gate is told of the later iterations that were passed over, because an earlier one cannot vouch for them.
+func (c *Comparison) gate(stage design.Stage, ungraded []string, opts CompareOptions) Outcome {
 	var r ruling
 	switch {
 	case opts.MinDelta == nil && opts.MaxTokenRatio == nil:
@@ -25,6 +26,10 @@ func (c *Comparison) gate(stage design.Stage, opts CompareOptions) Outcome {
 			}
 		}
 		if !opts.AllowUnknown {
+			if len(ungraded) > 0 {
+				addReason(&r.incomplete, "Nothing was graded or decided in %s. To gate on %s, pass --allow-unknown.", someOf(ungraded), design.Title(stage.Iteration))
+			}
+			requireEveryCase(&r, stage)
 			c.requireKnown(&r, append(slices.Clone(stage.Contenders), stage.Baseline), opts)
 		}
 	}
@@ -44,13 +49,23 @@ func (c *Comparison) requireVerdicts(r *ruling, allowUnknown bool) {
 	}
 }
 
+// requireEveryCase keeps a candidate from passing on the cases that it happened to finish.
+func requireEveryCase(r *ruling, stage design.Stage) {
+	for _, arm := range stage.Contenders {
+		if missing := arm.Lacks(stage.Baseline); len(missing) > 0 {
+			addReason(&r.incomplete, "%s has no run of %s that %s has: %s. Record them, or pass --allow-unknown to gate on the rest.",
+				arm.Name, counted(len(missing), "case"), stage.Baseline.Name, someOf(missing))
+		}
+	}
+}
+
 func (c *Comparison) requireKnown(r *ruling, arms []*design.Arm, opts CompareOptions) {
 	for _, arm := range arms {
 		if undecided := countUndecided(c.Results, arm); opts.MinDelta != nil && undecided > 0 {
 			addReason(&r.incomplete, "%s has unknown verdicts in %s. To gate on the rest, pass --allow-unknown.", arm.Name, counted(undecided, "run"))
 		}
 		if recorded := len(design.Metric(tokensOf).Of(arm.Runs)); opts.MaxTokenRatio != nil && recorded > 0 && recorded < len(arm.Runs) {
-			addReason(&r.incomplete, "%s recorded no tokens in %s. To gate on the rest, pass --allow-unknown.", arm.Name, counted(len(arm.Runs)-recorded, "run"))
+			addReason(&r.incomplete, "%s recorded no tokens, or not all of them, in %s. To gate on the rest, pass --allow-unknown.", arm.Name, counted(len(arm.Runs)-recorded, "run"))
 		}
 	}
 }
@@ -69,7 +84,7 @@ func (d *Delta) gatePassRate(r *ruling, least float64) {
 func (d *Delta) gateTokens(r *ruling, most float64) {
 	switch {
 	case d.Tokens == nil:
-		addReason(&r.incomplete, "--max-token-ratio cannot be checked: no case has recorded tokens in both %s and %s.", d.Candidate, d.Baseline)
+		addReason(&r.incomplete, "--max-token-ratio cannot be checked: no case has a full count of tokens in both %s and %s.", d.Candidate, d.Baseline)
 	case d.Tokens.Ratio == nil:
 		addReason(&r.incomplete, "--max-token-ratio cannot be checked: %s recorded 0 tokens.", d.Baseline)
 	case *d.Tokens.Ratio > most+stats.Tolerance:

@@ -33,18 +33,49 @@ func (c *Comparison) warnOfFlaws(stage design.Stage) {
 	if stage.Baseline != nil && arms.RoleOf(stage.Baseline.Name) != arms.OldVersion {
 		c.warnIfSkillLeaked(stage.Baseline)
 	}
-	for i, arm := range stage.Arms {
+	for _, arm := range stage.Arms {
 		c.warnIfPooled(arm)
 		c.warnIfSplit(arm)
 		if undecided := countUndecided(c.Results, arm); undecided > 0 {
 			c.warn("%s has unknown verdicts in %d of %s. They are left out of its rates.", arm.Name, undecided, counted(len(arm.Runs), "run"))
 		}
-		if crashed := len(slices.DeleteFunc(slices.Clone(arm.Runs), func(run *engine.Run) bool { return !endedInError(run) })); crashed > 0 {
+		if crashed := countRuns(arm.Runs, endedInError); crashed > 0 {
 			c.warn("%s ended in an error in %d of %s, which are scored like the rest. To leave them out, use --where.", arm.Name, crashed, counted(len(arm.Runs), "run"))
 		}
-		if recorded := c.Arms[i].Tokens.N; recorded > 0 && recorded < len(arm.Runs) {
+		if recorded := countRuns(arm.Runs, func(run *engine.Run) bool { return run.Tokens != nil }); recorded > 0 && recorded < len(arm.Runs) {
 			c.warn("%s recorded tokens in only %d of %d runs.", arm.Name, recorded, len(arm.Runs))
 		}
+		c.warnIfPartial(arm)
+	}
+}
+
+func countRuns(runs []*engine.Run, counts func(*engine.Run) bool) int {
+	n := 0
+	for _, run := range runs {
+		if counts(run) {
+			n++
+		}
+	}
+	return n
+}
+
+// partialTotals names the totals of which a run's recording holds only a part.
+func partialTotals(run *engine.Run) []string {
+	has := map[string]bool{"tokens": run.Tokens != nil, "seconds": run.Seconds != nil, "steps": run.Steps != nil, "cost": run.Cost != nil}
+	return slices.DeleteFunc(slices.Clone(run.Partial), func(fact string) bool { return !has[fact] })
+}
+
+func (c *Comparison) warnIfPartial(arm *design.Arm) {
+	var facts []string
+	partial := 0
+	for _, run := range arm.Runs {
+		if totals := partialTotals(run); len(totals) > 0 {
+			facts, partial = append(facts, totals...), partial+1
+		}
+	}
+	if partial > 0 {
+		c.warn("%s recorded only a part of what it spent (%s) in %d of %s. Those numbers are left out of its means.",
+			arm.Name, someOf(sortedSet(facts)), partial, counted(len(arm.Runs), "run"))
 	}
 }
 
@@ -69,12 +100,11 @@ func countUndecided(results *engine.Results, arm *design.Arm) int {
 // countLoads counts the runs that loaded the skill, or any skill where none is named, among those that show it.
 func (c *Comparison) countLoads(runs []*engine.Run) (loaded, known int) {
 	for _, run := range runs {
-		if run.Skills == nil {
-			continue
-		}
-		known++
-		if skill := design.Skill(c.Results, run); design.Loaded(run, skill) || skill == "" && len(run.Skills) > 0 {
-			loaded++
+		skill := design.Skill(c.Results, run)
+		if design.Loaded(run, skill) || skill == "" && len(run.Skills) > 0 {
+			loaded, known = loaded+1, known+1
+		} else if run.Skills != nil && run.Exact("skills") {
+			known++
 		}
 	}
 	return loaded, known
@@ -134,10 +164,9 @@ func (c *Comparison) warnIfUneven(arm, baseline *design.Arm) {
 		c.warn("The arms differ in cases: the delta leaves out %s that %s has and %s lacks (%s).",
 			counted(len(own), "case"), arm.Name, baseline.Name, someOf(own))
 	}
-	if missing := len(baseline.Cases) - shared; missing > 0 {
-		first := slices.IndexFunc(baseline.Cases, func(repeats engine.Group) bool { return arm.Repeats(repeats.Label) == nil })
-		c.warn("The arms differ in cases: the delta leaves out %s that %s has and %s lacks, such as %s.",
-			counted(missing, "case"), baseline.Name, arm.Name, baseline.Cases[first].Label)
+	if missing := arm.Lacks(baseline); len(missing) > 0 {
+		c.warn("The arms differ in cases: the delta leaves out %s that %s has and %s lacks (%s).",
+			counted(len(missing), "case"), baseline.Name, arm.Name, someOf(missing))
 	}
 	if len(uneven) > 0 && countUndecided(c.Results, arm) < len(arm.Runs) {
 		c.warn("%s and %s differ in decided verdicts per run, so their scores do not rest on quite the same rules: %s.",

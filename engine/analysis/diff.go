@@ -167,6 +167,7 @@ func (r *ruling) gateChanges(c *changeSet) {
 	if len(r.failed) > 0 {
 		r.notes = append(r.notes, "If that is intended, make the new results the baseline: rescore check --save FILE.")
 	}
+	r.requireFreshRecordings(c)
 	r.unknown = c.unknown
 	r.held = append(r.held, c.heldReason(fixes, ungated))
 	if ungated > 0 {
@@ -179,6 +180,22 @@ func (r *ruling) gateChanges(c *changeSet) {
 		r.notes = append(r.notes, fmt.Sprintf("%s failed, with nothing to regress from: %s.", counted(len(c.newFailures.names), "new rule"), c.newFailures))
 	}
 	r.notes = append(r.notes, c.caveats()...)
+}
+
+// requireFreshRecordings keeps recordings of an earlier version of the skill from vouching for the present one.
+func (r *ruling) requireFreshRecordings(c *changeSet) {
+	switch was, now := c.before.SkillHash, c.after.SkillHash; {
+	case was == now, len(c.stale) == 0:
+	case was == "":
+		addReason(&r.notes, "The old side does not say what was under skill_path, so an edit to the skill would go unnoticed. Save the baseline again.")
+	case now == "":
+		addReason(&r.notes, "The new side has no skill_path, so an edit to the skill would go unnoticed.")
+	case len(c.fresh) == 0:
+		addReason(&r.incomplete, "The skill's files changed, but its recordings did not, so they say nothing about the edit. "+
+			"Record the runs again, or accept the old ones with rescore check --save FILE.")
+	default:
+		addReason(&r.notes, "The skill's files changed, and %s kept the recordings from before: %s.", counted(len(c.stale), "case"), someOf(c.stale))
+	}
 }
 
 func (c *changeSet) heldReason(fixes, ungated int) string {
@@ -208,6 +225,12 @@ func (c *changeSet) caveats() []string {
 	}
 	if len(removed) > 0 {
 		notes = append(notes, fmt.Sprintf("%s no longer checked: %s.", counted(len(removed), "rule"), someOf(removed)))
+	}
+	if len(c.lostRepeats) > 0 {
+		addReason(&notes, "Repeats are gone from %s: %s.", counted(len(c.lostRepeats), "case"), someOf(c.lostRepeats))
+	}
+	if c.byPosition > 0 {
+		addReason(&notes, "The old side does not know its rows' prompts, so %s had to be paired by position. Save the baseline again.", counted(c.byPosition, "row"))
 	}
 	if len(c.passedOver) > 0 {
 		titles := make([]string, len(c.passedOver))

@@ -26,6 +26,12 @@ type changeSet struct {
 	// rules, unknown the unknown ones that leave the answer open, and excused the other unknown ones.
 	known, excused       int
 	newFailures, unknown ruleCounts
+	// lostRepeats describes the cases that gate and have fewer repeats than before.
+	lostRepeats []string
+	// byPosition counts the new recordings of rows that could be paired with an old row only by their place in the file.
+	byPosition int
+	// stale and fresh list the cases that gate in the last iteration, by whether any of their recordings is new.
+	stale, fresh []string
 }
 
 func findChanges(before, after *engine.Results) *changeSet {
@@ -38,11 +44,37 @@ func findChanges(before, after *engine.Results) *changeSet {
 	}
 	c.iterations, c.passedOver = pairIterations(before, after)
 	for _, iteration := range c.iterations {
-		for _, pair := range pairCases(iteration, after.Arms) {
+		pairs := pairCases(iteration, after.Arms)
+		for _, pair := range pairs {
 			c.compareCase(pair)
 		}
+		c.accountForRecordings(pairs)
 	}
 	return c
+}
+
+// accountForRecordings notes what became of the recordings of the arms that gate, in one iteration.
+func (c *changeSet) accountForRecordings(pairs []*casePair) {
+	var stale, fresh []string
+	for _, pair := range pairs {
+		if len(pair.after) == 0 || c.after.Arms.IsBaseline(pair.arm) {
+			continue
+		}
+		if pair.same == len(pair.after) {
+			stale = append(stale, pair.name)
+		} else {
+			fresh = append(fresh, pair.name)
+		}
+		if len(pair.after) < len(pair.before) && !narrowed(c.before, c.after) {
+			c.lostRepeats = append(c.lostRepeats, fmt.Sprintf("%s (%d of %d left%s)", pair.repeatKey, len(pair.after), len(pair.before), pair.goneRepeats()))
+		}
+		if old, now := pair.before[pair.same:], pair.after[pair.same:]; len(old) > 0 && len(now) > 0 && isRow(now[0]) && now[0].PromptHash != "" && old[0].PromptHash == "" {
+			c.byPosition++
+		}
+	}
+	if len(stale)+len(fresh) > 0 {
+		c.stale, c.fresh = slices.Compact(stale), slices.Compact(fresh)
+	}
 }
 
 // narrowed reports that the new side holds only a selection of runs, so that a missing one has not vanished.

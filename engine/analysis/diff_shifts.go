@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/rescore/rescore/engine"
 	"github.com/rescore/rescore/rules"
@@ -113,7 +114,10 @@ func ruleEdits(before, after *rules.Rule) []RuleEdit {
 		add("each", string(before.Each), string(after.Each))
 		add("when", before.When, after.When)
 		add("check", before.Check, after.Check)
+		add("judge", before.Judge, after.Judge)
+		add("replaces", before.Replaces, after.Replaces)
 		add("case", before.Case, after.Case)
+		add("cases", strings.Join(before.Cases, ", "), strings.Join(after.Cases, ", "))
 		uses := slices.AppendSeq(slices.Collect(maps.Keys(before.Uses)), maps.Keys(after.Uses))
 		slices.Sort(uses)
 		for _, key := range slices.Compact(uses) {

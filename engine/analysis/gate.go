@@ -34,6 +34,8 @@ func Gate(results *engine.Results, opts GateOptions) Outcome {
 	}
 	r.requireIntact(results)
 	r.noteUngated(results)
+	r.noteMissingCases(results)
+	r.noteTypos(results)
 	return r.outcome(opts.AllowUnknown)
 }
 
@@ -211,28 +213,6 @@ func (r *ruling) noteUngated(results *engine.Results) {
 	if len(ungated) > 0 {
 		r.notes = append(r.notes, "Not gated: "+someOf(ungated)+".")
 	}
-}
-
-// CasesWithoutRuns returns the ids of the suite's cases that no run matched. A shard cannot tell, and has none.
-func CasesWithoutRuns(results *engine.Results) []string {
-	if isShard(results) || len(results.Cases) == 0 {
-		return nil
-	}
-	matched := map[string]bool{}
-	for _, run := range results.All() {
-		if run.SuiteCase != "" {
-			matched[run.SuiteCase] = true
-		} else {
-			matched[run.Case] = true
-		}
-	}
-	var ids []string
-	for _, c := range results.Cases {
-		if !matched[c.ID] {
-			ids = append(ids, c.ID)
-		}
-	}
-	return ids
 }
 
 func isShard(results *engine.Results) bool { return results.Shard.Count > 1 }

@@ -128,14 +128,15 @@ func (t *Triggering) armsWithSkill(runs []*engine.Run) []engine.Group {
 	return kept
 }
 
-// didTrigger reports whether a run loaded its skill. One that broke off might yet have, so only a load decides it.
+// didTrigger reports whether a run loaded its skill. One that broke off, or was recorded only in part, might have
+// loaded it unseen, so only a load decides it.
 func didTrigger(results *engine.Results, run *engine.Run) (triggered, known bool) {
 	if skill := design.Skill(results, run); skill != "" && run.Skills != nil {
 		triggered, known = design.Loaded(run, skill), true
 	} else if run.Triggered != nil {
 		triggered, known = *run.Triggered, true
 	}
-	return triggered, known && (triggered || !run.Damaged && !endedInError(run))
+	return triggered, known && (triggered || !run.Damaged && !endedInError(run) && run.Exact("skills"))
 }
 
 // triggerStatus is pass where a run did as it should.

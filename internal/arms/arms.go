@@ -43,6 +43,7 @@ func Names() []string {
 }
 
 // RoleOf returns the role of a usual name, in any letter case and with a hyphen or a space for the underscore.
+// A name of two words may have a prefix, as in gemini_with_skill.
 func RoleOf(name string) Role {
 	if i := indexOf(name); i >= 0 {
 		return usual[i].role
@@ -53,16 +54,27 @@ func RoleOf(name string) Role {
 // indexOf allocates nothing, because it is asked about every run many times.
 func indexOf(name string) int {
 	for i, arm := range usual {
-		if len(name) != len(arm.name) {
+		first, second, twoWords := strings.Cut(arm.name, "_")
+		start := len(name) - len(arm.name)
+		if start < 0 || start > 0 && (!twoWords || !isSeparator(name[start-1])) {
 			continue
 		}
-		first, second, twoWords := strings.Cut(arm.name, "_")
-		if strings.EqualFold(name[:len(first)], first) &&
-			(!twoWords || strings.IndexByte("_- ", name[len(first)]) >= 0 && strings.EqualFold(name[len(first)+1:], second)) {
+		if end := name[start:]; strings.EqualFold(end[:len(first)], first) &&
+			(!twoWords || isSeparator(end[len(first)]) && strings.EqualFold(end[len(first)+1:], second)) {
 			return i
 		}
 	}
 	return -1
+}
+
+func isSeparator(c byte) bool { return c == '_' || c == '-' || c == ' ' }
+
+// Prefix returns what stands in front of a usual name, such as "gemini_", or "".
+func Prefix(name string) string {
+	if i := indexOf(name); i >= 0 {
+		return name[:len(name)-len(usual[i].name)]
+	}
+	return ""
 }
 
 // IsBaseline reports whether a name marks an arm that is there for comparison, and so never gates.

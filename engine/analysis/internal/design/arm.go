@@ -36,6 +36,17 @@ func newArm(results *engine.Results, iteration string, group engine.Group) *Arm 
 // Repeats returns the arm's runs of a case.
 func (a *Arm) Repeats(name string) []*engine.Run { return a.byCase[name] }
 
+// Lacks lists the cases that another arm has and this one does not.
+func (a *Arm) Lacks(other *Arm) []string {
+	var names []string
+	for _, repeats := range other.Cases {
+		if a.Repeats(repeats.Label) == nil {
+			names = append(names, repeats.Label)
+		}
+	}
+	return names
+}
+
 // Tally counts the arm's verdicts on the rule at an index.
 func (a *Arm) Tally(rule int) engine.Tally {
 	if a.tallies == nil {

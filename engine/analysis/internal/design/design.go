@@ -117,8 +117,7 @@ func newStage(results *engine.Results, iteration engine.Group, roles rules.Arms,
 			Title(iteration.Label), earlier.Name, Title(earlier.Iteration))}
 	}
 	if len(baselines) > 0 {
-		// Of several baselines, one that runs without the skill comes last and is taken.
-		slices.SortStableFunc(baselines, func(a, b *Arm) int { return cmp.Compare(preference(a.Name), preference(b.Name)) })
+		slices.SortStableFunc(baselines, func(a, b *Arm) int { return preference(a.Name, candidate) - preference(b.Name, candidate) })
 		stage.Baseline = baselines[len(baselines)-1]
 	}
 	if len(baselines) > 1 {
@@ -128,8 +127,15 @@ func newStage(results *engine.Results, iteration engine.Group, roles rules.Arms,
 	return stage
 }
 
-func preference(baseline string) int {
-	return slices.Index([]arms.Role{arms.Baseline, arms.OldVersion, arms.NoSkill}, arms.RoleOf(baseline))
+// preference ranks a baseline, the best highest. One that shares the candidate's prefix, such as the name of a model,
+// is best. After that, one that runs without the skill is.
+func preference(baseline, candidate string) int {
+	roles := []arms.Role{arms.Unnamed, arms.Baseline, arms.OldVersion, arms.NoSkill}
+	rank := slices.Index(roles, arms.RoleOf(baseline))
+	if arms.Prefix(baseline) == arms.Prefix(candidate) {
+		rank += len(roles)
+	}
+	return rank
 }
 
 // Title names an iteration in a sentence.

@@ -1,0 +1,223 @@
+package analysis
+
+import (
+	"fmt"
+
+	"github.com/rescore/rescore/engine"
+	"github.com/rescore/rescore/rules"
+	"github.com/rescore/rescore/transcripts"
+)
+
+// AgreeOptions are the gate of an agreement.
+type AgreeOptions struct {
+	// MinAgreement is the least share, from 0 to 1, of its grades that each rule must match. Nil sets no gate.
+	MinAgreement *float64
+	// AllowUnknown lets the gate hold although some rules could not be compared on some graded runs, or on any.
+	AllowUnknown bool
+}
+
+// Agreement sets the rules that replace assertions against the grades that were recorded for those assertions.
+type Agreement struct {
+	Rules []RuleAgreement `json:"rules"`
+	// Total adds up the rules. Its Guess is what guessing each rule's commoner grade would get.
+	Total Matches `json:"total"`
+	// Replayed names the rules that only repeat their grade. They always agree, and so are not counted.
+	Replayed []string `json:"replayed"`
+	Basis
+	Outcome Outcome `json:"outcome"`
+}
+
+// Matches counts runs by what a rule and the grader said of them.
+type Matches struct {
+	BothPass int `json:"both_pass"`
+	BothFail int `json:"both_fail"`
+	// FalsePass counts the runs that the rule passes and the grader failed, and FalseFail the reverse.
+	FalsePass int `json:"false_pass"`
+	FalseFail int `json:"false_fail"`
+	// Unknown and Skipped count the graded runs on which the rule was unknown or did not apply.
+	// Ungraded counts the runs to which it applied and which have no decided grade. None of these is compared.
+	Unknown  int `json:"unknown"`
+	Skipped  int `json:"skipped"`
+	Ungraded int `json:"ungraded"`
+	// Agreement is the share of the compared runs on which both said the same. Guess is the share that always guessing
+	// the commoner grade would get. They are nil where no run was compared.
+	Agreement *float64 `json:"agreement"`
+	Guess     *float64 `json:"guess"`
+}
+
+// Compared counts the runs that both the rule and the grader decided.
+func (m Matches) Compared() int { return m.Agreed() + m.FalsePass + m.FalseFail }
+
+// Agreed counts the runs on which both said the same.
+func (m Matches) Agreed() int { return m.BothPass + m.BothFail }
+
+// RuleAgreement is how well one rule matches the grades of its assertion.
+type RuleAgreement struct {
+	Name     string `json:"name"`
+	Replaces string `json:"replaces"`
+	// Check is empty for a rule that asks a judge.
+	Check string `json:"check,omitempty"`
+	Matches
+	Mismatches []Mismatch `json:"mismatches"`
+}
+
+// Mismatch is a run on which a rule and the grader differ. Either may be the one that is wrong.
+type Mismatch struct {
+	Run string `json:"run"`
+	transcripts.Position
+	// Status is the rule's verdict, pass or fail. The grader said the other.
+	Status rules.Status `json:"status"`
+	// Findings are the rule's reasons for a fail, and Evidence is the grader's reason.
+	Findings []rules.Finding `json:"findings"`
+	Evidence string          `json:"evidence"`
+}
+
+// Agree compares each rule that replaces an assertion, and decides it by itself, with the recorded grades.
+// It counts every arm and iteration, since each graded run is a test of the rule.
+func Agree(results *engine.Results, opts AgreeOptions) (*Agreement, error) {
+	if err := checkShare("--min-agreement", opts.MinAgreement, 0); err != nil {
+		return nil, err
+	}
+	a := &Agreement{Rules: []RuleAgreement{}, Replayed: []string{}, Basis: newBasis(results)}
+	guessed := 0
+	for i, runs := range results.RunsByRule(results.All()) {
+		switch rule := &results.Rules[i]; {
+		case rule.Replays():
+			a.Replayed = append(a.Replayed, rule.Name)
+		case rule.Replaces != "":
+			row := agreeOnRule(rule, i, runs)
+			a.Rules, guessed = append(a.Rules, row), guessed+row.commonerGrades()
+			a.Total.add(row.Matches)
+		}
+	}
+	a.Total.setShares(guessed)
+	a.warnOfWeakEvidence()
+	a.Outcome = a.gate(opts)
+	return a, nil
+}
+
+func agreeOnRule(rule *rules.Rule, index int, runs []*engine.Run) RuleAgreement {
+	row := RuleAgreement{Name: rule.Name, Replaces: rule.Replaces, Check: rule.Check, Mismatches: []Mismatch{}}
+	for _, run := range runs {
+		verdict := run.Verdict(index)
+		if verdict.Status == rules.Skip && !reaches(rule, run) {
+			continue
+		}
+		grade, _ := rules.FindGrade(run.Grades, rule.Replaces)
+		if row.count(verdict.Status, grade.Passed) {
+			row.Mismatches = append(row.Mismatches, Mismatch{
+				Run: run.ID, Position: run.Position, Status: verdict.Status,
+				Findings: append([]rules.Finding{}, verdict.Findings...), Evidence: grade.Evidence,
+			})
+		}
+	}
+	row.setShares(row.commonerGrades())
+	return row
+}
+
+// count adds one run, and reports whether it is a mismatch. Passed is nil where the run has no decided grade.
+func (m *Matches) count(status rules.Status, passed *bool) (mismatch bool) {
+	switch {
+	case passed == nil && status == rules.Skip:
+	case passed == nil:
+		m.Ungraded++
+	case status == rules.Skip:
+		m.Skipped++
+	case status == rules.Unknown:
+		m.Unknown++
+	case status == rules.Pass && *passed:
+		m.BothPass++
+	case status == rules.Fail && !*passed:
+		m.BothFail++
+	case status == rules.Pass:
+		m.FalsePass++
+		return true
+	default:
+		m.FalseFail++
+		return true
+	}
+	return false
+}
+
+func (m *Matches) add(other Matches) {
+	m.BothPass, m.BothFail = m.BothPass+other.BothPass, m.BothFail+other.BothFail
+	m.FalsePass, m.FalseFail = m.FalsePass+other.FalsePass, m.FalseFail+other.FalseFail
+	m.Unknown, m.Skipped, m.Ungraded = m.Unknown+other.Unknown, m.Skipped+other.Skipped, m.Ungraded+other.Ungraded
+}
+
+func (m Matches) commonerGrades() int { return max(m.BothPass+m.FalseFail, m.BothFail+m.FalsePass) }
+
+func (m *Matches) setShares(guessed int) {
+	n := float64(m.Compared())
+	m.Agreement, m.Guess = ifDefined(float64(m.Agreed())/n, n > 0), ifDefined(float64(guessed)/n, n > 0)
+}
+
+// namesOf lists the rules of which something is true.
+func (a *Agreement) namesOf(holds func(*RuleAgreement) bool) []string {
+	var names []string
+	for i := range a.Rules {
+		if holds(&a.Rules[i]) {
+			names = append(names, a.Rules[i].Name)
+		}
+	}
+	return names
+}
+
+// warnOfWeakEvidence says where a high agreement shows less than it seems to.
+func (a *Agreement) warnOfWeakEvidence() {
+	if names := a.namesOf(func(r *RuleAgreement) bool { return r.Compared()+r.Unknown+r.Skipped == 0 }); len(names) > 0 {
+		a.warn("No run has a grade for %s: %s. Check that `replaces` has the assertion's exact text.", counted(len(names), "rule"), someOf(names))
+	}
+	if names := a.namesOf(func(r *RuleAgreement) bool { return r.Compared() > 0 && r.commonerGrades() == r.Compared() }); len(names) > 0 {
+		a.warn("The grader gave every run the same grade for %s, so nothing shows that they can tell good from bad: %s.", counted(len(names), "rule"), someOf(names))
+	}
+	if names := a.namesOf(func(r *RuleAgreement) bool { return r.Skipped > 0 }); len(names) > 0 {
+		a.warn("%s had a grade but no verdict, because the rule's `when` left the run out: %s.", counted(a.Total.Skipped, "run"), someOf(names))
+	}
+}
+
+func (a *Agreement) gate(opts AgreeOptions) Outcome {
+	r := ruling{excuse: ", or pass --allow-unknown"}
+	switch {
+	case len(a.Rules) == 0 && len(a.Replayed) > 0:
+		addReason(&r.unjudged, "Every rule with `replaces` only repeats its grade. Give one a `check` or a `judge`.")
+	case len(a.Rules) == 0:
+		addReason(&r.unjudged, "No rule has `replaces`. Give a rule the text of the assertion that it stands for, or write such rules with `rescore learn`.")
+	case a.Total.Compared() == 0 && a.Total.Unknown > 0:
+		addReason(&r.incomplete, "The rules are unknown on every graded run, so nothing was compared. `rescore check` says why.")
+	case a.Total.Compared() == 0:
+		addReason(&r.unjudged, "No run has both a verdict and a grade, so nothing was compared.")
+	case opts.MinAgreement == nil:
+		addReason(&r.held, "The rules match %d of %s. To gate on that, pass --min-agreement.", a.Total.Agreed(), counted(a.Total.Compared(), "grade"))
+	default:
+		a.gateShares(&r, *opts.MinAgreement, opts.AllowUnknown)
+	}
+	if len(a.Replayed) > 0 && len(a.Rules) > 0 {
+		addReason(&r.notes, "Not counted: %s with no check or judge: %s.", counted(len(a.Replayed), "rule"), someOf(a.Replayed))
+	}
+	r.noteStrayCaseIDs(a.Results)
+	r.noteTypos(a.Results)
+	return a.settle(r, "")
+}
+
+func (a *Agreement) gateShares(r *ruling, least float64, allowUnknown bool) {
+	var short, untested []string
+	for _, rule := range a.Rules {
+		if !allowUnknown {
+			r.unknown.add(rule.Name, rule.Unknown)
+		}
+		if rule.Agreement == nil {
+			untested = append(untested, rule.Name)
+		} else if fallsShort(*rule.Agreement, least) {
+			short = append(short, fmt.Sprintf("%s (%d of %d)", rule.Name, rule.Agreed(), rule.Compared()))
+		}
+	}
+	if len(short) > 0 {
+		addReason(&r.failed, "%s fell below --min-agreement %s: %s.", counted(len(short), "rule"), exactShare(least), someOf(short))
+	}
+	if len(untested) > 0 && !allowUnknown {
+		addReason(&r.incomplete, "%s could not be compared on any run: %s. To gate on the rest, pass --allow-unknown.", counted(len(untested), "rule"), someOf(untested))
+	}
+	addReason(&r.held, "Every rule that was compared meets --min-agreement %s. Together they match %d of %s.",
+		exactShare(least), a.Total.Agreed(), counted(a.Total.Compared(), "grade"))
+}

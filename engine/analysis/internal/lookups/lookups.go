@@ -1,0 +1,86 @@
+// Package lookups finds the names that an expression looks for in a run, and the near misses among the names that the
+// runs have. A misspelt name is simply never found, so a rule that forbids it can never fail. Start with [In].
+package lookups
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/expr-lang/expr/ast"
+	"github.com/expr-lang/expr/parser"
+)
+
+// Names are what some expressions look for.
+type Names struct {
+	// Tools are names or globs of tools, and Skills are names of skills.
+	Tools, Skills []string
+	// Optional are the paths that an expression expects to be absent at times: it compares them with nil, or uses "?.".
+	Optional []string
+}
+
+// In reads expressions. One that does not parse, such as the hash that stands for a long one, looks for nothing.
+func In(expressions ...string) *Names {
+	names := &Names{}
+	for _, source := range expressions {
+		if tree, err := parser.Parse(source); err == nil {
+			ast.Walk(&tree.Node, visitor{names: names, readsCalls: strings.Contains(source, "call")})
+		}
+	}
+	return names
+}
+
+type visitor struct {
+	names *Names
+	// readsCalls keeps the name of something in the user's own data from being taken for the name of a tool.
+	readsCalls bool
+}
+
+func (v visitor) Visit(node *ast.Node) {
+	switch n := (*node).(type) {
+	case *ast.CallNode:
+		if callee := n.Callee.String(); (callee == "called" || callee == "in_order") && len(n.Arguments) > 0 {
+			v.names.Tools = append(v.names.Tools, texts(n.Arguments[0])...)
+		}
+	case *ast.MemberNode:
+		if n.Optional {
+			v.names.Optional = append(v.names.Optional, n.String())
+		}
+	case *ast.BinaryNode:
+		if n.Operator == "==" || n.Operator == "!=" || n.Operator == "in" {
+			v.compare(n.Left, n.Right)
+			v.compare(n.Right, n.Left)
+		}
+	}
+}
+
+func (v visitor) compare(subject, other ast.Node) {
+	_, withNil := other.(*ast.NilNode)
+	switch path := subject.String(); {
+	case withNil:
+		v.names.Optional = append(v.names.Optional, path)
+	case path == "skills":
+		v.names.Skills = append(v.names.Skills, texts(other)...)
+	case v.readsCalls && strings.HasSuffix(path, ".name") && !strings.Contains(path, ".args"):
+		v.names.Tools = append(v.names.Tools, texts(other)...)
+	}
+}
+
+// texts returns the text, or the texts of the list, that a node spells out.
+func texts(node ast.Node) []string {
+	switch n := node.(type) {
+	case *ast.StringNode:
+		return []string{n.Value}
+	case *ast.ArrayNode:
+		var all []string
+		for _, item := range n.Nodes {
+			all = append(all, texts(item)...)
+		}
+		return all
+	}
+	return nil
+}
+
+// IsOptional reports whether the expressions allow for a path's absence, or for that of a path below it.
+func (n *Names) IsOptional(path string) bool {
+	return slices.ContainsFunc(n.Optional, func(optional string) bool { return optional == path || strings.HasPrefix(optional, path+".") })
+}

@@ -1,0 +1,47 @@
+package lookups
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+)
+
+// shortestWithSlip is the length from which a name may have a wrong letter. Shorter names differ so by chance.
+const shortestWithSlip = 4
+
+var separators = strings.NewReplacer("_", "", "-", "", " ", "")
+
+// NearMiss returns the name that wanted was probably meant to match. It returns "" where wanted, which may be a glob,
+// matches one of the names, and where none is close.
+func NearMiss(wanted string, names []string) string {
+	if slices.ContainsFunc(names, func(name string) bool { return doublestar.MatchUnvalidated(wanted, name) }) {
+		return ""
+	}
+	loose := func(name string) string { return separators.Replace(strings.ToLower(name)) }
+	for _, isClose := range []func(name string) bool{
+		func(name string) bool { return doublestar.MatchUnvalidated(loose(wanted), loose(name)) },
+		// A tool of an MCP server has the server's name in front.
+		func(name string) bool { return strings.HasSuffix(name, "__"+wanted) },
+		func(name string) bool { return oneSlipApart([]rune(loose(wanted)), []rune(loose(name))) },
+	} {
+		if i := slices.IndexFunc(names, isClose); i >= 0 {
+			return names[i]
+		}
+	}
+	return ""
+}
+
+// oneSlipApart reports whether two words differ by one letter that was added, dropped or changed, or by two swapped.
+func oneSlipApart(a, b []rune) bool {
+	if max(len(a), len(b)) < shortestWithSlip {
+		return false
+	}
+	for len(a) > 0 && len(b) > 0 && a[0] == b[0] {
+		a, b = a[1:], b[1:]
+	}
+	for len(a) > 0 && len(b) > 0 && a[len(a)-1] == b[len(b)-1] {
+		a, b = a[:len(a)-1], b[:len(b)-1]
+	}
+	return len(a) <= 1 && len(b) <= 1 || len(a) == 2 && len(b) == 2 && a[0] == b[1] && a[1] == b[0]
+}

@@ -1,0 +1,120 @@
+package analysis
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/rescore/rescore/engine"
+	"github.com/rescore/rescore/engine/analysis/internal/design"
+	"github.com/rescore/rescore/engine/analysis/internal/lookups"
+	"github.com/rescore/rescore/rules"
+)
+
+// mostTypos is how many possible typos an outcome spells out.
+const mostTypos = 5
+
+// noteTypos points out what rules looked for and no run had. A shard sees too few runs to tell.
+func (r *ruling) noteTypos(results *engine.Results) {
+	if isShard(results) {
+		return
+	}
+	typos := slices.Concat(misspeltNames(results), misspeltPaths(results))
+	for _, typo := range typos[:min(len(typos), mostTypos)] {
+		r.notes = append(r.notes, "Possible typo: "+typo)
+	}
+	if more := len(typos) - mostTypos; more > 0 {
+		addReason(&r.notes, "Mend those to see %s.", counted(more, "more possible typo"))
+	}
+}
+
+func lookupsOf(rule *rules.Rule) *lookups.Names {
+	expressions := []string{rule.When, rule.Check}
+	for _, key := range slices.Sorted(maps.Keys(rule.Uses)) {
+		if strings.HasPrefix(key, "let ") || strings.HasPrefix(key, "in case ") {
+			expressions = append(expressions, rule.Uses[key])
+		}
+	}
+	return lookups.In(expressions...)
+}
+
+// misspeltNames describes the tools and skills that a rule names and no run used, where a run used one much like them.
+// A name with nothing near it is most likely that of something forbidden, which the runs rightly avoided.
+func misspeltNames(results *engine.Results) []string {
+	skills := design.SkillsLoaded(results.All())
+	if len(results.Tools)+len(skills) == 0 {
+		return nil
+	}
+	var typos []string
+	for i := range results.Rules {
+		rule := &results.Rules[i]
+		describe := func(verb string, wanted, used []string) {
+			for _, name := range sortedSet(wanted) {
+				// A rule that lists both spellings is written for several agents.
+				if near := lookups.NearMiss(name, used); near != "" && !slices.Contains(wanted, near) {
+					typos = append(typos, fmt.Sprintf("%s looks for %q, which no run %s. Did you mean %q?", rule.Name, name, verb, near))
+				}
+			}
+		}
+		wanted := lookupsOf(rule)
+		describe("called", wanted.Tools, results.Tools)
+		describe("loaded", wanted.Skills, skills)
+	}
+	return typos
+}
+
+// misspeltPaths describes the paths that no run has, in rules that never failed. A failure names the path itself.
+func misspeltPaths(results *engine.Results) []string {
+	absences := pathsNeverFound(results)
+	if len(absences) == 0 {
+		return nil
+	}
+	var typos []string
+	verdicts := results.Tallies(results.All())
+	for _, absent := range absences {
+		if rule := &results.Rules[absent.rule]; verdicts[absent.rule].Fail == 0 && !isSetting(absent.path) && !lookupsOf(rule).IsOptional(absent.path) {
+			typos = append(typos, fmt.Sprintf("%s never failed, but it reads %s, which no run has.", rule.Name, absent.path))
+		}
+	}
+	return typos
+}
+
+// absentPath is a path into the user's data that the rule at an index looked for in some runs.
+type absentPath struct {
+	rule int
+	path string
+	runs []*engine.Run
+}
+
+// isSetting reports a path into the suite's own data. Packs read optional settings, as in `case.should_trigger ?? true`.
+func isSetting(path string) bool {
+	return strings.HasPrefix(path, "case.") || strings.HasPrefix(path, "vars.")
+}
+
+// pathsNeverFound looks at every iteration, since a path that any run had is no typo.
+func pathsNeverFound(results *engine.Results) []absentPath {
+	found, lacking := map[string]bool{}, make([]map[string][]*engine.Run, len(results.Rules))
+	for _, run := range results.All() {
+		for _, path := range run.Resolved {
+			found[path] = true
+		}
+		for rule, verdict := range run.EachVerdict() {
+			for _, path := range verdict.Absent {
+				if lacking[rule] == nil {
+					lacking[rule] = map[string][]*engine.Run{}
+				}
+				lacking[rule][path] = append(lacking[rule][path], run)
+			}
+		}
+	}
+	var absences []absentPath
+	for rule, byPath := range lacking {
+		for _, path := range slices.Sorted(maps.Keys(byPath)) {
+			if runs := byPath[path]; !found[path] && (!isSetting(path) || countVerdicts(runs, rule).Pass == 0) {
+				absences = append(absences, absentPath{rule, path, runs})
+			}
+		}
+	}
+	return absences
+}

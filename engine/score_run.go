@@ -1,0 +1,110 @@
+package engine
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/cespare/xxhash/v2"
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/rescore/rescore/internal/wording"
+	"github.com/rescore/rescore/rules"
+	"github.com/rescore/rescore/transcripts"
+)
+
+// longestPrompt is how many bytes of a trigger test's prompt the results keep.
+const longestPrompt = 2000
+
+// ScoreRun scores one recording against every rule of a suite. The result shares no memory with the recording.
+func ScoreRun(suite *rules.Suite, recording *transcripts.Run, observations rules.Observations) *Run {
+	return scoreRun(suite, recording, &Options{Observations: observations})
+}
+
+func scoreRun(suite *rules.Suite, recording *transcripts.Run, options *Options) *Run {
+	recording = suite.Priced(recording)
+	judgement, kept := suite.Score(recording, options.Observations), keptFacts(recording)
+	run := &Run{
+		ID: kept.ID, Case: kept.Case, Arm: kept.Arm, Repeat: kept.Repeat, Iteration: kept.Iteration,
+		Hash: recording.Hash, FormerHash: recording.FormerHash, Status: judgement.Status,
+		Position: recording.Position, Index: recording.Index, Format: recording.Format, Model: kept.Model,
+		Damaged: recording.Damaged, Failed: recording.Failed.Pointer(), Partial: partialFacts(recording),
+		Tokens: recording.Tokens.Total.Pointer(), TokensWritten: recording.Tokens.Written.Pointer(), TokensByModel: usageByModel(kept),
+		Seconds: recording.Seconds.Pointer(), Cost: recording.Cost.Pointer(), Steps: recording.Steps.Pointer(), Work: digestWork(recording),
+		ShouldTrigger: recording.ShouldTrigger.Pointer(), Triggered: recording.Triggered.Pointer(), Skill: kept.Skill,
+		Score: recording.Score.Pointer(), Feedback: kept.Feedback.Pointer(), Resolved: judgement.Resolved,
+	}
+	run.setVerdicts(judgement.Verdicts, judgement.Rules, len(suite.Rules))
+	if !options.Sparse {
+		run.pad(suite.Rules)
+	}
+	if judgement.CaseLabel != run.Case {
+		run.Case = strings.Clone(judgement.CaseLabel)
+	}
+	if kept.Skills.Known {
+		run.Skills = append([]string{}, kept.Skills.Value...)
+	}
+	if len(kept.Notes) > 0 {
+		run.Notes = kept.Notes
+	}
+	if len(kept.Grades.Value) > 0 {
+		run.Grades = kept.Grades.Value
+	}
+	prompt := recording.Prompt.Value
+	if run.Unlabelled() && prompt != "" {
+		run.PromptHash = fmt.Sprintf("%016x", xxhash.Sum64String(norm.NFC.String(wording.OneLine(prompt))))
+	}
+	if c := judgement.Case; c != nil {
+		if c.ID != run.Case {
+			run.SuiteCase = c.ID
+		}
+		run.ShouldTrigger, prompt = cmp.Or(c.ShouldTrigger, run.ShouldTrigger), cmp.Or(c.Prompt, prompt)
+	}
+	if run.ShouldTrigger != nil {
+		run.Prompt = strings.Clone(strings.ToValidUTF8(prompt[:min(len(prompt), longestPrompt)], ""))
+	}
+	return run
+}
+
+// keptFacts clones the texts that outlive the recording, and leaves the conversation behind.
+func keptFacts(recording *transcripts.Run) *transcripts.Run {
+	kept := transcripts.Run{
+		ID: recording.ID, Labels: recording.Labels, Model: recording.Model, Skills: recording.Skills,
+		TokensByModel: recording.TokensByModel, Assessment: recording.Assessment, Notes: recording.Notes,
+	}
+	kept.CaseAliases, kept.ReviewID = nil, ""
+	return kept.Clone()
+}
+
+func usageByModel(recording *transcripts.Run) map[string]Usage {
+	if len(recording.TokensByModel) == 0 {
+		return nil
+	}
+	byModel := make(map[string]Usage, len(recording.TokensByModel))
+	for model, usage := range recording.TokensByModel {
+		byModel[model] = Usage{
+			Input: usage.Input.Pointer(), Cached: usage.Cached.Pointer(), Written: usage.Written.Pointer(),
+			Output: usage.Output.Pointer(), Total: usage.Total.Pointer(),
+		}
+	}
+	return byModel
+}
+
+// factNames are the names under which results list the facts that may be incomplete.
+var factNames = [...]struct {
+	fact transcripts.Facts
+	name string
+}{
+	{transcripts.FactTurns, "turns"}, {transcripts.FactCalls, "calls"}, {transcripts.FactSkills, "skills"}, {transcripts.FactFiles, "files"},
+	{transcripts.FactSteps, "steps"}, {transcripts.FactTokens, "tokens"}, {transcripts.FactSeconds, "seconds"}, {transcripts.FactCost, "cost"},
+}
+
+func partialFacts(recording *transcripts.Run) []string {
+	var names []string
+	for _, named := range factNames {
+		if _, found := recording.Gap(named.fact); found {
+			names = append(names, named.name)
+		}
+	}
+	return names
+}
