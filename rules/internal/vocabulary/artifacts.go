@@ -27,3 +27,8 @@ func ofFile[T any](f *transcripts.File, fact transcripts.Maybe[T]) lang.Value {
 	}
 	return fact.Value
 }
+
+// artifactList returns the run's files as rules see them.
+func (s *Subject) artifactList() []lang.Value {
+	return artifacts.list(len(s.Run.Files.Value), func(i int) *transcripts.File { return &s.Run.Files.Value[i] })
+}
