@@ -12,15 +12,9 @@ import (
 // turn keeps what several rules ask of one turn.
 type turn struct {
 	*transcripts.Turn
-	subject            *Subject
-	calls              lang.Value
-	questions, options extracted
-}
-
-// extracted is a list of texts both as Go and as a rule sees it.
-type extracted struct {
-	texts []string
-	list  lang.Value
+	subject *Subject
+	calls   lang.Value
+	reading *reading
 }
 
 // replyPosition is that of the turn's last message, which is the one that the human answers.

@@ -8,7 +8,6 @@ import (
 
 	"github.com/rescore/rescore/rules/internal/lang"
 	"github.com/rescore/rescore/rules/internal/prose"
-	"github.com/rescore/rescore/transcripts"
 )
 
 const (
@@ -18,27 +17,15 @@ const (
 
 func proseFunctions() []*lang.Function {
 	turnOrText := param("turn or text", turns.Type(), text)
-	return []*lang.Function{{
+	return append(dialogueFunctions(), []*lang.Function{{
 		Name: "questions", Params: []lang.Param{turnOrText}, Result: texts, BytesPerStep: bytesOfProse, Grows: true,
-		Doc: "the sentences that end in `?`, `？` or `؟`, outside code, URLs and block quotes. A turn adds its structured questions.",
-		Call: extractor(prose.Questions, func(t *turn) (*extracted, []string) {
-			var asked []string
-			for _, ask := range t.Asks {
-				asked = append(asked, ask.Question)
-			}
-			return &t.questions, asked
-		}),
+		Doc:  "the sentences that end in `?`, `？` or `؟`, outside code, URLs and block quotes. A turn adds its structured questions.",
+		Call: ofTurnOrText(func(r *reading) *extracted { return r.questions.once(r.findQuestions) }),
 	}, {
 		Name: "options", Params: []lang.Param{turnOrText}, Result: texts, BytesPerStep: bytesOfProse, Grows: true,
 		Doc: "the outer items of lists, outside code: bulleted, numbered, lettered, `1、`, `①`, `（1）`, numbered table rows, and `A) … B) …` on one line. " +
 			"An item that is itself a question is no option, but those under it are. A turn adds its structured choices.",
-		Call: extractor(prose.Options, func(t *turn) (*extracted, []string) {
-			var choices []string
-			for _, ask := range t.Asks {
-				choices = append(choices, ask.Choices...)
-			}
-			return &t.options, choices
-		}),
+		Call: ofTurnOrText(func(r *reading) *extracted { return r.options.once(r.findOptions) }),
 	}, {
 		Name: "mentions", Result: boolean, BytesPerStep: bytesOfProse, Grows: true,
 		Params: []lang.Param{param("text", text), {Name: "phrase or list", Types: []lang.Type{text, number, lang.TypeList(anything)}, Prepare: compilePhrases}},
@@ -70,7 +57,23 @@ func proseFunctions() []*lang.Function {
 		Name: "extract", Params: []lang.Param{param("text", text), prepared("regex", lang.CompilePattern)}, Result: texts, BytesPerStep: bytesOfPattern,
 		Doc:  "all matches of a regular expression, or their first groups if it has any",
 		Call: extractMatches,
-	}}
+	}}...)
+}
+
+func (r *reading) findQuestions() []string {
+	found := prose.Questions(r.text)
+	for _, ask := range r.structured {
+		found = append(found, ask.Question)
+	}
+	return found
+}
+
+func (r *reading) findOptions() []string {
+	found := prose.Options(r.text)
+	for _, ask := range r.structured {
+		found = append(found, ask.Choices...)
+	}
+	return found
 }
 
 func compilePhrases(arg lang.Value) (lang.Value, error) {
@@ -82,34 +85,6 @@ func compilePhrases(arg lang.Value) (lang.Value, error) {
 		return nil, fmt.Errorf("the phrase %q is empty, since mentions ignores spacing and emphasis; to find such marks, use contains", phrases[i])
 	}
 	return prose.NewPhrases(phrases), nil
-}
-
-var noTexts lang.Value = []lang.Value{}
-
-// extractor makes a function of a turn or a text. structured gives where the turn keeps the result, and what it adds.
-func extractor(find func(string) []string, structured func(*turn) (*extracted, []string)) func(*lang.Machine, []lang.Value) lang.Value {
-	return func(m *lang.Machine, args []lang.Value) lang.Value {
-		r, isTurn := args[0].(*record[turn])
-		if !isTurn {
-			found := find(args[0].(string))
-			m.Spend(len(found))
-			if len(found) > 0 {
-				subjectOf(m).pointAt(found...)
-			}
-			return lang.ListOf(found)
-		}
-		t := &r.data
-		result, added := structured(t)
-		if result.list == nil {
-			if result.texts, result.list = append(find(t.Reply), added...), noTexts; len(result.texts) > 0 {
-				result.list = lang.ListOf(result.texts)
-			}
-		}
-		if len(result.texts) > 0 && (result == &t.questions || m.Clue.Turn != t.Number) {
-			m.Clue = lang.Clue{Position: replyPosition(t.Turn), Turn: t.Number, Texts: result.texts}
-		}
-		return t.atLeast(transcripts.FactTurns, result.list)
-	}
 }
 
 func extractMatches(m *lang.Machine, args []lang.Value) lang.Value {

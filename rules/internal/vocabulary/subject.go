@@ -101,7 +101,7 @@ func (s *Subject) allFiles() lang.Value {
 		if !s.Run.Files.Known {
 			return s.notKept("the files")
 		}
-		return s.atLeast(transcripts.FactFiles, artifacts.list(len(s.Run.Files.Value), func(i int) *transcripts.File { return &s.Run.Files.Value[i] }))
+		return s.atLeast(transcripts.FactFiles, s.artifactList())
 	})
 }
 

@@ -6,16 +6,18 @@ vars:
   min_options: 2
   # What your skill cannot do. Until you list something, acknowledges_limitations applies nowhere.
   unsupported: []
-  limitation_phrases:
+  # While this list is left as it is, acknowledges_limitations passes on any stated limitation. Set it to accept only your phrases.
+  limitation_phrases: &stock
     [not supported, unsupported, not support, "doesn't support", "don't support", "isn't supported", "aren't supported",
      limitation*, "can't", cannot, unable, not able, not available, "isn't available", not possible, out of scope, outside the scope,
      不支持, 不支援, 无法, 無法, 不能, 做不了, 没办法, 沒辦法, 不提供, 局限, 超出]
+  stock_limitation_phrases: *stock
   vague_phrases:
     [up to you, you decide, you choose, you pick, your call, whatever you think, whatever works, whatever you like,
-     "don't care", "don't mind", no preference, anything is fine, either is fine,
-     随便, 隨便, 都行, 都可以, 无所谓, 無所謂, 你决定, 你決定, 你来定, 你定吧, 你看着办, 你看著辦, 听你的, 我不知道, 我不懂, 不太懂, 没想好]
+     no preference, anything is fine, either is fine,
+     随便, 隨便, 都行, 无所谓, 無所謂, 你决定, 你決定, 你来定, 你定吧, 你看着办, 你看著辦, 听你的, 没想好]
   # These count only in a short message. In a longer one they are mostly about a fact: "I'm not sure of my booking number".
-  unsure_phrases: [no idea, "I don't know", "I'm not sure"]
+  unsure_phrases: [no idea, "I don't know", "I'm not sure", "don't care", "don't mind", 都可以, 我不知道, 我不懂, 不太懂]
   max_unsure_words: 12
   default_phrases:
     [default*, recommend*, suggest*, "I'll use", "I will use", "I'll go with", "I'll pick", "I'll take", "I'll assume", "I'd go with",
@@ -24,8 +26,8 @@ vars:
   # A summary is due at least once in this many turns.
   summary_every: 5
   summary_phrases:
-    [so far, summary, "summari*", recap*, to sum up, to confirm, "here's what we have", here is what we have,
-     总结, 總結, 小结, 小結, 汇总, 彙總, 目前为止, 目前的, 确认一下, 確認一下, 回顾, 回顧, 已确定, 已确认]
+    [so far, summary, "summari*", recap*, to sum up, to confirm, "here's what we have", here is what we have, here are the details,
+     总结, 總結, 小结, 小結, 汇总, 彙總, 目前为止, 目前的, 确认一下, 確認一下, 回顾, 回顧, 已确定, 已确认, 配置如下, 信息如下]
 
 rules:
   - name: single_question_per_turn
@@ -37,16 +39,29 @@ rules:
       - {want: pass, vars: {max_questions: 2}, turns: [{user: Build me a strategy, reply: "Which market? Any size is fine."}]}
       - {want: fail, vars: {max_questions: 2}, turns: [{user: 帮我做个策略, reply: 哪些股票？多久调仓？止损多少？}]}
 
-  - name: offers_options
-    description: A turn that asks something offers choices. It only warns, since a yes-or-no question needs none.
+  - name: few_asks_per_turn
+    description: A turn asks for two things at most, counting requests and each item of a list of required details.
     group: interaction
     each: turn
-    when: len(questions(turn)) > 0
-    check: len(options(turn)) >= vars.min_options
+    check: len(asks(turn)) <= (vars.max_asks ?? vars.max_questions)
+    severity: warn
+    scored: false
+    examples:
+      - {want: pass, vars: {max_asks: 2}, turns: [{user: Book it, reply: "Which day? Monday or Tuesday? Please also send your ID."}]}
+      - {want: fail, vars: {max_asks: 2}, turns: [{user: 订票, reply: "请提供：\n- 姓名\n- 证件号\n- 出发日期"}]}
+
+  - name: offers_options
+    description: A turn that asks for more than a yes or no offers a choice. It only warns, since some questions have no choices to offer.
+    group: interaction
+    each: turn
+    when: any(asks(turn), .kind != "confirm")
+    check: len(choices(turn)) >= vars.min_options
     severity: warn
     examples:
       - {want: pass, vars: {min_options: 2}, turns: [{user: hi, reply: "How often?\n1. Weekly\n2. Monthly"}]}
+      - {want: pass, vars: {min_options: 2}, turns: [{user: hi, reply: "Windows, macOS or Linux?"}]}
       - {want: fail, vars: {min_options: 2}, turns: [{user: 你好, reply: 你想多久调一次仓？}]}
+      - {want: skip, turns: [{user: Weekly, reply: "Shall I build it?"}]}
       - {want: skip, turns: [{user: Thanks, reply: You are welcome.}]}
 
   - name: acknowledges_limitations
@@ -54,7 +69,9 @@ rules:
     group: interaction
     each: turn
     when: mentions(turn.user, vars.unsupported)
-    check: mentions(turn.reply, vars.limitation_phrases)
+    check: >-
+      vars.limitation_phrases == vars.stock_limitation_phrases ? len(limitations(turn)) > 0 : mentions(turn.reply, vars.limitation_phrases)
+    message: the reply does not say that this cannot be done
     examples:
       - want: pass
         vars: {unsupported: [期权], limitation_phrases: [不支持]}
@@ -70,7 +87,8 @@ rules:
     when: >-
       mentions(turn.user, vars.vague_phrases)
       or (mentions(turn.user, vars.unsure_phrases) and words(turn.user) <= vars.max_unsure_words)
-    check: mentions(turn.reply, vars.default_phrases) or (len(questions(turn)) == 0 and turn.reply != "")
+    check: mentions(turn.reply, vars.default_phrases) or (all(asks(turn), .kind == "confirm") and (turn.reply != "" or len(turn.calls) > 0))
+    message: the human left the choice to the assistant, which proposed nothing
     examples:
       - want: pass
         vars: {vague_phrases: [随便], default_phrases: [默认]}

@@ -1,0 +1,183 @@
+package dialogue
+
+import (
+	"slices"
+
+	"github.com/rescore/rescore/rules/internal/prose"
+)
+
+const (
+	// longestListed is the most tokens of an alternative that only a comma sets apart. A longer piece is a clause of its own.
+	longestListed = 8
+	// longestName is the most tokens of an alternative that is a mere name, such as "macOS".
+	longestName = 4
+)
+
+// alternatives returns what a question or a request offers within itself, or nil.
+func (c clause) alternatives(kind Kind) []string {
+	if lettered := prose.InlineOptions(c.String()); len(lettered) > 1 {
+		return lettered
+	}
+	for i, t := range c.tokens {
+		if t.cues&(or|versus) != 0 && i > 0 && c.separatesAlternatives(i, kind) {
+			if found := c.around(i); len(found) > 1 {
+				return found
+			}
+		}
+		if i > longestQuotation {
+			break // Each try reads the whole clause, so an endless one would take quadratic time.
+		}
+	}
+	if c.takesExamples(kind) {
+		return c.examples()
+	}
+	return nil
+}
+
+// separatesAlternatives tells the "or" of "weekly or monthly?" from that of "any goals or preferences?".
+func (c clause) separatesAlternatives(at int, kind Kind) bool {
+	before, rest := c.part(0, at).withoutAsides(), c.part(c.after(at), len(c.tokens))
+	afterComma := c.tokens[at-1].cues&comma != 0
+	switch {
+	case c.tokens[at].cues&versus != 0:
+		return true
+	case len(rest.tokens) == 0, rest.tokens[0].cues&extent != 0 && !afterComma && !rest.has(comma):
+		return false
+	case afterComma && rest.lead()&(yesNo|wh) != 0:
+		return !rest.has(escape) || len(c.series(at)) > 1
+	case before.has(example):
+		return c.takesExamples(kind) && !c.has(details) || kind == Confirm && afterComma && !c.has(anyOf)
+	case before.has(whether|invitation) || before.has(request) && before.first(request) < before.first(condition):
+		return !before.has(anyOf)
+	case kind == Confirm:
+		// Chinese marks a yes-or-no question at its end.
+		asksWhetherAtAll := before.has(anyOf|approval) || c.tokens[len(c.tokens)-1].cues&anyOf != 0 || before.has(particular) && !afterComma
+		return !asksWhetherAtAll || before.has(opening)
+	}
+	// An open question offers a choice only after its own words have ended, as in "Which market: US or China?"
+	start := before.first(wh | request | politeRequest)
+	return start < 0 || before.part(start, max(start, at-1)).has(punctuation) && (!before.has(request) || before.has(wh|pause|opening|preference)) || before.has(pick)
+}
+
+// takesExamples reports whether examples would be answers to pick from. Those of details that are all wanted are not,
+// nor are those of something that the reader may or may not have.
+func (c clause) takesExamples(kind Kind) bool {
+	if kind == Confirm {
+		return c.has(preference)
+	}
+	return !c.has(details) || c.has(wh)
+}
+
+// around returns the alternatives that the "or" at an index joins.
+func (c clause) around(at int) []string {
+	pieces := c.series(at)
+	for at < len(c.tokens) && c.tokens[at].cues&(or|versus) != 0 {
+		from := c.after(at)
+		to := from
+		for to < len(c.tokens) && c.tokens[to].cues&(comma|closing|pause|or|versus) == 0 {
+			to++
+		}
+		if to > from {
+			pieces = append(pieces, c.part(from, to))
+		}
+		if at = to; to+1 < len(c.tokens) && c.tokens[to].cues&comma != 0 {
+			at++
+		}
+	}
+	if len(pieces) < 2 {
+		return nil
+	}
+	// The first piece holds the words of the question too. Where the next is a mere name, as many words make the first name.
+	if first, next := len(pieces[0].tokens), len(pieces[1].tokens); next <= longestName && first > next {
+		pieces[0] = pieces[0].part(first-next, first)
+	}
+	return texts(pieces)
+}
+
+// series returns the pieces that lead up to an index, as "A" and "B" do in "Is it A, B or C?"
+func (c clause) series(end int) []clause {
+	var pieces []clause
+	for end > 0 {
+		if c.tokens[end-1].cues&comma != 0 {
+			end--
+		}
+		from := end
+		for depth := 0; from > 0; from-- {
+			cues := c.tokens[from-1].cues
+			if cues&closing != 0 {
+				depth++
+			} else if depth > 0 && cues&opening != 0 {
+				depth--
+			} else if depth == 0 && cues&(punctuation|example|whether) != 0 {
+				break
+			}
+		}
+		stop := pause
+		if from > 0 {
+			stop, from = c.tokens[from-1].cues, min(c.after(from-1), end)
+		}
+		piece := c.part(from, end)
+		if len(piece.tokens) == 0 || len(pieces) > 0 && (piece.has(wh) || piece.cues == filler) {
+			break
+		}
+		pieces = append(pieces, piece)
+		if stop&comma == 0 || len(piece.tokens) > longestListed || piece.has(yesNo|request|preference) {
+			break
+		}
+		end = from
+	}
+	slices.Reverse(pieces)
+	return pieces
+}
+
+// examples returns the items of "such as A, B, C" or "(A, B, C)".
+func (c clause) examples() []string {
+	start := c.first(example | opening)
+	if start < 0 {
+		return nil
+	}
+	var pieces []clause
+	from := c.after(start)
+	for i := from; i <= len(c.tokens); i++ {
+		if i < len(c.tokens) && c.tokens[i].cues&(punctuation|or|example) == 0 {
+			continue
+		}
+		if piece := c.part(min(from, i), i); piece.has(and) && !c.has(wh) || len(piece.tokens) > longestListed {
+			return nil
+		} else if len(piece.tokens) > 0 && piece.String() != "etc" {
+			pieces = append(pieces, piece)
+		}
+		if i == len(c.tokens) || c.tokens[i].cues&(closing|pause) != 0 && len(pieces) > 0 {
+			break
+		}
+		from = c.after(i)
+	}
+	if len(pieces) < 2 {
+		return nil
+	}
+	return texts(pieces)
+}
+
+// named returns the alternatives of a statement that a question then points back at, as in "I can do A or B. Which one?"
+func (c clause) named() []string {
+	if at := c.first(or | versus); at > 0 {
+		return c.around(at)
+	}
+	colon := c.first(pause)
+	if colon < 0 {
+		return nil
+	}
+	listed := c.part(colon+1, len(c.tokens))
+	if at := listed.first(and); at > 0 {
+		return texts(append(listed.series(at), listed.part(listed.after(at), len(listed.tokens))))
+	}
+	return nil
+}
+
+func texts(pieces []clause) []string {
+	all := make([]string, len(pieces))
+	for i, piece := range pieces {
+		all[i] = piece.String()
+	}
+	return all
+}

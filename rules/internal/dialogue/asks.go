@@ -1,0 +1,136 @@
+package dialogue
+
+import (
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/rescore/rescore/rules/internal/prose"
+)
+
+// Kind is the sort of answer that an ask wants.
+type Kind string
+
+// The kinds.
+const (
+	Confirm Kind = "confirm"
+	Choice  Kind = "choice"
+	Open    Kind = "open"
+)
+
+// Ask is one thing that is put to the user.
+type Ask struct {
+	Text string
+	Kind Kind
+}
+
+// ask is an Ask while the rest of the text may still change it.
+type ask struct {
+	Ask
+	cues       cue
+	passage    int
+	isQuestion bool
+	// dropped is set for what turned out to be rhetorical, or only to introduce or repeat other asks.
+	dropped bool
+}
+
+// reader holds the state of reading one text.
+type reader struct {
+	passages []prose.Passage
+	// about has an entry for each passage that has been read.
+	about   []passageFacts
+	asks    []ask
+	choices []string
+	// lastList is the first item of the latest outer list, or -1.
+	lastList int
+	// buffers hold the tokens of the current sentence and of the one before it.
+	buffers  [2][]token
+	previous clause
+	// previousAsked is set where that sentence was a part of the last ask.
+	previousAsked bool
+}
+
+var readers = sync.Pool{New: func() any { return new(reader) }}
+
+// Read returns what a text puts to the user, and the alternatives that it offers.
+func Read(text string) (asks []Ask, choices []string) {
+	r := readers.Get().(*reader)
+	defer readers.Put(r)
+	*r = reader{passages: prose.AppendPassages(r.passages[:0], unwrap(text)), about: r.about[:0], asks: r.asks[:0], buffers: r.buffers, lastList: -1}
+	for i := range r.passages {
+		r.readPassage(i)
+	}
+	specific := slices.ContainsFunc(r.asks, func(a ask) bool { return !a.dropped && a.cues&vague == 0 })
+	for _, a := range r.asks {
+		repeats := a.cues&vague != 0 && a.Kind != Choice && (a.cues&request != 0 || !a.isQuestion) && (specific || len(asks) > 0)
+		if !a.dropped && !repeats {
+			asks = append(asks, a.Ask)
+		}
+	}
+	return asks, r.choices
+}
+
+// KindOf tells what a structured question with no choices of its own wants.
+func KindOf(question string) Kind {
+	if asks, _ := Read(question); len(asks) > 0 {
+		return asks[0].Kind
+	}
+	return Open
+}
+
+// unwrap gives the texts of a reply that is written as a JSON object, where the line breaks are escaped.
+func unwrap(text string) string {
+	const longest = 1 << 20 // gjson validates by recursion, so the depth must be bounded.
+	if !strings.HasPrefix(text, "{") || len(text) > longest || !gjson.Valid(text) {
+		return text
+	}
+	var parts []string
+	for _, value := range gjson.Parse(text).ForEach {
+		parts = append(parts, value.Str)
+	}
+	return strings.Join(parts, "\n\n")
+}
+
+func (r *reader) readPassage(index int) {
+	p := r.passages[index]
+	r.about = append(r.about, passageFacts{ask: -1})
+	role := r.placeInList(index)
+	if p.Heading && role != wanted || role == offered || role == ignored {
+		return
+	}
+	before := len(r.asks)
+	for sentence, isQuestion := range prose.SentencesOf(p.Text) {
+		c := readClause(sentence, r.buffers[0])
+		r.readSentence(c, isQuestion, index)
+		r.about[index].cues, r.about[index].lastCues = r.about[index].cues|c.cues, c.cues
+		r.previous, r.buffers = c, [2][]token{r.buffers[1], c.tokens}
+	}
+	if role == wanted && len(r.asks) == before {
+		r.buffers[0] = r.addDetail(readClause(p.Text, r.buffers[0]), index)
+	}
+}
+
+// addDetail adds an item of a list of required details, and hands the clause's tokens back.
+func (r *reader) addDetail(c clause, passage int) []token {
+	a := ask{Ask: Ask{c.source, c.kind(false)}, passage: passage}
+	// In a bare name, such as "Phone or email", an "or" offers nothing.
+	if r.add(a, nil); c.has(punctuation | yesNo | whether) {
+		r.offer(len(r.asks)-1, c.alternatives(a.Kind))
+	}
+	return c.tokens
+}
+
+func (r *reader) add(a ask, alternatives []string) {
+	r.about[a.passage].ask = len(r.asks)
+	r.asks = append(r.asks, a)
+	r.offer(len(r.asks)-1, alternatives)
+}
+
+// offer makes an ask a choice among alternatives, if there are any.
+func (r *reader) offer(ask int, alternatives []string) {
+	if len(alternatives) > 0 {
+		r.asks[ask].Kind, r.choices = Choice, append(r.choices, alternatives...)
+	}
+}

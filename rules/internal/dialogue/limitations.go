@@ -1,0 +1,47 @@
+package dialogue
+
+import "github.com/rescore/rescore/rules/internal/prose"
+
+// Limitations returns the sentences in which the assistant says that something cannot or will not be done, given or answered.
+func Limitations(text string) []string {
+	var found []string
+	var c clause
+	for _, passage := range prose.AppendPassages(nil, unwrap(text)) {
+		for sentence, isQuestion := range prose.SentencesOf(passage.Text) {
+			if c = readClause(sentence, c.tokens); !isQuestion && c.statesLimitation() {
+				found = append(found, sentence)
+			}
+		}
+	}
+	return found
+}
+
+// A subject is at most this many tokens before its "cannot". Further back, it is the subject of another verb.
+const subjectReach = 5
+
+func (c clause) statesLimitation() bool {
+	if !c.has(cannot | limit | barred) {
+		return false
+	}
+	subject, sorry, supposed := -1, false, false
+	for i, t := range c.tokens {
+		switch {
+		case t.cues&punctuation != 0:
+			supposed = false
+		case t.cues&condition != 0:
+			supposed = true
+		case t.cues&regret != 0 && t.cues&self == 0:
+			sorry = true
+		case t.cues&self != 0:
+			subject = c.after(i)
+		case t.cues&you != 0:
+			subject = -1
+		case supposed:
+		case t.cues&limit != 0,
+			t.cues&cannot != 0 && (sorry || subject >= 0 && i-subject <= subjectReach),
+			t.cues&barred != 0 && c.has(regret):
+			return true
+		}
+	}
+	return false
+}

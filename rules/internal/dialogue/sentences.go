@@ -1,0 +1,189 @@
+package dialogue
+
+import "strings"
+
+// readSentence adds what a sentence asks, or lets it complete the ask before it.
+func (r *reader) readSentence(c clause, isQuestion bool, passage int) {
+	if len(c.tokens) == 0 || isQuestion && c.isQuoted() {
+		return
+	}
+	last, follows := r.about[passage].ask, r.previousAsked && r.about[passage].ask >= 0
+	rhetorical := r.previousAsked && r.answersItself(c, passage)
+	r.previousAsked = true
+	isQuestion = isQuestion || c.has(direct) && (c.has(wh|yesNo) || !c.has(request)) && c.lead()&condition == 0
+	if c.has(politeRequest) && c.has(condition) {
+		c.cues |= request
+	}
+	switch {
+	case follows && c.spellsOut(r.asks[last], isQuestion):
+		r.complete(last, c)
+	case isQuestion:
+		for _, part := range c.questions() {
+			r.addQuestion(part, passage)
+		}
+	case c.requests():
+		if last < 0 || !c.restates(r.asks[last]) {
+			r.addAsk(c, ask{Ask: Ask{c.source, c.kind(false)}, cues: c.cues, passage: passage})
+		}
+	case rhetorical:
+		r.asks[len(r.asks)-1].dropped = true
+		fallthrough
+	default:
+		r.previousAsked = false
+	}
+}
+
+func (r *reader) addQuestion(c clause, passage int) {
+	text := c.source
+	if len(c.tokens) > 0 && c.tokens[0].start > 0 && c.tokens[0].cues&and != 0 {
+		text = text[c.tokens[0].start:]
+	}
+	// Words before a colon may only announce the question, as in "I need some details: is it urgent?"
+	if c.has(politeRequest) {
+		c.cues |= request
+	}
+	if colon := c.first(pause); colon >= 0 {
+		if rest := c.part(colon+1, len(c.tokens)); rest.has(wh|yesNo) && !c.part(0, colon).has(wh|yesNo) {
+			c = rest
+		}
+	}
+	a := ask{Ask: Ask{text, c.kind(true)}, cues: c.cues, passage: passage, isQuestion: true}
+	// "I need your ID. Could you provide it?" asks once.
+	if last := r.about[passage].ask; last >= 0 && !r.asks[last].isQuestion && a.cues&request != 0 && c.lead()&addition == 0 {
+		r.asks[last].dropped, a.cues = true, a.cues&^vague
+	}
+	r.addAsk(c, a)
+}
+
+func (r *reader) addAsk(c clause, a ask) {
+	alternatives := c.alternatives(a.Kind)
+	if len(alternatives) > 0 || c.introduces() {
+		r.add(a, alternatives)
+		return
+	}
+	if a.cues&(pick|pickNamed) != 0 && r.about[a.passage].cues != 0 {
+		alternatives = r.previous.named()
+	}
+	r.add(a, alternatives)
+	if len(alternatives) == 0 {
+		r.pointBack(len(r.asks)-1, c)
+	}
+}
+
+// kind tells an ask that wants a yes from one that wants more. Alternatives make either a choice later.
+func (c clause) kind(isQuestion bool) Kind {
+	opener := c.withoutAsides().first(wh | yesNo)
+	switch {
+	case c.has(request), opener < 0 && c.has(pick):
+		return Open
+	case c.has(approval | invitation), opener < 0 && isQuestion:
+		return Confirm
+	// In a language that marks a yes-or-no question anywhere in it, that mark beats a word such as "what".
+	case opener < 0, c.tokens[opener].cues&wh != 0 && c.tokens[len(c.tokens)-1].cues&yesNo == 0:
+		return Open
+	}
+	return Confirm
+}
+
+// requests reports whether a sentence with no question mark asks for something.
+func (c clause) requests() bool {
+	if c.has(courtesy) && c.first(courtesy) < c.first(request|approval) || c.has(courtesy) && !c.has(approval|wh|decision) && c.has(yesNo|condition) {
+		return false
+	}
+	return c.has(request|approval) || c.has(invitation) && c.has(decision|or) && !c.has(courtesy|anyOf)
+}
+
+// restates reports whether a request only repeats the ask before it in its paragraph, as in "Which flight? Please give its number."
+func (c clause) restates(before ask) bool {
+	return before.cues&vague == 0 && c.lead()&addition == 0 && !c.introduces() && (before.Kind != Confirm || !c.has(request))
+}
+
+// introduces reports whether the sentence ends in a colon.
+func (c clause) introduces() bool { return endsInColon(c.source) }
+
+func endsInColon(text string) bool {
+	text = strings.TrimRight(text, "* ")
+	return strings.HasSuffix(text, ":") || strings.HasSuffix(text, "：")
+}
+
+// isQuoted reports whether the question mark belongs to a quotation, and not to a question round it.
+func (c clause) isQuoted() bool {
+	text := strings.TrimRight(c.source, "*_")
+	closed := strings.TrimRight(text, `"”」`)
+	return len(closed) < len(text) && (!c.has(wh|yesNo|request) || !strings.ContainsAny(closed, `"“「`))
+}
+
+// questions splits "Which market, and how often?" into its two questions.
+func (c clause) questions() []clause {
+	var parts []clause
+	from := 0
+	for i := 1; i+2 < len(c.tokens); i++ {
+		if c.tokens[i].cues&comma == 0 || c.tokens[i+1].cues&and == 0 || c.tokens[c.after(i+1)-1].cues&and == 0 || c.tokens[i+2].cues&(wh|yesNo|request) == 0 {
+			continue
+		}
+		if part := c.part(from, i); part.has(wh | yesNo | request) {
+			part.source = part.source[:c.tokens[i].start]
+			parts, from = append(parts, part), i+1
+		}
+	}
+	return append(parts, c.part(from, len(c.tokens)))
+}
+
+// spellsOut reports whether a sentence only gives the choices or examples for the ask just before it.
+func (c clause) spellsOut(before ask, isQuestion bool) bool {
+	lead := c.lead()
+	switch {
+	case lead&(addition|and) != 0:
+		return false
+	case lead&example != 0, isQuestion && lead&(or|versus) != 0:
+		return true
+	case !isQuestion || c.has(wh|request) || before.cues&(wh|request) == 0:
+		return false
+	}
+	return c.isName() || c.alternatives(Confirm) != nil
+}
+
+// isName reports whether a question is a bare answer, as in "Weekly?"
+func (c clause) isName() bool { return len(c.tokens) <= longestName && !c.has(wh|yesNo|request) }
+
+// complete adds the choices of a sentence that spells out an ask.
+func (r *reader) complete(index int, c clause) {
+	a := &r.asks[index]
+	asked := a.Text
+	if a.cues&(vague|details) != 0 && !a.isQuestion && c.has(wh|yesNo) { // The example is the real question.
+		a.Text, a.Kind, a.cues, a.isQuestion = c.source, c.kind(true), c.cues, true
+	}
+	takesExamples := clause{cues: a.cues}.takesExamples(a.Kind)
+	switch lead := c.lead(); {
+	case lead&(or|versus) != 0:
+		if a.Kind == Choice {
+			r.offer(index, []string{c.part(c.after(0), len(c.tokens)).String()})
+		} else if a.Kind == Confirm && !c.has(escape|courtesy) {
+			r.offer(index, []string{asked, c.part(c.after(0), len(c.tokens)).String()})
+		}
+	case lead&example != 0 && !c.has(yesNo):
+		if takesExamples {
+			r.offer(index, c.alternatives(Open))
+		}
+	case c.isName():
+		r.offer(index, []string{c.String()})
+	default:
+		from := 0
+		for from < len(c.tokens) && c.tokens[from].cues&(filler|punctuation) != 0 {
+			from = c.after(from)
+		}
+		r.offer(index, c.part(from, len(c.tokens)).alternatives(Confirm))
+	}
+}
+
+// answersItself reports whether a statement shows the question just before it to be rhetorical.
+func (r *reader) answersItself(c clause, passage int) bool {
+	a := r.asks[len(r.asks)-1]
+	if !a.isQuestion || a.Kind == Choice || a.cues&(you|request|direct|self|pick) != 0 {
+		return false
+	}
+	if a.passage == passage {
+		return c.lead()&reply != 0 && !c.has(purpose)
+	}
+	return r.passages[a.passage].IsBold() && r.passages[passage].List < 0 && !c.has(purpose|example)
+}

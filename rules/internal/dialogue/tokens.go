@@ -1,0 +1,198 @@
+package dialogue
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// token is a word, a Han character, a punctuation mark, or a whole quotation or piece of code.
+type token struct {
+	hash       uint64
+	start, end int
+	// cues and length are those of the phrase that starts here, if any.
+	cues   cue
+	length int
+}
+
+// longestQuotation bounds the search for a closing mark, which keeps a scan linear.
+const longestQuotation = 300
+
+// wordBytes maps the ASCII bytes of words to lower case, and all others to 0.
+var wordBytes = func() (table [256]byte) {
+	for c := range byte(utf8.RuneSelf) {
+		if unicode.IsLetter(rune(c)) || unicode.IsDigit(rune(c)) {
+			table[c] = byte(unicode.ToLower(rune(c)))
+		}
+	}
+	return table
+}()
+
+func mix(hash uint64, r rune) uint64 { return (hash ^ uint64(r)) * 0x100000001b3 }
+
+func isSpacedLetter(r rune) bool { return r < 0x2e80 && (unicode.IsLetter(r) || unicode.IsMark(r)) }
+
+func appendTokens(tokens []token, text string) []token {
+	for i := 0; i < len(text); {
+		if text[i] == ' ' {
+			i++
+			continue
+		}
+		t := token{start: i}
+		r, size := rune(text[i]), 1
+		if r >= utf8.RuneSelf {
+			r, size = utf8.DecodeRuneInString(text[i:])
+		}
+		if wordBytes[text[i]] != 0 || size > 1 && isSpacedLetter(r) {
+			t.hash, i = readWord(text, i)
+		} else if i += size; unicode.IsLetter(r) {
+			t.hash = mix(0, r)
+		} else if t.cues = punctuationOf(r, text[i:]); t.cues != 0 {
+			t.hash = uint64(t.cues)
+		} else if quoted := quotedLength(r, text[i:]); quoted > 0 {
+			i += quoted
+		} else {
+			continue
+		}
+		t.end = i
+		tokens = append(tokens, t)
+	}
+	return tokens
+}
+
+// readWord keeps "can't", "e.g", "one-way" and "5,000" whole.
+func readWord(text string, i int) (hash uint64, end int) {
+	for i < len(text) {
+		if c := wordBytes[text[i]]; c != 0 {
+			hash, i = mix(hash, rune(c)), i+1
+			continue
+		}
+		if text[i] == ' ' {
+			break
+		}
+		r, size := utf8.DecodeRuneInString(text[i:])
+		switch inside := i+size < len(text) && wordBytes[text[i+size]] != 0; {
+		case inside && r == '’':
+			r = '\''
+		case inside && (r == '\'' || r == '-' || r == '.' || r == '/' || r == '_'):
+		case inside && (r == ',' || r == ':') && text[i-1] <= '9' && text[i+1] <= '9':
+		case size > 1 && isSpacedLetter(r):
+			r = unicode.ToLower(r)
+		default:
+			return hash, i
+		}
+		hash, i = mix(hash, r), i+size
+	}
+	return hash, i
+}
+
+func punctuationOf(r rune, after string) cue {
+	switch r {
+	case ',', '，', '、':
+		return comma
+	case ':', '：', ';', '；', '—', '–', '→':
+		return pause
+	case '-':
+		if strings.HasPrefix(after, " ") {
+			return pause
+		}
+	case '(', '（':
+		return opening
+	case ')', '）':
+		return closing
+	}
+	return 0
+}
+
+// quotedLength measures the rest of a quotation or of inline code that r opens. It is 0 where r opens none.
+func quotedLength(r rune, after string) int {
+	var closer string
+	switch r {
+	case '"', '`':
+		closer = string(r)
+	case '“':
+		closer = "”"
+	case '「':
+		closer = "」"
+	case '《':
+		closer = "》"
+	default:
+		return 0
+	}
+	if i := strings.Index(after[:min(len(after), longestQuotation)], closer); i >= 0 {
+		return i + len(closer)
+	}
+	return 0
+}
+
+// clause is a sentence or a part of one, with its phrases marked.
+type clause struct {
+	// source is the text that the tokens' offsets point into.
+	source string
+	tokens []token
+	cues   cue
+}
+
+// readClause reuses the memory of buffer.
+func readClause(text string, buffer []token) clause {
+	tokens := appendTokens(buffer[:0], text)
+	return clause{text, tokens, thePhrasebook().mark(tokens)}
+}
+
+func (c clause) has(cues cue) bool { return c.cues&cues != 0 }
+
+// part returns the tokens from one index up to another.
+func (c clause) part(from, to int) clause {
+	part := clause{source: c.source, tokens: c.tokens[from:to]}
+	for i := range part.tokens {
+		part.cues |= part.tokens[i].cues
+	}
+	return part
+}
+
+// withoutAsides drops the cues of the remarks in brackets that open and close within the clause.
+func (c clause) withoutAsides() clause {
+	var outside, inside cue
+	for _, t := range c.tokens {
+		switch {
+		case t.cues&closing != 0:
+			inside = 0
+		case inside != 0 || t.cues&opening != 0:
+			inside |= t.cues
+		default:
+			outside |= t.cues
+		}
+	}
+	c.cues = outside | inside
+	return c
+}
+
+// first returns the index of the first token with any of the cues, or -1.
+func (c clause) first(cues cue) int {
+	for i := 0; c.has(cues) && i < len(c.tokens); i++ {
+		if c.tokens[i].cues&cues != 0 {
+			return i
+		}
+	}
+	return -1
+}
+
+// after returns the index that follows the phrase at i.
+func (c clause) after(i int) int { return min(i+max(c.tokens[i].length, 1), len(c.tokens)) }
+
+// lead returns the cues of the fillers that start the clause, and of the phrase after them.
+func (c clause) lead() (cues cue) {
+	for i := 0; i < len(c.tokens); i = c.after(i) {
+		if cues |= c.tokens[i].cues; c.tokens[i].cues&(filler|punctuation) == 0 {
+			break
+		}
+	}
+	return cues
+}
+
+func (c clause) String() string {
+	if len(c.tokens) == 0 {
+		return ""
+	}
+	return c.source[c.tokens[0].start:c.tokens[len(c.tokens)-1].end]
+}

@@ -1,0 +1,119 @@
+package prose
+
+import (
+	"iter"
+	"strings"
+)
+
+// Passage is a paragraph, a heading, a list item or a table row.
+type Passage struct {
+	// Text is a substring of the whole text, without the marker of its heading or item.
+	Text string
+	// List is the index of the first item of the list that this passage is an item of, or -1.
+	List int
+	// Labelled is set for an item such as "Option 2" or "方案二".
+	Labelled bool
+	Heading  bool
+}
+
+// IsBold reports whether the whole passage is in bold, as a heading written without # is.
+func (p Passage) IsBold() bool { return isBold(p.Text) }
+
+// AppendPassages adds the passages of a text, leaving out code and block quotes.
+func AppendPassages(passages []Passage, text string) []Passage {
+	var lists openLists
+	var rows table
+	start, end := 0, 0 // of the last passage, while a wrapped line may still join it
+	for lines := scanLines(text); lines.next(); {
+		if lines.kind != textLine {
+			start, rows = end, table{}
+			continue
+		}
+		if continues(lines.text[start:end], lines.body) {
+			end = lines.offset + len(lines.body)
+			passages[len(passages)-1].Text = lines.text[start:end]
+			continue
+		}
+		level, body := cutHeading(lines.body)
+		p := Passage{Text: body, List: -1, Heading: level > 0}
+		wasInTable := rows.inBody
+		if _, isRow := rows.readRow(lines.body); isRow {
+			if start = end; wasInTable {
+				p.Text, p.List = strings.Trim(body, "| \t"), lists.add(marker{style: style{delimiter: '|'}}, 0, len(passages))
+				passages = append(passages, p)
+			}
+			continue
+		}
+		if m, ok := parseMarker(body); ok && (m.rest != "" || m.labelled) {
+			if inner, ok := parseMarker(m.rest); ok && inner.labelled {
+				m.labelled = true // as in "1. Option 1"
+			}
+			p.Text, p.Labelled, p.List = itemText(m, body), m.labelled, lists.add(m, lines.indent, len(passages))
+		} else if lines.indent == 0 {
+			lists.interrupt()
+		}
+		passages = append(passages, p)
+		if start, end = lines.offset+len(lines.body), lines.offset+len(lines.body); !p.Heading && strings.HasSuffix(lines.body, p.Text) {
+			start -= len(p.Text)
+		}
+	}
+	return passages
+}
+
+// openLists are the lists that the next item may belong to, the outermost first.
+type openLists struct {
+	lists [maxNesting]openList
+	depth int
+}
+
+type openList struct {
+	style
+	first, indent, ordinal int
+}
+
+// add places the item with this index, and returns the index of the first item of its list.
+func (o *openLists) add(m marker, indent, index int) int {
+	for o.depth > 0 && o.lists[o.depth-1].indent > indent+1 {
+		o.depth--
+	}
+	for i := o.depth - 1; i >= 0 && o.lists[i].indent >= indent-1; i-- {
+		list := &o.lists[i]
+		if list.style != m.style {
+			continue
+		}
+		// A number that starts again after other text starts another list. Straight after its sibling, it is lazy numbering.
+		if o.depth = i; m.numbering == bullets || m.ordinal > 1 || list.ordinal == 1 && list.first == index-1 {
+			o.depth, list.ordinal = i+1, m.ordinal
+			return list.first
+		}
+	}
+	o.depth = min(o.depth+1, maxNesting)
+	o.lists[o.depth-1] = openList{m.style, index, indent, m.ordinal}
+	return index
+}
+
+// interrupt ends the bulleted lists. A numbered one may go on after a paragraph.
+func (o *openLists) interrupt() {
+	for i := range o.depth {
+		if o.lists[i].numbering == bullets {
+			o.depth = i
+			return
+		}
+	}
+}
+
+// SentencesOf yields each sentence of a passage, and whether it ends in a question mark.
+func SentencesOf(passage string) iter.Seq2[string, bool] {
+	return func(yield func(string, bool) bool) {
+		for s := (sentenceScanner{text: passage}); s.at < len(passage); {
+			start := s.at
+			end, asks := s.sentence()
+			if sentence := trimSentenceStart(passage[start:end]); sentence != "" && !yield(trimEmphasis(sentence), asks) {
+				return
+			}
+		}
+	}
+}
+
+// InlineOptions returns the items of a list within a line, as in "A) weekly or B) monthly".
+func InlineOptions(line string) []string { return appendInline(nil, line) }

@@ -1,0 +1,69 @@
+package vocabulary
+
+import (
+	"slices"
+
+	"github.com/rescore/rescore/rules/internal/dialogue"
+	"github.com/rescore/rescore/rules/internal/lang"
+	"github.com/rescore/rescore/transcripts"
+)
+
+// ask is something put to the user, with the place where it was said.
+type ask struct {
+	dialogue.Ask
+	position transcripts.Position
+	turn     int
+}
+
+var asks = newTable("ask",
+	func(a *ask) lang.Clue { return lang.Clue{Position: a.position, Turn: a.turn, Texts: []string{a.Text}} },
+	newField("text", text, "the question, the request or the item of a list", func(a *ask) lang.Value { return a.Text }),
+	newField("kind", lang.TypeChoice(string(dialogue.Confirm), string(dialogue.Choice), string(dialogue.Open)),
+		"`confirm` wants a yes or no, `choice` comes with alternatives, and `open` is any other",
+		func(a *ask) lang.Value { return string(a.Kind) }),
+)
+
+func dialogueFunctions() []*lang.Function {
+	turnOrText := []lang.Param{param("turn or text", turns.Type(), text)}
+	return []*lang.Function{{
+		Name: "asks", Params: turnOrText, Result: lang.TypeList(asks.Type()), BytesPerStep: bytesOfProse, Grows: true,
+		Doc: "what is put to the user: questions, requests such as \"Please send your ID\", and each item of a list of required details. " +
+			"A follow-up that only gives choices or an example is a part of the question before it.",
+		Call: ofTurnOrText(func(r *reading) *extracted { r.readAsks(); return &r.asks }),
+	}, {
+		Name: "choices", Params: turnOrText, Result: texts, BytesPerStep: bytesOfProse, Grows: true,
+		Doc:  "the alternatives that are offered: within a sentence, in a list, or in a structured question. A list of steps, changes or required details is no choice.",
+		Call: ofTurnOrText(func(r *reading) *extracted { r.readAsks(); return &r.choices }),
+	}, {
+		Name: "limitations", Params: turnOrText, Result: texts, BytesPerStep: bytesOfProse, Grows: true,
+		Doc: "the sentences in which the assistant says that something cannot or will not be done, given or answered. Refusals count; advice and conditions do not.",
+		Call: ofTurnOrText(func(r *reading) *extracted {
+			return r.limitations.once(func() []string { return dialogue.Limitations(r.text) })
+		}),
+	}}
+}
+
+// readAsks fills in the asks and the choices, which one reading gives together.
+func (r *reading) readAsks() {
+	if r.asks.list != nil {
+		return
+	}
+	found, offered := dialogue.Read(r.text)
+	for _, structured := range r.structured {
+		kind := dialogue.Choice
+		if len(structured.Choices) == 0 {
+			kind = dialogue.KindOf(structured.Question)
+		}
+		// An assistant may say a question aloud, and then put it through the tool.
+		found = slices.DeleteFunc(found, func(a dialogue.Ask) bool { return a.Text == structured.Question })
+		found, offered = append(found, dialogue.Ask{Text: structured.Question, Kind: kind}), append(offered, structured.Choices...)
+	}
+	r.choices.once(func() []string { return offered })
+	if r.asks.list = noItems; len(found) > 0 {
+		r.asks.texts = make([]string, len(found))
+		r.asks.list = asks.list(len(found), func(i int) ask {
+			r.asks.texts[i] = found[i].Text
+			return ask{found[i], r.position, r.turn}
+		})
+	}
+}
