@@ -44,6 +44,8 @@ const (
 	replyEvent
 	callEvent
 	skillEvent
+	// withdrawnEvent holds the place of an event that was taken back, so that marks stay valid.
+	withdrawnEvent
 )
 
 type event struct {
@@ -64,6 +66,8 @@ type call struct {
 	patch string
 	// dir is where a shell command ran, if the call says.
 	dir string
+	// answeredLater is set for a question whose result only says that it was put.
+	answeredLater bool
 }
 
 // Result is what a tool returned.
@@ -182,7 +186,7 @@ func (b *Builder) Settle(result Result) {
 
 func (b *Builder) answer(c *call, result Result) {
 	c.Output, c.Failed, c.Answered = result.Output, result.Failed, true
-	if c.Kind == transcripts.KindAsk && !c.Failed && !c.Subagent {
+	if c.Kind == transcripts.KindAsk && !c.Failed && !c.Subagent && !c.answeredLater {
 		answer := result.Answer
 		if answer == "" {
 			answer = chosen(result.Output.String())
@@ -202,54 +206,6 @@ func chosen(output string) string {
 		answers = append(answers, cmp.Or(answer.Text(), strings.Join(choices, ", ")))
 	}
 	return cmp.Or(strings.Join(answers, "\n"), output)
-}
-
-// Rewind takes back the events from a mark on.
-func (b *Builder) Rewind(mark int) {
-	if mark >= len(b.events) {
-		return
-	}
-	if from := b.events[mark].time; from != 0 {
-		for len(b.rewound) > 0 && b.rewound[len(b.rewound)-1][0] >= from {
-			b.rewound = b.rewound[:len(b.rewound)-1]
-		}
-		b.rewound = append(b.rewound, [2]int64{from, b.Time})
-	}
-	b.events, b.batch = b.events[:mark], nil
-}
-
-// Adopt merges in, by time, the calls and skills of subagents that were logged apart.
-func (b *Builder) Adopt(subagents ...*Builder) {
-	var theirs []event
-	for _, subagent := range subagents {
-		b.overflowed = b.overflowed || subagent.overflowed
-		for _, e := range subagent.events {
-			if e.kind == callEvent {
-				e.call.Subagent = true
-			}
-			if (e.kind == callEvent || e.kind == skillEvent) && !b.wasRewound(e.time) {
-				theirs = append(theirs, e)
-			}
-		}
-	}
-	if len(theirs) == 0 {
-		return
-	}
-	slices.SortStableFunc(theirs, func(x, y event) int { return cmp.Compare(x.time, y.time) })
-	merged := make([]event, 0, len(b.events)+len(theirs))
-	for i, e := range b.events {
-		for i > 0 && len(theirs) > 0 && theirs[0].time < e.time {
-			merged, theirs = append(merged, theirs[0]), theirs[1:]
-		}
-		merged = append(merged, e)
-	}
-	merged = append(merged, theirs...)
-	b.events = merged
-}
-
-func (b *Builder) wasRewound(time int64) bool {
-	i, _ := slices.BinarySearchFunc(b.rewound, time, func(span [2]int64, t int64) int { return cmp.Compare(span[0], t) })
-	return i > 0 && time < b.rewound[i-1][1]
 }
 
 // Note adds a caveat, once.

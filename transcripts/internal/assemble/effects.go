@@ -34,7 +34,8 @@ func (b *Builder) setEffects(run *transcripts.Run) {
 				disk.change(c, &b.args)
 			}
 			dir := c.dir
-			for _, command := range parseShell(c.Command) {
+			commands := parseShell(c.Command)
+			for _, command := range commands {
 				if len(command.words) == 2 && command.words[0] == "cd" && len(dir) < maxPath {
 					dir = resolve(dir, command.words[1])
 				}
@@ -42,7 +43,7 @@ func (b *Builder) setEffects(run *transcripts.Run) {
 				if command.prints() {
 					for _, word := range command.words {
 						if strings.HasSuffix(word, skillFile) {
-							skills.addLoaded(c, skillAt(resolve(dir, word)))
+							skills.addPrinted(c, skillAt(resolve(dir, word)), word, len(commands) == 1)
 						}
 					}
 				}
@@ -72,7 +73,7 @@ func skillAt(file string) string {
 
 type skillSet struct {
 	names []string
-	// loaded is false for a skill whose only call was never answered.
+	// loaded is false for a skill that may or may not have loaded, such as one whose only call was never answered.
 	loaded map[string]bool
 }
 
@@ -81,6 +82,25 @@ func (s *skillSet) add(name string) { s.note(name, true) }
 func (s *skillSet) addLoaded(c *call, name string) {
 	if !c.Failed {
 		s.note(name, c.Answered)
+	}
+}
+
+// addPrinted notes a skill whose file a shell command prints. The exit status belongs to the whole command line, so
+// where that holds several commands, only the output can tell whether this one worked.
+func (s *skillSet) addPrinted(c *call, name, file string, alone bool) {
+	if name == "" || alone || !c.Answered || s.loaded[name] {
+		s.addLoaded(c, name)
+		return
+	}
+	output := c.Output.String()
+	switch {
+	case strings.Contains(output, "\nname: "+name+"\n"):
+		s.add(name)
+	case strings.Contains(output, file+": No such file"), strings.Contains(output, file+"' for reading"):
+	case !c.Failed:
+		s.add(name)
+	case strings.Contains(output, "\n"):
+		s.note(name, false)
 	}
 }
 

@@ -1,7 +1,9 @@
 package assemble
 
 import (
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -32,6 +34,8 @@ type hunk struct {
 	anchor        string
 	before, after []string
 	atEnd         bool
+	// line is where the lines before start, counted from 1, in a hunk of a unified diff. Otherwise it is 0.
+	line int
 }
 
 func parsePatch(patch string) []fileChange {
@@ -69,13 +73,21 @@ func (f *fileChange) lastHunk() *hunk {
 	return &f.hunks[len(f.hunks)-1]
 }
 
+var unifiedHeader = regexp.MustCompile(`^@@ -(\d+)(?:,\d+)? \+\d+(?:,\d+)? @@`)
+
 func (f *fileChange) addLine(line string) {
 	if anchor, ok := strings.CutPrefix(line, "@@"); ok {
-		f.hunks = append(f.hunks, hunk{anchor: strings.TrimSpace(anchor)})
+		h := hunk{anchor: strings.TrimSpace(anchor)}
+		if numbers := unifiedHeader.FindStringSubmatch(line); numbers != nil {
+			h.line, _ = strconv.Atoi(numbers[1])
+			h.anchor = ""
+		}
+		f.hunks = append(f.hunks, h)
 		return
 	}
 	h := f.lastHunk()
 	switch {
+	case line == `\ No newline at end of file`:
 	case strings.HasPrefix(line, "+"):
 		h.after, f.added = append(h.after, line[1:]), append(f.added, line[1:]+"\n")
 	case strings.HasPrefix(line, "-"):
@@ -92,7 +104,11 @@ func applyHunks(text string, hunks []hunk, spend *budget) (string, bool) {
 	if text != "" {
 		lines = strings.Split(strings.TrimSuffix(text, "\n"), "\n")
 	}
+	total := len(lines)
 	for _, h := range hunks {
+		if skip := h.line - 1 - (total - len(lines)); skip > 0 && skip <= len(lines) {
+			done, lines = append(done, lines[:skip]...), lines[skip:]
+		}
 		if h.anchor != "" {
 			at := findLines(lines, []string{h.anchor}, false, spend)
 			if at < 0 {

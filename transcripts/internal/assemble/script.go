@@ -7,36 +7,66 @@ import (
 )
 
 // scriptCalls finds the shell commands and patches that are written as literals in the JavaScript of an exec call.
+// This is a guess, for recordings that do not say what the script really ran.
 func scriptCalls(script string) (commands, patches []string) {
 	for {
-		start := strings.IndexAny(script, "\"'`")
+		start := strings.IndexAny(script, "\"'`/")
 		if start < 0 {
 			return commands, patches
 		}
-		before := strings.TrimRight(script[:start], " \t\r\n")
+		if script[start] == '/' {
+			script = skipComment(script[start:])
+			continue
+		}
+		before, quote := strings.TrimRight(script[:start], " \t\r\n"), script[start]
 		var text string
-		text, script = cutLiteral(script[start:])
+		text, script = cutLiteral(script[start:], strings.HasSuffix(before, rawTag))
 		if text == "cmd" {
 			// A quoted key: drop its quotes, so that the value finds it in front.
 			if value := strings.TrimLeft(script, ": \t"); value != "" && strings.IndexByte("\"'`", value[0]) >= 0 {
 				before = "cmd:"
-				text, script = cutLiteral(value)
+				text, script = cutLiteral(value, false)
 			}
 		}
+		before = strings.TrimRight(strings.TrimSuffix(before, rawTag), " ")
 		switch {
 		case strings.HasSuffix(before, "cmd:"), strings.HasSuffix(before, "command:"):
 			commands = append(commands, text)
-		case strings.HasPrefix(strings.TrimSpace(text), patchOpening):
+		case strings.HasPrefix(strings.TrimSpace(text), patchOpening) && (quote != '`' || !strings.Contains(text, "${")):
 			patches = append(patches, text)
 		}
 	}
 }
 
-// cutLiteral decodes the JavaScript string at the start of s.
-func cutLiteral(s string) (text, rest string) {
+const rawTag = "String.raw"
+
+// ScriptIsLiteral reports whether all the commands and patches of an exec call can be read off its JavaScript.
+// It is false where the script computes some of them. Patches that are known from elsewhere do not count.
+func ScriptIsLiteral(script string, patchesKnown bool) bool {
+	commands, patches := scriptCalls(script)
+	isTemplate := strings.Contains(script, "`") && strings.Contains(strings.Join(commands, "\n"), "${")
+	return !isTemplate && (patchesKnown || len(patches) >= strings.Count(script, "tools.apply_patch(")) &&
+		len(commands) >= strings.Count(script, "tools.exec_command(")+strings.Count(script, "tools.shell_command(")
+}
+
+// skipComment returns what follows the comment at the start of s, or what follows the slash if it opens none.
+func skipComment(s string) string {
+	rest := s[1:]
+	if strings.HasPrefix(rest, "/") {
+		_, rest, _ = strings.Cut(rest, "\n")
+	} else if strings.HasPrefix(rest, "*") {
+		_, rest, _ = strings.Cut(rest, "*/")
+	}
+	return rest
+}
+
+// cutLiteral decodes the JavaScript string at the start of s. A raw one keeps its backslashes.
+func cutLiteral(s string, raw bool) (text, rest string) {
 	var out strings.Builder
 	for i := 1; i < len(s); i++ {
 		switch c := s[i]; {
+		case c == s[0] && raw:
+			return s[1:i], s[i+1:]
 		case c == s[0]:
 			if strict := tape.Parse(s[:i+1]); strict.IsString() {
 				return strict.Text(), s[i+1:]

@@ -23,6 +23,7 @@ func (b *Builder) FinishWithoutCalls() *transcripts.Run {
 }
 
 func (b *Builder) setTurns(run *transcripts.Run) {
+	b.dropWithdrawn()
 	var counts [skillEvent + 1]int
 	for i := range b.events {
 		counts[b.events[i].kind]++

@@ -1,7 +1,6 @@
 package formats
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/rescore/rescore/transcripts"
@@ -11,15 +10,26 @@ import (
 // claudeLog reads the user and assistant lines that Claude Code's session logs and its streams have in common.
 type claudeLog struct {
 	logDraft
-	clock clock
-	seen  map[string]struct{}
-	// usage holds the last count for each message, whose lines all repeat it.
-	usage     []tokens
-	messageAt map[string]int
+	clock    clock
+	seen     map[string]struct{}
+	requests *claudeRequests
+	// heard counts the user lines, results included.
+	heard int
+	// working is set while the agent that the log is about owes an answer, so that a log which ends there is partial.
+	working bool
+	// delegated is set once a call has given a subagent some work.
+	delegated bool
+	// feedback is what the human last typed on refusing a call. Each call of a refused batch repeats it.
+	feedback string
+	// structured is the JSON that a run with a schema gave as its answer. It ends the turn, whatever was said after it.
+	structured string
+
 	// pending is a slash command that has yet to show whether it is a prompt or a built-in.
 	pending *slashCommand
 	// caveat is set between the notice that opens a local command and that command.
 	caveat bool
+	// forked is set after a prompt that names a skill which runs in a subagent, and answers as a local command does.
+	forked bool
 	// branches maps a line to the mark of the prompt that followed it. A second prompt there is a rewind.
 	branches map[string]int
 	// chained is set once a reply names its parent. Only then does a prompt with none start the conversation again.
@@ -33,7 +43,7 @@ type slashCommand struct {
 }
 
 func newClaudeLog(in *Input, format string) claudeLog {
-	c := claudeLog{logDraft: newLogDraft(in, format), seen: map[string]struct{}{}, messageAt: map[string]int{}, branches: map[string]int{}}
+	c := claudeLog{logDraft: newLogDraft(in, format), seen: map[string]struct{}{}, requests: newClaudeRequests(), branches: map[string]int{}}
 	c.EarlyResults = true
 	return c
 }
@@ -46,100 +56,117 @@ func (c *claudeLog) isRepeat(line tape.Value) bool {
 	return id != "" && len(c.seen) == before
 }
 
+// isSynthetic reports an assistant message that Claude Code wrote itself.
+func isSynthetic(message tape.Value) bool { return message.Get("model").Text() == "<synthetic>" }
+
+func isAPIError(line tape.Value) bool {
+	return line.Get("isApiErrorMessage").IsTrue() || line.Get("error").IsString()
+}
+
 func (c *claudeLog) assistant(line tape.Value) {
 	message := line.Get("message")
-	model := message.Get("model")
-	synthetic := model.Text() == "<synthetic>"
-	if !c.Subagent {
-		failed := line.Get("isApiErrorMessage").IsTrue() || line.Get("error").IsString()
-		if synthetic && !failed {
-			return
-		}
+	synthetic := isSynthetic(message)
+	if failed := isAPIError(line); !c.Subagent && (failed || !synthetic) {
 		c.confirmCommand()
 		c.Run.Failed, c.chained = known(failed), c.chained || line.Get("parentUuid").IsString()
 		c.clock.work(c.Time)
+		c.feedback, c.forked = "", false
 	}
 	if synthetic {
+		c.setWorking(false)
 		return
 	}
 	if !c.Subagent {
-		c.setModel(model)
+		c.setModel(message.Get("model"))
 	}
-	c.meter(message.Get("id").Text(), tokensOf(message.Get("usage")))
-	if content := message.Get("content"); opening(content) != `(no content)"` || content.Len() > 1 {
+	request, isNew := c.requests.meter(c, line, message)
+	if isNew {
+		c.replies++
+	}
+	content, stop := message.Get("content"), message.Get("stop_reason").Text()
+	call, last := lastBlock(content)
+	c.setWorking(call != "" || stop == "tool_use" || stop == "" && strings.HasSuffix(last, "thinking"))
+	if request.log != c || call != "" && call == request.lastCall {
+		return // a copy of a line that has been read
+	}
+	if call != "" {
+		request.lastCall = call
+	}
+	if message.Get("tool_calls").First().Exists() {
+		c.reportUnreadable("this is another agent's log, whose messages have `tool_calls` that cannot be read")
+	}
+	if skill := line.Get("attributionSkill").Text(); skill != "" {
+		c.Skill(skill)
+	}
+	if opening(content) != `(no content)"` || content.Len() > 1 {
 		c.assistantContent(content)
 	}
 }
 
-func (c *claudeLog) meter(id string, spent tokens) {
-	i, ok := c.messageAt[id]
-	if !ok || id == "" {
-		c.messageAt[id], c.usage = len(c.usage), append(c.usage, spent)
-		c.replies++
-	} else if spent.total() > 0 {
-		c.usage[i] = spent
+// lastBlock returns the id of the last call that awaits a result in some content, and the type of its last block.
+func lastBlock(content tape.Value) (call, kind string) {
+	for block := range content.Items() {
+		if kind = block.Get("type").Text(); kind == "tool_use" {
+			call = block.Get("id").Text()
+		}
 	}
+	return call, kind
 }
 
-func (c *claudeLog) spent() tokens {
-	var sum tokens
-	for _, spent := range c.usage {
-		sum.add(spent)
+func (c *claudeLog) setWorking(working bool) {
+	if !c.Subagent {
+		c.working = working
 	}
-	return sum
 }
 
 func (c *claudeLog) user(line tape.Value) {
 	content := line.At("message", "content")
-	results := false
+	c.heard++
+	injected := line.Get("isMeta").IsTrue() || line.Get("isSynthetic").IsTrue()
+	results := 0
 	for block := range content.Items() {
-		if block.Get("type").Text() != "tool_result" {
-			continue
-		}
-		results = true
-		details := line.Any("toolUseResult", "tool_use_result")
-		if c.toolResult(block, answersOf(details)) == transcripts.KindAsk || awaitedHuman(details) {
-			c.clock.wait(c.Time)
-		} else if !c.Subagent {
-			c.clock.work(c.Time)
+		if block.Get("type").Text() == "tool_result" {
+			results++
+			c.result(line, block)
 		}
 	}
-	if results || line.Get("isCompactSummary").IsTrue() {
-		return
-	}
-	if c.Subagent {
-		c.uncalledSkill(content)
-		return
-	}
-	if line.Get("isMeta").IsTrue() || line.Get("isSynthetic").IsTrue() {
+	switch {
+	case line.Get("isCompactSummary").IsTrue():
+	case results > 0:
+		// The human can add a message while approving a call.
+		if content.Len() > results && !injected && !c.Subagent {
+			if text, _ := typedText(content); text != "" && !hasAnyPrefix(text, "<command-", skillBody) {
+				c.Human(text)
+			}
+		}
+	case c.Subagent:
+		c.uncalledSkills(content)
+	case injected:
 		c.injected(content)
-		return
-	}
-	if origin := line.At("origin", "kind").Text(); origin != "" && origin != "human" {
+	case !isFromHuman(line):
 		c.clock.wait(c.Time)
-		return
+	default:
+		c.typed(content, line.Get("parentUuid").Text())
 	}
-	c.typed(content, line.Get("parentUuid").Text())
 }
 
-// awaitedHuman reports the details of a result that is the human's decision: a plan approved, or a call refused.
-func awaitedHuman(details tape.Value) bool {
-	return details.Has("plan") || hasAnyPrefix(opening(details), "User rejected tool use", "Error: The user doesn't want to")
-}
-
-func answersOf(details tape.Value) string {
-	var answers []string
-	for _, answer := range details.Get("answers").Members() {
-		answers = append(answers, textOf(answer, ", "))
+func (c *claudeLog) result(line, block tape.Value) {
+	details := line.Any("toolUseResult", "tool_use_result")
+	kind := c.toolResult(block, answersOf(details))
+	feedback, refused := refusal(block, details)
+	if kind == transcripts.KindAsk || refused || details.Has("plan") { // the human had to decide
+		c.clock.wait(c.Time)
+	} else if !c.Subagent {
+		c.clock.work(c.Time)
 	}
-	return strings.Join(answers, "\n")
+	c.delegated = c.delegated || kind == transcripts.KindAgent && !block.Get("is_error").IsTrue()
+	// A refusal with no feedback hands the turn back to the human.
+	c.setWorking((!refused || feedback != "") && !line.Get("toolEndsTurn").IsTrue())
+	if feedback != "" && feedback != c.feedback {
+		c.feedback = feedback
+		c.Human(feedback)
+	}
 }
-
-const (
-	skillBody = "Base directory for this skill:"
-	// skillNotice follows the model's call of a skill in some versions, in the tags of a command that the human typed.
-	skillNotice = `<command-message>The "`
-)
 
 // injected reads text that Claude Code added: the body of a command or skill, or a notice.
 func (c *claudeLog) injected(content tape.Value) {
@@ -151,16 +178,19 @@ func (c *claudeLog) injected(content tape.Value) {
 	command := c.pending
 	c.confirmCommand()
 	if command == nil {
-		c.uncalledSkill(content)
+		c.uncalledSkills(content)
 	} else if strings.HasPrefix(head, skillBody) {
 		c.Skill(command.name)
 	}
 }
 
-// uncalledSkill reads the body of a skill that no call and no recorded command asked for: one that runs in a subagent
-// of its own, or that the prompt of a stream named.
-func (c *claudeLog) uncalledSkill(content tape.Value) {
-	if !c.sawSkillCall && strings.HasPrefix(opening(content), skillBody) {
+// uncalledSkills reads skills that no call and no recorded command asked for: those that an agent's definition
+// preloads, one that runs in a subagent of its own, or one that the prompt of a stream named.
+func (c *claudeLog) uncalledSkills(content tape.Value) {
+	switch head := opening(content); {
+	case strings.HasPrefix(head, "<command-message>") && strings.Contains(head, "<skill-format>true"):
+		c.Skill(between(textOf(content, "\n"), "command-name"))
+	case !c.sawSkillCall && strings.HasPrefix(head, skillBody):
 		dir, _, _ := strings.Cut(textOf(content, "\n"), "\n")
 		dir = strings.TrimRight(dir, "/\\ \r")
 		c.Skill(dir[strings.LastIndexAny(dir, `/\`)+1:])
@@ -172,7 +202,7 @@ func (c *claudeLog) typed(content tape.Value, parent string) {
 	text, human := typedText(content)
 	switch trimmed := strings.TrimSpace(text); {
 	case hasAnyPrefix(trimmed, "<local-command-stdout>", "<local-command-stderr>"):
-		c.pending, c.caveat = nil, false
+		c.localOutput(trimmed)
 	case c.sawSkillCall && strings.HasPrefix(trimmed, skillNotice):
 	case hasAnyPrefix(trimmed, "<command-name>", "<command-message>"):
 		c.pending = nil
@@ -180,47 +210,29 @@ func (c *claudeLog) typed(content tape.Value, parent string) {
 		if !c.caveat && !isBuiltIn(name) {
 			c.pending = &slashCommand{name, between(text, "command-args"), parent, c.At, c.Time}
 		}
-		c.caveat = false
+		c.caveat, c.forked = false, false
 	case strings.HasPrefix(trimmed, skillBody):
 		c.injected(content)
+	case isBuiltIn(trimmed):
 	case human:
-		c.pending, c.caveat = nil, false
+		c.pending, c.caveat, c.forked = nil, false, c.caveat && strings.HasPrefix(trimmed, "/")
 		c.prompt(text, parent)
+	case strings.HasPrefix(opening(content), interrupted):
+		c.caveat, c.working = false, false
 	default:
 		c.caveat = false
-		if !strings.HasPrefix(opening(content), "[Request interrupted") {
-			c.clock.wait(c.Time)
-		}
+		c.clock.wait(c.Time)
 	}
 }
 
-// typedText returns content without the parts that Claude Code injects, and whether anything is left.
-func typedText(content tape.Value) (text string, human bool) {
-	var texts []string
-	add := func(part tape.Value) {
-		if kind := part.Get("type").Text(); kind == "image" || kind == "document" {
-			human = true
-		}
-		text := withoutReminders(partText(part).Text())
-		if trimmed := strings.TrimSpace(text); trimmed != "" && !hasAnyPrefix(trimmed, "<task-notification>", "<bash-input>",
-			"<bash-stdout>", "<bash-stderr>", "[Request interrupted by user", "<ide_opened_file>", "<ide_selection>", "<ide_diagnostics>",
-			"<session-start-hook>", "<user-prompt-submit-hook>", "<user-memory-input>", "<tick>", "<goal>", "<teammate-message",
-			"<local-command-caveat>", "Caveat: The messages below were generated", "Stop hook feedback:",
-			"This session is being continued from a previous conversation") {
-			texts = append(texts, text)
-		}
+// localOutput reads what a command printed that was not sent to the model. For a forked skill, that is the answer.
+func (c *claudeLog) localOutput(text string) {
+	if c.forked {
+		c.Say(between(text, "local-command-stdout"))
+		c.clock.work(c.Time)
+		c.working, c.delegated = false, true
 	}
-	add(content)
-	for part := range content.Items() {
-		add(part)
-	}
-	return strings.Join(texts, "\n"), human || len(texts) > 0
-}
-
-// isBuiltIn knows the commands that never reach the model, for logs that do not keep their output.
-func isBuiltIn(command string) bool {
-	return slices.Contains([]string{"/clear", "/compact", "/config", "/context", "/cost", "/exit", "/export", "/help", "/login",
-		"/logout", "/mcp", "/model", "/permissions", "/quit", "/rename", "/resume", "/rewind", "/status", "/usage"}, command)
+	c.pending, c.caveat, c.forked = nil, false, false
 }
 
 // confirmCommand starts the turn of a slash command that has turned out to be a prompt.
@@ -236,10 +248,18 @@ func (c *claudeLog) confirmCommand() {
 }
 
 func (c *claudeLog) prompt(text, parent string) {
+	c.sayStructured()
 	if mark, again := c.branches[parent]; again && (parent != "" || c.chained) {
 		c.Rewind(mark)
 	}
-	c.branches[parent] = c.Len()
+	c.branches[parent], c.working = c.Len(), true
 	c.clock.prompt(c.Time)
 	c.Human(text)
+}
+
+func (c *claudeLog) sayStructured() {
+	if c.structured != "" {
+		c.Say(c.structured)
+		c.structured = ""
+	}
 }

@@ -9,17 +9,24 @@ import (
 type claudeStream struct {
 	claudeLog
 	sessionID string
+	tasks     claudeTasks
 	// streamed is set by any event but a result, and ended from a result until the model speaks again.
 	streamed, ended bool
-	// background is set once a task may wake the model with no human message.
-	background bool
-	spoke      bool
+	// spoke is set once the model has, and echoed while a command's output stands in for its reply.
+	spoke, echoed bool
 	// greeted is set by an init since the last result. Each process opens with one, and so may each turn.
 	greeted bool
-	// perResult sums the usage that leaves out subagents. The whole is cumulative, and so is the cost.
-	perResult        tokens
-	whole            runningTotal
-	bankedCost, cost float64
+	// woken is set while the end of a background task may be what makes the model speak, and not the human.
+	woken bool
+	// guessedTurn is the mark of a turn that has no recorded prompt and no result yet, or 0.
+	guessedTurn int
+	// unlogged is set by work whose requests the stream does not show, such as a compaction.
+	unlogged bool
+
+	// spent adds up what the results report. Their totals run on, and latest holds the last of them.
+	spent, latest claudeTotals
+	// perResult sums the usage that leaves out subagents, for results that have no totals.
+	perResult ledger
 	// partial is the id of the message whose partial events are arriving, and outputs has their true counts.
 	partial string
 	outputs map[string]int
@@ -40,7 +47,7 @@ func isClaudeStream(v tape.Value) bool {
 }
 
 func newClaudeStream(in *Input) logReader {
-	return &claudeStream{claudeLog: newClaudeLog(in, "claude-stream"), outputs: map[string]int{}}
+	return &claudeStream{claudeLog: newClaudeLog(in, "claude-stream"), tasks: claudeTasks{}, outputs: map[string]int{}}
 }
 
 func (s *claudeStream) opensAnother(v tape.Value) bool {
@@ -58,30 +65,20 @@ func (s *claudeStream) add(event tape.Value) {
 	s.Subagent = event.Get("parent_tool_use_id").IsSet()
 	switch kind := event.Get("type").Text(); kind {
 	case "system":
-		switch s.streamed = true; event.Get("subtype").Text() {
-		case "init":
-			s.Run.Dir, s.greeted = event.Get("cwd").Text(), true
-			s.setModel(event.Get("model"))
-		case "task_started", "task_notification":
-			s.background = true
-		}
+		s.streamed = true
+		s.system(event)
 	case "user":
 		if s.streamed = true; !s.isRepeat(event) {
 			before := s.Len()
 			s.user(event)
-			s.ended = s.ended && s.Len() == before
+			s.tasks.results(event)
+			// A notice that arrives before a result goes to the model with it, and wakes nobody later.
+			s.ended, s.woken = s.ended && (s.Subagent || s.Len() == before), s.woken && (s.Subagent || !s.working)
 		}
 	case "assistant":
-		if s.streamed = true; s.isRepeat(event) {
-			return
+		if s.streamed = true; !s.isRepeat(event) {
+			s.reply(event)
 		}
-		if !s.Subagent {
-			if s.ended && !s.background && s.pending == nil {
-				s.UnrecordedHuman()
-			}
-			s.ended, s.spoke = false, true
-		}
-		s.assistant(event)
 	case "stream_event":
 		switch inner := event.Get("event"); inner.Get("type").Text() {
 		case "message_start":
@@ -91,85 +88,153 @@ func (s *claudeStream) add(event tape.Value) {
 		}
 	case "result":
 		if !s.isRepeat(event) {
-			s.result(event)
+			s.conclude(event)
 		}
-	case "tool_call":
-		s.refuse(s.in.problem(s.At.Line, "this is another agent's stream, whose tool_call events cannot be read"))
+	case "tool_call", "tool_use", "tool_result":
+		if kind == "tool_call" || !s.sawBlocks {
+			s.refuse(s.in.problem(s.At.Line, "this is another agent's stream, whose %s events cannot be read", kind))
+		}
 	}
 }
 
-func (s *claudeStream) result(event tape.Value) {
-	subtype := event.Get("subtype").Text()
-	s.Run.Failed = known(event.Get("is_error").IsTrue() || hasAnyPrefix(subtype, "error"))
-	s.ended, s.Subagent = true, false
-	if text := event.Get("result").Text(); !s.spoke && (text != "" || s.Len() == 0) {
-		if s.Run.Failed.Value {
-			text = "" // the error, which is no reply
-		}
+func (s *claudeStream) system(event tape.Value) {
+	switch event.Get("subtype").Text() {
+	case "init":
+		s.Run.Dir, s.greeted = event.Get("cwd").Text(), true
+		s.setModel(event.Get("model"))
+	case "task_started", "task_progress":
+		s.tasks.progress(event)
+	case "task_notification":
+		s.woken = !s.tasks.progress(event).inForeground || s.woken
+	case "compact_boundary":
+		s.unlogged = true
+	}
+}
+
+func (s *claudeStream) reply(event tape.Value) {
+	message := event.Get("message")
+	switch {
+	case s.Subagent:
+	case isSynthetic(message) && !isAPIError(event):
+		s.echoed = true
+	default:
+		s.resume()
+		s.spoke, s.echoed = true, false
+	}
+	s.tasks.assistant(event.Get("parent_tool_use_id").Text(), message.Get("content"))
+	s.assistant(event)
+}
+
+// resume starts a turn if the last one has ended. The stream does not keep the message that began it.
+func (s *claudeStream) resume() {
+	if s.ended && !s.woken && s.pending == nil {
+		s.guessedTurn = s.Len()
+		s.UnrecordedHuman()
+	}
+	s.woken = s.woken && !s.ended && !s.greeted
+	s.ended = false
+}
+
+// conclude reads a result, which ends a turn.
+func (s *claudeStream) conclude(event tape.Value) {
+	s.Subagent = false
+	s.Run.Failed = known(event.Get("is_error").IsTrue() || hasAnyPrefix(event.Get("subtype").Text(), "error"))
+	text, command := event.Get("result").Text(), event.Get("local_command").Text()
+	structured := event.Get("structured_output")
+	if s.Run.Failed.Value || structured.IsSet() && tape.Parse(text).IsSet() {
+		text = "" // an error is no reply, and the structured answer is added below
+	}
+	if s.Len() == 0 || text != "" && (!s.spoke || s.echoed && (command == "" || command == "custom")) {
+		s.resume()
 		s.Say(text)
+	}
+	if structured.IsSet() {
+		s.Say(structured.Raw())
+	}
+	if s.guessedTurn > 0 && !isFromHuman(event) {
+		s.Withdraw(s.guessedTurn)
 	}
 	if seconds := secondsOfMillis(event.Get("duration_ms")); seconds.Known {
 		s.Run.Seconds = known(s.Run.Seconds.Value + seconds.Value)
 	}
 	s.spend(event)
+	s.ended, s.echoed, s.greeted, s.guessedTurn = true, false, false, 0
 }
 
-// spend reads a result's tokens and cost. Their totals run on within a process, and start again in one that resumed it.
+// spend reads a result's tokens and cost. Its totals run on within a process. In a process that resumes a session
+// they start again in older versions, and in newer ones they include the earlier turns.
 func (s *claudeStream) spend(event tape.Value) {
-	own := tokensOf(event.Get("usage"))
-	s.perResult.add(own)
-	var whole tokens
+	totals, own := totalsOf(event.Get("modelUsage")), tokensOf(event.Get("usage"))
+	cost, priced := event.Any("total_cost_usd", "total_cost", "cost_usd").Float()
+	if totals.cost = cost; !priced {
+		totals.cost = s.latest.cost
+	}
 	most := 0
 	for model, usage := range event.Get("modelUsage").Members() {
-		spent := tokensOf(usage)
-		if whole.add(spent); spent.total() > most && !s.streamed {
-			most, s.Run.Model = spent.total(), model
+		if n := tokensOf(usage).total(); n > most && !s.streamed {
+			most, s.Run.Model = n, model
 		}
 	}
-	// A total that ran on would have grown by at least this result's own usage.
-	grown := whole.minus(s.whole.latest)
-	resumed := s.greeted && whole.recorded && (grown.input < own.input || grown.output < own.output)
-	if s.greeted = false; resumed {
-		s.whole.restart()
+	s.perResult.add(s.Run.Model, own)
+
+	if !s.greeted {
+		own = tokens{} // the same process goes on, and its last totals may already have covered this turn
 	}
-	s.whole.set(whole)
-	if cost, ok := event.Any("total_cost_usd", "total_cost", "cost_usd").Float(); ok {
-		if resumed || cost < s.cost {
-			s.bankedCost += s.cost
+	grown := totals.since(s.latest, own)
+	if record := event.Get("model_usage_since_last_result"); record.IsObject() {
+		exact := totalsOf(record)
+		if s.spent.tokens == nil && exact.tokens.sum().total() < grown.tokens.sum().total() {
+			s.Note("The stream resumes a session. Its totals include earlier turns, which are left out of its tokens and cost.")
 		}
-		s.cost, s.Run.Cost = cost, known(s.bankedCost+cost)
+		if exact.tokens.sum().total() != grown.tokens.sum().total() {
+			grown = exact
+		}
+	} else if s.latest.tokens == nil && s.streamed && len(s.tasks) == 0 && !s.unlogged && own.input > 0 && totals.tokens[s.Run.Model].input >= own.input*3/2 {
+		s.Note("The totals include requests that the stream does not show, such as the earlier turns of a resumed session.")
+	}
+	s.spent.add(grown)
+	if s.latest.cost = totals.cost; totals.tokens.sum().total() > 0 {
+		s.latest.tokens = totals.tokens
+	}
+	if priced {
+		s.Run.Cost = known(s.spent.cost)
 	}
 }
 
 func (s *claudeStream) finish() *transcripts.Run {
-	switch whole := s.whole.sum(); {
+	shown, metered := s.requests.spent(0, len(s.requests.list)).sum(), s.latest.tokens != nil
+	switch {
 	case !s.ended:
-		s.finishUnended()
-	case whole.total() > 0:
-		s.Run.Tokens = whole.usage()
+		s.finishUnended(shown)
+	case metered:
+		s.spent.tokens.setTokens(&s.Run)
+		if s.spent.tokens.sum().input < shown.input {
+			s.Run.AddGap(transcripts.FactTokens|transcripts.FactCost|transcripts.FactSeconds, "Some of the stream's requests are in the totals of no result.")
+		}
 	default:
-		s.Run.Tokens = s.perResult.usage()
+		s.perResult.setTokens(&s.Run)
 	}
 	if !s.streamed {
 		s.Run.Format = claudeJSON
 		return s.FinishWithoutCalls()
 	}
+	if s.ended {
+		s.tasks.addGaps(s.draft, metered)
+	}
 	s.Run.Steps = known(s.replies)
-	return s.Finish()
+	return s.draft.finish()
 }
 
-// finishUnended keeps what is true of a stream that stops before its result.
-func (s *claudeStream) finishUnended() {
-	s.Note("The stream stops before its result, so how the run ended is unknown.")
+// finishUnended keeps what is true of a stream that stops before its result, whose messages have the tokens shown.
+func (s *claudeStream) finishUnended(shown tokens) {
+	s.Run.AddGap(transcripts.AllFacts, "The stream stops before its result, so how the run ended is unknown.")
 	s.Run.Failed.Known = s.Run.Failed.Value
 	s.Run.Cost, s.Run.Seconds = transcripts.Maybe[float64]{}, transcripts.Maybe[float64]{}
-	spent, exact := s.spent(), true
-	spent.output = 0
-	for id := range s.messageAt {
-		n, ok := s.outputs[id]
-		spent.output, exact = spent.output+n, exact && ok
+	// A message's own output count is a placeholder. Only partial events have the true one.
+	shown.output = 0
+	for i := range s.requests.list {
+		n, ok := s.outputs[s.requests.list[i].id]
+		shown.output, shown.lacksOutput = shown.output+n, shown.lacksOutput || !ok
 	}
-	if s.Run.Tokens = spent.usage(); !exact {
-		s.Run.Tokens.Output, s.Run.Tokens.Total = transcripts.Maybe[int]{}, transcripts.Maybe[int]{}
-	}
+	s.Run.Tokens = shown.usage()
 }

@@ -16,6 +16,8 @@ type codexExec struct {
 	spent  runningTotal
 	// unmetered is set from a turn's start until it completes with its usage.
 	unmetered bool
+	// ended is set once the last turn has completed or failed.
+	ended bool
 }
 
 type codexItem struct {
@@ -52,7 +54,7 @@ func (c *codexExec) add(event tape.Value) {
 	case "turn.started":
 		c.flush()
 		c.UnrecordedHuman()
-		c.Run.Failed, c.unmetered = transcripts.Maybe[bool]{}, true
+		c.Run.Failed, c.unmetered, c.ended = transcripts.Maybe[bool]{}, true, false
 	case "item.started", "item.updated", "item.completed":
 		item := event.Get("item")
 		id := item.Get("id").Text()
@@ -63,9 +65,9 @@ func (c *codexExec) add(event tape.Value) {
 		}
 	case "turn.completed":
 		c.spent.set(tokensOf(event.Get("usage")))
-		c.Run.Failed, c.unmetered = known(false), false
+		c.Run.Failed, c.unmetered, c.ended = known(false), false, true
 	case "turn.failed":
-		c.Run.Failed = known(true)
+		c.Run.Failed, c.ended = known(true), true
 	case "error":
 		if !c.Run.Failed.Known {
 			c.Run.Failed = known(true) // unless the turn recovers and completes
@@ -82,8 +84,11 @@ func (c *codexExec) flush() {
 		switch kind := item.Any("type", "item_type").Text(); kind {
 		case "agent_message", "assistant_message":
 			c.Say(item.Get("text").Text())
-		case "reasoning", "error", "":
+		case "reasoning", "error", "context_compaction", "user_message", "":
 		default:
+			if item.Get("tool").Text() == "spawn_agent" && item.Get("status").Text() != "failed" {
+				c.Run.AddGap(transcripts.SubagentFacts, "The stream leaves out the work of subagents; the rollouts have it.")
+			}
 			if kind == "mcp_tool_call" {
 				c.Call("", "mcp__"+item.Get("server").Text()+"__"+item.Get("tool").Text(), item.Get("arguments"))
 			} else {
@@ -118,8 +123,8 @@ func (c *codexExec) finish() *transcripts.Run {
 	if !c.unmetered {
 		c.Run.Tokens = c.spent.sum().usage()
 	}
-	if !c.Run.Failed.Known {
-		c.Note("The stream stops before its last turn ends, so how the run ended is unknown.")
+	if !c.ended {
+		c.Run.AddGap(transcripts.AllFacts, "The stream stops before its last turn ends, so how the run ended is unknown.")
 	}
 	return c.Finish()
 }

@@ -10,10 +10,28 @@ import (
 	"github.com/rescore/rescore/transcripts/internal/tape"
 )
 
-var codexKinship = kinship{"codex", func(_ string, first tape.Value) (id, parent string) {
+// codexKinship files a subagent, a reviewer or a guardian under the thread that started it. It files the later
+// segments of a thread under a name of their own.
+var codexKinship = kinship{"codex", func(path string, first tape.Value) (id, parent string) {
 	meta := first.Get("payload")
-	return meta.Get("id").Text(), codexParent(meta)
+	if id = meta.Get("id").Text(); isLaterSegment(path, meta) {
+		return "", segmentsOf(id)
+	}
+	return id, codexParent(meta)
 }}
+
+func segmentsOf(thread string) string { return "segments of " + thread }
+
+func codexParent(meta tape.Value) string {
+	return meta.At("source", "subagent", "thread_spawn", "parent_thread_id").Or(meta.Get("parent_thread_id")).Text()
+}
+
+// isLaterSegment reports a rollout that carries on the thread of another, as Codex writes when a message is edited.
+// A fork also names the history that it builds on, but that is another thread's.
+func isLaterSegment(path string, meta tape.Value) bool {
+	id := meta.Get("id").Text()
+	return id != "" && (meta.At("history_base", "thread_id").Text() == id || strings.Contains(filepath.Base(path), id+"_") && meta.Has("history_mode"))
+}
 
 // rollouts indexes the rollouts of the whole scan, since a subagent that starts after midnight is in another folder.
 func (k *Kin) rollouts() *index {
@@ -29,13 +47,14 @@ func (k *Kin) rollouts() *index {
 	})
 }
 
-// codexSubagents returns the rollouts that a thread spawned. Those beside it win, so that copies of an archive stay apart.
-func (k *Kin) codexSubagents(path, thread string) []string {
-	if k == nil {
+// codexRelatives returns the rollouts that are filed under a name, for the thread whose rollout is at a path.
+// Those in another folder that has the same thread are left out, so that copies of an archive stay apart.
+func (k *Kin) codexRelatives(path, thread, name string) []string {
+	if k == nil || thread == "" {
 		return nil
 	}
-	logs := slices.Clone(k.index(codexKinship, filepath.Dir(path), "").subagents[thread])
-	for _, file := range k.rollouts().subagents[thread] {
+	logs := slices.Clone(k.index(codexKinship, filepath.Dir(path), "").subagents[name])
+	for _, file := range k.rollouts().subagents[name] {
 		if dir := filepath.Dir(file); dir != filepath.Dir(path) && len(k.index(codexKinship, dir, "").sessions[thread]) == 0 {
 			logs = append(logs, file)
 		}
@@ -43,8 +62,8 @@ func (k *Kin) codexSubagents(path, thread string) []string {
 	return logs
 }
 
-// codexParentIsRead reports whether a thread, or the one at the top of its family, is read.
-func (k *Kin) codexParentIsRead(path, thread string) bool {
+// codexThreadIsRead reports whether a thread, or the one at the top of its family, is read.
+func (k *Kin) codexThreadIsRead(path, thread string) bool {
 	if k == nil || thread == "" {
 		return false
 	}

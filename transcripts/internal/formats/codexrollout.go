@@ -10,19 +10,33 @@ import (
 // codexRollout reads the log that Codex keeps under ~/.codex/sessions.
 type codexRollout struct {
 	logDraft
-	thread string
-	clock  clock
-	// nested is set for a subagent's rollout that is read for its parent.
-	nested, spawned bool
-	// marks are where the turns began, for rolling them back.
-	marks []int
+	thread  string
+	clock   clock
+	usage   codexUsage
+	scripts codexScripts
+	replay  codexReplay
 
-	spent runningTotal
-	// inherited is the part of the running total that a fork's parent spent.
-	inherited tokens
-	// replaying is set while a fork repeats its parent's lines, and replayHasIDs if their turns have ordered ids.
-	forked, replaying, replayHasIDs bool
+	// turns says where each turn began, for rolling it back, and ordinal is that of the present line.
+	turns   []codexTurn
+	ordinal int
+	// working is set while a turn is open. marksTurns is set for a rollout that has events for their starts and ends.
+	working, marksTurns bool
+	// said is the last reply and its mark. It may turn out to be the summary of a compaction.
+	said     string
+	saidMark int
+
+	// nested is set for a rollout that is read for the thread that started it, and wasSpawned if the model did that.
+	nested, hasParent, wasSpawned bool
+	// inLaterSegment is set as the reader enters another file of the thread, and lacksStart if it began in such a file.
+	inLaterSegment, lacksStart bool
+	// spawns counts the subagents that were started, and spawning holds the ids of the calls that asked for one.
+	spawns   int
+	spawning map[string]bool
+	// reviewed is set once a review has begun, and reviewing until it ends. A reviewer works in a thread of its own.
+	reviewed, reviewing bool
 }
+
+type codexTurn struct{ mark, ordinal int }
 
 func isCodexRollout(v tape.Value) bool {
 	switch v.Get("type").Text() {
@@ -40,12 +54,8 @@ func newCodexRollout(in *Input) logReader {
 	return &codexRollout{logDraft: newLogDraft(in, "codex-rollout")}
 }
 
-func codexParent(meta tape.Value) string {
-	return meta.At("source", "subagent", "thread_spawn", "parent_thread_id").Text()
-}
-
 func (c *codexRollout) opensAnother(v tape.Value) bool {
-	if c.thread == "" || c.replaying || c.nested {
+	if c.thread == "" || c.replay.active || c.nested || c.hasParent && c.Len() == 0 {
 		return false
 	}
 	if v.Get("type").Text() == "session_meta" {
@@ -60,165 +70,167 @@ func (c *codexRollout) add(line tape.Value) {
 	if t := millis(line.Get("timestamp")); t != 0 && payload.Exists() {
 		c.Time = t
 	}
-	if c.replaying && c.replays(kind, payload, c.Time-previous) {
+	c.ordinal = count(line.Get("ordinal"))
+	if c.replay.active && c.replay.covers(line, c.thread, c.Time-previous) {
+		if payload.Get("type").Text() == "token_count" {
+			c.usage.snapshot(payload.Get("info"), true)
+		}
 		return
 	}
 	switch {
-	case kind == "session_meta" || isLegacyHeader(line):
-		c.begin(payload.Or(line))
-	case kind == "turn_context":
-		c.setModel(payload.Get("model"))
 	case kind == "event_msg":
 		c.event(payload)
 	case kind == "response_item":
-		c.responseItem(payload)
+		if !line.At("metadata", "compaction_output").IsTrue() {
+			c.responseItem(payload)
+		}
+	case kind == "token_usage_record":
+		c.usage.record(payload)
+		c.replying = false
+	case kind == "turn_context":
+		c.setModel(payload.Get("model"))
+		c.usage.model = payload.Get("model").Text()
+	case kind == "compacted":
+		if c.said != "" && c.saidMark == c.Len()-1 && strings.HasSuffix(payload.Get("message").Text(), c.said) {
+			c.Withdraw(c.saidMark)
+			c.replies, c.said, c.replying = c.replies-1, "", false
+		}
+	case kind == "session_meta" || isLegacyHeader(line):
+		c.begin(payload.Or(line))
 	case !payload.Exists() && kind != "":
 		c.responseItem(line)
 	}
 }
 
-func (c *codexRollout) begin(meta tape.Value) {
-	if c.thread != "" {
-		return
-	}
-	c.thread, c.Run.Dir = meta.Get("id").Text(), meta.Get("cwd").Text()
-	c.key = c.thread
-	c.forked = meta.Get("forked_from_id").IsSet()
-	c.replaying = c.forked
-	if parent := codexParent(meta); parent != "" && !c.nested {
-		// In a joined file the subagent is not the first run, and no other reader would pick it up.
-		c.belongsElsewhere = c.At.Line <= 1 && c.in.Kin.codexParentIsRead(c.in.Path, parent)
-		c.Note("This is a subagent's log, read without the session that started it.")
-	}
-}
-
-// replays reports whether a line of a fork is still its parent's. Those are written in one burst, and their turns
-// have ids from before the fork's own.
-func (c *codexRollout) replays(kind string, payload tape.Value, gap int64) bool {
-	const timeDigits, burst = len("01234567-89ab"), 500
-	ordered := func(id string) bool { return len(id) > timeDigits+1 && id[timeDigits+1] == '7' }
-	if turn := payload.Get("turn_id").Text(); ordered(turn) && ordered(c.thread) {
-		c.replayHasIDs, c.replaying = true, turn[:timeDigits] < c.thread[:timeDigits]
-	} else if !c.replayHasIDs && gap > burst && kind != "session_meta" {
-		c.replaying = false
-	}
-	if total := tokensOf(payload.At("info", "total_token_usage")); c.replaying && total.recorded {
-		c.inherited = total
-	}
-	return c.replaying
-}
-
 func (c *codexRollout) event(event tape.Value) {
-	switch event.Get("type").Text() {
+	switch kind := event.Get("type").Text(); kind {
 	case "token_count":
-		total, last := tokensOf(event.At("info", "total_token_usage")), tokensOf(event.At("info", "last_token_usage"))
-		if total.total() == 0 {
-			return
-		}
-		if c.forked && !c.spent.latest.recorded && last.recorded && total != c.inherited {
-			c.inherited = total.minus(last) // whether or not the parent's count was carried over
-		}
-		c.spent.set(total)
+		c.usage.snapshot(event.Get("info"), false)
+	case "task_started", "turn_started":
+		c.working, c.marksTurns = true, true
 	case "task_complete", "turn_complete", "turn_aborted":
 		c.clock.work(c.Time)
 		c.clock.settle(event.Get("duration_ms"))
-		if event.Get("error").IsSet() {
+		if c.working, c.reviewing = false, false; event.Get("error").IsSet() {
 			c.Run.Failed = known(true)
 		}
 	case "error":
-		c.Run.Failed = known(true)
+		c.Run.Failed, c.working = known(true), false
 	case "thread_rolled_back":
-		if keep := max(0, len(c.marks)-count(event.Get("num_turns"))); keep < len(c.marks) {
-			c.Rewind(c.marks[keep])
-			c.marks = c.marks[:keep]
-		}
+		c.rollBack(len(c.turns) - count(event.Get("num_turns")))
+	case "item_completed":
+		item := event.Get("item")
+		started, _ := event.Get("started_at_ms").Float()
+		c.activity(item.Get("type").Text(), item, int64(started))
+	default:
+		c.activity(kind, event, 0)
 	}
+}
+
+// activity reads an item, or the event that older rollouts have in its place.
+func (c *codexRollout) activity(kind string, item tape.Value, started int64) {
+	switch kind {
+	case "EnteredReviewMode", "entered_review_mode":
+		c.reviewed, c.reviewing = true, true
+		c.prompt(item.Get("user_facing_hint").Text())
+	case "ExitedReviewMode", "exited_review_mode":
+		c.reviewing = false
+	}
+	// During a review, the items are copies of those in the reviewer's own rollout.
+	if tool := codexItemKinds[kind]; tool != "" && !c.reviewing {
+		c.scripts.commandsLogged = c.scripts.commandsLogged || tool == codexCommand || !strings.HasSuffix(kind, "_end")
+		c.scripts.item(c.draft, tool, item, started)
+	}
+}
+
+func (c *codexRollout) prompt(text string) {
+	c.turns = append(c.turns, codexTurn{c.Len(), c.ordinal})
+	c.replying, c.working, c.scripts.newest = false, true, c.Time
+	c.clock.prompt(c.Time)
+	c.Human(text)
+}
+
+// rollBack keeps only the first turns. The tokens of the others stay spent.
+func (c *codexRollout) rollBack(keep int) {
+	if keep = max(keep, 0); keep < len(c.turns) {
+		c.Rewind(c.turns[keep].mark)
+		c.scripts.rewind(c.turns[keep].mark)
+		c.turns, c.working, c.said = c.turns[:keep], false, ""
+	}
+}
+
+// revert rolls back the turns that began at or after the line with this ordinal.
+func (c *codexRollout) revert(ordinal int) {
+	keep := len(c.turns)
+	for keep > 0 && c.turns[keep-1].ordinal >= ordinal {
+		keep--
+	}
+	c.rollBack(keep)
 }
 
 func (c *codexRollout) responseItem(item tape.Value) {
-	switch item.Get("role").Text() {
-	case userRole:
-		c.userItem(item.Get("content"))
-	case assistantRole:
+	switch kind, role := item.Get("type").Text(), item.Get("role").Text(); {
+	case role == userRole:
+		c.userMessage(item)
+	case role == assistantRole && !isBetweenAgents(item):
 		c.Run.Failed = known(false)
 		c.clock.work(c.Time)
+		c.said, c.saidMark, c.scripts.newest = textOf(item.Get("content"), ""), c.Len(), c.Time
 		c.message(item)
-	case "":
-		kind := item.Get("type").Text()
-		c.spawned = c.spawned || strings.Contains(item.Get("name").Text(), "spawn_agent") ||
-			strings.Contains(item.Get("input").Raw(), "spawn_agent")
-		if c.item(item, kind) == transcripts.KindAsk {
-			c.clock.wait(c.Time)
-		} else if strings.Contains(kind, "_call") {
-			c.clock.work(c.Time)
-		}
+		phase := item.Get("phase").Text()
+		c.working = c.working && (phase == "commentary" || phase == "" && c.marksTurns)
+	case role != "":
+	case strings.HasSuffix(kind, "_call"):
+		c.call(item, kind)
+	case strings.HasSuffix(kind, "_output"):
+		c.output(item, kind)
+	default:
+		c.item(item, kind)
 	}
 }
 
-func (c *codexRollout) userItem(content tape.Value) {
-	var typed []string
-	human := false
-	add := func(part tape.Value) {
-		head := strings.TrimLeft(opening(partText(part)), " ")
-		for strings.HasPrefix(head, `\n`) {
-			head = head[2:]
+func (c *codexRollout) call(item tape.Value, kind string) {
+	if strings.HasSuffix(item.Get("name").Text(), "spawn_agent") {
+		if c.spawns++; c.spawning == nil {
+			c.spawning = map[string]bool{}
 		}
-		switch {
-		case part.Get("type").Text() == "input_image":
-			human = true
-		case strings.HasPrefix(head, "<skill>"):
-			c.Skill(between(partText(part).Text(), "name"))
-		case strings.HasPrefix(head, "<environment_context>"):
-			if c.Run.Dir == "" {
-				c.Run.Dir = between(partText(part).Text(), "cwd")
-			}
-		case head != "" && !hasAnyPrefix(head, "# AGENTS.md", "<user_instructions>", "<user_shell_command>", "<turn_aborted>",
-			"<subagent_notification>", "<image", "</image>", "<user_action>", "<hook_prompt", "<goal_context>", "<codex_internal_context",
-			"<recommended_plugins>", "Warning: apply_patch was requested via", "Warning: The maximum number of unified exec"):
-			typed = append(typed, partText(part).Text())
-		}
+		c.spawning[item.Get("call_id").Text()] = true
+	} else if item.Get("name").Text() == "exec" && strings.Contains(item.Get("input").Raw(), "spawn_agent(") {
+		c.spawns = max(c.spawns, 1)
 	}
-	add(content)
-	for part := range content.Items() {
-		add(part)
-	}
-	if human || len(typed) > 0 {
-		c.marks, c.replying = append(c.marks, c.Len()), false
-		c.clock.prompt(c.Time)
-		c.Human(strings.Join(typed, "\n"))
-	}
+	mark := c.Len()
+	c.scripts.call(c.draft, item)
+	c.item(item, kind)
+	c.speakWithoutWaiting(item, mark)
+	c.clock.work(c.Time)
+	c.working = true
 }
 
-// gather reads the rollouts that this one spawned, and theirs, and returns what all of them spent.
-func (c *codexRollout) gather(visited map[string]bool) tokens {
-	spent := c.spent.sum().minus(c.inherited)
-	if !c.spawned {
-		return spent
+func (c *codexRollout) output(item tape.Value, kind string) {
+	// A spawn that worked is answered with JSON, and one that did not with a sentence.
+	if id, head := item.Get("call_id").Text(), opening(item.Get("output")); c.spawning[id] && !strings.HasPrefix(head, "{") && strings.Contains(head, " ") {
+		c.spawns--
+		c.scripts.byID[id].itemFailed = true
 	}
-	visited[c.in.Path] = true
-	var subagents []*draft
-	for _, path := range c.in.Kin.codexSubagents(c.in.Path, c.thread) {
-		if visited[path] {
-			continue
-		}
-		subagent := c.readRelated(path, func(in *Input) logReader {
-			return &codexRollout{logDraft: newLogDraft(in, c.Run.Format), nested: true}
-		}).(*codexRollout)
-		spent.add(subagent.gather(visited))
-		subagents, c.size = append(subagents, subagent.draft), subagent.size
+	c.scripts.result(item)
+	if c.item(item, kind) == transcripts.KindAsk {
+		c.clock.wait(c.Time)
+	} else {
+		c.clock.work(c.Time)
 	}
-	if len(subagents) == 0 {
-		c.Note("A subagent's log is missing, so its calls, files and tokens are left out.")
-	}
-	c.adopt(subagents)
-	return spent
 }
 
 func (c *codexRollout) finish() *transcripts.Run {
+	if c.idle {
+		return nil
+	}
+	spent := c.gather(map[string]bool{})
 	if c.silent() {
 		return nil
 	}
-	c.Run.Tokens = c.gather(map[string]bool{}).usage()
+	if spent.setTokens(&c.Run); c.working {
+		c.stopsMidTurn()
+	}
 	c.Run.Seconds, c.Run.Steps = c.clock.seconds(), known(c.replies)
 	return c.Finish()
 }

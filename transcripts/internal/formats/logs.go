@@ -31,6 +31,8 @@ type logDraft struct {
 	size  int
 	// refused is set once the run is past a limit, or cannot be read. Nothing more of it is kept.
 	refused bool
+	// idle is set for a log that an agent wrote without making any attempt. It is no run, and no problem.
+	idle bool
 }
 
 func newLogDraft(in *Input, format string) logDraft { return logDraft{draft: newDraft(in, format, 0)} }
@@ -75,6 +77,31 @@ func (l *logDraft) silent() bool {
 	}
 	l.damage(l.in.problem(l.Run.Position.Line, "this %s log holds no conversation; remove it", l.Run.Format))
 	return true
+}
+
+// The reasons for gaps that the logs of several agents can have.
+const (
+	missingSubagent    = "A subagent's log is missing, so its work is left out."
+	unfinishedSubagent = "A subagent's log stops before the subagent had finished."
+)
+
+// stopsMidTurn marks a log that ends while the agent was still at work.
+func (l *logDraft) stopsMidTurn() {
+	l.Run.AddGap(transcripts.AllFacts, "The log stops in the middle of a turn, so how the run ended is unknown.")
+	l.Run.Failed = transcripts.Maybe[bool]{}
+}
+
+// adoptNewKind adopts a related file of a kind that the first release did not read, and keeps the hash that it gave.
+// Call it only after all the files that the first release did read have been adopted.
+func (l *logDraft) adoptNewKind(related *draft) {
+	l.keepFormerHash()
+	l.adopt([]*draft{related})
+}
+
+func (l *logDraft) keepFormerHash() {
+	if l.Run.FormerHash == "" {
+		l.Run.FormerHash = l.digest.Sum()
+	}
 }
 
 // splitter is a logReader whose records make several runs that are known only at the end.

@@ -1,0 +1,130 @@
+package formats
+
+import "github.com/rescore/rescore/transcripts/internal/tape"
+
+// claudeRequests counts each request to the model once. The logs of a session and of its subagents share one.
+//
+// Every line of a response repeats its id and its usage, with an output count that may still be growing, and a
+// subagent's log may repeat its parent's responses. But some gateways give all responses the same id. So a request is
+// known by its id together with its input count, which grows from one request of a conversation to the next.
+type claudeRequests struct {
+	list []claudeRequest
+	// latest maps a response's id to its last request, and earlier holds the other requests that had that id.
+	latest  map[string]int
+	earlier map[claudeRequestKey]int
+}
+
+type claudeRequestKey struct {
+	id    string
+	input int
+}
+
+type claudeRequest struct {
+	claudeRequestKey
+	model, requestID string
+	spent            tokens
+	// passes is the usage object of a request that was served by several models.
+	passes string
+	// log is the one that first showed the request, and heard is how many user lines that had by then.
+	log   *claudeLog
+	heard int
+	// lastCall is the id of the latest call in the response.
+	lastCall string
+}
+
+func newClaudeRequests() *claudeRequests {
+	return &claudeRequests{latest: map[string]int{}, earlier: map[claudeRequestKey]int{}}
+}
+
+// meter counts an assistant line of a log. It returns the line's request, and whether that is a new one.
+func (r *claudeRequests) meter(log *claudeLog, line, message tape.Value) (request *claudeRequest, isNew bool) {
+	usage, requestID := message.Get("usage"), line.Any("requestId", "request_id").Text()
+	spent := tokensOf(usage)
+	key := claudeRequestKey{message.Get("id").Text(), spent.input}
+	if key.id == "" {
+		key.id = requestID
+	}
+	at, found := r.find(key, requestID, log)
+	if !found {
+		if last, ok := r.latest[key.id]; ok {
+			r.earlier[r.list[last].claudeRequestKey] = last
+		}
+		at, r.latest[key.id] = len(r.list), len(r.list)
+		r.list = append(r.list, claudeRequest{claudeRequestKey: key, model: message.Get("model").Text(), requestID: requestID, log: log, heard: log.heard})
+	}
+	if request = &r.list[at]; !found || spent.total() > request.spent.total() {
+		request.input, request.spent = spent.input, spent
+		if usage.Get("iterations").Len() > 1 {
+			request.passes = usage.Raw()
+		}
+	}
+	return request, !found
+}
+
+func (r *claudeRequests) find(key claudeRequestKey, requestID string, log *claudeLog) (at int, found bool) {
+	at, found = r.latest[key.id]
+	if !found || key.id == "" {
+		return 0, false
+	}
+	last := &r.list[at]
+	if last.input == key.input {
+		return at, true
+	}
+	if before, ok := r.earlier[key]; ok {
+		return before, true
+	}
+	if requestID != "" && last.requestID != "" && requestID != key.id && last.log == log && requestID != last.requestID {
+		return 0, false
+	}
+	// The input count of one response can change: it may be missing at first, and it grows when the server runs a tool.
+	return at, last.input == 0 || key.input == 0 || last.log == log && (last.heard == log.heard || requestID != "" && requestID != key.id)
+}
+
+// spent adds up the requests from the first one given to just before the last.
+func (r *claudeRequests) spent(from, to int) ledger {
+	var spent ledger
+	for i := from; i < to; i++ {
+		if request := &r.list[i]; request.passes != "" {
+			spent.addUsage(request.model, tape.Parse(request.passes))
+		} else {
+			spent.add(request.model, request.spent)
+		}
+	}
+	return spent
+}
+
+// claudeTotals are Claude Code's own totals, which include requests that no line shows, such as a web search's.
+type claudeTotals struct {
+	tokens ledger
+	cost   float64
+}
+
+// totalsOf reads an object that gives the usage and the cost of each model.
+func totalsOf(modelUsage tape.Value) claudeTotals {
+	var totals claudeTotals
+	for model, usage := range modelUsage.Members() {
+		cost, _ := usage.Get("costUSD").Float()
+		totals.tokens.add(model, tokensOf(usage))
+		totals.cost += cost
+	}
+	return totals
+}
+
+func (t *claudeTotals) add(other claudeTotals) {
+	t.tokens.merge(other.tokens)
+	t.cost += other.cost
+}
+
+// since returns how much running totals have grown from earlier ones. Totals that did not grow by at least the
+// given tokens have started again from zero, in a new process.
+func (t claudeTotals) since(earlier claudeTotals, atLeast tokens) claudeTotals {
+	now, before := t.tokens.sum(), earlier.tokens.sum()
+	if t.cost < earlier.cost || now.recorded && (now.input < before.input+atLeast.input || now.output < before.output+atLeast.output) {
+		return t
+	}
+	grown := claudeTotals{cost: t.cost - earlier.cost}
+	for model, spent := range t.tokens {
+		grown.tokens.add(model, spent.minus(earlier.tokens[model]))
+	}
+	return grown
+}

@@ -1,0 +1,132 @@
+package formats
+
+import (
+	"cmp"
+	"path/filepath"
+	"slices"
+
+	"github.com/rescore/rescore/transcripts"
+	"github.com/rescore/rescore/transcripts/internal/tape"
+)
+
+// This file makes one run of the rollouts of one attempt: a thread's segments, and the threads that it started.
+
+// begin reads the record that opens a rollout.
+func (c *codexRollout) begin(meta tape.Value) {
+	id := meta.Get("id").Text()
+	if c.thread != "" {
+		// A subagent that is given its parent's history starts with a copy of the parent's rollout.
+		c.replay.active = c.replay.active || id != c.thread && c.hasParent && c.Len() == 0
+		if c.inLaterSegment && id == c.thread {
+			c.revert(count(meta.At("history_base", "end_ordinal_exclusive")))
+			c.inLaterSegment = false
+		}
+		return
+	}
+	c.thread, c.key, c.Run.Dir = id, id, meta.Get("cwd").Text()
+	c.scripts.commandsLogged = meta.Get("history_mode").Text() == "paginated"
+	c.replay.ownOrdinal = count(meta.Get("subagent_history_start_ordinal"))
+	c.replay.active = c.replay.ownOrdinal > 0 || meta.Get("forked_from_id").IsSet() && !meta.Get("history_base").IsSet()
+
+	parent, source := codexParent(meta), meta.Get("source")
+	c.hasParent, c.wasSpawned = parent != "", source.Get("subagent").Has("thread_spawn")
+	// In a joined file only the first rollout can be left to another reader, since no other would find the rest.
+	isFirst := c.At.Line <= 1
+	switch {
+	case c.nested:
+	case isLaterSegment(c.in.Path, meta):
+		c.belongsElsewhere, c.lacksStart = isFirst && c.in.Kin.codexThreadIsRead(c.in.Path, id), true
+	case c.hasParent:
+		c.belongsElsewhere = isFirst && c.in.Kin.codexThreadIsRead(c.in.Path, parent)
+		c.Note("This is a subagent's log, read without the session that started it.")
+	case source.Has("internal") || source.Has("subagent") && source.Get("subagent").Text() != "review":
+		c.idle = !c.in.Named && c.in.Kin != nil // Codex's own chores, such as approving a command or tidying its memory
+	}
+}
+
+// codexReplay skips the copy of its parent's lines with which a fork or a subagent may open.
+type codexReplay struct {
+	active bool
+	// ownOrdinal is that of the thread's first own line, where the rollout says so.
+	ownOrdinal int
+	// hasIDs is set once a turn has had an id that tells its time.
+	hasIDs bool
+}
+
+// covers reports whether a line is still the parent's. Where no ordinal says so, it uses that the parent's turns have
+// ids from before the thread's own, and failing that, that the copy is written in one burst.
+func (r *codexReplay) covers(line tape.Value, thread string, pause int64) bool {
+	const timeDigits, burst = len("01234567-89ab"), 500
+	isOrdered := func(id string) bool { return len(id) > timeDigits+1 && id[timeDigits+1] == '7' }
+	ordinal, numbered := line.Get("ordinal").Count()
+	switch turn := line.At("payload", "turn_id").Text(); {
+	case numbered && r.ownOrdinal > 0:
+		r.active = ordinal < r.ownOrdinal
+	case isOrdered(turn) && isOrdered(thread):
+		r.hasIDs, r.active = true, turn[:timeDigits] < thread[:timeDigits]
+	case !r.hasIDs && pause > burst && line.Get("type").Text() != "session_meta":
+		r.active = false
+	}
+	return r.active
+}
+
+// readSegments reads the thread's later segments as if they followed this one in the same file.
+func (c *codexRollout) readSegments() {
+	if c.lacksStart {
+		c.Run.AddGap(transcripts.AllFacts, "The log continues a thread whose start is not among the recordings.")
+		return
+	}
+	paths := c.in.Kin.codexRelatives(c.in.Path, c.thread, segmentsOf(c.thread))
+	// A rollout's name starts with the time at which it began.
+	slices.SortFunc(paths, func(a, b string) int { return cmp.Compare(filepath.Base(a), filepath.Base(b)) })
+	first := c.in
+	for _, path := range slices.CompactFunc(paths, func(a, b string) bool { return filepath.Base(a) == filepath.Base(b) }) {
+		c.keepFormerHash()
+		c.readRelated(path, func(in *Input) logReader {
+			c.in, c.At, c.inLaterSegment = in, in.at(0), true
+			return c
+		})
+		c.in = first
+	}
+	c.Run.Record = c.record()
+}
+
+// gather completes this thread, reads the threads that it started, and theirs, and returns what all of them spent.
+func (c *codexRollout) gather(visited map[string]bool) ledger {
+	visited[c.in.Path] = true
+	c.readSegments()
+	c.scripts.settle(c.draft)
+	spent := c.usage.spent
+	var spawned, others []*draft
+	for _, path := range c.in.Kin.codexRelatives(c.in.Path, c.thread, c.thread) {
+		if visited[path] {
+			continue
+		}
+		child := c.readRelated(path, func(in *Input) logReader {
+			return &codexRollout{logDraft: newLogDraft(in, c.Run.Format), nested: true}
+		}).(*codexRollout)
+		if visited[child.thread] {
+			continue // an archived copy
+		}
+		visited[child.thread] = true
+		spent.merge(child.gather(visited))
+		for _, gap := range child.Run.Gaps {
+			c.Run.AddGap(gap.Facts&transcripts.SubagentFacts, gap.Why)
+		}
+		if c.size = child.size; !child.wasSpawned {
+			others = append(others, child.draft)
+			continue
+		}
+		if spawned = append(spawned, child.draft); child.working && child.marksTurns {
+			c.Run.AddGap(transcripts.SubagentFacts, unfinishedSubagent)
+		}
+	}
+	if len(spawned) < c.spawns || c.reviewed && len(others) == 0 {
+		c.Run.AddGap(transcripts.SubagentFacts, missingSubagent)
+	}
+	c.adopt(spawned)
+	for _, other := range others {
+		c.adoptNewKind(other)
+	}
+	return spent
+}

@@ -1,0 +1,236 @@
+package formats
+
+import (
+	"cmp"
+	"encoding/json"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/rescore/rescore/transcripts"
+	"github.com/rescore/rescore/transcripts/internal/assemble"
+	"github.com/rescore/rescore/transcripts/internal/tape"
+)
+
+// codexScripts finds what a rollout's calls really did.
+//
+// Most of Codex's models call one tool, exec, with JavaScript that calls the others. The rollout has an item for each
+// command, patch or MCP call that the script carried out. Those items become the run's calls, in place of the script.
+// What a script seems to do is used only where there is no such record.
+type codexScripts struct {
+	// calls holds the model's own calls in order, and byID finds them.
+	calls []*codexCall
+	byID  map[string]*codexCall
+	// scripts are the calls of exec.
+	scripts []*codexCall
+	// commandsLogged is set for a rollout that has items for commands. Some have them only for patches and MCP calls.
+	commandsLogged bool
+	// late holds the items that ended after something else had begun, to be put back at the time when they started.
+	late assemble.Builder
+	// newest is the time of the latest call or message.
+	newest int64
+	// polled holds the ids of the processes that write_stdin has asked about.
+	polled map[string]bool
+}
+
+type codexCall struct {
+	mark int
+	time int64
+	// script is the JSON text of an exec call's JavaScript.
+	script string
+	// items counts what the script is known to have carried out, and patches how many of those were patches.
+	items, patches int
+	// finished is set by a result that left no process running, failed by one that reports a failure.
+	finished, failed bool
+	// itemFailed is set by the failure of one of the call's items, which ran as this process if it was a command.
+	itemFailed bool
+	process    string
+}
+
+// call notes the call that is about to be added to a draft.
+func (s *codexScripts) call(d *draft, item tape.Value) {
+	call := &codexCall{mark: d.Len(), time: d.Time}
+	if s.byID == nil {
+		s.byID, s.polled = map[string]*codexCall{}, map[string]bool{}
+	}
+	s.calls, s.byID[item.Get("call_id").Text()], s.newest = append(s.calls, call), call, d.Time
+	switch item.Get("name").Text() {
+	case "exec":
+		if call.script = item.Get("input").Raw(); call.script != "" {
+			s.scripts = append(s.scripts, call)
+		}
+	case "write_stdin":
+		s.polled[tape.Parse(item.Get("arguments").Text()).Get("session_id").Label()] = true
+	}
+}
+
+func (s *codexScripts) result(item tape.Value) {
+	if call := s.byID[item.Get("call_id").Text()]; call != nil && call.script != "" {
+		output := item.Get("output")
+		call.failed = reportsFailure(output)
+		call.finished = !strings.HasPrefix(opening(output), "Script running") && !strings.Contains(output.Raw(), `\"session_id\":`)
+	}
+}
+
+// rewind forgets the calls from a mark on.
+func (s *codexScripts) rewind(mark int) {
+	isLater := func(call *codexCall) bool { return call.mark >= mark }
+	for len(s.calls) > 0 && isLater(s.calls[len(s.calls)-1]) {
+		s.calls = s.calls[:len(s.calls)-1]
+	}
+	for len(s.scripts) > 0 && isLater(s.scripts[len(s.scripts)-1]) {
+		s.scripts = s.scripts[:len(s.scripts)-1]
+	}
+}
+
+// item reads the record of something that a tool carried out, which started at the given time if that is not 0.
+func (s *codexScripts) item(d *draft, kind string, item tape.Value, started int64) {
+	source, status := item.Get("source").Text(), item.Get("status").Text()
+	if source == "user_shell" || source == "unified_exec_interaction" {
+		return
+	}
+	result := item.Get("result")
+	failed := status == "failed" || status == "declined" || isNonZero(item.Get("exit_code")) || item.Get("success").IsFalse() ||
+		item.Get("error").IsSet() || result.Has("Err") || result.Get("Ok").Or(result).Get("isError").IsTrue()
+	if call := s.byID[item.Any("call_id", "id").Text()]; call != nil && call.script == "" {
+		call.itemFailed, call.process = failed, item.Get("process_id").Label()
+		return
+	}
+	// The item is of the last script that began before it did.
+	at := len(s.scripts)
+	if started != 0 {
+		at, _ = slices.BinarySearchFunc(s.scripts, started+1, func(call *codexCall, t int64) int { return cmp.Compare(call.time, t) })
+	}
+	if len(s.scripts) == 0 {
+		return
+	}
+	script := s.scripts[max(at, 1)-1]
+	script.items, script.itemFailed = script.items+1, script.itemFailed || failed
+	if kind == codexPatch {
+		script.patches++
+	}
+
+	into, now := &d.Builder, d.Time
+	if started != 0 && started < s.newest {
+		into = &s.late
+	}
+	into.At, into.Time = d.At, cmp.Or(started, now)
+	s.newest = max(s.newest, into.Time)
+	name, args := codexCallOf(kind, item, d.Run.Dir)
+	into.Call("", name, args)
+	output := item.Any("aggregated_output", "stdout").Or(result.Get("Ok").Or(result).Any("content", "Err")).Or(item.At("error", "message"))
+	into.Settle(assemble.Result{Output: outputOf(output), Failed: failed})
+	d.Time = now
+}
+
+// The kinds of item that stand for a call, under the name of the tool.
+const (
+	codexCommand = "exec_command"
+	codexPatch   = "apply_patch"
+	codexMCP     = "mcp"
+)
+
+// codexItemKinds maps the types of items, and of the events that older rollouts have in their place, to those kinds.
+var codexItemKinds = map[string]string{
+	"CommandExecution": codexCommand, "exec_command_end": codexCommand,
+	"FileChange": codexPatch, "patch_apply_end": codexPatch,
+	"McpToolCall": codexMCP, "mcp_tool_call_end": codexMCP, "DynamicToolCall": codexMCP,
+	"ImageView": "view_image",
+}
+
+// codexCallOf returns the call that the model would have made to get an item directly.
+func codexCallOf(kind string, item tape.Value, dir string) (name string, args tape.Value) {
+	switch kind {
+	case codexCommand:
+		return kind, tape.Parse(`{"command":` + cmp.Or(item.Get("command").Raw(), `""`) + `,"workdir":` + jsonString(localPath(item.Get("cwd").Text())) + "}")
+	case codexPatch:
+		return kind, tape.Parse(jsonString(patchOf(item.Get("changes"), dir)))
+	case codexMCP:
+		call := item.Get("invocation").Or(item)
+		if name = call.Get("tool").Text(); call.Has("server") {
+			name = "mcp__" + call.Get("server").Text() + "__" + name
+		}
+		return name, call.Get("arguments")
+	}
+	return kind, tape.Parse(`{"path":` + jsonString(localPath(item.Get("path").Text())) + "}")
+}
+
+func jsonString(text string) string {
+	quoted, _ := json.Marshal(text) // a string always has a JSON form
+	return string(quoted)
+}
+
+// localPath returns the path that a file: URL names, and any other text as it is.
+func localPath(text string) string {
+	address, err := url.Parse(text)
+	if err != nil || address.Scheme != "file" {
+		return text
+	}
+	if path := address.Path; len(path) > 2 && path[2] == ':' {
+		return path[1:] // it starts with a drive letter
+	}
+	return address.Path
+}
+
+// patchOf writes the recorded changes to files as a patch, with paths from the working folder as the model gives them.
+func patchOf(changes tape.Value, dir string) string {
+	relative := func(path string) string {
+		if rest, inside := strings.CutPrefix(path, dir); inside && dir != "" && hasAnyPrefix(rest, "/", `\`) {
+			return rest[1:]
+		}
+		return path
+	}
+	var patch strings.Builder
+	patch.WriteString("*** Begin Patch\n")
+	for path, change := range changes.Members() {
+		switch path = relative(path); change.Get("type").Text() {
+		case "add":
+			patch.WriteString("*** Add File: " + path + "\n")
+			for line := range strings.Lines(change.Get("content").Text()) {
+				patch.WriteString("+" + strings.TrimSuffix(line, "\n") + "\n")
+			}
+		case "delete":
+			patch.WriteString("*** Delete File: " + path + "\n")
+		default:
+			patch.WriteString("*** Update File: " + path + "\n")
+			if moved := change.Get("move_path").Text(); moved != "" {
+				patch.WriteString("*** Move to: " + relative(moved) + "\n")
+			}
+			if diff := change.Get("unified_diff").Text(); strings.Contains(diff, "@@") {
+				patch.WriteString(strings.TrimSuffix(diff[strings.Index(diff, "@@"):], "\n") + "\n")
+			}
+		}
+	}
+	return patch.String() + "*** End Patch"
+}
+
+// settle decides what becomes of each call, once all the items are known.
+func (s *codexScripts) settle(d *draft) {
+	for _, call := range s.calls {
+		switch {
+		case call.script != "":
+			s.settleScript(d, call)
+		case call.itemFailed && !s.polled[call.process]: // otherwise the call that polled it has the failure
+			d.Fail(call.mark)
+		}
+	}
+	d.Merge(&s.late)
+}
+
+func (s *codexScripts) settleScript(d *draft, script *codexCall) {
+	// A script with no items that failed, or has not finished, is the only record of what was attempted.
+	isExact := s.commandsLogged && (script.items > 0 || script.finished && !script.failed)
+	if isExact {
+		d.ForgetCommands(script.mark)
+	} else if !s.commandsLogged && !assemble.ScriptIsLiteral(tape.Unquote(script.script), script.patches > 0) {
+		d.Run.AddGap(transcripts.FactCalls|transcripts.FactSkills|transcripts.FactFiles,
+			"A script computed its commands or patches, and the log does not keep what they were.")
+	}
+	if !isExact && script.items == 0 || !isExact && script.patches == 0 && strings.Contains(script.script, "apply_patch") {
+		return
+	}
+	// A script stays as a call of its own if it has no items, or failed for a reason that none of them shows.
+	if hasCommands := d.ForgetPatches(script.mark); !hasCommands && script.items > 0 && (!script.failed || script.itemFailed) {
+		d.Withdraw(script.mark)
+	}
+}

@@ -1,0 +1,60 @@
+package formats
+
+import "github.com/rescore/rescore/transcripts/internal/tape"
+
+// codexUsage counts each request of a thread once.
+//
+// Newer rollouts have a record for every request. Older ones have only token_count events, whose running total is
+// repeated, goes stale, restarts, includes a parent's tokens, and can alternate between two counters. So the total
+// serves only to tell a new event from a repeat, and the event's own figure for the last request is what counts.
+type codexUsage struct {
+	spent ledger
+	// model is the one that the present turn uses.
+	model     string
+	responses map[string]bool
+	totals    map[tokens]bool
+	// latest is the last running total that was new.
+	latest tokens
+}
+
+// record reads a token_usage_record.
+func (u *codexUsage) record(record tape.Value) {
+	id := record.Get("response_id").Text()
+	if u.responses == nil {
+		u.responses = map[string]bool{}
+	}
+	// Some gateways give every response the same id, but the thread's total tells them apart.
+	if key := id + record.At("thread_token_usage", "total_tokens").Raw(); key == "" || !u.responses[key] {
+		u.responses[key] = true
+		model := record.Get("model").Text()
+		if model == "" {
+			model = u.model
+		}
+		u.spent.addUsage(model, record.Get("usage"))
+	}
+}
+
+// snapshot reads the info of a token_count event. One that is inherited from a parent is noted but not counted.
+func (u *codexUsage) snapshot(info tape.Value, inherited bool) {
+	if u.responses != nil {
+		return
+	}
+	total, last := tokensOf(info.Get("total_token_usage")), tokensOf(info.Get("last_token_usage"))
+	if u.totals[total] || total.total() == 0 && info.Has("total_token_usage") {
+		return
+	}
+	if total.recorded {
+		if u.totals == nil {
+			u.totals = map[tokens]bool{}
+		}
+		u.totals[total] = true
+	}
+	if !last.recorded {
+		if last = total; total.total() >= u.latest.total() {
+			last = total.minus(u.latest)
+		}
+	}
+	if u.latest = total; !inherited {
+		u.spent.add(u.model, last)
+	}
+}
