@@ -41,7 +41,7 @@ func isClaudeStream(v tape.Value) bool {
 	case "system":
 		return v.Has("session_id", "subtype")
 	case "assistant", "user":
-		return v.Get("message").Has("content")
+		return v.Get("message").Has("content") && !isSideCall(v)
 	}
 	return isClaudeResult(v)
 }

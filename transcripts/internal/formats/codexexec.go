@@ -123,6 +123,9 @@ func (c *codexExec) finish() *transcripts.Run {
 	if !c.unmetered {
 		c.Run.Tokens = c.spent.sum().usage()
 	}
+	if c.in.Kin.countCodexStreams(c.in.Path, c.thread) > 1 {
+		c.Note("Another stream is of the same thread, and the tokens of a stream that resumes a thread include its earlier turns.")
+	}
 	if !c.ended {
 		c.Run.AddGap(transcripts.AllFacts, "The stream stops before its last turn ends, so how the run ended is unknown.")
 	}

@@ -78,3 +78,16 @@ func (k *Kin) codexThreadIsRead(path, thread string) bool {
 	}
 	return false
 }
+
+var codexStreamKinship = kinship{"codex stream", func(_ string, first tape.Value) (id, parent string) {
+	return first.Get("thread_id").Text(), ""
+}}
+
+// countCodexStreams returns how many streams in a stream's folder are of a thread.
+// A stream that resumes a thread does not say so, and this is the only sign of it.
+func (k *Kin) countCodexStreams(path, thread string) int {
+	if k == nil {
+		return 0
+	}
+	return len(k.index(codexStreamKinship, filepath.Dir(path), "").sessions[thread])
+}

@@ -226,8 +226,8 @@ func (s *codexScripts) settleScript(d *draft, script *codexCall) {
 		d.Run.AddGap(transcripts.FactCalls|transcripts.FactSkills|transcripts.FactFiles,
 			"A script computed its commands or patches, and the log does not keep what they were.")
 	}
-	if !isExact && script.items == 0 || !isExact && script.patches == 0 && strings.Contains(script.script, "apply_patch") {
-		return
+	if !isExact && script.patches == 0 && (strings.Contains(script.script, "apply_patch") || strings.Contains(script.script, "_command(")) {
+		return // the guess stands
 	}
 	// A script stays as a call of its own if it has no items, or failed for a reason that none of them shows.
 	if hasCommands := d.ForgetPatches(script.mark); !hasCommands && script.items > 0 && (!script.failed || script.itemFailed) {
