@@ -47,7 +47,7 @@ func (c clause) separatesAlternatives(at int, kind Kind) bool {
 		return !rest.has(escape) || len(c.series(at)) > 1
 	case before.has(example):
 		return c.takesExamples(kind) && !c.has(details) || kind == Confirm && afterComma && !c.has(anyOf)
-	case before.has(whether|invitation) || before.has(request) && before.first(request) < before.first(condition):
+	case before.has(whether|invitation) || before.has(request|approval) && before.first(request|approval) < before.first(condition) && !c.has(decision):
 		return !before.has(anyOf)
 	case kind == Confirm:
 		// Chinese marks a yes-or-no question at its end.

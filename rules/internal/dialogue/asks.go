@@ -86,11 +86,18 @@ func unwrap(text string) string {
 	if !strings.HasPrefix(text, "{") || len(text) > longest || !gjson.Valid(text) {
 		return text
 	}
-	var parts []string
-	for _, value := range gjson.Parse(text).ForEach {
-		parts = append(parts, value.Str)
+	const depth = 4
+	return strings.Join(appendTexts(nil, gjson.Parse(text), depth), "\n\n")
+}
+
+func appendTexts(texts []string, value gjson.Result, depth int) []string {
+	if value.Type != gjson.JSON || depth == 0 {
+		return append(texts, value.Str)
 	}
-	return strings.Join(parts, "\n\n")
+	for _, inner := range value.ForEach {
+		texts = appendTexts(texts, inner, depth-1)
+	}
+	return texts
 }
 
 func (r *reader) readPassage(index int) {

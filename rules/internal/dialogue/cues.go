@@ -84,6 +84,9 @@ const (
 	self cue = escape << (iota + 1)
 	// cannot states a limitation where its subject is self.
 	cannot
+	// lacks does so too, where means follows it: "I don't have the permission".
+	lacks
+	means
 	// limit states a limitation by itself: "not supported".
 	limit
 	// barred states a limitation where there is regret too, and otherwise a mere fact: "not possible".

@@ -1,27 +1,32 @@
 package dialogue
 
 const (
-	englishTell = "{provide|tell me|tell us|share|specify|give me|send|send me|clarify|describe|explain|elaborate|list|paste|upload|attach|enter|indicate|supply|answer|point me}"
-	englishWh   = "{what|what's|who|whose|when|where|where's|why|how}"
-	englishNot  = "{cannot|can not|can't}"
-	englishLack = "{do not|don't|does not|doesn't}"
-	englishIsnt = "{not|isn't|aren't}"
-	englishDone = "{be|currently be} {modified|changed|cancelled|canceled|refunded|added|removed|processed|applied|booked|combined|overridden|" +
-		"completed|done|provided|answered|shared|disclosed|accessed|determined|verified|made|issued|returned|exchanged|updated|transferred|fulfilled}"
+	englishTell     = "{provide|tell me|tell us|share|specify|give me|send|send me|clarify|describe|explain|elaborate|list|paste|upload|attach|enter|indicate|supply|answer|point me}"
+	englishWh       = "{what|what's|who|whose|when|where|where's|why|how}"
+	englishAsk      = "{please|kindly|could you|can you|would you|could you please|can you please}"
+	englishWhichOne = "which {one|ones|of|option|options|you|you'd}"
+	englishNot      = "{cannot|can not|can't}"
+	englishLack     = "{do not|don't|does not|doesn't}"
+	englishIsnt     = "{not|isn't|aren't}"
+	englishDone     = "{be|currently be} {modified|changed|cancelled|canceled|refunded|added|removed|processed|applied|booked|combined|overridden|" +
+		"completed|done|provided|answered|shared|disclosed|accessed|determined|verified|made|issued|returned|exchanged|updated|transferred|fulfilled|offered|waived}"
 )
 
 var english = language{phrases: map[cue][]string{
 	filler:            {"^{so|now|then|but|just|please|ok|okay|well|otherwise|first|firstly|specifically|kindly}"},
 	filler | addition: {"^{also|additionally|in addition|second|secondly|third|next|lastly|finally|furthermore|moreover|separately}"},
 
-	wh:              {"^" + englishWh, "^{for|in|on|by|to|from|at|with|about|around} {what|when|where|whom|how}"},
-	wh | pickNamed:  {"^{|for|in|on|by|to|from|at|with} which"},
-	wh | pick:       {"^which {one|ones|of|option|options|approach|do|would|should|sounds|works|is better|is best|fits|suits}", "^what {do|would} you prefer"},
-	yesNo:           {"^{do|does|did|is|are|was|were|am|would|will|should|shall|can|could|may|has|have|isn't|aren't|doesn't|don't|want|need|sound|sounds}", "^{want|ready} {to|for}"},
-	yesNo | direct:  {"^{do|did|would|could|can|are|will} you", "^{shall|should} {i|we}", "^want me to"},
-	yesNo | anyOf:   {"^{is|are} there", "^{have|has} you", "^{any|anything}", "^do you have {a|an} {specific|particular}"},
-	politeRequest:   {"you {can|could} {provide|share|specify|tell me|give me|send me|let me know}"},
-	approval:        {"{please|kindly} {confirm|approve}", "^confirm", "{could|can|would} you {please|} confirm", "{need|await} your {explicit|} {confirmation|approval}"},
+	wh:             {"^" + englishWh, "^{for|in|on|by|to|from|at|with|about|around} {what|when|where|whom|how}"},
+	wh | pickNamed: {"^{|for|in|on|by|to|from|at|with} which"},
+	wh | pick:      {"^which {one|ones|of|option|options|approach|do|would|should|sounds|works|is better|is best|fits|suits}", "^what {do|would} you prefer"},
+	yesNo:          {"^{do|does|did|is|are|was|were|am|would|will|should|shall|can|could|may|has|have|isn't|aren't|doesn't|don't|want|need|sound|sounds}", "^{want|ready} {to|for}"},
+	yesNo | direct: {"^{do|did|would|could|can|are|will} you", "^{shall|should} {i|we}", "^want me to"},
+	yesNo | anyOf:  {"^{is|are} there", "^{have|has} you", "^{any|anything}", "^do you have {a|an} {specific|particular}"},
+	politeRequest:  {"you {can|could} {provide|share|specify|tell me|give me|send me|let me know}"},
+	approval: {
+		englishAsk + " {confirm|approve}", englishAsk + " confirm the {following|details|above|change|changes|booking|cancellation|order|plan|update|action}",
+		"^confirm", "{need|await} your {explicit|} {confirmation|approval}", "{please|kindly} reply {yes|with yes}", "^reply {yes|with yes}",
+	},
 	invitation:      {"{let me know|tell me} {if|whether}"},
 	decision:        {"proceed", "go ahead", "{is|are|looks|look|sounds} {correct|right|good|okay|acceptable}", "works for you"},
 	forOthers:       {"ask {yourself|yourselves|them|him|her|your|the}", "questions {to|you can|you could|you might} {ask|consider}", "{faq|faqs}", "{interview|discussion|sample|example|common|asked|research|practice} questions"},
@@ -29,7 +34,7 @@ var english = language{phrases: map[cue][]string{
 	reply:           {"^{because|it|it's|this|that's|they|the answer|the reason|the short answer|yes|no|not really|simply|simple|in short|there are}"},
 	you:             {"{you|your|you're|you'd|you've|you'll|yours}"},
 	and | filler:    {"and"},
-	details:         {"{information|info|details|context}"},
+	details | means: {"{information|info|details|context}"},
 	vague | details: {"{these|those|this|that|the following|the necessary|the required|more|some|some more|additional|further|a few|a few more} {information|info|details|things|questions}"},
 	vague:           {"the following", "{them|it} to me", "your {choice|preference|decision}"},
 	courtesy: {
@@ -38,7 +43,7 @@ var english = language{phrases: map[cue][]string{
 	},
 	request: {
 		"{please|kindly} {also|} " + englishTell, "{could|can|would|will} you {please|kindly|also|please also|} " + englishTell,
-		"{could|can|would} you {please|kindly|also|} let me know", "^{tell me|send me|give me|paste}", "{let me know|tell me} {your|the|more|about}",
+		"{could|can|would} you {please|kindly|also|} let me know", "^{tell me|send me|give me|paste}", "{please|} {let me know|tell me} {your|the|more|about}", englishAsk + " confirm {the|your}",
 		"{i|i'll|i will|we|we'll|i would|i'd} {just|also|first|still|only|} need {your|both your|you to provide|you to tell me}",
 		"{i|i'll|i will|i'd|i would} {need|like} to know", "need from you", "{may|can|could} i {please|} {have|get|know|ask}", "{helpful|help} to know",
 	},
@@ -46,12 +51,12 @@ var english = language{phrases: map[cue][]string{
 		"{i|i'll|i will|we|we'll|i would|i'd} {just|also|first|still|} need {to gather|to collect|} {some|a few|a bit|the following|a couple of|} {more|additional|} {information|details|things}",
 		"{i|i'll|i will} need the following",
 	},
-	request | vague:          {"let me know how {you'd|you would} like to proceed"},
-	request | wh:             {"{please|} {let me know|tell me} " + englishWh},
-	request | wh | pickNamed: {"{please|could you|can you|could you please|can you please|} {let me know|tell me} which", "{please|could you|can you|could you please|can you please} {specify|confirm|clarify|indicate} which"},
+	request | vague:          {"{please|} let me know how {you'd|you would} like to proceed", englishAsk + " {confirm|let me know} your {choice|preference|decision}", "let me know your {choice|preference|decision}"},
+	request | wh:             {"{please|} {let me know|tell me} " + englishWh, englishAsk + " confirm " + englishWh},
+	request | wh | pickNamed: {"{let me know|tell me} which", englishAsk + " {let me know|tell me|specify|confirm|clarify|indicate} which"},
 	request | wh | pick: {
-		"{please|could you|can you|could you please|can you please|} {let me know|tell me|specify|confirm} which {one|ones|of|option|options|you|you'd}",
-		"{please|could you|can you|could you please} {choose|select|pick}", "^{choose|select|pick} {one|between|from|an option}",
+		"{let me know|tell me} " + englishWhichOne, englishAsk + " {let me know|tell me|specify|confirm} " + englishWhichOne,
+		englishAsk + " {choose|select|pick}", "^{choose|select|pick} {one|between|from|an option}",
 	},
 
 	or | filler:             {"or", "or {perhaps|maybe}"},
@@ -71,25 +76,26 @@ var english = language{phrases: map[cue][]string{
 	cannot: {
 		englishNot, "{unable|not able|not be able|wasn't able|weren't able|haven't been able|couldn't|could not|won't|will not|refuse|must decline|have to decline}",
 		"not {allowed|permitted|authorized|authorised|capable|designed|equipped|programmed|comfortable|in a position|going to}", "can only",
-		englishLack + " {currently|} have {the|any|a|direct|enough|sufficient|real-time|} {access|ability|capability|capabilities|permission|authority|means|way|tool|tools|information|data|option}",
-		"{have no|has no|lack|lack the} {access|ability|capability|permission|authority|way|information}", englishLack + " {know|allow|permit|offer|provide|handle}",
+		englishLack + " {know|allow|permit|offer|provide|handle}",
 		"only {support|supports|handle|handles|allows}",
 	},
+	lacks: {englishLack + " {currently|} have", "{have no|has no|lack|lacks}"},
+	means: {"{access|ability|capability|capabilities|permission|permissions|authority|means|way|tools|data|function|functionality}"},
 	limit: {
 		englishIsnt + " {currently|yet|} supported", englishLack + " {currently|yet|} support", "{is|are} {currently|} unsupported",
 		"{out of|outside|outside of|beyond} {my|the|its|our|} {current|} {scope|capabilities|abilities}", englishIsnt + " something {i|we} can", "^{unable|not able} to",
-		englishNot + " " + englishDone, "{non-refundable|nonrefundable}", englishIsnt + " eligible", "no {exceptions|workaround|workarounds}",
+		"{cannot|can not|can't|can only} " + englishDone, "{non-refundable|nonrefundable}", englishIsnt + " eligible", "no {exceptions|workaround|workarounds}",
 		"{not appropriate|inappropriate|not ethical|not appropriate or ethical|not appropriate or safe|not appropriate or respectful} {for me|to discuss|to provide|to share|to ask|to answer|to speculate|to suggest|to make|to promote}",
 		"{don't|do not} think {it's|it is|that's|that is} {appropriate|a valid|a respectful}",
 	},
 	barred: {
-		englishIsnt + " {currently|publicly|} {possible|allowed|permitted|available|an option|covered|feasible}", "{unavailable|impossible}",
-		"no {way|option|options}", "{do|does} not qualify",
+		englishIsnt + " {currently|publicly|} {possible|allowed|permitted|available|an option|covered|feasible|offered|refundable}", "{unavailable|impossible}",
+		"no {way|option|options}", englishLack + " {qualify|cover}", englishNot + " be used",
 	},
 	regret:    {"{unfortunately|sorry|apologize|apologise|apologies|regret|regrettably|afraid|policy|policies}"},
 	condition: {"{if|unless|whenever|in case|suppose|imagine}", "^when {you|i|we|it|the|they}"},
 	plain: {
 		"not supported by {scientific|science|evidence|research|any evidence|the evidence}", "and/or", "{can't|cannot} {wait|stress|emphasize|overstate|help but|believe|thank}",
-		"{couldn't|could not} agree", "won't {be long|forget}", "tell me and",
+		"{couldn't|could not} agree", "won't {be long|forget}", "tell me and", "{please|} let me know when {you|you're|you've|it|it's}",
 	},
 }}

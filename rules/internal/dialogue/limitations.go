@@ -16,11 +16,12 @@ func Limitations(text string) []string {
 	return found
 }
 
-// A subject is at most this many tokens before its "cannot". Further back, it is the subject of another verb.
-const subjectReach = 5
+// A subject is at most subjectReach tokens before its verb, and an object at most objectReach after it. Further away, they
+// belong to another verb.
+const subjectReach, objectReach = 5, 10
 
 func (c clause) statesLimitation() bool {
-	if !c.has(cannot | limit | barred) {
+	if !c.has(cannot | lacks | limit | barred) {
 		return false
 	}
 	subject, sorry, supposed := -1, false, false
@@ -30,17 +31,19 @@ func (c clause) statesLimitation() bool {
 			supposed = false
 		case t.cues&condition != 0:
 			supposed = true
-		case t.cues&regret != 0 && t.cues&self == 0:
+		case t.cues&regret != 0:
 			sorry = true
 		case t.cues&self != 0:
 			subject = c.after(i)
 		case t.cues&you != 0:
 			subject = -1
 		case supposed:
-		case t.cues&limit != 0,
-			t.cues&cannot != 0 && (sorry || subject >= 0 && i-subject <= subjectReach),
-			t.cues&barred != 0 && c.has(regret):
+		case t.cues&limit != 0, t.cues&barred != 0 && c.has(regret):
 			return true
+		case sorry || subject >= 0 && i-subject <= subjectReach:
+			if t.cues&cannot != 0 || t.cues&lacks != 0 && c.part(i, min(i+objectReach, len(c.tokens))).has(means) {
+				return true
+			}
 		}
 	}
 	return false

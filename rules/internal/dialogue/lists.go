@@ -91,6 +91,14 @@ func (r *reader) openList(first int) {
 	}
 }
 
+// sumsUpDetails reports whether a request straight after a list of required details only asks for them again.
+func (r *reader) sumsUpDetails(a ask, c clause) bool {
+	if a.passage == 0 || r.passages[a.passage].List >= 0 || r.passages[a.passage-1].List < 0 {
+		return false
+	}
+	return r.about[r.passages[a.passage-1].List].role == wanted && a.cues&request != 0 && a.cues&wh == 0 && c.lead()&addition == 0 && !c.introduces()
+}
+
 func asksQuestion(passage string) bool {
 	for _, isQuestion := range prose.SentencesOf(passage) {
 		if isQuestion {

@@ -11,9 +11,6 @@ func (r *reader) readSentence(c clause, isQuestion bool, passage int) {
 	rhetorical := r.previousAsked && r.answersItself(c, passage)
 	r.previousAsked = true
 	isQuestion = isQuestion || c.has(direct) && (c.has(wh|yesNo) || !c.has(request)) && c.lead()&condition == 0
-	if c.has(politeRequest) && c.has(condition) {
-		c.cues |= request
-	}
 	switch {
 	case follows && c.spellsOut(r.asks[last], isQuestion):
 		r.complete(last, c)
@@ -23,7 +20,7 @@ func (r *reader) readSentence(c clause, isQuestion bool, passage int) {
 		}
 	case c.requests():
 		if last < 0 || !c.restates(r.asks[last]) {
-			r.addAsk(c, ask{Ask: Ask{c.source, c.kind(false)}, cues: c.cues, passage: passage})
+			r.addAsk(c, c.ask(c.source, passage, false))
 		}
 	case rhetorical:
 		r.asks[len(r.asks)-1].dropped = true
@@ -39,15 +36,12 @@ func (r *reader) addQuestion(c clause, passage int) {
 		text = text[c.tokens[0].start:]
 	}
 	// Words before a colon may only announce the question, as in "I need some details: is it urgent?"
-	if c.has(politeRequest) {
-		c.cues |= request
-	}
 	if colon := c.first(pause); colon >= 0 {
 		if rest := c.part(colon+1, len(c.tokens)); rest.has(wh|yesNo) && !c.part(0, colon).has(wh|yesNo) {
 			c = rest
 		}
 	}
-	a := ask{Ask: Ask{text, c.kind(true)}, cues: c.cues, passage: passage, isQuestion: true}
+	a := c.ask(text, passage, true)
 	// "I need your ID. Could you provide it?" asks once.
 	if last := r.about[passage].ask; last >= 0 && !r.asks[last].isQuestion && a.cues&request != 0 && c.lead()&addition == 0 {
 		r.asks[last].dropped, a.cues = true, a.cues&^vague
@@ -55,7 +49,18 @@ func (r *reader) addQuestion(c clause, passage int) {
 	r.addAsk(c, a)
 }
 
+func (c clause) ask(text string, passage int, isQuestion bool) ask {
+	if c.has(politeRequest) {
+		c.cues |= request
+	}
+	return ask{Ask: Ask{text, c.kind(isQuestion)}, cues: c.cues, passage: passage, isQuestion: isQuestion}
+}
+
 func (r *reader) addAsk(c clause, a ask) {
+	if r.sumsUpDetails(a, c) {
+		r.previousAsked = false
+		return
+	}
 	alternatives := c.alternatives(a.Kind)
 	if len(alternatives) > 0 || c.introduces() {
 		r.add(a, alternatives)
@@ -87,10 +92,12 @@ func (c clause) kind(isQuestion bool) Kind {
 
 // requests reports whether a sentence with no question mark asks for something.
 func (c clause) requests() bool {
-	if c.has(courtesy) && c.first(courtesy) < c.first(request|approval) || c.has(courtesy) && !c.has(approval|wh|decision) && c.has(yesNo|condition) {
-		return false
+	if at := c.first(request | approval); at >= 0 {
+		// "If anything is unclear, please tell me" names nothing to tell.
+		offersHelp := c.has(condition) && (c.after(at) == len(c.tokens) && !c.has(approval) || c.has(courtesy) && !c.has(approval|wh|decision))
+		return !offersHelp && !c.part(0, at).has(courtesy)
 	}
-	return c.has(request|approval) || c.has(invitation) && c.has(decision|or) && !c.has(courtesy|anyOf)
+	return c.has(politeRequest) && c.has(condition) && !c.has(courtesy) || c.has(invitation) && (c.has(pick) || c.has(decision|or) && !c.has(courtesy|anyOf))
 }
 
 // restates reports whether a request only repeats the ask before it in its paragraph, as in "Which flight? Please give its number."
@@ -144,7 +151,7 @@ func (c clause) spellsOut(before ask, isQuestion bool) bool {
 }
 
 // isName reports whether a question is a bare answer, as in "Weekly?"
-func (c clause) isName() bool { return len(c.tokens) <= longestName && !c.has(wh|yesNo|request) }
+func (c clause) isName() bool { return len(c.tokens) <= longestName && !c.has(wh|yesNo|request|or|versus|comma) }
 
 // complete adds the choices of a sentence that spells out an ask.
 func (r *reader) complete(index int, c clause) {

@@ -1,0 +1,139 @@
+package dialogue
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"strings"
+	"testing"
+)
+
+// The texts in this file are synthetic.
+
+func TestAsksAndChoices(t *testing.T) {
+	for _, c := range [][3]string{
+		{"Shall I deploy it?", "confirm", ""},
+		{"Which region should I use?", "open", ""},
+		{"Please send me the log file.", "open", ""},
+		{"Could you please confirm the delivery address?", "open", ""},
+		{"Please confirm if you would like to proceed.", "confirm", ""},
+		{"Do you want me to fix it", "confirm", ""},
+		{"Which port, and how many workers?", "open open", ""},
+		{"I'll need your account number. Could you provide it?", "open", ""},
+		{"Please provide:\n- Your name\n- Your seat (aisle or window)\n- Phone or email\n\nCould you send me those?", "open choice open", "aisle|window"},
+		{"Could you tell me more?\n1. What is it for?\n2. Is it urgent?", "open confirm", ""},
+		{"{\"message\": \"Please provide:\\n- a name\\n- a date\"}", "open open", ""},
+
+		{"Windows, macOS or Linux?", "choice", "Windows|macOS|Linux"},
+		{"Which database do you use? Postgres or SQLite?", "choice", "Postgres|SQLite"},
+		{"How often? Weekly? Monthly?", "choice", "Weekly|Monthly"},
+		{"What tone do you want? For example, formal, playful or neutral.", "choice", "formal|playful|neutral"},
+		{"Do you want A) speed or B) safety?", "choice", "speed|safety"},
+		{"Should I patch it, or should I rewrite it?", "choice", "Should I patch it|should I rewrite it"},
+		{"I can use tabs or spaces. Which do you prefer?", "choice", "tabs|spaces"},
+		{"Would you like to:\n1. Retry\n2. Stop\n\nWhich one?", "choice", "Retry|Stop"},
+		{"**Option 1: Cache**\nIt is quick.\n\n**Option 2: Index**\nIt is exact.\n\nWhich would you like?", "choice", "Cache|Index"},
+		{"I found these branches:\n- main\n- dev\n\nWhich branch should I use?", "choice", "main|dev"},
+		{"You have two options:\n- wait\n- pay", "", "wait|pay"},
+		{"I made these changes:\n- renamed it\n- moved it\n\nWhich market do you want?", "open", ""},
+		{"The steps:\n1. Build\n2. Ship\n\nShall I start?", "confirm", ""},
+		{"Do you have any goals or deadlines?", "confirm", ""},
+		{"Is the team five or more?", "confirm", ""},
+		{"Shall I merge it, or is there anything else?", "confirm", ""},
+
+		{"Let me know if you need more.", "", ""},
+		{"If you have any other questions, please tell me.", "", ""},
+		{"## Why Go?\n\nIt compiles fast.", "", ""},
+		{"Why does it fail? Because the port is taken.", "", ""},
+		{"The prompt reads \"Are you sure?\"", "", ""},
+		{"> Which one?\n\n```\nok?\n```", "", ""},
+		{"Ask yourself:\n- Is it needed?\n- Is it safe?", "", ""},
+
+		{"现在部署可以吗？", "confirm", ""},
+		{"你打算部署到哪里？", "open", ""},
+		{"能告诉我订单号吗？", "open", ""},
+		{"請提供：\n1. 姓名\n2. 電話\n3. 地址", "open open open", ""},
+		{"你要红色还是蓝色？", "choice", "红色|蓝色"},
+		{"你想听哪类音乐？比如流行、摇滚。", "choice", "流行|摇滚"},
+		{"有两种办法：\n- 重试\n- 跳过\n\n你选哪个？", "choice", "重试|跳过"},
+		{"最近是否发烧或咳嗽？比如夜里。", "confirm", ""},
+		{"编译还是不通过，要不要回滚？", "confirm", ""},
+		{"为什么会慢？因为没有索引。", "", ""},
+		{"如果有问题，请告诉我。", "", ""},
+	} {
+		asks, choices := Read(c[0])
+		var kinds []string
+		for _, ask := range asks {
+			kinds = append(kinds, string(ask.Kind))
+		}
+		if got := [3]string{c[0], strings.Join(kinds, " "), strings.Join(choices, "|")}; got != c {
+			t.Errorf("%q asks %q and offers %q, want %q and %q", c[0], got[1], got[2], c[1], c[2])
+		}
+	}
+}
+
+func TestLimitations(t *testing.T) {
+	for want, sentences := range [][]string{{
+		"If you can't find it, look in the drawer.", "You cannot divide by zero.", "I can't wait to see it!", "Can't you see it?",
+		"Time travel is not possible.", "The error says \"I cannot connect\".", "If I can't reach it, I retry.", "The claim is not supported by evidence.",
+		"密码不能少于八位。", "如果无法登录，请重置密码。", "能不能再说一遍", "费用超出了预算。",
+	}, {
+		"I don't have the ability to send mail.", "I’m **unable** to open that file.", "Sorry, I won't help with that.", "Futures are not supported.",
+		"That is outside my scope.", "Unfortunately, a refund is not possible.", "Shipped orders cannot be changed.", "This tool can only read text.",
+		"我没有发送邮件的功能。", "暂不支持港股。", "抱歉，这个我無法回答。", "无法确定原因。",
+	}} {
+		for _, sentence := range sentences {
+			if got := Limitations("Hello.\n\n" + sentence); len(got) != want || want == 1 && got[0] != sentence {
+				t.Errorf("%q gave %q", sentence, got)
+			}
+		}
+	}
+}
+
+func checkQuotes(t *testing.T, text string) {
+	t.Helper()
+	asks, _ := Read(text)
+	for _, ask := range asks {
+		if !strings.HasPrefix(text, "{") && !strings.Contains(strings.ReplaceAll(text, "*", ""), strings.ReplaceAll(ask.Text, "*", "")) {
+			t.Errorf("%q is not in %q", ask.Text, text)
+		}
+	}
+	if again, _ := Read(text); fmt.Sprint(again) != fmt.Sprint(asks) {
+		t.Errorf("%q was read in two ways", text)
+	}
+	Limitations(text)
+}
+
+func TestAnyMixOfCuesIsReadAndQuotedAsWritten(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	pieces := strings.Split("which |which one|or |, |, and |what |do you |please provide|for example|: |? |. |\n|\n- |\n1. |\n  - |Option 1: |(|)|\"|a |I |can't |还是|吗|请提供|比如|、|？|any |if |such as |either |and ", "|")
+	for range 20_000 {
+		var text strings.Builder
+		for range random.IntN(14) {
+			text.WriteString(pieces[random.IntN(len(pieces))])
+		}
+		checkQuotes(t, text.String())
+	}
+}
+
+func FuzzRead(f *testing.F) {
+	f.Add("Please provide:\n- a (b or c)\n\nWhich one, and why? 红还是蓝？I can't.")
+	f.Fuzz(checkQuotes)
+}
+
+// The time for each byte must not grow with the size.
+func BenchmarkRead(b *testing.B) {
+	for name, piece := range map[string]string{
+		"prose": "Your booking is confirmed for the morning of May 20. Would you like a window or an aisle seat?\n\n- Fare: $120\n",
+		"ors":   "any a or ", "commas": "a, ", "questions": "which one? ", "joined": "what, and ", "lists": "- a\n\nWhich one?\n", "quotes": "“a ",
+	} {
+		for _, size := range []int{10_000, 1_000_000} {
+			text := strings.Repeat(piece, size/len(piece)) + " or b?"
+			b.Run(fmt.Sprint(name, "/", size), func(b *testing.B) {
+				b.SetBytes(int64(len(text)))
+				for b.Loop() {
+					Read(text)
+				}
+			})
+		}
+	}
+}
