@@ -43,7 +43,7 @@ func TestOnlyWhatARecordingLacksIsAGap(t *testing.T) {
 		}
 	}
 	if !maps.Equal(got, want) {
-		t.Errorf("got %08b, want %08b", got, want)
+		t.Errorf("got %v, want %v", got, want)
 	}
 }
 
