@@ -16,24 +16,39 @@ func kindOf(name string) transcripts.Kind {
 		return transcripts.KindRead
 	case "write", "write_file", "writefile", "create_file", "write_to_file":
 		return transcripts.KindWrite
-	case "edit", "multiedit", "notebookedit", "edit_file", "replace", "patch", "apply_patch", "apply_patch_call", "file_change",
+	case "edit", "multiedit", "notebookedit", "edit_file", "replace", "patch", "apply_patch", "applypatch", "apply_patch_call", "file_change",
 		"str_replace", "str_replace_editor", "str_replace_based_edit_tool", "text_editor", "file_editor",
 		"text_editor_code_execution":
 		return transcripts.KindEdit
 	case "bash", "powershell", "shell", "shell_command", "exec_command", "exec", "write_stdin", "local_shell", "container.exec",
 		"command_execution", "run_shell_command", "execute_bash", "bash_command", "bash_session", "terminal", "run_terminal_cmd",
-		"execute_command", "bash_code_execution":
+		"execute_command", "bash_code_execution", "monitor":
 		return transcripts.KindShell
 	case "grep", "glob", "ls", "list_dir", "list_directory", "list_files", "search_files", "search_file_content", "grep_search",
-		"grep_files", "file_search", "codebase_search":
+		"grep_files", "rg", "file_search", "codebase_search":
 		return transcripts.KindSearch
 	case "websearch", "webfetch", "web_search", "web_fetch", "google_web_search", "web_extract", "web_search_preview":
 		return transcripts.KindWeb
 	case "skill", "activate_skill", "skill_view", "load_skill":
 		return transcripts.KindSkill
-	case "task", "agent", "spawn_agent", "collab_tool_call", "delegate_task", "delegate_to_agent", "invoke_agent":
+	case "task", "agent", "spawn_agent", "collab_tool_call", "delegate_task", "delegate_to_agent", "invoke_agent", "workflow":
 		return transcripts.KindAgent
 	case "askuserquestion", "ask_user_question", "ask_user", "request_user_input":
+		return transcripts.KindAsk
+	}
+	return transcripts.KindOther
+}
+
+// kindByArguments knows the built-in tools whose names are too common to go by alone.
+func kindByArguments(name string, args tape.Value) transcripts.Kind {
+	switch {
+	case name == "view" && args.Has("path"):
+		return transcripts.KindRead
+	case name == "create" && args.Has("path", "file_text"):
+		return transcripts.KindWrite
+	case name == "list" && args.Has("path"):
+		return transcripts.KindSearch
+	case name == "question" && args.Get("questions").IsArray():
 		return transcripts.KindAsk
 	}
 	return transcripts.KindOther
@@ -62,6 +77,9 @@ func (b *Builder) describe(c *call, args tape.Value) {
 		c.Args = transcripts.Plain(raw)
 	}
 
+	if c.Kind == transcripts.KindOther {
+		c.Kind = kindByArguments(c.Name, args)
+	}
 	c.Path = args.Any("file_path", "path", "notebook_path", "absolute_path", "filePath", "target_file", "dir_path").Text()
 	switch c.Kind {
 	case transcripts.KindShell:
@@ -120,12 +138,12 @@ func describeFreeForm(c *call, text string) {
 
 // describeShellPatch reads apply_patch as older agents called it: through the shell tool.
 func describeShellPatch(c *call, argv tape.Value) {
-	if argv.First().Text() == "apply_patch" {
+	if program := argv.First().Text(); program == "apply_patch" || program == "applypatch" {
 		for arg := range argv.Items() {
 			c.setPatch(arg.Text())
 		}
 		c.Command = ""
-	} else if before, patch, _ := strings.Cut(c.Command, patchOpening); strings.Contains(before, "apply_patch") {
+	} else if before, patch, _ := strings.Cut(c.Command, patchOpening); strings.Contains(before, "apply_patch") || strings.Contains(before, "applypatch") {
 		c.setPatch(patchOpening + patch)
 		c.Command = ""
 	}
