@@ -1,0 +1,107 @@
+//go:build producers
+
+package producers
+
+import (
+	"encoding/json"
+	"net/http"
+	"path"
+	"strings"
+	"testing"
+)
+
+// generateContent is Google's protocol.
+var generateContent = api{
+	model: func(w http.ResponseWriter, r *http.Request, _ string) string {
+		model, method, _ := strings.Cut(path.Base(r.URL.Path), ":")
+		if method != "generateContent" && method != "streamGenerateContent" {
+			writeJSON(w, object{"totalTokens": 100})
+			return ""
+		}
+		return model
+	},
+	respond: func(w http.ResponseWriter, r *http.Request, _, id string, served *reply) {
+		served.Usage.Written = 0
+		var parts []object
+		for _, piece := range pieces(served.Text) {
+			parts = append(parts, object{"text": piece})
+		}
+		for _, c := range served.Calls {
+			parts = append(parts, object{"functionCall": object{"name": c.Name, "args": json.RawMessage(c.Args)}})
+		}
+		spent := served.Usage
+		last := func(parts []object) object {
+			return object{
+				"responseId": id, "modelVersion": served.Model,
+				"candidates": []object{{"content": object{"role": "model", "parts": parts}, "finishReason": "STOP"}},
+				"usageMetadata": object{
+					"promptTokenCount": spent.Input, "cachedContentTokenCount": spent.Cached, "thoughtsTokenCount": spent.Reasoning,
+					"candidatesTokenCount": spent.Output - spent.Reasoning, "totalTokenCount": spent.Input + spent.Output,
+				},
+			}
+		}
+		if !strings.HasSuffix(r.URL.Path, ":streamGenerateContent") {
+			writeJSON(w, last(parts))
+			return
+		}
+		if len(parts) > 1 {
+			writeEvent(w, "", object{"responseId": id, "candidates": []object{{"content": object{"role": "model", "parts": parts[:1]}}}})
+			parts = parts[1:]
+		}
+		writeEvent(w, "", last(parts))
+	},
+}
+
+var gemini = agent{
+	pkg: "@google/gemini-cli",
+	api: generateContent,
+	env: []string{"GOOGLE_GEMINI_BASE_URL={url}", "GEMINI_API_KEY=none", "GEMINI_CLI_TRUST_WORKSPACE=true", "GEMINI_CLI_NO_RELAUNCH=true"},
+	files: map[string]string{
+		"~/.gemini/settings.json": `{"security": {"auth": {"selectedType": "gemini-api-key"}}, "privacy": {"usageStatisticsEnabled": false},
+			"general": {"enableAutoUpdate": false, "enableAutoUpdateNotification": false}}`,
+		".gemini/skills/alpha/SKILL.md": skillFile("alpha"),
+		".gemini/agents/helper.md":      "---\nname: helper\ndescription: Helps.\n---\nYou help.\n",
+	},
+}
+
+func askGemini(s *stage, words, format string, flags ...string) {
+	argv := []string{nodeDir + "/bin/node", modulesDir + "/@google/gemini-cli/bundle/gemini.js", "-m", "gemini-2.5-flash", "-y", "-o", format, "-p", words}
+	s.prompt(words, "stream.jsonl", append(argv, flags...)...)
+}
+
+func TestGemini(t *testing.T) {
+	session := recording{name: "session", path: "home/.gemini/tmp/project/chats"}
+	both := []recording{{name: "stream", path: "stream.jsonl"}, session}
+	once := func(s *stage) { askGemini(s, "Do it.", "stream-json") }
+	twice := func(s *stage) {
+		once(s)
+		askGemini(s, "再来一次。", "stream-json", "-r", "latest")
+	}
+	tools := toolbox{
+		shell: call{Name: "run_shell_command", Args: `{"command": %q}`},
+		read:  call{Name: "read_file", Args: `{"file_path": %q}`},
+		write: call{Name: "write_file", Args: `{"file_path": %q, "content": %q}`},
+		edit:  call{Name: "replace", Args: `{"file_path": %q, "old_string": %q, "new_string": %q, "instruction": "Change it."}`},
+		skill: call{Name: "activate_skill", Args: `{"name": %q}`},
+		agent: call{Name: "invoke_agent", Args: `{"agent_name": "helper", "prompt": %q}`},
+	}
+	summary := reply{Role: bySummariser, When: holding("state_snapshot"), Text: "<state_snapshot>So far, so good.</state_snapshot>"}
+	gemini.test(t,
+		scenario{name: "tools", script: tools.work(), play: once, recordings: both},
+		scenario{name: "failed-calls", script: tools.failures(), play: once, recordings: both},
+		scenario{name: "json", script: tools.work(), play: func(s *stage) { askGemini(s, "Do it.", "json") },
+			recordings: []recording{{name: "json", path: "stream.jsonl"}}},
+		scenario{name: "subagent", play: once, recordings: both,
+			script: tools.delegation(reply{Calls: []call{{Name: "complete_task", Args: `{"result": "Helped."}`}}})},
+		scenario{name: "resume", script: tools.twoTurns(), play: twice, recordings: both},
+		scenario{name: "compaction", play: twice, recordings: both, script: []reply{
+			{Text: strings.Repeat("A long reply. ", 400)},
+			{Text: "Looking.", Calls: []call{tools.run("echo hi")}, Usage: usage{Input: 900_000, Output: 10}},
+			summary, summary,
+			{Text: "Done."},
+		}},
+		scenario{name: "api-error", script: tools.endingIn(reply{Status: 400}), play: once, recordings: both},
+		scenario{name: "api-error-at-once", script: []reply{{Status: 400}}, play: once, recordings: both},
+		scenario{name: "killed", script: tools.endingIn(reply{Kill: true}), play: once, recordings: both},
+	)
+}
