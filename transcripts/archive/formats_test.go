@@ -103,8 +103,7 @@ func describe(runs []*transcripts.Run, summary archive.Summary) string {
 		describeParts(&out, run)
 	}
 	for _, problem := range summary.Problems {
-		message, _, _ := strings.Cut(problem.String(), " (tried ")
-		fmt.Fprintf(&out, "problem %s\n", message)
+		fmt.Fprintf(&out, "problem %s\n", problem)
 	}
 	if summary.PassedOver > 0 {
 		fmt.Fprintf(&out, "passed over %d\n", summary.PassedOver)

@@ -1,9 +1,12 @@
 package formats
 
 import (
+	"cmp"
 	"errors"
 	"io/fs"
+	"maps"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/rescore/rescore/transcripts"
@@ -11,6 +14,8 @@ import (
 	"github.com/rescore/rescore/transcripts/internal/records"
 	"github.com/rescore/rescore/transcripts/internal/tape"
 )
+
+const atifFormat = "atif"
 
 // maxATIFFiles bounds the files of one run.
 const maxATIFFiles = 1000
@@ -20,89 +25,172 @@ func isATIF(v tape.Value) bool { return v.Has("schema_version", "agent") && v.Ge
 // trajectory reads one run of Harbor's format, with its continuations and subagents.
 type trajectory struct {
 	*draft
-	clock clock
-	// stepped and steppedCost are sums over the steps, for want of the recorder's totals.
-	stepped     tokens
-	steppedCost transcripts.Maybe[float64]
-	visited     map[string]bool
-	size        int
+	clock   clock
+	visited map[string]bool
+	size    int
 	// called is set by any tool call, and observed by an observation that an agent's step got without one.
 	called, observed bool
+
+	// stepped sums the steps of the session that is being read, and parts counts the trajectories that they came from.
+	stepped spend
+	parts   int
+	// lacksSubagent is set if that session names a subagent whose trajectory is missing.
+	lacksSubagent bool
+}
+
+// spend is what a part of a run used.
+type spend struct {
+	tokens ledger
+	cost   transcripts.Maybe[float64]
+}
+
+func (s *spend) add(other spend) {
+	s.tokens.merge(other.tokens)
+	s.cost = maybe(s.cost.Value+other.cost.Value, s.cost.Known || other.cost.Known)
+}
+
+// atifSpend reads a step's metrics, or with the prefix "total_" the final ones.
+func atifSpend(model string, metrics tape.Value, prefix string) spend {
+	spent, s := tokensOf(metrics), spend{cost: maybe(metrics.Get(prefix + "cost_usd").Float())}
+	if written, ok := metrics.At("extra", prefix+"cache_creation_input_tokens").Count(); ok {
+		// One converter leaves the cache writes out of the prompt's tokens.
+		if spent.written, spent.hasWritten = written, true; spent.cached+written > spent.input && spent.recorded {
+			spent.input += written
+		}
+	}
+	s.tokens.add(model, spent)
+	return s
+}
+
+func newTrajectory(d *draft) *trajectory {
+	return &trajectory{draft: d, visited: map[string]bool{d.in.Path: true}}
 }
 
 func readATIF(d *draft, v tape.Value) *transcripts.Run {
-	if d.belongsElsewhere = d.in.Kin.atifParentIsRead(d.in.Path); d.belongsElsewhere {
+	if d.belongsElsewhere = d.in.Kin.atifParentIsRead(d.in.Path) || d.in.Kin.stepsTrialIsRead(d.in.Path); d.belongsElsewhere {
 		return nil
 	}
-	d.setModel(v.Get("agent").Any("model_name", "model"))
-	t := &trajectory{draft: d, visited: map[string]bool{d.in.Path: true}}
-	totals := t.read(d.in, v, false)
-	if d.Run.Tokens = tokensOf(totals).usage(); !d.Run.Tokens.Total.Known && t.stepped.total() > 0 {
-		d.Run.Tokens = t.stepped.usage()
-	}
-	if d.Run.Cost = maybe(totals.Get("total_cost_usd").Float()); !d.Run.Cost.Known {
-		d.Run.Cost = t.steppedCost
-	}
+	t := newTrajectory(d)
+	spent := t.session(d.in, v)
 	d.Run.Seconds = t.clock.seconds()
-	if dir := filepath.Dir(d.in.Path); d.in.Kin != nil && filepath.Base(dir) == "agent" {
-		if _, result := t.load(filepath.Join(filepath.Dir(dir), "result.json")); isHarborTrial(result) {
+	if dir := filepath.Dir(d.in.Path); d.in.Kin != nil && filepath.Base(dir) == agentFolder {
+		if _, result := t.load(filepath.Join(filepath.Dir(dir), trialResult)); isHarborTrial(result) {
 			d.trial(result)
+			spent = spent.or(agentSpend(d.Run.Model, result))
 		}
 	}
-	run := d.finishChat()
+	d.setSpend(spent)
+	return t.finish()
+}
+
+// or fills in what was not recorded from another account of the same work.
+func (s spend) or(other spend) spend {
+	if !s.tokens.sum().usage().Total.Known && other.tokens.sum().total() > 0 {
+		s.tokens = other.tokens
+	}
+	if !s.cost.Known {
+		s.cost = other.cost
+	}
+	return s
+}
+
+func (d *draft) setSpend(s spend) {
+	s.tokens.setTokens(&d.Run)
+	d.Run.Cost = s.cost
+}
+
+func (t *trajectory) finish() *transcripts.Run {
+	run := t.finishChat()
 	if run != nil && run.Turns.Known && t.observed && !t.called {
-		d.Note("The agent got observations but its calls were not recorded, so calls, skills and files are unknown.")
-		return d.FinishWithoutCalls()
+		t.Note("The agent got observations but its calls were not recorded, so calls, skills and files are unknown.")
+		return t.FinishWithoutCalls()
 	}
 	return run
 }
 
-// read takes in the steps of one file and its continuations, and returns the last totals, which cover them all.
+// session reads a trajectory with all that it refers to, and returns what they spent.
+func (t *trajectory) session(in *Input, v tape.Value) spend {
+	t.setModel(v.Get("agent").Any("model_name", "model"))
+	t.stepped, t.parts, t.lacksSubagent = spend{}, 0, false
+	totals := atifSpend("", t.read(in, v, false), "total_")
+	stated, summed := totals.tokens.sum(), t.stepped.tokens.sum()
+	if t.lacksSubagent {
+		missing := transcripts.SubagentFacts
+		if summed.total() > 0 && stated.total() > summed.total() { // The totals cover the subagent.
+			missing &^= transcripts.FactTokens | transcripts.FactCost
+		}
+		t.Run.AddGap(missing, "A subagent's log is missing, so its calls and files are left out.")
+	}
+	switch {
+	case t.parts > 1 && summed.total() > stated.total(): // Some writers total only the steps of one file.
+		return t.stepped.or(totals)
+	case stated.input == summed.input && stated.output == summed.output && stated.cached == summed.cached && stated.written <= summed.written:
+		totals.tokens = t.stepped.tokens // The steps say the same, and by model.
+	}
+	return totals.or(t.stepped)
+}
+
+// read takes in the steps of one file and its continuations, and returns the last of their totals.
 func (t *trajectory) read(in *Input, v tape.Value, continues bool) tape.Value {
+	t.parts++
 	embedded := map[string]tape.Value{}
 	for subagent := range v.Get("subagent_trajectories").Items() {
-		embedded[subagent.Get("trajectory_id").Text()] = subagent
+		embedded[subagent.Any("trajectory_id", "session_id").Text()] = subagent
 	}
-	repeated := ""
+	model, repeated := cmp.Or(v.Get("agent").Any("model_name", "model").Text(), t.Run.Model), ""
+	outer, done := t.Subagent, map[string]bool{}
 	for step := range v.Get("steps").Items() {
-		if step.Get("is_copied_context").IsTrue() && (continues || t.Subagent) {
+		if step.Get("is_copied_context").IsTrue() && (continues || outer) {
 			continue
 		}
-		outer := t.Subagent
 		t.At, t.Time = in.at(step.Line()), millis(step.Get("timestamp"))
 		t.Subagent = outer || step.At("extra", "is_sidechain").IsTrue()
-		repeated = t.step(step, repeated)
+		repeated = t.step(step, model, repeated)
 		t.Subagent = true
-		for result := range step.At("observation", "results").Items() {
-			for ref := range result.Get("subagent_trajectory_ref").Items() {
-				id := ref.Get("trajectory_id").Text()
-				if subagent, ok := embedded[id]; ok {
-					delete(embedded, id)
-					t.read(in, subagent, false)
-				} else if other, subagent := t.load(referenced(in.Path, ref.Get("trajectory_path"))); subagent.Exists() {
-					t.read(other, subagent, false)
-				} else {
-					t.Note("A subagent's log is missing, so its calls and files are left out.")
-				}
+		for _, ref := range subagentRefs(step) {
+			id, path := ref.Any("trajectory_id", "session_id").Text(), referenced(in.Path, ref.Get("trajectory_path"))
+			if subagent, ok := embedded[id]; ok {
+				delete(embedded, id)
+				done[id] = true
+				t.read(in, subagent, false)
+			} else if other, subagent := t.load(path); subagent.Exists() {
+				done[id+path] = true
+				t.read(other, subagent, false)
+			} else if !done[id] && !done[id+path] {
+				t.lacksSubagent = true
 			}
 		}
-		t.Subagent = outer
 	}
+	t.Subagent = true
+	for _, id := range slices.Sorted(maps.Keys(embedded)) { // No step names these, but their work was done.
+		t.read(in, embedded[id], false)
+	}
+	t.Subagent = outer
 	if ref := v.Get("continued_trajectory_ref"); ref.Text() != "" {
 		if other, next := t.load(referenced(in.Path, ref)); next.Exists() {
 			return t.read(other, next, true).Or(v.Get("final_metrics"))
 		}
 		t.damage(in.problem(ref.Line(), "the run continues in %.80q, which cannot be read; put it beside this file", ref.Text()))
+		t.Run.AddGap(transcripts.AllFacts, "The rest of the trajectory is missing.")
 	}
 	return v.Get("final_metrics")
 }
 
+func subagentRefs(step tape.Value) []tape.Value {
+	var refs []tape.Value
+	for result := range step.At("observation", "results").Items() {
+		refs = slices.AppendSeq(refs, result.Get("subagent_trajectory_ref").Items())
+	}
+	return refs
+}
+
 // step returns the step's metrics as written, since a converter that splits one model call repeats them on each part.
-func (t *trajectory) step(step tape.Value, previous string) string {
+func (t *trajectory) step(step tape.Value, model, previous string) string {
 	text, metrics := textOf(step.Get("message"), "\n"), step.Get("metrics")
 	switch source := step.Get("source").Text(); t.in.role(source) {
 	case userRole:
-		if t.Human(text); !t.Subagent {
+		if !t.Subagent && !isInjected(text) {
+			t.Human(text)
 			t.clock.prompt(t.Time)
 		}
 	case assistantRole:
@@ -114,10 +202,7 @@ func (t *trajectory) step(step tape.Value, previous string) string {
 			if step.Get("llm_call_count").Raw() != "0" {
 				t.replies++
 			}
-			t.stepped.add(tokensOf(metrics))
-			if cost, ok := metrics.Get("cost_usd").Float(); ok {
-				t.steppedCost = known(t.steppedCost.Value + cost)
-			}
+			t.stepped.add(atifSpend(cmp.Or(step.Get("model_name").Text(), model), metrics, ""))
 		}
 		if isFiller(text, step.Get("tool_calls").First()) {
 			text = ""
@@ -158,7 +243,7 @@ func isFiller(text string, call tape.Value) bool {
 
 // load parses another file of the run, once. The value is absent where there is no such file.
 func (t *trajectory) load(path string) (*Input, tape.Value) {
-	if path == "" || t.visited[path] || len(t.visited) > maxATIFFiles || t.size > maxRunBytes {
+	if path == "" || t.in.Kin == nil || t.visited[path] || len(t.visited) > maxATIFFiles || t.size > maxRunBytes {
 		return nil, tape.Value{}
 	}
 	t.visited[path] = true
@@ -177,29 +262,4 @@ func (t *trajectory) load(path string) (*Input, tape.Value) {
 	}
 	t.digest.Add(v)
 	return in, v
-}
-
-// referenced returns the path that a trajectory names, or "" if that leads out of its folder. An absolute path is
-// from the machine that ran the agent, so only its last part counts.
-func referenced(from string, ref tape.Value) string {
-	name := filepath.FromSlash(ref.Text())
-	if strings.HasPrefix(ref.Text(), "/") {
-		name = filepath.Base(name)
-	}
-	if from == "" || !filepath.IsLocal(name) {
-		return ""
-	}
-	return filepath.Join(filepath.Dir(from), name)
-}
-
-func atifReferences(from string, v tape.Value) []string {
-	paths := []string{referenced(from, v.Get("continued_trajectory_ref"))}
-	for step := range v.Get("steps").Items() {
-		for result := range step.At("observation", "results").Items() {
-			for ref := range result.Get("subagent_trajectory_ref").Items() {
-				paths = append(paths, referenced(from, ref.Get("trajectory_path")))
-			}
-		}
-	}
-	return paths
 }

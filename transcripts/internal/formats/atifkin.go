@@ -4,7 +4,6 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/rescore/rescore/transcripts/internal/records"
 	"github.com/rescore/rescore/transcripts/internal/tape"
 )
 
@@ -41,7 +40,7 @@ func (k *Kin) atifRefs(dir string) map[string]string {
 			if !strings.EqualFold(filepath.Ext(Unpacked(file)), ".json") {
 				continue
 			}
-			if text, _ := records.ReadFile(file); strings.Contains(text, `_trajectory_ref"`) {
+			if text, _ := k.FS.ReadText(file); strings.Contains(text, `_trajectory_ref"`) {
 				for _, ref := range atifReferences(file, tape.Parse(text)) {
 					refs[ref] = file
 				}
@@ -49,4 +48,27 @@ func (k *Kin) atifRefs(dir string) map[string]string {
 		}
 		return refs
 	})
+}
+
+// referenced returns the path that a trajectory names, or "" if that leads out of its folder. An absolute path is
+// from the machine that ran the agent, so only its last part counts.
+func referenced(from string, ref tape.Value) string {
+	name := filepath.FromSlash(ref.Text())
+	if strings.HasPrefix(ref.Text(), "/") {
+		name = filepath.Base(name)
+	}
+	if from == "" || !filepath.IsLocal(name) {
+		return ""
+	}
+	return filepath.Join(filepath.Dir(from), name)
+}
+
+func atifReferences(from string, v tape.Value) []string {
+	paths := []string{referenced(from, v.Get("continued_trajectory_ref"))}
+	for step := range v.Get("steps").Items() {
+		for _, ref := range subagentRefs(step) {
+			paths = append(paths, referenced(from, ref.Get("trajectory_path")))
+		}
+	}
+	return paths
 }

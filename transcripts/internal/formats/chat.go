@@ -1,6 +1,7 @@
 package formats
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/rescore/rescore/transcripts"
@@ -94,24 +95,26 @@ func readExchange(d *draft, v tape.Value) *transcripts.Run {
 	if id := v.Get("id").Text(); isResponse(v) && hasAnyPrefix(id, "chatcmpl", "msg_", "resp_", "gen-") && d.Run.Case == id {
 		d.Run.Case = "" // the API's name for one response is no case
 	}
-	spent, lastOnly := d.exchange(e)
-	if lastOnly && spent.recorded {
+	d.exchange(e)
+	var spent ledger
+	spent.addUsage(d.Run.Model, e.response.Get("usage"))
+	if isResponse(e.response) && d.replies > 1 && spent.sum().recorded {
 		d.Note("The recorded usage covers only the last call to the model, so tokens are unknown.")
 	} else {
-		d.Run.Tokens = spent.usage()
+		spent.setTokens(&d.Run)
 	}
 	return d.finishExchange()
 }
 
-// exchange reads the dialogue and returns its usage, and whether that leaves out earlier responses.
-func (d *draft) exchange(e exchange) (spent tokens, lastOnly bool) {
+// exchange reads the dialogue of a request and its response.
+func (d *draft) exchange(e exchange) {
 	history := e.history()
 	if history.IsString() {
 		d.Human(history.Text())
 	}
 	d.messages(history)
 	if e.request.Get("previous_response_id").Or(e.response.Get("previous_response_id")).IsSet() {
-		d.Note("The earlier part of the conversation is held by the API, and is not in the recording.")
+		d.lacksHistory()
 	}
 	d.setModel(e.response.Get("model"))
 	d.setModel(e.request.Get("model"))
@@ -120,6 +123,7 @@ func (d *draft) exchange(e exchange) (spent tokens, lastOnly bool) {
 	d.replying = false
 	for message := range e.answer {
 		d.message(message)
+		d.replying = d.replying || isHostedResult(message)
 	}
 	if answer := e.response.Get("response"); answer.IsString() && !answered && isMessage(history.First()) {
 		d.reply(true)
@@ -130,7 +134,9 @@ func (d *draft) exchange(e exchange) (spent tokens, lastOnly bool) {
 	if e.response.Get("error").IsObject() || e.response.Get("status").Text() == "failed" {
 		d.Run.Failed = known(true)
 	}
-	return tokensOf(e.response.Get("usage")), isResponse(e.response) && d.replies > 1
+	if status := e.response.Get("status").Text(); isResponsesResponse(e.response) && (status == "in_progress" || status == "queued") {
+		d.Run.AddGap(transcripts.AllFacts, "The response was saved before it had finished.")
+	}
 }
 
 // answer yields the messages or items of the response.
@@ -149,7 +155,7 @@ func (d *draft) finishExchange() *transcripts.Run {
 	if d.sawBlocks && d.Run.Format == chatFormat {
 		d.Run.Format = anthropicFormat
 	}
-	return d.finishChat()
+	return d.finishGeneralChat()
 }
 
 // finishChat finishes a run that was read as a list of messages. It returns nil if there were none.
@@ -165,7 +171,7 @@ func (d *draft) finishChat() *transcripts.Run {
 // messageLines reads a conversation that is saved as one message a line.
 type messageLines struct {
 	logDraft
-	spent tokens
+	spent ledger
 }
 
 func newMessageLines(in *Input) logReader {
@@ -178,14 +184,17 @@ func (m *messageLines) opensAnother(v tape.Value) bool {
 }
 
 func (m *messageLines) add(v tape.Value) {
-	if isMessage(v) || isItem(v) {
+	switch {
+	case isMessage(v) || isItem(v) || v.Get("role").IsString() && v.Has("parts"):
 		m.message(v)
 		m.setModel(v.Get("model"))
-		m.spent.add(tokensOf(v.Get("usage")))
+		m.spent.addUsage(cmp.Or(v.Get("model").Text(), m.Run.Model), v.Get("usage"))
+	case isToolPart(v) || m.in.role(v.Get("role").Text()) == toolRole:
+		m.suspect(&m.unread.sure, "a line holds tool use in an unknown form")
 	}
 }
 
 func (m *messageLines) finish() *transcripts.Run {
-	m.Run.Tokens = m.spent.usage()
+	m.spent.setTokens(&m.Run)
 	return m.finishExchange()
 }

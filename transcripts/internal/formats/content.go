@@ -144,7 +144,7 @@ func (d *draft) assistantContent(content tape.Value) {
 	texts := buffer[:0]
 	flush := func() {
 		if len(texts) > 0 {
-			d.Say(strings.Join(texts, ""))
+			d.Say(strings.Join(texts, d.partSeparator))
 			texts = texts[:0]
 		}
 	}
@@ -166,6 +166,8 @@ func (d *draft) assistantContent(content tape.Value) {
 				texts = append(texts, text.Text())
 			} else if strings.HasPrefix(kind, "tool-") || kind == "toolCall" || block.Any("toolUse", "functionCall", "function_call").Exists() {
 				d.reportUnreadable("a message holds a tool call in a form that cannot be read; save it as `tool_calls` or a `tool_use` block")
+			} else if isToolPart(block) {
+				d.suspect(&d.unread.sure, "a reply holds tool use in an unknown form")
 			}
 		}
 	}
@@ -187,7 +189,7 @@ func (d *draft) toolResult(block tape.Value, answer string) transcripts.Kind {
 	d.sawBlocks = true
 	content := block.Get("content")
 	failed := block.Get("is_error").IsTrue() || strings.HasSuffix(content.Get("type").Text(), "_error") || isNonZero(content.Get("return_code"))
-	return d.Result(block.Get("tool_use_id").Text(), assemble.Result{Output: outputOf(content), Failed: failed, Answer: answer})
+	return d.result(block.Get("tool_use_id").Text(), assemble.Result{Output: outputOf(content), Failed: failed, Answer: answer})
 }
 
 // embeddedCalls reads {name, arguments}, or a list of them, that may be written as JSON inside a string.
@@ -216,7 +218,18 @@ func (d *draft) toolCall(call tape.Value) {
 		function = call
 	}
 	if !name.IsString() {
-		name = function.Any("name", "function_name", "tool_name")
+		name = function.Any("name", "function_name", "tool_name", "toolName")
+	}
+	if !name.Exists() && strings.Contains(call.Raw(), `"`) {
+		d.suspect(&d.unread.sure, "a call does not give its tool's name under `name`")
 	}
 	d.Call(call.Any("id", "tool_call_id", "call_id").Label(), name.Text(), function.Any("arguments", "args", "input", "parameters"))
+}
+
+// textOrJSON returns a string's text, and any other value as it is written.
+func textOrJSON(v tape.Value) string {
+	if v.IsObject() || v.IsArray() {
+		return v.Raw()
+	}
+	return v.Label()
 }

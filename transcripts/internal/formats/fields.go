@@ -47,7 +47,16 @@ func lookUp(v tape.Value, path string) gjson.Result {
 	if path == "" {
 		return gjson.Result{}
 	}
-	return gjson.Get(v.Raw(), path)
+	return lookUpIn(v.Raw(), path)
+}
+
+// lookUpIn also takes a path as one plain key, since the name of a table's column may hold any character.
+func lookUpIn(record, path string) gjson.Result {
+	found := gjson.Get(record, path)
+	if key := gjson.Escape(path); !found.Exists() && key != path {
+		return gjson.Get(record, key)
+	}
+	return found
 }
 
 // locate indexes what a path leads to, on its own lines where it is a part of the record.
@@ -65,15 +74,7 @@ func (f Fields) rows(_ *Input, v tape.Value) []row {
 	if f.Messages != "" || f.Answer != "" || f.Prompt != "" {
 		return rowsOf(locate(v, f.Runs), f.read)
 	}
-	formats := table()
-	return rowsOf(locate(v, f.Runs), func(d *draft, v tape.Value) *transcripts.Run {
-		if format := recognise(formats, v); format != nil && format.row != nil {
-			d.Run.Format = format.name
-			return format.row(d, v)
-		}
-		d.damage(d.in.problem(v.Line(), "this row is of no known format: %s; set `fields.messages` or `fields.answer`", describeRecord(v)))
-		return nil
-	})
+	return rowsOf(locate(v, f.Runs), readKnownRow)
 }
 
 func (f Fields) read(d *draft, v tape.Value) *transcripts.Run {
@@ -89,7 +90,7 @@ func (f Fields) read(d *draft, v tape.Value) *transcripts.Run {
 			d.reply(true)
 			d.Say(textOrJSON(answer))
 		}
-		return d.finishChat()
+		return d.finishGeneralChat()
 	case answer.IsSet():
 		if prompt.IsSet() {
 			d.Human(textOrJSON(prompt))
@@ -115,7 +116,7 @@ func (f Fields) overlay(run *transcripts.Run) {
 		if path == "" {
 			return
 		}
-		if v := tape.Parse(gjson.Get(record, path).Raw); v.IsSet() {
+		if v := tape.Parse(lookUpIn(record, path).Raw); v.IsSet() {
 			use(v)
 		} else {
 			run.Notes = append(run.Notes, "Nothing is at the path that `fields` gives for the "+name+".")
@@ -128,6 +129,7 @@ func (f Fields) overlay(run *transcripts.Run) {
 	set("score", f.Score, func(v tape.Value) { run.Score = scoreOf(v) })
 	set("seconds", f.Seconds, func(v tape.Value) { run.Seconds = numberOf(v.Label()) })
 	set("tokens", f.Tokens, func(v tape.Value) {
+		run.TokensByModel = nil
 		if run.Tokens = tokensOf(v).usage(); !run.Tokens.Total.Known {
 			run.Tokens.Total = maybe(tape.Parse(v.Any("total_tokens", "total").Or(v).Label()).Count())
 		}

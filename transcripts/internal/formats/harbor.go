@@ -1,6 +1,7 @@
 package formats
 
 import (
+	"cmp"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -10,19 +11,45 @@ import (
 	"github.com/rescore/rescore/transcripts/internal/tape"
 )
 
-// harborTrialFile returns the file that stands for a folder that is one trial of Harbor's.
+// A trial of Harbor's is a folder with result.json and agent/trajectory.json. For a task of several steps, it has a
+// steps/NAME/agent/trajectory.json for each instead.
+const (
+	trialResult    = "result.json"
+	trajectoryFile = "trajectory.json"
+	agentFolder    = "agent"
+	stepsFolder    = "steps"
+)
+
+// harborTrialFile returns the file that stands for a folder that is one trial.
 func harborTrialFile(fsys *storage.FS, dir string, names []string) string {
-	result, agent := entryCalled(dir, names, "result.json"), entryCalled(dir, names, "agent")
-	if result == "" || agent == "" {
+	result := entryCalled(dir, names, trialResult)
+	if result == "" {
 		return ""
 	}
-	if trajectory := entryCalled(agent, entryNames(fsys, agent), "trajectory.json"); trajectory != "" {
+	hasAgent, hasSteps := entryCalled(dir, names, agentFolder) != "", entryCalled(dir, names, stepsFolder) != ""
+	if !hasAgent && !hasSteps {
+		return ""
+	}
+	text, _ := fsys.ReadText(result)
+	trial := tape.Parse(text)
+	if trajectory := trajectoryIn(fsys, dir); trajectory != "" && (!hasSteps || !trial.Get("step_results").First().Exists()) {
 		return trajectory
 	}
-	if text, _ := fsys.ReadText(result); isHarborTrial(tape.Parse(text)) {
+	if isHarborTrial(trial) {
 		return result
 	}
 	return ""
+}
+
+// trajectoryIn returns the trajectory of a trial or of one of its steps, or "".
+func trajectoryIn(fsys *storage.FS, dir string) string {
+	dir = filepath.Join(dir, agentFolder)
+	entries, _ := fsys.ReadDir(dir)
+	names := make([]string, len(entries))
+	for i, entry := range entries {
+		names[i] = entry.Name()
+	}
+	return entryCalled(dir, names, trajectoryFile)
 }
 
 // entryCalled returns the path of the entry with this name, whatever its letter case or compression, or "".
@@ -33,44 +60,123 @@ func entryCalled(dir string, names []string, want string) string {
 	return ""
 }
 
-// entryNames lists a folder. One that cannot be read is taken as empty.
-func entryNames(fsys *storage.FS, dir string) []string {
-	entries, _ := fsys.ReadDir(dir)
-	names := make([]string, len(entries))
-	for i, entry := range entries {
-		names[i] = entry.Name()
-	}
-	return names
+// stepsTrialIsRead reports whether a trajectory is that of one step of a trial whose result is read.
+func (k *Kin) stepsTrialIsRead(path string) bool {
+	steps := filepath.Dir(filepath.Dir(filepath.Dir(path)))
+	return k != nil && filepath.Base(steps) == stepsFolder && k.read[filepath.Join(filepath.Dir(steps), trialResult)]
 }
 
 func isHarborTrial(v tape.Value) bool {
 	return v.Has("task_name") && (v.Has("verifier_result") || v.Has("trial_name"))
 }
 
-// readHarborTrial reads a trial that left no trajectory. Passing over those would leave out the crashes.
+// readHarborTrial reads a trial of several steps, or one that left no trajectory. Passing over the latter would leave
+// out the crashes.
 func readHarborTrial(d *draft, v tape.Value) *transcripts.Run {
+	if steps := slices.Collect(v.Get("step_results").Items()); len(steps) > 0 {
+		return newTrajectory(d).readSteps(v, steps)
+	}
+	if d.in.Kin != nil && filepath.Base(d.in.Path) == trialResult {
+		d.belongsElsewhere = d.in.Kin.read[filepath.Join(filepath.Dir(d.in.Path), agentFolder, trajectoryFile)]
+	}
 	d.trial(v)
+	d.setSpend(agentSpend(d.Run.Model, v))
 	return d.withoutDialogue()
 }
 
-// trial takes what Harbor recorded about a run from its result.json.
+// readSteps reads the steps of a trial as the turns of one run.
+func (t *trajectory) readSteps(result tape.Value, steps []tape.Value) *transcripts.Run {
+	inputs, sessions := make([]*Input, len(steps)), make([]tape.Value, len(steps))
+	for i, step := range steps {
+		if name := step.Get("step_name").Text(); t.in.Kin != nil && filepath.IsLocal(name) {
+			inputs[i], sessions[i] = t.load(trajectoryIn(t.in.FS, filepath.Join(filepath.Dir(t.in.Path), stepsFolder, name)))
+		}
+	}
+	var total spend
+	var seconds transcripts.Maybe[float64]
+	failed, unlogged := false, false
+	for i, step := range steps {
+		failed = failed || step.Get("exception_info").IsSet()
+		if taken := executionSeconds(step); taken.Known {
+			seconds = known(seconds.Value + taken.Value)
+		}
+		var spent spend
+		switch {
+		case i+1 < len(steps) && resumes(sessions[i+1], sessions[i]):
+			continue
+		case isATIF(sessions[i]):
+			t.Run.Format, spent = atifFormat, t.session(inputs[i], sessions[i])
+		case step.Any("agent_result", "agent_execution").IsSet(): // The agent ran, unlike in a step that failed to start.
+			unlogged = true
+		}
+		total.add(spent.or(agentSpend(cmp.Or(t.Run.Model, result.At("agent_info", "model_info", "name").Text()), step)))
+	}
+	if t.Run.Seconds = seconds; !seconds.Known {
+		t.Run.Seconds = t.clock.seconds()
+	}
+	t.trial(result)
+	t.setSpend(total.or(agentSpend(t.Run.Model, result)))
+	t.Run.Failed.Value = t.Run.Failed.Value || failed
+	if t.Len() == 0 {
+		return t.withoutDialogue()
+	}
+	if unlogged {
+		t.Run.AddGap(transcripts.FactTurns|transcripts.FactCalls|transcripts.FactSkills|transcripts.FactFiles|transcripts.FactSteps,
+			"A step of the trial left no trajectory.")
+	}
+	return t.finish()
+}
+
+// resumes reports whether a trajectory tells an earlier one again and goes on, as when an agent resumes its session.
+func resumes(later, earlier tape.Value) bool {
+	before, after := slices.Collect(earlier.Get("steps").Items()), slices.Collect(later.Get("steps").Items())
+	return len(before) > 0 && len(after) > len(before) && slices.EqualFunc(before, after[:len(before)], func(a, b tape.Value) bool {
+		return a.Get("message").Raw() == b.Get("message").Raw() && a.Get("timestamp").Text() == b.Get("timestamp").Text()
+	})
+}
+
+// trial takes a run's labels, score and time from its result.json.
 func (d *draft) trial(result tape.Value) {
 	d.Run.Case, d.Run.Failed = result.Get("task_name").Text(), known(result.Get("exception_info").IsSet())
 	if name := result.Get("trial_name").Text(); strings.Contains(name, "__") {
 		d.Run.Repeat = name[strings.LastIndex(name, "__")+2:]
 	}
-	d.Run.Score = maybe(result.At("verifier_result", "rewards", "reward").Float())
 	d.setModel(result.At("agent_info", "model_info", "name"))
-	execution := result.Get("agent_execution")
-	if from, to := millis(execution.Get("started_at")), millis(execution.Get("finished_at")); from != 0 && to >= from {
-		d.Run.Seconds = known(float64(to-from) / 1000)
+	if seconds := executionSeconds(result); seconds.Known {
+		d.Run.Seconds = seconds
 	}
+
+	rewards := result.At("verifier_result", "rewards")
+	var values []tape.Value
+	for _, value := range rewards.Members() {
+		values = append(values, value)
+	}
+	switch {
+	case rewards.Has("reward"):
+		d.Run.Score = maybe(rewards.Get("reward").Float())
+	case len(values) == 1:
+		d.Run.Score = maybe(values[0].Float())
+	case len(values) > 1:
+		d.Note("The verifier gave several rewards and none is called `reward`, so the score is unknown.")
+	}
+}
+
+// executionSeconds returns how long the agent ran in a trial or in one of its steps.
+func executionSeconds(result tape.Value) transcripts.Maybe[float64] {
+	from, to := millis(result.At("agent_execution", "started_at")), millis(result.At("agent_execution", "finished_at"))
+	if from == 0 || to < from {
+		return transcripts.Maybe[float64]{}
+	}
+	return known(float64(to-from) / 1000)
+}
+
+// agentSpend reads what Harbor noted of the agent's use in a trial or in one of its steps.
+func agentSpend(model string, result tape.Value) spend {
 	agent := result.Get("agent_result")
-	if spent := tokensFrom(agent.Get("n_input_tokens"), agent.Get("n_output_tokens")); !d.Run.Tokens.Total.Known && spent.total() > 0 {
+	s := spend{cost: maybe(agent.Get("cost_usd").Float())}
+	if spent := tokensFrom(agent.Get("n_input_tokens"), agent.Get("n_output_tokens")); spent.total() > 0 {
 		spent.cached, spent.hasCached = agent.Get("n_cache_tokens").Count()
-		d.Run.Tokens = spent.usage()
+		s.tokens.add(model, spent)
 	}
-	if !d.Run.Cost.Known {
-		d.Run.Cost = maybe(agent.Get("cost_usd").Float())
-	}
+	return s
 }

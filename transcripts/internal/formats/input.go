@@ -41,6 +41,10 @@ func (in *Input) problem(line int, format string, args ...any) transcripts.Probl
 	return transcripts.Problem{Position: in.at(line), Message: fmt.Sprintf(format, args...)}
 }
 
+func (in *Input) holdsNoRuns(line int, format string) transcripts.Problem {
+	return in.problem(line, "this %s file holds no runs; record it again with them, or remove it", format)
+}
+
 // Found is a run as its file tells it, before it has an id.
 type Found struct {
 	*transcripts.Run
@@ -81,6 +85,9 @@ type draft struct {
 	sawSkillCall          bool
 	// failurePrefix opens the result of a call that failed and has no error flag. It is empty where every failure has one.
 	failurePrefix string
+	// partSeparator joins the adjacent text parts of one reply.
+	partSeparator string
+	unread        unreadTools
 	// replies counts the model's responses, and replying is set until something comes between one and the next.
 	replies  int
 	replying bool

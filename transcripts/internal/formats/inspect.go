@@ -2,6 +2,7 @@ package formats
 
 import (
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -25,72 +26,97 @@ func inspectReader(header tape.Value) rowReader {
 			d.Note("The evaluation did not finish, so some of its samples may be missing.")
 		}
 		d.label(sample)
-		d.failurePrefix = ""
-		d.messages(sample.Get("messages"))
+		d.failurePrefix, d.partSeparator = "", "\n"
+		events := readInspectEvents(sample, model)
+		d.inspectDialogue(slices.Collect(sample.Get("messages").Items()), events)
+		events.setSpend(d, sample)
+
 		d.Run.Failed = known(sample.Get("error").IsSet())
-		d.Run.Seconds = maybe(sample.Any("total_time", "working_time").Float())
+		if limit := sample.At("limit", "type").Text(); limit != "" {
+			d.Note("Inspect stopped the sample at its " + limit + " limit.")
+		}
 		d.Run.Score = scoreOf(sample.At("score", "value"))
 		for _, score := range sample.Get("scores").Members() {
 			d.Run.Score = scoreOf(score.Get("value"))
-			break // the first scorer is the one that Inspect shows
+			break // The first scorer is the one that Inspect shows.
 		}
-		d.inspectSpend(sample)
 		return d.finishChat()
 	}
 }
 
-// inspectSpend sums the calls to models that were made outside the scorers, since model_usage includes the graders.
-func (d *draft) inspectSpend(sample tape.Value) {
-	var spent tokens
-	add := func(usage tape.Value) {
-		spent.add(inspectTokens(usage))
-		if cost, ok := usage.Get("total_cost").Float(); ok {
-			d.Run.Cost = known(d.Run.Cost.Value + cost)
+// inspectDialogue reads a sample's messages, and adds the calls that only its events hold: those of agents that were
+// used as tools, and those that a filter or a compaction took out of the messages.
+func (d *draft) inspectDialogue(messages []tape.Value, events *inspectEvents) {
+	events.match(messages)
+	d.Reserve(len(messages) + 1)
+	lastReply, handedOffUntil := -1, -1
+	for i, message := range messages {
+		if message.Get("role").Text() == assistantRole {
+			lastReply = i
 		}
 	}
-	grading, inStep, calls := map[string]bool{}, false, 0
-	for event := range sample.Get("events").Or(sample.At("transcript", "events")).Items() {
-		scorer := strings.HasPrefix(event.Get("type").Text(), "scorer")
-		switch event.Get("event").Text() {
-		case "span_begin":
-			grading[event.Get("id").Text()] = scorer || grading[event.Get("parent_id").Text()]
-		case "step":
-			if scorer {
-				inStep = event.Get("action").Text() == "begin"
-			}
-		case "model":
-			if calls++; !inStep && !grading[event.Get("span_id").Text()] {
-				add(event.At("output", "usage"))
-			}
+	for i, message := range messages {
+		role := message.Get("role").Text()
+		d.Subagent = i <= handedOffUntil
+		if role == assistantRole {
+			events.addCallsBefore(d, i, i == lastReply)
+		}
+		if role == userRole && isInspectNudge(message) {
+			continue
+		}
+		d.message(message)
+		if role == toolRole && !d.Subagent {
+			handedOffUntil = i + handoffLength(messages[i:])
+		}
+		if i == lastReply {
+			d.submission(message)
 		}
 	}
-	if calls == 0 {
-		for _, usage := range sample.Get("model_usage").Members() {
-			add(usage)
-			d.Note("The log has no model events, so its tokens include those of any grader.")
-		}
-	}
-	d.Run.Tokens = spent.usage()
+	d.Subagent = false
+	events.addCallsBefore(d, len(messages), true)
 }
 
-func inspectTokens(usage tape.Value) tokens {
-	t := tokens{input: count(usage.Get("input_tokens")), output: count(usage.Get("output_tokens"))}
-	t.cached, t.hasCached = usage.Get("input_tokens_cache_read").Count()
-	total, reasoning := count(usage.Get("total_tokens")), count(usage.Get("reasoning_tokens"))
-	cache := t.cached + count(usage.Get("input_tokens_cache_write"))
-	// Providers and versions differ in what the two counts include. The total tells.
-	switch total - t.total() {
-	case 0:
-	case cache:
-		t.input += cache
-	case reasoning:
-		t.output += reasoning
-	case cache + reasoning:
-		t.input, t.output = t.input+cache, t.output+reasoning
-	default:
-		t.input += cache
+// isInspectNudge reports a message that Inspect's own agents write as the user.
+func isInspectNudge(message tape.Value) bool {
+	if source := message.Get("source").Text(); source == "input" || source == "operator" {
+		return false
 	}
-	return t
+	text := textOf(message.Get("content"), "\n")
+	return message.At("metadata", "summary").IsTrue() ||
+		strings.HasPrefix(text, "The ") && strings.HasSuffix(text, " agent has completed its work.") ||
+		hasAnyPrefix(strings.TrimSpace(text), "Please proceed to the next step using your best judgement",
+			"Your submission was incorrect. Please proceed and attempt to find the correct answer")
+}
+
+// handoffLength returns how many of the messages after a tool's result are the work of an agent that took over.
+// Inspect closes them with a message that it writes as the user.
+func handoffLength(messages []tape.Value) int {
+	const transferred = "Successfully transferred to "
+	if !strings.HasPrefix(opening(messages[0].Get("content")), transferred) {
+		return 0
+	}
+	announcement := textOf(messages[0].Get("content"), "")
+	agent := strings.TrimSuffix(strings.TrimPrefix(announcement, transferred), ".")
+	for i, message := range messages[1:] {
+		content := message.Get("content")
+		switch role := message.Get("role").Text(); {
+		case role == userRole && hasAnyPrefix(opening(content), "The "+agent+" agent has completed", "The "+agent+" exceeded its"):
+			return i + 1
+		case role == toolRole && strings.HasPrefix(opening(content), announcement):
+			return 0
+		}
+	}
+	return 0
+}
+
+// submission makes the answer that the last reply gave to the submit tool a part of that reply.
+func (d *draft) submission(reply tape.Value) {
+	for call := range reply.Get("tool_calls").Items() {
+		answer := call.At("arguments", "answer").Label()
+		if call.Get("function").Text() == "submit" && !strings.HasSuffix(textOf(reply.Get("content"), "\n"), answer) {
+			d.Say(answer)
+		}
+	}
 }
 
 // scoreOf reads a number, a boolean, or one of the words that graders use.

@@ -91,7 +91,7 @@ func (log *inspectZip) read(f *file) {
 	if problem != nil {
 		f.report(*problem)
 	} else if len(log.samples) == 0 {
-		f.report(in.problem(0, "this inspect file holds no runs; record it again with them, or remove it"))
+		f.report(in.holdsNoRuns(0, inspectFormat))
 	}
 	read := inspectReader(header)
 	var plain int64

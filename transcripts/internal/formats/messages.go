@@ -1,6 +1,7 @@
 package formats
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/rescore/rescore/transcripts"
@@ -52,16 +53,24 @@ func (d *draft) message(m tape.Value) {
 		d.At.Line = m.Line()
 	}
 	var speaker, content, calls, kind tape.Value
+	unreadKey := ""
 	for key, member := range m.Members() {
 		switch key {
 		case "role", "from", "speaker":
 			speaker = speaker.Or(member)
 		case "content", "value", "parts", "text", "refusal":
+			if content.IsSet() && slices.ContainsFunc(slices.Collect(member.Items()), isToolPart) {
+				unreadKey = key
+			}
 			content = content.Or(member)
 		case "tool_calls", "function_call":
 			calls = calls.Or(member)
 		case "type":
 			kind = member
+		default:
+			if holdsTools(key, member) || key == "additional_kwargs" && isToolPart(member) {
+				unreadKey = key
+			}
 		}
 	}
 	name := speaker.Or(kind).Label() // some libraries call the role a type
@@ -69,6 +78,9 @@ func (d *draft) message(m tape.Value) {
 	if !speaker.IsSet() && kind.IsString() && (role == callRole || role == "" && (!content.IsString() || name == "reasoning")) {
 		d.item(m, name)
 		return
+	}
+	if unreadKey != "" && role != systemRole {
+		d.suspect(&d.unread.likely, "a message holds tool use under "+quoted(unreadKey))
 	}
 	// Some templates, and Inspect for images, hand a tool's output to the model as the user.
 	if role == userRole && (strings.HasPrefix(opening(content), responseTag) || m.Get("tool_call_id").IsSet()) {
@@ -120,22 +132,34 @@ func (d *draft) userContent(content tape.Value) {
 	d.replying = false
 	results := false
 	for block := range content.Items() {
-		if block.Get("type").Text() == "tool_result" {
+		switch kind := block.Get("type").Text(); {
+		case kind == "tool_result":
 			d.toolResult(block, "")
 			results = true
+		case kind != "text" && isToolPart(block):
+			d.suspect(&d.unread.sure, "a user's message holds a tool's result in an unknown form")
 		}
 	}
-	if text := textOf(content, "\n"); !results {
-		d.Human(text)
-	} else if text = withoutReminders(text); text != "" && !hasAnyPrefix(text, skillNotice, skillBody) {
+	text := textOf(content, "\n")
+	d.checkUserText(text)
+	// What Claude Code adds to a message is not the human's, whether it stands beside their words or alone.
+	if typed := withoutReminders(text); results || typed != text {
+		if text = typed; text == "" || hasAnyPrefix(text, skillNotice, skillBody) {
+			return
+		}
+	}
+	if !isInjected(text) {
 		d.Human(text)
 	}
 }
 
 func (d *draft) assistantMessage(content, calls tape.Value) {
-	if content.IsString() && !calls.First().Exists() && strings.Contains(content.Raw(), callTag) {
-		d.taggedCalls(content.Text())
-		return
+	if !calls.First().Exists() {
+		d.checkReplyText(content.Raw())
+		if content.IsString() && strings.Contains(content.Raw(), callTag) {
+			d.taggedCalls(content.Text())
+			return
+		}
 	}
 	d.assistantContent(content)
 	if calls.IsSet() && (!calls.IsString() || calls.Text() != "") {
@@ -172,7 +196,7 @@ func (d *draft) toolMessage(m, content tape.Value) {
 	if strings.HasPrefix(head, responseTag) {
 		for response := range strings.SplitSeq(content.Text(), "</tool_response>") {
 			if _, output, ok := strings.Cut(response, responseTag); ok {
-				d.Result("", assemble.Result{Output: transcripts.Plain(strings.TrimSpace(output))})
+				d.result("", assemble.Result{Output: transcripts.Plain(strings.TrimSpace(output))})
 			}
 		}
 		return
@@ -186,37 +210,17 @@ func (d *draft) toolMessage(m, content tape.Value) {
 		result.Output = outputOf(message)
 	}
 	if id := m.Any("tool_call_id", "call_id", "id"); !id.IsArray() {
-		d.Result(id.Label(), result)
+		d.result(id.Label(), result)
 	}
 }
 
-// item reads a Responses item that is not a message. For a result, it returns the kind of the call that it answers.
-func (d *draft) item(item tape.Value, kind string) transcripts.Kind {
-	id := item.Any("call_id", "id").Text()
-	switch {
-	case kind == "reasoning":
-		d.reply(false)
-	case strings.HasSuffix(kind, "_output"):
-		d.replying = false
-		output := item.Any("output", "tools")
-		failed := reportsFailure(output) || item.Get("status").Text() == "failed" || isNonZero(output.First().At("outcome", "exit_code"))
-		return d.Result(id, assemble.Result{Output: outputOf(output), Failed: failed})
-	case kind == "function_call", kind == "custom_tool_call":
-		d.reply(false)
-		d.Call(id, item.Get("name").Text(), item.Any("arguments", "input"))
-	case strings.HasSuffix(kind, "_call"):
-		d.reply(false)
-		name := item.Get("name").Text()
-		if name == "" {
-			name = strings.TrimSuffix(kind, "_call")
-		}
-		d.Call(id, name, item.Any("arguments", "action", "operation").Or(item))
-		if !item.Get("call_id").IsSet() { // a hosted tool has no result item
-			failed := item.Get("status").Text() == "failed" || item.Get("error").IsSet()
-			d.Settle(assemble.Result{Output: outputOf(item.Any("output", "outputs", "results", "error")), Failed: failed})
-		}
+// result answers a call. A result that follows a reply and answers nothing is a sign of a call that was not read.
+func (d *draft) result(id string, result assemble.Result) transcripts.Kind {
+	kind := d.Result(id, result)
+	if kind == "" && d.replies > 0 {
+		d.suspect(&d.unread.likely, "a tool's result answers no call")
 	}
-	return ""
+	return kind
 }
 
 // withoutReminders removes the notes that Claude Code puts around what the human typed.

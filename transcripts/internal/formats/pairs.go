@@ -19,7 +19,7 @@ type httpPairs struct {
 
 type chain struct {
 	logDraft
-	spent    tokens
+	spent    ledger
 	metered  int
 	lastLine int
 }
@@ -75,8 +75,8 @@ func (h *httpPairs) add(v tape.Value) {
 	}
 	c.keep(v)
 	c.lastLine = v.Line()
-	if spent := tokensOf(e.response.Get("usage")); spent.recorded {
-		c.spent.add(spent)
+	if usage := e.response.Get("usage"); tokensOf(usage).recorded {
+		c.spent.addUsage(e.response.Get("model").Or(e.request.Get("model")).Text(), usage)
 		c.metered++
 	}
 
@@ -140,7 +140,7 @@ func (h *httpPairs) deliverAll(batch *Batch) {
 			c.damage(h.in.problem(c.lastLine, "the last response is absent or streamed, so the answer is not known; record it whole"))
 		}
 		if c.metered >= c.replies {
-			c.Run.Tokens = c.spent.usage()
+			c.spent.setTokens(&c.Run)
 		}
 		c.deliver(batch, c.finishExchange(), ordinal)
 	}

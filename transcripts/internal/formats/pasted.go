@@ -1,10 +1,10 @@
 package formats
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
-	"unicode"
 	"unicode/utf8"
 )
 
@@ -12,52 +12,68 @@ import (
 type utterance struct {
 	role, text string
 	line       int
-}
-
-// marker is a speaker's name at the start of a line.
-type marker struct {
-	name, role string
-	// quoted is set where the message is a block quote.
-	heading, quoted bool
-	// line is its number, and start and end are offsets of the line and of the text after the name.
-	line, start, end int
+	// stranger is a line inside the text that seems to name another speaker. Its name is empty if there is none.
+	stranger marker
 }
 
 const pastedFormat = "pasted-chat"
 
+// maxChat is the most bytes in a pasted chat.
+const maxChat = 16 << 20
+
 // openPasted takes text that is a chat between a user and an assistant.
 func openPasted(f *file) func() {
-	if f.isJSON || strings.Contains(f.stream.Head(), "\x00") {
-		return nil
-	}
-	f.hint = "in a pasted chat, start lines with `User:` and `Assistant:`"
-	name := stem(strings.ToLower(path.Base(f.in.Source)))
-	isProse := slices.Contains([]string{".md", ".markdown", ".txt", ".text", ".log", ".chat", ""}, f.extension())
+	head, extension := f.stream.Head(), f.extension()
+	isProse := slices.Contains([]string{".md", ".markdown", ".txt", ".text", ".chat"}, extension)
 	// Instructions often hold an example of a dialogue.
-	isManual := slices.Contains([]string{"skill", "readme", "claude", "agents", "gemini"}, name) && f.extension() == ".md"
-	if !f.in.Named && (!isProse || isManual) {
+	isManual := extension == ".md" && slices.Contains([]string{"skill", "readme", "claude", "agents", "gemini"}, stem(strings.ToLower(path.Base(f.in.Source))))
+	if f.isJSON || f.isResourceFork() || !isProse && strings.Contains(head, "\x00") {
 		return nil
 	}
-	const maxChat = 16 << 20
-	text, err := f.stream.Rest(maxChat)
-	if err != nil {
+	if !f.in.Named && (isManual || !isProse && extension != ".log" && extension != "") {
 		return nil
 	}
-	said := f.in.utterances(strings.ReplaceAll(text, "\r\n", "\n"))
-	if said == nil {
+	text, ok := f.wholeText(maxChat)
+	if !ok {
+		// A log, or a file with no extension, may be anything. It is a problem only if it starts as a chat.
+		if !isProse && !f.in.Named && f.in.utterances(head) == nil {
+			f.fault = nil
+		}
 		return nil
 	}
-	return func() { readPasted(f, said) }
+	text = strings.ReplaceAll(text, "\r\n", "\n")
+	if said := f.in.utterances(text); said != nil {
+		return func() { readPasted(f, said) }
+	}
+	f.hint = cmp.Or(f.hint, "in a pasted chat, start lines with `User:` and `Assistant:`")
+	if stranger, exchanges := f.in.unknownAssistant(text); exchanges > 1 || exchanges == 1 && f.in.Named {
+		f.fault = new(f.in.problem(stranger.line, "the speaker %s is not known; map it to assistant under `roles:` in the suite", quoted(stranger.name)))
+	}
+	return nil
+}
+
+// unknownAssistant returns the name that follows the user's first message, and how many of the user's messages it
+// follows. The count is 0 unless it follows all of them but perhaps the last.
+func (in *Input) unknownAssistant(text string) (stranger marker, exchanges int) {
+	markers := in.markers(text)
+	for i, m := range markers[:max(0, len(markers)-1)] {
+		if m.role != userRole {
+			continue
+		}
+		if exchanges++; exchanges == 1 {
+			stranger = markers[i+1]
+		}
+		if next := markers[i+1]; next.role != "" || next.name != stranger.name || next.heading != m.heading {
+			return marker{}, 0
+		}
+	}
+	return stranger, exchanges
 }
 
 func readPasted(f *file, said []utterance) {
 	d := newDraft(f.in, pastedFormat, said[0].line)
 	for _, u := range said {
 		d.At.Line = u.line
-		if !utf8.ValidString(u.text) {
-			f.report(f.in.problem(u.line, "the text is not UTF-8; save the file as UTF-8"))
-			return
-		}
 		d.digest.AddText(u.role)
 		d.digest.AddText(u.text)
 		switch u.role {
@@ -65,6 +81,11 @@ func readPasted(f *file, said []utterance) {
 			d.Human(u.text)
 		case assistantRole:
 			d.Say(u.text)
+		}
+		const maxNotes = 5
+		if u.stranger.name != "" && len(d.Run.Notes) < maxNotes {
+			d.Note("A line starts with " + quoted(u.stranger.name) + ", which is no known speaker, so it is read as part of the message before it. " +
+				"If it is a speaker, map it under `roles:` in the suite.")
 		}
 	}
 	var batch Batch
@@ -86,7 +107,9 @@ func (in *Input) utterances(text string) []utterance {
 		return nil
 	}
 	names := map[string]string{userRole: markers[first].name, assistantRole: markers[first+answer].name}
-	markers = in.inStyle(slices.DeleteFunc(markers, func(m marker) bool { return m.heading != heading }), names)
+	markers = slices.DeleteFunc(markers, func(m marker) bool { return m.heading != heading })
+	strangers := slices.DeleteFunc(slices.Clone(markers), func(m marker) bool { return m.role != "" })
+	markers = in.inStyle(slices.DeleteFunc(markers, func(m marker) bool { return m.role == "" }), names)
 	said := make([]utterance, len(markers))
 	for i, m := range markers {
 		end := len(text)
@@ -97,7 +120,15 @@ func (in *Input) utterances(text string) []utterance {
 		if m.quoted {
 			words = strings.NewReplacer("\n> ", "\n", "\n>", "\n").Replace(words)
 		}
-		said[i] = utterance{m.role, withoutTrailer(words), m.line}
+		said[i] = utterance{role: m.role, text: withoutTrailer(words), line: m.line}
+
+		// Any label, such as "Note:", looks like a name. It is taken for one where the other side missed its turn.
+		missedTurn := i+1 < len(markers) && markers[i+1].role == m.role || i+1 == len(markers) && m.role == userRole
+		for ; len(strangers) > 0 && strangers[0].start < end; strangers = strangers[1:] {
+			if s := strangers[0]; s.start > m.start && said[i].stranger.name == "" && (missedTurn || isThirdParty(s.name)) {
+				said[i].stranger = s
+			}
+		}
 	}
 	return said
 }
@@ -131,97 +162,6 @@ func (in *Input) inStyle(markers []marker, names map[string]string) []marker {
 		}
 	}
 	return kept
-}
-
-// markers finds the lines, outside fenced code, that open with a speaker's name.
-func (in *Input) markers(text string) []marker {
-	var found, fenced []marker
-	fence, number, offset := "", 0, 0
-	for line := range strings.Lines(text) {
-		number, offset = number+1, offset+len(line)
-		trimmed := strings.TrimSpace(line)
-		m, isMarker := in.markerOf(line)
-		m.line, m.start, m.end = number, offset-len(line), offset-len(line)+m.end
-		switch {
-		case fence == "" && opensFence(trimmed) != "":
-			fence = opensFence(trimmed)
-		case fence != "" && strings.HasPrefix(trimmed, fence) && strings.Trim(trimmed, fence[:1]) == "":
-			fence, fenced = "", nil
-		case isMarker && fence != "":
-			fenced = append(fenced, m)
-		case isMarker:
-			found = append(found, m)
-			fence = opensFence(strings.TrimSpace(text[m.end:offset]))
-		}
-	}
-	return append(found, fenced...) // a fence that never closes hides nothing
-}
-
-func opensFence(line string) string {
-	if !hasAnyPrefix(line, "```", "~~~") {
-		return ""
-	}
-	info := strings.TrimLeft(line, line[:1])
-	if strings.Contains(info, "```") {
-		return ""
-	}
-	return line[:len(line)-len(info)]
-}
-
-// markerOf reads `User:`, `**User**:`, `**用户：**`, `## Assistant`, `[User]`, `User (turn 2):` and their like.
-func (in *Input) markerOf(line string) (marker, bool) {
-	if hasAnyPrefix(line, "    ", "\t") {
-		return marker{}, false
-	}
-	rest := strings.TrimLeft(line, " >\u3000")
-	heading := strings.HasPrefix(rest, "#")
-	rest = strings.TrimLeftFunc(rest, func(r rune) bool {
-		return strings.ContainsRune("# \ufe0f\u200d", r) || r > unicode.MaxLatin1 && unicode.IsSymbol(r)
-	})
-	dressed := hasAnyPrefix(rest, "**", "__", "[", "【")
-	rest = strings.TrimLeft(rest, "*_[【 ")
-	end := strings.IndexAny(rest, ":：*_]】(（\n")
-	if end < 0 {
-		end = len(rest)
-	}
-	const maxName = 40
-	if end > maxName {
-		return marker{}, false
-	}
-	name := strings.TrimRight(rest[:end], " #0123456789")
-	role := in.speaker(name)
-	if role == "" {
-		return marker{}, false
-	}
-	rest = rest[end:]
-	bracketed := hasAnyPrefix(rest, "]", "】") && !strings.HasPrefix(rest, "](")
-	if rest = strings.TrimLeft(rest, "*_]】 "); hasAnyPrefix(rest, "(", "（") && !strings.Contains(line, "](") {
-		if aside := strings.IndexAny(rest, ")）"); aside >= 0 {
-			rest = strings.TrimLeft(rest[aside:], ")）*_ ")
-		}
-	}
-	after := strings.TrimLeft(rest, ":：")
-	if len(after) == len(rest) && !bracketed && (!heading && !dressed || strings.TrimSpace(rest) != "") {
-		return marker{}, false
-	}
-	if dressed && len(after) < len(rest) && strings.Count(line[:len(line)-len(after)], "**")%2+strings.Count(line[:len(line)-len(after)], "__")%2 > 0 {
-		after = strings.TrimPrefix(strings.TrimPrefix(after, "**"), "__")
-	}
-	return marker{name: name, role: role, heading: heading, quoted: strings.HasPrefix(line, ">"), end: len(line) - len(after)}, true
-}
-
-func (in *Input) speaker(name string) string {
-	if role, ok := in.Roles[name]; ok {
-		return role
-	}
-	switch strings.TrimSuffix(strings.ToLower(name), " said") {
-	case "user", "human", "you", "me", "用户", "用戶", "使用者", "人类", "我", "你说", "您说":
-		return userRole
-	case "assistant", "ai", "agent", "bot", "claude", "chatgpt", "gpt", "gemini", "codex", "copilot", "deepseek", "kimi",
-		"助手", "助理", "ai助手", "ai 助手", "智能体", "机器人", "chatgpt 说":
-		return assistantRole
-	}
-	return ""
 }
 
 // withoutTrailer trims what was said, and drops the rules and "Turn 2" headings that lead to the next speaker.

@@ -2,11 +2,16 @@ package formats
 
 import (
 	"cmp"
+	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/rescore/rescore/transcripts"
+	"github.com/rescore/rescore/transcripts/internal/assemble"
 	"github.com/rescore/rescore/transcripts/internal/tape"
 )
+
+const promptfooFormat = "promptfoo"
 
 func isPromptfoo(v tape.Value) bool {
 	if inner := v.Get("results"); inner.IsObject() {
@@ -17,39 +22,91 @@ func isPromptfoo(v tape.Value) bool {
 
 func isPromptfooRow(v tape.Value) bool { return v.Has("success", "vars") && v.Get("prompt").Has("raw") }
 
-// promptfooRows numbers the repeats of a test, which promptfoo does not, and tells prompts apart where there are several.
-func promptfooRows(_ *Input, v tape.Value) []row {
-	list := v.At("results", "results").Or(v.Get("results"))
-	prompts, described := map[string]int{}, map[string]string{}
-	for result := range list.Items() {
-		if prompt := promptLabel(result); prompts[prompt] == 0 {
-			prompts[prompt] = len(prompts) + 1
+// promptfooResults lists the runs in the JSON that promptfoo writes.
+func promptfooResults(_ *Input, v tape.Value) []row {
+	return promptfooRows(slices.Collect(v.At("results", "results").Or(v.Get("results")).Items()))
+}
+
+// promptfooLines lists the runs in the JSON lines that promptfoo writes.
+func promptfooLines(_ *Input, records []tape.Value) []row {
+	rows := promptfooRows(slices.DeleteFunc(slices.Clone(records), func(v tape.Value) bool { return !isPromptfooRow(v) }))
+	for _, v := range records {
+		if !isPromptfooRow(v) {
+			rows = append(rows, row{v, readKnownRow})
 		}
-		description, test := result.At("testCase", "description").Text(), testIdentity(result)
-		if other, ok := described[description]; ok && other != test {
-			test = "" // the description names several tests
-		}
-		described[description] = test
-	}
-	var rows []row
-	repeats := map[[2]string]int{}
-	for result := range list.Items() {
-		name, arm := result.At("testCase", "description").Text(), providerLabel(result)
-		if name == "" || described[name] == "" {
-			name = testIdentity(result)
-		}
-		if len(prompts) > 1 {
-			arm += " " + promptName(result)
-		}
-		repeats[[2]string{name, arm}]++
-		repeat := strconv.Itoa(repeats[[2]string{name, arm}])
-		rows = append(rows, row{result, func(d *draft, v tape.Value) *transcripts.Run {
-			run := readPromptfooRow(d, v)
-			run.Case, run.Arm, run.Repeat = name, arm, repeat
-			return run
-		}})
 	}
 	return rows
+}
+
+// promptfooRows labels results with their case and arm, and numbers their repeats, which promptfoo does not.
+func promptfooRows(results []tape.Value) []row {
+	cases, arms := promptfooCases(results), promptfooArms(results)
+	rows := make([]row, len(results))
+	repeats := map[[2]string]int{}
+	for i, result := range results {
+		repeats[[2]string{cases[i], arms[i]}]++
+		repeat := strconv.Itoa(repeats[[2]string{cases[i], arms[i]}])
+		rows[i] = row{result, func(d *draft, v tape.Value) *transcripts.Run {
+			run := readPromptfooRow(d, v)
+			run.Case, run.Arm, run.Repeat = cases[i], arms[i], repeat
+			return run
+		}}
+	}
+	return rows
+}
+
+// promptfooCases names each result's test by its description, unless several tests share that.
+func promptfooCases(results []tape.Value) []string {
+	names, tests, shared := make([]string, len(results)), map[string]string{}, map[string]bool{"": true}
+	for i, result := range results {
+		description := result.At("testCase", "description").Text()
+		names[i] = testIdentity(result)
+		if other, seen := tests[description]; seen && other != names[i] {
+			shared[description] = true
+		}
+		tests[description] = names[i]
+	}
+	for i, result := range results {
+		if description := result.At("testCase", "description").Text(); !shared[description] {
+			names[i] = description
+		}
+	}
+	return names
+}
+
+// testIdentity names a test by what it is given and asked, since each repeat has its own testIdx.
+func testIdentity(result tape.Value) string {
+	vars := result.Get("vars")
+	if vars.Any("__repeatIndex", "__evalStepId").Exists() { // These differ between the repeats of one test.
+		vars = result.At("testCase", "vars")
+	}
+	var digest tape.Digest
+	digest.Add(vars)
+	digest.Add(result.At("testCase", "assert"))
+	return "test-" + digest.Sum()[:8]
+}
+
+// promptfooArms names each result's column of promptfoo's table, which is one prompt with one configuration of a
+// provider. The name has the prompt only where there are several, and a number only where columns would share it.
+func promptfooArms(results []tape.Value) []string {
+	severalPrompts := slices.ContainsFunc(results, func(v tape.Value) bool { return promptLabel(v) != promptLabel(results[0]) })
+	names, columns := make([]string, len(results)), map[string][]int{}
+	for i, result := range results {
+		if names[i] = providerLabel(result); severalPrompts {
+			names[i] += " " + promptName(result)
+		}
+		columns[names[i]] = append(columns[names[i]], count(result.Get("promptIdx")))
+	}
+	for name, numbers := range columns {
+		slices.Sort(numbers)
+		columns[name] = slices.Compact(numbers)
+	}
+	for i, result := range results {
+		if place, _ := slices.BinarySearch(columns[names[i]], count(result.Get("promptIdx"))); place > 0 {
+			names[i] += " #" + strconv.Itoa(place+1)
+		}
+	}
+	return names
 }
 
 func promptLabel(result tape.Value) string {
@@ -72,14 +129,6 @@ func providerLabel(result tape.Value) string {
 	return cmp.Or(provider.Get("label").Text(), provider.Get("id").Or(provider).Text(), transcripts.DefaultArm)
 }
 
-// testIdentity names a test by what it is given and asked, since each repeat has its own testIdx.
-func testIdentity(result tape.Value) string {
-	var digest tape.Digest
-	digest.Add(result.Get("vars"))
-	digest.Add(result.At("testCase", "assert"))
-	return "test-" + digest.Sum()[:8]
-}
-
 func readPromptfooRow(d *draft, v tape.Value) *transcripts.Run {
 	response := v.Get("response")
 	d.Run.Case, d.Run.Arm = cmp.Or(v.At("testCase", "description").Text(), testIdentity(v)), providerLabel(v)
@@ -90,47 +139,130 @@ func readPromptfooRow(d *draft, v tape.Value) *transcripts.Run {
 	} else {
 		d.Human(prompt)
 	}
+	showsCalls := d.providerCalls(response.At("metadata", "toolCalls"))
 	d.Say(textOrJSON(response.Get("output")))
+	d.promptfooVerdict(v)
 
-	// An ordinary failed assertion sets `error` too.
-	if reason, ok := v.Get("failureReason").Count(); ok {
-		d.Run.Failed = known(reason == 2)
-	} else {
-		d.Run.Failed = known(response.Get("error").IsSet() || v.Get("error").IsSet() && !v.Get("gradingResult").IsSet())
-	}
-	d.Run.Score = maybe(v.Get("score").Float())
-	if grading := v.Get("gradingResult"); grading.IsObject() {
-		d.Run.Grades = known(promptfooGrades(grading))
-	}
-	usage := response.Get("tokenUsage")
 	if response.Get("cached").IsTrue() {
 		d.Note("The response came from promptfoo's cache, so its time and cost are unknown.")
 	} else {
 		d.Run.Seconds, d.Run.Cost = secondsOfMillis(v.Get("latencyMs")), maybe(v.Get("cost").Or(response.Get("cost")).Float())
 	}
-	d.Run.Tokens = tokensFrom(usage.Get("prompt"), usage.Get("completion")).usage()
-	if total := count(usage.Get("total")); total > 0 {
-		d.Run.Tokens.Total = known(total)
+	d.promptfooTokens(response.Get("tokenUsage"))
+	if showsCalls {
+		return d.Finish()
 	}
 	return d.FinishWithoutCalls()
 }
 
-func promptfooGrades(grading tape.Value) []transcripts.Grade {
-	var grades []transcripts.Grade
-	for component := range grading.Get("componentResults").Items() {
-		assertion := component.Get("assertion")
-		text := assertion.Get("type").Text()
-		if value := textOrJSON(assertion.Get("value")); value != "" {
-			text += ": " + value
+// providerCalls reads the calls that the provider for Claude's Agent SDK lists. It reports false for any other list.
+func (d *draft) providerCalls(calls tape.Value) bool {
+	if !calls.IsArray() || calls.First().Exists() && !calls.First().Has("name", "input") {
+		return false
+	}
+	for call := range calls.Items() {
+		d.Subagent = call.Get("parentToolUseId").IsSet()
+		d.Call("", call.Get("name").Text(), call.Get("input"))
+		if call.Has("output") {
+			d.Settle(assemble.Result{Output: outputOf(call.Get("output")), Failed: call.Get("is_error").IsTrue()})
 		}
-		grades = append(grades, transcripts.Grade{Text: text, Passed: new(component.Get("pass").IsTrue()), Evidence: component.Get("reason").Text()})
+	}
+	d.Subagent = false
+	return true
+}
+
+func (d *draft) promptfooTokens(usage tape.Value) {
+	spent, details := tokensFrom(usage.Get("prompt"), usage.Get("completion")), usage.Get("completionDetails")
+	if read, written := details.Get("cacheReadInputTokens"), details.Get("cacheCreationInputTokens"); count(read)+count(written) <= spent.input {
+		spent.cached, spent.hasCached = read.Count()
+		spent.written, spent.hasWritten = written.Count()
+	}
+	ledger{d.Run.Model: spent}.setTokens(&d.Run)
+	if total := count(usage.Get("total")); total > 0 && known(total) != d.Run.Tokens.Total {
+		d.Run.Tokens.Total, d.Run.TokensByModel = known(total), nil
+	}
+}
+
+// promptfooVerdict reads whether the provider failed, and what the assertions made of its output.
+func (d *draft) promptfooVerdict(v tape.Value) {
+	response, grading := v.Get("response"), v.Get("gradingResult")
+	// An ordinary failed assertion sets `error` too.
+	erred := response.Get("error").IsSet() || v.Get("error").IsSet() && !grading.IsSet()
+	if reason, ok := v.Get("failureReason").Count(); ok {
+		const errorReason = 2
+		erred = reason == errorReason
+	}
+	// An error that came after the provider had answered is the grader's.
+	ungraded := erred && textOrJSON(response.Get("output")) != "" && !response.Get("error").IsSet()
+	d.Run.Failed = known(erred && !ungraded)
+	if grading.IsObject() {
+		d.Run.Grades = known(promptfooGrades(grading, v.At("testCase", "assert")))
+		ungraded = ungraded || slices.ContainsFunc(slices.Collect(grading.Get("componentResults").Items()), isGraderOutage)
+	}
+	if d.Run.Score = maybe(v.Get("score").Float()); ungraded {
+		d.Run.Score = transcripts.Maybe[float64]{}
+		d.Note(graderOutageNote)
+	}
+}
+
+const graderOutageNote = "A grader gave no verdict, so the score is unknown."
+
+// promptfooGrades gives one grade for each assertion. The members of a set follow it in the list, and are no grades
+// of their own, since a set with a threshold passes though some of them fail.
+func promptfooGrades(grading, assertions tape.Value) []transcripts.Grade {
+	var grades []transcripts.Grade
+	declared := slices.Collect(assertions.Items())
+	for rest := slices.Collect(grading.Get("componentResults").Items()); len(rest) > 0; {
+		var declaration tape.Value
+		if len(grades) < len(declared) {
+			declaration = declared[len(grades)]
+		}
+		result, end := rest[0], 1+countMembers(rest[0], rest[1:], declaration)
+		grade := transcripts.Grade{Text: assertionText(result), Evidence: result.Get("reason").Text()}
+		if end > 1 && !result.Get("assertion").Has("value") {
+			var members []string
+			for _, member := range rest[1:end] {
+				members = append(members, assertionText(member))
+			}
+			grade.Text += ": " + strings.Join(members, "; ")
+		}
+		if passed := result.Get("pass").IsTrue(); passed || !slices.ContainsFunc(rest[:end], isGraderOutage) {
+			grade.Passed = &passed
+		}
+		grades, rest = append(grades, grade), rest[end:]
 	}
 	return grades
 }
 
-func textOrJSON(v tape.Value) string {
-	if v.IsObject() || v.IsArray() {
-		return v.Raw()
+// countMembers returns how many of the results that follow one are its members.
+func countMembers(result tape.Value, following []tape.Value, declaration tape.Value) int {
+	if nested := result.Get("componentResults"); nested.First().Exists() {
+		if len(following) == 0 || following[0].Get("reason").Text() != nested.First().Get("reason").Text() {
+			return 0
+		}
+		return min(nested.Len(), len(following))
 	}
-	return v.Label()
+	isSet := func(v tape.Value) bool { return v.At("metadata", "assertionSet").IsObject() }
+	if !isSet(result) {
+		return 0
+	}
+	if next := slices.IndexFunc(following, isSet); next >= 0 {
+		following = following[:next]
+	}
+	return min(len(following), cmp.Or(count(result.At("metadata", "assertionSet", "assertionCount")), declaration.Get("assert").Len(), len(following)))
+}
+
+func assertionText(result tape.Value) string {
+	assertion := result.Get("assertion")
+	text := cmp.Or(assertion.Get("type").Text(), "assert-set")
+	if value := textOrJSON(assertion.Get("value")); value != "" {
+		text += ": " + value
+	}
+	return text
+}
+
+// isGraderOutage reports a result that failed because its grader did. Older releases say so only in the reason.
+func isGraderOutage(result tape.Value) bool {
+	return result.At("metadata", "graderError").IsTrue() || !result.Get("pass").IsTrue() && hasAnyPrefix(result.Get("reason").Text(),
+		"API error:", "API call error:", "Could not extract JSON from", "llm-rubric produced malformed response")
 }

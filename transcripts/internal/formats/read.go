@@ -21,7 +21,7 @@ func Read(in *Input, r io.Reader, size int64, sink Sink) bool {
 	f.sink, f.stream.BeforeLarge = sink, sink.MakeRoom
 	if _, read := f.recognise(); read != nil {
 		read()
-		return true
+		return !f.idle
 	}
 	problem, isProblem := f.refusal()
 	if isProblem {
@@ -86,6 +86,8 @@ type file struct {
 	raw           io.Reader
 	size          int64
 	empty, isJSON bool
+	// idle is set by a reader whose file turned out to record no attempt, so that it counts as passed over.
+	idle bool
 	// fault is set by a format that the file seems to have, but that cannot read it. It is always a problem.
 	fault *transcripts.Problem
 	// hint is set by a format that nearly took the file, and says what is lacking. It is shown if the file is a problem.

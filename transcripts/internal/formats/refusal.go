@@ -56,13 +56,16 @@ func describeRecord(v tape.Value) string {
 			keys = append(keys, "…")
 			break
 		}
-		keys = append(keys, fmt.Sprintf("%.30q", key))
+		keys = append(keys, quoted(key))
 	}
 	if len(keys) == 0 {
 		return "it is JSON with no keys"
 	}
 	return "it is JSON with the keys " + strings.Join(keys, ", ")
 }
+
+// quoted is a name from a recording, made safe and short for a message.
+func quoted(name string) string { return fmt.Sprintf("%.40q", name) }
 
 // resemblesRecording reports a record that no format took, though it seems to hold messages.
 func resemblesRecording(v tape.Value) bool {

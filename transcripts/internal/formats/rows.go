@@ -100,7 +100,7 @@ func (f *file) readContainers() {
 		if problem == nil && len(rows) == 0 {
 			problem = new(in.problem(record.Line, "it holds no runs: %s; mend or remove it", describeRecord(v)))
 			if format != nil && format.container != nil {
-				problem.Message = "this " + format.name + " file holds no runs; record it again with them, or remove it"
+				problem = new(in.holdsNoRuns(record.Line, format.name))
 			}
 		}
 		if problem != nil && !f.report(*problem) {
@@ -135,6 +135,16 @@ func (f *file) value(record records.Record) (tape.Value, *transcripts.Problem) {
 		return f.matched, nil
 	}
 	return f.in.parse(f.tape, record)
+}
+
+// readKnownRow reads a value in whichever format has such rows.
+func readKnownRow(d *draft, v tape.Value) *transcripts.Run {
+	if format := recognise(table(), v); format != nil && format.row != nil {
+		d.Run.Format = format.name
+		return format.row(d, v)
+	}
+	d.damage(d.in.problem(v.Line(), "this row is of no known format: %s; remove it, or set `fields.messages` or `fields.answer`", describeRecord(v)))
+	return nil
 }
 
 func rowsOf(list tape.Value, read rowReader) []row {

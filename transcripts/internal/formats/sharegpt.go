@@ -11,7 +11,7 @@ func readShareGPT(d *draft, v tape.Value) *transcripts.Run {
 	d.label(v)
 	d.messages(v.Any("conversations", "conversation"))
 	d.preferred(v)
-	return d.finishChat()
+	return d.finishGeneralChat()
 }
 
 // preferred reads the last answer of a preference set, which keeps it outside the list.

@@ -23,7 +23,7 @@ type format struct {
 	matches func(record tape.Value) bool
 	// log starts a reader of records that only make a run together.
 	log func(in *Input) logReader
-	// row reads a record that is a run.
+	// row reads a record that is a run. Beside log, it serves for such a record among the rows of another format.
 	row rowReader
 	// container lists the runs inside a record.
 	container func(in *Input, record tape.Value) []row
@@ -71,14 +71,16 @@ func harnessFormats() []format {
 	return []format{
 		{name: inspectFormat, whole: openInspectZip},
 		{name: inspectFormat, matches: isInspect, container: inspectSamples},
-		{name: "atif", matches: isATIF, row: readATIF},
+		{name: atifFormat, matches: isATIF, row: readATIF},
 		{name: "harbor-trial", matches: isHarborTrial, row: readHarborTrial, folder: harborTrialFile},
 		{name: "tau2-bench", matches: isTau2, container: tau2Simulations},
 		{name: "tau2-bench", matches: isTau2Simulation, row: readTau2Simulation},
 		{name: "tau-bench", matches: isTau, row: readTau},
-		{name: "trigger-results", matches: isTriggerResults, container: triggerRuns},
-		{name: "promptfoo", matches: isPromptfoo, container: promptfooRows},
-		{name: "promptfoo", matches: isPromptfooRow, row: readPromptfooRow},
+		{name: triggerFormat, matches: isTriggerResults, container: triggerRuns},
+		{name: triggerFormat, matches: isTriggerLoop, container: triggerLoopRuns},
+		{name: "plugin-eval", matches: isPluginEval, container: pluginEvalRuns, detail: summaryOnly},
+		{name: promptfooFormat, matches: isPromptfoo, container: promptfooResults},
+		{name: promptfooFormat, matches: isPromptfooRow, log: gather(promptfooFormat, promptfooLines), row: readPromptfooRow},
 	}
 }
 
@@ -90,6 +92,8 @@ func generalFormats() []format {
 		{name: responsesFormat, matches: isResponses, row: readExchange},
 		{name: chatFormat, matches: isChat, row: readExchange},
 		{name: chatFormat, matches: isBareMessage, log: newMessageLines, arrayIsRow: true},
+		{name: otelFormat, matches: isOTel, log: gather(otelFormat, otelTraces)},
+		{name: csvFormat, whole: openCSV, detail: textOnly},
 		{name: pastedFormat, whole: openPasted, detail: textOnly},
 	}
 }
@@ -139,5 +143,3 @@ func known[T any](value T) transcripts.Maybe[T] { return transcripts.Known(value
 func maybe[T any](value T, ok bool) transcripts.Maybe[T] {
 	return transcripts.Maybe[T]{Value: value, Known: ok}
 }
-
-func tried() string { return "tried to find a message or a call" }

@@ -34,7 +34,7 @@ func tau2Simulations(_ *Input, v tape.Value) []row {
 
 func readTau2Simulation(d *draft, v tape.Value) *transcripts.Run {
 	d.label(v)
-	var spent tokens
+	var spent ledger
 	for message := range v.Get("messages").Items() {
 		// The simulated user has its own usage, and in some domains its own tools.
 		switch role := message.Get("role").Text(); {
@@ -44,14 +44,15 @@ func readTau2Simulation(d *draft, v tape.Value) *transcripts.Run {
 			d.messages(message.Get("tool_messages"))
 		default:
 			if d.message(message); role == assistantRole {
-				spent.add(tokensOf(message.Get("usage")))
+				spent.addUsage(d.Run.Model, message.Get("usage"))
 			}
 		}
 	}
 	if v.Get("messages").First().Get("role").Text() == assistantRole {
 		d.replies-- // the canned greeting
 	}
-	d.Run.Score, d.Run.Cost, d.Run.Tokens = maybe(v.At("reward_info", "reward").Float()), maybe(v.Get("agent_cost").Float()), spent.usage()
+	d.Run.Score, d.Run.Cost = maybe(v.At("reward_info", "reward").Float()), maybe(v.Get("agent_cost").Float())
+	spent.setTokens(&d.Run)
 	if converted := strings.HasPrefix(v.Get("start_time").Text(), "2025-01-01T00:00:00"); !converted {
 		d.Run.Seconds = maybe(v.Get("duration").Float())
 	}

@@ -1,31 +1,63 @@
 package formats
 
 import (
+	"slices"
 	"strconv"
 
 	"github.com/rescore/rescore/transcripts"
 	"github.com/rescore/rescore/transcripts/internal/tape"
 )
 
+const triggerFormat = "trigger-results"
+
 // maxTriggerRuns bounds the runs that one number in a file can stand for.
 const maxTriggerRuns = 1000
 
-func isTriggerResults(v tape.Value) bool {
-	return v.Get("results").First().Has("query", "should_trigger", "triggers", "runs")
+func isTriggerResults(v tape.Value) bool { return isTriggerResult(v.Get("results").First()) }
+
+func isTriggerResult(v tape.Value) bool { return v.Has("query", "should_trigger", "triggers", "runs") }
+
+func isTriggerLoop(v tape.Value) bool {
+	return isTriggerResult(v.Get("history").First().Any("train_results", "results").First())
 }
 
-// triggerRuns reads the output of skill-creator's run_eval, which keeps only how many of a query's runs triggered.
-// It lists the queries in the order they finished, so a query's text is its case, and not its position.
-func triggerRuns(in *Input, v tape.Value) []row {
-	skill := v.Get("skill_name").Text()
+// triggerTest is the test of one description of a skill.
+type triggerTest struct {
+	skill string
+	// arm is empty where the file holds no other test.
+	arm     string
+	results []tape.Value
+}
+
+// triggerRuns reads the output of skill-creator's run_eval.
+func triggerRuns(_ *Input, v tape.Value) []row {
+	return triggerTest{skill: v.Get("skill_name").Text(), results: slices.Collect(v.Get("results").Items())}.appendRuns(nil)
+}
+
+// triggerLoopRuns reads the output of skill-creator's run_loop, which tests one description in each iteration.
+func triggerLoopRuns(_ *Input, v tape.Value) []row {
 	var rows []row
-	position := 0
-	for result := range v.Get("results").Items() {
-		position++
-		name, runs, triggers := strconv.Itoa(position), count(result.Get("runs")), count(result.Get("triggers"))
+	number := 0
+	for iteration := range v.Get("history").Items() {
+		number++
+		results := slices.Collect(iteration.Any("train_results", "results").Items())
+		results = slices.AppendSeq(results, iteration.Get("test_results").Items())
+		rows = triggerTest{v.Get("skill_name").Text(), "description-" + strconv.Itoa(number), results}.appendRuns(rows)
+	}
+	return rows
+}
+
+// appendRuns makes runs of the counts, which are all that the test keeps of a query. The queries are listed in the
+// order in which they finished, so a query's text is its case, and not its position.
+func (t triggerTest) appendRuns(rows []row) []row {
+	for i, result := range t.results {
+		position, runs, triggers := strconv.Itoa(i+1), count(result.Get("runs")), count(result.Get("triggers"))
+		if t.arm != "" {
+			position = t.arm + "/" + position
+		}
 		if runs == 0 || runs > maxTriggerRuns || triggers > runs || len(rows) > maxRunRecords {
 			rows = append(rows, row{result, func(d *draft, v tape.Value) *transcripts.Run {
-				d.damage(in.problem(v.Line(), "query %s needs 1 to %d `runs`, and no more `triggers` than that", name, maxTriggerRuns))
+				d.damage(d.in.problem(v.Line(), "query %s needs 1 to %d `runs`, and no more `triggers` than that", position, maxTriggerRuns))
 				return nil
 			}})
 			continue
@@ -33,9 +65,9 @@ func triggerRuns(in *Input, v tape.Value) []row {
 		for repeat := 1; repeat <= runs; repeat++ {
 			rows = append(rows, row{result, func(d *draft, v tape.Value) *transcripts.Run {
 				run := d.withoutDialogue()
-				run.Case, run.Repeat, run.Skill = v.Get("query").Text(), strconv.Itoa(repeat), skill
-				d.key = name + "/" + run.Repeat
-				d.digest.AddText(run.Repeat)
+				run.Case, run.Arm, run.Repeat, run.Skill = v.Get("query").Text(), t.arm, strconv.Itoa(repeat), t.skill
+				d.key = position + "/" + run.Repeat
+				d.digest.AddText(t.arm + run.Repeat)
 				run.Prompt, run.Failed = known(v.Get("query").Text()), transcripts.Maybe[bool]{}
 				run.ShouldTrigger, run.Triggered = known(v.Get("should_trigger").IsTrue()), known(repeat <= triggers)
 				return run

@@ -1,0 +1,192 @@
+package formats
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/rescore/rescore/internal/delimited"
+	"github.com/rescore/rescore/internal/wording"
+	"github.com/rescore/rescore/transcripts"
+	"github.com/rescore/rescore/transcripts/internal/records"
+	"github.com/rescore/rescore/transcripts/internal/tape"
+)
+
+const csvFormat = "csv"
+
+// The usual names of columns, in lower case and without spaces, hyphens or underscores. The first that a table has wins,
+// so the names that may also mean the expected answer come last.
+var (
+	promptColumns = []string{"prompt", "question", "query", "input", "userinput", "user", "usermessage", "instruction",
+		"提示词", "问题", "問題", "提问", "用户问题", "用户输入", "输入", "輸入", "用户", "指令"}
+	answerColumns = []string{"response", "modelresponse", "modeloutput", "modelanswer", "actualoutput", "completion", "reply", "assistant",
+		"output", "answer", "模型回答", "模型回复", "模型输出", "回答", "回复", "回覆", "助手", "输出", "輸出", "答案"}
+	caseColumns    = []string{"case", "caseid", "taskid", "id", "用例", "编号"}
+	armColumns     = []string{"arm", "variant", "分组"}
+	repeatColumns  = []string{"repeat", "trial", "epoch"}
+	modelColumns   = []string{"model", "模型"}
+	scoreColumns   = []string{"score", "reward", "得分", "分数"}
+	tokensColumns  = []string{"tokens", "totaltokens"}
+	secondsColumns = []string{"seconds"}
+)
+
+// sheet is a table whose rows are runs. Each row is read as a JSON object of its cells, so that `fields:` and raw() work
+// as they do for other rows.
+type sheet struct {
+	header []string
+	// fields says where the prompt and the answer are.
+	fields Fields
+}
+
+// openCSV takes a table that has a column of prompts and one of answers.
+func openCSV(f *file) func() {
+	isTable := slices.Contains([]string{".csv", ".tsv", ".tab"}, f.extension())
+	if f.isJSON || f.empty || !isTable && (!f.in.Named || strings.Contains(f.stream.Head(), "\x00")) || f.isResourceFork() {
+		return nil
+	}
+	// The start of the file settles whether it is a recording, so that a large table of other data costs little.
+	const sampleBytes = 8 << 10
+	head := f.stream.Head()
+	start, _ := delimited.Parse(head[:min(len(head), sampleBytes)])
+	header := start.Header.Cells
+	if newSheet(header, f.in.Fields) == nil {
+		if isTable && !isText(strings.Join(header, "")) {
+			f.refuseEncoding(head)
+		} else if isTable {
+			f.hint = "the table has no columns called `prompt` and `answer` or the like, but " +
+				wording.FirstFew(quotedAll(header), 5) + "; name them under `fields:` in the suite"
+		}
+		return nil
+	}
+	text, ok := f.wholeText(records.MaxRecord)
+	if !ok {
+		return nil
+	}
+	return func() {
+		table, _ := delimited.Parse(text) // Each row carries its own fault.
+		if s := newSheet(table.Header.Cells, f.in.Fields); s != nil {
+			s.read(f, table.Rows)
+		} else {
+			f.report(f.in.problem(table.Header.Line, "the header and the rows have different separators; save the table again"))
+		}
+	}
+}
+
+func quotedAll(names []string) []string {
+	all := make([]string, len(names))
+	for i, name := range names {
+		all[i] = quoted(name)
+	}
+	return all
+}
+
+// newSheet returns nil for a header that is not that of runs.
+func newSheet(header []string, given Fields) *sheet {
+	s := &sheet{header: header}
+	has := func(path string) bool { return path != "" && lookUpIn(s.object(header), path).Exists() }
+	choose := func(path string, usual []string) string {
+		if has(path) {
+			return path
+		}
+		return s.column(usual)
+	}
+	s.fields = Fields{Prompt: choose(given.Prompt, promptColumns), Answer: choose(given.Answer, answerColumns), Messages: choose(given.Messages, nil)}
+	if s.fields.Messages != "" || s.fields.Answer != "" && (s.fields.Prompt != "" || has(given.Answer)) {
+		return s
+	}
+	return nil
+}
+
+// column returns the header's name for the first of some usual names that it has, or "".
+func (s *sheet) column(usual []string) string {
+	for _, want := range usual {
+		for _, name := range s.header {
+			if strings.ToLower(nameSeparators.Replace(name)) == want {
+				return name
+			}
+		}
+	}
+	return ""
+}
+
+var nameSeparators = strings.NewReplacer(" ", "", "_", "", "-", "")
+
+func (s *sheet) object(cells []string) string {
+	members := make([]string, len(cells))
+	for i, cell := range cells {
+		members[i] = jsonString(s.header[i]) + ":" + jsonString(cell)
+	}
+	return "{" + strings.Join(members, ",") + "}"
+}
+
+func (s *sheet) read(f *file, rows []delimited.Row) {
+	in := f.in
+	// A spreadsheet saves the empty rows that were ever touched.
+	rows = slices.DeleteFunc(rows, func(r delimited.Row) bool { return r.Err == nil && strings.Join(r.Cells, "") == "" })
+	if len(rows) == 0 {
+		f.report(in.holdsNoRuns(0, csvFormat))
+	}
+	read, ordinal := s.rowReader(rows), 0
+	for part := range slices.Chunk(rows, batchRows) {
+		first := ordinal
+		ordinal += len(part)
+		wanted := f.sink.Submit(func(scratch *tape.Tape) Batch {
+			var batch Batch
+			for i, r := range part {
+				if r.Err != nil {
+					batch.Problems = append(batch.Problems, in.problem(r.Err.Line, "%s", r.Err.Cause))
+				} else if v, problem := in.parse(scratch, records.Record{Text: s.object(r.Cells), Line: r.Line}); problem != nil {
+					batch.Problems = append(batch.Problems, *problem)
+				} else {
+					in.readRow(&batch, csvFormat, row{v, read}, first+i)
+				}
+			}
+			return batch.alone(len(rows) == 1)
+		})
+		if !wanted {
+			return
+		}
+	}
+}
+
+// rowReader reads a row's exchange through the fields, and its labels and numbers from the columns with usual names.
+func (s *sheet) rowReader(rows []delimited.Row) rowReader {
+	id, arm, repeat, model := s.column(caseColumns), s.column(armColumns), s.column(repeatColumns), s.column(modelColumns)
+	score, total, seconds := s.column(scoreColumns), s.column(tokensColumns), s.column(secondsColumns)
+	if arm == "" && s.varies(model, rows) {
+		arm = model
+	}
+	return func(d *draft, v tape.Value) *transcripts.Run {
+		run := s.fields.read(d, v)
+		if run == nil {
+			return nil
+		}
+		cell := func(column string) tape.Value {
+			if column == "" {
+				return tape.Value{}
+			}
+			return v.Get(column)
+		}
+		run.Case, run.Arm, run.Repeat, run.Model = cell(id).Text(), cell(arm).Text(), cell(repeat).Text(), cell(model).Text()
+		run.Score, run.Seconds = scoreOf(cell(score)), numberOf(cell(seconds).Text())
+		run.Tokens.Total = maybe(tape.Parse(cell(total).Text()).Count())
+		if d.key = run.Case; run.Case != "" && d.in.Fields.Arm+d.in.Fields.Repeat == "" {
+			d.key = strings.Join(slices.DeleteFunc([]string{run.Case, run.Arm, run.Repeat}, func(label string) bool { return label == "" }), "/")
+		}
+		if run.Arm+run.Repeat != "" { // Rows with no id are then the same case where they have the same prompt.
+			run.Case = cmp.Or(run.Case, run.Prompt.Value)
+		}
+		return run
+	}
+}
+
+// varies reports a column whose cells are not all the same.
+func (s *sheet) varies(column string, rows []delimited.Row) bool {
+	at, seen := slices.Index(s.header, column), map[string]bool{}
+	for _, r := range rows {
+		if column != "" && r.Err == nil {
+			seen[r.Cells[at]] = true
+		}
+	}
+	return len(seen) > 1
+}

@@ -1,0 +1,254 @@
+package formats
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/rescore/rescore/transcripts/internal/tape"
+)
+
+// This file knows what the attributes of a span mean: those of OpenTelemetry's GenAI conventions, old and new, those
+// of OpenInference, and the few that Google's ADK and Vercel's AI SDK use in their place.
+
+type spanKind uint8
+
+const (
+	otherSpan spanKind = iota
+	// modelSpan is a request to a model, or a wrapper round one.
+	modelSpan
+	toolSpan
+	agentSpan
+)
+
+const inputMessages, outputMessages = "gen_ai.input.messages", "gen_ai.output.messages"
+
+func (s *span) classify() spanKind {
+	declared := s.attribute("openinference.span.kind", "gen_ai.operation.name", "llm.request.type", "traceloop.span.kind").Or(s.source.Get("span_kind"))
+	switch strings.ToLower(declared.Text()) {
+	case "llm", "chat", "completion", "text_completion", "generate_content":
+		return modelSpan
+	case "tool", "execute_tool":
+		if s.toolName() == "(merged tools)" { // ADK sums up parallel calls in a span beside theirs.
+			return otherSpan
+		}
+		return toolSpan
+	case "agent", "invoke_agent":
+		return agentSpan
+	case "", "unknown", "internal", "client":
+		if s.attribute("gen_ai.tool.name", "ai.toolCall.name").IsSet() {
+			return toolSpan
+		}
+		if s.attribute(outputMessages, "gen_ai.completion.0.role", "gen_ai.usage.output_tokens", "gen_ai.usage.completion_tokens").IsSet() {
+			return modelSpan
+		}
+	}
+	return otherSpan
+}
+
+func (s *span) model() string {
+	return s.attribute("gen_ai.response.model", "llm.model_name", "gen_ai.request.model").Text()
+}
+
+// number reads a count, which some exporters write as a string.
+func (s *span) number(keys ...string) (int, bool) {
+	v := s.attribute(keys...)
+	if v.IsString() {
+		v = tape.Parse(v.Text())
+	}
+	return v.Count()
+}
+
+func (s *span) tokens() tokens {
+	input, hasInput := s.number("gen_ai.usage.input_tokens", "gen_ai.usage.prompt_tokens", "llm.token_count.prompt")
+	output, hasOutput := s.number("gen_ai.usage.output_tokens", "gen_ai.usage.completion_tokens", "llm.token_count.completion")
+	if !hasInput && !hasOutput {
+		return tokens{}
+	}
+	t := tokens{input: input, output: output, recorded: true, lacksInput: !hasInput, lacksOutput: !hasOutput}
+	t.cached, t.hasCached = s.number("gen_ai.usage.cache_read.input_tokens", "gen_ai.usage.cache_read_input_tokens",
+		"gen_ai.usage.input_tokens.cached", "llm.token_count.prompt_details.cache_read")
+	t.written, t.hasWritten = s.number("gen_ai.usage.cache_creation.input_tokens", "gen_ai.usage.cache_creation_input_tokens",
+		"gen_ai.usage.cache_write.input_tokens", "gen_ai.usage.cache_write_input_tokens", "llm.token_count.prompt_details.cache_write")
+	// The conventions count the cache as input, but some instruments pass on Anthropic's count, which does not.
+	if t.cached+t.written > t.input {
+		t.input += t.cached + t.written
+	}
+	return t
+}
+
+func (s *span) cost() (float64, bool) {
+	return s.attribute("llm.cost.total", "gen_ai.usage.cost", "operation.cost").Float()
+}
+
+// spanMessage is a message of a request or of its response.
+type spanMessage struct {
+	role, text string
+	calls      []spanCall
+	results    []spanCall
+}
+
+// spanCall is a tool's call, with its arguments as the value, or its result.
+type spanCall struct {
+	id, name string
+	value    tape.Value
+}
+
+// input returns the messages that the model was sent, where the span has them.
+func (s *span) input() []spanMessage {
+	return s.firstOf(inputMessages, "ai.prompt.messages", "gen_ai.prompt", "llm.input_messages")
+}
+
+// output returns the model's response, where the span has it.
+func (s *span) output() []spanMessage {
+	messages := s.firstOf(outputMessages, "gen_ai.completion", "llm.output_messages")
+	if text := s.attribute("ai.response.text"); len(messages) == 0 && text.IsSet() {
+		return []spanMessage{{role: assistantRole, text: text.Text()}}
+	}
+	return messages
+}
+
+// firstOf reads messages from the first of these keys that has any, as a list or as attributes numbered from 0.
+func (s *span) firstOf(keys ...string) []spanMessage {
+	for _, key := range keys {
+		var messages []spanMessage
+		for i := 0; ; i++ {
+			message, found := s.numberedMessage(key + "." + strconv.Itoa(i) + ".")
+			if !found {
+				break
+			}
+			messages = append(messages, message)
+		}
+		if len(messages) > 0 {
+			return messages
+		}
+		for message := range decoded(s.attribute(key)).Items() {
+			messages = append(messages, messageOfParts(message.Get("role").Text(), message.Any("parts", "content")))
+		}
+		if len(messages) > 0 {
+			return messages
+		}
+	}
+	return s.eventMessages(keys[0] == outputMessages)
+}
+
+// decoded returns the JSON that a string holds, and any other value as it is.
+func decoded(v tape.Value) tape.Value {
+	if inner := tape.Parse(v.Text()); inner.IsArray() || inner.IsObject() {
+		return inner
+	}
+	return v
+}
+
+func messageOfParts(role string, parts tape.Value) spanMessage {
+	m := spanMessage{role: role, text: textOf(parts, "\n")}
+	for part := range parts.Items() {
+		id := part.Any("id", "toolCallId").Text()
+		switch use, result := part.Get("toolUse"), part.Get("toolResult"); part.Get("type").Text() {
+		case "tool_call", "tool-call":
+			m.calls = append(m.calls, spanCall{id, part.Any("name", "toolName").Text(), part.Any("arguments", "input", "args")})
+		case "tool_call_response", "tool-result":
+			m.results = append(m.results, spanCall{id: id, value: part.Any("response", "result", "output")})
+		case "": // Strands keeps Bedrock's blocks.
+			if use.Exists() {
+				m.calls = append(m.calls, spanCall{use.Get("toolUseId").Text(), use.Get("name").Text(), use.Get("input")})
+			} else if result.Exists() {
+				m.results = append(m.results, spanCall{id: result.Get("toolUseId").Text(), value: result.Get("content")})
+			}
+		}
+	}
+	return m
+}
+
+// numberedMessage reads the attributes of one message, such as gen_ai.prompt.0.role or llm.input_messages.0.message.role.
+func (s *span) numberedMessage(prefix string) (spanMessage, bool) {
+	if strings.HasPrefix(prefix, "llm.") {
+		prefix += "message."
+	}
+	role, content := s.attribute(prefix+"role"), s.attribute(prefix+"content")
+	m := spanMessage{role: role.Text(), text: content.Label()}
+	if parts := decoded(content); parts.First().Get("type").Text() == "text" {
+		m.text = textOf(parts, "\n")
+	}
+	for i := 0; !content.IsSet(); i++ {
+		part := prefix + "contents." + strconv.Itoa(i) + ".message_content."
+		if !s.attribute(part+"type", part+"text").IsSet() {
+			break
+		}
+		if s.attribute(part+"type").Text() != "reasoning" {
+			m.text += s.attribute(part + "text").Text()
+		}
+	}
+	for i := 0; ; i++ {
+		call := prefix + "tool_calls." + strconv.Itoa(i) + "."
+		name := s.attribute(call+"name", call+"tool_call.function.name")
+		if !name.IsSet() {
+			break
+		}
+		m.calls = append(m.calls, spanCall{s.attribute(call+"id", call+"tool_call.id").Text(), name.Text(), s.attribute(call+"arguments", call+"tool_call.function.arguments")})
+	}
+	if id := s.attribute(prefix + "tool_call_id"); id.IsSet() {
+		m.text, m.results = "", []spanCall{{id: id.Text(), value: content}}
+	}
+	return m, role.IsSet() || content.IsSet() || len(m.calls) > 0
+}
+
+// eventMessages reads the input or the output of a span that keeps each message in an event.
+func (s *span) eventMessages(output bool) []spanMessage {
+	var messages []spanMessage
+	for _, e := range s.events {
+		role, isInput := strings.CutSuffix(strings.TrimPrefix(e.name, "gen_ai."), ".message")
+		if output && e.name == "gen_ai.choice" {
+			role = assistantRole
+		} else if output || !isInput {
+			continue
+		}
+		content := e.content()
+		if parts := decoded(content); parts.First().IsObject() {
+			content = parts
+		} else if parts.Has("role", "content") {
+			content = parts.Get("content")
+		}
+		if content.IsSet() {
+			messages = append(messages, messageOfParts(role, content))
+		}
+	}
+	return messages
+}
+
+func (e spanEvent) content() tape.Value { return e.attributes["content"].Or(e.attributes["message"]) }
+
+func (s *span) eventContent(name string) tape.Value {
+	if i := slices.IndexFunc(s.events, func(e spanEvent) bool { return e.name == name }); i >= 0 {
+		return s.events[i].content()
+	}
+	return tape.Value{}
+}
+
+func (s *span) toolName() string {
+	name := s.attribute("gen_ai.tool.name", "tool.name", "ai.toolCall.name", "traceloop.entity.name").Text()
+	return cmp.Or(name, strings.TrimPrefix(s.source.Get("name").Text(), "execute_tool "))
+}
+
+// toolCall returns the call that a tool's span records, and its result.
+func (s *span) toolCall() (call spanCall, result tape.Value) {
+	call = spanCall{id: s.attribute("gen_ai.tool.call.id", "tool.id", "tool_call.id", "ai.toolCall.id").Text(), name: s.toolName()}
+	call.value = s.attribute("gen_ai.tool.call.arguments", "gcp.vertex.agent.tool_call_args", "ai.toolCall.args", "tool_arguments",
+		"input.value", "traceloop.entity.input").Or(s.eventContent("gen_ai.tool.message"))
+	result = s.attribute("gen_ai.tool.call.result", "gcp.vertex.agent.tool_response", "ai.toolCall.result", "tool_response",
+		"output.value", "traceloop.entity.output").Or(s.eventContent("gen_ai.choice"))
+	return call, result.Or(s.source.Get("status").Any("message", "description"))
+}
+
+// question returns what the human asked, where a span round the whole of the work records that as its input.
+func (s *span) question() string {
+	input := decoded(s.attribute("input.value"))
+	return input.Any("input", "question", "query").Or(input).Text()
+}
+
+// endedWithoutCalls reports a response whose recorded reason to stop rules out a call.
+func (s *span) endedWithoutCalls() bool {
+	reasons := strings.ToLower(s.attribute("gen_ai.response.finish_reasons").Raw())
+	return reasons != "" && !strings.Contains(reasons, "tool") && !strings.Contains(reasons, "function")
+}
