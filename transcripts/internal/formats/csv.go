@@ -41,7 +41,8 @@ type sheet struct {
 // openCSV takes a table that has a column of prompts and one of answers.
 func openCSV(f *file) func() {
 	isTable := slices.Contains([]string{".csv", ".tsv", ".tab"}, f.extension())
-	if f.isJSON || f.empty || !isTable && (!f.in.Named || strings.Contains(f.stream.Head(), "\x00")) || f.isResourceFork() {
+	mayBeTable := isTable || f.in.Named && (f.extension() == "" || f.extension() == ".txt")
+	if !mayBeTable || f.isJSON || f.empty || f.isResourceFork() {
 		return nil
 	}
 	// The start of the file settles whether it is a recording, so that a large table of other data costs little.

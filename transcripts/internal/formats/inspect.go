@@ -29,9 +29,8 @@ func inspectReader(header tape.Value) rowReader {
 		d.failurePrefix, d.partSeparator = "", "\n"
 		events := readInspectEvents(sample, model)
 		d.inspectDialogue(slices.Collect(sample.Get("messages").Items()), events)
-		events.setSpend(d, sample)
-
 		d.Run.Failed = known(sample.Get("error").IsSet())
+		events.setSpend(d, sample)
 		if limit := sample.At("limit", "type").Text(); limit != "" {
 			d.Note("Inspect stopped the sample at its " + limit + " limit.")
 		}

@@ -17,7 +17,8 @@ type inspectEvents struct {
 	// inScorerStep follows old logs, which mark a scorer with a pair of step events in place of a span.
 	inScorerStep bool
 
-	calls []inspectCall
+	// calls are those that Inspect ran, and requested all that a model asked for.
+	calls, requested []inspectCall
 	// fewestAgents is the depth, in agents, of the outermost one that did any work.
 	fewestAgents int
 	attachments  map[string]tape.Value
@@ -43,7 +44,7 @@ type inspectSpan struct {
 	delegated bool
 }
 
-// inspectCall is the event of one use of a tool.
+// inspectCall is one use of a tool: its event, or the call in a model's response, which has the same keys but no result.
 type inspectCall struct {
 	event tape.Value
 	span  inspectSpan
@@ -57,6 +58,9 @@ func readInspectEvents(sample tape.Value, model string) *inspectEvents {
 		e.attachments[hash] = content
 	}
 	e.read(sample.Get("events").Or(sample.At("transcript", "events")), inspectSpan{})
+	if len(e.calls) == 0 { // An agent behind Inspect's bridge runs its own tools, so only the model's requests show them.
+		e.calls = e.requested
+	}
 	return e
 }
 
@@ -80,7 +84,7 @@ func (e *inspectEvents) read(events tape.Value, outer inspectSpan) {
 			e.sawModel = e.sawModel || name == "model"
 		case name == "model":
 			e.noteWork(event, span)
-			e.addResponse(event)
+			e.addResponse(event, span)
 		case name == "tool":
 			e.noteWork(event, span)
 			e.calls = append(e.calls, inspectCall{event, span, -1})
@@ -115,13 +119,16 @@ func (e *inspectEvents) noteWork(event tape.Value, span inspectSpan) {
 	}
 }
 
-func (e *inspectEvents) addResponse(event tape.Value) {
+func (e *inspectEvents) addResponse(event tape.Value, span inspectSpan) {
 	e.sawModel = true
 	if role := event.Get("role").Text(); role == "grader" || role == userRole {
 		return
 	}
 	if !event.Get("error").IsSet() && !event.Get("pending").IsTrue() {
 		e.responses++
+	}
+	for call := range event.At("output", "choices").First().At("message", "tool_calls").Items() {
+		e.requested = append(e.requested, inspectCall{call, span, -1})
 	}
 	e.replayed = e.replayed || event.Get("cache").Text() == "read"
 	e.addUsage(cmp.Or(event.Get("model").Text(), e.model), event.At("output", "usage"))
@@ -172,6 +179,7 @@ func (e *inspectEvents) setSpend(d *draft, sample tape.Value) {
 		d.Run.AddGap(transcripts.FactCost, "Some responses have no recorded cost, so the cost is too low.")
 	}
 	if e.pending && !sample.Any("error", "limit").IsSet() {
+		d.Run.Failed = transcripts.Maybe[bool]{}
 		d.Run.AddGap(transcripts.AllFacts, "The log was saved while the sample was still running.")
 	}
 
@@ -246,7 +254,7 @@ func (e *inspectEvents) addCall(d *draft, event tape.Value) {
 		d.At.Line = event.Line()
 	}
 	d.Call("", event.Get("function").Text(), e.resolved(d, event.Get("arguments")))
-	if event.Get("pending").IsTrue() {
+	if event.Get("pending").IsTrue() || !event.Has("event") {
 		return
 	}
 	output := event.At("error", "message").Or(event.Get("result"))

@@ -218,7 +218,7 @@ func (d *draft) toolMessage(m, content tape.Value) {
 func (d *draft) result(id string, result assemble.Result) transcripts.Kind {
 	kind := d.Result(id, result)
 	if kind == "" && d.replies > 0 {
-		d.suspect(&d.unread.likely, "a tool's result answers no call")
+		d.suspect(&d.unread.likely, orphanResult)
 	}
 	return kind
 }

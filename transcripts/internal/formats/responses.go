@@ -2,7 +2,6 @@ package formats
 
 import (
 	"cmp"
-	"encoding/json"
 	"strings"
 
 	"github.com/rescore/rescore/transcripts"
@@ -74,11 +73,6 @@ func withPatch(operation tape.Value) tape.Value {
 	}
 	patch := jsonString(strings.Join(append(lines, "*** End Patch"), "\n"))
 	return tape.Parse(strings.TrimSuffix(operation.Raw(), "}") + `,"patch":` + patch + "}")
-}
-
-func jsonString(text string) string {
-	literal, _ := json.Marshal(text) // Any string can be encoded.
-	return string(literal)
 }
 
 // isHostedResult reports a result that the API produced itself, in the middle of one response.

@@ -20,6 +20,8 @@ type unreadTools struct {
 	afterAction bool
 }
 
+const orphanResult = "a tool's result answers no call"
+
 type unreadSign struct {
 	what string
 	line int
