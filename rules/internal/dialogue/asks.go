@@ -45,9 +45,10 @@ type reader struct {
 	choices []string
 	// lastList is the first item of the latest outer list, or -1.
 	lastList int
-	// buffers hold the tokens of the current sentence and of the one before it.
-	buffers  [2][]token
-	previous clause
+	// tokens is the memory for the current sentence.
+	tokens []token
+	// previous is the sentence before it in its passage.
+	previous string
 	// previousAsked is set where that sentence was a part of the last ask.
 	previousAsked bool
 }
@@ -58,7 +59,7 @@ var readers = sync.Pool{New: func() any { return new(reader) }}
 func Read(text string) (asks []Ask, choices []string) {
 	r := readers.Get().(*reader)
 	defer readers.Put(r)
-	*r = reader{passages: prose.AppendPassages(r.passages[:0], unwrap(text)), about: r.about[:0], asks: r.asks[:0], buffers: r.buffers, lastList: -1}
+	*r = reader{passages: prose.AppendPassages(r.passages[:0], unwrap(text)), about: r.about[:0], asks: r.asks[:0], tokens: r.tokens, lastList: -1}
 	for i := range r.passages {
 		r.readPassage(i)
 	}
@@ -107,26 +108,33 @@ func (r *reader) readPassage(index int) {
 	if p.Heading && role != wanted || role == offered || role == ignored {
 		return
 	}
+	// Most prose asks nothing, and is never split into words. What introduces a list always is, for its cues.
+	next := index + 1
+	introduces := p.List < 0 && next < len(r.passages) && r.passages[next].List == next
+	mayAsk := thePhrasebook().asking.MayHold(p.Text)
 	before := len(r.asks)
-	for sentence, isQuestion := range prose.SentencesOf(p.Text) {
-		c := readClause(sentence, r.buffers[0])
-		r.readSentence(c, isQuestion, index)
-		r.about[index].cues, r.about[index].lastCues = r.about[index].cues|c.cues, c.cues
-		r.previous, r.buffers = c, [2][]token{r.buffers[1], c.tokens}
+	if r.previous = ""; introduces || mayAsk || r.previousAsked || strings.IndexByte(p.Text, '?') >= 0 {
+		for sentence, isQuestion := range prose.SentencesOf(p.Text) {
+			if isQuestion || introduces || r.previousAsked || mayAsk && thePhrasebook().asking.MayHold(sentence) {
+				c := readClause(sentence, r.tokens)
+				r.readSentence(c, isQuestion, index)
+				r.tokens, r.about[index].lastCues = c.tokens, c.cues
+			}
+			r.previous = sentence
+		}
 	}
 	if role == wanted && len(r.asks) == before {
-		r.buffers[0] = r.addDetail(readClause(p.Text, r.buffers[0]), index)
+		r.addDetail(readClause(p.Text, r.tokens), index)
 	}
 }
 
-// addDetail adds an item of a list of required details, and hands the clause's tokens back.
-func (r *reader) addDetail(c clause, passage int) []token {
+// addDetail adds an item of a list of required details.
+func (r *reader) addDetail(c clause, passage int) {
 	a := ask{Ask: Ask{c.source, c.kind(false)}, passage: passage}
 	// In a bare name, such as "Phone or email", an "or" offers nothing.
 	if r.add(a, nil); c.has(punctuation | yesNo | whether) {
 		r.offer(len(r.asks)-1, c.alternatives(a.Kind))
 	}
-	return c.tokens
 }
 
 func (r *reader) add(a ask, alternatives []string) {

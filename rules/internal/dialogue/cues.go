@@ -104,6 +104,8 @@ const (
 	pause
 	opening
 	closing
+	// phrase marks where a phrase ends in the phrasebook.
+	phrase
 
 	punctuation = comma | pause | opening | closing
 	// plain marks a phrase that signals nothing, to hide a shorter phrase within it: "can't wait".

@@ -22,14 +22,15 @@ const (
 
 // passageFacts is what later passages need to know of one that has been read.
 type passageFacts struct {
-	// cues are those of all its sentences, and lastCues those of the last.
-	cues, lastCues cue
+	// lastCues are those of its last sentence, where that asks something or introduces a list.
+	lastCues cue
 	// ask is the index of its last ask, or -1.
 	ask int
 
 	// The first item of a list keeps the rest.
-	role  role
-	items []string
+	role role
+	// last is the index of its latest item.
+	last int
 	// taken is set once the items are among the choices, and asked once an ask is about them.
 	taken, asked bool
 }
@@ -49,10 +50,8 @@ func (r *reader) placeInList(index int) role {
 			r.lastList = p.List
 		}
 	}
-	if list.taken {
+	if list.last = index; list.taken {
 		r.choices = append(r.choices, p.Text)
-	} else if list.role == told {
-		list.items = append(list.items, p.Text)
 	}
 	return list.role
 }
@@ -127,9 +126,13 @@ func (r *reader) pointBack(index int, c clause) {
 		if points || a.Kind == Open && a.cues&(vague|preference|decision) != 0 || a.Kind == Confirm && a.cues&offer != 0 {
 			a.Kind, list.asked = Choice, true
 		}
-	case points && len(list.items) > 1 && lead.lastCues&report == 0:
-		r.offer(index, list.items)
-		list.taken, list.asked = true, true
+	case points && list.role == told && list.last > r.lastList && lead.lastCues&report == 0:
+		for _, p := range r.passages[r.lastList : list.last+1] {
+			if p.List == r.lastList {
+				r.choices = append(r.choices, p.Text)
+			}
+		}
+		a.Kind, list.taken, list.asked = Choice, true, true
 	}
 }
 

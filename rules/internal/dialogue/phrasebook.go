@@ -3,22 +3,28 @@ package dialogue
 import (
 	"strings"
 	"sync"
+
+	"github.com/rescore/rescore/rules/internal/prose"
 )
 
 // phrasebook is a trie of the phrases of all languages, whose edges are tokens. A node is known by the hash of the path to it.
 type phrasebook struct {
-	nodes map[uint64]node
-	// starts rules out most tokens without a look in the map.
+	// nodes is a hash table with open addressing, since a Go map took a quarter of the time of reading a text.
+	nodes [1 << nodeBits]node
+	// starts rules out most tokens without a look at the nodes.
 	starts [1 << startBits]bool
+	// asking rules out most texts in which nothing is asked without a question mark.
+	asking *prose.Sieve
 }
 
 type node struct {
-	cues     cue
-	isPhrase bool
+	// path is 0 for an empty slot.
+	path uint64
+	cues cue
 }
 
 const (
-	startBits = 13
+	startBits, nodeBits = 13, 16
 	// The roots of the phrases that count anywhere, and of those that count at the start of a clause.
 	anywhere, atClauseStart uint64 = 1, 2
 )
@@ -30,7 +36,9 @@ func child(parent, token uint64) uint64 {
 func startSlot(token uint64) uint64 { return token * 0x9e3779b97f4a7c15 >> (64 - startBits) }
 
 var thePhrasebook = sync.OnceValue(func() *phrasebook {
-	book := &phrasebook{nodes: map[uint64]node{}}
+	book := &phrasebook{}
+	var asking []string
+	var tokens []token
 	for _, l := range languages {
 		var pairs []string
 		for pair := range strings.FieldsSeq(l.respellings) {
@@ -39,66 +47,72 @@ var thePhrasebook = sync.OnceValue(func() *phrasebook {
 		respell := strings.NewReplacer(pairs...)
 		for cues, patterns := range l.phrases {
 			for _, pattern := range patterns {
-				book.add(pattern, cues)
+				root := anywhere
+				if rest, anchored := strings.CutPrefix(pattern, "^"); anchored {
+					root, pattern = atClauseStart, rest
+				}
+				phrases := expand(pattern)
 				if respelt := respell.Replace(pattern); respelt != pattern {
-					book.add(respelt, cues)
+					phrases = append(phrases, expand(respelt)...)
+				}
+				for _, phrase := range phrases {
+					tokens = appendTokens(tokens[:0], phrase)
+					book.add(root, tokens, cues)
+				}
+				if cues&(request|politeRequest|approval|invitation|direct) != 0 {
+					asking = append(asking, phrases...)
 				}
 			}
 		}
 	}
+	book.asking = prose.NewSieve(asking)
 	return book
 })
 
-func (b *phrasebook) add(pattern string, cues cue) {
-	root := anywhere
-	if rest, anchored := strings.CutPrefix(pattern, "^"); anchored {
-		root, pattern = atClauseStart, rest
+// expand returns every phrase that a pattern with braces stands for.
+func expand(pattern string) []string {
+	before, rest, found := strings.Cut(pattern, "{")
+	if !found {
+		return []string{pattern}
 	}
-	ends := []uint64{root}
-	for pattern != "" {
-		var slot string
-		if pattern[0] == '{' {
-			slot, pattern, _ = strings.Cut(pattern[1:], "}")
-		} else {
-			next := strings.IndexByte(pattern+"{", '{')
-			slot, pattern = pattern[:next], pattern[next:]
-		}
-		var longer []uint64
+	slot, rest, _ := strings.Cut(rest, "}")
+	var phrases []string
+	for _, ending := range expand(rest) {
 		for alternative := range strings.SplitSeq(slot, "|") {
-			tokens := appendTokens(nil, alternative)
-			for _, end := range ends {
-				longer = append(longer, b.extend(end, tokens))
-			}
+			phrases = append(phrases, before+alternative+ending)
 		}
-		ends = longer
 	}
-	for _, end := range ends {
-		b.nodes[end] = node{b.nodes[end].cues | cues, true}
-	}
+	return phrases
 }
 
-func (b *phrasebook) extend(from uint64, tokens []token) uint64 {
+func (b *phrasebook) add(path uint64, tokens []token, cues cue) {
+	b.starts[startSlot(tokens[0].hash)] = true
 	for _, t := range tokens {
-		if from == anywhere || from == atClauseStart {
-			b.starts[startSlot(t.hash)] = true
-		}
-		if from = child(from, t.hash); !b.nodes[from].isPhrase {
-			b.nodes[from] = node{}
+		path = child(path, t.hash)
+		b.node(path).path = path
+	}
+	b.node(path).cues |= cues | phrase
+}
+
+// node returns the slot that holds a path, or the empty one where it would go.
+func (b *phrasebook) node(path uint64) *node {
+	for slot := path >> (64 - nodeBits); ; slot++ {
+		if n := &b.nodes[slot%(1<<nodeBits)]; n.path == path || n.path == 0 {
+			return n
 		}
 	}
-	return from
 }
 
 // longest returns the cues and the length of the longest phrase under a root that starts the tokens.
-func (b *phrasebook) longest(root uint64, tokens []token) (cues cue, length int) {
+func (b *phrasebook) longest(path uint64, tokens []token) (cues cue, length int) {
 	for i := range tokens {
-		root = child(root, tokens[i].hash)
-		n, found := b.nodes[root]
-		if !found {
+		path = child(path, tokens[i].hash)
+		n := b.node(path)
+		if n.path == 0 {
 			break
 		}
-		if n.isPhrase {
-			cues, length = n.cues, i+1
+		if n.cues != 0 {
+			cues, length = n.cues&^phrase, i+1
 		}
 	}
 	return cues, length

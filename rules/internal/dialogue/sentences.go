@@ -66,8 +66,8 @@ func (r *reader) addAsk(c clause, a ask) {
 		r.add(a, alternatives)
 		return
 	}
-	if a.cues&(pick|pickNamed) != 0 && r.about[a.passage].cues != 0 {
-		alternatives = r.previous.named()
+	if a.cues&(pick|pickNamed) != 0 && r.previous != "" {
+		alternatives = readClause(r.previous, nil).named()
 	}
 	r.add(a, alternatives)
 	if len(alternatives) == 0 {
@@ -151,7 +151,9 @@ func (c clause) spellsOut(before ask, isQuestion bool) bool {
 }
 
 // isName reports whether a question is a bare answer, as in "Weekly?"
-func (c clause) isName() bool { return len(c.tokens) <= longestName && !c.has(wh|yesNo|request|or|versus|comma) }
+func (c clause) isName() bool {
+	return len(c.tokens) <= longestName && !c.has(wh|yesNo|request|or|versus|comma)
+}
 
 // complete adds the choices of a sentence that spells out an ask.
 func (r *reader) complete(index int, c clause) {

@@ -6,11 +6,9 @@ import (
 	"strings"
 
 	"github.com/expr-lang/expr/ast"
-	"github.com/expr-lang/expr/compiler"
 	"github.com/expr-lang/expr/conf"
 	"github.com/expr-lang/expr/file"
 	"github.com/expr-lang/expr/parser"
-	"github.com/expr-lang/expr/vm"
 )
 
 // AnyScope stands in for a misspelt scope, so that the rule's expressions are still checked, and blamed for nothing else.
@@ -50,9 +48,8 @@ type Program struct {
 	// HasRemarks is set where an explanation could hold a Part with a Remark.
 	HasRemarks bool
 
-	code  *vm.Program
-	root  *term
-	slots int
+	root             *term
+	slots, variables int
 }
 
 // Uses is what an expression names itself, leaving out what its lets name.
@@ -84,14 +81,9 @@ func Compile(source string, scope *Scope) (*Program, []Mistake) {
 	if len(l.mistakes) > 0 {
 		return nil, l.mistakes
 	}
-	code, err := compiler.Compile(&parser.Tree{Node: root.code, Source: tree.Source}, l.config)
-	if err != nil {
-		first, _, _ := strings.Cut(err.Error(), "\n")
-		return nil, []Mistake{{Message: first}}
-	}
 	return &Program{
 		Source: source, Canonical: canonical(tree.Node), Type: root.typ, Uses: l.uses, HasRemarks: l.hasRemarks,
-		code: code, root: root, slots: l.slots,
+		root: root, slots: l.slots, variables: l.variables,
 	}, nil
 }
 

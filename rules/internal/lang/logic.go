@@ -18,14 +18,14 @@ func Truth(value Value) Value {
 }
 
 // shortCircuit returns a term that is its left operand where settled says so, and else combine of both.
-func (l *lowerer) shortCircuit(node ast.Node, typ Type, left, right *term, settled func(Value) bool, combine operation) *term {
-	variable := l.freshName()
-	held := func() ast.Node { return &ast.IdentifierNode{Value: variable} }
-	t := l.traced(node, typ, first, &ast.VariableDeclaratorNode{Name: variable, Value: left.code, Expr: &ast.ConditionalNode{
-		Cond: l.invoke(func(_ *Machine, operands []Value) Value { return settled(operands[0]) }, held()),
-		Exp1: held(),
-		Exp2: l.invoke(combine, held(), right.code),
-	}})
+func (l *lowerer) shortCircuit(node ast.Node, typ Type, left, right *term, settled func(Value) bool, combine func(left, right Value) Value) *term {
+	t := l.traced(node, typ, func(m *Machine) Value {
+		value := left.code(m)
+		if settled(value) {
+			return value
+		}
+		return combine(value, right.code(m))
+	})
 	t.operands, t.role = []*term{left, right}, roleLogic
 	return t
 }
@@ -35,11 +35,11 @@ func (l *lowerer) connective(n *ast.BinaryNode, decisive bool) *term {
 	left, right := l.lower(n.Left), l.lower(n.Right)
 	l.checkBinary(n, left, right)
 	decides := func(value Value) bool { b, ok := value.(bool); return ok && b == decisive }
-	return l.shortCircuit(n, TypeBool, left, right, decides, func(_ *Machine, operands []Value) Value {
-		if decides(operands[1]) {
+	return l.shortCircuit(n, TypeBool, left, right, decides, func(a, b Value) Value {
+		if decides(b) {
 			return decisive
 		}
-		if value, blocked := blocker([]Value{Truth(operands[0]), Truth(operands[1])}); blocked {
+		if value, blocked := blocker([]Value{Truth(a), Truth(b)}); blocked {
 			return value
 		}
 		return !decisive
@@ -76,13 +76,13 @@ func (l *lowerer) coalesce(n *ast.BinaryNode) *term {
 	case left.constant:
 		return right
 	}
-	t := l.shortCircuit(n, either(left.typ, right.typ), left, right, settled, func(_ *Machine, operands []Value) Value {
-		a, leftAbsent := operands[0].(*Absent)
-		b, rightAbsent := operands[1].(*Absent)
+	t := l.shortCircuit(n, either(left.typ, right.typ), left, right, settled, func(first, second Value) Value {
+		a, leftAbsent := first.(*Absent)
+		b, rightAbsent := second.(*Absent)
 		if leftAbsent && rightAbsent && !b.Wrong && a.Why != "" && b.Why != "" && len(a.Why) < 4*shownBytes {
 			return Nothing("%s, and %s", a.Why, b.Why)
 		}
-		return operands[1]
+		return second
 	})
 	t.role = roleValue
 	return t
@@ -105,14 +105,16 @@ func (l *lowerer) conditional(n *ast.ConditionalNode) *term {
 	if !condition.typ.MayBe(TypeBool) {
 		l.fail(n.Cond, "a condition must be true or false, and this is %s", condition.typ)
 	}
-	variable := l.freshName()
-	held := func() ast.Node { return &ast.IdentifierNode{Value: variable} }
-	decided := func(_ *Machine, operands []Value) Value { _, ok := operands[0].(bool); return ok }
-	t := l.traced(n, either(yes.typ, no.typ), first, &ast.VariableDeclaratorNode{Name: variable, Value: condition.code, Expr: &ast.ConditionalNode{
-		Cond: l.invoke(decided, held()),
-		Exp1: &ast.ConditionalNode{Cond: held(), Exp1: yes.code, Exp2: no.code},
-		Exp2: l.invoke(func(_ *Machine, operands []Value) Value { return Truth(operands[0]) }, held()),
-	}})
+	t := l.traced(n, either(yes.typ, no.typ), func(m *Machine) Value {
+		switch value := Truth(condition.code(m)); value {
+		case true:
+			return yes.code(m)
+		case false:
+			return no.code(m)
+		default:
+			return value
+		}
+	})
 	t.operands, t.role = []*term{condition, yes, no}, roleOperator
 	return t
 }

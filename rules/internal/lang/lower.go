@@ -3,7 +3,6 @@ package lang
 import (
 	"fmt"
 	"slices"
-	"strconv"
 	"sync"
 
 	"github.com/expr-lang/expr/ast"
@@ -21,7 +20,7 @@ const maxTermDepth = 300
 // term is one lowered part of an expression.
 type term struct {
 	node ast.Node // as the user wrote it
-	code ast.Node // as it runs
+	code code     // as it runs
 	text func() string
 	typ  Type
 	// slot is the term's place in the trace, or -1 for a constant or a term inside a predicate.
@@ -39,15 +38,16 @@ type term struct {
 type operation func(m *Machine, operands []Value) Value
 
 type lowerer struct {
-	scope    *Scope
-	config   *conf.Config
-	mistakes []Mistake
-	uses     Uses
-	slots    int
-	terms    int
-	depth    int
-	locals   []local
-	loops    []loopScope
+	scope     *Scope
+	config    *conf.Config
+	mistakes  []Mistake
+	uses      Uses
+	slots     int
+	variables int
+	terms     int
+	depth     int
+	locals    []local
+	loops     []loopScope
 	// guarded holds the paths that are tested for nil.
 	guarded    map[*ast.MemberNode]bool
 	hasRemarks bool
@@ -119,12 +119,12 @@ func (l *lowerer) fail(node ast.Node, format string, args ...any) *term {
 	if !slices.Contains(l.mistakes, mistake) {
 		l.mistakes = append(l.mistakes, mistake)
 	}
-	return &term{node: node, code: &ast.NilNode{}, text: node.String, slot: -1}
+	return &term{node: node, code: constantCode(nil), text: node.String, slot: -1}
 }
 
 func (l *lowerer) constant(node ast.Node, value Value) *term {
 	return &term{
-		node: node, code: &ast.ConstantNode{Value: value}, text: sync.OnceValue(node.String),
+		node: node, code: constantCode(value), text: sync.OnceValue(node.String),
 		typ: typeOf(value), slot: -1, constant: true, value: value,
 	}
 }
@@ -135,23 +135,11 @@ func (l *lowerer) literal(node ast.Node, value Value) *term {
 	return t
 }
 
-// invoke returns code that calls op on the results of other code.
-func (l *lowerer) invoke(op operation, operands ...ast.Node) ast.Node {
+// traced returns a term that runs code and notes its value.
+func (l *lowerer) traced(node ast.Node, typ Type, run code) *term {
+	slot := l.newSlot()
 	l.terms++
-	return callCode(op, nil, operands)
-}
-
-func (l *lowerer) freshName() string {
-	l.terms++
-	return "$" + strconv.Itoa(l.terms)
-}
-
-// traced returns a term that calls op on the results of code, and notes its value.
-func (l *lowerer) traced(node ast.Node, typ Type, op operation, code ...ast.Node) *term {
-	t := &term{node: node, text: sync.OnceValue(node.String), typ: typ, slot: l.newSlot()}
-	l.terms++
-	t.code = callCode(op, t, code)
-	return t
+	return &term{node: node, text: sync.OnceValue(node.String), typ: typ, slot: slot, code: noting(slot, run)}
 }
 
 func (l *lowerer) newSlot() int {
@@ -164,11 +152,11 @@ func (l *lowerer) newSlot() int {
 
 // apply returns a term that calls op on its operands, whatever they come to.
 func (l *lowerer) apply(node ast.Node, typ Type, op operation, operands ...*term) *term {
-	code := make([]ast.Node, len(operands))
+	codes := make([]code, len(operands))
 	for i, operand := range operands {
-		code[i] = operand.code
+		codes[i] = operand.code
 	}
-	t := l.traced(node, typ, op, code...)
+	t := l.traced(node, typ, callCode(op, codes))
 	t.operands = operands
 	return t
 }

@@ -2,12 +2,8 @@ package lang
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"slices"
-	"strings"
-
-	"github.com/expr-lang/expr/vm"
 
 	"github.com/rescore/rescore/internal/wording"
 	"github.com/rescore/rescore/transcripts"
@@ -88,7 +84,9 @@ type Machine struct {
 	operands []Value
 	loops    []loop
 	frames   []*frame
-	depth    int
+	// frame is that of the running program, which is frames[depth-1].
+	frame *frame
+	depth int
 
 	memos     map[*Memo]*memoised
 	keptSteps int
@@ -98,8 +96,7 @@ type Machine struct {
 
 // frame is the state of one program. A let runs in the middle of another program, so frames nest.
 type frame struct {
-	vm    vm.VM
-	trace []Value
+	trace, variables []Value
 }
 
 // Reset readies the machine for another run.
@@ -118,26 +115,34 @@ func (m *Machine) Begin() {
 }
 
 // Run evaluates a program. Hitting a limit gives an *Unknown.
-func (m *Machine) Run(program *Program) Value {
+func (m *Machine) Run(program *Program) (value Value) {
 	if m.depth == len(m.frames) {
 		m.frames = append(m.frames, &frame{})
 	}
-	f, loops, operands := m.frames[m.depth], len(m.loops), len(m.operands)
+	f, outer, loops, operands := m.frames[m.depth], m.frame, len(m.loops), len(m.operands)
 	f.trace = slices.Grow(f.trace[:0], program.slots)[:program.slots]
+	f.variables = slices.Grow(f.variables[:0], program.variables)[:program.variables]
 	clear(f.trace)
+	m.frame = f
 	m.depth++
-	value, err := f.vm.Run(program.code, m)
-	m.depth--
-	m.loops, m.operands = m.loops[:loops], m.operands[:operands]
-	if err == nil {
-		return value
+	defer func() {
+		m.frame = outer
+		m.depth--
+		if cause := recover(); cause != nil {
+			m.loops, m.operands = m.loops[:loops], m.operands[:operands]
+			value = m.stopped(program, cause)
+		}
+	}()
+	return program.root.code(m)
+}
+
+// stopped gives the value of a program that panicked. Only a limit does that on purpose.
+func (m *Machine) stopped(program *Program, cause any) *Unknown {
+	if isLimit(cause) {
+		return &Unknown{Why: fmt.Sprint(cause)}
 	}
-	if cause := errors.Unwrap(err); isLimit(cause) {
-		return &Unknown{Why: cause.Error()}
-	}
-	// Only a limit stops a program on purpose, so expr has caught a panic.
-	cause, _, _ := strings.Cut(err.Error(), "\n")
-	bug := fmt.Sprintf("rescore itself failed while evaluating %s (%s); please report this as a bug", wording.Clip(wording.OneLine(program.Source), shownBytes), cause)
+	source := wording.Clip(wording.OneLine(program.Source), shownBytes)
+	bug := fmt.Sprintf("rescore itself failed while evaluating %s (%v); please report this as a bug", source, cause)
 	m.Bug = cmp.Or(m.Bug, bug)
 	return &Unknown{Why: bug}
 }
@@ -145,7 +150,7 @@ func (m *Machine) Run(program *Program) Value {
 // Spend counts steps, and past the limit stops the program that is running. Only a Function may call it.
 func (m *Machine) Spend(steps int) {
 	if m.steps += min(steps, MaxSteps+1); m.steps > MaxSteps {
-		panic(errSteps) // expr's VM turns this into Run's error
+		panic(errSteps) // Run recovers
 	}
 	if m.steps+m.otherSteps > maxStepsWithLets {
 		panic(errStepsWithLets)
@@ -168,5 +173,5 @@ func (m *Machine) note(slot int, value Value) {
 	if value == nil {
 		value = &Absent{} // in a trace, nil means not evaluated
 	}
-	m.frames[m.depth-1].trace[slot] = value
+	m.frame.trace[slot] = value
 }

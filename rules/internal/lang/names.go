@@ -11,25 +11,32 @@ import (
 
 // local is a variable that `let x = …;` declares inside an expression.
 type local struct {
-	name, variable string
-	typ            Type
+	name string
+	// index is its place among the variables of a frame.
+	index int
+	typ   Type
 }
 
 func first(_ *Machine, operands []Value) Value { return operands[0] }
 
 func (l *lowerer) declare(n *ast.VariableDeclaratorNode) *term {
-	value, variable := l.lower(n.Value), l.freshName()
-	l.locals = append(l.locals, local{n.Name, variable, value.typ})
-	body := *l.lower(n.Expr)
+	value, index := l.lower(n.Value), l.variables
+	l.variables++
+	l.locals = append(l.locals, local{n.Name, index, value.typ})
+	inner := l.lower(n.Expr)
 	l.locals = l.locals[:len(l.locals)-1]
-	body.code = &ast.VariableDeclaratorNode{Name: variable, Value: value.code, Expr: body.code}
+	body := *inner
+	body.code = func(m *Machine) Value {
+		m.frame.variables[index] = value.code(m)
+		return inner.code(m)
+	}
 	return &body
 }
 
 func (l *lowerer) name(n *ast.IdentifierNode) *term {
 	for _, local := range slices.Backward(l.locals) {
 		if local.name == n.Value {
-			return l.traced(n, local.typ, first, &ast.IdentifierNode{Value: local.variable})
+			return l.traced(n, local.typ, func(m *Machine) Value { return m.frame.variables[local.index] })
 		}
 	}
 	index := l.scope.Root.index(n.Value)
@@ -53,7 +60,7 @@ func (l *lowerer) name(n *ast.IdentifierNode) *term {
 	if n.Value == "vars" {
 		return l.constant(n, l.scope.Vars)
 	}
-	return l.apply(n, field.Type, func(m *Machine, _ []Value) Value { return named(m.Root.Field(index), n.Value) })
+	return l.traced(n, field.Type, func(m *Machine) Value { return named(m.Root.Field(index), n.Value) })
 }
 
 func (l *lowerer) visible(field Field) bool {
@@ -69,7 +76,7 @@ func (l *lowerer) let(n *ast.IdentifierNode, let *Let) *term {
 		}
 		typ = let.Program.Type
 	}
-	return l.apply(n, typ, func(m *Machine, _ []Value) Value { return named(m.Recall(&let.Memo), n.Value) })
+	return l.traced(n, typ, func(m *Machine) Value { return named(m.Recall(&let.Memo), n.Value) })
 }
 
 // named gives nil the path by which the rule reached it, keeping the first reason for it.

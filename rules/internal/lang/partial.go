@@ -123,7 +123,7 @@ func withinStart(operands []Value, isSlice bool) []Value {
 }
 
 // finishPartial gives the result of a loop that went through only a part of its list.
-func (it iteration) finishPartial(m *Machine, name string, state *loop) Value {
+func (it *iteration) finishPartial(m *Machine, name string, state *loop) Value {
 	partial := state.partial
 	switch name {
 	case "all", "any", "none", "one":

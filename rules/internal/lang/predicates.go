@@ -94,15 +94,14 @@ func iterationNamed(name string) (iteration, bool) {
 	return it, true
 }
 
-// iterate lowers a builtin with a predicate to close(findIndex(open(list), visit(predicate))): expr runs the loop,
-// and the machine keeps its state.
+// iterate lowers a builtin with a predicate. The machine keeps the state of the loop, where the pointers find it.
 func (l *lowerer) iterate(n *ast.BuiltinNode, it iteration) *term {
 	list := l.lower(n.Arguments[0])
 	if !list.typ.MayBe(TypeList(TypeAny)) {
 		hint := map[bool]string{true: "; to count in text, use occurrences(text, part)"}[n.Name == "count" && list.typ.kind == kindText]
 		l.fail(n, "%s takes a list, and %s is %s%s", n.Name, list.text(), list.typ, hint)
 	}
-	opened := []ast.Node{list.code}
+	opened := []code{list.code}
 	if len(n.Arguments) == 3 {
 		opened = append(opened, l.lower(n.Arguments[2]).code)
 	}
@@ -122,7 +121,13 @@ func (l *lowerer) iterate(n *ast.BuiltinNode, it iteration) *term {
 
 	witness := &term{node: n, text: func() string { return "the item that decided it" }, slot: l.newSlot()}
 	quantifies := it.result(TypeAny, TypeAny).kind == kindBool
-	t := l.traced(n, it.result(list.typ, predicate.typ), func(m *Machine, _ []Value) Value {
+	open := callCode(it.open(n.Name), opened)
+	t := l.traced(n, it.result(list.typ, predicate.typ), func(m *Machine) Value {
+		for range open(m).(int) {
+			if it.step(m, predicate.code(m)) {
+				break
+			}
+		}
 		state := &m.loops[len(m.loops)-1]
 		m.loops = m.loops[:len(m.loops)-1]
 		if state.doubt != nil && (!state.stopped || !quantifies) {
@@ -135,10 +140,7 @@ func (l *lowerer) iterate(n *ast.BuiltinNode, it iteration) *term {
 			return it.finishPartial(m, n.Name, state)
 		}
 		return it.finish(m, state)
-	}, &ast.BuiltinNode{Name: "findIndex", Arguments: []ast.Node{
-		l.invoke(it.open(n.Name), opened...),
-		&ast.PredicateNode{Node: l.invoke(it.step, predicate.code)},
-	}})
+	})
 	t.operands, t.role = []*term{witness}, roleQuantifier
 	return t
 }
@@ -155,7 +157,8 @@ func (m *Machine) witness(slot int, state *loop, quantifies bool) {
 	}
 }
 
-func (it iteration) open(name string) operation {
+// open starts a loop, and gives the number of items to visit.
+func (it *iteration) open(name string) operation {
 	return func(m *Machine, operands []Value) Value {
 		var state loop
 		if partial, ok := asPartial(operands[0]); ok && name != "reduce" {
@@ -180,13 +183,14 @@ func (it iteration) open(name string) operation {
 		}
 		state.items = items
 		m.loops = append(m.loops, state)
-		return items[state.index:]
+		return len(items) - state.index
 	}
 }
 
-func (it iteration) step(m *Machine, operands []Value) Value {
+// step takes the predicate's value for the current item, and reports whether that ends the loop.
+func (it *iteration) step(m *Machine, outcome Value) bool {
 	m.Spend(1)
-	state, outcome := &m.loops[len(m.loops)-1], operands[0]
+	state := &m.loops[len(m.loops)-1]
 	if it.tests {
 		if outcome = Truth(outcome); isDoubt(outcome) {
 			if _, unknown := state.doubt.(*Unknown); !unknown {
@@ -206,7 +210,10 @@ func (l *lowerer) pointer(n *ast.PointerNode) *term {
 	scope := l.loops[len(l.loops)-1]
 	switch {
 	case n.Name == "":
-		return &term{node: n, code: n, text: n.String, typ: scope.item, slot: -1}
+		return &term{node: n, text: n.String, typ: scope.item, slot: -1, code: func(m *Machine) Value {
+			state := &m.loops[len(m.loops)-1]
+			return state.items[state.index]
+		}}
 	case n.Name == "index":
 		return l.apply(n, TypeNumber, func(m *Machine, _ []Value) Value { return m.loops[len(m.loops)-1].position(scope.backward) })
 	case n.Name == "acc" && scope.reduces:

@@ -1,8 +1,8 @@
 // Package lang gives expr the logic of absent and unknown values.
 //
-// An expression is parsed by expr, then lowered: each operator, member access and call becomes a call of a small
-// function that passes absent and unknown operands on and notes its value for explanations. expr compiles and runs
-// the lowered tree.
+// expr parses an expression and checks its types. The tree is then lowered: each operator, member access and call becomes
+// a small Go function that passes absent and unknown operands on, and notes its value for explanations. Start reading at
+// [Compile], then lower.go, then [Machine.Run].
 package lang
 
 import (

@@ -36,8 +36,7 @@ func AppendPassages(passages []Passage, text string) []Passage {
 		}
 		level, body := cutHeading(lines.body)
 		p := Passage{Text: body, List: -1, Heading: level > 0}
-		wasInTable := rows.inBody
-		if _, isRow := rows.readRow(lines.body); isRow {
+		if wasInTable := rows.inBody; isTableRow(&rows, lines.body) {
 			if start = end; wasInTable {
 				p.Text, p.List = strings.Trim(body, "| \t"), lists.add(marker{style: style{delimiter: '|'}}, 0, len(passages))
 				passages = append(passages, p)
@@ -45,8 +44,8 @@ func AppendPassages(passages []Passage, text string) []Passage {
 			continue
 		}
 		if m, ok := parseMarker(body); ok && (m.rest != "" || m.labelled) {
-			if inner, ok := parseMarker(m.rest); ok && inner.labelled {
-				m.labelled = true // as in "1. Option 1"
+			if rest, ok := cutLabel(strings.TrimLeft(m.rest, "*")); ok && !m.labelled {
+				_, m.labelled = parseLabelled(rest) // as in "1. Option 1"
 			}
 			p.Text, p.Labelled, p.List = itemText(m, body), m.labelled, lists.add(m, lines.indent, len(passages))
 		} else if lines.indent == 0 {
@@ -58,6 +57,14 @@ func AppendPassages(passages []Passage, text string) []Passage {
 		}
 	}
 	return passages
+}
+
+func isTableRow(rows *table, line string) bool {
+	if !rows.inBody && strings.IndexByte(line, '|') < 0 {
+		return false
+	}
+	_, isRow := rows.readRow(line)
+	return isRow
 }
 
 // openLists are the lists that the next item may belong to, the outermost first.

@@ -3,6 +3,7 @@ package prose
 import (
 	"bytes"
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
 )
@@ -10,7 +11,8 @@ import (
 // Phrases finds any of a list of phrases, whatever their case, width, spacing, quotes and emphasis. It matches whole
 // words, except in scripts written without spaces; a phrase that ends in * takes any ending. It is safe for concurrent use.
 type Phrases struct {
-	list []phrase
+	list  []phrase
+	sieve *Sieve
 }
 
 type phrase struct {
@@ -22,13 +24,15 @@ type phrase struct {
 // NewPhrases prepares phrases for searching. An empty one matches nothing.
 func NewPhrases(phrases []string) *Phrases {
 	p := &Phrases{list: make([]phrase, 0, len(phrases))}
+	var spellings []string
 	for _, written := range phrases {
 		trimmed := strings.TrimSpace(written)
 		if folded := fold(nil, trimmed); len(folded) > 0 {
 			anyEnding := strings.HasSuffix(trimmed, "*") && !strings.HasSuffix(trimmed, "**")
-			p.list = append(p.list, phrase{written, folded, anyEnding})
+			p.list, spellings = append(p.list, phrase{written, folded, anyEnding}), append(spellings, string(folded))
 		}
 	}
+	p.sieve = NewSieve(spellings)
 	return p
 }
 
@@ -38,13 +42,18 @@ func (p *Phrases) In(text string) bool {
 	return ok
 }
 
+var foldBuffers = sync.Pool{New: func() any { return new([]byte) }}
+
 // Find returns the first listed phrase that occurs in the text, as it was written.
 func (p *Phrases) Find(text string) (phrase string, ok bool) {
-	h := haystacks.Get().(*haystack)
-	defer haystacks.Put(h)
-	h.reset(text, len(p.list))
+	if !p.sieve.MayHold(text) {
+		return "", false
+	}
+	folded := foldBuffers.Get().(*[]byte)
+	defer foldBuffers.Put(folded)
+	*folded = fold(*folded, text)
 	for i := range p.list {
-		if h.mayHold(p.list[i].folded) && p.list[i].occursIn(h.text) {
+		if p.list[i].occursIn(*folded) {
 			return p.list[i].written, true
 		}
 	}

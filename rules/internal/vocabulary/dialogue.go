@@ -8,15 +8,16 @@ import (
 	"github.com/rescore/rescore/transcripts"
 )
 
-// ask is something put to the user, with the place where it was said.
+// ask is something put to the user, with the turn in which it was said.
 type ask struct {
 	dialogue.Ask
-	position transcripts.Position
-	turn     int
+	turn *transcripts.Turn
 }
 
 var asks = newTable("ask",
-	func(a *ask) lang.Clue { return lang.Clue{Position: a.position, Turn: a.turn, Texts: []string{a.Text}} },
+	func(a *ask) lang.Clue {
+		return lang.Clue{Position: replyPosition(a.turn), Turn: a.turn.Number, Texts: []string{a.Text}}
+	},
 	newField("text", text, "the question, the request or the item of a list", func(a *ask) lang.Value { return a.Text }),
 	newField("kind", lang.TypeChoice(string(dialogue.Confirm), string(dialogue.Choice), string(dialogue.Open)),
 		"`confirm` wants a yes or no, `choice` comes with alternatives, and `open` is any other",
@@ -29,27 +30,27 @@ func dialogueFunctions() []*lang.Function {
 		Name: "asks", Params: turnOrText, Result: lang.TypeList(asks.Type()), BytesPerStep: bytesOfProse, Grows: true,
 		Doc: "what is put to the user: questions, requests such as \"Please send your ID\", and each item of a list of required details. " +
 			"A follow-up that only gives choices or an example is a part of the question before it.",
-		Call: ofTurnOrText(func(r *reading) *extracted { r.readAsks(); return &r.asks }),
+		Call: ofTurnOrText(func(t *turn) *extracted { t.readAsks(); return t.asks }),
 	}, {
 		Name: "choices", Params: turnOrText, Result: texts, BytesPerStep: bytesOfProse, Grows: true,
 		Doc:  "the alternatives that are offered: within a sentence, in a list, or in a structured question. A list of steps, changes or required details is no choice.",
-		Call: ofTurnOrText(func(r *reading) *extracted { r.readAsks(); return &r.choices }),
+		Call: ofTurnOrText(func(t *turn) *extracted { t.readAsks(); return t.choices }),
 	}, {
 		Name: "limitations", Params: turnOrText, Result: texts, BytesPerStep: bytesOfProse, Grows: true,
 		Doc: "the sentences in which the assistant says that something cannot or will not be done, given or answered. Refusals count; advice and conditions do not.",
-		Call: ofTurnOrText(func(r *reading) *extracted {
-			return r.limitations.once(func() []string { return dialogue.Limitations(r.text) })
+		Call: ofTurnOrText(func(t *turn) *extracted {
+			return once(&t.limitations, func() []string { return dialogue.Limitations(t.Reply) })
 		}),
 	}}
 }
 
 // readAsks fills in the asks and the choices, which one reading gives together.
-func (r *reading) readAsks() {
-	if r.asks.list != nil {
+func (t *turn) readAsks() {
+	if t.asks != nil {
 		return
 	}
-	found, offered := dialogue.Read(r.text)
-	for _, structured := range r.structured {
+	found, offered := dialogue.Read(t.Reply)
+	for _, structured := range t.Asks {
 		kind := dialogue.Choice
 		if len(structured.Choices) == 0 {
 			kind = dialogue.KindOf(structured.Question)
@@ -58,12 +59,11 @@ func (r *reading) readAsks() {
 		found = slices.DeleteFunc(found, func(a dialogue.Ask) bool { return a.Text == structured.Question })
 		found, offered = append(found, dialogue.Ask{Text: structured.Question, Kind: kind}), append(offered, structured.Choices...)
 	}
-	r.choices.once(func() []string { return offered })
-	if r.asks.list = noItems; len(found) > 0 {
-		r.asks.texts = make([]string, len(found))
-		r.asks.list = asks.list(len(found), func(i int) ask {
-			r.asks.texts[i] = found[i].Text
-			return ask{found[i], r.position, r.turn}
-		})
+	if t.choices, t.asks = listOf(offered), nothingFound; len(found) > 0 {
+		texts := make([]string, len(found))
+		t.asks = &extracted{texts, asks.list(len(found), func(i int) ask {
+			texts[i] = found[i].Text
+			return ask{found[i], t.Turn}
+		})}
 	}
 }

@@ -14,7 +14,7 @@ type turn struct {
 	*transcripts.Turn
 	subject *Subject
 	calls   lang.Value
-	reading *reading
+	reading
 }
 
 // replyPosition is that of the turn's last message, which is the one that the human answers.

@@ -20,12 +20,12 @@ func proseFunctions() []*lang.Function {
 	return append(dialogueFunctions(), []*lang.Function{{
 		Name: "questions", Params: []lang.Param{turnOrText}, Result: texts, BytesPerStep: bytesOfProse, Grows: true,
 		Doc:  "the sentences that end in `?`, `？` or `؟`, outside code, URLs and block quotes. A turn adds its structured questions.",
-		Call: ofTurnOrText(func(r *reading) *extracted { return r.questions.once(r.findQuestions) }),
+		Call: ofTurnOrText(func(t *turn) *extracted { return once(&t.questions, t.findQuestions) }),
 	}, {
 		Name: "options", Params: []lang.Param{turnOrText}, Result: texts, BytesPerStep: bytesOfProse, Grows: true,
 		Doc: "the outer items of lists, outside code: bulleted, numbered, lettered, `1、`, `①`, `（1）`, numbered table rows, and `A) … B) …` on one line. " +
 			"An item that is itself a question is no option, but those under it are. A turn adds its structured choices.",
-		Call: ofTurnOrText(func(r *reading) *extracted { return r.options.once(r.findOptions) }),
+		Call: ofTurnOrText(func(t *turn) *extracted { return once(&t.options, t.findOptions) }),
 	}, {
 		Name: "mentions", Result: boolean, BytesPerStep: bytesOfProse, Grows: true,
 		Params: []lang.Param{param("text", text), {Name: "phrase or list", Types: []lang.Type{text, number, lang.TypeList(anything)}, Prepare: compilePhrases}},
@@ -60,17 +60,17 @@ func proseFunctions() []*lang.Function {
 	}}...)
 }
 
-func (r *reading) findQuestions() []string {
-	found := prose.Questions(r.text)
-	for _, ask := range r.structured {
+func (t *turn) findQuestions() []string {
+	found := prose.Questions(t.Reply)
+	for _, ask := range t.Asks {
 		found = append(found, ask.Question)
 	}
 	return found
 }
 
-func (r *reading) findOptions() []string {
-	found := prose.Options(r.text)
-	for _, ask := range r.structured {
+func (t *turn) findOptions() []string {
+	found := prose.Options(t.Reply)
+	for _, ask := range t.Asks {
 		found = append(found, ask.Choices...)
 	}
 	return found
