@@ -40,9 +40,9 @@ func otelTraces(_ *Input, records []tape.Value) []row {
 }
 
 func readTrace(d *draft, spans []*span) *transcripts.Run {
-	sources := make([]string, len(spans))
 	d.key, d.digest = spans[0].trace, tape.Digest{}
-	roots := spanTree(spans)
+	spans, roots := spanTree(spans)
+	sources := make([]string, len(spans))
 	for i, s := range spans {
 		sources[i] = s.source.Raw()
 		d.digest.Add(s.source)
@@ -50,8 +50,8 @@ func readTrace(d *draft, spans []*span) *transcripts.Run {
 	d.Run.Record = transcripts.Lazy("", func(string) string { return "[" + strings.Join(sources, ",") + "]" })
 
 	t := newTrace(spans, roots)
-	if len(t.steps) == 0 && len(t.agents) == 0 {
-		d.damage(d.in.problem(d.At.Line, "the spans of trace %s are one another's parents; export it again", quoted(d.key)))
+	if slices.ContainsFunc(spans, func(s *span) bool { return !s.reached }) {
+		d.damage(d.in.problem(d.At.Line, "the spans of trace %s are one another's parents, or more than %d deep; export it again", quoted(d.key), maxSpanDepth))
 		return nil
 	}
 	t.setSpend(d)
@@ -82,7 +82,7 @@ func (t *trace) dialogue(d *draft) *transcripts.Run {
 			}
 			last, hasReplies = step, hasReplies || len(step.output) > 0
 		}
-		showsCalls = showsCalls && (len(step.output) > 0 || step.failed || step.endedWithoutCalls())
+		showsCalls = showsCalls && step.showsNoCall()
 		for _, message := range step.output {
 			d.Say(message.text)
 			calls.addRequested(d, message.calls)

@@ -124,7 +124,7 @@ func (s *span) firstOf(keys ...string) []spanMessage {
 			return messages
 		}
 		for message := range decoded(s.attribute(key)).Items() {
-			messages = append(messages, messageOfParts(message.Get("role").Text(), message.Any("parts", "content")))
+			messages = append(messages, listedMessage(message))
 		}
 		if len(messages) > 0 {
 			return messages
@@ -141,14 +141,26 @@ func decoded(v tape.Value) tape.Value {
 	return v
 }
 
+// listedMessage reads a message in the form of the conventions, or in that of Chat Completions.
+func listedMessage(v tape.Value) spanMessage {
+	m := messageOfParts(v.Get("role").Text(), v.Any("parts", "content"))
+	for call := range v.Get("tool_calls").Items() {
+		m.calls = append(m.calls, spanCall{call.Get("id").Text(), call.At("function", "name").Text(), call.At("function", "arguments")})
+	}
+	if id := v.Get("tool_call_id"); id.IsSet() {
+		m.results = append(m.results, spanCall{id: id.Text(), value: v.Get("content")})
+	}
+	return m
+}
+
 func messageOfParts(role string, parts tape.Value) spanMessage {
 	m := spanMessage{role: role, text: textOf(parts, "\n")}
 	for part := range parts.Items() {
 		id := part.Any("id", "toolCallId").Text()
 		switch use, result := part.Get("toolUse"), part.Get("toolResult"); part.Get("type").Text() {
-		case "tool_call", "tool-call":
+		case "tool_call", "server_tool_call", "tool-call":
 			m.calls = append(m.calls, spanCall{id, part.Any("name", "toolName").Text(), part.Any("arguments", "input", "args")})
-		case "tool_call_response", "tool-result":
+		case "tool_call_response", "server_tool_call_response", "tool-result":
 			m.results = append(m.results, spanCall{id: id, value: part.Any("response", "result", "output")})
 		case "": // Strands keeps Bedrock's blocks.
 			if use.Exists() {
@@ -247,8 +259,11 @@ func (s *span) question() string {
 	return input.Any("input", "question", "query").Or(input).Text()
 }
 
-// endedWithoutCalls reports a response whose recorded reason to stop rules out a call.
-func (s *span) endedWithoutCalls() bool {
-	reasons := strings.ToLower(s.attribute("gen_ai.response.finish_reasons").Raw())
-	return reasons != "" && !strings.Contains(reasons, "tool") && !strings.Contains(reasons, "function")
+// showsNoCall reports a request of which enough is recorded to be sure that, if no call was read from it, it made none.
+func (r *traceStep) showsNoCall() bool {
+	reasons := strings.ToLower(r.attribute("gen_ai.response.finish_reasons", "gen_ai.completion.0.finish_reason", "llm.finish_reason").Raw())
+	if strings.Contains(reasons, "tool") || strings.Contains(reasons, "function") || len(r.input) > 0 && r.input[len(r.input)-1].role == toolRole {
+		return false
+	}
+	return len(r.output) > 0 || r.failed || reasons != ""
 }

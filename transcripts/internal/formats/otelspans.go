@@ -28,6 +28,8 @@ type span struct {
 
 	kind     spanKind
 	children []*span
+	// reached is set once a walk from the roots of the trace has come to the span.
+	reached bool
 }
 
 type spanEvent struct {
@@ -182,22 +184,22 @@ func writeAnyValue(out *strings.Builder, v tape.Value) {
 	}
 }
 
-// spanTree links the spans of one trace, and returns those whose parent is not among them. All are in the order of
-// their start. A span that was exported twice is kept once.
-func spanTree(spans []*span) (roots []*span) {
-	slices.SortStableFunc(spans, func(a, b *span) int { return cmp.Compare(a.start, b.start) })
-	byID := make(map[string]*span, len(spans))
-	for _, s := range spans {
-		byID[s.id] = s
+// spanTree links the spans of one trace. It returns them in the order of their start, less any that was exported
+// twice, and then those whose parent is not among them.
+func spanTree(exported []*span) (spans, roots []*span) {
+	byID := make(map[string]*span, len(exported))
+	for _, s := range exported {
+		if byID[s.id] == nil {
+			byID[s.id], spans = s, append(spans, s)
+		}
 	}
+	slices.SortStableFunc(spans, func(a, b *span) int { return cmp.Compare(a.start, b.start) })
 	for _, s := range spans {
-		switch parent := byID[s.parentID]; {
-		case byID[s.id] != s:
-		case parent == nil || parent == s:
+		if parent := byID[s.parentID]; parent == nil || parent == s {
 			roots = append(roots, s)
-		default:
+		} else {
 			parent.children = append(parent.children, s)
 		}
 	}
-	return roots
+	return spans, roots
 }

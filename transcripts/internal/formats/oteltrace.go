@@ -38,9 +38,12 @@ type spanPlace struct {
 	asked    *span
 	subagent bool
 	inAgent  bool
+	depth    int
 	// tool is the nearest tool's span, unless a model or an agent lies between.
 	tool *span
 }
+
+const maxSpanDepth = 512
 
 func newTrace(spans, roots []*span) *trace {
 	t := &trace{}
@@ -79,6 +82,10 @@ func newTrace(spans, roots []*span) *trace {
 
 // walk adds the steps in and below a span. It returns the requests that a model's span round it would be wrapping.
 func (t *trace) walk(s *span, place spanPlace) (requests []*traceStep) {
+	if place.depth++; place.depth > maxSpanDepth {
+		return nil
+	}
+	s.reached = true
 	if place.asked == nil && !place.subagent && (s.kind == otherSpan || s.kind == agentSpan) && s.question() != "" {
 		place.asked = s
 	}
