@@ -1,6 +1,7 @@
 package formats
 
 import (
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -77,4 +78,20 @@ func (k *Kin) claudeParentIsRead(path, session string) bool {
 		return depth == 0 && k.anyIsRead(k.index(claudeKinship, owner, "").sessions[session])
 	}
 	return k.read[filepath.Join(dir, session+".jsonl")] || k.anyIsRead(k.index(claudeKinship, dir, "").sessions[session])
+}
+
+// claudeProjectAgents maps the ids of the subagents of all the sessions in a folder to their logs.
+func (k *Kin) claudeProjectAgents(dir string) map[string]string {
+	if k == nil {
+		return nil
+	}
+	return remember(k, "claude agents", dir, func() map[string]string {
+		logs := map[string]string{}
+		for _, session := range slices.Sorted(maps.Keys(k.list(dir).folders)) {
+			for _, log := range k.agentLogs(filepath.Join(dir, session, subagentsFolder), 0) {
+				logs[agentID(log)] = log
+			}
+		}
+		return logs
+	})
 }

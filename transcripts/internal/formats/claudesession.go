@@ -1,9 +1,7 @@
 package formats
 
 import (
-	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/rescore/rescore/transcripts"
 	"github.com/rescore/rescore/transcripts/internal/tape"
@@ -22,6 +20,11 @@ type claudeSession struct {
 	hasSidechain bool
 	// ranCommand is set by a command that the human ran locally, and compacted by a compaction.
 	ranCommand, compacted bool
+
+	// isCopy is set for a session that starts with the lines of another, and lacksStart for one that starts with their summary.
+	isCopy, lacksStart bool
+	// firstLine is the uuid of the log's first line, and movedTo the session in which its conversation goes on.
+	firstLine, movedTo string
 
 	// totals add up the cost-state records, of which state is the last. A process writes one when it exits.
 	totals, state claudeTotals
@@ -50,8 +53,11 @@ func (s *claudeSession) opensAnother(v tape.Value) bool {
 
 func (s *claudeSession) add(line tape.Value) {
 	kind := line.Get("type").Text()
-	if kind == "cost-state" {
+	switch kind {
+	case "cost-state":
 		s.costState(line)
+	case "continued-in":
+		s.movedTo = line.Get("continuedInSessionId").Text()
 	}
 	if kind != "user" && kind != "assistant" && kind != "system" && kind != "attachment" || s.isRepeat(line) {
 		return
@@ -68,6 +74,7 @@ func (s *claudeSession) add(line tape.Value) {
 		if s.nested && first == "" {
 			return
 		}
+		s.isCopy = true
 		s.Note("The session is a fork, and counts the history and tokens that it took from its parent.")
 	}
 	if s.Run.Dir == "" {
@@ -78,8 +85,10 @@ func (s *claudeSession) add(line tape.Value) {
 	s.hasSidechain = s.hasSidechain || s.Subagent
 	switch kind {
 	case "assistant":
+		s.movedTo = ""
 		s.assistant(line)
 	case "user":
+		s.lacksStart = s.lacksStart || s.Len() == 0 && line.Get("isCompactSummary").IsTrue()
 		s.user(line)
 		s.followAgents(line.Get("toolUseResult"), line.At("message", "content"))
 	case "system":
@@ -90,7 +99,8 @@ func (s *claudeSession) add(line tape.Value) {
 }
 
 func (s *claudeSession) begin(line tape.Value) {
-	s.sessionID = line.Get("sessionId").Text()
+	s.sessionID, s.firstLine = line.Get("sessionId").Text(), line.Get("uuid").Text()
+	s.isCopy = line.Get("sessionKind").Text() == "bg"
 	s.orphan = line.Get("isSidechain").IsTrue() && !s.nested && line.Has("agentId")
 	s.belongsElsewhere = s.orphan && s.in.Kin.claudeParentIsRead(s.in.Path, s.sessionID)
 }
@@ -132,25 +142,6 @@ func (s *claudeSession) attachment(attachment tape.Value) {
 	}
 }
 
-// followAgents notes a subagent or workflow that a result says was started, or that a notice says has ended.
-func (s *claudeSession) followAgents(details, content tape.Value) {
-	id := details.Get("agentId").Text()
-	if details.Has("workflowName") {
-		id = details.Get("runId").Text()
-	}
-	if id != "" {
-		s.agents[id] = details.Get("status").Text() == "async_launched"
-	}
-	switch head := opening(content); {
-	case strings.HasPrefix(head, "<task-notification>"):
-		if id := between(head, "task-id"); s.agents[id] {
-			s.agents[id] = false
-		}
-	case hasAnyPrefix(head, "<command-name>", "<bash-input>"):
-		s.ranCommand = true
-	}
-}
-
 func (s *claudeSession) costState(record tape.Value) {
 	state := totalsOf(record.Get("modelUsage"))
 	state.cost, _ = record.Get("totalCostUSD").Float()
@@ -162,6 +153,9 @@ func (s *claudeSession) costState(record tape.Value) {
 }
 
 func (s *claudeSession) finish() *transcripts.Run {
+	if s.belongsElsewhere = s.isRetold(); s.belongsElsewhere {
+		return nil
+	}
 	own := len(s.requests.list)
 	s.Subagent = false
 	s.sayStructured()
@@ -176,48 +170,19 @@ func (s *claudeSession) finish() *transcripts.Run {
 	if s.idle = s.Len() == 0 && s.ranCommand && !s.in.Named && !s.Run.Damaged; s.idle || s.silent() {
 		return nil
 	}
-	if s.spend(own, paths) {
-		missing &^= transcripts.FactTokens | transcripts.FactCost
+	if metered := s.spend(own, paths); missing && metered {
+		s.Run.AddGap(transcripts.SubagentFacts&^(transcripts.FactTokens|transcripts.FactCost), missingSubagent)
+	} else if missing {
+		s.Run.AddGap(transcripts.SubagentFacts, missingSubagent)
 	}
-	if missing != 0 {
-		s.Run.AddGap(missing, missingSubagent)
+	if s.lacksStart || s.movedTo != "" {
+		s.Run.AddGap(transcripts.AllFacts, "Part of the conversation is in the log of another session.")
 	}
 	if s.working {
 		s.stopsMidTurn()
 	}
 	s.Run.Seconds, s.Run.Steps = s.clock.seconds(), known(s.replies)
 	return s.draft.finish()
-}
-
-// readSubagents adopts the subagents' logs, and returns the facts that are incomplete for lack of one.
-// In a session that is still open, a subagent in the background may not have finished.
-func (s *claudeSession) readSubagents(paths []string, open bool) (missing transcripts.Facts) {
-	var subagents []*draft
-	started, found := []*claudeSession{s}, map[string]bool{}
-	for _, path := range paths {
-		subagent := s.readRelated(path, func(in *Input) logReader {
-			nested := newClaudeSession(in).(*claudeSession)
-			nested.nested, nested.seen, nested.requests = true, s.seen, s.requests // it may open with a copy of its parent's lines
-			return nested
-		}).(*claudeSession)
-		id := strings.TrimPrefix(stem(filepath.Base(path)), agentPrefix)
-		found[id], found[filepath.Base(filepath.Dir(path))] = true, true // a workflow's agents are in a folder with its id
-		if open && s.agents[id] && subagent.working {
-			s.Run.AddGap(transcripts.SubagentFacts, unfinishedSubagent)
-		}
-		subagents, started = append(subagents, subagent.draft), append(started, subagent)
-	}
-	s.adopt(subagents)
-	lacking := s.delegated && len(paths) == 0
-	for _, log := range started {
-		for id := range log.agents {
-			lacking = lacking || !found[id]
-		}
-	}
-	if lacking && !s.hasSidechain {
-		return transcripts.SubagentFacts
-	}
-	return 0
 }
 
 // spend sets the run's tokens and cost, and reports whether they come from totals that cover the whole session.

@@ -1,6 +1,8 @@
 package formats
 
 import (
+	"strings"
+
 	"github.com/rescore/rescore/transcripts"
 	"github.com/rescore/rescore/transcripts/internal/tape"
 )
@@ -10,6 +12,8 @@ type claudeStream struct {
 	claudeLog
 	sessionID string
 	tasks     claudeTasks
+	// skills is the JSON list of the skills that are available.
+	skills string
 	// streamed is set by any event but a result, and ended from a result until the model speaks again.
 	streamed, ended bool
 	// spoke is set once the model has, and echoed while a command's output stands in for its reply.
@@ -102,6 +106,7 @@ func (s *claudeStream) system(event tape.Value) {
 	case "init":
 		s.Run.Dir, s.greeted = event.Get("cwd").Text(), true
 		s.setModel(event.Get("model"))
+		s.skills = event.Get("skills").Raw()
 	case "task_started", "task_progress":
 		s.tasks.progress(event)
 	case "task_notification":
@@ -122,7 +127,12 @@ func (s *claudeStream) reply(event tape.Value) {
 		s.spoke, s.echoed = true, false
 	}
 	s.tasks.assistant(event.Get("parent_tool_use_id").Text(), message.Get("content"))
+	// A replayed prompt names a skill, but the stream leaves out the body that would show it to be one.
+	command := s.pending
 	s.assistant(event)
+	if command != nil && s.pending == nil && strings.Contains(s.skills, `"`+command.name[1:]+`"`) {
+		s.Skill(command.name)
+	}
 }
 
 // resume starts a turn if the last one has ended. The stream does not keep the message that began it.
@@ -144,7 +154,7 @@ func (s *claudeStream) conclude(event tape.Value) {
 	if s.Run.Failed.Value || structured.IsSet() && tape.Parse(text).IsSet() {
 		text = "" // an error is no reply, and the structured answer is added below
 	}
-	if s.Len() == 0 || text != "" && (!s.spoke || s.echoed && (command == "" || command == "custom")) {
+	if s.Len() == 0 && command == "" || text != "" && (!s.spoke || s.echoed && (command == "" || command == "custom")) {
 		s.resume()
 		s.Say(text)
 	}
@@ -159,46 +169,6 @@ func (s *claudeStream) conclude(event tape.Value) {
 	}
 	s.spend(event)
 	s.ended, s.echoed, s.greeted, s.guessedTurn = true, false, false, 0
-}
-
-// spend reads a result's tokens and cost. Its totals run on within a process. In a process that resumes a session
-// they start again in older versions, and in newer ones they include the earlier turns.
-func (s *claudeStream) spend(event tape.Value) {
-	totals, own := totalsOf(event.Get("modelUsage")), tokensOf(event.Get("usage"))
-	cost, priced := event.Any("total_cost_usd", "total_cost", "cost_usd").Float()
-	if totals.cost = cost; !priced {
-		totals.cost = s.latest.cost
-	}
-	most := 0
-	for model, usage := range event.Get("modelUsage").Members() {
-		if n := tokensOf(usage).total(); n > most && !s.streamed {
-			most, s.Run.Model = n, model
-		}
-	}
-	s.perResult.add(s.Run.Model, own)
-
-	if !s.greeted {
-		own = tokens{} // the same process goes on, and its last totals may already have covered this turn
-	}
-	grown := totals.since(s.latest, own)
-	if record := event.Get("model_usage_since_last_result"); record.IsObject() {
-		exact := totalsOf(record)
-		if s.spent.tokens == nil && exact.tokens.sum().total() < grown.tokens.sum().total() {
-			s.Note("The stream resumes a session. Its totals include earlier turns, which are left out of its tokens and cost.")
-		}
-		if exact.tokens.sum().total() != grown.tokens.sum().total() {
-			grown = exact
-		}
-	} else if s.latest.tokens == nil && s.streamed && len(s.tasks) == 0 && !s.unlogged && own.input > 0 && totals.tokens[s.Run.Model].input >= own.input*3/2 {
-		s.Note("The totals include requests that the stream does not show, such as the earlier turns of a resumed session.")
-	}
-	s.spent.add(grown)
-	if s.latest.cost = totals.cost; totals.tokens.sum().total() > 0 {
-		s.latest.tokens = totals.tokens
-	}
-	if priced {
-		s.Run.Cost = known(s.spent.cost)
-	}
 }
 
 func (s *claudeStream) finish() *transcripts.Run {

@@ -176,7 +176,8 @@ func (c *codexRollout) responseItem(item tape.Value) {
 		c.Run.Failed = known(false)
 		c.clock.work(c.Time)
 		c.said, c.saidMark, c.scripts.newest = textOf(item.Get("content"), ""), c.Len(), c.Time
-		c.message(item)
+		c.reply(false)
+		c.Say(withoutWrappers(c.said, []string{"oai-mem-citation"})) // Codex hides the memories that a reply cites
 		phase := item.Get("phase").Text()
 		c.working = c.working && (phase == "commentary" || phase == "" && c.marksTurns)
 	case role != "":

@@ -1,0 +1,93 @@
+package formats
+
+import (
+	"cmp"
+	"encoding/json"
+	"net/url"
+	"strings"
+
+	"github.com/rescore/rescore/transcripts/internal/tape"
+)
+
+// This file turns the items of a rollout, which record what a tool carried out, into calls.
+
+// The kinds of item that stand for a call, under the name of the tool.
+const (
+	codexCommand = "exec_command"
+	codexPatch   = "apply_patch"
+	codexMCP     = "mcp"
+)
+
+// codexItemKinds maps the types of items, and of the events that older rollouts have in their place, to those kinds.
+var codexItemKinds = map[string]string{
+	"CommandExecution": codexCommand, "exec_command_end": codexCommand,
+	"FileChange": codexPatch, "patch_apply_end": codexPatch,
+	"McpToolCall": codexMCP, "mcp_tool_call_end": codexMCP, "DynamicToolCall": codexMCP,
+	"ImageView": "view_image",
+}
+
+// codexCallOf returns the call that the model would have made to get an item directly.
+func codexCallOf(kind string, item tape.Value, dir string) (name string, args tape.Value) {
+	switch kind {
+	case codexCommand:
+		return kind, tape.Parse(`{"command":` + cmp.Or(item.Get("command").Raw(), `""`) + `,"workdir":` + jsonString(localPath(item.Get("cwd").Text())) + "}")
+	case codexPatch:
+		return kind, tape.Parse(jsonString(patchOf(item.Get("changes"), dir)))
+	case codexMCP:
+		call := item.Get("invocation").Or(item)
+		if name = call.Get("tool").Text(); call.Has("server") {
+			name = "mcp__" + call.Get("server").Text() + "__" + name
+		}
+		return name, call.Get("arguments")
+	}
+	return kind, tape.Parse(`{"path":` + jsonString(localPath(item.Get("path").Text())) + "}")
+}
+
+func jsonString(text string) string {
+	quoted, _ := json.Marshal(text) // a string always has a JSON form
+	return string(quoted)
+}
+
+// localPath returns the path that a file: URL names, and any other text as it is.
+func localPath(text string) string {
+	address, err := url.Parse(text)
+	if err != nil || address.Scheme != "file" {
+		return text
+	}
+	if path := address.Path; len(path) > 2 && path[2] == ':' {
+		return path[1:] // it starts with a drive letter
+	}
+	return address.Path
+}
+
+// patchOf writes the recorded changes to files as a patch, with paths from the working folder as the model gives them.
+func patchOf(changes tape.Value, dir string) string {
+	relative := func(path string) string {
+		if rest, inside := strings.CutPrefix(path, dir); inside && dir != "" && hasAnyPrefix(rest, "/", `\`) {
+			return rest[1:]
+		}
+		return path
+	}
+	var patch strings.Builder
+	patch.WriteString("*** Begin Patch\n")
+	for path, change := range changes.Members() {
+		switch path = relative(path); change.Get("type").Text() {
+		case "add":
+			patch.WriteString("*** Add File: " + path + "\n")
+			for line := range strings.Lines(change.Get("content").Text()) {
+				patch.WriteString("+" + strings.TrimSuffix(line, "\n") + "\n")
+			}
+		case "delete":
+			patch.WriteString("*** Delete File: " + path + "\n")
+		default:
+			patch.WriteString("*** Update File: " + path + "\n")
+			if moved := change.Get("move_path").Text(); moved != "" {
+				patch.WriteString("*** Move to: " + relative(moved) + "\n")
+			}
+			if diff := change.Get("unified_diff").Text(); strings.Contains(diff, "@@") {
+				patch.WriteString(strings.TrimSuffix(diff[strings.Index(diff, "@@"):], "\n") + "\n")
+			}
+		}
+	}
+	return patch.String() + "*** End Patch"
+}
