@@ -106,6 +106,8 @@ type Run struct {
 
 	// ruleIndexes gives the rule of each verdict. It is nil where no verdict was left out.
 	ruleIndexes []int
+	// bug describes a panic in rescore while the run was scored. It becomes one of the results' problems.
+	bug string
 }
 
 // Usage counts the tokens of one model. Cached and Written are the parts of Input that were read from the cache and

@@ -93,15 +93,17 @@ func (b *resultsBuilder) finish(summary archive.Summary, err error) (*Results, e
 		return nil, err
 	}
 	results := b.results
+	results.Problems, results.PassedOver = append([]transcripts.Problem{}, summary.Problems...), summary.PassedOver
 	results.Runs = make([]Run, len(b.runs))
 	for i, run := range b.runs {
-		results.Runs[i] = *run
+		if results.Runs[i] = *run; run.bug != "" {
+			results.Problems = append(results.Problems, transcripts.Problem{Position: run.Position, Message: run.bug})
+		}
 	}
 	for name := range b.tools.Range {
 		results.Tools = append(results.Tools, name.(string))
 	}
 	slices.Sort(results.Tools)
-	results.Problems, results.PassedOver = append([]transcripts.Problem{}, summary.Problems...), summary.PassedOver
 	sortProblems(results.Problems)
 	return results.settle(), nil
 }

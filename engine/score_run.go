@@ -38,6 +38,9 @@ func scoreRun(suite *rules.Suite, recording *transcripts.Run, options *Options) 
 	if !options.Sparse {
 		run.pad(suite.Rules)
 	}
+	if judgement.Bug != "" {
+		run.bug, run.Damaged, run.Status = judgement.Bug, true, rules.Worst(run.Status, rules.Unknown)
+	}
 	if judgement.CaseLabel != run.Case {
 		run.Case = strings.Clone(judgement.CaseLabel)
 	}

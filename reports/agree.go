@@ -8,6 +8,7 @@ import (
 
 	"github.com/rescore/rescore/engine"
 	"github.com/rescore/rescore/engine/analysis"
+	"github.com/rescore/rescore/internal/wording"
 	"github.com/rescore/rescore/reports/internal/doc"
 	"github.com/rescore/rescore/rules"
 )
@@ -40,7 +41,7 @@ func Agree(w io.Writer, agreement *analysis.Agreement, opts AgreeOptions) error 
 		hidden -= addMismatches(d, &shown[i], opts.Findings)
 	}
 	if hidden > 0 {
-		d.Paragraph(doc.Dim.Spanf("--findings all shows %s where a rule and the grader differ.", count(hidden, "more run")))
+		d.Paragraph(doc.Dim.Spanf("--findings all shows %s where a rule and the grader differ.", wording.Count(hidden, "more run")))
 	}
 	addSentences(d, "Warnings", doc.Warn, agreement.Warnings)
 	addProblems(d, agreement.Problems)
@@ -70,7 +71,7 @@ func addAgreementTable(d *doc.Document, agreement *analysis.Agreement, shown []a
 func matchesRow(name doc.Text, m analysis.Matches) []doc.Text {
 	guess := doc.Dim.Text("-")
 	if m.Guess != nil {
-		guess = doc.Plain.Text(percent(*m.Guess))
+		guess = doc.Plain.Text(wording.Percent(*m.Guess))
 	}
 	number := func(n int, tone doc.Tone) doc.Text {
 		if n == 0 {
@@ -106,9 +107,9 @@ func addMismatches(d *doc.Document, rule *analysis.RuleAgreement, limit int) int
 			}
 			lines[0] = append(doc.Strong.Text("the rule fails it: "), lines[0]...)
 		}
-		evidence := squeeze(cmp.Or(mismatch.Evidence, "it gave no evidence"))
+		evidence := wording.OneLine(cmp.Or(mismatch.Evidence, "it gave no evidence"))
 		if limit >= 0 {
-			evidence = clip(evidence, proseLimit)
+			evidence = wording.Clip(evidence, proseLimit)
 		}
 		lines = append(lines, doc.Text{doc.Strong.Span(graded), doc.Plain.Span(evidence)})
 		d.Finding(doc.Finding{Label: doc.Bad.Span(label), Title: doc.Code.Text(mismatch.Run), Lines: lines})

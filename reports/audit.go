@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/rescore/rescore/engine/analysis"
+	"github.com/rescore/rescore/internal/wording"
 	"github.com/rescore/rescore/reports/internal/doc"
 )
 
@@ -24,7 +25,7 @@ func Audit(w io.Writer, auditing *analysis.Auditing, opts Options) error {
 		totals = append(totals, fmt.Sprintf("%d %s", len(findings), findings[0].Kind))
 	}
 	if len(totals) > 0 {
-		d.Paragraph(doc.Strong.Span(count(len(auditing.Findings), "finding")+": "), doc.Plain.Span(strings.Join(totals, ", ")+"."))
+		d.Paragraph(doc.Strong.Span(wording.Count(len(auditing.Findings), "finding")+": "), doc.Plain.Span(strings.Join(totals, ", ")+"."))
 	}
 	for _, findings := range kinds {
 		d.Heading(fmt.Sprintf("%s (%d)", findings[0].Kind, len(findings)))
@@ -79,7 +80,7 @@ func weakness(group []analysis.AuditFinding, withMessage bool) doc.Finding {
 	for i := range group {
 		names[i] = gist(cmp.Or(group[i].Rule, group[i].Case), nameLimit)
 	}
-	entry := doc.Finding{Label: doc.Warn.Span("case"), Title: doc.Strong.Text(firstFew(names, listLimit))}
+	entry := doc.Finding{Label: doc.Warn.Span("case"), Title: doc.Strong.Text(wording.FirstFew(names, listLimit))}
 	switch {
 	case first.Rule != "":
 		entry.Label.Text = "rule"

@@ -14,6 +14,7 @@ import (
 
 	"github.com/rescore/rescore/engine"
 	"github.com/rescore/rescore/engine/analysis"
+	"github.com/rescore/rescore/internal/wording"
 	"github.com/rescore/rescore/rules"
 )
 
@@ -99,7 +100,7 @@ func writeBenchmark(w io.Writer, comparison *analysis.Comparison) error {
 		file.Metadata.ExecutorModel = new(strings.Join(slices.Sorted(maps.Keys(models)), ", "))
 	}
 	if len(undecided) > 0 {
-		file.Notes = append(file.Notes, "Left out, with no decided verdict: "+firstFew(undecided, listLimit)+".")
+		file.Notes = append(file.Notes, "Left out, with no decided verdict: "+wording.FirstFew(undecided, listLimit)+".")
 	}
 	for _, problem := range comparison.Problems {
 		file.Notes = append(file.Notes, "Could not be read: "+problem.String())
@@ -162,7 +163,7 @@ func newBenchmarkRun(results *engine.Results, run *engine.Run, id, position int)
 	}
 	graded := map[string]string{}
 	for _, grade := range run.Grades {
-		graded[squeeze(grade.Text)] = grade.Evidence
+		graded[wording.OneLine(grade.Text)] = grade.Evidence
 	}
 	for i, verdict := range run.EachVerdict() {
 		switch {

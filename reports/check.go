@@ -8,6 +8,7 @@ import (
 
 	"github.com/rescore/rescore/engine"
 	"github.com/rescore/rescore/engine/analysis"
+	"github.com/rescore/rescore/internal/wording"
 	"github.com/rescore/rescore/reports/internal/doc"
 	"github.com/rescore/rescore/rules"
 )
@@ -51,7 +52,7 @@ func Check(w io.Writer, results *engine.Results, outcome analysis.Outcome, opts 
 			limit = len(ids)
 		}
 		d.Heading("Cases with no run")
-		d.Paragraph(doc.Plain.Span(firstFew(ids, limit)))
+		d.Paragraph(doc.Plain.Span(wording.FirstFew(ids, limit)))
 	}
 	addClosing(d, outcome)
 	return render(w, d, opts.Options)
@@ -110,7 +111,7 @@ func (r *remarks) items() []doc.Text {
 			which = fmt.Sprintf("%d runs, such as %s", said.runs, which)
 		}
 		if len(said.rules) > 0 {
-			items[i] = doc.Text{doc.Warn.Span(firstFew(said.rules, listLimit)), doc.Plain.Span(": ")}
+			items[i] = doc.Text{doc.Warn.Span(wording.FirstFew(said.rules, listLimit)), doc.Plain.Span(": ")}
 		}
 		items[i] = append(items[i], doc.Plain.Span(gist(said.text, proseLimit)), doc.Dim.Span(" ("+which+")"))
 	}

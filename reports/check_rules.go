@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/rescore/rescore/engine"
+	"github.com/rescore/rescore/internal/wording"
 	"github.com/rescore/rescore/reports/internal/doc"
 	"github.com/rescore/rescore/rules"
 )
@@ -46,11 +47,11 @@ func (s *sheet) byRule() doc.Table {
 			addRow(append(doc.Plain.Text(indent+s.results.Rules[i].Name), ruleTraits(&s.results.Rules[i])...), i)
 		}
 		if rest := slices.DeleteFunc(group.rules, func(i int) bool { return !folded[i] }); len(rest) > 0 {
-			addRow(doc.Dim.Text(indent+count(len(rest), "other case rule")), rest...)
+			addRow(doc.Dim.Text(indent+wording.Count(len(rest), "other case rule")), rest...)
 		}
 	}
 	if len(ofFoldedGroups) > 0 {
-		addRow(doc.Dim.Text(count(len(ofFoldedGroups), "other case rule")), ofFoldedGroups...)
+		addRow(doc.Dim.Text(wording.Count(len(ofFoldedGroups), "other case rule")), ofFoldedGroups...)
 	}
 	if s.folded = len(folded); len(groups) > 0 {
 		table.Rows = append(table.Rows, s.totalRow())
@@ -96,7 +97,7 @@ func ruleTraits(rule *rules.Rule) doc.Text {
 	if !rule.Gates() {
 		traits = append(traits, doc.Dim.Span(" (warn)"))
 	} else if rule.MinPassRate < 1 {
-		traits = append(traits, doc.Dim.Span(" (min "+percent(rule.MinPassRate)+")"))
+		traits = append(traits, doc.Dim.Span(" (min "+wording.Percent(rule.MinPassRate)+")"))
 	}
 	if !rule.Scored {
 		traits = append(traits, doc.Dim.Span(" (unscored)"))

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/rescore/rescore/engine"
+	"github.com/rescore/rescore/internal/wording"
 	"github.com/rescore/rescore/reports/internal/doc"
 	"github.com/rescore/rescore/rules"
 	"github.com/rescore/rescore/transcripts"
@@ -45,7 +46,7 @@ func addResultTables(d *doc.Document, results *engine.Results, opts CheckOptions
 			d.Paragraph(doc.Dim.Span("These pass rates are over different cases. rescore compare sets the arms side by side on those they share."))
 		}
 		if s.folded > 0 {
-			d.Paragraph(doc.Dim.Spanf("%d rules for single cases are summed up, none worse than those shown. --findings all shows every row.", s.folded))
+			d.Paragraph(doc.Dim.Spanf("Of the rules that apply only to some cases, %d are summed up, none worse than those shown. --findings all shows every row.", s.folded))
 		}
 		if s.left > 0 {
 			d.Paragraph(doc.Dim.Spanf("%d more are left out, none worse than these. --findings all shows every row.", s.left))
@@ -208,7 +209,7 @@ func (s *sheet) failedRules(runs []*engine.Run) string {
 			names = append(names, s.results.Rules[i].Name)
 		}
 	}
-	return firstFew(names, 3)
+	return wording.FirstFew(names, 3)
 }
 
 func (s *sheet) cases() []engine.Group {

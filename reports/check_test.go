@@ -8,6 +8,7 @@ import (
 
 	"github.com/rescore/rescore/engine"
 	"github.com/rescore/rescore/engine/analysis"
+	"github.com/rescore/rescore/internal/wording"
 )
 
 // checkOf gates results as the command does, and returns their report.
@@ -82,8 +83,8 @@ func TestCheckStaysShortUnlessAskedForAll(t *testing.T) {
 
 func TestPercentNeverRoundsToAllOrNone(t *testing.T) {
 	for rate, want := range map[float64]string{0: "0%", 0.001: "<1%", 2.0 / 3: "67%", 0.999: ">99%", 1: "100%"} {
-		if got := percent(rate); got != want {
-			t.Errorf("percent(%v) = %s, want %s", rate, got, want)
+		if got := wording.Percent(rate); got != want {
+			t.Errorf("wording.Percent(%v) = %s, want %s", rate, got, want)
 		}
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/rescore/rescore/engine/analysis"
+	"github.com/rescore/rescore/internal/wording"
 	"github.com/rescore/rescore/reports/internal/doc"
 )
 
@@ -85,7 +86,7 @@ func addBreakdown(d *doc.Document, c *analysis.Comparison, noun string, rows []a
 	d.Heading("By " + noun)
 	d.Table(table)
 	if len(rows) > breakdownRows {
-		d.Paragraph(doc.Dim.Spanf("These are the %d of %s that differ most, or pass least; --format json has them all.", breakdownRows, count(len(rows), noun)))
+		d.Paragraph(doc.Dim.Spanf("These are the %d of %s that differ most, or pass least; --format json has them all.", breakdownRows, wording.Count(len(rows), noun)))
 	}
 	if len(arms) < len(c.Arms) {
 		d.Paragraph(doc.Dim.Spanf("These are %d of %d arms; --format json has them all.", len(arms), len(c.Arms)))

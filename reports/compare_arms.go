@@ -1,12 +1,11 @@
 package reports
 
 import (
-	"fmt"
-	"math"
 	"slices"
 	"strconv"
 
 	"github.com/rescore/rescore/engine/analysis"
+	"github.com/rescore/rescore/internal/wording"
 	"github.com/rescore/rescore/reports/internal/doc"
 )
 
@@ -47,7 +46,7 @@ func addPassRates(d *doc.Document, c *analysis.Comparison) {
 			delta := &c.Deltas[i]
 			row = append(row, pointsCell(delta.PassRate), pCell(delta.P))
 			if delta.Low != nil {
-				row = append(row, doc.Plain.Textf("%s to %s", signedPoints(*delta.Low), signedPoints(*delta.High)))
+				row = append(row, doc.Plain.Textf("%s to %s", wording.SignedPoints(*delta.Low), wording.SignedPoints(*delta.High)))
 			}
 		}
 		table.Rows = append(table.Rows, row)
@@ -84,7 +83,7 @@ func addReliability(d *doc.Document, c *analysis.Comparison) {
 		for _, k := range ks {
 			cell := doc.Dim.Text("-")
 			if k <= len(arm.PassHatK) {
-				cell = doc.Plain.Textf("%s / %s", percent(arm.PassHatK[k-1]), percent(arm.PassAtK[k-1]))
+				cell = doc.Plain.Textf("%s / %s", wording.Percent(arm.PassHatK[k-1]), wording.Percent(arm.PassAtK[k-1]))
 			}
 			row = append(row, cell)
 		}
@@ -103,22 +102,11 @@ func armRateCell(rate analysis.ArmRate) doc.Text {
 	return rateCell(*rate.PassRate, rate.Verdicts, true)
 }
 
-// signedPoints writes a difference of rates in hundredths. Only no difference is 0.
-func signedPoints(difference float64) string {
-	switch size := math.Abs(difference); {
-	case size < 1e-9:
-		return "0"
-	case size < 0.01:
-		return fmt.Sprintf("%+.1g", difference*100)
-	}
-	return fmt.Sprintf("%+.0f", math.Round(difference*100))
-}
-
 func pointsCell(difference *float64) doc.Text {
 	if difference == nil {
 		return doc.Dim.Text("-")
 	}
-	switch text := signedPoints(*difference); text[0] {
+	switch text := wording.SignedPoints(*difference); text[0] {
 	case '+':
 		return doc.Good.Text(text)
 	case '-':

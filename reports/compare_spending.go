@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"github.com/rescore/rescore/engine/analysis"
+	"github.com/rescore/rescore/internal/wording"
 	"github.com/rescore/rescore/reports/internal/doc"
 )
 
@@ -86,12 +87,12 @@ func growthCell(growth *analysis.Growth, cases int) doc.Text {
 	size := max(growth.Baseline, growth.Candidate)
 	means := amount(growth.Baseline, size) + " → " + amount(growth.Candidate, size)
 	if growth.Cases < cases {
-		means += " on " + count(growth.Cases, "case")
+		means += " on " + wording.Count(growth.Cases, "case")
 	}
 	if growth.Ratio == nil {
 		return doc.Dim.Text(means)
 	}
-	return doc.Text{doc.Strong.Span(signedPoints(*growth.Ratio-1) + "%"), doc.Dim.Span(" (" + means + ")")}
+	return doc.Text{doc.Strong.Span(wording.SignedPoints(*growth.Ratio-1) + "%"), doc.Dim.Span(" (" + means + ")")}
 }
 
 // amount writes a value with the decimals that suit a number of this size.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/rescore/rescore/engine"
 	"github.com/rescore/rescore/engine/analysis"
+	"github.com/rescore/rescore/internal/wording"
 	"github.com/rescore/rescore/transcripts"
 )
 
@@ -49,7 +50,7 @@ func wantLines(t *testing.T, write func(*strings.Builder) error, lines ...string
 		t.Fatal(err)
 	}
 	for _, line := range lines {
-		if !strings.Contains(squeeze(out.String()), line) {
+		if !strings.Contains(wording.OneLine(out.String()), line) {
 			t.Errorf("%q is not in:\n%s", line, &out)
 		}
 	}

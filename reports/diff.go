@@ -6,7 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rescore/rescore/engine"
 	"github.com/rescore/rescore/engine/analysis"
+	"github.com/rescore/rescore/internal/wording"
 	"github.com/rescore/rescore/reports/internal/doc"
 	"github.com/rescore/rescore/transcripts"
 )
@@ -30,14 +32,14 @@ func Diff(w io.Writer, difference *analysis.Difference, opts DiffOptions) error 
 		d.Finding(doc.Finding{Label: doc.Dim.Span("old"), Title: whatWasRead(difference.Before)})
 		d.Finding(doc.Finding{Label: doc.Dim.Span("new"), Title: whatWasRead(difference.After)})
 	}
-	addShiftTables(d, difference)
 	changes := changesByRule(difference)
-	hidden := 0
+	shifts, hidden := shiftsToShow(difference, changes, opts.Findings)
+	addShiftTables(d, difference, shifts)
 	if cases := changes[""]; len(cases) > 0 {
 		d.Heading("Cases")
 		hidden += addChanges(d, cases, opts.Findings, false)
 	}
-	for _, shift := range difference.Rules {
+	for _, shift := range shifts {
 		if opts.Findings != 0 || shiftState(&shift) != "" {
 			addRuleShift(d, &shift)
 		}
@@ -56,8 +58,9 @@ func addBaselineChanges(d *doc.Document, difference *analysis.Difference, limit 
 	}
 	d.Heading("Since the baseline")
 	changes := changesByRule(difference)
-	hidden := addChanges(d, changes[""], limit, true)
-	for _, shift := range difference.Rules {
+	shifts, hidden := shiftsToShow(difference, changes, limit)
+	hidden += addChanges(d, changes[""], limit, true)
+	for _, shift := range shifts {
 		if state := shiftState(&shift); state != "" {
 			d.Finding(doc.Finding{Label: doc.Dim.Span("RULE  "), Title: doc.Plain.Text(shift.Name + " was " + state)})
 		}
@@ -66,14 +69,37 @@ func addBaselineChanges(d *doc.Document, difference *analysis.Difference, limit 
 	addHiddenChanges(d, hidden)
 }
 
+// shiftsToShow keeps the rules that apply to every case, and the first few case rules, those that regressed first.
+// It counts the changes of the others, where an edit to a rule is one. A negative limit keeps all.
+func shiftsToShow(difference *analysis.Difference, changes map[string][]*analysis.Change, limit int) (shown []analysis.RuleShift, hidden int) {
+	var limited []string
+	for _, shift := range difference.Rules {
+		if limit >= 0 && engine.IsLimited(cmp.Or(shift.After, shift.Before)) {
+			limited = append(limited, shift.Name)
+		}
+	}
+	urgency := func(name string) int {
+		if len(changes[name]) > 0 && changes[name][0].Gates {
+			return 2
+		}
+		return min(len(changes[name]), 1)
+	}
+	slices.SortStableFunc(limited, func(a, b string) int { return urgency(b) - urgency(a) })
+	left := map[string]bool{}
+	for _, name := range limited[min(len(limited), caseRuleRows):] {
+		left[name], hidden = true, hidden+max(len(changes[name]), 1)
+	}
+	return slices.DeleteFunc(slices.Clone(difference.Rules), func(shift analysis.RuleShift) bool { return left[shift.Name] }), hidden
+}
+
 func addHiddenChanges(d *doc.Document, hidden int) {
 	if hidden > 0 {
-		d.Paragraph(doc.Dim.Spanf("%s. See them with --findings all.", count(hidden, "more change")))
+		d.Paragraph(doc.Dim.Spanf("%s. See them with --findings all.", wording.Count(hidden, "more change")))
 	}
 }
 
 // addShiftTables gives each arm a table of the rules that changed, with their pass rates on both sides.
-func addShiftTables(d *doc.Document, difference *analysis.Difference) {
+func addShiftTables(d *doc.Document, difference *analysis.Difference, shifts []analysis.RuleShift) {
 	order := make([]int, len(difference.Arms))
 	for i := range order {
 		order[i] = i
@@ -89,7 +115,7 @@ func addShiftTables(d *doc.Document, difference *analysis.Difference) {
 			d.Heading(title)
 		}
 		table := doc.Table{Columns: []doc.Column{{Title: "rule"}, {Title: "before"}, {Title: "after"}, {Title: "changes"}}}
-		for _, shift := range difference.Rules {
+		for _, shift := range shifts {
 			name := doc.Plain.Text(shift.Name)
 			summary := effects[regressionKey{iteration: arm.Iteration, arm: arm.Arm, rule: shift.Name}].text()
 			if state := shiftState(&shift); state != "" {
@@ -185,7 +211,7 @@ func addRuleShift(d *doc.Document, shift *analysis.RuleShift) {
 	d.Heading(shift.Name)
 	side := func(label doc.Span, key, value string) {
 		if value != "" {
-			d.Finding(doc.Finding{Label: label, Title: doc.Text{doc.Plain.Span(key + ": "), doc.Code.Span(squeeze(value))}})
+			d.Finding(doc.Finding{Label: label, Title: doc.Text{doc.Plain.Span(key + ": "), doc.Code.Span(wording.OneLine(value))}})
 		}
 	}
 	for _, edit := range edits {
@@ -197,101 +223,4 @@ func addRuleShift(d *doc.Document, shift *analysis.RuleShift) {
 		label.Text += "  "
 		d.Finding(doc.Finding{Label: label, Title: findingPlace(&shift.Findings[i], ""), Lines: findingEvidence(&shift.Findings[i])})
 	}
-}
-
-// changesByRule puts what gates first, then other regressions, then fixes. Cases that came or went are under "".
-func changesByRule(difference *analysis.Difference) map[string][]*analysis.Change {
-	rank := func(c *analysis.Change) int {
-		if c.Gates {
-			return -1
-		}
-		return slices.Index([]analysis.Effect{analysis.Regression, analysis.Fix, analysis.Neutral}, c.Effect)
-	}
-	byRule := map[string][]*analysis.Change{}
-	for i := range difference.Changes {
-		change := &difference.Changes[i]
-		byRule[change.Rule] = append(byRule[change.Rule], change)
-	}
-	arms := difference.After.Arms
-	for _, changes := range byRule {
-		slices.SortStableFunc(changes, func(a, b *analysis.Change) int {
-			return cmp.Or(rank(a)-rank(b), armRank(arms, a.Arm)-armRank(arms, b.Arm))
-		})
-	}
-	return byRule
-}
-
-// addChanges shows up to limit changes, and returns how many it left out. Unless all are asked for, each has one
-// finding, and a fix has none if it is not the first change.
-func addChanges(d *doc.Document, changes []*analysis.Change, limit int, named bool) int {
-	shown := changes
-	if limit >= 0 {
-		shown = changes[:min(limit, len(changes))]
-	}
-	for n, change := range shown {
-		finding := doc.Finding{Label: changeLabel(change)}
-		if named && change.Rule == "" {
-			finding.Title = doc.Plain.Text("case ")
-		} else if named {
-			finding.Title = doc.Plain.Text(change.Rule + "  ")
-		}
-		finding.Title = append(finding.Title, doc.Code.Span(changeSubject(change)),
-			doc.Plain.Span("  "+change.From+" → "+change.To))
-		if change.Rule != "" {
-			finding.Title = append(finding.Title, doc.Dim.Span("  ("+causeText(change.Cause)+")"))
-		}
-		evidence := change.Findings
-		if limit >= 0 && n > 0 && change.Effect == analysis.Fix {
-			evidence = nil
-		} else if limit >= 0 {
-			evidence = evidence[:min(1, len(evidence))]
-		}
-		for i := range evidence {
-			place := findingPlace(&evidence[i], "")
-			if change.Effect == analysis.Fix {
-				place = append(doc.Dim.Text("before: "), place...)
-			}
-			finding.Lines = append(append(finding.Lines, place), findingEvidence(&evidence[i])...)
-		}
-		d.Finding(finding)
-	}
-	return len(changes) - len(shown)
-}
-
-// changeLabel is in capitals for a regression only if that gates.
-func changeLabel(change *analysis.Change) doc.Span {
-	switch {
-	case change.Gates:
-		return doc.Bad.Span("WORSE ")
-	case change.Effect == analysis.Regression:
-		return doc.Warn.Span("worse ")
-	case change.Effect == analysis.Fix:
-		return doc.Good.Span("better")
-	case change.Rule == "":
-		return doc.Plain.Span("new   ")
-	}
-	return doc.Plain.Span("other ")
-}
-
-// changeSubject is the run, or else the case with its arm and iteration.
-func changeSubject(change *analysis.Change) string {
-	if change.Run != "" {
-		return change.Run
-	}
-	labels := []string{change.Iteration, change.Case, change.Arm}
-	return strings.Join(slices.DeleteFunc(labels, func(label string) bool { return label == "" || label == transcripts.DefaultArm }), "/")
-}
-
-func causeText(cause analysis.Cause) string {
-	switch cause {
-	case analysis.CauseRule:
-		return "the rule changed"
-	case analysis.CauseRecording:
-		return "the recordings changed"
-	case analysis.CauseBoth:
-		return "the rule and the recordings changed"
-	case analysis.CauseObservation:
-		return "an observation changed"
-	}
-	return "same rule and recording: rescore itself changed"
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/rescore/rescore/engine"
 	"github.com/rescore/rescore/engine/analysis"
+	"github.com/rescore/rescore/internal/wording"
 	"github.com/rescore/rescore/reports/internal/doc"
 	"github.com/rescore/rescore/rules"
 	"github.com/rescore/rescore/transcripts"
@@ -38,10 +39,10 @@ func findingPlace(finding *rules.Finding, run string) doc.Text {
 // findingEvidence is the message, the values that decided it (beside it, if both are short), then the excerpt.
 func findingEvidence(finding *rules.Finding) []doc.Text {
 	const short = 66
-	lines := []doc.Text{doc.Plain.Text(squeeze(finding.Message))}
+	lines := []doc.Text{doc.Plain.Text(wording.OneLine(finding.Message))}
 	var values doc.Text
 	for _, value := range finding.Values {
-		values = append(values, doc.Plain.Span(", "), doc.Code.Span(squeeze(value.Expr)+" = "+value.Value))
+		values = append(values, doc.Plain.Span(", "), doc.Code.Span(wording.OneLine(value.Expr)+" = "+value.Value))
 	}
 	switch {
 	case len(values) == 0:
@@ -62,7 +63,7 @@ func ruleFinding(label doc.Span, rule string, finding *rules.Finding, run string
 }
 
 // addFailures shows each rule's first few findings, from as many runs as it can. A baseline arm is expected to
-// fail, so its findings wait until all are asked for, or only one rule is.
+// fail, so its findings wait until all are asked for, or only one rule is. So do those of case rules past the first few.
 func addFailures(d *doc.Document, results *engine.Results, opts CheckOptions) {
 	runs := results.All()
 	slices.SortStableFunc(runs, func(a, b *engine.Run) int {
@@ -70,7 +71,7 @@ func addFailures(d *doc.Document, results *engine.Results, opts CheckOptions) {
 	})
 	regressed := regressionsIn(opts.Baseline)
 	var shown []doc.Finding
-	hidden, inBaseline := 0, 0
+	hidden, inBaseline, caseRules := 0, 0, 0
 	for i, reached := range results.RunsByRule(runs) {
 		var failing []*engine.Run
 		for _, run := range reached {
@@ -81,6 +82,11 @@ func addFailures(d *doc.Document, results *engine.Results, opts CheckOptions) {
 			default:
 				failing = append(failing, run)
 				hidden += len(verdict.Findings) + verdict.Omitted
+			}
+		}
+		if len(failing) > 0 && opts.Findings >= 0 && engine.IsLimited(&results.Rules[i]) {
+			if caseRules++; caseRules > caseRuleRows {
+				continue
 			}
 		}
 		shown = append(shown, sampleFindings(results, failing, i, opts.Findings)...)
@@ -97,13 +103,13 @@ func addFailures(d *doc.Document, results *engine.Results, opts CheckOptions) {
 	const advice = "See them with --findings all, one rule's with --only RULE, or a run's in place with rescore show PATH."
 	switch {
 	case hidden > 0 && opts.Findings < 0:
-		d.Paragraph(doc.Dim.Spanf("%s went past the limit on how many one verdict keeps.", count(hidden, "more finding")))
+		d.Paragraph(doc.Dim.Spanf("%s went past the limit on how many one verdict keeps.", wording.Count(hidden, "more finding")))
 	case hidden > 0 && inBaseline > 0:
-		d.Paragraph(doc.Dim.Spanf("%s, and %d in the baseline arm. %s", count(hidden, "more finding"), inBaseline, advice))
+		d.Paragraph(doc.Dim.Spanf("%s, and %d in the baseline arm. %s", wording.Count(hidden, "more finding"), inBaseline, advice))
 	case hidden > 0:
-		d.Paragraph(doc.Dim.Spanf("%s. %s", count(hidden, "more finding"), advice))
+		d.Paragraph(doc.Dim.Spanf("%s. %s", wording.Count(hidden, "more finding"), advice))
 	case inBaseline > 0:
-		d.Paragraph(doc.Dim.Spanf("--findings all shows the baseline arm's %s.", count(inBaseline, "finding")))
+		d.Paragraph(doc.Dim.Spanf("--findings all shows the baseline arm's %s.", wording.Count(inBaseline, "finding")))
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 
 	"github.com/rescore/rescore/engine"
 	"github.com/rescore/rescore/engine/analysis"
+	"github.com/rescore/rescore/internal/wording"
 	"github.com/rescore/rescore/reports/internal/doc"
 	"github.com/rescore/rescore/transcripts"
 )
@@ -21,7 +22,7 @@ func addOpening(d *doc.Document, results *engine.Results) { d.Paragraph(whatWasR
 
 // whatWasRead is like "12 runs: 2 cases × 2 arms × 3 repeats (claude-session)".
 func whatWasRead(results *engine.Results) doc.Text {
-	line := doc.Strong.Text(count(len(results.Runs), "run"))
+	line := doc.Strong.Text(wording.Count(len(results.Runs), "run"))
 	if len(results.Runs) > 0 {
 		line = append(line, doc.Plain.Span(": "+experimentShape(results.Runs)))
 	}
@@ -33,7 +34,7 @@ func whatWasRead(results *engine.Results) doc.Text {
 		asides = append(asides, "where "+results.Where)
 	}
 	if results.PassedOver > 0 {
-		asides = append(asides, count(results.PassedOver, "other file")+" passed over")
+		asides = append(asides, wording.Count(results.PassedOver, "other file")+" passed over")
 	}
 	if len(asides) > 0 {
 		line = append(line, doc.Plain.Span("; "+strings.Join(asides, "; ")))
@@ -54,14 +55,14 @@ func experimentShape(runs []engine.Run) string {
 	for _, n := range repeats {
 		least, most = min(least, n), max(most, n)
 	}
-	shape := count(len(cases), "case") + " × " + count(len(arms), "arm") + " × "
+	shape := wording.Count(len(cases), "case") + " × " + wording.Count(len(arms), "arm") + " × "
 	if least < most {
 		shape += fmt.Sprintf("%d–%d repeats", least, most)
 	} else {
-		shape += count(most, "repeat")
+		shape += wording.Count(most, "repeat")
 	}
 	if len(iterations) > 1 {
-		shape += " × " + count(len(iterations), "iteration")
+		shape += " × " + wording.Count(len(iterations), "iteration")
 	}
 	if len(repeats) < len(cases)*len(arms)*len(iterations) {
 		shape += ", with gaps"

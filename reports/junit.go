@@ -8,6 +8,7 @@ import (
 
 	"github.com/rescore/rescore/engine"
 	"github.com/rescore/rescore/engine/analysis"
+	"github.com/rescore/rescore/internal/wording"
 	"github.com/rescore/rescore/reports/internal/doc"
 	"github.com/rescore/rescore/rules"
 )
@@ -135,7 +136,7 @@ func (g *junitGate) verdictCase(run *engine.Run, index int) junitCase {
 	if verdict.Status == rules.Pass {
 		return c
 	}
-	message, evidence := squeeze(firstMessage(verdict)), plainFindings(verdict.Findings)
+	message, evidence := wording.OneLine(firstMessage(verdict)), plainFindings(verdict.Findings)
 	miss, missed := g.misses[regressionKey{run.Iteration, run.Case, run.Arm, "", verdict.Rule}]
 	switch {
 	case verdict.Status == rules.Unknown:

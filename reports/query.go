@@ -4,6 +4,7 @@ import (
 	"io"
 	"strings"
 
+	"github.com/rescore/rescore/internal/wording"
 	"github.com/rescore/rescore/reports/internal/doc"
 )
 
@@ -66,7 +67,7 @@ func (q *QueryWriter) Close() error {
 	}
 	d := &doc.Document{}
 	d.Table(q.table)
-	total := doc.Dim.Text(count(len(q.table.Rows), "run"))
+	total := doc.Dim.Text(wording.Count(len(q.table.Rows), "run"))
 	if q.unknown > 0 {
 		total = append(total, doc.Warn.Spanf(", %d unknown", q.unknown))
 	}

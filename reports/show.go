@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/rescore/rescore/engine"
+	"github.com/rescore/rescore/internal/wording"
 	"github.com/rescore/rescore/reports/internal/doc"
 	"github.com/rescore/rescore/rules"
 	"github.com/rescore/rescore/transcripts"
@@ -72,7 +73,7 @@ func (r *replay) cut(text string, room allowance) string {
 	}
 	text = strings.TrimRight(strings.TrimLeft(text, "\r\n"), " \t\r\n")
 	lines := strings.SplitN(text, "\n", room.lines+1)
-	kept := clip(strings.Join(lines[:min(len(lines), room.lines)], "\n"), room.bytes)
+	kept := wording.Clip(strings.Join(lines[:min(len(lines), room.lines)], "\n"), room.bytes)
 	if kept == text {
 		return text
 	}
@@ -159,7 +160,7 @@ func (r *replay) addCall(call *transcripts.Call, asksShown bool) {
 		subject = call.Args.String()
 	}
 	if !r.full {
-		subject = r.cut(squeeze(subject), outputAllowance)
+		subject = r.cut(wording.OneLine(subject), outputAllowance)
 	}
 	title = append(title, doc.Plain.Span("  "), doc.Code.Span(subject))
 	r.Pre(doc.Pre{Label: gutter(doc.Dim.Span("call")), Title: title, Body: doc.Dim.Span(r.cut(call.Output.String(), outputAllowance))})
@@ -199,7 +200,7 @@ func (r *replay) addFiles() {
 	for _, file := range r.recording.Files.Value {
 		var about []string
 		if file.Size.Known {
-			about = append(about, count(file.Size.Value, "byte"))
+			about = append(about, wording.Count(file.Size.Value, "byte"))
 		}
 		if !file.Text.Known {
 			about = append(about, "its text is unknown")
@@ -227,7 +228,7 @@ func (r *replay) addAssessment() {
 		} else if grade.Passed != nil {
 			label = doc.Bad.Span("fail")
 		}
-		r.Pre(doc.Pre{Label: gutter(label), Title: doc.Plain.Text(squeeze(grade.Text)), Body: doc.Dim.Span(r.cut(grade.Evidence, outputAllowance))})
+		r.Pre(doc.Pre{Label: gutter(label), Title: doc.Plain.Text(wording.OneLine(grade.Text)), Body: doc.Dim.Span(r.cut(grade.Evidence, outputAllowance))})
 	}
 	if run.Feedback.Known {
 		r.say(doc.Strong.Span("human"), cmp.Or(strings.TrimSpace(run.Feedback.Value), "(satisfied: no comment)"))

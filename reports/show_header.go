@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/rescore/rescore/engine"
+	"github.com/rescore/rescore/internal/wording"
 	"github.com/rescore/rescore/reports/internal/doc"
 	"github.com/rescore/rescore/transcripts"
 )
@@ -56,11 +57,11 @@ func runTotals(run *transcripts.Run, scored *engine.Run) (totals, missing []stri
 		known bool
 		text  string
 	}{
-		{"turns", run.Turns.Known, count(len(run.Turns.Value), "turn")},
-		{"calls", run.Calls.Known, count(len(run.Calls.Value), "call")},
-		{"files", run.Files.Known, count(len(run.Files.Value), "file")},
-		{"steps", run.Steps.Known, count(run.Steps.Value, "step")},
-		{"tokens", run.Tokens.Total.Known, count(run.Tokens.Total.Value, "token")},
+		{"turns", run.Turns.Known, wording.Count(len(run.Turns.Value), "turn")},
+		{"calls", run.Calls.Known, wording.Count(len(run.Calls.Value), "call")},
+		{"files", run.Files.Known, wording.Count(len(run.Files.Value), "file")},
+		{"steps", run.Steps.Known, wording.Count(run.Steps.Value, "step")},
+		{"tokens", run.Tokens.Total.Known, wording.Count(run.Tokens.Total.Value, "token")},
 		{"seconds", run.Seconds.Known, fmt.Sprintf("%.1f s", run.Seconds.Value)},
 		{"cost", run.Cost.Known, fmt.Sprintf("$%.4f", run.Cost.Value)},
 	} {

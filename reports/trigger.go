@@ -7,6 +7,7 @@ import (
 	"strconv"
 
 	"github.com/rescore/rescore/engine/analysis"
+	"github.com/rescore/rescore/internal/wording"
 	"github.com/rescore/rescore/reports/internal/doc"
 	"github.com/rescore/rescore/rules"
 	"github.com/rescore/rescore/transcripts"
@@ -28,7 +29,7 @@ func Trigger(w io.Writer, triggering *analysis.Triggering, opts Options) error {
 			subject = "In " + triggering.Arm + ", " + cmp.Or(triggering.Skill, "the skill")
 		}
 		d.Paragraph(doc.Strong.Spanf("%s loaded in %d of %s where it should, and in %d of %d where it should not.",
-			subject, triggering.TP, count(triggering.TP+triggering.FN, "run"), triggering.FP, triggering.FP+triggering.TN))
+			subject, triggering.TP, wording.Count(triggering.TP+triggering.FN, "run"), triggering.FP, triggering.FP+triggering.TN))
 		addSentences(&d, "Warnings", doc.Warn, triggering.Warnings)
 		addRanking(&d, triggering.Ranking)
 		addConfusion(&d, triggering)
@@ -80,14 +81,14 @@ func f1Cell(rate *float64) doc.Text {
 	if rate == nil {
 		return doc.Dim.Text("   -")
 	}
-	return doc.Plain.Textf("%4s", percent(*rate))
+	return doc.Plain.Textf("%4s", wording.Percent(*rate))
 }
 
 func intervalCell(interval *analysis.Interval) doc.Text {
 	if interval == nil {
 		return nil
 	}
-	return doc.Plain.Textf("%s to %s", percent(interval.Low), percent(interval.High))
+	return doc.Plain.Textf("%s to %s", wording.Percent(interval.Low), wording.Percent(interval.High))
 }
 
 func addRanking(d *doc.Document, ranking *analysis.Ranking) {
@@ -98,7 +99,7 @@ func addRanking(d *doc.Document, ranking *analysis.Ranking) {
 	addRow := func(arm doc.Text, part string, queries int, c *analysis.Confusion) {
 		sample := doc.Plain.Text(strconv.Itoa(queries) + " " + part)
 		if c.Unknown > 0 {
-			sample = append(sample, doc.Warn.Spanf(" (%s unknown)", count(c.Unknown, "run")))
+			sample = append(sample, doc.Warn.Spanf(" (%s unknown)", wording.Count(c.Unknown, "run")))
 		}
 		table.Rows = append(table.Rows, []doc.Text{arm, sample, f1Cell(c.F1), shareCell(c.Recall, c.TP, c.FN), shareCell(c.Precision, c.TP, c.FP)})
 	}
@@ -143,7 +144,7 @@ func addQueries(d *doc.Document, t *analysis.Triggering) {
 		}
 		row := []doc.Text{statusTone(c.Status).Text(result), query, doc.Plain.Text(should), loaded}
 		if rivals {
-			row = append(row, doc.Plain.Text(firstFew(c.Instead, 3)))
+			row = append(row, doc.Plain.Text(wording.FirstFew(c.Instead, 3)))
 		}
 		table.Rows = append(table.Rows, row)
 	}

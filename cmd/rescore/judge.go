@@ -10,6 +10,7 @@ import (
 
 	"github.com/rescore/rescore/engine/analysis"
 	"github.com/rescore/rescore/engine/observe"
+	"github.com/rescore/rescore/internal/wording"
 	"github.com/rescore/rescore/reports"
 	"github.com/rescore/rescore/transcripts"
 )
@@ -49,7 +50,7 @@ func (a *app) exportCommand() *cobra.Command {
 			return a.write(&out, func(w io.Writer, _ reports.Options) error {
 				written, err := p.store.ExportJudges(command.Context(), p.score, w, options)
 				if err == nil {
-					a.say("Exported %s.", count(written, "request"))
+					a.say("Exported %s.", wording.Count(written, "request"))
 					a.concludeReading(p.runs, p.problems)
 				}
 				return err
@@ -119,5 +120,5 @@ func (a *app) concludeImport(summary observe.ImportSummary, store string) {
 		a.exit = analysis.Incomplete
 	}
 	a.print("Stored %s in %s (%d replaced another); %d were there already; %s.",
-		count(summary.Imported, "judgement"), store, summary.Replaced, summary.Unchanged, count(len(summary.Problems), "problem"))
+		wording.Count(summary.Imported, "judgement"), store, summary.Replaced, summary.Unchanged, wording.Count(len(summary.Problems), "problem"))
 }

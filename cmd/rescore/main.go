@@ -15,6 +15,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/rescore/rescore/engine/analysis"
+	"github.com/rescore/rescore/internal/wording"
 	"github.com/rescore/rescore/reports"
 	"github.com/rescore/rescore/rules"
 )
@@ -68,17 +69,10 @@ func (a *app) print(format string, args ...any) {
 func (a *app) fail(err error) {
 	a.exit = analysis.NotJudged
 	if mistakes, ok := errors.AsType[rules.Mistakes](err); ok {
-		a.say("%v\nrescore: %s, so nothing was judged", mistakes, count(len(mistakes), "mistake"))
+		a.say("%v\nrescore: %s, so nothing was judged", mistakes, wording.Count(len(mistakes), "mistake"))
 	} else {
 		a.say("rescore: %v", err)
 	}
-}
-
-func count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
 }
 
 func (a *app) root() *cobra.Command {

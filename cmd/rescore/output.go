@@ -13,6 +13,7 @@ import (
 
 	"github.com/rescore/rescore/engine"
 	"github.com/rescore/rescore/engine/analysis"
+	"github.com/rescore/rescore/internal/wording"
 	"github.com/rescore/rescore/reports"
 	"github.com/rescore/rescore/transcripts"
 	"github.com/rescore/rescore/transcripts/archive"
@@ -89,7 +90,7 @@ func (a *app) concludeReading(runs int, problems []transcripts.Problem) {
 	}
 	if len(problems) > 0 {
 		a.exit = analysis.Incomplete
-		a.say("rescore: %s, so this is incomplete", count(len(problems), "problem"))
+		a.say("rescore: %s, so this is incomplete", wording.Count(len(problems), "problem"))
 	}
 	if runs == 0 {
 		a.exit = analysis.NotJudged

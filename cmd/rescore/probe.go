@@ -9,6 +9,7 @@ import (
 
 	"github.com/rescore/rescore/engine"
 	"github.com/rescore/rescore/engine/observe"
+	"github.com/rescore/rescore/internal/wording"
 	"github.com/rescore/rescore/rules"
 	"github.com/rescore/rescore/transcripts"
 )
@@ -79,16 +80,16 @@ func (a *app) probe(ctx context.Context, in *input, paths []string, options obse
 	bar.close()
 	if err == nil || summary.Recorded > 0 {
 		a.print("Recorded %s in %s (%d did not exit with 0), and reused %d.",
-			count(summary.Recorded, "observation"), in.storePath(p.suite), summary.Failed, summary.Reused)
+			wording.Count(summary.Recorded, "observation"), in.storePath(p.suite), summary.Failed, summary.Reused)
 	}
 	if options.Prune && err == nil {
-		a.print("Dropped %s.", count(summary.PrunedProbes, "stale probe outcome"))
+		a.print("Dropped %s.", wording.Count(summary.PrunedProbes, "stale probe outcome"))
 	}
 	if summary.PrunedJudges > 0 {
-		a.print("Moved %s to %s.", count(summary.PrunedJudges, "stale judgement"), summary.PrunedFile)
+		a.print("Moved %s to %s.", wording.Count(summary.PrunedJudges, "stale judgement"), summary.PrunedFile)
 	}
 	if summary.KeptJudges > 0 {
-		a.print("Kept %s that no rule reaches, since other replies are still missing.", count(summary.KeptJudges, "judgement"))
+		a.print("Kept %s that no rule reaches, since other replies are still missing.", wording.Count(summary.KeptJudges, "judgement"))
 	}
 	if err == nil {
 		a.concludeReading(p.runs, p.problems)

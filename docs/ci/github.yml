@@ -1,4 +1,5 @@
-# A GitHub Actions workflow for a repository that holds rescore.yaml, its recordings and baseline.json.
+# A GitHub Actions workflow for a repository that holds rescore.yaml and its recordings.
+# Every failure gates until you commit a baseline, made with `rescore check --save baseline.json`. Then only regressions do.
 name: rescore
 on: [push, pull_request]
 permissions:
@@ -14,8 +15,8 @@ jobs:
           cache: false
       - run: go install github.com/rescore/rescore/cmd/rescore@latest # pin a version for stable verdicts
       - run: rescore test
-      - name: Gate on regressions
-        run: rescore check --baseline baseline.json --save results.json --format markdown >>"$GITHUB_STEP_SUMMARY"
+      - name: Gate
+        run: rescore check $(test -f baseline.json && echo --baseline baseline.json) --save results.json --format markdown >>"$GITHUB_STEP_SUMMARY"
       - name: Keep the results
         if: ${{ !cancelled() }}
         uses: actions/upload-artifact@v4

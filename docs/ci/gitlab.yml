@@ -1,4 +1,5 @@
 # GitLab CI jobs that score in four shards, then merge them and gate. For a small archive, one `rescore check` will do.
+# Every failure gates until you commit a baseline, made with `rescore check --save baseline.json`. Then only regressions do.
 default:
   image: golang:1.26
   before_script:
@@ -15,7 +16,8 @@ score:
 gate:
   needs: [score]
   script:
-    - rescore check $(printf -- '--results %s ' shard-*.json) --baseline baseline.json --format junit -o junit.xml
+    - rescore test
+    - rescore check $(printf -- '--results %s ' shard-*.json) $(test -f baseline.json && echo --baseline baseline.json) --format junit -o junit.xml
   artifacts:
     when: always
     reports:

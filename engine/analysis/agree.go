@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/rescore/rescore/engine"
+	"github.com/rescore/rescore/internal/wording"
 	"github.com/rescore/rescore/rules"
 	"github.com/rescore/rescore/transcripts"
 )
@@ -166,13 +167,13 @@ func (a *Agreement) namesOf(holds func(*RuleAgreement) bool) []string {
 // warnOfWeakEvidence says where a high agreement shows less than it seems to.
 func (a *Agreement) warnOfWeakEvidence() {
 	if names := a.namesOf(func(r *RuleAgreement) bool { return r.Compared()+r.Unknown+r.Skipped == 0 }); len(names) > 0 {
-		a.warn("No run has a grade for %s: %s. Check that `replaces` has the assertion's exact text.", counted(len(names), "rule"), someOf(names))
+		a.warn("No run has a grade for %s: %s. Check that `replaces` has the assertion's exact text.", wording.Count(len(names), "rule"), someOf(names))
 	}
 	if names := a.namesOf(func(r *RuleAgreement) bool { return r.Compared() > 0 && r.commonerGrades() == r.Compared() }); len(names) > 0 {
-		a.warn("The grader gave every run the same grade for %s, so nothing shows that they can tell good from bad: %s.", counted(len(names), "rule"), someOf(names))
+		a.warn("The grader gave every run the same grade for %s, so nothing shows that they can tell good from bad: %s.", wording.Count(len(names), "rule"), someOf(names))
 	}
 	if names := a.namesOf(func(r *RuleAgreement) bool { return r.Skipped > 0 }); len(names) > 0 {
-		a.warn("%s had a grade but no verdict, because the rule's `when` left the run out: %s.", counted(a.Total.Skipped, "run"), someOf(names))
+		a.warn("%s had a grade but no verdict, because the rule's `when` left the run out: %s.", wording.Count(a.Total.Skipped, "run"), someOf(names))
 	}
 }
 
@@ -188,12 +189,12 @@ func (a *Agreement) gate(opts AgreeOptions) Outcome {
 	case a.Total.Compared() == 0:
 		addReason(&r.unjudged, "No run has both a verdict and a grade, so nothing was compared.")
 	case opts.MinAgreement == nil:
-		addReason(&r.held, "The rules match %d of %s. To gate on that, pass --min-agreement.", a.Total.Agreed(), counted(a.Total.Compared(), "grade"))
+		addReason(&r.held, "The rules match %d of %s. To gate on that, pass --min-agreement.", a.Total.Agreed(), wording.Count(a.Total.Compared(), "grade"))
 	default:
 		a.gateShares(&r, *opts.MinAgreement, opts.AllowUnknown)
 	}
 	if len(a.Replayed) > 0 && len(a.Rules) > 0 {
-		addReason(&r.notes, "Not counted: %s with no check or judge: %s.", counted(len(a.Replayed), "rule"), someOf(a.Replayed))
+		addReason(&r.notes, "Not counted: %s with no check or judge: %s.", wording.Count(len(a.Replayed), "rule"), someOf(a.Replayed))
 	}
 	r.noteStrayCaseIDs(a.Results)
 	r.noteTypos(a.Results)
@@ -213,11 +214,11 @@ func (a *Agreement) gateShares(r *ruling, least float64, allowUnknown bool) {
 		}
 	}
 	if len(short) > 0 {
-		addReason(&r.failed, "%s fell below --min-agreement %s: %s.", counted(len(short), "rule"), exactShare(least), someOf(short))
+		addReason(&r.failed, "%s fell below --min-agreement %s: %s.", wording.Count(len(short), "rule"), exactShare(least), someOf(short))
 	}
 	if len(untested) > 0 && !allowUnknown {
-		addReason(&r.incomplete, "%s could not be compared on any run: %s. To gate on the rest, pass --allow-unknown.", counted(len(untested), "rule"), someOf(untested))
+		addReason(&r.incomplete, "%s could not be compared on any run: %s. To gate on the rest, pass --allow-unknown.", wording.Count(len(untested), "rule"), someOf(untested))
 	}
 	addReason(&r.held, "Every rule that was compared meets --min-agreement %s. Together they match %d of %s.",
-		exactShare(least), a.Total.Agreed(), counted(a.Total.Compared(), "grade"))
+		exactShare(least), a.Total.Agreed(), wording.Count(a.Total.Compared(), "grade"))
 }

@@ -3,10 +3,10 @@ package analysis
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/rescore/rescore/engine"
 	"github.com/rescore/rescore/engine/analysis/internal/design"
+	"github.com/rescore/rescore/internal/wording"
 )
 
 // Weakness is a kind of finding of an audit.
@@ -82,7 +82,7 @@ func Audit(results *engine.Results) *Auditing {
 		}
 		a.warnOfBlindSpots(len(stages))
 	}
-	audit.Outcome = audit.settle(r, counted(len(audit.Findings), "finding")+". An audit's findings never gate.")
+	audit.Outcome = audit.settle(r, wording.Count(len(audit.Findings), "finding")+". An audit's findings never gate.")
 	return audit
 }
 
@@ -107,7 +107,7 @@ func (a *auditor) warnOfBlindSpots(iterations int) {
 		a.warn("Without both a candidate arm and a baseline arm, non_discriminating, hurts and too_easy cannot be found.")
 	}
 	if undecided := countStatuses(a.runs).Unknown; undecided > 0 {
-		a.warn("%d of %s could not be decided, and unknown verdicts are no evidence either way.", undecided, counted(len(a.runs), "run"))
+		a.warn("%d of %s could not be decided, and unknown verdicts are no evidence either way.", undecided, wording.Count(len(a.runs), "run"))
 	}
 	if !slices.ContainsFunc(a.runs, func(run *engine.Run) bool { return run.Work != nil && run.Work.Calls != nil }) {
 		a.warn("No run recorded its tool calls, so wasted_steps cannot be found, and repeated_work only among output files.")
@@ -117,9 +117,5 @@ func (a *auditor) warnOfBlindSpots(iterations int) {
 // quoted puts the start of a recorded text on one line, in quotes.
 func quoted(text string) string {
 	const limit = 160
-	line := strings.Join(strings.Fields(text), " ")
-	if len(line) > limit {
-		line = strings.ToValidUTF8(line[:limit], "") + "…"
-	}
-	return `"` + line + `"`
+	return `"` + wording.Clip(wording.OneLine(text), limit) + `"`
 }

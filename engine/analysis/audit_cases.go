@@ -9,6 +9,7 @@ import (
 	"github.com/rescore/rescore/engine"
 	"github.com/rescore/rescore/engine/analysis/internal/design"
 	"github.com/rescore/rescore/engine/analysis/internal/topic"
+	"github.com/rescore/rescore/internal/wording"
 	"github.com/rescore/rescore/rules"
 	"github.com/rescore/rescore/transcripts"
 )
@@ -100,7 +101,7 @@ func (a *auditor) findThinCases() {
 		var thin []string
 		for _, arm := range engine.GroupBy(group.Runs, engine.ByArm) {
 			if len(arm.Runs) < enoughRepeats {
-				thin = append(thin, counted(len(arm.Runs), "run")+" in "+arm.Label)
+				thin = append(thin, wording.Count(len(arm.Runs), "run")+" in "+arm.Label)
 			}
 		}
 		if thin == nil {
@@ -160,7 +161,7 @@ func (a *auditor) findEasyNegatives() {
 			a.add(AuditFinding{
 				Kind: EasyNegative, Case: query.Case,
 				Message:  "Shares next to no vocabulary with the queries that should trigger, so any description would leave it alone.",
-				Evidence: []string{fmt.Sprintf("%s shares %d of its %s", quoted(query.Prompt), shared, counted(len(terms), "term"))},
+				Evidence: []string{fmt.Sprintf("%s shares %d of its %s", quoted(query.Prompt), shared, wording.Count(len(terms), "term"))},
 				Next:     "Replace it with a near miss: the same subject and words, but a need that the skill does not serve.",
 			})
 		}

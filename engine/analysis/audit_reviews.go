@@ -7,6 +7,7 @@ import (
 
 	"github.com/rescore/rescore/engine"
 	"github.com/rescore/rescore/engine/analysis/internal/design"
+	"github.com/rescore/rescore/internal/wording"
 	"github.com/rescore/rescore/rules"
 	"github.com/rescore/rescore/transcripts"
 )
@@ -34,7 +35,7 @@ func (a *auditor) findDisagreement(status rules.Status, message, next string) {
 			}
 		}
 		if evidence != nil {
-			a.add(AuditFinding{Kind: Disagrees, Case: group.Label, Evidence: evidence, Next: next, Message: fmt.Sprintf(message, counted(len(evidence), "run"))})
+			a.add(AuditFinding{Kind: Disagrees, Case: group.Label, Evidence: evidence, Next: next, Message: fmt.Sprintf(message, wording.Count(len(evidence), "run"))})
 		}
 	}
 }

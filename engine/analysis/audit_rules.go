@@ -6,6 +6,7 @@ import (
 	"github.com/rescore/rescore/engine"
 	"github.com/rescore/rescore/engine/analysis/internal/design"
 	"github.com/rescore/rescore/engine/analysis/internal/stats"
+	"github.com/rescore/rescore/internal/wording"
 	"github.com/rescore/rescore/rules"
 )
 
@@ -22,7 +23,7 @@ func (a *auditor) findAbsentPaths() {
 		outcome := fmt.Sprintf("without it the rule came to %d pass, %d fail and %d skip", verdicts.Pass, verdicts.Fail, verdicts.Skip)
 		a.add(AuditFinding{
 			Kind: AbsentPath, Rule: a.Results.Rules[absent.rule].Name,
-			Message:  fmt.Sprintf("%s was looked for in %s and found in none, so it may be a typo.", absent.path, counted(len(absent.runs), "run")),
+			Message:  fmt.Sprintf("%s was looked for in %s and found in none, so it may be a typo.", absent.path, wording.Count(len(absent.runs), "run")),
 			Evidence: append([]string{outcome}, firstFailure(absent.runs, absent.rule)...),
 			Next:     "Check the spelling against what the runs hold: `rescore query` prints the value that the path starts from.",
 		})
@@ -52,7 +53,7 @@ func (a *auditor) findIdleRules() {
 		}
 		a.add(AuditFinding{
 			Kind: NeverApplies, Rule: rule.Name, Evidence: evidence,
-			Message: fmt.Sprintf("Applied to none of %s, and so tests nothing.", counted(len(all), "run")),
+			Message: fmt.Sprintf("Applied to none of %s, and so tests nothing.", wording.Count(len(all), "run")),
 			Next:    "Try its `when` with `rescore query`, add a case that reaches it, or remove it.",
 		})
 	}

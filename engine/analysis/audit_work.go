@@ -7,6 +7,7 @@ import (
 
 	"github.com/rescore/rescore/engine"
 	"github.com/rescore/rescore/engine/analysis/internal/recurrence"
+	"github.com/rescore/rescore/internal/wording"
 	"github.com/rescore/rescore/rules"
 )
 
@@ -66,7 +67,7 @@ func (a *auditor) findWastedSteps() {
 		if wasteful > 0 {
 			a.add(AuditFinding{
 				Kind: WastedSteps, Case: group.Label, Evidence: evidence,
-				Message: fmt.Sprintf("The agent looped, or retried a failing call, in %d of %s.", wasteful, counted(len(group.Runs), "run")),
+				Message: fmt.Sprintf("The agent looped, or retried a failing call, in %d of %s.", wasteful, wording.Count(len(group.Runs), "run")),
 				Next:    "See with `rescore show` what it was missing, and say that in the skill, or cut the instruction that sends it there.",
 			})
 		}

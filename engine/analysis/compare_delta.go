@@ -7,6 +7,7 @@ import (
 	"github.com/rescore/rescore/engine"
 	"github.com/rescore/rescore/engine/analysis/internal/design"
 	"github.com/rescore/rescore/engine/analysis/internal/stats"
+	"github.com/rescore/rescore/internal/wording"
 )
 
 // Reading is what a delta shows: "better", "worse", "unclear", "too_few_runs" or "incomparable".
@@ -122,7 +123,7 @@ func (c *Comparison) conclude() string {
 	}
 	arm := c.Arms[0]
 	return fmt.Sprintf("The pass rate is %s, over %s. With only one arm, %s, there is nothing to compare it with.",
-		shareBeside(*arm.PassRate, 1), counted(arm.Verdicts.Decided(), "verdict"), arm.Name)
+		shareBeside(*arm.PassRate, 1), wording.Count(arm.Verdicts.Decided(), "verdict"), arm.Name)
 }
 
 // roundUp sums up the deltas of several arms.
@@ -145,7 +146,7 @@ func (d *Delta) sentence() string {
 	} else if *d.PassRate == 0 {
 		gap = "the same as"
 	}
-	seen := fmt.Sprintf("%s scores %s %s on %s", d.Candidate, gap, d.Baseline, counted(d.Cases, "case"))
+	seen := fmt.Sprintf("%s scores %s %s on %s", d.Candidate, gap, d.Baseline, wording.Count(d.Cases, "case"))
 	switch {
 	case d.Reading == readingTooFewRuns:
 		least := stats.MinRepeats(d.Cases)
@@ -174,5 +175,5 @@ func (d *Delta) outlook() string {
 	case d.Low == nil:
 		return " Every case moved by the same amount."
 	}
-	return fmt.Sprintf(" Over new cases like these, expect %s to %s points.", signedPoints(*d.Low), signedPoints(*d.High))
+	return fmt.Sprintf(" Over new cases like these, expect %s to %s points.", wording.SignedPoints(*d.Low), wording.SignedPoints(*d.High))
 }

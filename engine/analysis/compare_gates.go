@@ -5,6 +5,7 @@ import (
 
 	"github.com/rescore/rescore/engine/analysis/internal/design"
 	"github.com/rescore/rescore/engine/analysis/internal/stats"
+	"github.com/rescore/rescore/internal/wording"
 )
 
 // gate is told of the later iterations that were passed over, because an earlier one cannot vouch for them.
@@ -54,7 +55,7 @@ func requireEveryCase(r *ruling, stage design.Stage) {
 	for _, arm := range stage.Contenders {
 		if missing := arm.Lacks(stage.Baseline); len(missing) > 0 {
 			addReason(&r.incomplete, "%s has no run of %s that %s has: %s. Record them, or pass --allow-unknown to gate on the rest.",
-				arm.Name, counted(len(missing), "case"), stage.Baseline.Name, someOf(missing))
+				arm.Name, wording.Count(len(missing), "case"), stage.Baseline.Name, someOf(missing))
 		}
 	}
 }
@@ -62,10 +63,10 @@ func requireEveryCase(r *ruling, stage design.Stage) {
 func (c *Comparison) requireKnown(r *ruling, arms []*design.Arm, opts CompareOptions) {
 	for _, arm := range arms {
 		if undecided := countUndecided(c.Results, arm); opts.MinDelta != nil && undecided > 0 {
-			addReason(&r.incomplete, "%s has unknown verdicts in %s. To gate on the rest, pass --allow-unknown.", arm.Name, counted(undecided, "run"))
+			addReason(&r.incomplete, "%s has unknown verdicts in %s. To gate on the rest, pass --allow-unknown.", arm.Name, wording.Count(undecided, "run"))
 		}
 		if recorded := len(design.Metric(tokensOf).Of(arm.Runs)); opts.MaxTokenRatio != nil && recorded > 0 && recorded < len(arm.Runs) {
-			addReason(&r.incomplete, "%s recorded no tokens, or not all of them, in %s. To gate on the rest, pass --allow-unknown.", arm.Name, counted(len(arm.Runs)-recorded, "run"))
+			addReason(&r.incomplete, "%s recorded no tokens, or not all of them, in %s. To gate on the rest, pass --allow-unknown.", arm.Name, wording.Count(len(arm.Runs)-recorded, "run"))
 		}
 	}
 }

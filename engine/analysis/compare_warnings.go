@@ -8,6 +8,7 @@ import (
 	"github.com/rescore/rescore/engine"
 	"github.com/rescore/rescore/engine/analysis/internal/design"
 	"github.com/rescore/rescore/internal/arms"
+	"github.com/rescore/rescore/internal/wording"
 	"github.com/rescore/rescore/rules"
 )
 
@@ -37,10 +38,10 @@ func (c *Comparison) warnOfFlaws(stage design.Stage) {
 		c.warnIfPooled(arm)
 		c.warnIfSplit(arm)
 		if undecided := countUndecided(c.Results, arm); undecided > 0 {
-			c.warn("%s has unknown verdicts in %d of %s. They are left out of its rates.", arm.Name, undecided, counted(len(arm.Runs), "run"))
+			c.warn("%s has unknown verdicts in %d of %s. They are left out of its rates.", arm.Name, undecided, wording.Count(len(arm.Runs), "run"))
 		}
 		if crashed := countRuns(arm.Runs, endedInError); crashed > 0 {
-			c.warn("%s ended in an error in %d of %s, which are scored like the rest. To leave them out, use --where.", arm.Name, crashed, counted(len(arm.Runs), "run"))
+			c.warn("%s ended in an error in %d of %s, which are scored like the rest. To leave them out, use --where.", arm.Name, crashed, wording.Count(len(arm.Runs), "run"))
 		}
 		if recorded := countRuns(arm.Runs, func(run *engine.Run) bool { return run.Tokens != nil }); recorded > 0 && recorded < len(arm.Runs) {
 			c.warn("%s recorded tokens in only %d of %d runs.", arm.Name, recorded, len(arm.Runs))
@@ -75,7 +76,7 @@ func (c *Comparison) warnIfPartial(arm *design.Arm) {
 	}
 	if partial > 0 {
 		c.warn("%s recorded only a part of what it spent (%s) in %d of %s. Those numbers are left out of its means.",
-			arm.Name, someOf(sortedSet(facts)), partial, counted(len(arm.Runs), "run"))
+			arm.Name, someOf(sortedSet(facts)), partial, wording.Count(len(arm.Runs), "run"))
 	}
 }
 
@@ -117,12 +118,12 @@ func (c *Comparison) warnIfSkillIdle(arm *design.Arm) {
 	case loaded == known:
 	case loaded == 0 && c.Skill == "":
 		c.warn("A skill never loaded in %s (0 of %s). If it was meant to load one, these numbers say nothing about that skill.",
-			arm.Name, counted(known, "run"))
+			arm.Name, wording.Count(known, "run"))
 	case loaded == 0 && len(others) > 0:
 		c.warn("The skill %s never loaded in %s (0 of %s), so these numbers say nothing about it. These did load: %s.",
-			c.Skill, arm.Name, counted(known, "run"), someOf(others))
+			c.Skill, arm.Name, wording.Count(known, "run"), someOf(others))
 	case loaded == 0:
-		c.warn("The skill %s never loaded in %s (0 of %s), so these numbers say nothing about it.", c.Skill, arm.Name, counted(known, "run"))
+		c.warn("The skill %s never loaded in %s (0 of %s), so these numbers say nothing about it.", c.Skill, arm.Name, wording.Count(known, "run"))
 	case c.Skill != "":
 		c.warn("The skill %s loaded in only %d of %d runs of %s, which dilutes its effect. See `rescore trigger`.", c.Skill, loaded, known, arm.Name)
 	}
@@ -133,10 +134,10 @@ func (c *Comparison) warnIfSkillLeaked(baseline *design.Arm) {
 	case loaded == 0:
 	case c.Skill != "":
 		c.warn("The skill %s loaded in the baseline %s (%d of %s). Unless that arm runs an older version, the difference is understated.",
-			c.Skill, baseline.Name, loaded, counted(known, "run"))
+			c.Skill, baseline.Name, loaded, wording.Count(known, "run"))
 	default:
 		c.warn("The baseline %s loaded %s (%d of %s). If that is the skill under test, the difference is understated. Name it with --skill.",
-			baseline.Name, someOf(design.SkillsLoaded(baseline.Runs)), loaded, counted(known, "run"))
+			baseline.Name, someOf(design.SkillsLoaded(baseline.Runs)), loaded, wording.Count(known, "run"))
 	}
 }
 
@@ -162,11 +163,11 @@ func (c *Comparison) warnIfUneven(arm, baseline *design.Arm) {
 	}
 	if len(own) > 0 {
 		c.warn("The arms differ in cases: the delta leaves out %s that %s has and %s lacks (%s).",
-			counted(len(own), "case"), arm.Name, baseline.Name, someOf(own))
+			wording.Count(len(own), "case"), arm.Name, baseline.Name, someOf(own))
 	}
 	if missing := arm.Lacks(baseline); len(missing) > 0 {
 		c.warn("The arms differ in cases: the delta leaves out %s that %s has and %s lacks (%s).",
-			counted(len(missing), "case"), baseline.Name, arm.Name, someOf(missing))
+			wording.Count(len(missing), "case"), baseline.Name, arm.Name, someOf(missing))
 	}
 	if len(uneven) > 0 && countUndecided(c.Results, arm) < len(arm.Runs) {
 		c.warn("%s and %s differ in decided verdicts per run, so their scores do not rest on quite the same rules: %s.",
@@ -184,7 +185,7 @@ func caveatsOf(results *engine.Results, stage design.Stage) []string {
 	}
 	notes := []string{}
 	for _, note := range slices.Sorted(maps.Keys(runs)) {
-		notes = append(notes, counted(runs[note], "run")+": "+note)
+		notes = append(notes, wording.Count(runs[note], "run")+": "+note)
 	}
 	for i, rule := range results.Rules {
 		if stage.Baseline != nil && rule.Gates() && !rule.Scored && stage.Baseline.Tally(i).Fail > 0 {

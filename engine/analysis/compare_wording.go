@@ -27,13 +27,6 @@ func gapText(difference float64) string {
 	}
 }
 
-func signedPoints(difference float64) string {
-	if difference > 0 {
-		return "+" + inPoints(difference)
-	}
-	return inPoints(difference)
-}
-
 func pText(p float64) string {
 	if p < 0.001 {
 		return "p < 0.001"

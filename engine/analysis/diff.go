@@ -6,6 +6,7 @@ import (
 
 	"github.com/rescore/rescore/engine"
 	"github.com/rescore/rescore/engine/analysis/internal/design"
+	"github.com/rescore/rescore/internal/wording"
 	"github.com/rescore/rescore/rules"
 )
 
@@ -133,7 +134,7 @@ func (r *ruling) gateChanges(c *changeSet) {
 	// Problems that both sides have are reported once, as the new side's.
 	if problems := c.before.Problems; len(problems) > 0 && !slices.Equal(problems, c.after.Problems) {
 		addReason(&r.incomplete, "%s of the old side could not be read, starting at %s, which could hide a regression. Mend it, or save the baseline again.",
-			counted(len(problems), "part"), problems[0].Position)
+			wording.Count(len(problems), "part"), problems[0].Position)
 	}
 	var vanished, fresh []string
 	var flipped ruleCounts
@@ -156,13 +157,13 @@ func (r *ruling) gateChanges(c *changeSet) {
 		}
 	}
 	if n := flipped.total(); n > 0 {
-		r.failed = append(r.failed, fmt.Sprintf("%s regressed: %s.", counted(n, "verdict"), flipped))
+		r.failed = append(r.failed, fmt.Sprintf("%s regressed: %s.", wording.Count(n, "verdict"), flipped))
 	}
 	if n := slipped.total(); n > 0 {
-		r.failed = append(r.failed, fmt.Sprintf("%s regressed: %s.", counted(n, "pass rate"), slipped))
+		r.failed = append(r.failed, fmt.Sprintf("%s regressed: %s.", wording.Count(n, "pass rate"), slipped))
 	}
 	if len(vanished) > 0 {
-		r.failed = append(r.failed, fmt.Sprintf("%s vanished: %s.", counted(len(vanished), "case"), someOf(vanished)))
+		r.failed = append(r.failed, fmt.Sprintf("%s vanished: %s.", wording.Count(len(vanished), "case"), someOf(vanished)))
 	}
 	if len(r.failed) > 0 {
 		r.notes = append(r.notes, "If that is intended, make the new results the baseline: rescore check --save FILE.")
@@ -171,13 +172,13 @@ func (r *ruling) gateChanges(c *changeSet) {
 	r.unknown = c.unknown
 	r.held = append(r.held, c.heldReason(fixes, ungated))
 	if ungated > 0 {
-		r.notes = append(r.notes, counted(ungated, "regression")+" did not gate: in a baseline arm, of a warn rule, or within min_pass_rate.")
+		r.notes = append(r.notes, wording.Count(ungated, "regression")+" did not gate: in a baseline arm, of a warn rule, or within min_pass_rate.")
 	}
 	if fresh = slices.Compact(fresh); len(fresh) > 0 {
-		r.notes = append(r.notes, fmt.Sprintf("%s failed, with nothing to regress from: %s.", counted(len(fresh), "new case"), someOf(fresh)))
+		r.notes = append(r.notes, fmt.Sprintf("%s failed, with nothing to regress from: %s.", wording.Count(len(fresh), "new case"), someOf(fresh)))
 	}
 	if len(c.newFailures.names) > 0 {
-		r.notes = append(r.notes, fmt.Sprintf("%s failed, with nothing to regress from: %s.", counted(len(c.newFailures.names), "new rule"), c.newFailures))
+		r.notes = append(r.notes, fmt.Sprintf("%s failed, with nothing to regress from: %s.", wording.Count(len(c.newFailures.names), "new rule"), c.newFailures))
 	}
 	r.notes = append(r.notes, c.caveats()...)
 }
@@ -194,7 +195,7 @@ func (r *ruling) requireFreshRecordings(c *changeSet) {
 		addReason(&r.incomplete, "The skill's files changed, but its recordings did not, so they say nothing about the edit. "+
 			"Record the runs again, or accept the old ones with rescore check --save FILE.")
 	default:
-		addReason(&r.notes, "The skill's files changed, and %s kept the recordings from before: %s.", counted(len(c.stale), "case"), someOf(c.stale))
+		addReason(&r.notes, "The skill's files changed, and %s kept the recordings from before: %s.", wording.Count(len(c.stale), "case"), someOf(c.stale))
 	}
 }
 
@@ -207,10 +208,10 @@ func (c *changeSet) heldReason(fixes, ungated int) string {
 		reason += fmt.Sprintf("; %d fixed", fixes)
 	}
 	if c.known > 0 {
-		reason += "; " + counted(c.known, "known failure")
+		reason += "; " + wording.Count(c.known, "known failure")
 	}
 	if c.excused > 0 {
-		reason += "; " + counted(c.excused, "unknown verdict") + ", as before or within min_pass_rate"
+		reason += "; " + wording.Count(c.excused, "unknown verdict") + ", as before or within min_pass_rate"
 	}
 	return reason + "."
 }
@@ -224,13 +225,13 @@ func (c *changeSet) caveats() []string {
 		}
 	}
 	if len(removed) > 0 {
-		notes = append(notes, fmt.Sprintf("%s no longer checked: %s.", counted(len(removed), "rule"), someOf(removed)))
+		notes = append(notes, fmt.Sprintf("%s no longer checked: %s.", wording.Count(len(removed), "rule"), someOf(removed)))
 	}
 	if len(c.lostRepeats) > 0 {
-		addReason(&notes, "Repeats are gone from %s: %s.", counted(len(c.lostRepeats), "case"), someOf(c.lostRepeats))
+		addReason(&notes, "Repeats are gone from %s: %s.", wording.Count(len(c.lostRepeats), "case"), someOf(c.lostRepeats))
 	}
 	if c.byPosition > 0 {
-		addReason(&notes, "The old side does not know its rows' prompts, so %s had to be paired by position. Save the baseline again.", counted(c.byPosition, "row"))
+		addReason(&notes, "The old side does not know its rows' prompts, so %s had to be paired by position. Save the baseline again.", wording.Count(c.byPosition, "row"))
 	}
 	if len(c.passedOver) > 0 {
 		titles := make([]string, len(c.passedOver))

@@ -3,6 +3,7 @@ package analysis
 import (
 	"fmt"
 
+	"github.com/rescore/rescore/internal/wording"
 	"github.com/rescore/rescore/rules"
 )
 
@@ -27,12 +28,12 @@ func TestOutcome(report *rules.TestReport) Outcome {
 	case examples == 0:
 		r.empty = "No rule has examples. Give one some, such as examples: [{want: fail, turns: [{user: hi, reply: hello}]}]"
 	case wrong.total() > 0:
-		r.failed = []string{fmt.Sprintf("%s gave another verdict than wanted: %s. Mend the rule or the example.", counted(wrong.total(), "example"), wrong)}
+		r.failed = []string{fmt.Sprintf("%s gave another verdict than wanted: %s. Mend the rule or the example.", wording.Count(wrong.total(), "example"), wrong)}
 	default:
-		r.held = []string{counted(examples, "example") + " gave the verdict wanted."}
+		r.held = []string{wording.Count(examples, "example") + " gave the verdict wanted."}
 	}
 	if len(lacking) > 0 {
-		r.notes = []string{fmt.Sprintf("Not gated: %s without both a passing and a failing example: %s.", counted(len(lacking), "rule"), someOf(lacking))}
+		r.notes = []string{fmt.Sprintf("Not gated: %s without both a passing and a failing example: %s.", wording.Count(len(lacking), "rule"), someOf(lacking))}
 	}
 	return r.outcome(false)
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/rescore/rescore/engine"
+	"github.com/rescore/rescore/internal/wording"
 	"github.com/rescore/rescore/rules"
 )
 
@@ -56,10 +57,10 @@ func (r *ruling) outcome(allowUnknown bool) Outcome {
 		return Outcome{Exit: NotJudged, Reasons: append([]string{r.empty}, r.incomplete...)}
 	}
 	if n := r.unknown.total(); n > 0 && allowUnknown {
-		r.notes = slices.Insert(r.notes, 0, fmt.Sprintf("--allow-unknown excused %s: %s.", counted(n, "unknown verdict"), r.unknown))
+		r.notes = slices.Insert(r.notes, 0, fmt.Sprintf("--allow-unknown excused %s: %s.", wording.Count(n, "unknown verdict"), r.unknown))
 	} else if n > 0 {
 		r.incomplete = append(r.incomplete, fmt.Sprintf("%s could not be decided: %s. Record what is missing%s.",
-			counted(n, "verdict"), r.unknown, r.excuse))
+			wording.Count(n, "verdict"), r.unknown, r.excuse))
 	}
 	reasons := slices.Concat(r.failed, r.unjudged, r.incomplete)
 	exit := Incomplete
@@ -100,7 +101,7 @@ func (r *ruling) requireRuns(results *engine.Results) {
 func (r *ruling) requireIntact(results *engine.Results) {
 	if n := len(results.Problems); n > 0 {
 		r.incomplete = append(r.incomplete, fmt.Sprintf("%s of the archive could not be read, starting at %s. Mend or remove what is damaged.",
-			counted(n, "part"), results.Problems[0].Position))
+			wording.Count(n, "part"), results.Problems[0].Position))
 	}
 }
 
@@ -126,13 +127,13 @@ func (r *ruling) gateRules(results *engine.Results) {
 		}
 	}
 	if misses > 0 {
-		r.failed = append(r.failed, fmt.Sprintf("%s failed: %s.", counted(len(missed.names), "rule"), missed))
+		r.failed = append(r.failed, fmt.Sprintf("%s failed: %s.", wording.Count(len(missed.names), "rule"), missed))
 	}
 	if first.Rule != "" {
 		r.failed = append(r.failed, first.String())
 	}
 	if n := tolerated.total(); n > 0 {
-		r.notes = append(r.notes, fmt.Sprintf("min_pass_rate tolerates %s: %s.", counted(n, "failure"), tolerated))
+		r.notes = append(r.notes, fmt.Sprintf("min_pass_rate tolerates %s: %s.", wording.Count(n, "failure"), tolerated))
 	}
 	if deferred.total() > 0 {
 		r.notes = append(r.notes, fmt.Sprintf("A shard cannot decide min_pass_rate for %s. %s", deferred, mergeAdvice))
@@ -140,7 +141,7 @@ func (r *ruling) gateRules(results *engine.Results) {
 	if decided.Pass == 0 {
 		r.held = append(r.held, "No gating rule failed, and none passed either.")
 	} else {
-		r.held = append(r.held, fmt.Sprintf("Every gating rule held: %s passed.", counted(decided.Pass, "verdict")))
+		r.held = append(r.held, fmt.Sprintf("Every gating rule held: %s passed.", wording.Count(decided.Pass, "verdict")))
 	}
 }
 
@@ -199,16 +200,16 @@ func (r *ruling) noteUngated(results *engine.Results) {
 	}
 	var ungated []string
 	if n := warnings.total(); n > 0 {
-		ungated = append(ungated, counted(n, "warning"))
+		ungated = append(ungated, wording.Count(n, "warning"))
 	}
 	if baseline > 0 {
-		ungated = append(ungated, counted(baseline, "failure")+" in the baseline arm")
+		ungated = append(ungated, wording.Count(baseline, "failure")+" in the baseline arm")
 	}
 	if n := len(slices.DeleteFunc(applied, func(did bool) bool { return did })); n > 0 && n < len(results.Rules) && !isShard(results) {
-		ungated = append(ungated, counted(n, "rule")+" that never applied")
+		ungated = append(ungated, wording.Count(n, "rule")+" that never applied")
 	}
 	if n := len(CasesWithoutRuns(results)); n > 0 {
-		ungated = append(ungated, counted(n, "case")+" with no run")
+		ungated = append(ungated, wording.Count(n, "case")+" with no run")
 	}
 	if len(ungated) > 0 {
 		r.notes = append(r.notes, "Not gated: "+someOf(ungated)+".")

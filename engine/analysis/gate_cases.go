@@ -8,6 +8,7 @@ import (
 
 	"github.com/rescore/rescore/engine"
 	"github.com/rescore/rescore/engine/analysis/internal/design"
+	"github.com/rescore/rescore/internal/wording"
 	"github.com/rescore/rescore/rules"
 )
 
@@ -63,7 +64,7 @@ func (r *ruling) noteMissingCases(results *engine.Results) {
 		for _, arm := range slices.Sorted(maps.Keys(armNames)) {
 			missing := slices.DeleteFunc(slices.Clone(expected), func(name string) bool { return ran[repeatKey{name: name, arm: arm}] })
 			if len(missing) > 0 {
-				addReason(&r.notes, "%s has no run of %s that the baseline arm has%s: %s.", arm, counted(len(missing), "case"), place, someOf(missing))
+				addReason(&r.notes, "%s has no run of %s that the baseline arm has%s: %s.", arm, wording.Count(len(missing), "case"), place, someOf(missing))
 			}
 		}
 	}
@@ -90,7 +91,7 @@ func (r *ruling) noteStrayCaseIDs(results *engine.Results) {
 		}
 	}
 	if len(stray) > 0 {
-		addReason(&r.notes, "No run belongs to %s that rules list under `cases:`, so check the spelling: %s.", counted(len(stray), "case"), someOf(stray))
+		addReason(&r.notes, "No run belongs to %s that rules list under `cases:`, so check the spelling: %s.", wording.Count(len(stray), "case"), someOf(stray))
 	}
 }
 

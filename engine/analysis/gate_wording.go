@@ -2,27 +2,19 @@ package analysis
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strconv"
-	"strings"
-)
 
-// counted writes a number with its noun, as in "1 rule" and "3 rules".
-func counted(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
-}
+	"github.com/rescore/rescore/internal/wording"
+)
 
 // someOf joins the first few names, so that a reason stays a sentence.
 func someOf(names []string) string {
 	const few = 5
-	if more := len(names) - few; more > 1 {
-		return strings.Join(names[:few], ", ") + fmt.Sprintf(" and %d more", more)
+	if len(names) == few+1 {
+		return wording.FirstFew(names, few+1) // "and 1 more" is no shorter than the name
 	}
-	return strings.Join(names, ", ")
+	return wording.FirstFew(names, few)
 }
 
 // exactShare writes a threshold as a percentage, with all the digits that its author is likely to have written.
@@ -76,7 +68,7 @@ func (c ruleCounts) String() string {
 	parts := slices.Clone(c.names)
 	slices.SortStableFunc(parts, func(a, b string) int { return c.runs[b] - c.runs[a] })
 	for i, name := range parts {
-		parts[i] = name + " (" + counted(c.runs[name], cmp.Or(c.noun, "run")) + ")"
+		parts[i] = name + " (" + wording.Count(c.runs[name], cmp.Or(c.noun, "run")) + ")"
 	}
 	return someOf(parts)
 }

@@ -5,11 +5,11 @@ import (
 	"maps"
 	"math"
 	"slices"
-	"strings"
 
 	"github.com/cespare/xxhash/v2"
 
 	"github.com/rescore/rescore/engine"
+	"github.com/rescore/rescore/internal/wording"
 	"github.com/rescore/rescore/rules"
 	"github.com/rescore/rescore/transcripts"
 )
@@ -38,7 +38,7 @@ func fromGrades(results *engine.Results) *engine.Results {
 }
 
 func gradeText(grade transcripts.Grade, position int) string {
-	if text := strings.Join(strings.Fields(grade.Text), " "); text != "" {
+	if text := wording.OneLine(grade.Text); text != "" {
 		return text
 	}
 	return gradePosition(grade, position)
@@ -123,7 +123,7 @@ func (b *gradeBook) judge(index int, run *engine.Run) ([]int, []rules.Verdict) {
 		}
 		verdicts[n] = rules.Verdict{Rule: b.rules[i].Name, Status: status}
 		if message != "" {
-			excerpt := strings.Join(strings.Fields(grades[i].Evidence), " ")
+			excerpt := wording.OneLine(grades[i].Evidence)
 			verdicts[n].Findings = []rules.Finding{{Position: run.Position, Message: message, Excerpt: excerpt}}
 		}
 		run.Status = rules.Worst(run.Status, status)

@@ -1,5 +1,7 @@
 package analysis
 
+import "github.com/rescore/rescore/internal/wording"
+
 // gate holds the arm to the gates on all its queries. Where it was picked for winning, the training queries flatter
 // it, so the held-out ones must meet the gates on their own too.
 func (t *Triggering) gate(opts TriggerOptions, picked bool) Outcome {
@@ -12,7 +14,7 @@ func (t *Triggering) gate(opts TriggerOptions, picked bool) Outcome {
 	case t.Accuracy == nil:
 		addReason(&r.incomplete, "No run shows whether the skill loaded. Record the tool calls, as with --output-format stream-json.")
 	case gated && t.Unknown > 0 && !opts.AllowUnknown:
-		addReason(&r.incomplete, "%s could not be decided. To gate on the rest, pass --allow-unknown.", counted(t.Unknown, "run"))
+		addReason(&r.incomplete, "%s could not be decided. To gate on the rest, pass --allow-unknown.", wording.Count(t.Unknown, "run"))
 	}
 	return t.settle(r, "No gate was set. To set one, pass --min-recall or --min-precision.")
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/rescore/rescore/engine"
 	"github.com/rescore/rescore/engine/analysis/internal/design"
+	"github.com/rescore/rescore/internal/wording"
 )
 
 // warnOfGaps says what the counts of these runs leave out, or cannot show.
@@ -16,7 +17,7 @@ func (t *Triggering) warnOfGaps(runs []*engine.Run) {
 		t.warn("The skill %s appears in no run. Check its name, and that it was installed. The skills that did load: %s.", t.Skill, cmp.Or(someOf(loaded), "none"))
 	}
 	if t.Unknown > 0 {
-		t.warn("Left out of the rates: %s that crashed, or did not record whether the skill loaded.", counted(t.Unknown, "run"))
+		t.warn("Left out of the rates: %s that crashed, or did not record whether the skill loaded.", wording.Count(t.Unknown, "run"))
 	}
 	if !slices.ContainsFunc(t.Cases, func(c TriggerCase) bool { return !c.ShouldTrigger }) {
 		t.warn("No query should leave the skill alone, so precision says nothing. Add near misses with should_trigger: false.")
@@ -33,7 +34,7 @@ func (t *Triggering) warnOfGaps(runs []*engine.Run) {
 		}
 	}
 	if unmatched > 0 {
-		t.warn("Left out: %s with no case that sets should_trigger.", counted(unmatched, "run"))
+		t.warn("Left out: %s with no case that sets should_trigger.", wording.Count(unmatched, "run"))
 	}
 	var unrun []string
 	for _, c := range t.Results.Cases {
@@ -42,7 +43,7 @@ func (t *Triggering) warnOfGaps(runs []*engine.Run) {
 		}
 	}
 	if len(unrun) > 0 {
-		t.warn("The suite has %s with no run: %s.", counted(len(unrun), "trigger case"), someOf(unrun))
+		t.warn("The suite has %s with no run: %s.", wording.Count(len(unrun), "trigger case"), someOf(unrun))
 	}
 }
 

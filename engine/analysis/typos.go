@@ -9,6 +9,7 @@ import (
 	"github.com/rescore/rescore/engine"
 	"github.com/rescore/rescore/engine/analysis/internal/design"
 	"github.com/rescore/rescore/engine/analysis/internal/lookups"
+	"github.com/rescore/rescore/internal/wording"
 	"github.com/rescore/rescore/rules"
 )
 
@@ -25,7 +26,7 @@ func (r *ruling) noteTypos(results *engine.Results) {
 		r.notes = append(r.notes, "Possible typo: "+typo)
 	}
 	if more := len(typos) - mostTypos; more > 0 {
-		addReason(&r.notes, "Mend those to see %s.", counted(more, "more possible typo"))
+		addReason(&r.notes, "Mend those to see %s.", wording.Count(more, "more possible typo"))
 	}
 }
 
