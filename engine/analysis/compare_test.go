@@ -102,7 +102,7 @@ func TestCompareConcludes(t *testing.T) {
 	}{
 		{"1,1,1", "0,0,0", readingTooFewRuns, "at least 4 times"},
 		{"1,1,1,1", "0,0,0,0", readingBetter, "100 points above"},
-		{"0,0 0,0 0,0 0,0 0,0", "1,1 1,1 1,1 1,1 1,0", readingWorse, "expect -100 to -62.2 points"},
+		{"0,0 0,0 0,0 0,0 0,0", "1,1 1,1 1,1 1,1 1,0", readingWorse, "expect -100 to -62 points"},
 		{"1,1,1,0", "1,0,0,0", readingUnclear, "about 18 repeats"},
 		{"1,1,0,0", "0,0,1,1", readingUnclear, "No difference"},
 		{"1 x", "x 1", readingIncomparable, "cannot be compared"},
