@@ -35,6 +35,8 @@ type Results struct {
 	PassedOver int `json:"passed_over,omitempty"`
 	// Tools are the names of all the tools that the runs called, in order of name.
 	Tools []string `json:"tools,omitempty"`
+	// Reviews are all the entries of the feedback that was read, also those of runs that Where left out. They are not saved.
+	Reviews []transcripts.Review `json:"-"`
 	// Sparse reports that a run may lack the verdicts of rules that are limited to other cases. Only [Options.Sparse]
 	// and [LoadSparse] give such results.
 	Sparse bool `json:"-"`
