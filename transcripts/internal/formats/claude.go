@@ -151,6 +151,9 @@ func (c *claudeLog) user(line tape.Value) {
 }
 
 func (c *claudeLog) result(line, block tape.Value) {
+	if line.Get("toolCallEnded").Text() == "end_unknown" {
+		return // a resumed session makes this up for a call whose result was lost, and that may well have worked
+	}
 	details := line.Any("toolUseResult", "tool_use_result")
 	kind := c.toolResult(block, answersOf(details))
 	feedback, refused := refusal(block, details)

@@ -20,6 +20,8 @@ type claudeStream struct {
 	spoke, echoed bool
 	// greeted is set by an init since the last result. Each process opens with one, and so may each turn.
 	greeted bool
+	// restarted is set by an init in the middle of a turn, unless compacting explains it: the process was killed.
+	restarted, compacting bool
 	// woken is set while the end of a background task may be what makes the model speak, and not the human.
 	woken bool
 	// guessedTurn is the mark of a turn that has no recorded prompt and no result yet, or 0.
@@ -76,6 +78,7 @@ func (s *claudeStream) add(event tape.Value) {
 			before := s.Len()
 			s.user(event)
 			s.tasks.results(event)
+			s.restarted = s.restarted && s.Len() == before
 			// A notice that arrives before a result goes to the model with it, and wakes nobody later.
 			s.ended, s.woken = s.ended && (s.Subagent || s.Len() == before), s.woken && (s.Subagent || !s.working)
 		}
@@ -106,13 +109,16 @@ func (s *claudeStream) system(event tape.Value) {
 	case "init":
 		s.Run.Dir, s.greeted = event.Get("cwd").Text(), true
 		s.setModel(event.Get("model"))
+		s.restarted = s.restarted || s.spoke && s.working && !s.ended && !s.compacting
 		s.skills = event.Get("skills").Raw()
 	case "task_started", "task_progress":
 		s.tasks.progress(event)
 	case "task_notification":
 		s.woken = !s.tasks.progress(event).inForeground || s.woken
 	case "compact_boundary":
-		s.unlogged = true
+		s.unlogged, s.compacting = true, true
+	case "status":
+		s.compacting = s.compacting || event.Get("status").Text() == "compacting"
 	}
 }
 
@@ -137,12 +143,12 @@ func (s *claudeStream) reply(event tape.Value) {
 
 // resume starts a turn if the last one has ended. The stream does not keep the message that began it.
 func (s *claudeStream) resume() {
-	if s.ended && !s.woken && s.pending == nil {
+	if (s.ended && !s.woken || s.restarted) && s.pending == nil {
 		s.guessedTurn = s.Len()
 		s.UnrecordedHuman()
 	}
 	s.woken = s.woken && !s.ended && !s.greeted
-	s.ended = false
+	s.ended, s.restarted, s.compacting = false, false, false
 }
 
 // conclude reads a result, which ends a turn.
