@@ -32,7 +32,7 @@ func Example() {
 	}
 	fmt.Println("exit status", analysis.Gate(results, analysis.GateOptions{}).Exit)
 	// Output:
-	// with_skill: 99% of 248 verdicts
+	// with_skill: 98% of 248 verdicts
 	// without_skill: 86% of 228 verdicts
 	// exit status 0
 }

@@ -86,18 +86,22 @@ func Compare(results *engine.Results, opts CompareOptions) (*Comparison, error) 
 	c.Trend = c.trend(stages)
 	c.Conclusion = c.conclude()
 	if len(ungraded) > 0 {
-		c.warn("Nothing was graded or decided in %s, so this compares %s.", someOf(ungraded), design.Title(latest.Iteration))
+		c.warn("No run of the candidate was graded or decided in %s, so this compares %s.", someOf(ungraded), design.Title(latest.Iteration))
 	}
 	c.warnOfFlaws(latest)
 	c.Outcome = c.gate(latest, ungraded, opts)
 	return c, nil
 }
 
-// latestGraded returns the last stage that has a decided verdict of its own, and the titles of those after it.
+// latestGraded returns the last stage whose arms under test have a decided verdict, and the titles of the later ones.
 // Where no stage has one, it returns the last.
 func latestGraded(results *engine.Results, stages []design.Stage) (latest design.Stage, ungraded []string) {
 	for i, stage := range slices.Backward(stages) {
-		if slices.ContainsFunc(design.Runs(stage.Arms), func(run *engine.Run) bool {
+		tested := stage.Contenders
+		if len(tested) == 0 {
+			tested = stage.Arms
+		}
+		if slices.ContainsFunc(design.Runs(tested), func(run *engine.Run) bool {
 			return run.Iteration == stage.Iteration && results.Scored(run).Decided() > 0
 		}) {
 			for _, later := range stages[i+1:] {

@@ -28,7 +28,7 @@ func (c *Comparison) gate(stage design.Stage, ungraded []string, opts CompareOpt
 		}
 		if !opts.AllowUnknown {
 			if len(ungraded) > 0 {
-				addReason(&r.incomplete, "Nothing was graded or decided in %s. To gate on %s, pass --allow-unknown.", someOf(ungraded), design.Title(stage.Iteration))
+				addReason(&r.incomplete, "No run of the candidate was graded or decided in %s. To gate on %s, pass --allow-unknown.", someOf(ungraded), design.Title(stage.Iteration))
 			}
 			requireEveryCase(&r, stage)
 			c.requireKnown(&r, append(slices.Clone(stage.Contenders), stage.Baseline), opts)
