@@ -43,10 +43,19 @@ func Read(name string, data []byte) (*Document, error) {
 		return nil, unreadable.Because("it is not an .xlsx, .docx, .pptx or .pdf file")
 	case len(data) == 0:
 		return nil, errors.New("it is empty")
-	case len(data) > MaxBytes:
-		return nil, unreadable.Because("it is larger than the limit of %d MiB", MaxBytes>>20)
+	}
+	if err := CheckSize(len(data)); err != nil {
+		return nil, err
 	}
 	return read(data)
+}
+
+// CheckSize refuses a file that is too large, so that a caller need not load it first.
+func CheckSize(bytes int) error {
+	if bytes > MaxBytes {
+		return unreadable.Because("it is larger than the limit of %d MiB", MaxBytes>>20)
+	}
+	return nil
 }
 
 // IsUnreadable reports whether an error is about a document that may well be sound: a scan, an encrypted file, or one

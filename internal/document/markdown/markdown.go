@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/rescore/rescore/internal/document/unreadable"
+	"github.com/rescore/rescore/internal/wording"
 )
 
 const (
@@ -59,7 +60,7 @@ func (w *Writer) Pages() []string {
 
 // Heading writes a heading, whose level counts from 1.
 func (w *Writer) Heading(level int, text string) {
-	if text = OneLine(text); text != "" {
+	if text = wording.OneLine(text); text != "" {
 		w.block(strings.Repeat("#", min(max(level, 1), 6)) + " " + text)
 	}
 }
@@ -120,7 +121,7 @@ func (w *Writer) Table(rows [][]string) {
 			if w.Full() {
 				return
 			}
-			w.write("| " + strings.ReplaceAll(OneLine(cell), "|", `\|`) + " ")
+			w.write("| " + strings.ReplaceAll(wording.OneLine(cell), "|", `\|`) + " ")
 		}
 		w.write(strings.Repeat("|  ", width-len(row)) + "|\n")
 		if i == 0 {
@@ -139,17 +140,14 @@ func Link(text, url string) string {
 	if strings.Count(url, "(") != strings.Count(url, ")") || strings.Contains(url, " ") {
 		url = "<" + url + ">"
 	}
-	return before + "[" + OneLine(label) + "](" + url + ")" + after
+	return before + "[" + wording.OneLine(label) + "](" + url + ")" + after
 }
-
-// OneLine turns each run of space into one space, and trims the ends.
-func OneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
 
 // lines splits text into its lines that are not blank, each ready to stand in a paragraph.
 func lines(text string) []string {
 	var all []string
 	for line := range strings.Lines(text) {
-		if line = OneLine(line); line == "" {
+		if line = wording.OneLine(line); line == "" {
 			continue
 		}
 		if looksLikeStructure(line) {

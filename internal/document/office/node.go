@@ -8,10 +8,8 @@ import (
 	"strconv"
 	"strings"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
 	"github.com/rescore/rescore/internal/document/unreadable"
+	"github.com/rescore/rescore/internal/textfile"
 )
 
 const (
@@ -120,7 +118,7 @@ func (p *Package) parse(name, streamed string, visit func(*Node)) *Node {
 }
 
 func (p *Package) decode(content io.Reader, streamed string, visit func(*Node)) (*Node, error) {
-	decoder := xml.NewDecoder(transform.NewReader(content, unicode.BOMOverride(transform.Nop)))
+	decoder := xml.NewDecoder(textfile.NewReader(content))
 	// A part is in UTF-8, or in UTF-16 with a byte-order mark, which is UTF-8 by now.
 	decoder.CharsetReader = func(_ string, input io.Reader) (io.Reader, error) { return input, nil }
 	top := &Node{}

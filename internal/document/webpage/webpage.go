@@ -14,8 +14,9 @@ import (
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
-	"github.com/rescore/rescore/internal/document/markdown"
 	"github.com/rescore/rescore/internal/document/unreadable"
+	"github.com/rescore/rescore/internal/textfile"
+	"github.com/rescore/rescore/internal/wording"
 )
 
 // MaxBytes is the size of the largest page that is read.
@@ -29,7 +30,7 @@ func Parse(source string) (*Page, error) {
 	if len(source) > MaxBytes {
 		return nil, unreadable.Because("it is larger than the limit of %d MiB", MaxBytes>>20)
 	}
-	root, err := html.Parse(strings.NewReader(strings.TrimPrefix(source, "\ufeff")))
+	root, err := html.Parse(strings.NewReader(textfile.TrimMark(source)))
 	if err != nil {
 		return nil, unreadable.Because("%v", err)
 	}
@@ -82,7 +83,7 @@ func (p *Page) Select(selector Selector) iter.Seq[Element] {
 func (e Element) Text() string {
 	var text strings.Builder
 	writeText(&text, e.node)
-	return markdown.OneLine(text.String())
+	return wording.OneLine(text.String())
 }
 
 // Attributes yields the names and values of the element's attributes.

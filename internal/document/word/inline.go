@@ -7,6 +7,7 @@ import (
 
 	"github.com/rescore/rescore/internal/document/markdown"
 	"github.com/rescore/rescore/internal/document/office"
+	"github.com/rescore/rescore/internal/wording"
 )
 
 // content is what one paragraph holds.
@@ -93,7 +94,7 @@ func noteLabel(number int) string { return "[^" + strconv.Itoa(number) + "]" }
 
 // fieldURL returns the address in a code such as HYPERLINK "https://example.com", or "".
 func fieldURL(code string) string {
-	rest, isLink := strings.CutPrefix(markdown.OneLine(code), `HYPERLINK "`)
+	rest, isLink := strings.CutPrefix(wording.OneLine(code), `HYPERLINK "`)
 	if !isLink {
 		return ""
 	}

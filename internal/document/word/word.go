@@ -8,6 +8,7 @@ import (
 	"github.com/rescore/rescore/internal/document/markdown"
 	"github.com/rescore/rescore/internal/document/office"
 	"github.com/rescore/rescore/internal/document/unreadable"
+	"github.com/rescore/rescore/internal/wording"
 )
 
 // widestTable is the most columns that Word gives a table.
@@ -115,7 +116,7 @@ func (r *reader) paragraph(node *office.Node, beforeParagraph bool) {
 	case marker != "":
 		r.out.Item(look.depth+look.indent, marker, text)
 	case content.isBoldLine():
-		r.out.Paragraph("**" + markdown.OneLine(text) + "**")
+		r.out.Paragraph("**" + wording.OneLine(text) + "**")
 	default:
 		r.out.Paragraph(text)
 	}

@@ -2,27 +2,39 @@ package prose
 
 import "strings"
 
-// Code returns the last fenced block in a language, or in any if language is "". Its lines end in "\n", and lose the
-// indentation of the fence. A block that is never closed runs to the end of the text.
+// Code returns the last of the Blocks in a language.
 func Code(text, language string) (string, bool) {
-	language = languageOf(language)
-	var start, end, indent int
-	found, wanted := false, false
+	blocks := Blocks(text, language)
+	if len(blocks) == 0 {
+		return "", false
+	}
+	return blocks[len(blocks)-1], true
+}
+
+// Blocks returns the fenced blocks in a language, or in any if language is "". Their lines end in "\n", and lose the
+// indentation of the fence. A block that is never closed runs to the end of the text.
+func Blocks(text, language string) []string {
+	type span struct{ start, end, indent int }
+	var spans []span
+	language, wanted := languageOf(language), false
 	lines := scanLines(text)
 	for lines.next() {
 		switch {
 		case lines.kind == fenceOpen:
-			wanted = language == "" || lines.fence.language == language
-			if wanted {
-				found, start, end, indent = true, lines.end, lines.end, lines.fence.indent
+			if wanted = language == "" || lines.fence.language == language; wanted {
+				spans = append(spans, span{lines.end, lines.end, lines.fence.indent})
 			}
 		case lines.kind == codeLine && wanted:
-			end = lines.end
+			spans[len(spans)-1].end = lines.end
 		case lines.kind == lastCodeLine && wanted:
-			end = lines.offset + len(lines.body) - lines.fence.length
+			spans[len(spans)-1].end = lines.offset + len(lines.body) - lines.fence.length
 		}
 	}
-	return dedent(strings.ReplaceAll(lines.text[start:end], "\r\n", "\n"), indent), found
+	blocks := make([]string, len(spans))
+	for i, s := range spans {
+		blocks[i] = dedent(strings.ReplaceAll(lines.text[s.start:s.end], "\r\n", "\n"), s.indent)
+	}
+	return blocks
 }
 
 // dedent removes the same indentation from every line, up to limit, so that their relative depth is kept.

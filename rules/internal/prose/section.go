@@ -1,87 +1,125 @@
 package prose
 
 import (
+	"regexp"
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
 )
 
-// boldLevel is the level of a line that is wholly bold, which serves as a heading below all the real ones.
-const boldLevel = 7
-
 // Section returns what stands under a heading, subsections included. Headings are compared as phrases are, and their
-// numbering, emoji and final colon may be left out. Of several that match, it takes the last of the highest level.
+// numbering, emoji and final colon may be left out. Failing that, so may a label or a subtitle, and * stands for any
+// text. Of several that fit equally well, it takes the last of the highest level.
 func Section(text, heading string) (string, bool) {
-	_, heading = cutHeading(strings.TrimSpace(heading))
-	want := titleKey(heading)
-	if want == "" {
+	want := newTitlePattern(heading)
+	if want.key == "" {
 		return "", false
 	}
 	var start, end, level int
-	open := false
-	lines := scanLines(text)
+	best, open := noFit, false
+	lines := scanBody(text)
 	for h := range lines.headings {
 		if open && h.level <= level {
 			end, open = h.start, false
 		}
-		if (level == 0 || h.level <= level) && h.isTitled(want) {
-			start, end, level, open = h.end, len(lines.text), h.level, true
+		if f := want.fit(h.title); f > best || f == best && h.level <= level {
+			best, start, end, level, open = f, h.end, len(lines.text), h.level, true
 		}
 	}
-	return strings.TrimSpace(strings.ReplaceAll(lines.text[start:end], "\r\n", "\n")), level > 0
+	return strings.TrimSpace(strings.ReplaceAll(lines.text[start:end], "\r\n", "\n")), best != noFit
 }
 
-type heading struct {
-	title             string
-	level, start, end int
+// fit is how well a title answers to what was asked for.
+type fit uint8
+
+const (
+	noFit fit = iota
+	fitsWildcard
+	fitsWithoutSubtitle
+	fitsWithoutLabel
+	fitsWhole
+)
+
+type titlePattern struct {
+	key    string
+	pieces []string // the keys of the parts between stars, if it has any
 }
 
-func (s *lineScanner) headings(yield func(heading) bool) {
-	var lone heading // the previous line, if it could be underlined
-	apart := true    // the previous line was no part of a paragraph
-	for s.next() {
-		h := heading{start: s.start, end: s.end}
-		switch {
-		case s.kind == textLine:
-			if h.level, h.title = cutHeading(s.body); h.level == 0 && isBold(s.body) && !endsSentence(strings.TrimRight(s.body, "*")) {
-				h.level = boldLevel
-			}
-		case s.kind == ruleLine && lone.title != "" && (s.body[0] == '=' || s.body[0] == '-'):
-			h.title, h.start, h.level = lone.title, lone.start, 1
-			if s.body[0] == '-' {
-				h.level = 2
-			}
+func newTitlePattern(heading string) titlePattern {
+	_, heading = cutHeading(strings.TrimSpace(heading))
+	p := titlePattern{key: titleKey(heading)}
+	if heading = strings.ReplaceAll(heading, "**", ""); strings.Contains(heading, "*") {
+		for piece := range strings.SplitSeq(heading, "*") {
+			p.pieces = append(p.pieces, titleKey(piece))
 		}
-		if h.level > 0 && !yield(h) {
-			return
-		}
-		lone = heading{}
-		if s.kind == textLine && h.level == 0 && apart && mayBeUnderlined(s.body) {
-			lone = h
-		}
-		apart = s.kind == blankLine || s.kind == fenceClose || s.kind == lastCodeLine || h.level > 0
 	}
+	return p
 }
 
-func endsSentence(line string) bool { return strings.ContainsRune(".。!！", lastRune(line)) }
-
-// mayBeUnderlined tells a title from the last line before a horizontal rule.
-func mayBeUnderlined(line string) bool {
-	_, bulleted := cutBullet(line)
-	return !bulleted && !endsSentence(line)
-}
-
-func isBold(body string) bool {
-	inner, opened := strings.CutPrefix(body, "**")
-	if !opened {
-		return false
+func (p titlePattern) fit(title string) fit {
+	plain := trimDecoration(plainText(title))
+	unnumbered := trimDecoration(cutNumbering(plain))
+	unlabelled := cutTitleLabel(unnumbered)
+	for _, form := range [...]struct {
+		text string
+		fit  fit
+	}{
+		{title, fitsWhole}, {cutNumbering(title), fitsWhole}, {cutNumbering(trimDecoration(title)), fitsWhole},
+		{plain, fitsWithoutLabel}, {unnumbered, fitsWithoutLabel}, {unlabelled, fitsWithoutLabel},
+		{cutSubtitle(plain), fitsWithoutSubtitle}, {cutSubtitle(unnumbered), fitsWithoutSubtitle}, {cutSubtitle(unlabelled), fitsWithoutSubtitle},
+	} {
+		if titleKey(form.text) == p.key {
+			return form.fit
+		}
 	}
-	_, after, closed := strings.Cut(inner, "**")
-	return closed && (after == "" || after == ":" || after == "：")
+	if p.pieces != nil && (p.matches(titleKey(plain)) || p.matches(titleKey(unnumbered)) || p.matches(titleKey(unlabelled))) {
+		return fitsWildcard
+	}
+	return noFit
 }
 
-func (h heading) isTitled(key string) bool {
-	return titleKey(h.title) == key || titleKey(cutNumbering(h.title)) == key || titleKey(cutNumbering(trimDecoration(h.title))) == key
+func (p titlePattern) matches(key string) bool {
+	last := len(p.pieces) - 1
+	key, ok := strings.CutPrefix(key, p.pieces[0])
+	for _, piece := range p.pieces[1:last] {
+		if ok {
+			_, key, ok = strings.Cut(key, piece)
+		}
+	}
+	return ok && strings.HasSuffix(key, p.pieces[last])
+}
+
+// labelPattern matches what counts a section without naming it: "Section 4 —", "Step 3.2:", "Appendix B.", "Q1.",
+// "第三章", "步骤一：", "IV." or a dash that a number left behind.
+var labelPattern = sync.OnceValue(func() *regexp.Regexp {
+	const (
+		number    = `(?:[A-Z]?-?\d{1,3}(?:\.\d+)*[a-z]?|[IVX]+|[A-Z]|(?i:one|two|three|four|five|six|seven|eight|nine|ten))`
+		hanNumber = `(?:[一二三四五六七八九十百零]+|\d+(?:\.\d+)*|[A-Z])`
+		mark      = `(?:\s*[:：、—–|·]+|\s+-+\s|[.)]\s)`
+		counted   = `(?i:section|part|chapter|step|phase|stage|appendix|annex|slide|article|§)`
+	)
+	return regexp.MustCompile(`^(?:` + strings.Join([]string{
+		`(?:[A-Za-z]+\.? #?|§\s*)?` + number + mark,
+		counted + `\s*` + number + `\s`,
+		`第\s*` + hanNumber + `\s*(?:部分|阶段|階段|[章节節步条條篇部课課页頁周天])` + mark + `?`,
+		`\p{Han}{2}\s*` + hanNumber + mark,
+		`(?:步骤|步驟|附录|附錄|附件|阶段|階段)\s*` + hanNumber + `\s`,
+		`[—–-]+\s`,
+	}, "|") + `)\s*`)
+})
+
+func cutTitleLabel(title string) string {
+	const longestLabel = 60
+	return title[len(labelPattern().FindString(head(title, longestLabel))):]
+}
+
+// cutSubtitle drops what follows a title after a colon or a dash, or in brackets.
+func cutSubtitle(title string) string {
+	for _, mark := range [...]string{": ", "：", "—", " – ", " - ", " (", "（"} {
+		title, _, _ = strings.Cut(title, mark)
+	}
+	return title
 }
 
 // cutNumbering drops a list marker, or the number of a subsection: "2.1 Cost", "2.1成本", "2 Cost".

@@ -1,11 +1,13 @@
 package values
 
 import (
-	"encoding/csv"
 	"errors"
 	"fmt"
-	"io"
+	"strconv"
 	"strings"
+
+	"github.com/rescore/rescore/internal/delimited"
+	"github.com/rescore/rescore/internal/wording"
 )
 
 // CSV reads a table as a list of mappings keyed by its header row. An empty cell is nil.
@@ -13,40 +15,52 @@ func CSV(text string) (any, error) {
 	if err := checkCSVLimits(text); err != nil {
 		return nil, err
 	}
-	reader := csv.NewReader(strings.NewReader(trimBOM(text)))
-	reader.TrimLeadingSpace = true
-	reader.FieldsPerRecord = -1
-	var header []string
-	rows := []any{}
-	for {
-		record, err := reader.Read()
-		if errors.Is(err, io.EOF) {
-			break
-		}
-		if parse, ok := errors.AsType[*csv.ParseError](err); ok {
-			return nil, &NodeError{Line: parse.Line, Message: parse.Err.Error()}
-		}
-		line, column := reader.FieldPos(0)
-		switch {
-		case len(record) == 1 && record[0] == "" && (len(header) != 1 || column > 1): // a line of spaces
-		case header == nil:
-			if header, err = columnNames(record, line); err != nil {
-				return nil, err
-			}
-		case len(record) != len(header):
-			return nil, &NodeError{Line: line, Message: fmt.Sprintf("the header has %d cells, but this row has %d", len(header), len(record))}
-		default:
-			row := make(map[string]any, len(header))
-			for i, name := range header {
-				row[name] = cell(record[i])
-			}
-			rows = append(rows, row)
+	table, err := delimited.Parse(text)
+	if fault, ok := errors.AsType[*delimited.Error](err); ok {
+		return nil, &NodeError{Line: fault.Line, Message: fault.Cause}
+	}
+	header := table.Header
+	names, err := ColumnNames(header.Cells)
+	if err != nil {
+		return nil, err
+	}
+	for i, name := range header.Cells {
+		if names[i] != name {
+			return nil, &NodeError{Line: header.Line, Message: fmt.Sprintf("two columns are named %q", wording.Clip(name, 60))}
 		}
 	}
-	if header == nil {
-		return nil, &NodeError{Message: "expected a header row, found nothing"}
+	rows := make([]any, len(table.Rows))
+	for i, row := range table.Rows {
+		rows[i] = Row(names, row.Cells)
 	}
 	return rows, nil
+}
+
+// Row keys cells by the names of their columns. A number becomes one, and a cell that is empty or missing is nil.
+func Row(names, cells []string) map[string]any {
+	row := make(map[string]any, len(names))
+	for i, name := range names {
+		if row[name] = nil; i < len(cells) {
+			row[name] = cell(cells[i])
+		}
+	}
+	return row
+}
+
+// ColumnNames makes keys of a header row. A name that repeats is numbered: "Total", "Total 2".
+func ColumnNames(header []string) ([]string, error) {
+	names, uses := make([]string, len(header)), make(map[string]int, len(header))
+	for i, name := range header {
+		if len(name) > maxColumnName {
+			return nil, &NodeError{Message: fmt.Sprintf("a column name is longer than the limit of %d bytes", maxColumnName), cause: ErrLimit}
+		}
+		for names[i] = name; uses[names[i]] > 0; {
+			uses[name]++
+			names[i] = strings.TrimSpace(name + " " + strconv.Itoa(uses[name]))
+		}
+		uses[names[i]] = 1
+	}
+	return names, nil
 }
 
 // maxColumnName is bounded because every row repeats it.
@@ -62,9 +76,9 @@ func checkCSVLimits(text string) error {
 		switch c := text[i]; {
 		case c == '"':
 			quoted = !quoted
-		case c == ',' && !quoted:
+		case (c == ',' || c == ';' || c == '\t' || c == '|') && !quoted:
 			count++
-		case c == '\n' && !quoted:
+		case (c == '\n' || c == '\r' && !strings.HasPrefix(text[i+1:], "\n")) && !quoted:
 			count += 2
 		}
 	}
@@ -72,21 +86,6 @@ func checkCSVLimits(text string) error {
 		return tooMany("CSV", maxDataValues)
 	}
 	return nil
-}
-
-func columnNames(record []string, line int) ([]string, error) {
-	seen := make(map[string]bool, len(record))
-	for i, name := range record {
-		name = strings.TrimSpace(name)
-		if len(name) > maxColumnName {
-			return nil, &NodeError{Line: line, Message: fmt.Sprintf("a column name is longer than the limit of %d bytes", maxColumnName), cause: ErrLimit}
-		}
-		if seen[name] {
-			return nil, &NodeError{Line: line, Message: fmt.Sprintf("two columns are named %q", shorten(name, 60))}
-		}
-		seen[name], record[i] = true, name
-	}
-	return record, nil
 }
 
 func cell(text string) any {

@@ -4,6 +4,8 @@ import (
 	"errors"
 
 	"gopkg.in/yaml.v3"
+
+	"github.com/rescore/rescore/internal/wording"
 )
 
 // expansion measures nodes as they are with every alias expanded, which yaml.v3 does only when it builds values.
@@ -24,7 +26,7 @@ func (e *expansion) check(node *yaml.Node, depth int) error {
 func (e *expansion) measure(node *yaml.Node, depth int) error {
 	if node.Kind == yaml.AliasNode {
 		if e.open[node.Alias] {
-			return errorAt(node, "the alias *%s refers to a value that contains it", shorten(node.Value, 60))
+			return errorAt(node, "the alias *%s refers to a value that contains it", wording.Clip(node.Value, 60))
 		}
 		node = node.Alias
 	}

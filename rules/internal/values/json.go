@@ -5,11 +5,13 @@ import (
 	"errors"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/rescore/rescore/internal/textfile"
 )
 
 // JSON reads an object or an array. As in other JSON parsers, the last of two equal keys wins.
 func JSON(text string) (any, error) {
-	text = trimBOM(text)
+	text = textfile.TrimMark(text)
 	if strings.TrimSpace(text) == "" {
 		return requireCollection(nil)
 	}

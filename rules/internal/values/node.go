@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"gopkg.in/yaml.v3"
+
+	"github.com/rescore/rescore/internal/wording"
 )
 
 // FromNode turns a node into plain data. Keys, dates, .nan, .inf and digits with a leading zero stay text as written.
@@ -73,7 +75,7 @@ func addEntries(mapping map[string]any, node *yaml.Node) error {
 			continue
 		}
 		if line, seen := lines[key.Value]; seen {
-			return errorAt(at, "the key %q is already set on line %d", shorten(key.Value, 60), line)
+			return errorAt(at, "the key %q is already set on line %d", wording.Clip(key.Value, 60), line)
 		}
 		lines[key.Value] = at.Line
 		value, err := nodeValue(child)

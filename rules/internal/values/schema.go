@@ -7,20 +7,24 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"net/url"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+
+	"github.com/rescore/rescore/internal/textfile"
 )
 
 // Schema is a compiled JSON Schema. It is safe for concurrent use.
 type Schema struct {
-	compiled *jsonschema.Schema
-	digest   string
+	digest string
+	// Each validation in progress needs a compiled copy of its own, in which to count its steps.
+	idle    chan *meteredSchema
+	compile func() (*jsonschema.Schema, error)
 }
 
 // LoadSchema compiles the schema in a JSON or YAML file. A $ref may name other local files, and nothing else.
@@ -31,11 +35,14 @@ func LoadSchema(path string) (*Schema, error) {
 		return nil, err
 	}
 	files := schemaFiles{root: root, documents: map[string]any{}}
-	compiler := jsonschema.NewCompiler()
-	compiler.AssertFormat()
-	compiler.UseLoader(&files)
 	location := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(root), "/")}
-	compiled, err := compiler.Compile(location.String())
+	compile := func() (*jsonschema.Schema, error) {
+		compiler := jsonschema.NewCompiler()
+		compiler.AssertFormat()
+		compiler.UseLoader(&files)
+		return compiler.Compile(location.String())
+	}
+	compiled, err := compile()
 	if err != nil {
 		return nil, explainSchemaError(err)
 	}
@@ -44,16 +51,38 @@ func LoadSchema(path string) (*Schema, error) {
 		return nil, err
 	}
 	sum := sha256.Sum256(canonical)
-	return &Schema{compiled: compiled, digest: hex.EncodeToString(sum[:])}, nil
+	schema := &Schema{digest: hex.EncodeToString(sum[:]), idle: make(chan *meteredSchema, runtime.GOMAXPROCS(0)), compile: compile}
+	schema.idle <- newMeteredSchema(compiled)
+	return schema, nil
 }
 
 // Validate returns nil if plain data fits the schema, else an error of one line.
 func (s *Schema) Validate(v any) error {
-	err := s.compiled.Validate(v)
-	if invalid, ok := errors.AsType[*jsonschema.ValidationError](err); ok {
-		return errors.New(describeViolations(invalid))
-	}
+	_, err := s.ValidateWithin(v, math.MaxInt)
 	return err
+}
+
+// ValidateWithin is Validate with a count of its steps. It stops once they pass the limit, and returns ErrLimit.
+func (s *Schema) ValidateWithin(v any, limit int) (steps int, err error) {
+	var metered *meteredSchema
+	select {
+	case metered = <-s.idle:
+	default:
+		compiled, err := s.compile()
+		if err != nil {
+			return 0, err
+		}
+		metered = newMeteredSchema(compiled)
+	}
+	steps, err = metered.validate(v, limit)
+	select {
+	case s.idle <- metered:
+	default:
+	}
+	if invalid, ok := errors.AsType[*jsonschema.ValidationError](err); ok {
+		return steps, errors.New(describeViolations(invalid))
+	}
+	return steps, err
 }
 
 // Digest identifies the content of all the schema's files, whatever their spacing, key order or folder.
@@ -72,7 +101,7 @@ func explainSchemaError(err error) error {
 	return err
 }
 
-// schemaFiles loads the files of one schema, and remembers them.
+// schemaFiles loads the files of one schema, and remembers them, so that compiling it again reads and changes nothing.
 type schemaFiles struct {
 	root      string
 	documents map[string]any // by path from the root file, which is "."
@@ -87,6 +116,9 @@ func (f *schemaFiles) Load(location string) (any, error) {
 	name, err := filepath.Rel(f.root, path)
 	if err != nil {
 		return nil, err
+	}
+	if document, loaded := f.documents[filepath.ToSlash(name)]; loaded {
+		return document, nil
 	}
 	document, err := readSchemaFile(path)
 	if err != nil {
@@ -125,7 +157,7 @@ func readSchemaFile(path string) (any, error) {
 		return nil, errors.Unwrap(err)
 	}
 	defer file.Close()
-	text, err := io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), maxDataBytes+1))
+	text, err := io.ReadAll(io.LimitReader(textfile.NewReader(file), maxDataBytes+1))
 	if err != nil {
 		return nil, err
 	}

@@ -5,6 +5,8 @@ import (
 	"sort"
 	"strconv"
 	"strings"
+
+	"github.com/rescore/rescore/internal/wording"
 )
 
 // maxSearchBytes bounds the text that is parsed repeatedly to find the line of a mistake.
@@ -22,7 +24,7 @@ func locateSyntaxError(text string, err error) error {
 	case len(text) <= maxSearchBytes:
 		line = firstFaultyLine(text)
 	}
-	return &NodeError{Line: line, Column: min(line, 1), Message: shorten(message, 200)}
+	return &NodeError{Line: line, Column: min(line, 1), Message: wording.Clip(message, 200)}
 }
 
 func splitSyntaxError(err error) (line int, message string) {

@@ -1,4 +1,4 @@
-// Package values reads YAML, JSON and CSV into plain data, and checks it against JSON Schemas.
+// Package values reads YAML, JSON, TOML and CSV into plain data, and checks it against JSON Schemas.
 //
 // Plain data is nil, bool, int, finite float64, string, []any and map[string]any, and nothing else.
 package values
@@ -6,7 +6,6 @@ package values
 import (
 	"errors"
 	"fmt"
-	"strings"
 )
 
 // ErrLimit is wrapped by the error for input that is too large or deep to read. Such input may well be valid.
@@ -49,8 +48,6 @@ func tooDeep(format string) error {
 	return &NodeError{Message: fmt.Sprintf("the %s is nested deeper than the limit of %d levels", format, maxDepth), cause: ErrLimit}
 }
 
-func trimBOM(text string) string { return strings.TrimPrefix(text, "\ufeff") }
-
 // requireCollection refuses a scalar: nearly any prose is a valid YAML string.
 func requireCollection(value any) (any, error) {
 	var found string
@@ -65,14 +62,4 @@ func requireCollection(value any) (any, error) {
 		found = fmt.Sprint(value)
 	}
 	return nil, &NodeError{Message: "expected a mapping or a list, found " + found}
-}
-
-// shorten cuts text from a document down to what a message can carry.
-func shorten(text string, runes int) string {
-	for i := range text {
-		if runes--; runes < 0 {
-			return text[:i] + "…"
-		}
-	}
-	return text
 }

@@ -10,12 +10,14 @@ import (
 	"github.com/santhosh-tekuri/jsonschema/v6/kind"
 	"golang.org/x/text/language"
 	"golang.org/x/text/message"
+
+	"github.com/rescore/rescore/internal/wording"
 )
 
 // describeViolations words the first violation in sorted order, since the library's order is random, and counts the rest.
 func describeViolations(err *jsonschema.ValidationError) string {
 	all := violations(err, message.NewPrinter(language.English))
-	first := shorten(all[0], 240)
+	first := wording.Clip(all[0], 240)
 	if len(all) == 1 {
 		return first
 	}
@@ -36,7 +38,7 @@ func violations(err *jsonschema.ValidationError, printer *message.Printer) []str
 			choices = append(choices, violations(cause, printer)[0])
 		}
 		if len(choices) > 0 {
-			found = []string{shorten(strings.Join(slices.Compact(choices), ", or "), 240)}
+			found = []string{wording.Clip(strings.Join(slices.Compact(choices), ", or "), 240)}
 		}
 	case *kind.AdditionalProperties:
 		slices.Sort(problem.Properties)

@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"gopkg.in/yaml.v3"
+
+	"github.com/rescore/rescore/internal/textfile"
 )
 
 // YAML reads a mapping or a list. Several documents give a list of them; empty ones are passed over.
@@ -54,7 +56,7 @@ func ParseNode(text string) (*yaml.Node, error) {
 
 // parseDocuments returns the root of each document that is not empty.
 func parseDocuments(text string) ([]*yaml.Node, error) {
-	text = trimBOM(text)
+	text = textfile.TrimMark(text)
 	if start := strings.TrimSpace(text); strings.HasPrefix(start, "{") || strings.HasPrefix(start, "[") {
 		switch err := checkJSON(text); {
 		case err == nil:

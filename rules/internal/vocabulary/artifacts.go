@@ -1,34 +1,138 @@
 package vocabulary
 
 import (
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/rescore/rescore/internal/document"
 	"github.com/rescore/rescore/rules/internal/lang"
 	"github.com/rescore/rescore/transcripts"
 )
 
-// documents keeps what was parsed from the files of one run.
-type documents struct{}
+// artifact is a file of a run.
+type artifact struct {
+	*transcripts.File
+	subject *Subject
+}
 
 var artifacts = newTable("artifact",
-	func(f **transcripts.File) lang.Clue { return fileClue(*f) },
-	newField("path", text, "as recorded, or relative to the outputs folder", func(f **transcripts.File) lang.Value { return (*f).Path }),
-	newField("text", text, "unknown for an edit with no base, or where a later shell command may have rewritten it",
-		func(f **transcripts.File) lang.Value { return ofFile(*f, (*f).Text) }),
-	newField("size", number, "in bytes", func(f **transcripts.File) lang.Value { return ofFile(*f, (*f).Size) }),
-	newField("added", text, "all the text that this run wrote into it", func(f **transcripts.File) lang.Value { return ofFile(*f, (*f).Added) }),
+	func(a *artifact) lang.Clue { return fileClue(a.File, a.Text.Value) },
+	newField("path", text, "as recorded, or relative to the outputs folder", func(a *artifact) lang.Value { return a.Path }),
+	newField("text", text, "its text, which for a [document](outputs.md) is Markdown; unknown where the recording does not show all of it", (*artifact).text),
+	newField("size", number, "in bytes", func(a *artifact) lang.Value { return a.unlessStale(recordedOf(a.File, a.Size)) }),
+	newField("added", text, "all the text that this run wrote into it", func(a *artifact) lang.Value {
+		if document.Is(a.Path) && a.Content != nil {
+			return a.text()
+		}
+		return a.subject.atLeast(transcripts.FactFiles, recordedOf(a.File, a.Added))
+	}),
 )
-
-func fileClue(f *transcripts.File) lang.Clue {
-	return lang.Clue{Position: f.Position, Turn: f.Turn, Texts: []string{f.Path + ":", f.Text.Value}}
-}
-
-func ofFile[T any](f *transcripts.File, fact transcripts.Maybe[T]) lang.Value {
-	if !fact.Known {
-		return &lang.Unknown{Why: "the recording does not show the whole text of " + f.Path}
-	}
-	return fact.Value
-}
 
 // artifactList returns the run's files as rules see them.
 func (s *Subject) artifactList() []lang.Value {
-	return artifacts.list(len(s.Run.Files.Value), func(i int) *transcripts.File { return &s.Run.Files.Value[i] })
+	return artifacts.list(len(s.Run.Files.Value), func(i int) artifact { return artifact{&s.Run.Files.Value[i], s} })
+}
+
+func fileFunctions() []*lang.Function {
+	return []*lang.Function{{
+		Name: "file", Params: []lang.Param{globParam()}, Result: text,
+		Doc: "the text of the last file that matches, which for a [document](outputs.md) is Markdown; else nil. " +
+			"A pattern with no `/` matches the base name, and one with a `/` the end of the path.",
+		Call: withFile(func(m *lang.Machine, a *artifact, _ []lang.Value) lang.Value {
+			content := a.text()
+			shown, _ := content.(string)
+			m.Clue = fileClue(a.File, shown)
+			return content
+		}),
+	}, {
+		Name: "exists", Params: []lang.Param{globParam()}, Result: boolean,
+		Doc: "whether the run produced a file that matches, of any kind",
+		Call: func(m *lang.Machine, args []lang.Value) lang.Value {
+			found, otherwise := lastFile(m, args[0].(glob))
+			if found != nil {
+				m.Clue = fileClue(found.File, "")
+			} else if !lang.IsNil(otherwise) {
+				return otherwise
+			}
+			return found != nil
+		},
+	}}
+}
+
+func globParam() lang.Param { return prepared("glob", compileGlob) }
+
+// withFile makes a function whose first argument is a pattern for a file.
+func withFile(call func(*lang.Machine, *artifact, []lang.Value) lang.Value) func(*lang.Machine, []lang.Value) lang.Value {
+	return func(m *lang.Machine, args []lang.Value) lang.Value {
+		found, otherwise := lastFile(m, args[0].(glob))
+		if found == nil {
+			return otherwise
+		}
+		return call(m, found, args[1:])
+	}
+}
+
+// lastFile returns the last file that matches, or else the nil or unknown value that stands for it.
+func lastFile(m *lang.Machine, pattern glob) (found *artifact, otherwise lang.Value) {
+	s := subjectOf(m)
+	m.Spend(len(s.Run.Files.Value))
+	for i := range slices.Backward(s.Run.Files.Value) {
+		if file := &s.Run.Files.Value[i]; pattern.matchesPath(file.Path) && !isOfficeLock(file.Path) {
+			return &artifact{file, s}, nil
+		}
+	}
+	// The account of a run is not one of its outputs, so only its own name finds it, and *.md does not.
+	if story := s.Run.Narrative; story != nil && path.Base(string(pattern)) == path.Base(story.Path) {
+		return &artifact{story, s}, nil
+	}
+	if !s.Run.Files.Known {
+		return nil, s.allFiles()
+	}
+	if i := slices.IndexFunc(s.Run.ShellFiles, pattern.matchesPath); i >= 0 {
+		return nil, &lang.Unknown{Why: "a shell command may have written " + s.Run.ShellFiles[i] + ", and the recording does not show its text"}
+	}
+	if why, incomplete := s.gap(transcripts.FactFiles); incomplete {
+		return nil, &lang.Unknown{Why: why}
+	}
+	return nil, lang.Nothing("no file matches %q", string(pattern))
+}
+
+// isOfficeLock recognises the file that Office keeps beside a document while someone has it open.
+func isOfficeLock(name string) bool {
+	return strings.HasPrefix(path.Base(name), "~$") && document.Is(name)
+}
+
+func (a *artifact) text() lang.Value {
+	if !document.Is(a.Path) {
+		return a.unlessStale(recordedOf(a.File, a.Text))
+	}
+	parsed := a.document()
+	if parsed.failure != nil {
+		return parsed.failure
+	}
+	return parsed.Text
+}
+
+// unlessStale returns unknown in place of a value if the missing part of a recording could have changed the file.
+func (a *artifact) unlessStale(value lang.Value) lang.Value {
+	if why, incomplete := a.subject.gap(transcripts.FactFiles); incomplete && a.File != a.subject.Run.Narrative {
+		return &lang.Unknown{Why: why}
+	}
+	return value
+}
+
+func fileClue(f *transcripts.File, content string) lang.Clue {
+	return lang.Clue{Position: f.Position, Turn: f.Turn, Texts: []string{f.Path + ":", content}, File: f}
+}
+
+func recordedOf[T any](f *transcripts.File, fact transcripts.Maybe[T]) lang.Value {
+	switch {
+	case fact.Known:
+		return fact.Value
+	case f.Content != nil:
+		return &lang.Unknown{Why: fmt.Sprintf("%s is not a text file or a document that rules can read; a probe can check it", f.Path)}
+	}
+	return &lang.Unknown{Why: "the recording does not show the whole text of " + f.Path}
 }

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"math"
 	"path"
-	"slices"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
@@ -14,20 +13,19 @@ import (
 	"github.com/rescore/rescore/rules/internal/values"
 )
 
-// Validator checks plain data against a schema.
+const bytesParsed = 8
+
+// Validator checks plain data against a schema. It gives up once its steps pass the limit.
 type Validator interface {
-	Validate(value any) error
+	ValidateWithin(value any, limit int) (steps int, err error)
 }
 
 func dataFunctions(bindings Bindings) []*lang.Function {
-	return []*lang.Function{{
-		Name: "file", Params: []lang.Param{prepared("glob", compileGlob)}, Result: text,
-		Doc:  "the text of the last file that matches; else nil. A pattern with no `/` matches the base name, and one with a `/` the end of the path.",
-		Call: lastFile,
-	},
+	return []*lang.Function{
 		parser("yaml", "YAML", values.YAML, "a mapping or a list; else nil, with the parser's message in the finding. Digits with a leading zero, such as `000001`, stay text."),
 		parser("json", "JSON", values.JSON, "a mapping or a list; else nil, with the parser's message in the finding"),
-		parser("csv", "CSV", values.CSV, "a list of mappings keyed by the header row; an empty cell is nil"),
+		parser("toml", "TOML", values.TOML, "a mapping; else nil, with the parser's message in the finding. Dates are text."),
+		parser("csv", "CSV", values.CSV, "a list of mappings keyed by the header row; an empty cell is nil. Commas, semicolons or tabs may separate the cells."),
 		{
 			Name: "schema", Params: []lang.Param{param("value", anything), written("path", bindings.Schema)}, Result: boolean,
 			Doc: "whether the value fits the JSON Schema in a local JSON or YAML file",
@@ -36,10 +34,12 @@ func dataFunctions(bindings Bindings) []*lang.Function {
 				if _, unknown := plain.(*lang.Unknown); unknown {
 					return plain
 				}
-				return args[1].(Validator).Validate(plain) == nil
+				steps, err := args[1].(Validator).ValidateWithin(plain, lang.MaxSteps)
+				m.Spend(steps)
+				return err == nil
 			},
 			Remark: func(args []lang.Value) string {
-				if err := args[1].(Validator).Validate(new(lang.Machine).Plain(args[0])); err != nil {
+				if _, err := args[1].(Validator).ValidateWithin(new(lang.Machine).Plain(args[0]), lang.MaxSteps); err != nil {
 					return err.Error()
 				}
 				return ""
@@ -54,20 +54,22 @@ func dataFunctions(bindings Bindings) []*lang.Function {
 }
 
 func parser(name, format string, parse func(string) (any, error), doc string) *lang.Function {
-	const bytesParsed = 8
 	return &lang.Function{
 		Name: name, Params: []lang.Param{param("text", text)}, Result: anything, Doc: doc, BytesPerStep: bytesParsed,
-		Call: func(_ *lang.Machine, args []lang.Value) lang.Value {
-			value, err := parse(args[0].(string))
-			switch {
-			case errors.Is(err, values.ErrLimit):
-				return &lang.Unknown{Why: fmt.Sprintf("the %s was not read: %v", format, err)}
-			case err != nil:
-				return lang.Nothing("the %s does not parse: %v", format, err)
-			}
-			return value
-		},
+		Call: func(_ *lang.Machine, args []lang.Value) lang.Value { return parsed(format, parse, args[0].(string)) },
 	}
+}
+
+// parsed returns the data in a text. It is nil if the text is at fault, and unknown if it is past a limit.
+func parsed(format string, parse func(string) (any, error), source string) lang.Value {
+	value, err := parse(source)
+	switch {
+	case errors.Is(err, values.ErrLimit):
+		return &lang.Unknown{Why: fmt.Sprintf("the %s was not read: %v", format, err)}
+	case err != nil:
+		return lang.Nothing("the %s does not parse: %v", format, err)
+	}
+	return value
 }
 
 func near(_ *lang.Machine, args []lang.Value) lang.Value {
@@ -99,22 +101,4 @@ func (g glob) matchesPath(recorded string) bool {
 		return g.matchesName(path.Base(recorded))
 	}
 	return g.matchesName(recorded) || glob("**/"+strings.TrimPrefix(string(g), "./")).matchesName(recorded)
-}
-
-func lastFile(m *lang.Machine, args []lang.Value) lang.Value {
-	s, pattern := subjectOf(m), args[0].(glob)
-	if !s.Run.Files.Known {
-		return s.allFiles()
-	}
-	m.Spend(len(s.Run.Files.Value))
-	for i := range slices.Backward(s.Run.Files.Value) {
-		if file := &s.Run.Files.Value[i]; pattern.matchesPath(file.Path) {
-			m.Clue = fileClue(file)
-			return ofFile(file, file.Text)
-		}
-	}
-	if i := slices.IndexFunc(s.Run.ShellFiles, pattern.matchesPath); i >= 0 {
-		return &lang.Unknown{Why: "a shell command may have written " + s.Run.ShellFiles[i] + ", and the recording does not show its text"}
-	}
-	return lang.Nothing("no file matches %q", string(pattern))
 }

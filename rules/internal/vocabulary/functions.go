@@ -16,7 +16,8 @@ type Bindings interface {
 
 // Functions returns the functions of the language, in the order of the manual.
 func Functions(bindings Bindings) []*lang.Function {
-	return slices.Concat(proseFunctions(), markdownFunctions(), dataFunctions(bindings), runFunctions(), observationFunctions(bindings))
+	return slices.Concat(proseFunctions(), markdownFunctions(), fileFunctions(), documentFunctions(), htmlFunctions(),
+		dataFunctions(bindings), runFunctions(), observationFunctions(bindings))
 }
 
 func param(name string, types ...lang.Type) lang.Param { return lang.Param{Name: name, Types: types} }

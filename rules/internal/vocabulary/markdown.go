@@ -1,28 +1,140 @@
 package vocabulary
 
 import (
+	"fmt"
+
+	"github.com/rescore/rescore/internal/wording"
 	"github.com/rescore/rescore/rules/internal/lang"
 	"github.com/rescore/rescore/rules/internal/prose"
+	"github.com/rescore/rescore/rules/internal/values"
+)
+
+const (
+	bytesOfMarkdown = 32
+	stepsForMapping = 10
+)
+
+var headings = newTable("heading", nil,
+	newField("text", text, "its words, with any numbering", func(h *prose.Heading) lang.Value { return h.Text }),
+	newField("level", number, "from 1 to 6", func(h *prose.Heading) lang.Value { return h.Level }),
+)
+
+var links = newTable("link", nil,
+	newField("url", text, "where it leads, as written", func(l *prose.Link) lang.Value { return l.URL }),
+	newField("text", text, "its words, or the address itself", func(l *prose.Link) lang.Value { return l.Text }),
 )
 
 func markdownFunctions() []*lang.Function {
 	return []*lang.Function{{
 		Name: "code", Params: []lang.Param{param("text", text), param("language", text)}, Result: text,
 		Doc:  "the last fenced block in that language (`yml` is `yaml`, `py` is `python`; `\"\"` is any); else nil",
-		Call: part(prose.Code, "there is no code block in %s"),
+		Call: part(prose.Code, func(_, language string) string { return "there is no code block in " + lang.Show(language) }),
+	}, {
+		Name: "blocks", Params: []lang.Param{param("text", text), param("language", text)}, Result: texts, BytesPerStep: bytesOfProse,
+		Doc: "every fenced block in that language",
+		Call: func(m *lang.Machine, args []lang.Value) lang.Value {
+			return textList(m, prose.Blocks(args[0].(string), args[1].(string)))
+		},
 	}, {
 		Name: "section", Params: []lang.Param{param("text", text), param("heading", text)}, Result: text, BytesPerStep: bytesOfProse,
-		Doc:  "the body of the Markdown section with that heading, whatever its case, numbering or emoji; else nil",
-		Call: part(prose.Section, "there is no section %s"),
-	}}
+		Doc: "the body of the Markdown section with that heading; else nil. Case, numbering, emoji, a label such as `Step 2:` " +
+			"and a subtitle are ignored, and `*` stands for any text.",
+		Call: part(prose.Section, noSection),
+	},
+		ofText("headings", lang.TypeList(headings.Type()), "the headings, in order", recordsOf(headings, prose.Headings)),
+		ofText("tables", lang.TypeList(lang.TypeList(lang.TypeMapping)), "each Markdown table, as a list of rows like those of `csv`", tableList),
+		ofText("links", lang.TypeList(links.Type()), "the links and bare web addresses outside code, without images", recordsOf(links, prose.Links)),
+		ofText("frontmatter", anything, "the YAML between two lines of `---` at the start, as a mapping; else nil", frontmatter),
+		ofText("paragraphs", texts, "the runs of prose between blank lines, without headings, tables and code",
+			func(m *lang.Machine, source string) lang.Value { return textList(m, prose.Paragraphs(source)) }),
+		ofText("sentences", texts, "the sentences of the paragraphs; an item of a list ends one",
+			func(m *lang.Machine, source string) lang.Value { return textList(m, prose.Sentences(source)) }),
+		ofText("language", text, "its ISO 639-1 code, such as `\"en\"` or `\"zh\"`, ignoring code and borrowed terms; unknown where that cannot be told", language),
+	}
 }
 
-// part makes a function that gives a named part of a text, or nil.
-func part(find func(text, name string) (string, bool), missing string) func(*lang.Machine, []lang.Value) lang.Value {
+// ofText makes a function of one text.
+func ofText(name string, result lang.Type, doc string, call func(*lang.Machine, string) lang.Value) *lang.Function {
+	return &lang.Function{
+		Name: name, Params: []lang.Param{param("text", text)}, Result: result, Doc: doc, BytesPerStep: bytesOfMarkdown,
+		Call: func(m *lang.Machine, args []lang.Value) lang.Value { return call(m, args[0].(string)) },
+	}
+}
+
+func textList(m *lang.Machine, found []string) lang.Value {
+	m.Spend(len(found))
+	return lang.ListOf(found)
+}
+
+func recordsOf[T any](t *table[T], find func(string) []T) func(*lang.Machine, string) lang.Value {
+	return func(m *lang.Machine, source string) lang.Value {
+		found := find(source)
+		m.Spend(len(found))
+		return t.list(len(found), func(i int) T { return found[i] })
+	}
+}
+
+func tableList(m *lang.Machine, source string) lang.Value {
+	all := []lang.Value{}
+	for _, table := range prose.Tables(source) {
+		names, err := values.ColumnNames(table[0])
+		if err != nil {
+			return &lang.Unknown{Why: fmt.Sprintf("the table was not read: %v", err)}
+		}
+		rows := make([]lang.Value, len(table)-1)
+		m.Spend(len(rows) * (stepsForMapping + len(names)))
+		for i := range rows {
+			rows[i] = values.Row(names, table[i+1])
+		}
+		all = append(all, rows)
+	}
+	return all
+}
+
+func frontmatter(m *lang.Machine, source string) lang.Value {
+	yaml, found := prose.Frontmatter(source)
+	if !found {
+		return lang.Nothing("the text does not begin with front matter")
+	}
+	if yaml == "" {
+		return map[string]lang.Value{}
+	}
+	m.Spend(len(yaml) / bytesParsed)
+	return parsed("front matter", values.YAML, "\n"+yaml) // the added line keeps the numbers of lines as the file has them
+}
+
+func language(m *lang.Machine, source string) lang.Value {
+	const stepsForTrigrams = 500
+	m.Spend(stepsForTrigrams)
+	switch code, hasWords := prose.Language(source); {
+	case !hasWords:
+		return lang.Nothing("the text has no words outside code")
+	case code == "":
+		return &lang.Unknown{Why: "the text is too short or too mixed to tell its language"}
+	default:
+		return code
+	}
+}
+
+func noSection(source, heading string) string {
+	const mostHeadings = 8
+	var titles []string
+	for _, h := range prose.Headings(source) {
+		titles = append(titles, lang.Show(wording.Clip(h.Text, 40)))
+	}
+	if len(titles) == 0 {
+		return "there is no section " + lang.Show(heading)
+	}
+	return fmt.Sprintf("there is no section %s, only %s", lang.Show(heading), wording.FirstFew(titles, mostHeadings))
+}
+
+// part makes a function that gives a named part of a text, or nil with the reason that missing gives.
+func part(find func(text, name string) (string, bool), missing func(text, name string) string) func(*lang.Machine, []lang.Value) lang.Value {
 	return func(m *lang.Machine, args []lang.Value) lang.Value {
-		found, ok := find(args[0].(string), args[1].(string))
+		source, name := args[0].(string), args[1].(string)
+		found, ok := find(source, name)
 		if !ok {
-			return lang.Nothing(missing, lang.Show(args[1]))
+			return lang.Nothing("%s", missing(source, name))
 		}
 		if s := subjectOf(m); m.Clue.Position.Source == "" || m.Clue.Position == s.Run.Position {
 			s.pointAt(found)

@@ -34,6 +34,7 @@ func reference() string {
 	}{
 		{"run", &runs.Shape}, {"case", &cases.Shape}, {"turn", &turns.Shape}, {"call", &calls.Shape}, {"artifact", &artifacts.Shape},
 		{"tokens", &usages.Shape}, {"grades[i]", &grades.Shape}, {"probe(name)", &probes.Shape}, {"judge(name)", &judges.Shape},
+		{"asks(turn)[i]", &asks.Shape}, {"headings(text)[i]", &headings.Shape}, {"links(text)[i]", &links.Shape}, {"cell(glob, address)", &cells.Shape}, {"select(html, css)[i]", &elements.Shape},
 	} {
 		for _, f := range owner.shape.Fields {
 			row(owner.name+"."+f.Name, f.Type, f.Doc)
