@@ -2,13 +2,11 @@ package engine
 
 import (
 	"cmp"
-	"fmt"
+	"strconv"
 	"strings"
 
 	"github.com/cespare/xxhash/v2"
-	"golang.org/x/text/unicode/norm"
 
-	"github.com/rescore/rescore/internal/wording"
 	"github.com/rescore/rescore/rules"
 	"github.com/rescore/rescore/transcripts"
 )
@@ -55,7 +53,7 @@ func scoreRun(suite *rules.Suite, recording *transcripts.Run, options *Options) 
 	}
 	prompt := recording.Prompt.Value
 	if run.Unlabelled() && prompt != "" {
-		run.PromptHash = fmt.Sprintf("%016x", xxhash.Sum64String(norm.NFC.String(wording.OneLine(prompt))))
+		run.PromptHash = hashPrompt(prompt)
 	}
 	if c := judgement.Case; c != nil {
 		if c.ID != run.Case {
@@ -67,6 +65,11 @@ func scoreRun(suite *rules.Suite, recording *transcripts.Run, options *Options) 
 		run.Prompt = strings.Clone(strings.ToValidUTF8(prompt[:min(len(prompt), longestPrompt)], ""))
 	}
 	return run
+}
+
+// hashPrompt ignores line endings and the space around a prompt. It runs for every row of a data set, so it does no more.
+func hashPrompt(prompt string) string {
+	return strconv.FormatUint(xxhash.Sum64String(strings.ReplaceAll(strings.TrimSpace(prompt), "\r\n", "\n")), 16)
 }
 
 // keptFacts clones the texts that outlive the recording, and leaves the conversation behind.
