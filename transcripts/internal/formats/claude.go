@@ -216,7 +216,7 @@ func (c *claudeLog) typed(content tape.Value, parent string) {
 		c.caveat, c.forked = false, false
 	case strings.HasPrefix(trimmed, skillBody):
 		c.injected(content)
-	case isBuiltIn(trimmed):
+	case isBuiltIn(firstWord(trimmed)):
 	case human:
 		c.pending, c.caveat, c.forked = nil, false, c.caveat && strings.HasPrefix(trimmed, "/")
 		c.prompt(text, parent)

@@ -27,7 +27,7 @@ func (s *claudeSession) followAgents(details, content tape.Value) {
 			s.agents[id] = false
 		}
 	case hasAnyPrefix(head, "<command-name>", "<bash-input>"):
-		s.ranCommand = true
+		s.interactive = true
 	}
 }
 

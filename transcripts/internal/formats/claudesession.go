@@ -18,8 +18,7 @@ type claudeSession struct {
 	agents map[string]bool
 	// hasSidechain is set where subagents are logged among the session's own lines, as in version 1.
 	hasSidechain bool
-	// ranCommand is set by a command that the human ran locally, and compacted by a compaction.
-	ranCommand, compacted bool
+	compacted    bool
 
 	// isCopy is set for a session that starts with the lines of another, and lacksStart for one that starts with their summary.
 	isCopy, lacksStart bool
@@ -100,6 +99,7 @@ func (s *claudeSession) add(line tape.Value) {
 
 func (s *claudeSession) begin(line tape.Value) {
 	s.sessionID, s.firstLine = line.Get("sessionId").Text(), line.Get("uuid").Text()
+	s.interactive = hasAnyPrefix(line.Get("entrypoint").Text(), "cli", "claude-vscode", "claude-desktop")
 	s.isCopy = line.Get("sessionKind").Text() == "bg"
 	s.orphan = line.Get("isSidechain").IsTrue() && !s.nested && line.Has("agentId")
 	s.belongsElsewhere = s.orphan && s.in.Kin.claudeParentIsRead(s.in.Path, s.sessionID)
@@ -114,7 +114,7 @@ func (s *claudeSession) system(line tape.Value) {
 		s.clock.settle(line.Get("durationMs"))
 		s.working = false
 	case "local_command":
-		s.ranCommand = true
+		s.interactive = true
 		s.localOutput(line.Get("content").Text())
 	case "compact_boundary":
 		s.compacted = true
@@ -166,8 +166,7 @@ func (s *claudeSession) finish() *transcripts.Run {
 		paths = s.in.Kin.claudeSubagents(s.in.Path, s.sessionID)
 	}
 	missing := s.readSubagents(paths, s.stated < own || s.state.tokens == nil)
-	// Opening Claude Code only to change a setting leaves a log too.
-	if s.idle = s.Len() == 0 && s.ranCommand && !s.in.Named && !s.Run.Damaged; s.idle || s.silent() {
+	if s.silent() {
 		return nil
 	}
 	if metered := s.spend(own, paths); missing && metered {

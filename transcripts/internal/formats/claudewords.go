@@ -111,3 +111,8 @@ func isBuiltIn(command string) bool {
 	return slices.Contains([]string{"/clear", "/compact", "/config", "/context", "/cost", "/exit", "/export", "/help", "/login",
 		"/logout", "/mcp", "/model", "/permissions", "/quit", "/rename", "/resume", "/rewind", "/status", "/usage"}, command)
 }
+
+func firstWord(text string) string {
+	word, _, _ := strings.Cut(text, " ")
+	return word
+}

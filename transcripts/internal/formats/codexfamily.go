@@ -29,6 +29,7 @@ func (c *codexRollout) begin(meta tape.Value) {
 	c.replay.active = c.replay.ownOrdinal > 0 || meta.Get("forked_from_id").IsSet() && !meta.Get("history_base").IsSet()
 
 	parent, source := codexParent(meta), meta.Get("source")
+	c.interactive = source.Text() == "cli" || source.Text() == "vscode"
 	c.hasParent, c.wasSpawned = parent != "", source.Get("subagent").Has("thread_spawn")
 	// In a joined file only the first rollout can be left to another reader, since no other would find the rest.
 	isFirst := c.At.Line <= 1

@@ -33,6 +33,8 @@ type logDraft struct {
 	refused bool
 	// idle is set for a log that an agent wrote without making any attempt. It is no run, and no problem.
 	idle bool
+	// interactive is set by a sign that a person, and not a program, was using the agent.
+	interactive bool
 }
 
 func newLogDraft(in *Input, format string) logDraft { return logDraft{draft: newDraft(in, format, 0)} }
@@ -70,12 +72,15 @@ func (l *logDraft) record() transcripts.Text {
 	return transcripts.Lazy("", func(string) string { return "[" + strings.Join(lines, ",") + "]" })
 }
 
-// silent reports a log in which nothing was said or done.
+// silent reports a log in which nothing was said or done. That is a problem, unless a person had the agent open:
+// they leave such a log whenever they quit without a prompt.
 func (l *logDraft) silent() bool {
 	if l.Len() > 0 {
 		return false
 	}
-	l.damage(l.in.problem(l.Run.Position.Line, "this %s log holds no conversation; remove it", l.Run.Format))
+	if l.idle = l.interactive && !l.in.Named && !l.Run.Damaged; !l.idle {
+		l.damage(l.in.problem(l.Run.Position.Line, "this %s log holds no conversation; remove it", l.Run.Format))
+	}
 	return true
 }
 
@@ -117,6 +122,7 @@ func (f *file) readLog(format *format) {
 	})
 	if last != nil {
 		f.submit(finishLog(last, ordinal).alone(ordinal == 0))
+		f.idle = ordinal == 0 && last.base().idle
 	}
 }
 
