@@ -2,105 +2,161 @@ package archive
 
 import (
 	"cmp"
+	"path"
 	"path/filepath"
 	"strings"
+
+	"golang.org/x/text/unicode/norm"
 
 	"github.com/rescore/rescore/transcripts"
 	"github.com/rescore/rescore/transcripts/internal/tape"
 	"github.com/rescore/rescore/transcripts/internal/workspace"
 )
 
-// labelling is what the runs of a source are called, as far as its path tells.
-type labelling struct {
+// source is a file, a pipe, or a run that has no recording, with what its runs are called.
+type source struct {
+	*workspace.Source
+	// isPipe is set for standard input too, whose Recording is "".
+	isPipe bool
+
 	// id and reviewID are those of the source's run, if it has only one.
 	id, reviewID string
+	iteration    string
 	// fromLayout is empty where there is no layout, and where it does not fit, which sets misfit.
 	fromLayout transcripts.Labels
 	misfit     bool
-	iteration  string
 	reviews    *workspace.Reviews
+
+	tally
 }
 
-// label works out each source's labelling. Given reviews, which may be nil, replace those in the archive.
-func (f *finder) label(layout *layout, given *workspace.Reviews) {
-	mixed := f.mixedRounds()
-	iterations := map[string]string{}
-	shared, present := map[string]bool{}, map[string]bool{}
-	for _, s := range f.sources {
-		path, folder := s.path, ""
-		if s.place.Run != nil {
-			path, folder = s.place.Run.Path, s.place.Run.Path
-		}
-		if s.id, s.reviewID, s.reviews = s.name, s.name, given; s.pipe {
-			continue
-		}
-		s.id = f.tree.Source(path)
-		if layout != nil {
-			var fits bool
-			s.fromLayout, fits = layout.match(filepath.ToSlash(string(f.tree.Root)), filepath.ToSlash(s.path), filepath.ToSlash(folder))
-			s.misfit = !fits
-		}
-		if s.iteration = s.place.Iteration; mixed[s.place.Round] && s.fromLayout.Case == "" {
-			s.iteration = f.tree.Source(s.place.Round)
-		}
-		s.iteration = cmp.Or(s.fromLayout.Iteration, s.iteration)
+// name is the source's name in positions. It also decides which shard the source belongs to.
+func (s *source) name() string { return s.Position.Source }
 
-		from := f.tree.ReviewBase(s.place)
-		s.reviewID = strings.ReplaceAll(workspace.Root(from).Source(path), "/", "-")
-		if given == nil {
-			s.reviews = f.tree.ReviewsIn(from)
-		}
-		if other, seen := iterations[s.reviewID]; seen && other != s.iteration {
-			shared[s.reviewID] = true
-		}
-		iterations[s.reviewID], present[s.iteration] = s.iteration, true
+func (s *scan) newPipe(path string) *source {
+	name := stdinName
+	if path != "" {
+		name = filepath.Base(path)
 	}
-	if given != nil {
-		if !present[given.Iteration] {
-			given.Iteration = ""
-		}
-		given.Withhold(func(runID string) bool { return shared[runID] })
+	return &source{
+		Source: &workspace.Source{Position: transcripts.Position{Source: name}, Recording: path, Named: true, Place: &workspace.Place{}},
+		isPipe: true, id: name, reviewID: name, reviews: s.given,
 	}
+}
+
+// label works out what the runs of each source are called, as far as its path tells, and where their reviews are.
+func (s *scan) label() {
+	root, mixed := s.plan.Root, mixedRounds(s.plan.Sources)
+	for _, found := range s.plan.Sources {
+		source, place := &source{Source: found, id: root.Source(found.Path), reviews: s.given}, found.Place
+		if s.layout != nil {
+			source.fit(s.layout, root)
+		}
+		iteration := place.Iteration
+		if mixed[place.Round()] && source.fromLayout.Case == "" {
+			iteration = root.Source(place.Round())
+		}
+		if place.Variant != "" && source.fromLayout.Case == "" {
+			iteration = path.Join(iteration, place.Variant)
+		}
+		source.iteration = norm.NFC.String(cmp.Or(source.fromLayout.Iteration, iteration))
+
+		base := s.plan.ReviewBase(place)
+		source.reviewID = strings.ReplaceAll(workspace.Root(base).Source(found.Path), "/", "-")
+		if s.given == nil {
+			source.reviews = s.plan.ReviewsIn(base, source.iteration)
+		}
+		s.sources = append(s.sources, source)
+	}
+	if s.given != nil {
+		s.withholdAmbiguousReviews()
+	}
+}
+
+// fit matches the layout against the source's file and its folder.
+func (s *source) fit(l *layout, root workspace.Root) {
+	file, folder := s.Recording, ""
+	if s.Parts != nil {
+		if file = cmp.Or(file, s.Parts.Answer()); s.Path != file {
+			folder = s.Path
+		}
+	}
+	labels, fits := l.match(filepath.ToSlash(string(root)), filepath.ToSlash(file), filepath.ToSlash(folder))
+	s.fromLayout, s.misfit = labels, !fits
+}
+
+// withholdAmbiguousReviews keeps a given review from runs of several iterations that it names equally well.
+func (s *scan) withholdAmbiguousReviews() {
+	iterations, shared, present := map[string]string{}, map[string]bool{}, map[string]bool{}
+	for _, source := range s.sources {
+		if other, seen := iterations[source.reviewID]; seen && other != source.iteration {
+			shared[source.reviewID] = true
+		}
+		iterations[source.reviewID], present[source.iteration] = source.iteration, true
+	}
+	if !present[s.given.Iteration] {
+		s.given.Iteration = ""
+	}
+	s.given.Withhold(func(runID string) bool { return shared[runID] })
 }
 
 // mixedRounds returns the folders of cases whose runs would be pooled as repeats of one another's: the iterations of
-// two workspaces, or rounds that are not called iteration-N.
-func (f *finder) mixedRounds() map[string]bool {
-	mixed, rounds := map[string]bool{}, map[[3]string]string{}
-	for _, s := range f.sources {
-		if p := s.place; p.Round != "" {
-			key := [3]string{p.Iteration, p.Case, p.Arm}
-			if round, seen := rounds[key]; seen && round != p.Round {
-				mixed[round], mixed[p.Round] = true, true
+// two workspaces, a folder for each model, or rounds that are not called iteration-N.
+func mixedRounds(sources []*workspace.Source) map[string]bool {
+	mixed, rounds := map[string]bool{}, map[[4]string]string{}
+	for _, s := range sources {
+		if p := s.Place; p.Round() != "" {
+			key := [4]string{p.Iteration, p.Variant, p.Case, p.Arm}
+			if round, seen := rounds[key]; seen && round != p.Round() {
+				mixed[round], mixed[p.Round()] = true, true
 			}
-			rounds[key] = p.Round
+			rounds[key] = p.Round()
 		}
 	}
 	return mixed
 }
 
 // identify gives a run its id, labels and review. The layout beats the recording, which beats the folders.
+// Key tells the run from the others in its file, and is "" where it is the only one.
 func (s *source) identify(run *transcripts.Run, key string) {
 	run.ID, run.ReviewID = s.id, s.reviewID
-	place := s.place
-	folderCase := place.Case
+	place, composed := s.Place, norm.NFC.String
+	folderCase := composed(place.Case)
 	if key != "" {
-		run.ID, run.ReviewID = s.name+"#"+key, s.reviewID+"#"+strings.ReplaceAll(key, "/", "-")
-		folderCase = "" // the rows of a data set are not repeats of one case
+		run.ID, run.ReviewID = s.name()+"#"+key, s.reviewID+"#"+strings.ReplaceAll(key, "/", "-")
+		folderCase = "" // The rows of a data set are not repeats of one case.
 	}
-	run.Case = cmp.Or(s.fromLayout.Case, run.Case, folderCase, run.ID)
-	run.Arm = cmp.Or(s.fromLayout.Arm, run.Arm, place.Arm, transcripts.DefaultArm)
-	run.Repeat = cmp.Or(s.fromLayout.Repeat, run.Repeat, place.Repeat, "1")
+	run.Case = composed(cmp.Or(s.fromLayout.Case, run.Case, folderCase, run.ID))
+	run.Arm = composed(cmp.Or(s.fromLayout.Arm, run.Arm, place.Arm, transcripts.DefaultArm))
+	run.Repeat = composed(cmp.Or(s.fromLayout.Repeat, run.Repeat, place.Repeat, "1"))
 	run.Iteration = s.iteration
-	run.Skill = cmp.Or(run.Skill, place.Eval.Skill)
-	if run.Case == place.Case {
-		run.CaseAliases = place.Eval.Aliases
-		if !run.Prompt.Known && place.Eval.Prompt != "" {
-			var digest tape.Digest
-			digest.AddText(run.Hash)
-			digest.AddText(place.Eval.Prompt)
-			run.Prompt, run.Hash = transcripts.Known(place.Eval.Prompt), digest.Sum()
+	if eval := place.Eval; eval != nil {
+		if run.Skill = cmp.Or(run.Skill, eval.Skill); run.Case == place.Case {
+			run.CaseAliases = eval.Aliases
+			s.addPrompt(run, eval)
 		}
 	}
 	run.Feedback = s.reviews.Of(run)
+}
+
+// addPrompt gives a run whose recording has no prompt the one that its harness noted, which is then part of its hash.
+func (s *source) addPrompt(run *transcripts.Run, eval *workspace.Eval) {
+	if eval.Prompt == "" {
+		return
+	}
+	withPrompt := func(hash string) string {
+		var digest tape.Digest
+		digest.AddText(hash)
+		digest.AddText(eval.Prompt)
+		return digest.Sum()
+	}
+	if run.FormerHash != "" && !eval.PromptIsNew && (!run.Prompt.Known || s.Parts != nil && s.Parts.IsNarrated()) {
+		run.FormerHash = withPrompt(run.FormerHash)
+	}
+	if !run.Prompt.Known {
+		if eval.PromptIsNew {
+			run.FormerHash = cmp.Or(run.FormerHash, run.Hash)
+		}
+		run.Prompt, run.Hash = transcripts.Known(eval.Prompt), withPrompt(run.Hash)
+	}
 }

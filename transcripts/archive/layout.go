@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rescore/rescore/internal/arms"
 	"github.com/rescore/rescore/transcripts"
 	"github.com/rescore/rescore/transcripts/internal/formats"
-	"github.com/rescore/rescore/transcripts/internal/workspace"
 )
 
 // CheckLayout reports what is wrong with a layout. A layout matches the end of a run's path, and holds the
@@ -26,6 +26,8 @@ type layout struct {
 	patterns [2]*regexp.Regexp
 	// namesFile is set where the last part has an extension.
 	namesFile bool
+	// withoutFile is the layout less its last part, for a run folder that has lost that file. It may be nil.
+	withoutFile *layout
 }
 
 func parseLayout(text string) (*layout, error) {
@@ -65,14 +67,28 @@ func parseLayout(text string) (*layout, error) {
 		return nil, fmt.Errorf("layout %q labels nothing; use {case}, {arm}, {repeat} or {iteration}", text)
 	}
 	l := &layout{text: text, namesFile: strings.Contains(path.Base(clean), ".")}
-	for i, arms := range []string{strings.Join(workspace.ArmNames(), "|"), "[^/]+"} {
+	for i, arm := range []string{strings.Join(arms.Names(), "|"), "[^/]+"} {
 		var err error
-		source := strings.ReplaceAll(pattern.String(), "(?P<arm>[^/]+)", "(?P<arm>"+arms+")")
+		source := strings.ReplaceAll(pattern.String(), "(?P<arm>[^/]+)", "(?P<arm>"+arm+")")
 		if l.patterns[i], err = regexp.Compile("(?is)/" + source + "$"); err != nil {
 			return nil, fmt.Errorf("layout %q: %w", text, err)
 		}
 	}
+	if l.namesFile && strings.Contains(clean, "/") {
+		l.withoutFile, _ = parseLayout(path.Dir(clean)) // It may label nothing, and then no folder fits.
+	}
 	return l, nil
+}
+
+// namesText reports a layout that ends in a kind of file that is no recording as a rule, such as "{case}/output.md".
+func (l *layout) namesText() bool {
+	extension := strings.ToLower(path.Ext(formats.Unpacked(l.text)))
+	return l.namesFile && !strings.ContainsAny(extension, "*{") && !strings.Contains(extension, "json") && extension != ".eval"
+}
+
+// namesOneFile reports a layout whose last part is a plain name, so that a folder has only one file that fits.
+func (l *layout) namesOneFile() bool {
+	return !strings.ContainsAny(l.text[strings.LastIndexAny(l.text, `/\`)+1:], "*{")
 }
 
 // match labels a run from the path of its file or that of its run folder, either of which may be "".
@@ -82,11 +98,10 @@ func (l *layout) match(root, file, folder string) (transcripts.Labels, bool) {
 	candidates := []string{plain, file}
 	switch {
 	case l.namesFile && file == "":
-		parent, err := parseLayout(path.Dir(l.text)) // a run folder that has lost its transcript
-		if err != nil || parent == nil {
+		if l.withoutFile == nil {
 			return transcripts.Labels{}, false
 		}
-		return parent.match(root, "", folder)
+		return l.withoutFile.match(root, "", folder)
 	case strings.HasSuffix(l.text, "*"):
 		candidates = append(candidates, folder+"/")
 	case !l.namesFile:

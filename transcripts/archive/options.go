@@ -1,4 +1,7 @@
 // Package archive finds recordings, recognises each by its content and streams the runs in them.
+//
+// Start at [Scan]. It expands the user's paths (paths.go), has package workspace decide which files make up each run,
+// labels those sources (labels.go, layout.go), and reads them on several cores but in order (pipeline.go).
 package archive
 
 import (
@@ -9,7 +12,7 @@ import (
 
 // Options say where recordings are and how to read them.
 type Options struct {
-	// Paths are files, folders, globs, or "-" for Stdin.
+	// Paths are files, folders, .zip or .tar.gz files, globs, or "-" for Stdin.
 	Paths []string
 	Stdin io.Reader
 	// Layout labels runs from their paths, as in "{arm}/{case}_run{repeat}.jsonl".
@@ -26,6 +29,20 @@ type Options struct {
 	Workers int
 	// Progress, if set, is told how many bytes of the files found are read. Total is 0 where it is not known.
 	Progress func(done, total int64)
+	// Account, if set, is told after the scan what each file under the paths was taken for, in the order of their names.
+	Account func(File)
+}
+
+// File says what a scan took one file for.
+type File struct {
+	// Path is absolute, and Source is the name that positions give the file.
+	Path, Source string
+	// Use is a few words for people, such as "grading", "output", "recording (claude-session)" or "passed over".
+	Use string
+	// Run is the id of the run that the file belongs to. It is empty where there is none, and where there are several.
+	Run string
+	// RunFolder is the absolute path of that run's folder. It is empty for a run that has no folder of its own.
+	RunFolder string
 }
 
 // Fields are gjson paths that say where a run's parts are in JSON of any other shape.
@@ -44,6 +61,8 @@ type Shard struct {
 type Summary struct {
 	// Problems are in the order of their positions.
 	Problems []transcripts.Problem
-	// PassedOver counts the files in folders that are no recordings. Each belongs to one shard.
+	// PassedOver counts the files in folders that are no part of any run. Each belongs to one shard.
 	PassedOver int
+	// Reviews holds every entry of the feedback that was read, whether or not a run got it.
+	Reviews []transcripts.Review
 }

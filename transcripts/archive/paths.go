@@ -11,83 +11,107 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"github.com/rescore/rescore/transcripts/internal/formats"
 	"github.com/rescore/rescore/transcripts/internal/records"
+	"github.com/rescore/rescore/transcripts/internal/storage"
 	"github.com/rescore/rescore/transcripts/internal/workspace"
 )
 
-// start is a file or folder from which recordings are sought.
-type start struct {
-	path string
-	mode fs.FileMode
-	// named is false for the match of a glob.
-	named bool
+// paths is the user's paths, expanded. All are absolute.
+type paths struct {
+	// root is the deepest folder that holds all the starts. A glob counts as the folder before its first wildcard, so
+	// that ids do not depend on what it happens to match.
+	root   string
+	starts []workspace.Start
+	// pipes can be read only once, and lie in no archive.
+	pipes []string
 }
 
-// resolve expands the user's paths. The root is the deepest folder that holds them all, and a glob counts as the
-// folder before its first wildcard, so that ids do not depend on what it happens to match.
-func resolve(paths []string) (root string, starts []start, err error) {
-	for _, given := range paths {
-		if given == "-" {
+const wildcards = "*?[{"
+
+func resolve(disk *storage.FS, given []string) (paths, error) {
+	var found paths
+	for _, path := range given {
+		if path == "-" {
 			continue
 		}
-		base, found, err := expand(given)
-		if err != nil {
-			return "", nil, err
-		}
-		if starts = append(starts, found...); base == "" {
-			continue
-		}
-		if root == "" {
-			root = base
-		}
-		for !contains(root, base) && filepath.Dir(root) != root {
-			root = filepath.Dir(root)
+		if err := found.add(disk, path); err != nil {
+			return paths{}, err
 		}
 	}
-	slices.SortStableFunc(starts, func(a, b start) int { return strings.Compare(a.path, b.path) })
-	return root, starts, nil
+	slices.SortStableFunc(found.starts, func(a, b workspace.Start) int { return strings.Compare(a.Path, b.Path) })
+	return found, nil
 }
 
-func expand(given string) (base string, starts []start, err error) {
+func (p *paths) add(disk *storage.FS, given string) error {
 	absolute, err := filepath.Abs(given)
 	if err != nil {
-		return "", nil, err
+		return err
 	}
 	info, err := os.Stat(absolute)
 	switch {
-	case err == nil && info.IsDir():
-		return absolute, []start{{absolute, info.Mode(), true}}, nil
-	case err == nil && !info.Mode().IsRegular(): // a pipe is in no archive
-		return "", []start{{absolute, info.Mode(), true}}, nil
-	case err == nil:
-		return filepath.Dir(absolute), []start{{absolute, info.Mode(), true}}, nil
-	case errors.Is(err, fs.ErrNotExist) && !strings.ContainsAny(given, "*?[{"):
-		return "", nil, fmt.Errorf("%s: no such file or folder", given)
-	case !strings.ContainsAny(given, "*?[{"):
-		return "", nil, fmt.Errorf("%s: %s", given, records.Cause(err))
+	case err != nil && strings.ContainsAny(given, wildcards):
+		return p.addMatches(given, absolute)
+	case errors.Is(err, fs.ErrNotExist):
+		return fmt.Errorf("%s: no such file or folder", given)
+	case err != nil:
+		return fmt.Errorf("%s: %s", given, records.Cause(err))
+	case info.IsDir():
+		p.addStart(absolute, workspace.Start{Path: absolute, Mode: fs.ModeDir, Named: true})
+	case !info.Mode().IsRegular():
+		p.pipes = append(p.pipes, absolute)
+	case mountsAsFolder(disk, absolute):
+		top := workspace.TopOfBundle(disk, absolute)
+		p.addStart(top, workspace.Start{Path: top, Mode: fs.ModeDir, Named: true})
+	default:
+		p.addStart(filepath.Dir(absolute), workspace.Start{Path: absolute, Named: true})
 	}
+	return nil
+}
 
-	base, pattern := doublestar.SplitPattern(filepath.ToSlash(filepath.Clean(given)))
-	if base, err = filepath.Abs(filepath.FromSlash(base)); err != nil {
-		return "", nil, err
+// mountsAsFolder opens a .zip or .tar.gz that is not itself a recording. If that fails, the survey reports why.
+func mountsAsFolder(disk *storage.FS, path string) bool {
+	_, isBundle := storage.BundleStem(filepath.Base(path))
+	isZip := strings.EqualFold(filepath.Ext(path), ".zip")
+	return isBundle && (!isZip || formats.Rank(formats.Sniff(&formats.Input{Path: path})) == 0) && disk.Mount(path) == nil
+}
+
+// addStart widens the root until it holds base.
+func (p *paths) addStart(base string, start workspace.Start) {
+	if p.starts = append(p.starts, start); p.root == "" {
+		p.root = base
 	}
-	matches, err := doublestar.Glob(os.DirFS(base), pattern, doublestar.WithNoFollow())
+	for !workspace.Contains(p.root, base) && filepath.Dir(p.root) != p.root {
+		p.root = filepath.Dir(p.root)
+	}
+}
+
+// addMatches expands a glob. Leading folders that exist as they are spelt are no pattern, even with a "[" in their names.
+func (p *paths) addMatches(given, absolute string) error {
+	base := filepath.Dir(absolute)
+	for strings.ContainsAny(base, wildcards) {
+		if info, err := os.Stat(base); err == nil && info.IsDir() || filepath.Dir(base) == base {
+			break
+		}
+		base = filepath.Dir(base)
+	}
+	pattern, err := filepath.Rel(base, absolute)
 	if err != nil {
-		return "", nil, fmt.Errorf("%s: %w", given, err)
+		return err
 	}
+	matches, err := doublestar.Glob(os.DirFS(base), filepath.ToSlash(pattern), doublestar.WithNoFollow())
+	if err != nil {
+		return fmt.Errorf("%s: %w", given, err)
+	}
+	before := len(p.starts)
 	for _, match := range matches {
 		path := filepath.Join(base, filepath.FromSlash(match))
 		if info, err := os.Stat(path); err == nil && !slices.ContainsFunc(strings.Split(match, "/"), workspace.IsClutter) {
-			starts = append(starts, start{path, info.Mode(), false})
+			p.addStart(base, workspace.Start{Path: path, Mode: info.Mode()})
 		}
 	}
-	if len(starts) == 0 {
-		return "", nil, fmt.Errorf("%s: the pattern matches no file", given)
+	if len(p.starts) == before {
+		return fmt.Errorf("%s: the pattern matches no file", given)
 	}
-	return base, starts, nil
-}
-
-func contains(dir, path string) bool {
-	relative, err := filepath.Rel(dir, path)
-	return err == nil && filepath.IsLocal(relative)
+	return nil
 }

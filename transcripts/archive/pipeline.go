@@ -3,92 +3,178 @@ package archive
 import (
 	"context"
 	"fmt"
-	"os"
-	"runtime"
-	"sync"
 	"sync/atomic"
 
 	"github.com/rescore/rescore/transcripts"
 	"github.com/rescore/rescore/transcripts/internal/formats"
-	"github.com/rescore/rescore/transcripts/internal/tape"
 )
 
-// pipeline has readers that cut sources into parts, workers that turn parts into results, and the caller's goroutine,
-// which collects the parts in order. Bounded queues between them keep memory flat.
+// pipeline reads sources on several cores and hands their results over in order.
+//
+// The sources are divided into tasks. A reader cuts each task into pieces, and each piece is worked on as soon as a
+// core is free (reading.go). Meanwhile [pipeline.run] walks through the tasks and their pieces in order, and waits for
+// each piece in turn. Every queue is bounded, so memory stays flat.
 type pipeline[T any] struct {
-	opts Options
+	*scan
 	work func(*transcripts.Run) T
 	emit func(T) error
-	// readAll reads other shards' logs too.
-	readAll bool
 
+	// stopped is closed when the scan is over, for whatever reason.
 	stopped <-chan struct{}
-	kin     *formats.Kin
-	parts   chan *part[T]
-	bytes   atomic.Int64
-	summary Summary
+	// cores holds a token for each piece that is being worked on.
+	cores chan struct{}
+	kin   *formats.Kin
+
+	bytesRead  atomic.Int64
+	bytesTotal int64
+	problems   []transcripts.Problem
 }
 
-// How far the queues reach ahead of the collector, for each worker.
+// task is one file to read, or several runs that have no recording and are too small to be worth a task each.
+type task[T any] struct {
+	sources []*source
+	// pieces is closed after the last.
+	pieces chan *piece[T]
+}
+
+// piece is a part of one source. Its results and problems may be read once ready is closed.
+type piece[T any] struct {
+	source   *source
+	ready    chan struct{}
+	results  []T
+	problems []transcripts.Problem
+	// reached is set for a piece that has no content. It is closed when all before it have been handed over.
+	reached chan struct{}
+}
+
 const (
-	sourcesAhead = 16
-	partsAhead   = 4
+	// tasksAhead and piecesAhead are how far the readers may get ahead, for each core.
+	tasksAhead  = 16
+	piecesAhead = 4
+	runsPerTask = 16
+	// maxProblems is the most that are listed for one source.
+	maxProblems = 100
 )
 
-// maxProblems is the most that are listed for one source.
-const maxProblems = 100
-
-func (p *pipeline[T]) run(ctx context.Context, found *finder) error {
-	workers := p.opts.Workers
-	if workers <= 0 {
-		workers = runtime.GOMAXPROCS(0)
-	}
-	var files []string
-	for _, s := range found.sources {
-		files = append(files, s.path)
-	}
-	p.kin, p.parts = formats.NewKin(string(found.tree.Root), files), make(chan *part[T], workers)
-
-	// Only the workers are waited for, since a reader may be stuck on a pipe.
-	var working sync.WaitGroup
-	defer working.Wait()
+func (p *pipeline[T]) run(ctx context.Context) error {
 	ctx, stop := context.WithCancel(ctx)
+	p.stopped, p.cores = ctx.Done(), make(chan struct{}, p.opts.Workers)
+	defer p.waitForWork()
 	defer stop()
-	p.stopped = ctx.Done()
 
-	ordered, unread := make(chan *reading[T], sourcesAhead*workers), make(chan *reading[T], workers)
+	tasks := p.startReaders()
+	for task, ok := receive(p.stopped, tasks); ok; task, ok = receive(p.stopped, tasks) {
+		for piece, ok := receive(p.stopped, task.pieces); ok; piece, ok = receive(p.stopped, task.pieces) {
+			if piece.reached != nil {
+				close(piece.reached)
+			} else if err := p.handOver(piece); err != nil {
+				return err
+			}
+		}
+		p.reportProgress()
+	}
+	return ctx.Err()
+}
+
+// startReaders starts reading the sources, and returns their tasks in order.
+func (p *pipeline[T]) startReaders() <-chan *task[T] {
+	var files []string
+	for _, s := range p.sources {
+		if s.Recording != "" {
+			files = append(files, s.Recording)
+		}
+	}
+	p.kin = formats.NewKin(string(p.plan.Root), files)
+	p.kin.FS, p.bytesTotal = p.disk, p.measure()
+
+	cores := p.opts.Workers
+	ordered, unread := make(chan *task[T], tasksAhead*cores), make(chan *task[T], cores)
 	go func() {
 		defer close(ordered)
 		defer close(unread)
-		for _, s := range found.sources {
-			r := &reading[T]{source: s, pipeline: p, parts: make(chan *part[T], partsAhead*workers)}
-			if !send(p.stopped, ordered, r) || !send(p.stopped, unread, r) {
+		for rest := p.sources; len(rest) > 0; {
+			size := 1
+			for size < min(len(rest), runsPerTask) && !rest[0].hasRecording() && !rest[size].hasRecording() {
+				size++
+			}
+			next := &task[T]{sources: rest[:size], pieces: make(chan *piece[T], max(size, piecesAhead*cores))}
+			if rest = rest[size:]; !send(p.stopped, ordered, next) || !send(p.stopped, unread, next) {
 				return
 			}
 		}
 	}()
-	for range workers {
+	for range cores {
 		go func() {
-			for r, ok := receive(p.stopped, unread); ok; r, ok = receive(p.stopped, unread) {
-				r.read()
+			for task, ok := receive(p.stopped, unread); ok; task, ok = receive(p.stopped, unread) {
+				p.read(task)
 			}
 		}()
-		working.Go(func() {
-			var scratch tape.Tape
-			for part, ok := receive(p.stopped, p.parts); ok; part, ok = receive(p.stopped, p.parts) {
-				part.process(&scratch)
-			}
-		})
 	}
+	return ordered
+}
 
-	total := p.size(found.sources)
-	for r, ok := receive(p.stopped, ordered); ok; r, ok = receive(p.stopped, ordered) {
-		if err := p.collect(r, total); err != nil {
+// waitForWork returns once no piece is being worked on, and lets no other start. The readers are not waited for,
+// because one may be stuck on a pipe.
+func (p *pipeline[T]) waitForWork() {
+	for range cap(p.cores) {
+		p.cores <- struct{}{}
+	}
+}
+
+// handOver waits for a piece, emits its results and keeps its problems.
+func (p *pipeline[T]) handOver(piece *piece[T]) error {
+	if !await(p.stopped, piece.ready) {
+		return nil
+	}
+	for _, result := range piece.results {
+		if err := p.emit(result); err != nil {
 			return err
 		}
 	}
-	return ctx.Err()
+	source := piece.source
+	for _, problem := range piece.problems {
+		if source.problems++; source.problems == maxProblems+1 {
+			problem.Message = fmt.Sprintf("there are more than %d problems here, and the rest are not listed; mend those first", maxProblems)
+		}
+		if source.problems <= maxProblems+1 && p.opts.Shard.holds(source.name()) {
+			p.problems = append(p.problems, problem)
+		}
+	}
+	if source.hasRecording() {
+		p.reportProgress()
+	}
+	return nil
 }
+
+// measure returns the bytes to be read, or 0 where that is not known or nobody asks.
+func (p *pipeline[T]) measure() (total int64) {
+	for _, s := range p.sources {
+		if s.isPipe || p.opts.Progress == nil {
+			return 0
+		}
+		if s.Recording == "" {
+			total += nominalRunSize
+		} else if info, err := p.disk.Stat(s.Recording); err == nil {
+			total += info.Size()
+		}
+	}
+	return total
+}
+
+// nominalRunSize is what a run without a recording counts for in the progress. Measuring it would cost as much as reading it.
+const nominalRunSize = 4 << 10
+
+func (p *pipeline[T]) reportProgress() {
+	switch done := p.bytesRead.Load(); {
+	case p.opts.Progress == nil:
+	case p.bytesTotal > 0:
+		p.opts.Progress(min(done, p.bytesTotal), p.bytesTotal) // A file may have grown.
+	default:
+		p.opts.Progress(done, 0)
+	}
+}
+
+// send, receive and await are the operations on channels, except that they give up and report false once the scan stops.
 
 func send[V any](stopped <-chan struct{}, to chan<- V, value V) bool {
 	select {
@@ -99,13 +185,20 @@ func send[V any](stopped <-chan struct{}, to chan<- V, value V) bool {
 	}
 }
 
-// receive reports false for a closed channel too.
 func receive[V any](stopped <-chan struct{}, from <-chan V) (value V, ok bool) {
 	select {
 	case value, ok = <-from:
 	case <-stopped:
 	}
 	return value, ok && !isClosed(stopped)
+}
+
+// await waits for a signal to be closed. One that is nil needs no waiting.
+func await(stopped, signal <-chan struct{}) bool {
+	if signal != nil {
+		receive(stopped, signal)
+	}
+	return !isClosed(stopped)
 }
 
 func isClosed(signal <-chan struct{}) bool {
@@ -115,58 +208,4 @@ func isClosed(signal <-chan struct{}) bool {
 	default:
 		return false
 	}
-}
-
-// size returns the bytes to be read, or 0 where that is not known or nobody asks.
-func (p *pipeline[T]) size(sources []*source) (total int64) {
-	for _, s := range sources {
-		if s.pipe || p.opts.Progress == nil {
-			return 0
-		}
-		if info, err := os.Stat(s.path); err == nil {
-			total += info.Size()
-		}
-	}
-	return total
-}
-
-func (p *pipeline[T]) report(total int64) {
-	switch done := p.bytes.Load(); {
-	case p.opts.Progress == nil:
-	case total > 0:
-		p.opts.Progress(min(done, total), total) // a file may have grown
-	default:
-		p.opts.Progress(done, 0)
-	}
-}
-
-func (p *pipeline[T]) collect(r *reading[T], total int64) error {
-	problems, ours := 0, p.opts.Shard.holds(r.name)
-	for part, ok := receive(p.stopped, r.parts); ok; part, ok = receive(p.stopped, r.parts) {
-		if part.reading == nil {
-			close(part.done)
-		}
-		if receive(p.stopped, part.done); isClosed(p.stopped) {
-			return nil
-		}
-		for _, result := range part.results {
-			if err := p.emit(result); err != nil {
-				return err
-			}
-		}
-		for _, problem := range part.problems {
-			if problems++; problems == maxProblems+1 {
-				problem.Message = fmt.Sprintf("there are more than %d problems here, and the rest are not listed; mend those first", maxProblems)
-			}
-			if ours && problems <= maxProblems+1 {
-				p.summary.Problems = append(p.summary.Problems, problem)
-			}
-		}
-		p.report(total)
-	}
-	p.report(total)
-	if ours && !isClosed(p.stopped) && r.passedOver {
-		p.summary.PassedOver++
-	}
-	return nil
 }

@@ -2,11 +2,12 @@ package archive
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -14,6 +15,7 @@ import (
 
 	"github.com/rescore/rescore/transcripts"
 	"github.com/rescore/rescore/transcripts/internal/formats"
+	"github.com/rescore/rescore/transcripts/internal/storage"
 	"github.com/rescore/rescore/transcripts/internal/workspace"
 )
 
@@ -23,62 +25,135 @@ import (
 // What cannot be read is in the summary's problems. The error is for options that cannot be followed, the end of the
 // context, or emit's own.
 func Scan[T any](ctx context.Context, opts Options, work func(*transcripts.Run) T, emit func(T) error) (Summary, error) {
-	layout, err := parseLayout(opts.Layout)
+	s, err := prepare(opts)
 	if err != nil {
 		return Summary{}, err
+	}
+	p := &pipeline[T]{scan: s, work: work, emit: emit}
+	if err := p.run(ctx); err != nil {
+		return Summary{}, err
+	}
+	if opts.Account != nil {
+		s.account()
+	}
+	return s.summarize(p.problems), nil
+}
+
+// scan is an archive that has been surveyed and is ready to be read.
+type scan struct {
+	opts    Options
+	layout  *layout
+	disk    *storage.FS
+	starts  []workspace.Start
+	plan    *workspace.Plan
+	sources []*source
+	// given is the feedback that the user named, or nil.
+	given *workspace.Reviews
+}
+
+// stdinName is the source, and so the id, of what is read from standard input.
+const stdinName = "stdin"
+
+func prepare(opts Options) (s *scan, err error) {
+	if opts.Workers <= 0 {
+		opts.Workers = runtime.GOMAXPROCS(0)
+	}
+	s = &scan{opts: opts, disk: new(storage.FS)}
+	if s.layout, err = parseLayout(opts.Layout); err != nil {
+		return nil, err
 	}
 	if shard := opts.Shard; shard != (Shard{}) && (shard.Index < 1 || shard.Index > shard.Count) {
-		return Summary{}, fmt.Errorf("there is no shard %d of %d", shard.Index, shard.Count)
+		return nil, fmt.Errorf("there is no shard %d of %d", shard.Index, shard.Count)
 	}
-	var reviews *workspace.Reviews
 	if opts.Feedback != "" {
-		if reviews, err = workspace.ReadReviews(opts.Feedback); err != nil {
-			return Summary{}, err
+		if s.given, err = workspace.ReadReviews(opts.Feedback); err != nil {
+			return nil, err
 		}
 	}
-	found, err := find(opts)
+	found, err := resolve(s.disk, opts.Paths)
 	if err != nil {
-		return Summary{}, err
+		return nil, err
 	}
-	found.label(layout, reviews)
+	s.starts, s.plan = found.starts, workspace.Survey(s.request(found))
+	s.label()
 
-	p := &pipeline[T]{opts: opts, work: work, emit: emit}
-	// To say which reviews match no run, one shard must see every run.
-	p.readAll = reviews != nil && opts.Shard.holds(reviews.Source)
-	if err := p.run(ctx, found); err != nil {
-		return Summary{}, err
+	if slices.Contains(opts.Paths, "-") {
+		found.pipes = append(found.pipes, "")
 	}
+	for _, path := range found.pipes {
+		s.sources = append(s.sources, s.newPipe(path))
+	}
+	if len(found.pipes) > 0 {
+		slices.SortStableFunc(s.sources, func(a, b *source) int { return a.Compare(b.Position) })
+	}
+	return s, nil
+}
 
-	summary := p.summary
-	if p.readAll {
-		summary.Problems = append(summary.Problems, reviews.Unused()...)
+func (s *scan) request(found paths) workspace.Request {
+	request := workspace.Request{
+		Root: workspace.Root(found.root), Starts: found.starts, Disk: s.disk, Ignored: map[string]bool{}, Workers: s.opts.Workers,
+		Sniff: func(path string) string { return formats.Sniff(s.input(path, filepath.Base(path))) },
 	}
-	for _, problem := range found.tree.Problems {
-		if opts.Shard.holds(problem.Source) {
+	realRoot := workspace.RealPath(found.root)
+	for _, path := range append([]string{s.opts.Feedback}, s.opts.Ignore...) {
+		if absolute, err := filepath.Abs(path); err == nil && path != "" {
+			request.Ignored[absolute] = true
+			// The file and the archive may have been named through different links.
+			if inside, err := filepath.Rel(realRoot, workspace.RealPath(absolute)); err == nil {
+				request.Ignored[filepath.Join(found.root, inside)] = true
+			}
+		}
+	}
+	if l := s.layout; l != nil && l.namesText() {
+		request.AnswerPerFolder = l.namesOneFile()
+		request.IsAnswer = func(path string) bool {
+			_, fits := l.match(filepath.ToSlash(found.root), filepath.ToSlash(path), "")
+			return fits
+		}
+	}
+	return request
+}
+
+func (s *scan) input(path, name string) *formats.Input {
+	return &formats.Input{Path: path, Source: name, FS: s.disk, Fields: formats.Fields(s.opts.Fields), Roles: s.opts.Roles}
+}
+
+// readsAll reports the one shard that must see every run, to say which of the given reviews match none.
+func (s *scan) readsAll() bool { return s.given != nil && s.opts.Shard.holds(s.given.Source) }
+
+// summarize adds what the survey met to the problems of reading. Each problem and each file belongs to one shard.
+func (s *scan) summarize(problems []transcripts.Problem) Summary {
+	summary, shard := Summary{Problems: problems, Reviews: s.plan.AllReviews()}, s.opts.Shard
+	if s.given != nil {
+		summary.Reviews = s.given.All()
+	}
+	if s.readsAll() {
+		summary.Problems = append(summary.Problems, s.given.Unused()...)
+	}
+	for _, problem := range s.plan.Problems {
+		if shard.holds(problem.Source) {
 			summary.Problems = append(summary.Problems, problem)
 		}
 	}
-	for _, name := range found.passedOver {
-		if opts.Shard.holds(name) {
+	for entry := range s.plan.Entries() {
+		if entry.Use == "" && shard.holds(s.plan.Root.Source(entry.Path)) {
+			summary.PassedOver++
+		}
+	}
+	for _, source := range s.sources {
+		if source.passedOver && shard.holds(source.name()) {
 			summary.PassedOver++
 		}
 	}
 	slices.SortFunc(summary.Problems, func(a, b transcripts.Problem) int {
-		if order := a.Compare(b.Position); order != 0 {
-			return order
-		}
-		return strings.Compare(a.Message, b.Message)
+		return cmp.Or(a.Compare(b.Position), strings.Compare(a.Message, b.Message))
 	})
 	summary.Problems = slices.Compact(summary.Problems)
-	return summary, nil
+	return summary
 }
 
 func (s Shard) holds(name string) bool {
 	return s.Count <= 1 || xxhash.Sum64String(name)%uint64(s.Count) == uint64(s.Index-1)
-}
-
-func (o Options) input(s *source) *formats.Input {
-	return &formats.Input{Path: s.path, Source: s.name, Named: s.named, Fields: formats.Fields(o.Fields), Roles: o.Roles}
 }
 
 // Parse reads one recording from memory. Any problem with it is an error.
@@ -99,48 +174,4 @@ func Parse(data []byte) (*transcripts.Run, error) {
 		return nil, fmt.Errorf("the recording holds %d runs, not one", len(runs))
 	}
 	return runs[0], nil
-}
-
-// Covers reports whether an existing file is read under these paths, as a recording or as a part of a workspace.
-// Results and reports that lie in an archive are not.
-func Covers(paths []string, file string) bool {
-	target, err := os.Stat(file)
-	if err != nil || !target.Mode().IsRegular() {
-		return false
-	}
-	absolute, err := filepath.Abs(file)
-	if err != nil {
-		return false
-	}
-	_, starts, _ := resolve(paths)
-	resolved, inside := realPath(absolute), false
-	for _, s := range starts {
-		if info, err := os.Stat(s.path); err == nil && s.named && os.SameFile(info, target) {
-			return true
-		}
-		dir := s.path
-		if !s.mode.IsDir() {
-			dir = filepath.Dir(dir) // where its subagents and its grading are
-		}
-		inside = inside || contains(dir, absolute) || contains(realPath(dir), resolved)
-	}
-	if inside && (workspace.IsHarnessFile(filepath.Base(resolved)) || isRecording(resolved, target.Size())) {
-		return true
-	}
-	found, err := find(Options{Paths: paths})
-	if err != nil {
-		return false
-	}
-	return slices.ContainsFunc(found.sources, func(s *source) bool {
-		if s.place.Run != nil && (s.place.Run.Holds(absolute) || s.place.Run.Holds(resolved)) {
-			return true
-		}
-		info, err := os.Stat(s.path) // through a link
-		return err == nil && os.SameFile(info, target) && isRecording(resolved, target.Size())
-	})
-}
-
-func isRecording(path string, size int64) bool {
-	name := filepath.Base(path)
-	return size > 0 && (name == "transcript.md" || formats.Sniff(&formats.Input{Path: path, Source: name}) != "")
 }

@@ -111,6 +111,7 @@ func TestShardsAddUpToTheWhole(t *testing.T) {
 	for _, f := range fixtures(t) {
 		opts := f.unpack(t, asItIs)
 		whole, want := scan(t, opts)
+		want.Reviews = nil // Each shard lists them all.
 		var runs []*transcripts.Run
 		var got archive.Summary
 		for opts.Shard = (archive.Shard{Index: 1, Count: 3}); opts.Shard.Index <= 3; opts.Shard.Index++ {

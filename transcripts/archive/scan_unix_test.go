@@ -33,7 +33,7 @@ func TestLinksAndPipes(t *testing.T) {
 	if !slices.Equal(ids, []string{"c/with_skill", "more/x.json", "z.json"}) || len(runs[0].Files.Value) != 1 {
 		t.Errorf("got %s", describe(runs, summary))
 	}
-	if len(summary.Problems) != 1 || summary.Problems[0].Source != "dead.json" || summary.PassedOver != 1 {
+	if len(summary.Problems) != 1 || summary.Problems[0].Source != "dead.json" || summary.PassedOver != 3 {
 		t.Errorf("got %+v", summary)
 	}
 	if !archive.Covers([]string{root}, secret) {

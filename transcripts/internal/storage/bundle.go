@@ -37,17 +37,20 @@ func BundleStem(name string) (string, bool) {
 	return name, false
 }
 
-// Mount makes a bundle on disk act as a folder. A bundle that is damaged or past a limit is refused as a whole.
+// Mount makes a bundle act as a folder. A bundle that is damaged or past a limit is refused as a whole.
+// A tar file may lie in a zip file, since that is how CI systems keep file modes. Nothing may lie deeper.
 func (s *FS) Mount(file string) error {
-	if s.IsPacked(file) {
-		return nil
-	}
-	b := &bundle{members: map[string]*member{"": {isDir: true}}}
+	b, isZip := &bundle{members: map[string]*member{"": {isDir: true}}}, strings.EqualFold(path.Ext(file), ".zip")
 	var err error
-	if strings.EqualFold(path.Ext(file), ".zip") {
+	switch outer, name := s.locate(file); {
+	case outer != nil && name == "":
+		return nil
+	case outer != nil && (isZip || !outer.isZip):
+		return errors.New("it lies inside another archive; unpack that one first")
+	case isZip:
 		err = b.readZip(file)
-	} else {
-		err = b.readTar(file, &s.held)
+	default:
+		err = b.readTar(s, file, outer)
 	}
 	if err != nil {
 		return err
@@ -63,7 +66,12 @@ func (s *FS) Mount(file string) error {
 }
 
 // bundle is the index of a packed file. The empty name is its top folder.
-type bundle struct{ members map[string]*member }
+type bundle struct {
+	members map[string]*member
+	isZip   bool
+	// size is that of the packed file.
+	size int64
+}
 
 // member is a file or folder in a bundle. It is its own fs.FileInfo.
 type member struct {

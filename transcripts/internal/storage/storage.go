@@ -52,6 +52,12 @@ func (s *FS) IsPacked(path string) bool {
 	return b != nil
 }
 
+// IsBundle reports whether a path is a mounted bundle.
+func (s *FS) IsBundle(path string) bool {
+	b, name := s.locate(path)
+	return b != nil && name == ""
+}
+
 // Open opens a regular file and returns its size.
 func (s *FS) Open(path string) (File, int64, error) {
 	if b, name := s.locate(path); b != nil {

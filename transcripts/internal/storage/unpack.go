@@ -29,6 +29,7 @@ func (b *bundle) readZip(file string) error {
 	if err != nil && !errors.Is(err, zip.ErrInsecurePath) {
 		return errors.New("it is not a whole zip file; download it again")
 	}
+	b.isZip, b.size = true, info.Size()
 	var unpacked int64
 	for _, entry := range index.File {
 		// Package zip refuses a member that gives more bytes than it declares, so the declared sizes can be trusted.
@@ -63,10 +64,14 @@ func (r reopened) ReadAt(buffer []byte, offset int64) (int, error) {
 }
 
 // readTar reads a tar file once from start to end, and keeps each member in memory, compressed on its own.
-func (b *bundle) readTar(file string, held *atomic.Int64) error {
-	packed, size, err := records.OpenFile(file)
+// Outer is the zip file that it lies in, or nil.
+func (b *bundle) readTar(disk *FS, file string, outer *bundle) error {
+	packed, size, err := disk.Open(file)
 	if err != nil {
 		return err
+	}
+	if outer != nil {
+		size = min(size, outer.size) // Two layers may expand no further than one.
 	}
 	defer packed.Close()
 	plain, err := decompress(bufio.NewReaderSize(packed, 64<<10))
@@ -92,7 +97,7 @@ func (b *bundle) readTar(file string, held *atomic.Int64) error {
 		if unpacked += headerSize + min(header.Size, 1<<50); records.Expands(size, unpacked) {
 			return records.ErrExpansion
 		}
-		m, err := b.tarMember(header, members, held)
+		m, err := b.tarMember(header, members, &disk.held)
 		if err == nil {
 			err = b.add(memberName(header.Name), m)
 		}

@@ -2,104 +2,193 @@ package workspace
 
 import (
 	"cmp"
-	"path/filepath"
 	"slices"
 	"strings"
-
-	"github.com/rescore/rescore/transcripts"
-	"github.com/rescore/rescore/transcripts/internal/formats"
 )
 
-// Place is what a folder's name and surroundings say of the runs in it: <case>/<arm>/[run-N/].
+// Place is what the folders say about the runs in one of them. The usual shape is iteration-N/<case>/<arm>/run-N/.
+// A label is empty where they do not give it.
 type Place struct {
-	// Labels are empty where the folders do not give them.
-	transcripts.Labels
-	// Eval describes the case, if a harness did.
-	Eval Eval
-	// Round is the folder that holds the cases, from which reviews name runs. It is "" outside a workspace.
-	Round string
-	// Run is set where the folder is one run.
-	Run *RunFolder
+	Case, Arm, Repeat, Iteration string
+	// Variant names a folder inside the case that is neither arm nor repeat, such as one for each model.
+	Variant string
+	// Eval describes the case. It is nil where there is none.
+	Eval *Eval
 
-	// caseDir is the folder that is taken for the case, and firm is set where it surely is one.
-	caseDir string
-	firm    bool
-	// iterationDir is the path of the folder that Iteration names.
-	iterationDir string
+	// round is the folder that holds the cases. It is nil outside a workspace.
+	round *folder
+	// caseFolder is the folder that is taken for the case. Where that is not firm, the names of files give the case.
+	caseFolder *folder
+	firm       bool
+	// iterationFolder is the one that Iteration names.
+	iterationFolder *folder
 }
 
-// Place reads the folder's labels, and decides whether it is a run.
-func (f *Folder) Place() *Place {
-	if f.place == nil {
-		f.place = &Place{}
-		f.label(f.place)
+// Round returns the path of the folder that holds the cases, or "" outside a workspace.
+func (p *Place) Round() string {
+	if p.round == nil {
+		return ""
 	}
-	return f.place
+	return p.round.path
 }
 
-func (f *Folder) label(p *Place) {
-	const above = -3 // as far above the root as a run folder lies below its iteration
-	for at := f; at.depth >= above && p.Iteration == "" && at != at.parent(); at = at.parent() {
-		if isIteration(at.Name) {
-			p.Iteration, p.iterationDir = at.Name, at.Path
+// place labels the folder, once.
+func (f *folder) place() *Place {
+	if f.placement != nil {
+		return f.placement
+	}
+	p := &Place{}
+	f.placement = p
+	const above = -3 // An iteration can lie this far above an archive that is one run folder.
+	for at := f; at.depth >= above && p.Iteration == "" && at != at.parent; at = at.parent {
+		if isIteration(at.name) {
+			p.Iteration, p.iterationFolder = at.name, at
 		}
 	}
-	if f.list().Err != nil || f.depth < 0 {
-		return
-	}
-	arm := f
-	if repeat := repeatOf(f.Name); repeat != "" && (f.depth > 0 || f.hasHarnessFiles() || f.parent().isArm()) {
-		arm, p.Repeat = f.parent(), repeat
-	}
-	run := f.runFolder(arm)
-	if run == nil && arm == f && !f.isArm() {
-		// What lies deeper in a labelled folder has its labels.
-		if outer := f.parent().Place(); f.depth > 0 && outer.Run == nil && (outer.Arm != "" || outer.Repeat != "") {
-			*p = *outer
-			if outer.Repeat == "" && !outer.firm && !holdsMaterial(f.Name) { // <arm>/<case>/
-				p.Case, p.Round, p.firm = f.Name, p.caseDir, true
-			}
-		}
-		return
-	}
-
-	eval := arm.parent()
 	switch {
-	case arm.isArm():
-	case eval.isArm(): // <arm>/<case>/
-		eval, arm = arm, eval
-	case isEvalName(arm.Name), isIteration(eval.Name), arm.depth <= 0 && !isEvalName(eval.Name):
-		eval, arm = arm, nil
+	case f.depth < 0 || f.list().err != nil:
+	case f.isRun() || f.isRepeat() || f.isArm() || f.compoundName().arm != "":
+		f.label(p)
+	case f.depth > 0:
+		f.inherit(p)
 	}
-	if p.Case, p.Round = eval.Name, eval.parent().Path; arm != nil {
-		p.Arm = arm.Name
-		p.Round = min(p.Round, arm.parent().Path)
+	return p
+}
+
+// inherit gives a folder the labels of the arm or repeat that it lies in.
+func (f *folder) inherit(p *Place) {
+	outer := f.parent.place()
+	if f.parent.isRun() || outer.Arm == "" && outer.Repeat == "" {
+		return
 	}
-	p.caseDir = eval.Path
-	p.firm = eval.depth > 0 && !isIteration(eval.Name) || isEvalName(eval.Name) || eval.has(metadataFile)
-	p.Eval = eval.describe(f, arm)
-	if p.Run = run; run != nil && arm != nil && run.grading == "" && (arm == f || len(arm.list().Folders) == 1) {
-		run.grading = cmp.Or(arm.Find(gradingFile), eval.Find("grading_"+arm.Name+".json"))
-		run.timing = cmp.Or(run.timing, arm.Find(timingFile))
+	*p = *outer
+	if outer.Repeat == "" && !outer.firm && !holdsMaterial(f.name) { // <arm>/<case>/
+		p.Case, p.round, p.caseFolder, p.firm = f.name, outer.caseFolder, f, true
+		p.Eval = f.describe()
 	}
 }
 
-// FilePlace returns the place of a file that is not the transcript of a run folder.
-func (f *Folder) FilePlace(name string) *Place {
-	if f.Place().Case == "" {
-		return f.place
+// label finds the repeat, the arm and the case of a run folder, of an arm or of a repeat, from the inside out.
+func (f *folder) label(p *Place) {
+	inner := f
+	if f.isRepeat() {
+		inner, p.Repeat = f.parent, repeatOf(f.name)
 	}
-	p := *f.place
-	p.Run = nil
+	outer, compound := inner.parent, inner.compoundName()
+	arm, caseFolder := inner, outer
+	switch {
+	case compound.arm != "" && compound.rest != "" && !inner.isArm() && inner.namesCaseToo(compound): // <case>-<arm>/
+		p.Case, p.Arm, p.Repeat = compound.rest, compound.arm, cmp.Or(p.Repeat, compound.repeat)
+		p.round, p.caseFolder, p.firm = outer, inner, true
+		p.Eval = outer.describeCase(p.Case, inner.file(metadataFile))
+		return
+	case inner.isArm() && !outer.isArm() || isArmName(inner.name) || compound.arm != "":
+		if outer.depth >= 0 && outer.parent.isSurelyCase() && !outer.isSurelyCase() && !isIteration(outer.name) { // <case>/<model>/<arm>/
+			caseFolder, p.Variant = outer.parent, outer.name
+		}
+	case outer.isAnyArm() && outer.parent.isSurelyCase() && !inner.isSurelyCase(): // <case>/<arm>/<model>/
+		arm, caseFolder, p.Variant = outer, outer.parent, inner.name
+	case inner.isArm():
+	case outer.isAnyArm(): // <arm>/<case>/
+		arm, caseFolder = outer, inner
+	case isEvalName(inner.name), isIteration(outer.name), inner.depth <= 0 && !isEvalName(outer.name): // <case>/
+		arm, caseFolder = nil, inner
+	}
+	p.Case, p.round, p.caseFolder, p.firm = caseFolder.name, caseFolder.parent, caseFolder, caseFolder.isFirmCase()
+	if arm != nil {
+		p.Arm = arm.name
+		if arm.depth < caseFolder.depth {
+			p.round = arm.parent
+		}
+		if n := arm.compoundName(); n.arm != "" && n.rest == "" { // <arm>-run-2/
+			p.Arm, p.Repeat = n.arm, cmp.Or(p.Repeat, n.repeat)
+		}
+	}
+	if number := numbered(p.Variant, ""); number != "" && p.Repeat == "" {
+		p.Repeat, p.Variant = number, ""
+	} else if isOneOf(p.Variant, collectionFolders) {
+		p.Variant = ""
+	}
+	p.Eval = caseFolder.describe(f, arm)
+}
+
+// isRepeat reports a run-N folder. An archive that is merely called so needs another sign.
+func (f *folder) isRepeat() bool {
+	return repeatOf(f.name) != "" && (f.depth > 0 || f.hasHarnessFiles() || f.parent.isArm())
+}
+
+// isArm knows an arm by its name, a sibling's name, or the metadata beside it. An archive that is merely called
+// "baseline" is no arm, so the root needs a surer sign.
+func (f *folder) isArm() bool {
+	if f.depth < -1 || holdsMaterial(f.name) || repeatOf(f.name) != "" {
+		return false
+	}
+	if isArmName(f.name) && (f.depth > 0 || !strings.EqualFold(f.name, "baseline")) {
+		return true
+	}
+	return f.parent.file(metadataFile) != nil || f.depth > 0 && f.parent.holdsArm && !isIteration(f.name) && !f.list().holdsArm
+}
+
+func (f *folder) isAnyArm() bool { return f.isArm() || f.compoundName().arm != "" }
+
+// compoundName reads a folder's name that is a usual arm name and more, such as "claude_with_skill" or "eval-3-no_skill".
+// The word "baseline" is too common to count, unless a sibling has such a name too.
+func (f *folder) compoundName() nameLabels {
+	saysSkill := func(other *folder) bool { return hasWord(other.name, "skill") && parseName(other.name, nil).arm != "" }
+	if f.depth < 0 || !hasWord(f.name, "skill", "baseline") || isArmName(f.name) || f.list().holdsArm {
+		return nameLabels{}
+	}
+	if !saysSkill(f) && (f.depth == 0 || !slices.ContainsFunc(f.parent.list().folders, saysSkill)) {
+		return nameLabels{}
+	}
+	return parseName(f.name, nil)
+}
+
+// namesCaseToo tells "invoice-with_skill", which holds one case, from "claude_with_skill", which is an arm.
+func (f *folder) namesCaseToo(compound nameLabels) bool {
+	holdsOneCase := f.isRun() || slices.ContainsFunc(f.folders, (*folder).isRepeat)
+	return isEvalName(compound.rest) || holdsOneCase && !f.parent.isFirmCase()
+}
+
+// isFirmCase reports a folder that can be taken for a case. The archive itself needs a sign, and an iteration is none.
+func (f *folder) isFirmCase() bool {
+	return f.depth > 0 && !isIteration(f.name) || isEvalName(f.name) || f.file(metadataFile) != nil
+}
+
+// isSurelyCase reports a folder that its name or its metadata marks as one case.
+func (f *folder) isSurelyCase() bool {
+	if f.depth < -2 || isIteration(f.name) {
+		return false
+	}
+	if f.isNumberedEval() || isEvalName(f.name) && isIteration(f.parent.name) {
+		return true
+	}
+	metadata := f.file(metadataFile)
+	return metadata != nil && !isArmName(f.name) && repeatOf(f.name) == "" && metadata.noted().Any("prompt", "eval_id").Exists()
+}
+
+// isNumberedEval reports a name such as "eval-3" or "eval-3-invoice", and not a date such as "eval-2026-03-01".
+func (f *folder) isNumberedEval() bool {
+	id, name := splitEvalName(f.name)
+	return id != "" && (name == "" || len(id) < len("2026")) && len(id) < len("260301")
+}
+
+// place labels a file that is not the recording of a run folder. Its name gives the case, or else the repeat.
+func (f *file) place() *Place {
+	outer := f.folder.place()
+	if outer.Case == "" {
+		return outer
+	}
+	p := *outer
+	name, recordings := stem(f.name), f.folder.possibleRecordings
 	const sessionID = len("01234567-89ab-cdef-0123-456789abcdef")
-	name = stem(name)
-	isGeneric := slices.Contains(genericStems(), strings.ToLower(name)) || len(name) == sessionID && f.recordings == 1
-	own := numbered(name, genericStems()...)
+	isGeneric := isOneOf(name, recordingStems) || len(name) == sessionID && recordings == 1
+	own := numbered(name, recordingStems...)
 	switch {
 	case own != "":
 	case !p.firm && !isGeneric:
-		p.Case, p.Eval, p.Round = name, Eval{}, p.caseDir
-	case f.recordings > 1:
+		p.Case, p.Eval, p.round = name, nil, p.caseFolder
+	case recordings > 1:
 		own = name
 	}
 	if own != "" && p.Repeat != "" {
@@ -107,122 +196,4 @@ func (f *Folder) FilePlace(name string) *Place {
 	}
 	p.Repeat = cmp.Or(own, p.Repeat)
 	return &p
-}
-
-// isArm knows an arm by its name, a sibling's name, or the metadata beside it. An archive that is merely called
-// "baseline" is no arm, so the root needs a surer sign.
-func (f *Folder) isArm() bool {
-	if f.depth < -1 || holdsMaterial(f.Name) || repeatOf(f.Name) != "" {
-		return false
-	}
-	if isArmName(f.Name) && (f.depth > 0 || !strings.EqualFold(f.Name, "baseline")) {
-		return true
-	}
-	return f.parent().has(metadataFile) || f.depth > 0 && f.parent().holdsArm && !isIteration(f.Name) && !f.list().holdsArm
-}
-
-func (f *Folder) hasHarnessFiles() bool { return f.has(gradingFile) || f.has(timingFile) }
-
-// runFolder returns nil unless the folder is one run. Arm is the folder itself, or its parent if it is a run-N.
-func (f *Folder) runFolder(arm *Folder) *RunFolder {
-	labelled := arm != f || f.isArm()
-	outputs := f.Find(outputsDir)
-	// A timing.json alone may be that of a whole batch, whose folders must still be read.
-	noted := f.has(gradingFile) || f.has(timingFile) && (outputs != "" || len(f.Folders) == 0)
-	if !labelled && !noted && (outputs == "" || !f.liesLikeRun()) || f.holdsRuns() {
-		return nil
-	}
-	if outputs != "" && arm == f && !f.has(gradingFile) && !isArmName(f.Name) && f.tree.Folder(outputs).keepsRecordings() {
-		return nil
-	}
-	run := &RunFolder{Path: f.Path, root: f.tree.Root, grading: f.Find(gradingFile), timing: f.Find(timingFile), outputs: outputs}
-	hasTranscriptName := slices.ContainsFunc(f.Files, isTranscriptName)
-	expected := arm.parent().has(metadataFile) && (arm != f || isArmName(f.Name)) || arm.parent().has("grading_"+arm.Name+".json")
-	sure := f.hasHarnessFiles() || outputs != "" || hasTranscriptName || expected
-	if !sure && (arm == f || f.recordings > maxCandidates) {
-		return nil
-	}
-	best := f.bestRecordings()
-	if len(best) == 0 && outputs != "" {
-		best = f.tree.Folder(outputs).best(isTranscriptName)
-	}
-	for _, name := range f.Folders {
-		if len(best) == 0 && slices.Contains([]string{"logs", "agent", "transcripts", "sessions"}, name) {
-			best = f.child(name).list().bestRecordings()
-		}
-	}
-	switch {
-	case len(best) > 1:
-		if run.grading != "" && labelled {
-			f.tree.Problems = append(f.tree.Problems, f.tree.Problem(run.grading,
-				"the folder holds several recordings, so these grades belong to none; name the run's own transcript.jsonl"))
-		}
-		return nil
-	case len(best) == 1:
-		run.Transcript = best[0]
-		if name := stem(filepath.Base(best[0])); !sure && arm.depth <= 0 && !arm.isArm() && !slices.Contains(genericStems(), strings.ToLower(name)) {
-			return nil // run-N/<case>.jsonl
-		}
-	case !sure:
-		return nil
-	}
-	return run
-}
-
-// maxCandidates bounds the files that are opened to tell whether a run-N folder is one run.
-const maxCandidates = 32
-
-// liesLikeRun reports a folder that is where a run would be, though nothing says that it is an arm.
-func (f *Folder) liesLikeRun() bool {
-	return f.depth >= 2 || isEvalName(f.Name) || isEvalName(f.parent().Name) || isIteration(f.parent().parent().Name)
-}
-
-// keepsRecordings tells a folder of recordings that happens to be called "outputs" from the outputs of a run.
-func (f *Folder) keepsRecordings() bool {
-	return slices.ContainsFunc(f.Files, func(name string) bool {
-		return strings.Contains(extension(name), "json") && !isTranscriptName(name) && formats.Rank(f.tree.sniff(filepath.Join(f.Path, name))) > 0
-	})
-}
-
-// holdsRuns reports a folder whose own grading only repeats or sums up that of the runs inside it.
-func (f *Folder) holdsRuns() bool {
-	return f.holdsArm || slices.ContainsFunc(f.Folders, func(name string) bool {
-		child := f.child(name)
-		return repeatOf(name) != "" || isEvalName(name) || !holdsMaterial(name) && (child.hasHarnessFiles() || child.has(metadataFile))
-	})
-}
-
-// bestRecordings returns the folder's fullest recordings, leaving out subagents' logs if there are others.
-func (f *Folder) bestRecordings() []string {
-	best := f.best(func(name string) bool { return !strings.HasPrefix(name, "agent-") })
-	if len(best) == 0 {
-		best = f.best(func(name string) bool { return strings.HasPrefix(name, "agent-") })
-	}
-	return best
-}
-
-// best returns the paths of the files that say most about a run, among those with eligible names.
-func (f *Folder) best(eligible func(name string) bool) []string {
-	var best []string
-	top := 1
-	for _, name := range f.Files {
-		if !eligible(name) || !mayBeRecording(name) {
-			continue
-		}
-		path := filepath.Join(f.Path, name)
-		format := f.tree.sniff(path)
-		rank := 2 * formats.Rank(format)
-		if format == formats.Damaged && extension(name) == ".jsonl" || rank == 0 && isTranscriptName(name) && strings.Contains(extension(name), "json") {
-			rank = 2*formats.Rank("unknown") - 1 // so that it is read, and reported
-		} else if rank > 0 && isTranscriptName(name) {
-			rank++
-		}
-		if rank > top {
-			best, top = nil, rank
-		}
-		if rank == top {
-			best = append(best, path)
-		}
-	}
-	return best
 }

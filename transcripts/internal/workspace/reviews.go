@@ -1,22 +1,20 @@
 package workspace
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/rescore/rescore/transcripts"
 	"github.com/rescore/rescore/transcripts/internal/reviews"
+	"github.com/rescore/rescore/transcripts/internal/tape"
 )
 
 // Reviews is a feedback.json.
 type Reviews = reviews.File
-
-func (r Root) readReviews(path string, problems *[]transcripts.Problem) *Reviews {
-	return reviews.Parse(r.readJSON(path, problems), r.Source(path))
-}
 
 // ReadReviews reads a feedback.json that the user named.
 func ReadReviews(path string) (*Reviews, error) {
@@ -27,30 +25,60 @@ func ReadReviews(path string) (*Reviews, error) {
 	if err != nil {
 		return nil, fmt.Errorf("the feedback file cannot be read: %w", err)
 	}
-	var problems []transcripts.Problem
-	reviews := Root(filepath.Dir(absolute)).readReviews(absolute, &problems)
-	if len(problems) > 0 {
-		problems[0].Source = path
-		return nil, errors.New(problems[0].String())
+	root := Root(filepath.Dir(absolute))
+	_, v, fault := readJSON(nil, root, absolute, new(tape.Tape))
+	if fault != nil {
+		fault.Source = path
+		return nil, errors.New(fault.String())
 	}
-	if reviews == nil {
+	given := reviews.Parse(v, root.Source(absolute))
+	if given == nil {
 		return nil, fmt.Errorf("%s: it has no list of `reviews`; give the feedback.json that a review page saved", path)
 	}
-	if dir := filepath.Base(filepath.Dir(absolute)); isIteration(dir) {
-		reviews.Iteration = dir
+	if dir := filepath.Base(string(root)); isIteration(dir) {
+		given.Iteration = dir
 	}
-	return reviews, nil
+	return given, nil
 }
 
-// ReviewBase returns the folder from which reviews name the runs of a place.
-func (t *Tree) ReviewBase(p *Place) string { return cmp.Or(p.iterationDir, p.Round, string(t.Root)) }
-
-// ReviewsIn returns the reviews that lie in a folder.
-func (t *Tree) ReviewsIn(from string) *Reviews {
-	reviews, seen := t.reviews[from]
-	if !seen {
-		reviews = t.readReviews(filepath.Join(from, feedbackFile), &t.Problems)
-		t.reviews[from] = reviews
+// ReviewBase returns the folder from which reviews name the runs of a place: its iteration, else its round, else the root.
+func (p *Plan) ReviewBase(place *Place) string {
+	switch {
+	case place.iterationFolder != nil:
+		return place.iterationFolder.path
+	case place.round != nil:
+		return place.round.path
 	}
-	return reviews
+	return string(p.Root)
+}
+
+// ReviewsIn returns the reviews that lie in a folder, or nil. Their runs are those of this iteration.
+func (p *Plan) ReviewsIn(dir, iteration string) *Reviews {
+	found, known := p.reviews[dir]
+	if known {
+		if found != nil && found.Iteration != iteration {
+			found.Iteration = "" // The folder holds several iterations.
+		}
+		return found
+	}
+	path := filepath.Join(dir, feedbackFile)
+	if _, err := p.tree.Disk.Stat(path); err == nil {
+		_, v, fault := readJSON(p.tree.Disk, p.Root, path, new(tape.Tape))
+		if fault != nil {
+			p.Problems = append(p.Problems, *fault)
+		}
+		if found = reviews.Parse(v, p.Root.Source(path)); found != nil {
+			found.Iteration = iteration
+		}
+	}
+	p.reviews[dir] = found
+	return found
+}
+
+// AllReviews returns the entries of every feedback.json that ReviewsIn read, in the order of their paths.
+func (p *Plan) AllReviews() (all []transcripts.Review) {
+	for _, dir := range slices.SortedFunc(maps.Keys(p.reviews), transcripts.CompareNames) {
+		all = append(all, p.reviews[dir].All()...)
+	}
+	return all
 }

@@ -1,157 +1,285 @@
-// Package workspace reads what skill-creator and harnesses like it keep around a recording: the folders that name its
-// case, arm and repeat, and the files that hold its grades, timing, outputs and review.
 package workspace
 
 import (
-	"errors"
 	"io/fs"
-	"os"
+	"iter"
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
+
+	"golang.org/x/text/unicode/norm"
 
 	"github.com/rescore/rescore/transcripts"
 	"github.com/rescore/rescore/transcripts/internal/records"
-	"github.com/rescore/rescore/transcripts/internal/tape"
+	"github.com/rescore/rescore/transcripts/internal/storage"
 )
 
-// Tree is the folders in and around an archive, each listed at most once. It is not safe for concurrent use.
-type Tree struct {
-	Root
-	// Problems are those of the harness's files that have been read so far.
-	Problems []transcripts.Problem
-
-	sniff    func(path string) string
-	folders  map[string]*Folder
+// tree is the folders in and around an archive. A folder is listed, and a file is classified, when it is first needed.
+type tree struct {
+	Request
+	problems []transcripts.Problem
+	// starts holds the folders from which the survey starts, and those above them, by their paths.
+	starts   map[string]*folder
 	catalogs map[string]*catalog
-	reviews  map[string]*Reviews
 }
 
-// NewTree starts at an absolute path. Sniff names a file's format as formats.Sniff does.
-func NewTree(root string, sniff func(path string) string) *Tree {
-	return &Tree{Root: Root(root), sniff: sniff, folders: map[string]*Folder{}, catalogs: map[string]*catalog{}, reviews: map[string]*Reviews{}}
-}
-
-// Root is the absolute path of the folder from which sources are named.
-type Root string
-
-// Source names a path in positions and ids. The root itself goes by its own name.
-func (r Root) Source(path string) string {
-	if rest, ok := strings.CutPrefix(path, string(r)+string(filepath.Separator)); ok {
-		return filepath.ToSlash(rest)
-	}
-	if relative, err := filepath.Rel(string(r), path); err == nil && relative != "." {
-		return filepath.ToSlash(relative)
-	}
-	return filepath.Base(path)
-}
-
-// Problem locates a problem with a whole file or folder.
-func (r Root) Problem(path, message string) transcripts.Problem {
-	return transcripts.Problem{Position: transcripts.Position{Source: r.Source(path)}, Message: message}
-}
-
-// readJSON reads one of a harness's files. The value is absent where the file is, or has a problem.
-func (r Root) readJSON(path string, problems *[]transcripts.Problem) tape.Value {
-	text, err := records.ReadFile(path)
-	if err != nil {
-		if !errors.Is(err, fs.ErrNotExist) {
-			*problems = append(*problems, r.Problem(path, "cannot be read: "+records.Cause(err)))
-		}
-		return tape.Value{}
-	}
-	v, err := new(tape.Tape).Parse(text, 1)
-	if fault, ok := errors.AsType[*tape.Error](err); ok {
-		problem := r.Problem(path, "not valid JSON: "+fault.Cause+"; mend or remove the file")
-		problem.Line = fault.Line
-		*problems = append(*problems, problem)
-	}
-	return v
-}
-
-// Folder is one folder's listing.
-type Folder struct {
-	Path, Name string
-	// Files and Folders are names, with links followed. Others are pipes, devices and links that lead nowhere.
-	Files, Folders, Others []string
-	// Links holds the mode of what each link leads to.
-	Links map[string]fs.FileMode
-	// Err says why the listing is incomplete.
-	Err error
-
-	tree *Tree
+// folder is one folder and its listing.
+type folder struct {
+	tree *tree
+	// parent is the folder itself at the top of the file system.
+	parent *folder
+	// name is in Unicode's composed form, and path is as the disk has it.
+	path, name string
 	// depth is 0 for the root, and negative above it.
 	depth  int
-	listed bool
-	// names maps each name in lower case to itself as it is.
-	names      map[string]string
-	holdsArm   bool
-	recordings int
-	place      *Place
-	eval       *Eval
+	isLink bool
+
+	listed  bool
+	err     error
+	files   []*file
+	folders []*folder
+	// holdsArm is set where a subfolder has one of the usual arm names.
+	holdsArm bool
+	// possibleRecordings counts the files whose names allow them to be recordings.
+	possibleRecordings int
+
+	// The remaining fields remember what the later steps have worked out.
+	visited bool
+	// isAboveStart is set for the arm or the case around a path that the user gave.
+	isAboveStart bool
+	role         *folderRole
+	placement    *Place
+	eval         *Eval
+	// firstRun is the first run that was found in the folder or below it.
+	firstRun *draft
 }
 
-// Folder returns the listing of the folder at an absolute path.
-func (t *Tree) Folder(path string) *Folder { return t.at(path).list() }
+// file is one entry of a folder that is no folder.
+type file struct {
+	folder     *folder
+	path, name string
+	isLink     bool
+	// isSpecial is set for a pipe, a device, or a link that leads nowhere.
+	isSpecial bool
 
-func (t *Tree) at(path string) *Folder {
-	f := t.folders[path]
-	if f == nil {
-		count := func(p string) int { return strings.Count(strings.TrimRight(p, `/\`), string(filepath.Separator)) }
-		f = &Folder{Path: path, Name: filepath.Base(path), tree: t, depth: count(path) - count(string(t.Root))}
-		t.folders[path] = f
+	content
+	// use is what the file was taken for, and run is the run that it belongs to, if any.
+	use string
+	run *draft
+	// seen is set for a file that lies under the user's paths, and named for one that is itself such a path.
+	seen, named bool
+	// joined is set for a loose recording or output that a run has taken.
+	joined bool
+}
+
+func newTree(request Request) *tree {
+	t := &tree{Request: request, starts: map[string]*folder{}, catalogs: map[string]*catalog{}}
+	for _, start := range request.Starts {
+		if start.Mode.IsDir() {
+			t.at(start.Path)
+		} else {
+			t.at(filepath.Dir(start.Path))
+		}
+	}
+	return t
+}
+
+// at returns the folder of a start, or one above it.
+func (t *tree) at(path string) *folder {
+	f := t.starts[path]
+	if f != nil {
+		return f
+	}
+	levels := func(p string) int { return strings.Count(strings.TrimRight(p, `/\`), string(filepath.Separator)) }
+	f = &folder{tree: t, path: path, name: norm.NFC.String(filepath.Base(path)), depth: levels(path) - levels(string(t.Root))}
+	f.parent, t.starts[path] = f, f
+	if above := filepath.Dir(path); above != path {
+		f.parent = t.at(above)
+	}
+	if t.Disk.IsBundle(path) {
+		f.nameAsBundle()
 	}
 	return f
 }
 
-func (f *Folder) list() *Folder {
+// nameAsBundle lets iteration-2.zip label its runs as a folder called iteration-2 would, unless it holds that folder.
+func (f *folder) nameAsBundle() {
+	stem, _ := storage.BundleStem(f.name)
+	if _, err := f.tree.Disk.Stat(f.join(stem)); err != nil {
+		f.name = stem
+	}
+}
+
+// TopOfBundle returns the folder of a mounted bundle from which its runs are named. A folder that was packed whole
+// stands for the bundle, so that ids are the same as before packing, unless its name is one of the labels.
+func TopOfBundle(disk *storage.FS, bundle string) string {
+	entries, _ := disk.ReadDir(bundle)
+	entries = slices.DeleteFunc(entries, func(entry fs.DirEntry) bool { return IsClutter(entry.Name()) })
+	if len(entries) != 1 {
+		return bundle
+	}
+	name := entries[0].Name()
+	inner := filepath.Join(bundle, name)
+	stem, _ := storage.BundleStem(filepath.Base(bundle))
+	_, isBundle := storage.BundleStem(name)
+	switch isLabel := isIteration(name) || isEvalName(name) || isArmName(name) || repeatOf(name) != ""; {
+	case entries[0].IsDir() && (!isLabel || name == stem):
+		return inner
+	case isBundle && disk.Mount(inner) == nil:
+		return TopOfBundle(disk, inner)
+	}
+	return bundle
+}
+
+func (t *tree) report(path, message string) {
+	t.problems = append(t.problems, t.Root.Problem(path, message))
+}
+
+func (f *folder) join(name string) string {
+	if strings.HasSuffix(f.path, string(filepath.Separator)) {
+		return f.path + name
+	}
+	return f.path + string(filepath.Separator) + name
+}
+
+func (f *folder) newChild(name string) *folder {
+	path := f.join(name)
+	if child := f.tree.starts[path]; child != nil {
+		return child
+	}
+	return &folder{tree: f.tree, parent: f, path: path, name: norm.NFC.String(name), depth: f.depth + 1}
+}
+
+// list reads the folder's entries if it has not yet, and returns the folder.
+func (f *folder) list() *folder {
 	if f.listed {
 		return f
 	}
-	entries, err := os.ReadDir(f.Path)
-	f.listed, f.Err, f.names = true, err, make(map[string]string, len(entries))
+	entries, err := f.tree.Disk.ReadDir(f.path)
+	f.listed, f.err = true, err
 	for _, entry := range entries {
 		name, mode := entry.Name(), entry.Type()
-		if mode&fs.ModeSymlink != 0 {
-			if info, err := os.Stat(filepath.Join(f.Path, name)); err == nil {
-				if mode = info.Mode(); f.Links == nil {
-					f.Links = map[string]fs.FileMode{}
-				}
-				f.Links[name] = mode
-			}
-		}
-		switch {
-		case IsClutter(name):
+		if IsClutter(name) {
 			continue
-		case mode.IsDir():
-			f.Folders, f.holdsArm = append(f.Folders, name), f.holdsArm || isArmName(name)
-		case mode.IsRegular():
-			if f.Files = append(f.Files, name); mayBeRecording(name) {
-				f.recordings++
-			}
-		default:
-			f.Others = append(f.Others, name)
 		}
-		f.names[strings.ToLower(name)] = name
+		isLink := mode&fs.ModeSymlink != 0
+		if isLink {
+			if info, err := f.tree.Disk.Stat(f.join(name)); err == nil {
+				mode = info.Mode()
+			}
+		}
+		if mode.IsDir() {
+			child := f.newChild(name)
+			child.isLink = isLink
+			f.folders, f.holdsArm = append(f.folders, child), f.holdsArm || isArmName(name)
+		} else {
+			f.files = append(f.files, &file{folder: f, path: f.join(name), name: name, isLink: isLink, isSpecial: !mode.IsRegular()})
+			if mode.IsRegular() && mayBeRecording(name) {
+				f.possibleRecordings++
+			}
+		}
 	}
 	return f
 }
 
-// IsClutter reports what tools and file managers leave in a folder.
-func IsClutter(name string) bool {
-	return slices.Contains([]string{".git", "node_modules", "__pycache__", "__MACOSX", ".venv", ".DS_Store"}, name) || strings.HasPrefix(name, "._")
-}
-
-func (f *Folder) parent() *Folder { return f.tree.at(filepath.Dir(f.Path)) }
-
-func (f *Folder) child(name string) *Folder { return f.tree.at(filepath.Join(f.Path, name)) }
-
-// Find returns the path of the entry with this name in any case, or "".
-func (f *Folder) Find(name string) string {
-	if actual, ok := f.list().names[strings.ToLower(name)]; ok {
-		return filepath.Join(f.Path, actual)
+// prefetch lists these folders and all below them, and classifies their files, on several cores. It only saves time.
+// No folder may lie inside another, because each is worked on without a lock.
+func (t *tree) prefetch(folders ...*folder) {
+	var running sync.WaitGroup
+	helpers := make(chan struct{}, max(t.Workers, 1))
+	var descend func(f *folder, inMaterial bool)
+	handOver := func(f *folder, inMaterial bool) {
+		select {
+		case helpers <- struct{}{}:
+			running.Go(func() {
+				descend(f, inMaterial)
+				<-helpers
+			})
+		default:
+			descend(f, inMaterial)
+		}
 	}
-	return ""
+	descend = func(f *folder, inMaterial bool) {
+		for _, file := range f.list().files {
+			if !inMaterial {
+				file.classify()
+			}
+		}
+		for _, child := range f.folders {
+			switch {
+			case child.isLink:
+			case len(f.folders) == 1:
+				descend(child, inMaterial || holdsMaterial(child.name))
+			default:
+				handOver(child, inMaterial || holdsMaterial(child.name))
+			}
+		}
+	}
+	for _, f := range folders {
+		handOver(f, false)
+	}
+	running.Wait()
 }
 
-func (f *Folder) has(name string) bool { return f.Find(name) != "" }
+// file returns the regular file with this name in any letter case, or nil.
+func (f *folder) file(name string) *file {
+	for _, file := range f.list().files {
+		if len(file.name) == len(name) && strings.EqualFold(file.name, name) && !file.isSpecial {
+			return file
+		}
+	}
+	return nil
+}
+
+// folder returns the subfolder with this name in any letter case, or nil.
+func (f *folder) folder(name string) *folder {
+	for _, child := range f.list().folders {
+		if len(child.name) == len(name) && strings.EqualFold(child.name, name) {
+			return child
+		}
+	}
+	return nil
+}
+
+// allFiles yields the files in the folder and below it. It follows no link to a folder.
+func (f *folder) allFiles() iter.Seq[*file] {
+	return func(yield func(*file) bool) { f.walkFiles(yield) }
+}
+
+func (f *folder) walkFiles(yield func(*file) bool) bool {
+	for _, file := range f.list().files {
+		if !yield(file) {
+			return false
+		}
+	}
+	return !slices.ContainsFunc(f.folders, func(child *folder) bool { return !child.isLink && !child.walkFiles(yield) })
+}
+
+// contains reports whether another folder is this one or lies below it.
+func (f *folder) contains(other *folder) bool {
+	for other.depth > f.depth {
+		other = other.parent
+	}
+	return other == f
+}
+
+func (f *folder) reportUnreadable() {
+	if f.list().err != nil {
+		f.tree.report(f.path, "the folder cannot be read: "+records.Cause(f.err))
+	}
+}
+
+// RealPath returns a path with its links resolved, or as it is where that fails.
+func RealPath(path string) string {
+	if resolved, err := filepath.EvalSymlinks(path); err == nil {
+		return resolved
+	}
+	return path
+}
+
+// Contains reports whether a path is a folder's own or lies below it.
+func Contains(dir, path string) bool {
+	relative, err := filepath.Rel(dir, path)
+	return err == nil && filepath.IsLocal(relative)
+}

@@ -1,0 +1,96 @@
+package archive
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/rescore/rescore/internal/wording"
+	"github.com/rescore/rescore/transcripts"
+	"github.com/rescore/rescore/transcripts/internal/formats"
+	"github.com/rescore/rescore/transcripts/internal/workspace"
+)
+
+// account tells Options.Account what each file was taken for.
+func (s *scan) account() {
+	byRecording, byRun := map[string]*source{}, map[string]*source{}
+	for _, source := range s.sources {
+		byRecording[source.Recording], byRun[source.Path] = source, source
+	}
+	var files []File
+	for entry := range s.plan.Entries() {
+		file, run := File{Path: entry.Path, Source: s.plan.Root.Source(entry.Path), Use: cmp.Or(entry.Use, "passed over")}, byRun[entry.Run]
+		if source := byRecording[entry.Path]; source != nil {
+			if file.Use = source.outcome(); source.runs == 1 && len(source.keys) == 0 {
+				run = source
+			}
+		}
+		if run != nil && run.Path != "" {
+			if file.Run = run.id; run.Parts != nil {
+				file.RunFolder = run.Parts.Folder()
+			}
+		}
+		files = append(files, file)
+	}
+	slices.SortFunc(files, func(a, b File) int { return transcripts.CompareNames(a.Source, b.Source) })
+	for _, file := range files {
+		s.opts.Account(file)
+	}
+}
+
+// outcome says in a few words what the readers made of a file.
+func (s *source) outcome() string {
+	switch {
+	case s.passedOver:
+		return "passed over"
+	case s.runs == 0 && s.problems > 0:
+		return "problem"
+	case s.runs == 0:
+		return "part of a recording"
+	case s.runs == 1:
+		return fmt.Sprintf("recording (%s)", s.format)
+	}
+	return fmt.Sprintf("recording (%s, %s)", s.format, wording.Count(s.runs, "run"))
+}
+
+// Covers reports whether an existing file is read under these paths, as a recording or as a part of a workspace.
+// Results and reports that lie in an archive are not.
+func Covers(paths []string, file string) bool {
+	target, err := os.Stat(file)
+	if err != nil || !target.Mode().IsRegular() {
+		return false
+	}
+	isTarget := func(path string) bool {
+		info, err := os.Stat(path)
+		return err == nil && os.SameFile(info, target)
+	}
+	if slices.ContainsFunc(paths, isTarget) {
+		return true
+	}
+	s, err := prepare(Options{Paths: paths})
+	absolute, absErr := filepath.Abs(file)
+	if err != nil || absErr != nil {
+		return false
+	}
+	resolved := workspace.RealPath(absolute)
+	name := filepath.Base(resolved)
+	isOfRun := workspace.IsHarnessFile(name) || target.Size() > 0 && formats.Sniff(s.input(resolved, name)) != ""
+	// Subagents and gradings may lie beside a file that was named.
+	for _, start := range s.starts {
+		dir := start.Path
+		if !start.Mode.IsDir() {
+			dir = filepath.Dir(dir)
+		}
+		if isOfRun && (workspace.Contains(dir, absolute) || workspace.Contains(workspace.RealPath(dir), resolved)) {
+			return true
+		}
+	}
+	for entry := range s.plan.Entries() {
+		if (entry.IsPartOfRun() || isOfRun) && (entry.IsLink || filepath.Base(entry.Path) == name) && isTarget(entry.Path) {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,113 @@
+package workspace
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+)
+
+// readRunFolder makes a draft of the files that lie in a run folder.
+func (g *gathering) readRunFolder(f *folder, place *Place) *draft {
+	run := &draft{place: place, path: f.path, dir: f}
+	if f.isRun() && len(f.role.recordings) == 1 {
+		run.recording = f.role.recordings[0]
+	}
+	g.takeHarnessFiles(run, f.files)
+	if outputs := f.folder(outputsDir); outputs != nil {
+		g.takeOutputs(run, outputs)
+	}
+	if g.AnswerPerFolder && run.recording == nil {
+		run.answer = cmp.Or(firstOf(f.files, (*file).isLayoutAnswer), firstOf(slices.Collect(run.outputFiles), (*file).isLayoutAnswer))
+	}
+	for _, file := range f.files {
+		isOutput := run.answer != nil || run.recording == nil && answerRank(file.name) > 0 && (isProseName(file.name) || run.outputs == nil)
+		if isOutput && file.classify() == kindOther && !file.isSpecial && !isNarrative(file) {
+			run.extras = append(run.extras, file)
+		}
+	}
+	return run
+}
+
+// takeHarnessFiles gives a run the gradings, timings and narrative among some files. Those with the usual names go first.
+func (g *gathering) takeHarnessFiles(run *draft, files []*file) {
+	for _, usual := range []bool{true, false} {
+		for _, file := range files {
+			switch kind := file.classify(); {
+			case usual != isOneOf(file.name, []string{gradingFile, timingFile, narrativeFile}):
+			case isNarrative(file):
+				run.narrative = cmp.Or(run.narrative, file)
+			case kind == kindTiming && run.recording != nil && !hasWord(file.name, "timing"):
+			case kind != kindGrading && kind != kindTiming:
+			case len(file.sheets) == 1 && (usual || !file.namesAnotherRun(run.place)):
+				run.take(file.sheets[0])
+			case file.isSummary():
+				g.summaries = append(g.summaries, file)
+			default:
+				g.addSheets(file, run.dir)
+			}
+		}
+	}
+}
+
+func (f *file) namesAnotherRun(place *Place) bool {
+	n := parseName(stem(f.name), roleWords)
+	return n.arm != "" && !strings.Contains(folded(place.Arm), folded(n.arm)) || n.repeat != "" && n.repeat != cmp.Or(place.Repeat, "1")
+}
+
+// takeOutputs gives a run its outputs folder. Only its name can make a file in there a harness's, since an agent may
+// have been asked to write a list of verdicts.
+func (g *gathering) takeOutputs(run *draft, outputs *folder) {
+	if outputs.isLink && !Contains(RealPath(string(g.Root)), RealPath(outputs.path)) && !Contains(RealPath(run.dir.parent.path), RealPath(outputs.path)) {
+		g.report(outputs.path, "the link leads out of the archive, so it is not followed; copy the outputs here")
+		return
+	}
+	if outputs.isLink {
+		g.seeAll(outputs, "")
+	}
+	run.outputs = outputs
+	var harness []*file
+	for _, file := range outputs.list().files {
+		if (IsHarnessFile(file.name) || isNarrative(file)) && file.staysIn(outputs) {
+			harness = append(harness, file)
+		}
+	}
+	g.takeHarnessFiles(run, harness)
+}
+
+// staysIn reports a regular file, or a link to one that does not leave a folder.
+func (f *file) staysIn(dir *folder) bool {
+	return !f.isSpecial && (!f.isLink || Contains(RealPath(dir.path), RealPath(f.path)))
+}
+
+// findStrays looks inside a run folder for arms that were copied or written into it by mistake.
+func (g *gathering) findStrays(f *folder, outer *Place) {
+	for _, child := range f.list().folders {
+		switch {
+		case child.isLink || holdsMaterial(child.name):
+		case isArmName(child.name) && child.isRunLike():
+			g.addStray(child, outer)
+		default:
+			g.findStrays(child, outer)
+		}
+	}
+}
+
+// addStray offers the files of a stray arm to the arm of that name in the case around it.
+func (g *gathering) addStray(arm *folder, outer *Place) {
+	place := *outer
+	place.Arm = arm.name
+	if arm.hasHarnessFiles() || arm.folder(outputsDir) != nil {
+		arm.placement = &place
+		run := g.readRunFolder(arm, &place)
+		run.isStray, g.looseRuns = true, append(g.looseRuns, run)
+	}
+	for _, child := range arm.folders {
+		if child.isRepeat() && !child.isLink {
+			repeat := place
+			repeat.Repeat, child.placement = repeatOf(child.name), &repeat
+			run := g.readRunFolder(child, &repeat)
+			run.isStray, g.looseRuns = true, append(g.looseRuns, run)
+		}
+	}
+	g.findStrays(arm, &place)
+}

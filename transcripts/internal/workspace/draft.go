@@ -1,0 +1,142 @@
+package workspace
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+)
+
+// draft is the files that have been found of one run.
+type draft struct {
+	place *Place
+	// path is what the run's id is made from. For files that have no folder of their own, it is the folder they would have.
+	path string
+	// dir is where its files were found, and isFolder is set where that folder is the run.
+	dir      *folder
+	isFolder bool
+
+	recording, narrative *file
+	grading, timing      *sheet
+	outputs              *folder
+	// extras are outputs that lie outside an outputs folder, and answer is the file that the user's layout names.
+	extras []*file
+	answer *file
+
+	// rivals are gradings of the run beside the one that counts, and spare are other files that it does not need.
+	rivals []*sheet
+	spare  []*file
+	notes  []string
+
+	// isStray is set for an arm inside another, and isOutside for files beside the user's paths, which may only join a run.
+	isStray, isOutside bool
+	// mergedInto is the draft that took this one's files.
+	mergedInto *draft
+	// outputHashes is worked out only to tell a copy.
+	outputHashes []uint64
+}
+
+// final returns the draft that holds this one's files now.
+func (d *draft) final() *draft {
+	for d != nil && d.mergedInto != nil {
+		d = d.mergedInto
+	}
+	return d
+}
+
+func (d *draft) id() string { return d.dir.tree.Root.Source(d.path) }
+
+func (d *draft) repeat() string { return cmp.Or(d.place.Repeat, "1") }
+
+func (d *draft) isGraded() bool { return d.grading != nil && len(d.grading.grades.Value) > 0 }
+
+func (d *draft) hasOutputs() bool { return d.outputs != nil || len(d.extras) > 0 }
+
+func (d *draft) spend() (s spend) {
+	if d.timing != nil {
+		s = d.timing.spend
+	}
+	if d.grading != nil {
+		s = s.or(d.grading.spend)
+	}
+	return s
+}
+
+// eval identifies the run's case. Its grading may know an id or a name that its folders do not.
+func (d *draft) eval() Eval {
+	var e Eval
+	if d.place.Eval != nil {
+		e.id, e.name = d.place.Eval.id, d.place.Eval.name
+	}
+	if d.grading != nil {
+		e.id = cmp.Or(e.id, d.grading.keys.id)
+		if e.name == "" && d.grading.keys.name != "" {
+			e.name = folded(d.grading.keys.name)
+		}
+	}
+	return e
+}
+
+func (d *draft) note(sentence string) {
+	if !slices.Contains(d.notes, sentence) {
+		d.notes = append(d.notes, sentence)
+	}
+}
+
+// take gives the run a grading or a timing. The first counts, unless it is a grading with no verdicts to give.
+func (d *draft) take(s *sheet) {
+	switch {
+	case s == nil:
+	case s.file.kind == kindTiming && d.timing == nil:
+		d.timing = s
+	case s.file.kind == kindTiming:
+		d.spare = append(d.spare, s.file)
+	case d.grading == nil:
+		d.grading = s
+	case !d.isGraded() && d.grading.file.fault == nil && len(s.grades.Value) > 0:
+		d.grading, d.rivals = s, append(d.rivals, d.grading)
+	default:
+		d.rivals = append(d.rivals, s)
+	}
+}
+
+// absorb takes from another draft of the same run whatever this one lacks.
+func (d *draft) absorb(other *draft) {
+	other.mergedInto = d
+	d.take(other.grading)
+	d.take(other.timing)
+	d.rivals, d.spare = append(d.rivals, other.rivals...), append(d.spare, other.spare...)
+	for _, sentence := range other.notes {
+		d.note(sentence)
+	}
+	if d.outputs == nil && len(d.extras) == 0 {
+		d.outputs, d.extras = other.outputs, other.extras
+	} else {
+		d.spare = slices.AppendSeq(append(d.spare, other.extras...), other.outputFiles)
+	}
+	for _, part := range [][2]**file{{&d.recording, &other.recording}, {&d.narrative, &other.narrative}} {
+		if own, others := part[0], *part[1]; *own == nil {
+			*own = others
+		} else if others != nil {
+			d.spare = append(d.spare, others)
+		}
+	}
+}
+
+// outputFiles yields the files of the run's outputs folder, if it has one.
+func (d *draft) outputFiles(yield func(*file) bool) {
+	if d.outputs != nil {
+		d.outputs.walkFiles(yield)
+	}
+}
+
+// isEmpty reports a run of which nothing can be read.
+func (d *draft) isEmpty() bool {
+	for range d.outputFiles {
+		return false
+	}
+	return d.recording == nil && d.narrative == nil && d.grading == nil && d.timing == nil && len(d.extras) == 0
+}
+
+func isNarrative(file *file) bool {
+	return strings.EqualFold(file.name, narrativeFile) && !file.isSpecial
+}

@@ -1,0 +1,316 @@
+package workspace
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/rescore/rescore/transcripts"
+	"github.com/rescore/rescore/transcripts/internal/tape"
+)
+
+// sheet is what a grading or a timing says about one run. Most files have one sheet, and a benchmark.json has many.
+type sheet struct {
+	file *file
+	// raw is the sheet's JSON. Its line is 0 where the sheet is the whole file.
+	raw  string
+	line int
+	keys keyLabels
+
+	grades transcripts.Maybe[[]transcripts.Grade]
+	spend  spend
+}
+
+// keyLabels is what the keys around a list of verdicts say about its run.
+type keyLabels struct {
+	id, name, arm, repeat, variant string
+	// other is the innermost key that is no usual word. It may name the case or the arm.
+	other string
+}
+
+var (
+	// listKeys lead to a list of verdicts. The first that does so wins.
+	listKeys = []string{"expectations", "evaluations", "assertion_results", "assertions", "results", "grades", "checks", "criteria"}
+	// The first few of textKeys are sure enough to mark a grading whatever the file is called.
+	textKeys     = []string{"text", "expectation", "assertion", "criterion", "description", "name", "check", "requirement", "title", "id"}
+	sureTextKeys = textKeys[:4]
+	verdictKeys  = []string{"passed", "pass", "met", "verdict", "result", "status", "satisfied", "success", "ok", "grade", "outcome"}
+	evidenceKeys = []string{"evidence", "reason", "reasoning", "explanation", "rationale", "justification", "details", "detail", "notes", "comment"}
+	armKeys      = []string{"configuration", "config", "arm", "variant", "run_type", "condition", "mode"}
+	// wrapperKeys hold runs or verdicts, and say nothing of them.
+	wrapperKeys = slices.Concat(listKeys, gradingWords, []string{"runs", "evals", "cases", "tests", "result", "configurations", "configs", "per_eval"})
+	// asideKeys hold lists that look like verdicts and are not the run's grades.
+	asideKeys = []string{"claims", "eval_feedback", "user_notes_summary", "summary", "run_summary", "metadata"}
+)
+
+// gradingsIn finds the lists of texts with verdicts in a file. If its name announces a grading, any such list will do.
+func gradingsIn(v tape.Value, announced bool) []*sheet {
+	search := gradingSearch{announced: announced}
+	search.in(v, keyLabels{}, 0)
+	return search.found
+}
+
+type gradingSearch struct {
+	announced bool
+	found     []*sheet
+}
+
+func (s *gradingSearch) in(v tape.Value, keys keyLabels, depth int) {
+	const maxDepth = 6
+	switch {
+	case depth > maxDepth:
+	case v.IsArray() && s.isList(v, ""):
+		s.add(v, v, keys)
+	case v.IsArray():
+		for item := range v.Items() {
+			s.in(item, keys.withItem(item), depth+1)
+		}
+	case v.IsObject():
+		keys = keys.with(v)
+		for _, key := range listKeys {
+			if list := v.Get(key); s.isList(list, key) {
+				s.add(v, list, keys)
+				return
+			}
+		}
+		for key, member := range v.Members() {
+			if (member.IsObject() || member.IsArray()) && !slices.Contains(asideKeys, key) {
+				s.in(member, keys.under(key), depth+1)
+			}
+		}
+	}
+}
+
+// isList reports a list of texts with verdicts, or an object that maps texts to verdicts.
+func (s *gradingSearch) isList(list tape.Value, key string) bool {
+	sureKey := key == "expectations" || key == "assertions" || key == "assertion_results"
+	for text, entry := range list.Members() {
+		_, decided := verdictOf(entry)
+		isRunOrTotal := isArmName(text) || isEvalName(text) || holdsList(entry) || !entry.IsObject() && slices.Contains(verdictKeys, text)
+		return decided && !isRunOrTotal && (sureKey || s.announced && key != "")
+	}
+	for entry := range list.Items() {
+		if holdsList(entry) {
+			return false
+		}
+		_, decided := verdictOf(entry)
+		hasText := entry.Any(sureTextKeys...).IsString() || (sureKey || s.announced) && entry.Any(textKeys...).Exists()
+		if hasText && (decided || len(armVerdicts(entry)) > 0) {
+			return true
+		}
+	}
+	return false
+}
+
+// holdsList reports an entry that is a run or a group of verdicts, whose own verdict only sums those up.
+func holdsList(entry tape.Value) bool {
+	for key, member := range entry.Members() {
+		if member.First().IsObject() && slices.Contains(listKeys, key) || member.IsObject() && isArmName(key) && holdsList(member) {
+			return true
+		}
+	}
+	return false
+}
+
+// add makes sheets of a list. There are several where its entries name their runs, or have a verdict for each arm.
+func (s *gradingSearch) add(owner, list tape.Value, keys keyLabels) {
+	first := len(s.found)
+	put := func(keys keyLabels, grade transcripts.Grade) {
+		at := slices.IndexFunc(s.found[first:], func(other *sheet) bool { return other.keys == keys })
+		if at < 0 {
+			at = len(s.found) - first
+			s.found = append(s.found, &sheet{raw: owner.Raw(), line: owner.Line(), keys: keys, spend: spendBeside(owner)})
+			if at == 0 {
+				s.found[first].grades.Value = make([]transcripts.Grade, 0, list.Len())
+			}
+		}
+		s.found[first+at].grades = transcripts.Known(append(s.found[first+at].grades.Value, grade))
+	}
+	for text, entry := range list.Members() {
+		grade := gradeOf(entry)
+		grade.Text = cmp.Or(entry.Any(sureTextKeys...).Text(), text)
+		put(keys, grade)
+	}
+	namesRuns := list.First().Any("eval_id", "eval_name").Exists() || isArmName(list.First().Any(armKeys...).Text())
+	for entry := range list.Items() {
+		grade, own := gradeOf(entry), keys
+		if namesRuns {
+			own = keys.with(entry)
+		}
+		var byArm []string
+		if grade.Passed == nil {
+			byArm = armVerdicts(entry)
+		}
+		for _, own.arm = range byArm {
+			ofArm := gradeOf(entry.Get(own.arm))
+			ofArm.Text = grade.Text
+			put(own, ofArm)
+		}
+		if len(byArm) == 0 {
+			put(own, grade)
+		}
+	}
+}
+
+// armVerdicts returns the keys of an entry that are arms with a verdict, as in {"text": …, "with_skill": true}.
+func armVerdicts(entry tape.Value) (keys []string) {
+	for key, member := range entry.Members() {
+		if _, decided := verdictOf(member); isArmName(key) && decided {
+			keys = append(keys, key)
+		}
+	}
+	return keys
+}
+
+// undecidedSheet reads a grading in which no verdict was found. Its list, if it has one, is still to be decided.
+func undecidedSheet(grading tape.Value) *sheet {
+	s := &sheet{keys: keyLabels{}.with(grading), spend: spendBeside(grading)}
+	if list := grading.Any(listKeys...).Or(grading); list.IsArray() {
+		s.grades.Known = true
+		for entry := range list.Items() {
+			s.grades.Value = append(s.grades.Value, gradeOf(entry))
+		}
+	}
+	return s
+}
+
+func gradeOf(entry tape.Value) transcripts.Grade {
+	grade := transcripts.Grade{Text: entry.Any(textKeys...).Or(entry).Label(), Evidence: entry.Any(evidenceKeys...).Text()}
+	if passed, decided := verdictOf(entry); decided {
+		grade.Passed = &passed
+	}
+	return grade
+}
+
+// verdictOf reads the verdict of an entry, or one that stands alone. Half marks and the like are undecided.
+func verdictOf(entry tape.Value) (passed, decided bool) {
+	verdict := entry
+	if entry.IsObject() {
+		verdict = entry.Any(verdictKeys...)
+	}
+	switch word := strings.ToLower(verdict.Label()); word {
+	case "true", "pass", "passed", "yes", "met", "通过":
+		return true, true
+	case "false", "fail", "failed", "no", "not met", "not_met", "unmet", "不通过", "未通过", "失败":
+		return false, true
+	case "1", "0": // Beside a total, this is a count.
+		return word == "1", entry.Any("passed", "pass").Exists() && !entry.Any("total", "failed").Exists()
+	}
+	return false, false
+}
+
+// with adds the labels that an object's own keys give.
+func (k keyLabels) with(v tape.Value) keyLabels {
+	for key, member := range v.Members() {
+		if member.IsObject() || member.IsArray() || !member.IsSet() {
+			continue
+		}
+		switch label := member.Label(); key {
+		case "eval_id", "case_id", "eval", "case", "test_case", "scenario":
+			k = k.withCase(label)
+		case "eval_name", "case_name":
+			k.name = label
+		case "run_number", "run", "trial", "repeat", "rep", "attempt", "run_id":
+			k = k.withRun(label, key != "run_id")
+		case "model":
+			k.variant = label
+		case "iteration":
+			k.variant = cmp.Or(k.variant, "iteration-"+strings.TrimPrefix(label, "iteration-"))
+		default:
+			if member.IsString() && slices.Contains(armKeys, key) && !isArmName(k.arm) {
+				k.arm = label
+			}
+		}
+	}
+	return k
+}
+
+func (k keyLabels) withCase(label string) keyLabels {
+	id, name := splitEvalName(label)
+	if number := numbered(label, ""); number != "" {
+		id, name = number, ""
+	}
+	k.id, k.name = cmp.Or(id, k.id), cmp.Or(name, k.name)
+	return k
+}
+
+// withRun reads a run's number, or a name such as "eval-1-with_skill".
+func (k keyLabels) withRun(label string, mayBeNumber bool) keyLabels {
+	if number := numbered(label, ""); number != "" && mayBeNumber {
+		k.repeat = number
+	} else if n := parseName(strings.ReplaceAll(label, "/", "-"), nil); n.arm != "" || n.repeat != "" {
+		k.arm, k.repeat = cmp.Or(k.arm, n.arm), cmp.Or(k.repeat, n.repeat)
+		if k.id+k.name == "" {
+			k = k.withCase(n.rest)
+		}
+	}
+	return k
+}
+
+// withItem adds the labels that only an item of a list can have. At the top of a file, these keys mean other things.
+func (k keyLabels) withItem(item tape.Value) keyLabels {
+	if version := item.Get("version"); version.IsString() {
+		k.arm = cmp.Or(k.arm, version.Text())
+	}
+	if own := k.with(item); own.id+own.name != "" {
+		return k
+	}
+	for _, label := range []string{item.Get("id").Label(), item.Get("name").Label()} {
+		if k.arm == "" && parseName(label, nil).arm != "" {
+			k = k.withRun(label, false)
+		} else {
+			k = k.withCase(label)
+		}
+	}
+	return k
+}
+
+// under adds the label that a member's key gives.
+func (k keyLabels) under(key string) keyLabels {
+	switch n := parseName(key, wrapperKeys); {
+	case n.arm != "" || n.repeat != "":
+		k.arm, k.repeat = cmp.Or(n.arm, k.arm), cmp.Or(n.repeat, k.repeat)
+		if n.rest != "" {
+			k = k.withCase(n.rest)
+		}
+	case isEvalName(key):
+		k = k.withCase(key)
+	case !isOneOf(key, wrapperKeys):
+		if k.other != "" && k.id+k.name == "" {
+			k = k.withCase(k.other)
+		}
+		k.other = key
+	}
+	return k
+}
+
+// caseLabel returns the name of the case, else one made from its id, else "".
+func (k keyLabels) caseLabel() string {
+	if k.name == "" && k.id != "" {
+		return "eval-" + k.id
+	}
+	return k.name
+}
+
+// fingerprint is equal for sheets with the same texts and verdicts.
+func (s *sheet) fingerprint() string {
+	var digest tape.Digest
+	for _, grade := range s.grades.Value {
+		digest.AddText(strings.TrimSpace(grade.Text))
+		if grade.Passed != nil {
+			digest.AddText(strconv.FormatBool(*grade.Passed))
+		}
+	}
+	return digest.Sum()
+}
+
+// repeats reports whether another sheet adds no verdict to this one's, however it words them.
+func (s *sheet) repeats(other *sheet) bool {
+	return slices.EqualFunc(s.grades.Value, other.grades.Value, sameVerdict) ||
+		!slices.ContainsFunc(other.grades.Value, func(grade transcripts.Grade) bool {
+			return grade.Passed != nil && !slices.ContainsFunc(s.grades.Value, func(own transcripts.Grade) bool {
+				return own.Text == grade.Text && sameVerdict(own, grade)
+			})
+		})
+}

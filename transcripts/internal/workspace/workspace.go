@@ -1,0 +1,99 @@
+// Package workspace decides which files make up each run of an archive.
+//
+// Agents lay their workspaces out by hand, so the package has no list of layouts. [Survey] takes three steps instead:
+//
+//  1. Classify each file by its content (classify.go, grading.go).
+//  2. Label it from its folders, its name and its keys (place.go, address.go), gather the files of one address into a
+//     draft (gather.go), and join the drafts that are one run (join.go, summaries.go).
+//  3. Account for what is left over, which is a copy, a problem, a note or a file that is passed over (account.go).
+//
+// The recordings themselves are read later, by package formats. [Parts.Complete] then adds the rest of each run.
+package workspace
+
+import (
+	"io/fs"
+	"path/filepath"
+	"strings"
+
+	"github.com/rescore/rescore/transcripts"
+	"github.com/rescore/rescore/transcripts/internal/storage"
+)
+
+// Request says where to look for runs. All its paths are absolute.
+type Request struct {
+	Root   Root
+	Starts []Start
+	Disk   *storage.FS
+	// Ignored holds the paths of files that are no part of the archive.
+	Ignored map[string]bool
+	// Sniff names a file's format as formats.Sniff does.
+	Sniff func(path string) string
+	// IsAnswer, if set, reports a text file that the user's layout names as the answer of a run.
+	// AnswerPerFolder is set where the layout gives all such files one name, so that each has a folder to itself.
+	IsAnswer        func(path string) bool
+	AnswerPerFolder bool
+	// Workers is how many folders are listed at once.
+	Workers int
+}
+
+// Start is a file or folder from which runs are sought.
+type Start struct {
+	Path string
+	Mode fs.FileMode
+	// Named is false for the match of a glob.
+	Named bool
+}
+
+// Plan is what a survey found.
+type Plan struct {
+	Root Root
+	// Sources are in the order of their positions.
+	Sources  []*Source
+	Problems []transcripts.Problem
+
+	tree    *tree
+	files   []*file
+	reviews map[string]*Reviews
+}
+
+// Source is one run of a workspace, or a file that may hold any number of recordings.
+type Source struct {
+	// Position and Index locate a run that has no recording. For any other source, Position names the file.
+	transcripts.Position
+	Index int
+	// Recording is the path of the file to read, or "" where the run has none.
+	Recording string
+	// Named is set for a file that must be a recording, so that anything else is a problem.
+	Named bool
+	// Path is what the id of the source's run is made from: its folder, else its file.
+	Path  string
+	Place *Place
+	// Parts is nil for a file that nothing joined.
+	Parts *Parts
+	// Unplaced is set for a file that lies among the transcripts of a workspace, and belongs to none of its runs.
+	Unplaced bool
+}
+
+// Survey finds the runs of an archive. It reads the small files that describe runs, and as little of the others as it can.
+func Survey(request Request) *Plan {
+	return gather(newTree(request)).join().account()
+}
+
+// Root is the absolute path of the folder from which sources are named.
+type Root string
+
+// Source names a path in positions and ids. The root itself goes by its own name.
+func (r Root) Source(path string) string {
+	if len(path) > len(r) && path[len(r)] == filepath.Separator && strings.HasPrefix(path, string(r)) {
+		return filepath.ToSlash(path[len(r)+1:])
+	}
+	if relative, err := filepath.Rel(string(r), path); err == nil && relative != "." {
+		return filepath.ToSlash(relative)
+	}
+	return filepath.Base(path)
+}
+
+// Problem locates a problem with a whole file or folder.
+func (r Root) Problem(path, message string) transcripts.Problem {
+	return transcripts.Problem{Position: transcripts.Position{Source: r.Source(path)}, Message: message}
+}
