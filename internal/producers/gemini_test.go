@@ -4,6 +4,8 @@ package producers
 
 import (
 	"encoding/json"
+	"fmt"
+	"math/rand/v2"
 	"net/http"
 	"path"
 	"strings"
@@ -60,7 +62,7 @@ var gemini = agent{
 		"~/.gemini/settings.json": `{"security": {"auth": {"selectedType": "gemini-api-key"}}, "privacy": {"usageStatisticsEnabled": false},
 			"general": {"enableAutoUpdate": false, "enableAutoUpdateNotification": false}}`,
 		".gemini/skills/alpha/SKILL.md": skillFile("alpha"),
-		".gemini/agents/helper.md":      "---\nname: helper\ndescription: Helps.\n---\nYou help.\n",
+		"~/.gemini/agents/helper.md":    "---\nname: helper\ndescription: Helps.\n---\nYou help.\n",
 	},
 }
 
@@ -95,7 +97,7 @@ func TestGemini(t *testing.T) {
 			script: tools.delegation(reply{Calls: []call{{Name: "complete_task", Args: `{"result": "Helped."}`}}})},
 		scenario{name: "resume", script: tools.twoTurns(), play: twice, recordings: both},
 		scenario{name: "compaction", play: twice, recordings: both, script: []reply{
-			{Text: strings.Repeat("A long reply. ", 400)},
+			{Text: fmt.Sprint("Here are some numbers: ", rand.New(rand.NewPCG(1, 1)).Perm(2000))},
 			{Text: "Looking.", Calls: []call{tools.run("echo hi")}, Usage: usage{Input: 900_000, Output: 10}},
 			summary, summary,
 			{Text: "Done."},

@@ -4,6 +4,7 @@ package producers
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/rescore/rescore/transcripts"
 )
@@ -92,4 +93,10 @@ func (b toolbox) twoTurns() []reply {
 // endingIn makes one call, and then gives the reply.
 func (b toolbox) endingIn(last reply) []reply {
 	return []reply{{Text: "Starting.", Calls: []call{b.run("echo hi")}}, last}
+}
+
+// summarised is twoTurns with some requests for a summary between the turns.
+func (b toolbox) summarised(requests int) []reply {
+	summary := reply{Role: bySummariser, Text: "<state_snapshot>So far, so good.</state_snapshot>"}
+	return slices.Insert(b.twoTurns(), 2, slices.Repeat([]reply{summary}, requests)...)
 }

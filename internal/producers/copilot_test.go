@@ -1,0 +1,48 @@
+//go:build producers
+
+package producers
+
+import "testing"
+
+var copilot = agent{
+	pkg:   "@github/copilot",
+	api:   chatCompletions,
+	env:   []string{"COPILOT_OFFLINE=true", "COPILOT_PROVIDER_BASE_URL={url}/v1", "COPILOT_MODEL=stand-in", "COPILOT_AUTO_UPDATE=false", "XDG_CACHE_HOME=/tmp/cache"},
+	files: map[string]string{".github/skills/alpha/SKILL.md": skillFile("alpha")},
+}
+
+func copilotCommand(words string, flags ...string) []string {
+	return append([]string{modulesDir + "/@github/copilot-linux-x64/copilot", "--allow-all-tools", "--output-format", "json", "-p", words}, flags...)
+}
+
+func TestCopilot(t *testing.T) {
+	both := []recording{{name: "stream", path: "stream.jsonl"}, {name: "session", path: "home/.copilot/session-state"}}
+	once := func(s *stage) { s.prompt("Do it.", "stream.jsonl", copilotCommand("Do it.")...) }
+	again := func(s *stage) {
+		s.prompt("再来一次。", "stream.jsonl", copilotCommand("再来一次。", "--continue")...)
+	}
+	tools := toolbox{
+		shell: call{Name: "bash", Args: `{"command": %q, "description": "Run it"}`},
+		read:  call{Name: "view", Args: `{"path": %q}`},
+		write: call{Name: "create", Args: `{"path": %q, "file_text": %q}`},
+		edit:  call{Name: "edit", Args: `{"path": %q, "old_str": %q, "new_str": %q}`},
+		skill: call{Name: "skill", Args: `{"skill": %q}`},
+		agent: call{Name: "task", Args: `{"agent_type": "general-purpose", "name": "helper", "description": "Help", "mode": "sync", "prompt": %q}`},
+	}
+	copilot.test(t,
+		scenario{name: "tools", script: tools.work(), play: once, recordings: both},
+		scenario{name: "failed-calls", script: tools.failures(), play: once, recordings: both},
+		scenario{name: "subagent", script: tools.delegation(reply{Text: "Helped."}), play: once, recordings: both},
+		scenario{name: "resume", script: tools.twoTurns(), recordings: both, play: func(s *stage) {
+			once(s)
+			again(s)
+		}},
+		scenario{name: "compaction", script: tools.summarised(1), recordings: both, play: func(s *stage) {
+			once(s)
+			s.prompt("", "stream.jsonl", copilotCommand("/compact", "--continue")...)
+			again(s)
+		}},
+		scenario{name: "api-error", script: tools.endingIn(reply{Status: 400}), play: once, recordings: both},
+		scenario{name: "killed", script: tools.endingIn(reply{Kill: true}), play: once, recordings: both},
+	)
+}
