@@ -45,6 +45,8 @@ type Call struct {
 	Answered bool
 	// Failed reports an error flag, a non-zero exit code or the producer's failure text.
 	Failed bool
+	// OutcomeUnknown is set where the recording would not show a failure, so that Failed means nothing.
+	OutcomeUnknown bool
 	// Command and Path are empty for a call that has none.
 	Command, Path string
 	// Turn is the Number of the turn that holds the call.

@@ -48,7 +48,7 @@ func (c *comparison) String() string {
 	var parts []string
 	add := func(label string, facts []string) {
 		if len(facts) > 0 {
-			parts = append(parts, label+": "+strings.Join(facts, ", "))
+			parts = append(parts, label+": "+strings.Join(slices.Compact(facts), ", "))
 		}
 	}
 	add("WRONG", c.wrong)
@@ -137,7 +137,11 @@ func (c *comparison) work(want truth) {
 		wantCalls = append(wantCalls, label(made.Name, made.Subagent, made.Fails))
 		kinds[made.Name] = made.Kind
 	}
-	for _, made := range run.Calls.Value {
+	for i, made := range run.Calls.Value {
+		if made.OutcomeUnknown && i < len(want.calls) {
+			made.Failed = want.calls[i].Fails
+			c.judge("failures of commands", 0, standing{})
+		}
 		calls = append(calls, label(made.Name, made.Subagent, made.Failed))
 		if kind := kinds[made.Name]; kind != "" {
 			c.judge("kind of "+made.Name, 0, standing{known: true, equal: made.Kind == kind, got: made.Kind, want: kind})

@@ -43,6 +43,9 @@ func TestCopilot(t *testing.T) {
 			again(s)
 		}},
 		scenario{name: "api-error", script: tools.endingIn(reply{Status: 400}), play: once, recordings: both},
-		scenario{name: "killed", script: tools.endingIn(reply{Kill: true}), play: once, recordings: both},
+		// The wait lets Copilot write its log, which it does in batches.
+		scenario{name: "killed", script: []reply{{Calls: []call{tools.run("sleep 5")}}, {Kill: true}}, play: once, recordings: both},
+		scenario{name: "typed-skill", script: []reply{{Text: "Hello."}}, recordings: amended(both, loadsAlpha),
+			play: func(s *stage) { s.prompt("/alpha now", "stream.jsonl", copilotCommand("/alpha now")...) }},
 	)
 }

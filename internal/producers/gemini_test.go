@@ -92,7 +92,9 @@ func TestGemini(t *testing.T) {
 		scenario{name: "tools", script: tools.work(), play: once, recordings: both},
 		scenario{name: "failed-calls", script: tools.failures(), play: once, recordings: both},
 		scenario{name: "json", script: tools.work(), play: func(s *stage) { askGemini(s, "Do it.", "json") },
-			recordings: []recording{{name: "json", path: "stream.jsonl"}}},
+			recordings: []recording{{name: "json", path: "stream.jsonl", amend: func(want *truth) {
+				want.replies = []string{want.answer()} // This output keeps nothing else of the dialogue.
+			}}}},
 		scenario{name: "subagent", play: once, recordings: both,
 			script: tools.delegation(reply{Calls: []call{{Name: "complete_task", Args: `{"result": "Helped."}`}}})},
 		scenario{name: "resume", script: tools.twoTurns(), play: twice, recordings: both},

@@ -47,6 +47,8 @@ func TestQwen(t *testing.T) {
 			again(s)
 		}},
 		scenario{name: "api-error", script: tools.endingIn(reply{Status: 400}), play: once, recordings: both},
+		scenario{name: "typed-skill", script: []reply{{Text: "Hello."}}, recordings: amended(both, loadsAlpha),
+			play: func(s *stage) { s.prompt("/alpha now", "stream.jsonl", qwenCommand("/alpha now")...) }},
 		scenario{name: "killed", script: tools.endingIn(reply{Kill: true}), play: once, recordings: both},
 	)
 }

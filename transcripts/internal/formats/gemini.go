@@ -12,28 +12,18 @@ import (
 type geminiSession struct {
 	logDraft
 	session string
+	// nested is set for a subagent's log that is being read as a part of its parent's.
 	nested  bool
-	// history holds the last copy of each message that has not been rewound.
-	history []geminiMessage
-	indexOf map[string]int
-	// restated maps the id that compaction gave a message to its first.
-	restated map[string]string
-	// usage outlives rewinds.
-	usage map[string]tokens
-}
-
-type geminiMessage struct {
-	id, raw string
-	line    int
-	// gist is its type and text, by which it is known when restated.
-	gist [2]string
+	history geminiHistory
+	clock   clock
+	// working is set while the model owes a response.
+	working bool
 }
 
 func isGeminiSession(v tape.Value) bool { return v.Has("sessionId", "projectHash") }
 
 func newGeminiSession(in *Input) logReader {
-	return &geminiSession{logDraft: newLogDraft(in, "gemini-session"),
-		indexOf: map[string]int{}, restated: map[string]string{}, usage: map[string]tokens{}}
+	return &geminiSession{logDraft: newLogDraft(in, "gemini-session"), history: newGeminiHistory()}
 }
 
 func (g *geminiSession) opensAnother(v tape.Value) bool {
@@ -46,143 +36,137 @@ func (g *geminiSession) add(record tape.Value) {
 		g.session = record.Get("sessionId").Text()
 		g.belongsElsewhere = !g.nested && record.Get("kind").Text() == "subagent" && g.in.Kin.geminiParentIsRead(g.in.Path)
 		for message := range record.Get("messages").Items() {
-			g.put(message)
+			g.history.put(message)
 		}
 	case record.Has("$rewindTo"):
-		id := record.Get("$rewindTo").Text()
-		if first, ok := g.restated[id]; ok {
-			id = first
-		}
-		if i, ok := g.indexOf[id]; ok {
-			for _, dropped := range g.history[i:] {
-				delete(g.indexOf, dropped.id)
-			}
-			g.history = g.history[:i]
-		}
+		g.history.rewind(record.Get("$rewindTo").Text())
 	case record.Has("$set"):
-		g.restate(record.At("$set", "messages"))
+		g.history.replace(record.At("$set", "messages"))
+	case record.Has("$patch"):
+		// Its other changes mask or reshape old messages for the model, so the first copy is the true one.
+		g.history.remove(record.At("$patch", "removeIds"))
 	case record.Has("id"):
-		g.put(record)
+		g.history.put(record)
 	}
 }
 
-func gistOf(message tape.Value) [2]string {
-	return [2]string{message.Get("type").Text(), textOf(message.Get("content"), "")}
-}
-
-func (g *geminiSession) put(message tape.Value) {
-	id := message.Get("id").Text()
-	if _, ok := g.restated[id]; ok {
-		return
-	}
-	if usage := message.Get("tokens"); message.Get("type").Text() == "gemini" && (usage.IsObject() || !g.usage[id].recorded) {
-		g.usage[id] = tokens{
-			input: count(usage.Get("input")) + count(usage.Get("tool")), cached: count(usage.Get("cached")),
-			output: count(usage.Get("output")) + count(usage.Get("thoughts")), recorded: usage.IsObject(), hasCached: usage.IsObject(),
-		}
-	}
-	entry := geminiMessage{id, message.Raw(), message.Line(), gistOf(message)}
-	if i, ok := g.indexOf[id]; ok && id != "" {
-		g.history[i] = entry
-	} else {
-		g.indexOf[id], g.history = len(g.history), append(g.history, entry)
-	}
-}
-
-// restate reads a new list of messages. Once there is a conversation the list only says it again, or sums it up.
-func (g *geminiSession) restate(messages tape.Value) {
-	if len(g.usage) == 0 {
-		for message := range messages.Items() {
-			g.put(message)
-		}
-		return
-	}
-	var fresh []tape.Value
-	for message := range messages.Items() {
-		if _, ok := g.indexOf[message.Get("id").Text()]; !ok {
-			fresh = append(fresh, message)
-		}
-	}
-	// The restated messages are the latest ones, so the search goes back from the end, and not far.
-	at, floor := len(g.history)-1, max(0, len(g.history)-4*len(fresh)-16)
-	for i := len(fresh) - 1; i >= 0; i-- {
-		gist, first := gistOf(fresh[i]), ""
-		for j := at; j >= max(floor, at-16) && first == ""; j-- {
-			if g.history[j].gist == gist {
-				first, at = g.history[j].id, j-1
-			}
-		}
-		g.restated[fresh[i].Get("id").Text()] = first
-	}
-}
-
-// replay turns the messages into events, and returns the tokens that all of them used.
-func (g *geminiSession) replay() (spent tokens, clock clock) {
+// replay turns the messages into events.
+func (g *geminiSession) replay() {
 	var scratch tape.Tape
-	for _, entry := range g.history {
+	messages := g.history.messages
+	for i, entry := range messages {
 		message, _ := scratch.Parse(entry.raw, entry.line)
 		g.At.Line, g.Time = entry.line, millis(message.Get("timestamp"))
-		switch kind, text := entry.gist[0], entry.gist[1]; kind {
+		switch entry.gist.kind {
 		case "user":
-			if shown := message.Get("displayContent"); shown.IsSet() {
-				text = textOf(shown, "")
-			}
-			if isGeminiPrompt(text) && !message.Get("content").First().Has("functionResponse") {
-				g.Human(text)
-				clock.prompt(g.Time)
+			g.user(message, i+1 < len(messages) && messages[i+1].gist.kind == "gemini")
+			if entry.unanswered {
+				g.Run.Failed, g.working = known(true), false
 			}
 		case "gemini":
-			g.Run.Failed = known(false)
-			g.setModel(message.Get("model"))
-			g.Say(text)
-			clock.work(g.Time)
-			for call := range message.Get("toolCalls").Items() {
-				g.geminiCall(call)
-				if ended := millis(call.Get("timestamp")); call.Get("name").Text() == "ask_user" {
-					clock.wait(ended)
-				} else {
-					clock.work(ended)
-				}
-			}
+			g.response(message, entry.gist.text)
 		case "error":
-			g.Run.Failed = known(true)
+			g.Run.Failed, g.working = known(true), false
+		case "info":
+			g.working = g.working && !hasAnyPrefix(entry.gist.text, "Request cancelled", "User cancelled", "A potential loop was detected")
 		}
 	}
-	for _, usage := range g.usage {
-		if spent.add(usage); usage.recorded && usage.total() == 0 {
-			g.Note("Some calls to the model were recorded with no tokens, so the total is too low.")
+	g.replies = len(g.history.responses)
+}
+
+func (g *geminiSession) user(message tape.Value, answered bool) {
+	content := message.Get("content")
+	if content.First().Has("functionResponse") {
+		return
+	}
+	text := geminiTyped(message.Get("displayContent").Or(content))
+	command, _, _ := strings.Cut(text, " ")
+	if text == "" || !answered && strings.LastIndexByte(command, '/') == 0 {
+		return // A slash command that the model did not answer was one of the program's own.
+	}
+	g.Human(text)
+	g.clock.prompt(g.Time)
+	g.working = true
+}
+
+// geminiTyped returns what the human typed, without what Gemini CLI and its forks add to a message.
+func geminiTyped(content tape.Value) string {
+	var kept []string
+	keep := func(text string) {
+		if !hasAnyPrefix(strings.TrimSpace(text), "<session_context>", "<hook_context>", "<system-reminder>", "<state_snapshot>", "<scratchpad>",
+			"I ran the following shell command", "System: Please continue", "System: Potential loop detected",
+			"This is the Gemini CLI. We are setting up the context", "Here is the user's editor context",
+			"Here is a summary of changes in the user's editor context") {
+			kept = append(kept, text)
 		}
 	}
-	g.replies = len(g.usage)
-	return spent, clock
+	keep(partText(content).Text())
+	for part := range content.Items() {
+		keep(partText(part).Text())
+	}
+	typed, _, _ := strings.Cut(strings.Join(kept, ""), "\n--- Content from referenced files ---")
+	if strings.TrimSpace(typed) == "" {
+		return ""
+	}
+	return typed
 }
 
-func isGeminiPrompt(text string) bool {
-	text = strings.TrimSpace(text)
-	return text != "" && !hasAnyPrefix(text, "<session_context>", "<hook_context>", "I ran the following shell command",
-		"<state_snapshot>", "<scratchpad>", "System: Please continue", "This is the Gemini CLI. We are setting up the context")
+func (g *geminiSession) response(message tape.Value, text string) {
+	g.Run.Failed, g.working = known(false), false
+	g.setModel(message.Get("model"))
+	g.Say(text)
+	g.clock.work(g.Time)
+	for call := range message.Get("toolCalls").Items() {
+		name, status := call.Get("name").Text(), call.Get("status").Text()
+		g.Call("", name, call.Get("args"))
+		if status == "success" || status == "error" || status == "cancelled" {
+			result := geminiResult(name, call.Get("result").First().Or(call.Get("result")))
+			result.Failed = result.Failed || status != "success"
+			g.Settle(result)
+		}
+		// The model is not asked again once the human has cancelled its calls, or a subagent has handed in its work.
+		g.working = g.working || status != "cancelled" && name != "complete_task"
+		if ended := millis(call.Get("timestamp")); name == "ask_user" {
+			g.clock.wait(ended)
+		} else {
+			g.clock.work(ended)
+		}
+	}
 }
 
-func (g *geminiSession) geminiCall(call tape.Value) {
-	name := call.Get("name").Text()
-	g.Call("", name, call.Get("args"))
-	result := call.Get("result")
-	response := result.First().Or(result).At("functionResponse", "response")
-	output := response.Any("output", "error").Or(response).Or(result)
-	switch call.Get("status").Text() {
-	case "error", "cancelled":
-		g.Settle(assemble.Result{Output: outputOf(output), Failed: true})
-	case "success":
-		failed := response.Get("error").IsSet() || name == "run_shell_command" && exitCodeAfter(output.Raw(), "Exit Code: ")
-		g.Settle(assemble.Result{Output: outputOf(output), Failed: failed})
+// geminiResult reads the part that gives the model a tool's result. A command that fails is no error to the tool.
+func geminiResult(tool string, part tape.Value) assemble.Result {
+	response := part.At("functionResponse", "response")
+	output := response.Any("output", "error").Or(response).Or(part)
+	failed := response.Get("error").IsSet() || tool == "run_shell_command" && exitCodeAfter(output.Raw(), "Exit Code: ")
+	return assemble.Result{Output: outputOf(output), Failed: failed}
+}
+
+// meter adds what the responses used to a ledger, and marks the run where that is not everything.
+func (g *geminiSession) meter(spent *ledger, run *transcripts.Run) {
+	metered := 0
+	for _, response := range g.history.responses {
+		if spent.add(response.model, response.spent); response.spent.total() > 0 {
+			metered++
+		}
+	}
+	if metered < len(g.history.responses) && spent.sum().recorded {
+		run.AddGap(spendingFacts, unmeteredRequests)
+	}
+	if g.history.compacted {
+		run.AddGap(spendingFacts, unmeteredSummary)
 	}
 }
 
 func (g *geminiSession) finish() *transcripts.Run {
-	spent, clock := g.replay()
-	if g.silent() {
+	if g.replay(); g.silent() {
 		return nil
 	}
+	if g.working {
+		g.stopsMidTurn()
+	}
+	var spent ledger
+	g.meter(&spent, &g.Run)
 	var subagents []*draft
 	for _, path := range g.in.Kin.geminiSubagents(g.in.Path, g.session) {
 		subagent := g.readRelated(path, func(in *Input) logReader {
@@ -190,11 +174,19 @@ func (g *geminiSession) finish() *transcripts.Run {
 			nested.nested = true
 			return nested
 		}).(*geminiSession)
-		theirs, _ := subagent.replay()
-		spent.add(theirs)
+		subagent.replay()
+		subagent.meter(&spent, &g.Run)
+		if subagent.working {
+			g.Run.AddGap(transcripts.SubagentFacts, unfinishedSubagent)
+		}
 		subagents = append(subagents, subagent.draft)
 	}
 	g.adopt(subagents)
-	g.Run.Tokens, g.Run.Seconds, g.Run.Steps = spent.usage(), clock.seconds(), known(g.replies)
-	return g.Finish()
+	spent.setTokens(&g.Run)
+	g.Run.Seconds, g.Run.Steps = g.clock.seconds(), known(g.replies)
+	run := g.Finish()
+	if delegations(run) > len(subagents) {
+		run.AddGap(transcripts.SubagentFacts, missingSubagent)
+	}
+	return run
 }

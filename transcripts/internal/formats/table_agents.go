@@ -4,6 +4,12 @@ package formats
 // those two, because some of them imitate Claude Code's records.
 func otherAgentFormats() []format {
 	return []format{
-		{name: "gemini-session", matches: isGeminiSession, log: newGeminiSession},
+		{name: "gemini-session", matches: isGeminiSession, log: newGeminiSession, detail: fullLog},
+		{name: "gemini-stream", matches: isGeminiStream, log: newGeminiStream},
+		{name: "gemini-json", matches: isGeminiJSON, row: readGeminiJSON, detail: summaryOnly},
+		{name: "copilot-session", matches: isCopilotSession, log: newCopilotSession, detail: fullLog},
+		{name: "copilot-stream", matches: isCopilotStream, log: newCopilotStream},
+		{name: "opencode-export", matches: isOpenCodeExport, log: newOpenCodeExport, detail: fullLog},
+		{name: "opencode-stream", matches: isOpenCodeStream, log: newOpenCodeStream},
 	}
 }

@@ -1,0 +1,24 @@
+package formats
+
+import "github.com/rescore/rescore/transcripts"
+
+// spendingFacts are incomplete where a request's usage was not recorded.
+const spendingFacts = transcripts.FactTokens | transcripts.FactCost
+
+// The reasons for gaps that the readers of table_agents.go share.
+const (
+	unmeteredRequests = "Some calls to the model were recorded with no tokens, so the total is too low."
+	unmeteredSummary  = "The conversation was compacted, and the tokens used for the summary were not recorded."
+	unshownSubagent   = "The recording does not show what its subagents did."
+)
+
+// delegations counts the subagents that a run's main agent started.
+func delegations(run *transcripts.Run) int {
+	n := 0
+	for i := range run.Calls.Value {
+		if call := &run.Calls.Value[i]; call.Kind == transcripts.KindAgent && !call.Failed && !call.Subagent {
+			n++
+		}
+	}
+	return n
+}

@@ -1,0 +1,173 @@
+package formats
+
+import (
+	"cmp"
+	"path/filepath"
+	"strings"
+
+	"github.com/rescore/rescore/transcripts"
+	"github.com/rescore/rescore/transcripts/internal/tape"
+)
+
+// openCodeExport reads what `opencode export` prints, or the bare list of messages that OpenCode's server gives.
+// A subagent is a session of its own, and is found if it was exported into the same folder.
+type openCodeExport struct {
+	openCodeLog
+	// depth is how many sessions this one is being read inside.
+	depth int
+	// children are the sessions that its calls started.
+	children []string
+	// undoneFrom is the first message that the human has undone, and undone is set once that is reached.
+	undoneFrom string
+	undone     bool
+	// byHuman is set while the assistant's messages only hold a command that the human ran.
+	byHuman bool
+}
+
+func isOpenCodeExport(v tape.Value) bool {
+	info := v.Get("info")
+	return v.Has("parts") && info.Has("role", "sessionID") || v.Get("messages").IsArray() && strings.HasPrefix(info.Get("id").Text(), "ses_")
+}
+
+func newOpenCodeExport(in *Input) logReader {
+	return &openCodeExport{openCodeLog: openCodeLog{logDraft: newLogDraft(in, "opencode-export")}}
+}
+
+func openCodeSessionOf(v tape.Value) string { return v.Get("info").Any("sessionID", "id").Text() }
+
+// openCodeKinship indexes every export by its own id, since a call names the session that it started.
+var openCodeKinship = kinship{"opencode", func(_ string, first tape.Value) (id, parent string) { return openCodeSessionOf(first), "" }}
+
+// openCodeExports returns the files beside this one that hold a session.
+func (k *Kin) openCodeExports(path, session string) []string {
+	if k == nil || session == "" {
+		return nil
+	}
+	return k.index(openCodeKinship, filepath.Dir(path), "").sessions[session]
+}
+
+func (o *openCodeExport) opensAnother(v tape.Value) bool {
+	return o.session != "" && o.depth == 0 && isOpenCodeExport(v) && (v.Has("messages") || openCodeSessionOf(v) != o.session)
+}
+
+func (o *openCodeExport) add(record tape.Value) {
+	if !isOpenCodeExport(record) {
+		return
+	}
+	if o.session = openCodeSessionOf(record); record.Has("parts") {
+		o.message(record)
+		return
+	}
+	info := record.Get("info")
+	o.Run.Dir, o.undoneFrom = info.Get("directory").Text(), info.At("revert", "messageID").Text()
+	o.belongsElsewhere = o.depth == 0 && o.in.Kin != nil && o.in.Kin.anyIsRead(o.in.Kin.openCodeExports(o.in.Path, info.Get("parentID").Text()))
+	for message := range record.Get("messages").Items() {
+		o.message(message)
+	}
+}
+
+func (o *openCodeExport) message(message tape.Value) {
+	info, parts := message.Get("info"), message.Get("parts")
+	o.At.Line, o.Time = message.Line(), epochMillis(info.At("time", "created"))
+	o.undone = o.undone || o.undoneFrom != "" && info.Get("id").Text() == o.undoneFrom
+	switch role := info.Get("role").Text(); {
+	case role == "user" && !o.undone:
+		o.user(parts)
+	case role == "assistant" && !o.byHuman:
+		o.assistant(info, parts)
+	}
+}
+
+func (o *openCodeExport) user(parts tape.Value) {
+	var texts []string
+	attached := false
+	o.byHuman = false
+	for part := range parts.Items() {
+		switch kind := part.Get("type").Text(); {
+		case kind == "text" && isOpenCodeSpeech(part):
+			texts = append(texts, part.Get("text").Text())
+		case kind == "text":
+			o.byHuman = o.byHuman || part.Get("text").Text() == "The following tool was executed by the user"
+		case kind == "subtask":
+			texts = append(texts, part.Get("prompt").Text())
+		case kind == "file":
+			attached = true
+		}
+	}
+	if len(texts) > 0 || attached {
+		o.Human(strings.Join(texts, "\n"))
+		o.clock.prompt(o.Time)
+	} else {
+		o.clock.wait(o.Time)
+	}
+	o.working = !o.byHuman
+}
+
+func (o *openCodeExport) assistant(info, parts tape.Value) {
+	model, steps := info.Get("modelID").Text(), o.replies
+	shown := !o.undone && !info.Get("summary").IsTrue()
+	for part := range parts.Items() {
+		if part.Get("type").Text() == "step-finish" {
+			o.step(model, part)
+		} else if shown {
+			o.At.Line = part.Line()
+			o.part(part)
+		}
+		if child := part.At("state", "metadata", "sessionId").Text(); child != "" && part.Get("tool").Text() == "task" {
+			o.children = append(o.children, child)
+		}
+	}
+	if o.replies == steps && count(info.At("tokens", "output")) > 0 {
+		o.step(model, info)
+	}
+	if o.undone {
+		return
+	}
+	if shown {
+		o.setModel(info.Get("modelID"))
+	}
+	o.Run.Dir = cmp.Or(o.Run.Dir, info.At("path", "cwd").Text())
+	completed, failure := epochMillis(info.At("time", "completed")), info.Get("error")
+	o.clock.work(completed)
+	o.Run.Failed = known(failure.IsSet() && failure.Get("name").Text() != "MessageAbortedError")
+	o.working = !failure.IsSet() && (completed == 0 || info.Get("finish").Text() == "tool-calls")
+}
+
+// adoptChildren reads the sessions of the subagents, and theirs in turn. Seen holds the sessions that are counted.
+func (o *openCodeExport) adoptChildren(run *transcripts.Run, seen map[string]bool) {
+	for _, session := range o.children {
+		if seen[session] {
+			continue
+		}
+		seen[session] = true
+		files := o.in.Kin.openCodeExports(o.in.Path, session)
+		if len(files) == 0 || o.depth == maxNesting {
+			run.AddGap(transcripts.SubagentFacts, "A subagent's session was not exported into the same folder, so its work is left out.")
+			continue
+		}
+		child := o.readRelated(files[0], func(in *Input) logReader {
+			nested := newOpenCodeExport(in).(*openCodeExport)
+			nested.depth = o.depth + 1
+			return nested
+		}).(*openCodeExport)
+		child.adoptChildren(run, seen)
+		if child.working {
+			run.AddGap(transcripts.SubagentFacts, unfinishedSubagent)
+		}
+		o.adopt([]*draft{child.draft})
+		o.spent.merge(child.spent)
+		o.cost += child.cost
+	}
+}
+
+func (o *openCodeExport) finish() *transcripts.Run {
+	if o.silent() {
+		return nil
+	}
+	o.adoptChildren(&o.Run, map[string]bool{o.session: true})
+	run := o.conclude()
+	if delegations(run) > len(o.children) {
+		run.AddGap(transcripts.SubagentFacts, unshownSubagent)
+	}
+	return run
+}
