@@ -21,12 +21,15 @@ const pastedFormat = "pasted-chat"
 // maxChat is the most bytes in a pasted chat.
 const maxChat = 16 << 20
 
+// neverChats are read as chats only when named. Instructions often hold an example of a dialogue, and skill-creator
+// writes its report in the encoding of the machine.
+var neverChats = []string{"skill.md", "readme.md", "claude.md", "agents.md", "gemini.md", "benchmark.md"}
+
 // openPasted takes text that is a chat between a user and an assistant.
 func openPasted(f *file) func() {
 	head, extension := f.stream.Head(), f.extension()
 	isProse := slices.Contains([]string{".md", ".markdown", ".txt", ".text", ".chat"}, extension)
-	// Instructions often hold an example of a dialogue.
-	isManual := extension == ".md" && slices.Contains([]string{"skill", "readme", "claude", "agents", "gemini"}, stem(strings.ToLower(path.Base(f.in.Source))))
+	isManual := slices.Contains(neverChats, strings.ToLower(Unpacked(path.Base(f.in.Source))))
 	if f.isJSON || f.isResourceFork() || !isProse && strings.Contains(head, "\x00") {
 		return nil
 	}
@@ -63,7 +66,7 @@ func (in *Input) unknownAssistant(text string) (stranger marker, exchanges int) 
 		if exchanges++; exchanges == 1 {
 			stranger = markers[i+1]
 		}
-		if next := markers[i+1]; next.role != "" || next.name != stranger.name || next.heading != m.heading {
+		if next := markers[i+1]; next.role != "" || next.name != stranger.name || next.level != m.level {
 			return marker{}, 0
 		}
 	}
@@ -125,7 +128,7 @@ func (in *Input) utterances(text string) []utterance {
 		// Any label, such as "Note:", looks like a name. It is taken for one where the other side missed its turn.
 		missedTurn := i+1 < len(markers) && markers[i+1].role == m.role || i+1 == len(markers) && m.role == userRole
 		for ; len(strangers) > 0 && strangers[0].start < end; strangers = strangers[1:] {
-			if s := strangers[0]; s.start > m.start && said[i].stranger.name == "" && (missedTurn || isThirdParty(s.name)) {
+			if s := strangers[0]; s.start > m.start && s.level == m.level && said[i].stranger.name == "" && (missedTurn || isThirdParty(s.name)) {
 				said[i].stranger = s
 			}
 		}

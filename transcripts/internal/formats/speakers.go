@@ -16,6 +16,8 @@ type marker struct {
 	name, role string
 	// quoted is set where the message is a block quote.
 	heading, quoted bool
+	// level is that of a heading, and 0 for any other line.
+	level int
 	// line is its number, and start and end are offsets of the line and of the text after the name.
 	line, start, end int
 }
@@ -62,7 +64,8 @@ func (in *Input) markerOf(line string) (marker, bool) {
 		return marker{}, false
 	}
 	rest := strings.TrimLeft(line, " >\u3000")
-	heading := strings.HasPrefix(rest, "#")
+	level := len(rest) - len(strings.TrimLeft(rest, "#"))
+	heading := level > 0
 	rest = strings.TrimLeftFunc(rest, func(r rune) bool {
 		return strings.ContainsRune("# \ufe0f\u200d", r) || r > unicode.MaxLatin1 && unicode.IsSymbol(r)
 	})
@@ -101,7 +104,7 @@ func (in *Input) markerOf(line string) (marker, bool) {
 	if dressed && len(after) < len(rest) && strings.Count(line[:len(line)-len(after)], "**")%2+strings.Count(line[:len(line)-len(after)], "__")%2 > 0 {
 		after = strings.TrimPrefix(strings.TrimPrefix(after, "**"), "__")
 	}
-	return marker{name: name, role: role, heading: heading, quoted: strings.HasPrefix(line, ">"), end: len(line) - len(after)}, true
+	return marker{name: name, role: role, heading: heading, level: level, quoted: strings.HasPrefix(line, ">"), end: len(line) - len(after)}, true
 }
 
 // turnPrefix and turnSuffix match the number of a turn beside a name, as in "Turn 1 — User" and "User, turn".
@@ -111,14 +114,16 @@ var (
 	turnSuffix = regexp.MustCompile(`[-–—·|/,， ]+(?i:turn|round|第 ?[\d一二三四五六七八九十]+ ?轮)$`)
 )
 
-// couldBeName reports a few words that start as a name does.
+// couldBeName reports a few words that are written as a name is.
 func couldBeName(name string) bool {
 	const maxWords, maxHanCharacters = 3, 6
 	first, _ := utf8.DecodeRuneInString(name)
 	if unicode.Is(unicode.Han, first) {
 		return utf8.RuneCountInString(name) <= maxHanCharacters && !strings.ContainsAny(name, "，。？！")
 	}
-	return unicode.IsUpper(first) && strings.Count(name, " ") < maxWords && !strings.ContainsAny(name, ",?!")
+	words := strings.Fields(name)
+	return unicode.IsUpper(first) && len(words) <= maxWords && !strings.ContainsAny(name, ",?!") &&
+		!slices.ContainsFunc(words, func(word string) bool { return unicode.IsLower(rune(word[0])) })
 }
 
 // isThirdParty reports a name that is surely a speaker's, though it is neither side of the chat.
@@ -131,7 +136,8 @@ func (in *Input) speaker(name string) string {
 		return role
 	}
 	switch strings.TrimSuffix(strings.ToLower(name), " said") {
-	case "user", "human", "you", "me", "用户", "用戶", "使用者", "人类", "我", "你说", "您说":
+	case "user", "human", "you", "me", "simulated user", "simulated user response",
+		"模拟用户", "用户", "用戶", "使用者", "人类", "我", "你说", "您说":
 		return userRole
 	case "assistant", "ai", "agent", "bot", "claude", "chatgpt", "gpt", "gemini", "codex", "copilot", "deepseek", "kimi",
 		"claude code", "claude-code", "codex cli", "gemini cli", "github copilot", "copilot cli", "opencode", "qwen", "qwen code", "豆包", "通义千问",

@@ -16,8 +16,8 @@ import (
 type unreadTools struct {
 	// sure means that something was missed. Likely means so only if the run has no calls that were read.
 	sure, likely unreadSign
-	// afterAction is set while the last reply is in the manner of ReAct, which the next message would answer.
-	afterAction bool
+	// lastReply is the content of the last reply that had no calls, as JSON.
+	lastReply string
 }
 
 const orphanResult = "a tool's result answers no call"
@@ -86,14 +86,14 @@ func (d *draft) checkUserText(text string) {
 	}
 	if strings.HasPrefix(text, "[") && clineResult.MatchString(text) ||
 		hasAnyPrefix(text, "EXECUTION RESULT of [", "OBSERVATION:", "FUNCTION RESPONSE:", "<returncode>", "<function_results>", "<tool_result") ||
-		d.unread.afterAction && strings.HasPrefix(text, "Observation:") {
+		strings.HasPrefix(text, "Observation:") && strings.Contains(d.unread.lastReply, "Action") {
 		d.suspect(&d.unread.sure, "a user's message holds a tool's result as text")
 	}
 }
 
 // checkReplyText notes a reply that has a call written into its text. Raw is the reply's content as JSON.
 func (d *draft) checkReplyText(raw string) {
-	d.unread.afterAction = strings.Contains(raw, "Action")
+	d.unread.lastReply = raw
 	for rest := raw; ; {
 		at := strings.IndexByte(rest, '<')
 		if at < 0 {
