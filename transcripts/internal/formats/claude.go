@@ -85,6 +85,7 @@ func (c *claudeLog) assistant(line tape.Value) {
 	}
 	content, stop := message.Get("content"), message.Get("stop_reason").Text()
 	call, last := lastBlock(content)
+	request.checkOutput(content, stop, last)
 	c.setWorking(call != "" || stop == "tool_use" || stop == "" && strings.HasSuffix(last, "thinking"))
 	if request.log != c || call != "" && call == request.lastCall {
 		return // a copy of a line that has been read

@@ -204,6 +204,9 @@ func (s *claudeSession) spend(own int, paths []string) bool {
 	} else if s.compacted && sideCalls == nil && !slices.ContainsFunc(paths, isCompactionLog) {
 		s.Note("The log does not keep the tokens that compaction used.")
 	}
+	if slices.ContainsFunc(s.requests.list, func(r claudeRequest) bool { return r.understated && r.spent.output > 0 }) {
+		s.Note("Some responses were logged before their output was counted, so the output tokens are too low.")
+	}
 	logged.setTokens(&s.Run)
 	return false
 }

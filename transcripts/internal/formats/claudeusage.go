@@ -1,6 +1,10 @@
 package formats
 
-import "github.com/rescore/rescore/transcripts/internal/tape"
+import (
+	"strings"
+
+	"github.com/rescore/rescore/transcripts/internal/tape"
+)
 
 // claudeRequests counts each request to the model once. The logs of a session and of its subagents share one.
 //
@@ -30,6 +34,8 @@ type claudeRequest struct {
 	heard int
 	// lastCall is the id of the latest call in the response.
 	lastCall string
+	// understated is set while the response is far longer than its output count allows.
+	understated bool
 }
 
 func newClaudeRequests() *claudeRequests {
@@ -59,6 +65,12 @@ func (r *claudeRequests) meter(log *claudeLog, line, message tape.Value) (reques
 		}
 	}
 	return request, !found
+}
+
+// checkOutput notes whether a request's output count is still the placeholder with which a response starts.
+func (r *claudeRequest) checkOutput(content tape.Value, stop, lastBlock string) {
+	const mostBytesInToken, overhead = 20, 300
+	r.understated = stop == "" && !strings.HasSuffix(lastBlock, "thinking") && len(content.Raw()) > overhead+mostBytesInToken*r.spent.output
 }
 
 func (r *claudeRequests) find(key claudeRequestKey, requestID string, log *claudeLog) (at int, found bool) {

@@ -53,7 +53,8 @@ func typedText(content tape.Value) (text string, human bool) {
 
 // withoutWrappers removes the elements with these tags from both ends of a text. One in the middle is the human's own.
 func withoutWrappers(text string, tags []string) string {
-	for {
+	const most = 100 // each round may search the whole text
+	for range most {
 		trimmed := strings.TrimSpace(text)
 		if !strings.HasPrefix(trimmed, "<") && !strings.HasSuffix(trimmed, ">") {
 			return text
@@ -74,6 +75,7 @@ func withoutWrappers(text string, tags []string) string {
 		}
 		text = strings.TrimSpace(rest)
 	}
+	return text
 }
 
 // isFromHuman reads the flags with which newer versions say who wrote a user line or a queued message.

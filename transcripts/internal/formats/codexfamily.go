@@ -45,6 +45,25 @@ func (c *codexRollout) begin(meta tape.Value) {
 	}
 }
 
+// startsReplay reports a subagent's first turn if that is older than the subagent, and so must be its parent's.
+func (c *codexRollout) startsReplay(payload tape.Value) bool {
+	if !c.wasSpawned || c.Len() > 0 || c.replay.ownOrdinal > 0 {
+		return false
+	}
+	earlier, _ := predates(payload.Get("turn_id").Text(), c.thread)
+	return earlier
+}
+
+// predates compares two ids by the time that they start with, if both are UUIDs of version 7.
+func predates(id, other string) (earlier, ok bool) {
+	const timeDigits = len("01234567-89ab")
+	isOrdered := func(id string) bool { return len(id) > timeDigits+1 && id[timeDigits+1] == '7' }
+	if !isOrdered(id) || !isOrdered(other) {
+		return false, false
+	}
+	return id[:timeDigits] < other[:timeDigits], true
+}
+
 // codexReplay skips the copy of its parent's lines with which a fork or a subagent may open.
 type codexReplay struct {
 	active bool
@@ -57,14 +76,13 @@ type codexReplay struct {
 // covers reports whether a line is still the parent's. Where no ordinal says so, it uses that the parent's turns have
 // ids from before the thread's own, and failing that, that the copy is written in one burst.
 func (r *codexReplay) covers(line tape.Value, thread string, pause int64) bool {
-	const timeDigits, burst = len("01234567-89ab"), 500
-	isOrdered := func(id string) bool { return len(id) > timeDigits+1 && id[timeDigits+1] == '7' }
+	const burst = 500 // milliseconds
 	ordinal, numbered := line.Get("ordinal").Count()
-	switch turn := line.At("payload", "turn_id").Text(); {
+	switch earlier, hasID := predates(line.At("payload", "turn_id").Text(), thread); {
 	case numbered && r.ownOrdinal > 0:
 		r.active = ordinal < r.ownOrdinal
-	case isOrdered(turn) && isOrdered(thread):
-		r.hasIDs, r.active = true, turn[:timeDigits] < thread[:timeDigits]
+	case hasID:
+		r.hasIDs, r.active = true, earlier
 	case !r.hasIDs && pause > burst && line.Get("type").Text() != "session_meta":
 		r.active = false
 	}

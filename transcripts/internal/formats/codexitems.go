@@ -16,6 +16,7 @@ const (
 	codexCommand = "exec_command"
 	codexPatch   = "apply_patch"
 	codexMCP     = "mcp"
+	codexSearch  = "web_search"
 )
 
 // codexItemKinds maps the types of items, and of the events that older rollouts have in their place, to those kinds.
@@ -23,7 +24,19 @@ var codexItemKinds = map[string]string{
 	"CommandExecution": codexCommand, "exec_command_end": codexCommand,
 	"FileChange": codexPatch, "patch_apply_end": codexPatch,
 	"McpToolCall": codexMCP, "mcp_tool_call_end": codexMCP, "DynamicToolCall": codexMCP,
+	"WebSearch": codexSearch, "web_search_end": codexSearch,
 	"ImageView": "view_image",
+}
+
+// callsUnrecordedTool reports whether a script names a tool that leaves no item, such as the one that updates a plan.
+func callsUnrecordedTool(script string) bool {
+	for found := true; found; {
+		if _, script, found = strings.Cut(script, "await tools."); found &&
+			!hasAnyPrefix(script, codexCommand, codexPatch, "shell_command", "write_stdin", "view_image", "mcp__", "web__") {
+			return true
+		}
+	}
+	return false
 }
 
 // codexCallOf returns the call that the model would have made to get an item directly.
@@ -33,6 +46,8 @@ func codexCallOf(kind string, item tape.Value, dir string) (name string, args ta
 		return kind, tape.Parse(`{"command":` + cmp.Or(item.Get("command").Raw(), `""`) + `,"workdir":` + jsonString(localPath(item.Get("cwd").Text())) + "}")
 	case codexPatch:
 		return kind, tape.Parse(jsonString(patchOf(item.Get("changes"), dir)))
+	case codexSearch:
+		return kind, item.Get("action").Or(tape.Parse(`{"query":` + jsonString(item.Get("query").Text()) + "}"))
 	case codexMCP:
 		call := item.Get("invocation").Or(item)
 		if name = call.Get("tool").Text(); call.Has("server") {
@@ -84,8 +99,9 @@ func patchOf(changes tape.Value, dir string) string {
 			if moved := change.Get("move_path").Text(); moved != "" {
 				patch.WriteString("*** Move to: " + relative(moved) + "\n")
 			}
-			if diff := change.Get("unified_diff").Text(); strings.Contains(diff, "@@") {
-				patch.WriteString(strings.TrimSuffix(diff[strings.Index(diff, "@@"):], "\n") + "\n")
+			if _, hunks, found := strings.Cut(change.Get("unified_diff").Text(), "@@"); found {
+				hunks, _, _ = strings.Cut(hunks, "\n\nMoved to: ")
+				patch.WriteString("@@" + strings.TrimSuffix(hunks, "\n") + "\n")
 			}
 		}
 	}

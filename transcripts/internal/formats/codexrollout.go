@@ -71,7 +71,7 @@ func (c *codexRollout) add(line tape.Value) {
 		c.Time = t
 	}
 	c.ordinal = count(line.Get("ordinal"))
-	if c.replay.active && c.replay.covers(line, c.thread, c.Time-previous) {
+	if (c.replay.active || c.startsReplay(payload)) && c.replay.covers(line, c.thread, c.Time-previous) {
 		if payload.Get("type").Text() == "token_count" {
 			c.usage.snapshot(payload.Get("info"), true)
 		}

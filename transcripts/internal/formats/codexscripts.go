@@ -39,7 +39,7 @@ type codexCall struct {
 	// items counts what the script is known to have carried out, and patches how many of those were patches.
 	items, patches int
 	// finished is set by a result that left no process running, failed by one that reports a failure.
-	finished, failed bool
+	answered, finished, failed bool
 	// printedFailure is set where a script printed the result of a command that failed.
 	printedFailure bool
 	// itemFailed is set by the failure of one of the call's items, which ran as this process if it was a command.
@@ -67,7 +67,7 @@ func (s *codexScripts) call(d *draft, item tape.Value) {
 func (s *codexScripts) result(item tape.Value) {
 	if call := s.byID[item.Get("call_id").Text()]; call != nil && call.script != "" {
 		output := item.Get("output")
-		call.failed = reportsFailure(output)
+		call.answered, call.failed = true, reportsFailure(output)
 		for part := range output.Items() {
 			call.printedFailure = call.printedFailure || !s.commandsLogged && reportsFailure(partText(part))
 		}
@@ -108,6 +108,9 @@ func (s *codexScripts) item(d *draft, kind string, item tape.Value, started int6
 		return
 	}
 	script := s.scripts[max(at, 1)-1]
+	if kind == codexSearch && script.answered {
+		return // the search was the provider's own, which has a line of its own
+	}
 	script.items, script.itemFailed = script.items+1, script.itemFailed || failed
 	if kind == codexPatch {
 		script.patches++
@@ -154,8 +157,9 @@ func (s *codexScripts) settleScript(d *draft, script *codexCall) {
 	if !isExact && script.patches == 0 && (strings.Contains(script.script, "apply_patch") || strings.Contains(script.script, "_command(")) {
 		return // the guess stands
 	}
-	// A script stays as a call of its own if it has no items, or failed for a reason that none of them shows.
-	if hasCommands := d.ForgetPatches(script.mark); !hasCommands && script.items > 0 && (!script.failed || script.itemFailed) {
+	// A script stays as a call of its own unless its items tell all that it did, and why it failed if it did.
+	isTold := script.items > 0 && (!script.failed || script.itemFailed) && !callsUnrecordedTool(script.script)
+	if hasCommands := d.ForgetPatches(script.mark); isTold && !hasCommands {
 		d.Withdraw(script.mark)
 	}
 }
