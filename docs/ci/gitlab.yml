@@ -16,7 +16,7 @@ score:
 gate:
   needs: [score]
   script:
-    - rescore test
+    - rescore test # leave this out if no rule has examples
     - rescore check $(printf -- '--results %s ' shard-*.json) $(test -f baseline.json && echo --baseline baseline.json) --format junit -o junit.xml
   artifacts:
     when: always
