@@ -9,7 +9,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/rescore/rescore/transcripts"
-	"github.com/rescore/rescore/transcripts/internal/tape"
+	"github.com/rescore/rescore/transcripts/internal/jsonindex"
 	"github.com/rescore/rescore/transcripts/internal/workspace"
 )
 
@@ -145,7 +145,7 @@ func (s *source) addPrompt(run *transcripts.Run, eval *workspace.Eval) {
 		return
 	}
 	withPrompt := func(hash string) string {
-		var digest tape.Digest
+		var digest jsonindex.Digest
 		digest.AddText(hash)
 		digest.AddText(eval.Prompt)
 		return digest.Sum()

@@ -12,8 +12,8 @@ import (
 
 	"github.com/rescore/rescore/transcripts"
 	"github.com/rescore/rescore/transcripts/internal/formats"
+	"github.com/rescore/rescore/transcripts/internal/jsonindex"
 	"github.com/rescore/rescore/transcripts/internal/records"
-	"github.com/rescore/rescore/transcripts/internal/tape"
 )
 
 // tally is what reading a source has given so far. The pieces of a source take turns to update it.
@@ -25,7 +25,7 @@ type tally struct {
 	keys map[uint64]int
 }
 
-var tapes = sync.Pool{New: func() any { return new(tape.Tape) }}
+var indexes = sync.Pool{New: func() any { return new(jsonindex.Index) }}
 
 func (s *source) hasRecording() bool { return s.Recording != "" || s.isPipe }
 
@@ -59,15 +59,15 @@ func (p *pipeline[T]) read(t *task[T]) {
 func (p *pipeline[T]) wants(s *source) bool { return p.readsAll() || p.opts.Shard.holds(s.name()) }
 
 // withoutRecording returns the run of a source whose recording is absent, or gave nothing.
-func (s *source) withoutRecording(*tape.Tape) formats.Batch {
+func (s *source) withoutRecording(*jsonindex.Index) formats.Batch {
 	run := &transcripts.Run{Position: s.Position, Index: s.Index, Damaged: s.Recording != ""}
 	return formats.Batch{Runs: []formats.Found{{Run: run}}}
 }
 
 // parse reads the runs of a piece, and adds the other files of a run that has any.
-func (p *pipeline[T]) parse(into *piece[T], read func(*tape.Tape) formats.Batch) (runs []formats.Found) {
-	scratch, s := tapes.Get().(*tape.Tape), into.source
-	defer tapes.Put(scratch)
+func (p *pipeline[T]) parse(into *piece[T], read func(*jsonindex.Index) formats.Batch) (runs []formats.Found) {
+	scratch, s := indexes.Get().(*jsonindex.Index), into.source
+	defer indexes.Put(scratch)
 	failure := s.guard(func() error {
 		batch := read(scratch)
 		if len(batch.Runs) == 1 && batch.Runs[0].Key == "" && s.Parts != nil && p.wants(s) {
@@ -161,7 +161,7 @@ type reading[T any] struct {
 func (r *reading[T]) readFile() {
 	s := r.source
 	if problems := s.guard(r.openAndRead); len(problems) > 0 {
-		r.Submit(func(*tape.Tape) formats.Batch { return formats.Batch{Problems: problems} })
+		r.Submit(func(*jsonindex.Index) formats.Batch { return formats.Batch{Problems: problems} })
 	}
 	// A run folder is a run even if its recording gave nothing.
 	if s.Parts != nil && r.wants(s) && await(r.stopped, r.registered) && s.runs == 0 {
@@ -199,7 +199,7 @@ func (r *reading[T]) openAndRead() error {
 }
 
 // Submit implements formats.Sink. It queues a piece, and starts work on it as soon as a core is free.
-func (r *reading[T]) Submit(read func(*tape.Tape) formats.Batch) bool {
+func (r *reading[T]) Submit(read func(*jsonindex.Index) formats.Batch) bool {
 	next := &piece[T]{source: r.source, ready: make(chan struct{})}
 	if !send(r.stopped, r.pieces, next) || !send(r.stopped, r.cores, struct{}{}) {
 		return false

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/rescore/rescore/transcripts"
-	"github.com/rescore/rescore/transcripts/internal/tape"
+	"github.com/rescore/rescore/transcripts/internal/jsonindex"
 )
 
 // Builder collects the events of one run, in order.
@@ -32,7 +32,7 @@ type Builder struct {
 	// rewound holds the spans of time whose events were taken back.
 	rewound    [][2]int64
 	overflowed bool
-	args       tape.Tape
+	args       jsonindex.Index
 }
 
 type eventKind uint8
@@ -124,7 +124,7 @@ func (b *Builder) Say(text string) {
 func (b *Builder) Skill(name string) { b.add(skillEvent, name, nil) }
 
 // Call adds a use of a tool. The arguments are an object, or a string that should hold one.
-func (b *Builder) Call(id, name string, args tape.Value) {
+func (b *Builder) Call(id, name string, args jsonindex.Value) {
 	if b.overflowed {
 		return
 	}
@@ -198,7 +198,7 @@ func (b *Builder) answer(c *call, result Result) {
 // chosen returns the human's answers from a question's output, where that is JSON that lists them.
 func chosen(output string) string {
 	var answers []string
-	for _, answer := range tape.Parse(output).Get("answers").Members() {
+	for _, answer := range jsonindex.Parse(output).Get("answers").Members() {
 		var choices []string
 		for choice := range answer.Get("answers").Or(answer).Items() {
 			choices = append(choices, choice.Text())

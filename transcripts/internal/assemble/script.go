@@ -3,7 +3,7 @@ package assemble
 import (
 	"strings"
 
-	"github.com/rescore/rescore/transcripts/internal/tape"
+	"github.com/rescore/rescore/transcripts/internal/jsonindex"
 )
 
 // scriptCalls finds the shell commands and patches that are written as literals in the JavaScript of an exec call.
@@ -68,7 +68,7 @@ func cutLiteral(s string, raw bool) (text, rest string) {
 		case c == s[0] && raw:
 			return s[1:i], s[i+1:]
 		case c == s[0]:
-			if strict := tape.Parse(s[:i+1]); strict.IsString() {
+			if strict := jsonindex.Parse(s[:i+1]); strict.IsString() {
 				return strict.Text(), s[i+1:]
 			}
 			return out.String(), s[i+1:]

@@ -11,8 +11,8 @@ import (
 
 	"github.com/rescore/rescore/transcripts"
 	"github.com/rescore/rescore/transcripts/internal/assemble"
+	"github.com/rescore/rescore/transcripts/internal/jsonindex"
 	"github.com/rescore/rescore/transcripts/internal/records"
-	"github.com/rescore/rescore/transcripts/internal/tape"
 )
 
 const atifFormat = "atif"
@@ -20,7 +20,9 @@ const atifFormat = "atif"
 // maxATIFFiles bounds the files of one run.
 const maxATIFFiles = 1000
 
-func isATIF(v tape.Value) bool { return v.Has("schema_version", "agent") && v.Get("steps").IsArray() }
+func isATIF(v jsonindex.Value) bool {
+	return v.Has("schema_version", "agent") && v.Get("steps").IsArray()
+}
 
 // trajectory reads one run of Harbor's format, with its continuations and subagents.
 type trajectory struct {
@@ -50,7 +52,7 @@ func (s *spend) add(other spend) {
 }
 
 // atifSpend reads a step's metrics, or with the prefix "total_" the final ones.
-func atifSpend(model string, metrics tape.Value, prefix string) spend {
+func atifSpend(model string, metrics jsonindex.Value, prefix string) spend {
 	spent, s := tokensOf(metrics), spend{cost: maybe(metrics.Get(prefix + "cost_usd").Float())}
 	if written, ok := metrics.At("extra", prefix+"cache_creation_input_tokens").Count(); ok {
 		// One converter leaves the cache writes out of the prompt's tokens.
@@ -66,7 +68,7 @@ func newTrajectory(d *draft) *trajectory {
 	return &trajectory{draft: d, visited: map[string]bool{d.in.Path: true}}
 }
 
-func readATIF(d *draft, v tape.Value) *transcripts.Run {
+func readATIF(d *draft, v jsonindex.Value) *transcripts.Run {
 	if d.belongsElsewhere = d.in.Kin.atifParentIsRead(d.in.Path) || d.in.Kin.stepsTrialIsRead(d.in.Path); d.belongsElsewhere {
 		return nil
 	}
@@ -109,7 +111,7 @@ func (t *trajectory) finish() *transcripts.Run {
 }
 
 // session reads a trajectory with all that it refers to, and returns what they spent.
-func (t *trajectory) session(in *Input, v tape.Value) spend {
+func (t *trajectory) session(in *Input, v jsonindex.Value) spend {
 	t.setModel(v.Get("agent").Any("model_name", "model"))
 	t.stepped, t.parts, t.lacksSubagent = spend{}, 0, false
 	totals := atifSpend("", t.read(in, v, false), "total_")
@@ -131,9 +133,9 @@ func (t *trajectory) session(in *Input, v tape.Value) spend {
 }
 
 // read takes in the steps of one file and its continuations, and returns the last of their totals.
-func (t *trajectory) read(in *Input, v tape.Value, continues bool) tape.Value {
+func (t *trajectory) read(in *Input, v jsonindex.Value, continues bool) jsonindex.Value {
 	t.parts++
-	embedded := map[string]tape.Value{}
+	embedded := map[string]jsonindex.Value{}
 	for subagent := range v.Get("subagent_trajectories").Items() {
 		embedded[subagent.Any("trajectory_id", "session_id").Text()] = subagent
 	}
@@ -176,8 +178,8 @@ func (t *trajectory) read(in *Input, v tape.Value, continues bool) tape.Value {
 	return v.Get("final_metrics")
 }
 
-func subagentRefs(step tape.Value) []tape.Value {
-	var refs []tape.Value
+func subagentRefs(step jsonindex.Value) []jsonindex.Value {
+	var refs []jsonindex.Value
 	for result := range step.At("observation", "results").Items() {
 		refs = slices.AppendSeq(refs, result.Get("subagent_trajectory_ref").Items())
 	}
@@ -185,7 +187,7 @@ func subagentRefs(step tape.Value) []tape.Value {
 }
 
 // step returns the step's metrics as written, since a converter that splits one model call repeats them on each part.
-func (t *trajectory) step(step tape.Value, model, previous string) string {
+func (t *trajectory) step(step jsonindex.Value, model, previous string) string {
 	text, metrics := textOf(step.Get("message"), "\n"), step.Get("metrics")
 	switch source := step.Get("source").Text(); t.in.role(source) {
 	case userRole:
@@ -221,7 +223,7 @@ func (t *trajectory) step(step tape.Value, model, previous string) string {
 	for result := range step.At("observation", "results").Items() {
 		content := result.Get("content")
 		failed := reportsFailure(content)
-		for _, holder := range []tape.Value{step.Get("extra"), result.Get("extra"), result} {
+		for _, holder := range []jsonindex.Value{step.Get("extra"), result.Get("extra"), result} {
 			failed = failed || holder.Any("tool_result_is_error", "is_error").IsTrue()
 		}
 		t.Result(result.Any("source_call_id", "tool_call_id").Text(), assemble.Result{Output: outputOf(content), Failed: failed})
@@ -233,7 +235,7 @@ func (t *trajectory) step(step tape.Value, model, previous string) string {
 }
 
 // isFiller reports a message that a converter wrote because the step had none.
-func isFiller(text string, call tape.Value) bool {
+func isFiller(text string, call jsonindex.Value) bool {
 	if text == "[tool call]" || text == "(tool use)" {
 		return true
 	}
@@ -242,21 +244,21 @@ func isFiller(text string, call tape.Value) bool {
 }
 
 // load parses another file of the run, once. The value is absent where there is no such file.
-func (t *trajectory) load(path string) (*Input, tape.Value) {
+func (t *trajectory) load(path string) (*Input, jsonindex.Value) {
 	if path == "" || t.in.Kin == nil || t.visited[path] || len(t.visited) > maxATIFFiles || t.size > maxRunBytes {
-		return nil, tape.Value{}
+		return nil, jsonindex.Value{}
 	}
 	t.visited[path] = true
 	in := t.in.related(path)
 	text, err := in.FS.ReadText(path)
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil, tape.Value{}
+		return nil, jsonindex.Value{}
 	}
 	record := records.Record{Text: text, Line: 1, Last: true}
 	if t.size += len(text); err != nil {
 		record.Err = errors.New(records.Cause(err))
 	}
-	v, problem := in.parse(new(tape.Tape), record)
+	v, problem := in.parse(new(jsonindex.Index), record)
 	if problem != nil {
 		t.damage(*problem)
 	}

@@ -4,7 +4,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/rescore/rescore/transcripts/internal/tape"
+	"github.com/rescore/rescore/transcripts/internal/jsonindex"
 )
 
 // atifParentIsRead reports whether a trajectory continues, or is a subagent of, one that is read.
@@ -41,7 +41,7 @@ func (k *Kin) atifRefs(dir string) map[string]string {
 				continue
 			}
 			if text, _ := k.FS.ReadText(file); strings.Contains(text, `_trajectory_ref"`) {
-				for _, ref := range atifReferences(file, tape.Parse(text)) {
+				for _, ref := range atifReferences(file, jsonindex.Parse(text)) {
 					refs[ref] = file
 				}
 			}
@@ -52,7 +52,7 @@ func (k *Kin) atifRefs(dir string) map[string]string {
 
 // referenced returns the path that a trajectory names, or "" if that leads out of its folder. An absolute path is
 // from the machine that ran the agent, so only its last part counts.
-func referenced(from string, ref tape.Value) string {
+func referenced(from string, ref jsonindex.Value) string {
 	name := filepath.FromSlash(ref.Text())
 	if strings.HasPrefix(ref.Text(), "/") {
 		name = filepath.Base(name)
@@ -63,7 +63,7 @@ func referenced(from string, ref tape.Value) string {
 	return filepath.Join(filepath.Dir(from), name)
 }
 
-func atifReferences(from string, v tape.Value) []string {
+func atifReferences(from string, v jsonindex.Value) []string {
 	paths := []string{referenced(from, v.Get("continued_trajectory_ref"))}
 	for step := range v.Get("steps").Items() {
 		for _, ref := range subagentRefs(step) {

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/rescore/rescore/transcripts"
-	"github.com/rescore/rescore/transcripts/internal/tape"
+	"github.com/rescore/rescore/transcripts/internal/jsonindex"
 )
 
 // The names of the chat APIs. A request is known to be Anthropic's only once its blocks have been read.
@@ -16,9 +16,9 @@ const (
 )
 
 // exchange is a request to a model's API and its response, either of which may be absent.
-type exchange struct{ request, response tape.Value }
+type exchange struct{ request, response jsonindex.Value }
 
-func exchangeOf(v tape.Value) exchange {
+func exchangeOf(v jsonindex.Value) exchange {
 	e := exchange{request: v.Get("responses_create_params").Or(v), response: v}
 	if inner := v.Get("response"); isResponse(inner) {
 		e.response = inner
@@ -27,7 +27,7 @@ func exchangeOf(v tape.Value) exchange {
 }
 
 // history returns the request's messages or items.
-func (e exchange) history() tape.Value {
+func (e exchange) history() jsonindex.Value {
 	if e.request.IsArray() {
 		return e.request
 	}
@@ -37,19 +37,19 @@ func (e exchange) history() tape.Value {
 	return e.request.Any("messages", "conversation", "conversations", "input")
 }
 
-func isResponse(v tape.Value) bool {
+func isResponse(v jsonindex.Value) bool {
 	return v.Get("choices").First().Has("message") || isAnthropicResponse(v) || isResponsesResponse(v)
 }
 
-func isAnthropicResponse(v tape.Value) bool {
+func isAnthropicResponse(v jsonindex.Value) bool {
 	return v.Has("stop_reason") && v.Get("content").IsArray()
 }
 
-func isResponsesResponse(v tape.Value) bool {
+func isResponsesResponse(v jsonindex.Value) bool {
 	return v.Get("object").Text() == "response" || isItem(v.Get("output").First())
 }
 
-func isItem(v tape.Value) bool {
+func isItem(v jsonindex.Value) bool {
 	switch kind := v.Get("type").Text(); kind {
 	case "message":
 		return v.Has("role") && !v.Has("stop_reason")
@@ -60,13 +60,15 @@ func isItem(v tape.Value) bool {
 	}
 }
 
-func isMessage(v tape.Value) bool {
+func isMessage(v jsonindex.Value) bool {
 	return v.Get("role").IsString() && (v.Has("content") || v.Has("tool_calls") || v.Has("function_call")) || v.Has("from", "value")
 }
 
-func isBareMessage(v tape.Value) bool { return (isMessage(v) || isItem(v)) && !isAnthropicResponse(v) }
+func isBareMessage(v jsonindex.Value) bool {
+	return (isMessage(v) || isItem(v)) && !isAnthropicResponse(v)
+}
 
-func isResponses(v tape.Value) bool {
+func isResponses(v jsonindex.Value) bool {
 	e := exchangeOf(v)
 	if isResponsesResponse(e.response) || v.Has("responses_create_params") {
 		return true
@@ -83,13 +85,13 @@ func isResponses(v tape.Value) bool {
 	return (isMessage(v.Get("input").First()) || v.Get("input").IsString() && v.Has("model")) && !v.Any("ideal", "target", "output").Exists()
 }
 
-func isChat(v tape.Value) bool {
+func isChat(v jsonindex.Value) bool {
 	e := exchangeOf(v)
 	return isResponse(e.response) || isMessage(e.history().First()) && (v.Has("messages") || !v.Has("input"))
 }
 
 // readExchange reads Chat Completions, Responses and Anthropic Messages, whose messages are told apart one by one.
-func readExchange(d *draft, v tape.Value) *transcripts.Run {
+func readExchange(d *draft, v jsonindex.Value) *transcripts.Run {
 	e := exchangeOf(v)
 	d.label(v)
 	if id := v.Get("id").Text(); isResponse(v) && hasAnyPrefix(id, "chatcmpl", "msg_", "resp_", "gen-") && d.Run.Case == id {
@@ -140,7 +142,7 @@ func (d *draft) exchange(e exchange) {
 }
 
 // answer yields the messages or items of the response.
-func (e exchange) answer(yield func(tape.Value) bool) {
+func (e exchange) answer(yield func(jsonindex.Value) bool) {
 	if message := e.response.Get("choices").First().Get("message"); message.Exists() {
 		yield(message)
 	} else if isAnthropicResponse(e.response) {
@@ -179,11 +181,11 @@ func newMessageLines(in *Input) logReader {
 }
 
 // opensAnother sees where conversations that share a system prompt were joined.
-func (m *messageLines) opensAnother(v tape.Value) bool {
+func (m *messageLines) opensAnother(v jsonindex.Value) bool {
 	return m.replies > 0 && len(m.lines) > 0 && m.lines[0] == v.Raw() && v.Get("role").Text() == systemRole
 }
 
-func (m *messageLines) add(v tape.Value) {
+func (m *messageLines) add(v jsonindex.Value) {
 	switch {
 	case isMessage(v) || isItem(v) || v.Get("role").IsString() && v.Has("parts"):
 		m.message(v)

@@ -4,7 +4,7 @@ import (
 	"strings"
 
 	"github.com/rescore/rescore/transcripts"
-	"github.com/rescore/rescore/transcripts/internal/tape"
+	"github.com/rescore/rescore/transcripts/internal/jsonindex"
 )
 
 // claudeLog reads the user and assistant lines that Claude Code's session logs and its streams have in common.
@@ -49,7 +49,7 @@ func newClaudeLog(in *Input, format string) claudeLog {
 }
 
 // isRepeat reports a line that a resumed session wrote again.
-func (c *claudeLog) isRepeat(line tape.Value) bool {
+func (c *claudeLog) isRepeat(line jsonindex.Value) bool {
 	id := line.Get("uuid").Text()
 	before := len(c.seen)
 	c.seen[id] = struct{}{}
@@ -57,13 +57,13 @@ func (c *claudeLog) isRepeat(line tape.Value) bool {
 }
 
 // isSynthetic reports an assistant message that Claude Code wrote itself.
-func isSynthetic(message tape.Value) bool { return message.Get("model").Text() == "<synthetic>" }
+func isSynthetic(message jsonindex.Value) bool { return message.Get("model").Text() == "<synthetic>" }
 
-func isAPIError(line tape.Value) bool {
+func isAPIError(line jsonindex.Value) bool {
 	return line.Get("isApiErrorMessage").IsTrue() || line.Get("error").IsString()
 }
 
-func (c *claudeLog) assistant(line tape.Value) {
+func (c *claudeLog) assistant(line jsonindex.Value) {
 	message := line.Get("message")
 	synthetic := isSynthetic(message)
 	if failed := isAPIError(line); !c.Subagent && (failed || !synthetic) {
@@ -105,7 +105,7 @@ func (c *claudeLog) assistant(line tape.Value) {
 }
 
 // lastBlock returns the id of the last call that awaits a result in some content, and the type of its last block.
-func lastBlock(content tape.Value) (call, kind string) {
+func lastBlock(content jsonindex.Value) (call, kind string) {
 	for block := range content.Items() {
 		if kind = block.Get("type").Text(); kind == "tool_use" {
 			call = block.Get("id").Text()
@@ -120,7 +120,7 @@ func (c *claudeLog) setWorking(working bool) {
 	}
 }
 
-func (c *claudeLog) user(line tape.Value) {
+func (c *claudeLog) user(line jsonindex.Value) {
 	content := line.At("message", "content")
 	c.heard++
 	injected := line.Get("isMeta").IsTrue() || line.Get("isSynthetic").IsTrue()
@@ -151,7 +151,7 @@ func (c *claudeLog) user(line tape.Value) {
 	}
 }
 
-func (c *claudeLog) result(line, block tape.Value) {
+func (c *claudeLog) result(line, block jsonindex.Value) {
 	if line.Get("toolCallEnded").Text() == "end_unknown" {
 		return // a resumed session makes this up for a call whose result was lost, and that may well have worked
 	}
@@ -173,7 +173,7 @@ func (c *claudeLog) result(line, block tape.Value) {
 }
 
 // injected reads text that Claude Code added: the body of a command or skill, or a notice.
-func (c *claudeLog) injected(content tape.Value) {
+func (c *claudeLog) injected(content jsonindex.Value) {
 	head := opening(content)
 	if c.caveat = hasAnyPrefix(head, "<local-command-caveat>", "Caveat:"); c.caveat {
 		c.pending = nil
@@ -190,7 +190,7 @@ func (c *claudeLog) injected(content tape.Value) {
 
 // uncalledSkills reads skills that no call and no recorded command asked for: those that an agent's definition
 // preloads, one that runs in a subagent of its own, or one that the prompt of a stream named.
-func (c *claudeLog) uncalledSkills(content tape.Value) {
+func (c *claudeLog) uncalledSkills(content jsonindex.Value) {
 	switch head := opening(content); {
 	case strings.HasPrefix(head, "<command-message>") && strings.Contains(head, "<skill-format>true"):
 		c.Skill(between(textOf(content, "\n"), "command-name"))
@@ -202,7 +202,7 @@ func (c *claudeLog) uncalledSkills(content tape.Value) {
 }
 
 // typed reads a user line that is not flagged as anything else.
-func (c *claudeLog) typed(content tape.Value, parent string) {
+func (c *claudeLog) typed(content jsonindex.Value, parent string) {
 	text, human := typedText(content)
 	switch trimmed := strings.TrimSpace(text); {
 	case hasAnyPrefix(trimmed, "<local-command-stdout>", "<local-command-stderr>"):

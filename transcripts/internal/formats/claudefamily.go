@@ -7,13 +7,13 @@ import (
 	"strings"
 
 	"github.com/rescore/rescore/transcripts"
-	"github.com/rescore/rescore/transcripts/internal/tape"
+	"github.com/rescore/rescore/transcripts/internal/jsonindex"
 )
 
 // This file makes one run of the logs of one attempt: a session, its subagents, and the session that it moved to.
 
 // followAgents notes a subagent or workflow that a result says was started, or that a notice says has ended.
-func (s *claudeSession) followAgents(details, content tape.Value) {
+func (s *claudeSession) followAgents(details, content jsonindex.Value) {
 	id := details.Get("agentId").Text()
 	if details.Has("workflowName") {
 		id = details.Get("runId").Text()
@@ -78,7 +78,7 @@ func (s *claudeSession) isRetold() (retold bool) {
 		return false
 	}
 	if path := filepath.Join(filepath.Dir(s.in.Path), s.movedTo+".jsonl"); s.in.Kin.read[path] && path != s.in.Path {
-		s.in.Kin.peek(path, func(first tape.Value) { retold = s.firstLine != "" && first.Get("uuid").Text() == s.firstLine })
+		s.in.Kin.peek(path, func(first jsonindex.Value) { retold = s.firstLine != "" && first.Get("uuid").Text() == s.firstLine })
 	}
 	return retold
 }

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rescore/rescore/transcripts/internal/tape"
+	"github.com/rescore/rescore/transcripts/internal/jsonindex"
 )
 
 const (
@@ -15,7 +15,7 @@ const (
 )
 
 // claudeKinship knows a subagent's log by its name and its flag. It carries the id of the session that started it.
-var claudeKinship = kinship{"claude", func(path string, first tape.Value) (id, parent string) {
+var claudeKinship = kinship{"claude", func(path string, first jsonindex.Value) (id, parent string) {
 	id = first.Get("sessionId").Text()
 	if first.Get("isSidechain").IsTrue() && strings.HasPrefix(filepath.Base(path), agentPrefix) {
 		return "", id

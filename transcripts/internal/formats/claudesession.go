@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/rescore/rescore/transcripts"
-	"github.com/rescore/rescore/transcripts/internal/tape"
+	"github.com/rescore/rescore/transcripts/internal/jsonindex"
 )
 
 // claudeSession reads the log that Claude Code keeps under ~/.claude/projects.
@@ -31,14 +31,16 @@ type claudeSession struct {
 	stated int
 }
 
-func isClaudeSession(v tape.Value) bool { return v.Has("parentUuid", "sessionId") && !isSideCall(v) }
+func isClaudeSession(v jsonindex.Value) bool {
+	return v.Has("parentUuid", "sessionId") && !isSideCall(v)
+}
 
 func newClaudeSession(in *Input) logReader {
 	return &claudeSession{claudeLog: newClaudeLog(in, "claude-session"), agents: map[string]bool{}}
 }
 
 // opensAnother sees where logs were joined. A resumed session may change its id too, but then its lines have parents.
-func (s *claudeSession) opensAnother(v tape.Value) bool {
+func (s *claudeSession) opensAnother(v jsonindex.Value) bool {
 	if s.Len() == 0 || s.nested {
 		return false
 	}
@@ -50,7 +52,7 @@ func (s *claudeSession) opensAnother(v tape.Value) bool {
 	return !repeated && v.Get("sessionId").Text() != s.sessionID
 }
 
-func (s *claudeSession) add(line tape.Value) {
+func (s *claudeSession) add(line jsonindex.Value) {
 	kind := line.Get("type").Text()
 	switch kind {
 	case "cost-state":
@@ -97,7 +99,7 @@ func (s *claudeSession) add(line tape.Value) {
 	}
 }
 
-func (s *claudeSession) begin(line tape.Value) {
+func (s *claudeSession) begin(line jsonindex.Value) {
 	s.sessionID, s.firstLine = line.Get("sessionId").Text(), line.Get("uuid").Text()
 	s.interactive = hasAnyPrefix(line.Get("entrypoint").Text(), "cli", "claude-vscode", "claude-desktop")
 	s.isCopy = line.Get("sessionKind").Text() == "bg"
@@ -105,7 +107,7 @@ func (s *claudeSession) begin(line tape.Value) {
 	s.belongsElsewhere = s.orphan && s.in.Kin.claudeParentIsRead(s.in.Path, s.sessionID)
 }
 
-func (s *claudeSession) system(line tape.Value) {
+func (s *claudeSession) system(line jsonindex.Value) {
 	if s.Subagent {
 		return
 	}
@@ -121,14 +123,14 @@ func (s *claudeSession) system(line tape.Value) {
 	}
 }
 
-func (s *claudeSession) attachment(attachment tape.Value) {
+func (s *claudeSession) attachment(attachment jsonindex.Value) {
 	if s.Subagent {
 		return
 	}
 	switch attachment.Get("type").Text() {
 	case "queued_command": // text that arrived while the model was working
 		prompt, mode := attachment.Get("prompt"), attachment.Get("commandMode").Text()
-		s.followAgents(tape.Value{}, prompt)
+		s.followAgents(jsonindex.Value{}, prompt)
 		if text, human := typedText(prompt); human && (mode == "" || mode == "prompt") && isFromHuman(attachment) && !attachment.Get("isMeta").IsTrue() {
 			s.confirmCommand()
 			s.Human(text)
@@ -142,7 +144,7 @@ func (s *claudeSession) attachment(attachment tape.Value) {
 	}
 }
 
-func (s *claudeSession) costState(record tape.Value) {
+func (s *claudeSession) costState(record jsonindex.Value) {
 	state := totalsOf(record.Get("modelUsage"))
 	state.cost, _ = record.Get("totalCostUSD").Float()
 	s.totals.add(state.since(s.state, tokens{}))

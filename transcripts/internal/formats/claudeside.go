@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/rescore/rescore/transcripts"
-	"github.com/rescore/rescore/transcripts/internal/tape"
+	"github.com/rescore/rescore/transcripts/internal/jsonindex"
 )
 
 // This file reads what Claude Code keeps in a session's folder beside the logs of subagents. None of it is a run.
@@ -13,7 +13,7 @@ import (
 // sideCallsFolder, under "subagents", holds the record of requests that are no part of a dialogue, such as compaction.
 const sideCallsFolder = "model-calls"
 
-func isSideCall(line tape.Value) bool {
+func isSideCall(line jsonindex.Value) bool {
 	return line.Get("agentId").Text() == sideCallsFolder || line.At("attachment", "type").Text() == "model_call"
 }
 
@@ -29,10 +29,10 @@ type claudeSideCalls struct {
 	spent ledger
 }
 
-func (c *claudeSideCalls) opensAnother(tape.Value) bool { return false }
-func (c *claudeSideCalls) finish() *transcripts.Run     { return nil }
+func (c *claudeSideCalls) opensAnother(jsonindex.Value) bool { return false }
+func (c *claudeSideCalls) finish() *transcripts.Run          { return nil }
 
-func (c *claudeSideCalls) add(line tape.Value) {
+func (c *claudeSideCalls) add(line jsonindex.Value) {
 	call := line.Get("attachment")
 	if sent := call.Get("sent"); sent.IsSet() {
 		c.model = sent.Get("model").Text()

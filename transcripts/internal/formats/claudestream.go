@@ -4,7 +4,7 @@ import (
 	"strings"
 
 	"github.com/rescore/rescore/transcripts"
-	"github.com/rescore/rescore/transcripts/internal/tape"
+	"github.com/rescore/rescore/transcripts/internal/jsonindex"
 )
 
 // claudeStream reads what `claude -p` prints as stream-json, or as json: the result event alone.
@@ -38,11 +38,11 @@ type claudeStream struct {
 	outputs map[string]int
 }
 
-func isClaudeResult(v tape.Value) bool {
+func isClaudeResult(v jsonindex.Value) bool {
 	return v.Get("type").Text() == "result" && v.Any("session_id", "total_cost_usd", "num_turns", "is_error").Exists()
 }
 
-func isClaudeStream(v tape.Value) bool {
+func isClaudeStream(v jsonindex.Value) bool {
 	switch v.Get("type").Text() {
 	case "system":
 		return v.Has("session_id", "subtype")
@@ -56,7 +56,7 @@ func newClaudeStream(in *Input) logReader {
 	return &claudeStream{claudeLog: newClaudeLog(in, "claude-stream"), tasks: claudeTasks{}, outputs: map[string]int{}}
 }
 
-func (s *claudeStream) opensAnother(v tape.Value) bool {
+func (s *claudeStream) opensAnother(v jsonindex.Value) bool {
 	if s.ended && !s.streamed {
 		return isClaudeStream(v)
 	}
@@ -64,7 +64,7 @@ func (s *claudeStream) opensAnother(v tape.Value) bool {
 	return id != "" && s.sessionID != "" && id != s.sessionID && (s.ended || s.Len() > 0 && v.Get("subtype").Text() == "init")
 }
 
-func (s *claudeStream) add(event tape.Value) {
+func (s *claudeStream) add(event jsonindex.Value) {
 	if id := event.Get("session_id").Text(); id != "" {
 		s.sessionID = id
 	}
@@ -104,7 +104,7 @@ func (s *claudeStream) add(event tape.Value) {
 	}
 }
 
-func (s *claudeStream) system(event tape.Value) {
+func (s *claudeStream) system(event jsonindex.Value) {
 	switch event.Get("subtype").Text() {
 	case "init":
 		s.Run.Dir, s.greeted = event.Get("cwd").Text(), true
@@ -122,7 +122,7 @@ func (s *claudeStream) system(event tape.Value) {
 	}
 }
 
-func (s *claudeStream) reply(event tape.Value) {
+func (s *claudeStream) reply(event jsonindex.Value) {
 	message := event.Get("message")
 	switch {
 	case s.Subagent:
@@ -152,12 +152,12 @@ func (s *claudeStream) resume() {
 }
 
 // conclude reads a result, which ends a turn.
-func (s *claudeStream) conclude(event tape.Value) {
+func (s *claudeStream) conclude(event jsonindex.Value) {
 	s.Subagent = false
 	s.Run.Failed = known(event.Get("is_error").IsTrue() || hasAnyPrefix(event.Get("subtype").Text(), "error"))
 	text, command := event.Get("result").Text(), event.Get("local_command").Text()
 	structured := event.Get("structured_output")
-	if s.Run.Failed.Value || structured.IsSet() && tape.Parse(text).IsSet() {
+	if s.Run.Failed.Value || structured.IsSet() && jsonindex.Parse(text).IsSet() {
 		text = "" // an error is no reply, and the structured answer is added below
 	}
 	if s.Len() == 0 && command == "" || text != "" && (!s.spoke || s.echoed && (command == "" || command == "custom")) {

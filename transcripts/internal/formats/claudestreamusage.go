@@ -2,12 +2,12 @@ package formats
 
 import (
 	"github.com/rescore/rescore/transcripts"
-	"github.com/rescore/rescore/transcripts/internal/tape"
+	"github.com/rescore/rescore/transcripts/internal/jsonindex"
 )
 
 // spend reads a result's tokens and cost. Its totals run on within a process. In a process that resumes a session
 // they start again in older versions, and in newer ones they include the earlier turns.
-func (s *claudeStream) spend(event tape.Value) {
+func (s *claudeStream) spend(event jsonindex.Value) {
 	usage, totals := event.Get("usage"), totalsOf(event.Get("modelUsage"))
 	cost, priced := event.Any("total_cost_usd", "total_cost", "cost_usd").Float()
 	if totals.cost = cost; !priced {
@@ -37,7 +37,7 @@ func (s *claudeStream) spend(event tape.Value) {
 }
 
 // growth returns the part of a result's totals that was spent since the result before it, or since the stream began.
-func (s *claudeStream) growth(event tape.Value, totals claudeTotals) claudeTotals {
+func (s *claudeStream) growth(event jsonindex.Value, totals claudeTotals) claudeTotals {
 	// Only a new process can restart the totals. Within one, the last totals may already have covered this turn.
 	var own tokens
 	if s.greeted {

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/rescore/rescore/transcripts"
-	"github.com/rescore/rescore/transcripts/internal/tape"
+	"github.com/rescore/rescore/transcripts/internal/jsonindex"
 )
 
 // claudeTasks follows the subagents and background commands of a stream, by the id of the call that started each.
@@ -30,7 +30,7 @@ func (t claudeTasks) get(call string) *claudeTask {
 }
 
 // progress reads a system event about a task, and returns the task.
-func (t claudeTasks) progress(event tape.Value) *claudeTask {
+func (t claudeTasks) progress(event jsonindex.Value) *claudeTask {
 	task := t.get(event.Get("tool_use_id").Text())
 	task.inForeground = task.inForeground || event.Get("is_backgrounded").IsFalse()
 	if event.Get("subtype").Text() == "task_notification" {
@@ -40,14 +40,14 @@ func (t claudeTasks) progress(event tape.Value) *claudeTask {
 	return task
 }
 
-func (t *claudeTask) report(calls tape.Value) {
+func (t *claudeTask) report(calls jsonindex.Value) {
 	if n, ok := calls.Count(); ok {
 		t.made, t.counted = max(t.made, n), true
 	}
 }
 
 // assistant reads the calls of a message, which a subagent wrote if parent is set.
-func (t claudeTasks) assistant(parent string, content tape.Value) {
+func (t claudeTasks) assistant(parent string, content jsonindex.Value) {
 	calls := 0
 	for block := range content.Items() {
 		if block.Get("type").Text() != "tool_use" {
@@ -68,7 +68,7 @@ func (t claudeTasks) assistant(parent string, content tape.Value) {
 var builtInAgents = []string{"", "general-purpose", "claude", "fork", "Explore", "Plan", "Bash", "statusline-setup", "claude-code-guide"}
 
 // results reads the results in a user event.
-func (t claudeTasks) results(event tape.Value) {
+func (t claudeTasks) results(event jsonindex.Value) {
 	details := event.Get("tool_use_result")
 	for block := range event.At("message", "content").Items() {
 		id := block.Get("tool_use_id").Text()

@@ -3,7 +3,7 @@ package formats
 import (
 	"strings"
 
-	"github.com/rescore/rescore/transcripts/internal/tape"
+	"github.com/rescore/rescore/transcripts/internal/jsonindex"
 )
 
 // claudeRequests counts each request to the model once. The logs of a session and of its subagents share one.
@@ -43,7 +43,7 @@ func newClaudeRequests() *claudeRequests {
 }
 
 // meter counts an assistant line of a log. It returns the line's request, and whether that is a new one.
-func (r *claudeRequests) meter(log *claudeLog, line, message tape.Value) (request *claudeRequest, isNew bool) {
+func (r *claudeRequests) meter(log *claudeLog, line, message jsonindex.Value) (request *claudeRequest, isNew bool) {
 	usage, requestID := message.Get("usage"), line.Any("requestId", "request_id").Text()
 	spent := tokensOf(usage)
 	key := claudeRequestKey{message.Get("id").Text(), spent.input}
@@ -68,7 +68,7 @@ func (r *claudeRequests) meter(log *claudeLog, line, message tape.Value) (reques
 }
 
 // checkOutput notes whether a request's output count is still the placeholder with which a response starts.
-func (r *claudeRequest) checkOutput(content tape.Value, stop, lastBlock string) {
+func (r *claudeRequest) checkOutput(content jsonindex.Value, stop, lastBlock string) {
 	const mostBytesInToken, overhead = 20, 300
 	r.understated = stop == "" && !strings.HasSuffix(lastBlock, "thinking") && len(content.Raw()) > overhead+mostBytesInToken*r.spent.output
 }
@@ -97,7 +97,7 @@ func (r *claudeRequests) spent(from, to int) ledger {
 	var spent ledger
 	for i := from; i < to; i++ {
 		if request := &r.list[i]; request.passes != "" {
-			spent.addUsage(request.model, tape.Parse(request.passes))
+			spent.addUsage(request.model, jsonindex.Parse(request.passes))
 		} else {
 			spent.add(request.model, request.spent)
 		}
@@ -112,7 +112,7 @@ type claudeTotals struct {
 }
 
 // totalsOf reads an object that gives the usage and the cost of each model.
-func totalsOf(modelUsage tape.Value) claudeTotals {
+func totalsOf(modelUsage jsonindex.Value) claudeTotals {
 	var totals claudeTotals
 	for model, usage := range modelUsage.Members() {
 		cost, _ := usage.Get("costUSD").Float()

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rescore/rescore/transcripts/internal/tape"
+	"github.com/rescore/rescore/transcripts/internal/jsonindex"
 )
 
 // This file tells the human's words from all else that Claude Code writes in the user's name.
@@ -29,9 +29,9 @@ var claudeNotices = []string{
 }
 
 // typedText returns content without the parts that Claude Code injects, and whether anything is left.
-func typedText(content tape.Value) (text string, human bool) {
+func typedText(content jsonindex.Value) (text string, human bool) {
 	var texts []string
-	add := func(part tape.Value) {
+	add := func(part jsonindex.Value) {
 		if kind := part.Get("type").Text(); kind == "image" || kind == "document" {
 			human = true
 		}
@@ -79,13 +79,13 @@ func withoutWrappers(text string, tags []string) string {
 }
 
 // isFromHuman reads the flags with which newer versions say who wrote a user line or a queued message.
-func isFromHuman(line tape.Value) bool {
+func isFromHuman(line jsonindex.Value) bool {
 	origin := line.At("origin", "kind").Text()
 	return origin == "human" || origin == "" && line.Get("promptSource").Text() != "system"
 }
 
 // refusal reads a failed result in which the human refused the call. Feedback is what they typed on doing so, if anything.
-func refusal(result, details tape.Value) (feedback string, refused bool) {
+func refusal(result, details jsonindex.Value) (feedback string, refused bool) {
 	content := result.Get("content")
 	if !result.Get("is_error").IsTrue() || !strings.HasPrefix(opening(content), "The user doesn") &&
 		!hasAnyPrefix(opening(details), "User rejected tool use", "Error: The user doesn") {
@@ -100,7 +100,7 @@ func refusal(result, details tape.Value) (feedback string, refused bool) {
 	return feedback, true
 }
 
-func answersOf(details tape.Value) string {
+func answersOf(details jsonindex.Value) string {
 	var answers []string
 	for _, answer := range details.Get("answers").Members() {
 		answers = append(answers, textOf(answer, ", "))

@@ -4,11 +4,11 @@ import (
 	"time"
 
 	"github.com/rescore/rescore/transcripts"
-	"github.com/rescore/rescore/transcripts/internal/tape"
+	"github.com/rescore/rescore/transcripts/internal/jsonindex"
 )
 
 // millis reads a timestamp, as UTC where it has no zone. It is 0 where there is none.
-func millis(v tape.Value) int64 {
+func millis(v jsonindex.Value) int64 {
 	text := v.Text()
 	if text == "" {
 		return 0
@@ -47,7 +47,7 @@ func (c *clock) prompt(t int64) {
 }
 
 // settle replaces the present turn's span with the recorder's own figure, if this is one.
-func (c *clock) settle(duration tape.Value) {
+func (c *clock) settle(duration jsonindex.Value) {
 	if ms, ok := duration.Count(); ok {
 		c.settled, c.span, c.last, c.recorded = c.settled+int64(ms), 0, 0, true
 	}
@@ -57,7 +57,7 @@ func (c *clock) seconds() transcripts.Maybe[float64] {
 	return maybe(float64(c.settled+c.span)/1000, c.recorded && c.settled+c.span > 0)
 }
 
-func secondsOfMillis(v tape.Value) transcripts.Maybe[float64] {
+func secondsOfMillis(v jsonindex.Value) transcripts.Maybe[float64] {
 	ms, ok := v.Float()
 	return maybe(ms/1000, ok)
 }

@@ -3,7 +3,7 @@ package formats
 import (
 	"github.com/rescore/rescore/transcripts"
 	"github.com/rescore/rescore/transcripts/internal/assemble"
-	"github.com/rescore/rescore/transcripts/internal/tape"
+	"github.com/rescore/rescore/transcripts/internal/jsonindex"
 )
 
 // codexExec reads what `codex exec --json` prints.
@@ -26,7 +26,7 @@ type codexItem struct {
 	completed bool
 }
 
-func isCodexExec(v tape.Value) bool {
+func isCodexExec(v jsonindex.Value) bool {
 	switch v.Get("type").Text() {
 	case "thread.started", "turn.completed", "turn.failed":
 		return true
@@ -42,11 +42,11 @@ func newCodexExec(in *Input) logReader {
 	return c
 }
 
-func (c *codexExec) opensAnother(v tape.Value) bool {
+func (c *codexExec) opensAnother(v jsonindex.Value) bool {
 	return c.thread != "" && v.Get("type").Text() == "thread.started" && v.Get("thread_id").Text() != c.thread
 }
 
-func (c *codexExec) add(event tape.Value) {
+func (c *codexExec) add(event jsonindex.Value) {
 	switch kind := event.Get("type").Text(); kind {
 	case "thread.started":
 		c.flush()
@@ -77,7 +77,7 @@ func (c *codexExec) add(event tape.Value) {
 
 func (c *codexExec) flush() {
 	at := c.At
-	var scratch tape.Tape
+	var scratch jsonindex.Index
 	for _, entry := range c.items {
 		item, _ := scratch.Parse(entry.raw, 0)
 		c.At.Line = entry.line
@@ -105,7 +105,7 @@ func (c *codexExec) flush() {
 }
 
 // itemArguments returns an item without its id and its outcome, so that two calls alike have the same arguments.
-func itemArguments(item tape.Value) tape.Value {
+func itemArguments(item jsonindex.Value) jsonindex.Value {
 	var text []byte
 	for _, key := range []string{"command", "changes", "query", "action", "items", "tool", "prompt"} {
 		if member := item.Get(key); member.IsSet() {
@@ -113,9 +113,9 @@ func itemArguments(item tape.Value) tape.Value {
 		}
 	}
 	if text == nil {
-		return tape.Value{}
+		return jsonindex.Value{}
 	}
-	return tape.Parse("{" + string(text[1:]) + "}")
+	return jsonindex.Parse("{" + string(text[1:]) + "}")
 }
 
 func (c *codexExec) finish() *transcripts.Run {

@@ -6,13 +6,13 @@ import (
 	"slices"
 
 	"github.com/rescore/rescore/transcripts"
-	"github.com/rescore/rescore/transcripts/internal/tape"
+	"github.com/rescore/rescore/transcripts/internal/jsonindex"
 )
 
 // This file makes one run of the rollouts of one attempt: a thread's segments, and the threads that it started.
 
 // begin reads the record that opens a rollout.
-func (c *codexRollout) begin(meta tape.Value) {
+func (c *codexRollout) begin(meta jsonindex.Value) {
 	id := meta.Get("id").Text()
 	if c.thread != "" {
 		// A subagent that is given its parent's history starts with a copy of the parent's rollout.
@@ -46,7 +46,7 @@ func (c *codexRollout) begin(meta tape.Value) {
 }
 
 // startsReplay reports a subagent's first turn if that is older than the subagent, and so must be its parent's.
-func (c *codexRollout) startsReplay(payload tape.Value) bool {
+func (c *codexRollout) startsReplay(payload jsonindex.Value) bool {
 	if !c.wasSpawned || c.Len() > 0 || c.replay.ownOrdinal > 0 {
 		return false
 	}
@@ -75,7 +75,7 @@ type codexReplay struct {
 
 // covers reports whether a line is still the parent's. Where no ordinal says so, it uses that the parent's turns have
 // ids from before the thread's own, and failing that, that the copy is written in one burst.
-func (r *codexReplay) covers(line tape.Value, thread string, pause int64) bool {
+func (r *codexReplay) covers(line jsonindex.Value, thread string, pause int64) bool {
 	const burst = 500 // milliseconds
 	ordinal, numbered := line.Get("ordinal").Count()
 	switch earlier, hasID := predates(line.At("payload", "turn_id").Text(), thread); {

@@ -6,7 +6,7 @@ import (
 	"net/url"
 	"strings"
 
-	"github.com/rescore/rescore/transcripts/internal/tape"
+	"github.com/rescore/rescore/transcripts/internal/jsonindex"
 )
 
 // This file turns the items of a rollout, which record what a tool carried out, into calls.
@@ -40,14 +40,14 @@ func callsUnrecordedTool(script string) bool {
 }
 
 // codexCallOf returns the call that the model would have made to get an item directly.
-func codexCallOf(kind string, item tape.Value, dir string) (name string, args tape.Value) {
+func codexCallOf(kind string, item jsonindex.Value, dir string) (name string, args jsonindex.Value) {
 	switch kind {
 	case codexCommand:
-		return kind, tape.Parse(`{"command":` + cmp.Or(item.Get("command").Raw(), `""`) + `,"workdir":` + jsonString(localPath(item.Get("cwd").Text())) + "}")
+		return kind, jsonindex.Parse(`{"command":` + cmp.Or(item.Get("command").Raw(), `""`) + `,"workdir":` + jsonString(localPath(item.Get("cwd").Text())) + "}")
 	case codexPatch:
-		return kind, tape.Parse(jsonString(patchOf(item.Get("changes"), dir)))
+		return kind, jsonindex.Parse(jsonString(patchOf(item.Get("changes"), dir)))
 	case codexSearch:
-		return kind, item.Get("action").Or(tape.Parse(`{"query":` + jsonString(item.Get("query").Text()) + "}"))
+		return kind, item.Get("action").Or(jsonindex.Parse(`{"query":` + jsonString(item.Get("query").Text()) + "}"))
 	case codexMCP:
 		call := item.Get("invocation").Or(item)
 		if name = call.Get("tool").Text(); call.Has("server") {
@@ -55,7 +55,7 @@ func codexCallOf(kind string, item tape.Value, dir string) (name string, args ta
 		}
 		return name, call.Get("arguments")
 	}
-	return kind, tape.Parse(`{"path":` + jsonString(localPath(item.Get("path").Text())) + "}")
+	return kind, jsonindex.Parse(`{"path":` + jsonString(localPath(item.Get("path").Text())) + "}")
 }
 
 func jsonString(text string) string {
@@ -76,7 +76,7 @@ func localPath(text string) string {
 }
 
 // patchOf writes the recorded changes to files as a patch, with paths from the working folder as the model gives them.
-func patchOf(changes tape.Value, dir string) string {
+func patchOf(changes jsonindex.Value, dir string) string {
 	relative := func(path string) string {
 		if rest, inside := strings.CutPrefix(path, dir); inside && dir != "" && hasAnyPrefix(rest, "/", `\`) {
 			return rest[1:]

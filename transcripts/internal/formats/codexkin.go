@@ -7,12 +7,12 @@ import (
 	"strings"
 
 	"github.com/rescore/rescore/transcripts"
-	"github.com/rescore/rescore/transcripts/internal/tape"
+	"github.com/rescore/rescore/transcripts/internal/jsonindex"
 )
 
 // codexKinship files a subagent, a reviewer or a guardian under the thread that started it. It files the later
 // segments of a thread under a name of their own.
-var codexKinship = kinship{"codex", func(path string, first tape.Value) (id, parent string) {
+var codexKinship = kinship{"codex", func(path string, first jsonindex.Value) (id, parent string) {
 	meta := first.Get("payload")
 	if id = meta.Get("id").Text(); isLaterSegment(path, meta) {
 		return "", segmentsOf(id)
@@ -22,13 +22,13 @@ var codexKinship = kinship{"codex", func(path string, first tape.Value) (id, par
 
 func segmentsOf(thread string) string { return "segments of " + thread }
 
-func codexParent(meta tape.Value) string {
+func codexParent(meta jsonindex.Value) string {
 	return meta.At("source", "subagent", "thread_spawn", "parent_thread_id").Or(meta.Get("parent_thread_id")).Text()
 }
 
 // isLaterSegment reports a rollout that carries on the thread of another, as Codex writes when a message is edited.
 // A fork also names the history that it builds on, but that is another thread's.
-func isLaterSegment(path string, meta tape.Value) bool {
+func isLaterSegment(path string, meta jsonindex.Value) bool {
 	id := meta.Get("id").Text()
 	return id != "" && (meta.At("history_base", "thread_id").Text() == id || strings.Contains(filepath.Base(path), id+"_") && meta.Has("history_mode"))
 }
@@ -79,7 +79,7 @@ func (k *Kin) codexThreadIsRead(path, thread string) bool {
 	return false
 }
 
-var codexStreamKinship = kinship{"codex stream", func(_ string, first tape.Value) (id, parent string) {
+var codexStreamKinship = kinship{"codex stream", func(_ string, first jsonindex.Value) (id, parent string) {
 	return first.Get("thread_id").Text(), ""
 }}
 

@@ -4,7 +4,7 @@ import (
 	"strings"
 
 	"github.com/rescore/rescore/transcripts"
-	"github.com/rescore/rescore/transcripts/internal/tape"
+	"github.com/rescore/rescore/transcripts/internal/jsonindex"
 )
 
 // codexRollout reads the log that Codex keeps under ~/.codex/sessions.
@@ -38,7 +38,7 @@ type codexRollout struct {
 
 type codexTurn struct{ mark, ordinal int }
 
-func isCodexRollout(v tape.Value) bool {
+func isCodexRollout(v jsonindex.Value) bool {
 	switch v.Get("type").Text() {
 	case "session_meta", "response_item", "event_msg", "turn_context":
 		return v.Has("payload")
@@ -46,7 +46,7 @@ func isCodexRollout(v tape.Value) bool {
 	return v.Has("record_type") && v.Get("record_type").Text() == "state" || isLegacyHeader(v)
 }
 
-func isLegacyHeader(v tape.Value) bool {
+func isLegacyHeader(v jsonindex.Value) bool {
 	return v.Has("instructions", "id", "timestamp") && !v.Any("type", "object", "messages").Exists()
 }
 
@@ -54,7 +54,7 @@ func newCodexRollout(in *Input) logReader {
 	return &codexRollout{logDraft: newLogDraft(in, "codex-rollout")}
 }
 
-func (c *codexRollout) opensAnother(v tape.Value) bool {
+func (c *codexRollout) opensAnother(v jsonindex.Value) bool {
 	if c.thread == "" || c.replay.active || c.nested || c.hasParent && c.Len() == 0 {
 		return false
 	}
@@ -64,7 +64,7 @@ func (c *codexRollout) opensAnother(v tape.Value) bool {
 	return isLegacyHeader(v) && v.Get("id").Text() != c.thread
 }
 
-func (c *codexRollout) add(line tape.Value) {
+func (c *codexRollout) add(line jsonindex.Value) {
 	kind, payload := line.Get("type").Text(), line.Get("payload")
 	previous := c.Time
 	if t := millis(line.Get("timestamp")); t != 0 && payload.Exists() {
@@ -102,7 +102,7 @@ func (c *codexRollout) add(line tape.Value) {
 	}
 }
 
-func (c *codexRollout) event(event tape.Value) {
+func (c *codexRollout) event(event jsonindex.Value) {
 	switch kind := event.Get("type").Text(); kind {
 	case "token_count":
 		c.usage.snapshot(event.Get("info"), false)
@@ -128,7 +128,7 @@ func (c *codexRollout) event(event tape.Value) {
 }
 
 // activity reads an item, or the event that older rollouts have in its place.
-func (c *codexRollout) activity(kind string, item tape.Value, started int64) {
+func (c *codexRollout) activity(kind string, item jsonindex.Value, started int64) {
 	switch kind {
 	case "EnteredReviewMode", "entered_review_mode":
 		c.reviewed, c.reviewing = true, true
@@ -168,7 +168,7 @@ func (c *codexRollout) revert(ordinal int) {
 	c.rollBack(keep)
 }
 
-func (c *codexRollout) responseItem(item tape.Value) {
+func (c *codexRollout) responseItem(item jsonindex.Value) {
 	switch kind, role := item.Get("type").Text(), item.Get("role").Text(); {
 	case role == userRole:
 		c.userMessage(item)
@@ -190,7 +190,7 @@ func (c *codexRollout) responseItem(item tape.Value) {
 	}
 }
 
-func (c *codexRollout) call(item tape.Value, kind string) {
+func (c *codexRollout) call(item jsonindex.Value, kind string) {
 	if strings.HasSuffix(item.Get("name").Text(), "spawn_agent") {
 		if c.spawns++; c.spawning == nil {
 			c.spawning = map[string]bool{}
@@ -207,7 +207,7 @@ func (c *codexRollout) call(item tape.Value, kind string) {
 	c.working = true
 }
 
-func (c *codexRollout) output(item tape.Value, kind string) {
+func (c *codexRollout) output(item jsonindex.Value, kind string) {
 	// A spawn that worked is answered with JSON, and one that did not with a sentence.
 	if id, head := item.Get("call_id").Text(), opening(item.Get("output")); c.spawning[id] && !strings.HasPrefix(head, "{") && strings.Contains(head, " ") {
 		c.spawns--

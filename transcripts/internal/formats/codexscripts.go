@@ -7,7 +7,7 @@ import (
 
 	"github.com/rescore/rescore/transcripts"
 	"github.com/rescore/rescore/transcripts/internal/assemble"
-	"github.com/rescore/rescore/transcripts/internal/tape"
+	"github.com/rescore/rescore/transcripts/internal/jsonindex"
 )
 
 // codexScripts finds what a rollout's calls really did.
@@ -48,7 +48,7 @@ type codexCall struct {
 }
 
 // call notes the call that is about to be added to a draft.
-func (s *codexScripts) call(d *draft, item tape.Value) {
+func (s *codexScripts) call(d *draft, item jsonindex.Value) {
 	call := &codexCall{mark: d.Len(), time: d.Time}
 	if s.byID == nil {
 		s.byID, s.polled = map[string]*codexCall{}, map[string]bool{}
@@ -60,11 +60,11 @@ func (s *codexScripts) call(d *draft, item tape.Value) {
 			s.scripts = append(s.scripts, call)
 		}
 	case "write_stdin":
-		s.polled[tape.Parse(item.Get("arguments").Text()).Get("session_id").Label()] = true
+		s.polled[jsonindex.Parse(item.Get("arguments").Text()).Get("session_id").Label()] = true
 	}
 }
 
-func (s *codexScripts) result(item tape.Value) {
+func (s *codexScripts) result(item jsonindex.Value) {
 	if call := s.byID[item.Get("call_id").Text()]; call != nil && call.script != "" {
 		output := item.Get("output")
 		call.answered, call.failed = true, reportsFailure(output)
@@ -87,7 +87,7 @@ func (s *codexScripts) rewind(mark int) {
 }
 
 // item reads the record of something that a tool carried out, which started at the given time if that is not 0.
-func (s *codexScripts) item(d *draft, kind string, item tape.Value, started int64) {
+func (s *codexScripts) item(d *draft, kind string, item jsonindex.Value, started int64) {
 	source, status := item.Get("source").Text(), item.Get("status").Text()
 	if source == "user_shell" || source == "unified_exec_interaction" {
 		return
@@ -150,7 +150,7 @@ func (s *codexScripts) settleScript(d *draft, script *codexCall) {
 	}
 	if isExact {
 		d.ForgetCommands(script.mark)
-	} else if !s.commandsLogged && !assemble.ScriptIsLiteral(tape.Unquote(script.script), script.patches > 0) {
+	} else if !s.commandsLogged && !assemble.ScriptIsLiteral(jsonindex.Unquote(script.script), script.patches > 0) {
 		d.Run.AddGap(transcripts.FactCalls|transcripts.FactSkills|transcripts.FactFiles,
 			"A script computed its commands or patches, and the log does not keep what they were.")
 	}

@@ -1,6 +1,6 @@
 package formats
 
-import "github.com/rescore/rescore/transcripts/internal/tape"
+import "github.com/rescore/rescore/transcripts/internal/jsonindex"
 
 // codexUsage counts each request of a thread once.
 //
@@ -18,7 +18,7 @@ type codexUsage struct {
 }
 
 // record reads a token_usage_record.
-func (u *codexUsage) record(record tape.Value) {
+func (u *codexUsage) record(record jsonindex.Value) {
 	id := record.Get("response_id").Text()
 	if u.responses == nil {
 		u.responses = map[string]bool{}
@@ -35,7 +35,7 @@ func (u *codexUsage) record(record tape.Value) {
 }
 
 // snapshot reads the info of a token_count event. One that is inherited from a parent is noted but not counted.
-func (u *codexUsage) snapshot(info tape.Value, inherited bool) {
+func (u *codexUsage) snapshot(info jsonindex.Value, inherited bool) {
 	if u.responses != nil {
 		return
 	}

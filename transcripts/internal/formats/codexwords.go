@@ -4,7 +4,7 @@ import (
 	"strings"
 
 	"github.com/rescore/rescore/transcripts"
-	"github.com/rescore/rescore/transcripts/internal/tape"
+	"github.com/rescore/rescore/transcripts/internal/jsonindex"
 )
 
 // This file reads what the human and the model said to each other in a rollout, and leaves out what Codex added.
@@ -18,7 +18,7 @@ var codexNotices = []string{
 	"Another language model started to solve this problem", "You were originally given instructions from a user",
 }
 
-func (c *codexRollout) userMessage(message tape.Value) {
+func (c *codexRollout) userMessage(message jsonindex.Value) {
 	// Newer rollouts say where each part came from.
 	var kinds []string
 	for kind := range message.At("internal_chat_message_metadata_passthrough", "content_item_kinds").Items() {
@@ -26,7 +26,7 @@ func (c *codexRollout) userMessage(message tape.Value) {
 	}
 	var typed []string
 	hasImage := false
-	add := func(i int, part tape.Value) {
+	add := func(i int, part jsonindex.Value) {
 		head := strings.TrimLeft(opening(partText(part)), " ")
 		for strings.HasPrefix(head, `\n`) {
 			head = head[2:]
@@ -64,7 +64,7 @@ func codexRequest(text string) string {
 	if strings.HasPrefix(trimmed, "<send_user_message_question_reply>") {
 		replies := between(trimmed, "send_user_message_question_reply")
 		var answers []string
-		for reply := range tape.Parse(replies).Items() {
+		for reply := range jsonindex.Parse(replies).Items() {
 			answers = append(answers, reply.Get("answer").Text())
 		}
 		if len(answers) == 0 {
@@ -83,20 +83,20 @@ func codexRequest(text string) string {
 }
 
 // isBetweenAgents reports a message that one agent sent another, which some versions log as the assistant's.
-func isBetweenAgents(message tape.Value) bool {
+func isBetweenAgents(message jsonindex.Value) bool {
 	content := message.Get("content")
-	return strings.HasPrefix(opening(content), `{\"author\":`) && tape.Parse(textOf(content, "")).Has("author", "recipient", "content")
+	return strings.HasPrefix(opening(content), `{\"author\":`) && jsonindex.Parse(textOf(content, "")).Has("author", "recipient", "content")
 }
 
 // speakWithoutWaiting reads the calls with which the model addresses the human and goes on working.
 // The call has just been added, at this mark.
-func (c *codexRollout) speakWithoutWaiting(call tape.Value, mark int) {
+func (c *codexRollout) speakWithoutWaiting(call jsonindex.Value, mark int) {
 	switch call.Get("name").Text() {
 	case "send_message_to_user_async", "send_user_message_async":
-		c.Say(tape.Parse(call.Get("arguments").Text()).Get("message").Text())
+		c.Say(jsonindex.Parse(call.Get("arguments").Text()).Get("message").Text())
 	case "request_user_input_async":
 		var asks []transcripts.Ask
-		for question := range tape.Parse(call.Get("arguments").Text()).Get("questions").Items() {
+		for question := range jsonindex.Parse(call.Get("arguments").Text()).Get("questions").Items() {
 			ask := transcripts.Ask{Question: question.Any("title", "question").Text(), Position: c.At}
 			for option := range question.Get("options").Items() {
 				ask.Choices = append(ask.Choices, option.Get("label").Or(option).Text())

@@ -6,11 +6,11 @@ import (
 
 	"github.com/rescore/rescore/transcripts"
 	"github.com/rescore/rescore/transcripts/internal/assemble"
-	"github.com/rescore/rescore/transcripts/internal/tape"
+	"github.com/rescore/rescore/transcripts/internal/jsonindex"
 )
 
 // partText returns the visible text of one part of a message's content.
-func partText(part tape.Value) tape.Value {
+func partText(part jsonindex.Value) jsonindex.Value {
 	if part.IsString() {
 		return part
 	}
@@ -22,11 +22,11 @@ func partText(part tape.Value) tape.Value {
 	case "refusal":
 		return part.Get("refusal")
 	}
-	return tape.Value{}
+	return jsonindex.Value{}
 }
 
 // textOf returns the visible text of content that is a string or a list of parts.
-func textOf(content tape.Value, separator string) string {
+func textOf(content jsonindex.Value, separator string) string {
 	if !content.IsArray() {
 		return partText(content).Or(content).Label()
 	}
@@ -41,12 +41,12 @@ func textOf(content tape.Value, separator string) string {
 }
 
 // outputOf defers the decoding of a tool's output. Output that has no text parts stays JSON.
-func outputOf(content tape.Value) transcripts.Text {
+func outputOf(content jsonindex.Value) transcripts.Text {
 	switch {
 	case !content.IsSet():
 		return transcripts.Text{}
 	case content.IsString():
-		return transcripts.Lazy(content.Raw(), tape.Unquote)
+		return transcripts.Lazy(content.Raw(), jsonindex.Unquote)
 	case content.IsArray():
 		return transcripts.Lazy(content.Raw(), decodeParts)
 	}
@@ -54,7 +54,7 @@ func outputOf(content tape.Value) transcripts.Text {
 }
 
 func decodeParts(raw string) string {
-	parts := tape.Parse(raw)
+	parts := jsonindex.Parse(raw)
 	for part := range parts.Items() {
 		if kind := part.Get("type").Text(); strings.Contains(kind, "text") || strings.Contains(kind, "image") || part.Has("text") {
 			return textOf(parts, "\n")
@@ -64,7 +64,7 @@ func decodeParts(raw string) string {
 }
 
 // opening returns the undecoded start of the first text in some content, which is enough to see a fixed prefix.
-func opening(content tape.Value) string {
+func opening(content jsonindex.Value) string {
 	if content.IsArray() {
 		content = partText(content.First())
 	}
@@ -91,7 +91,7 @@ func between(text, tag string) string {
 }
 
 // reportsFailure reads the ways in which Codex and agents like it say, inside a tool's output, that the tool failed.
-func reportsFailure(output tape.Value) bool {
+func reportsFailure(output jsonindex.Value) bool {
 	if output.IsObject() {
 		return output.Get("success").IsFalse() || isNonZero(output.Get("exit_code").Or(output.At("metadata", "exit_code")))
 	}
@@ -100,7 +100,7 @@ func reportsFailure(output tape.Value) bool {
 		if !strings.Contains(head, `exit_code\"`) && !strings.Contains(head, `success\"`) {
 			return false
 		}
-		if inner := tape.Parse(textOf(output, "")); inner.IsObject() {
+		if inner := jsonindex.Parse(textOf(output, "")); inner.IsObject() {
 			return reportsFailure(inner)
 		}
 	}
@@ -128,14 +128,14 @@ func exitCodeAfter(text, label string) bool {
 	return code != 0
 }
 
-func isNonZero(v tape.Value) bool {
+func isNonZero(v jsonindex.Value) bool {
 	n, _ := v.Float()
 	return n != 0
 }
 
 // assistantContent reads what the model said and called in content that is a string or a list of blocks.
 // Citations split one answer into many blocks, so adjacent text is one message.
-func (d *draft) assistantContent(content tape.Value) {
+func (d *draft) assistantContent(content jsonindex.Value) {
 	if !content.IsArray() {
 		d.Say(textOf(content, ""))
 		return
@@ -176,7 +176,7 @@ func (d *draft) assistantContent(content tape.Value) {
 	}
 }
 
-func (d *draft) toolUse(block tape.Value) {
+func (d *draft) toolUse(block jsonindex.Value) {
 	name := block.Get("name").Text()
 	d.sawBlocks, d.sawSkillCall = true, d.sawSkillCall || name == "Skill"
 	d.Call(block.Get("id").Text(), name, block.Any("input", "arguments"))
@@ -185,7 +185,7 @@ func (d *draft) toolUse(block tape.Value) {
 	}
 }
 
-func (d *draft) toolResult(block tape.Value, answer string) transcripts.Kind {
+func (d *draft) toolResult(block jsonindex.Value, answer string) transcripts.Kind {
 	d.sawBlocks = true
 	content := block.Get("content")
 	failed := block.Get("is_error").IsTrue() || strings.HasSuffix(content.Get("type").Text(), "_error") || isNonZero(content.Get("return_code"))
@@ -193,10 +193,10 @@ func (d *draft) toolResult(block tape.Value, answer string) transcripts.Kind {
 }
 
 // embeddedCalls reads {name, arguments}, or a list of them, that may be written as JSON inside a string.
-func (d *draft) embeddedCalls(v tape.Value) {
+func (d *draft) embeddedCalls(v jsonindex.Value) {
 	inner := v
 	if v.IsString() {
-		inner = tape.Parse(v.Text())
+		inner = jsonindex.Parse(v.Text())
 	}
 	switch {
 	case inner.IsArray():
@@ -211,7 +211,7 @@ func (d *draft) embeddedCalls(v tape.Value) {
 }
 
 // toolCall reads a call in the form of Chat Completions, or in the flatter ones of harnesses.
-func (d *draft) toolCall(call tape.Value) {
+func (d *draft) toolCall(call jsonindex.Value) {
 	function := call.Any("function", "custom")
 	name := function
 	if !function.IsObject() {
@@ -227,7 +227,7 @@ func (d *draft) toolCall(call tape.Value) {
 }
 
 // textOrJSON returns a string's text, and any other value as it is written.
-func textOrJSON(v tape.Value) string {
+func textOrJSON(v jsonindex.Value) string {
 	if v.IsObject() || v.IsArray() {
 		return v.Raw()
 	}

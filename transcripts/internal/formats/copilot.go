@@ -5,7 +5,7 @@ import (
 
 	"github.com/rescore/rescore/transcripts"
 	"github.com/rescore/rescore/transcripts/internal/assemble"
-	"github.com/rescore/rescore/transcripts/internal/tape"
+	"github.com/rescore/rescore/transcripts/internal/jsonindex"
 )
 
 // copilotLog reads the events of Copilot CLI, as a session's events.jsonl keeps them or as `--output-format json` prints
@@ -26,11 +26,11 @@ type copilotLog struct {
 	subagents int
 }
 
-func isCopilotSession(v tape.Value) bool {
+func isCopilotSession(v jsonindex.Value) bool {
 	return v.Get("type").Text() == "session.start" && v.Get("data").Has("sessionId")
 }
 
-func isCopilotStream(v tape.Value) bool {
+func isCopilotStream(v jsonindex.Value) bool {
 	switch v.Get("type").Text() {
 	case "user.message", "assistant.message":
 		return v.Get("data").Has("content")
@@ -46,9 +46,9 @@ func newCopilotStream(in *Input) logReader {
 	return &copilotLog{logDraft: newLogDraft(in, "copilot-stream"), requested: map[string]bool{}, streamed: true}
 }
 
-func (c *copilotLog) opensAnother(v tape.Value) bool { return c.Len() > 0 && isCopilotSession(v) }
+func (c *copilotLog) opensAnother(v jsonindex.Value) bool { return c.Len() > 0 && isCopilotSession(v) }
 
-func (c *copilotLog) add(event tape.Value) {
+func (c *copilotLog) add(event jsonindex.Value) {
 	data := event.Get("data")
 	c.Time, c.Subagent = millis(event.Get("timestamp")), event.Get("agentId").IsSet() || data.Get("parentToolCallId").IsSet()
 	switch event.Get("type").Text() {
@@ -96,7 +96,7 @@ func (c *copilotLog) add(event tape.Value) {
 	}
 }
 
-func (c *copilotLog) user(data tape.Value) {
+func (c *copilotLog) user(data jsonindex.Value) {
 	if c.Subagent {
 		return
 	}
@@ -109,7 +109,7 @@ func (c *copilotLog) user(data tape.Value) {
 	c.clock.prompt(c.Time)
 }
 
-func (c *copilotLog) assistant(data tape.Value) {
+func (c *copilotLog) assistant(data jsonindex.Value) {
 	if id := data.Get("apiCallId").Text(); id == "" || id != c.lastResponse {
 		c.lastResponse = id
 		c.replies++
@@ -128,14 +128,14 @@ func (c *copilotLog) assistant(data tape.Value) {
 	}
 }
 
-func (c *copilotLog) call(data, name tape.Value) {
+func (c *copilotLog) call(data, name jsonindex.Value) {
 	if id := data.Get("toolCallId").Text(); !c.requested[id] {
 		c.requested[id] = true
 		c.Call(id, name.Text(), data.Get("arguments"))
 	}
 }
 
-func (c *copilotLog) toolResult(data tape.Value) {
+func (c *copilotLog) toolResult(data jsonindex.Value) {
 	output := data.At("result", "content").Or(data.At("error", "message"))
 	result := assemble.Result{Output: outputOf(output), Failed: data.Get("success").IsFalse() || copilotCommandFailed(data, output)}
 	for _, prefix := range []string{"User selected: ", "User responded: "} {
@@ -156,7 +156,7 @@ func (c *copilotLog) toolResult(data tape.Value) {
 }
 
 // copilotCommandFailed reads a command's exit code, which older versions give only in the last line of its output.
-func copilotCommandFailed(data, output tape.Value) bool {
+func copilotCommandFailed(data, output jsonindex.Value) bool {
 	if code := data.At("shellExecution", "exitCode"); code.IsSet() {
 		return isNonZero(code)
 	}
@@ -166,7 +166,7 @@ func copilotCommandFailed(data, output tape.Value) bool {
 }
 
 // result ends a process. It is the only event of a stream that names the session.
-func (c *copilotLog) result(event tape.Value) {
+func (c *copilotLog) result(event jsonindex.Value) {
 	session := event.Get("sessionId").Text()
 	if c.session != "" && session != c.session {
 		c.refuse(c.in.problem(c.At.Line, "this file holds the streams of several Copilot sessions; save each in a file of its own"))

@@ -2,7 +2,7 @@ package formats
 
 import (
 	"github.com/rescore/rescore/transcripts"
-	"github.com/rescore/rescore/transcripts/internal/tape"
+	"github.com/rescore/rescore/transcripts/internal/jsonindex"
 )
 
 // copilotMeter keeps the three accounts of tokens that versions of Copilot CLI give, and uses the most exact.
@@ -23,7 +23,7 @@ type copilotMeter struct {
 }
 
 // copilotTokens reads counts whose input includes the cache, and whose output includes reasoning.
-func copilotTokens(usage tape.Value) tokens {
+func copilotTokens(usage jsonindex.Value) tokens {
 	var spent tokens
 	spent.input, spent.recorded = usage.Any("inputTokens", "input").Count()
 	spent.output = count(usage.Any("outputTokens", "output"))
@@ -32,7 +32,7 @@ func copilotTokens(usage tape.Value) tokens {
 	return spent
 }
 
-func (m *copilotMeter) request(usage tape.Value) {
+func (m *copilotMeter) request(usage jsonindex.Value) {
 	id := usage.Get("apiCallId").Text()
 	if id != "" && m.seen[id] {
 		return
@@ -45,17 +45,17 @@ func (m *copilotMeter) request(usage tape.Value) {
 	m.requests.add(usage.Get("model").Text(), copilotTokens(usage))
 }
 
-func (m *copilotMeter) summary(usage tape.Value) {
+func (m *copilotMeter) summary(usage jsonindex.Value) {
 	m.summaries.add(usage.Get("model").Text(), copilotTokens(usage))
 }
 
-func (m *copilotMeter) message(outputTokens tape.Value) {
+func (m *copilotMeter) message(outputTokens jsonindex.Value) {
 	m.output, m.unmetered = m.output+count(outputTokens), m.unmetered || !outputTokens.IsSet()
 }
 
 // shutdown reads a process's totals, given the number of responses so far. A resumed process may or may not carry on
 // from the totals before it, which shows in whether it counts enough requests for all the responses.
-func (m *copilotMeter) shutdown(models tape.Value, steps int) {
+func (m *copilotMeter) shutdown(models jsonindex.Value, steps int) {
 	var reported ledger
 	requests := 0
 	for model, metrics := range models.Members() {

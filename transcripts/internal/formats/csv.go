@@ -8,8 +8,8 @@ import (
 	"github.com/rescore/rescore/internal/delimited"
 	"github.com/rescore/rescore/internal/wording"
 	"github.com/rescore/rescore/transcripts"
+	"github.com/rescore/rescore/transcripts/internal/jsonindex"
 	"github.com/rescore/rescore/transcripts/internal/records"
-	"github.com/rescore/rescore/transcripts/internal/tape"
 )
 
 const csvFormat = "csv"
@@ -131,7 +131,7 @@ func (s *sheet) read(f *file, rows []delimited.Row) {
 	for part := range slices.Chunk(rows, batchRows) {
 		first := ordinal
 		ordinal += len(part)
-		wanted := f.sink.Submit(func(scratch *tape.Tape) Batch {
+		wanted := f.sink.Submit(func(scratch *jsonindex.Index) Batch {
 			var batch Batch
 			for i, r := range part {
 				if r.Err != nil {
@@ -157,20 +157,20 @@ func (s *sheet) rowReader(rows []delimited.Row) rowReader {
 	if arm == "" && s.varies(model, rows) {
 		arm = model
 	}
-	return func(d *draft, v tape.Value) *transcripts.Run {
+	return func(d *draft, v jsonindex.Value) *transcripts.Run {
 		run := s.fields.read(d, v)
 		if run == nil {
 			return nil
 		}
-		cell := func(column string) tape.Value {
+		cell := func(column string) jsonindex.Value {
 			if column == "" {
-				return tape.Value{}
+				return jsonindex.Value{}
 			}
 			return v.Get(column)
 		}
 		run.Case, run.Arm, run.Repeat, run.Model = cell(id).Text(), cell(arm).Text(), cell(repeat).Text(), cell(model).Text()
 		run.Score, run.Seconds = scoreOf(cell(score)), numberOf(cell(seconds).Text())
-		run.Tokens.Total = maybe(tape.Parse(cell(total).Text()).Count())
+		run.Tokens.Total = maybe(jsonindex.Parse(cell(total).Text()).Count())
 		if d.key = run.Case; run.Case != "" && d.in.Fields.Arm+d.in.Fields.Repeat == "" {
 			d.key = strings.Join(slices.DeleteFunc([]string{run.Case, run.Arm, run.Repeat}, func(label string) bool { return label == "" }), "/")
 		}

@@ -8,7 +8,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/rescore/rescore/transcripts"
-	"github.com/rescore/rescore/transcripts/internal/tape"
+	"github.com/rescore/rescore/transcripts/internal/jsonindex"
 )
 
 // Fields are gjson paths that say where a run's parts are in JSON of any other shape.
@@ -25,25 +25,25 @@ func (f Fields) before(formats []format) []format {
 	}
 	var own []format
 	if !slices.Contains([]string{"", "@this", "#", "$", "."}, f.Runs) { // a top-level array is already split
-		own = append(own, format{name: fieldsFormat, container: f.rows, matches: func(v tape.Value) bool {
+		own = append(own, format{name: fieldsFormat, container: f.rows, matches: func(v jsonindex.Value) bool {
 			return gjson.Get(v.Raw(), f.Runs).IsArray()
 		}})
 	}
 	if f.Messages != "" || f.Answer != "" {
-		own = append(own, format{name: fieldsFormat, row: f.read, matches: func(v tape.Value) bool {
+		own = append(own, format{name: fieldsFormat, row: f.read, matches: func(v jsonindex.Value) bool {
 			return lookUp(v, f.Messages).Exists() || lookUp(v, f.Answer).Exists()
 		}})
 	}
 	formats = slices.Concat(own, formats)
 	if f.Prompt != "" && f.Answer != "" { // a row that was asked and gave no answer, unlike a case or a judge's request
-		formats = append(formats, format{name: fieldsFormat, row: f.read, matches: func(v tape.Value) bool {
+		formats = append(formats, format{name: fieldsFormat, row: f.read, matches: func(v jsonindex.Value) bool {
 			return lookUp(v, f.Prompt).Exists() && !v.Any("expected_output", "assertions", "expectations", "judge").Exists()
 		}})
 	}
 	return formats
 }
 
-func lookUp(v tape.Value, path string) gjson.Result {
+func lookUp(v jsonindex.Value, path string) gjson.Result {
 	if path == "" {
 		return gjson.Result{}
 	}
@@ -60,28 +60,28 @@ func lookUpIn(record, path string) gjson.Result {
 }
 
 // locate indexes what a path leads to, on its own lines where it is a part of the record.
-func locate(v tape.Value, path string) tape.Value {
+func locate(v jsonindex.Value, path string) jsonindex.Value {
 	found := lookUp(v, path)
 	line := v.Line()
 	if raw := v.Raw(); found.Index > 0 && found.Index < len(raw) && line > 0 {
 		line += strings.Count(raw[:found.Index], "\n")
 	}
-	part, _ := new(tape.Tape).Parse(found.Raw, line)
+	part, _ := new(jsonindex.Index).Parse(found.Raw, line)
 	return part
 }
 
-func (f Fields) rows(_ *Input, v tape.Value) []row {
+func (f Fields) rows(_ *Input, v jsonindex.Value) []row {
 	if f.Messages != "" || f.Answer != "" || f.Prompt != "" {
 		return rowsOf(locate(v, f.Runs), f.read)
 	}
 	return rowsOf(locate(v, f.Runs), readKnownRow)
 }
 
-func (f Fields) read(d *draft, v tape.Value) *transcripts.Run {
+func (f Fields) read(d *draft, v jsonindex.Value) *transcripts.Run {
 	d.label(v)
 	messages, prompt, answer := locate(v, f.Messages), locate(v, f.Prompt), locate(v, f.Answer)
 	if messages.IsString() {
-		messages = tape.Parse(messages.Text())
+		messages = jsonindex.Parse(messages.Text())
 	}
 	switch {
 	case messages.IsArray():
@@ -112,26 +112,26 @@ func (f Fields) overlay(run *transcripts.Run) {
 		return
 	}
 	record := run.Record.String()
-	set := func(name, path string, use func(v tape.Value)) {
+	set := func(name, path string, use func(v jsonindex.Value)) {
 		if path == "" {
 			return
 		}
-		if v := tape.Parse(lookUpIn(record, path).Raw); v.IsSet() {
+		if v := jsonindex.Parse(lookUpIn(record, path).Raw); v.IsSet() {
 			use(v)
 		} else {
 			run.Notes = append(run.Notes, "Nothing is at the path that `fields` gives for the "+name+".")
 		}
 	}
-	set("prompt", f.Prompt, func(v tape.Value) { run.Prompt = known(textOrJSON(v)) })
-	set("case", f.Case, func(v tape.Value) { run.Case = textOrJSON(v) })
-	set("arm", f.Arm, func(v tape.Value) { run.Arm = textOrJSON(v) })
-	set("repeat", f.Repeat, func(v tape.Value) { run.Repeat = textOrJSON(v) })
-	set("score", f.Score, func(v tape.Value) { run.Score = scoreOf(v) })
-	set("seconds", f.Seconds, func(v tape.Value) { run.Seconds = numberOf(v.Label()) })
-	set("tokens", f.Tokens, func(v tape.Value) {
+	set("prompt", f.Prompt, func(v jsonindex.Value) { run.Prompt = known(textOrJSON(v)) })
+	set("case", f.Case, func(v jsonindex.Value) { run.Case = textOrJSON(v) })
+	set("arm", f.Arm, func(v jsonindex.Value) { run.Arm = textOrJSON(v) })
+	set("repeat", f.Repeat, func(v jsonindex.Value) { run.Repeat = textOrJSON(v) })
+	set("score", f.Score, func(v jsonindex.Value) { run.Score = scoreOf(v) })
+	set("seconds", f.Seconds, func(v jsonindex.Value) { run.Seconds = numberOf(v.Label()) })
+	set("tokens", f.Tokens, func(v jsonindex.Value) {
 		run.TokensByModel = nil
 		if run.Tokens = tokensOf(v).usage(); !run.Tokens.Total.Known {
-			run.Tokens.Total = maybe(tape.Parse(v.Any("total_tokens", "total").Or(v).Label()).Count())
+			run.Tokens.Total = maybe(jsonindex.Parse(v.Any("total_tokens", "total").Or(v).Label()).Count())
 		}
 	})
 }

@@ -5,7 +5,7 @@ import (
 
 	"github.com/rescore/rescore/transcripts"
 	"github.com/rescore/rescore/transcripts/internal/assemble"
-	"github.com/rescore/rescore/transcripts/internal/tape"
+	"github.com/rescore/rescore/transcripts/internal/jsonindex"
 )
 
 // geminiSession reads Gemini CLI's chats: one object with all the messages, or a log of changes to them.
@@ -20,17 +20,17 @@ type geminiSession struct {
 	working bool
 }
 
-func isGeminiSession(v tape.Value) bool { return v.Has("sessionId", "projectHash") }
+func isGeminiSession(v jsonindex.Value) bool { return v.Has("sessionId", "projectHash") }
 
 func newGeminiSession(in *Input) logReader {
 	return &geminiSession{logDraft: newLogDraft(in, "gemini-session"), history: newGeminiHistory()}
 }
 
-func (g *geminiSession) opensAnother(v tape.Value) bool {
+func (g *geminiSession) opensAnother(v jsonindex.Value) bool {
 	return g.session != "" && !g.nested && isGeminiSession(v) && v.Get("sessionId").Text() != g.session
 }
 
-func (g *geminiSession) add(record tape.Value) {
+func (g *geminiSession) add(record jsonindex.Value) {
 	switch {
 	case isGeminiSession(record):
 		g.session = record.Get("sessionId").Text()
@@ -52,7 +52,7 @@ func (g *geminiSession) add(record tape.Value) {
 
 // replay turns the messages into events.
 func (g *geminiSession) replay() {
-	var scratch tape.Tape
+	var scratch jsonindex.Index
 	messages := g.history.messages
 	for i, entry := range messages {
 		message, _ := scratch.Parse(entry.raw, entry.line)
@@ -74,7 +74,7 @@ func (g *geminiSession) replay() {
 	g.replies = len(g.history.responses)
 }
 
-func (g *geminiSession) user(message tape.Value, answered bool) {
+func (g *geminiSession) user(message jsonindex.Value, answered bool) {
 	content := message.Get("content")
 	if content.First().Has("functionResponse") {
 		return
@@ -90,7 +90,7 @@ func (g *geminiSession) user(message tape.Value, answered bool) {
 }
 
 // geminiTyped returns what the human typed, without what Gemini CLI and its forks add to a message.
-func geminiTyped(content tape.Value) string {
+func geminiTyped(content jsonindex.Value) string {
 	var kept []string
 	keep := func(text string) {
 		if !hasAnyPrefix(strings.TrimSpace(text), "<session_context>", "<hook_context>", "<system-reminder>", "<state_snapshot>", "<scratchpad>",
@@ -111,7 +111,7 @@ func geminiTyped(content tape.Value) string {
 	return typed
 }
 
-func (g *geminiSession) response(message tape.Value, text string) {
+func (g *geminiSession) response(message jsonindex.Value, text string) {
 	g.Run.Failed, g.working = known(false), false
 	g.setModel(message.Get("model"))
 	g.Say(text)
@@ -135,7 +135,7 @@ func (g *geminiSession) response(message tape.Value, text string) {
 }
 
 // geminiResult reads the part that gives the model a tool's result. A command that fails is no error to the tool.
-func geminiResult(tool string, part tape.Value) assemble.Result {
+func geminiResult(tool string, part jsonindex.Value) assemble.Result {
 	response := part.At("functionResponse", "response")
 	output := response.Any("output", "error").Or(response).Or(part)
 	failed := response.Get("error").IsSet() || tool == "run_shell_command" && exitCodeAfter(output.Raw(), "Exit Code: ")

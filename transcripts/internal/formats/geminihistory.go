@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rescore/rescore/transcripts/internal/tape"
+	"github.com/rescore/rescore/transcripts/internal/jsonindex"
 )
 
 // geminiHistory follows the changes that a Gemini CLI log makes to its list of messages. The log describes what the
@@ -42,7 +42,7 @@ func newGeminiHistory() geminiHistory {
 	return geminiHistory{indexOf: map[string]int{}, restated: map[string]string{}, responses: map[string]geminiResponse{}}
 }
 
-func geminiMessageOf(v tape.Value) geminiMessage {
+func geminiMessageOf(v jsonindex.Value) geminiMessage {
 	kind, content := v.Get("type").Text(), v.Get("content")
 	return geminiMessage{
 		id: v.Get("id").Text(), raw: v.Raw(), line: v.Line(), gist: geminiGist{kind, textOf(content, "")},
@@ -51,7 +51,7 @@ func geminiMessageOf(v tape.Value) geminiMessage {
 }
 
 // put adds a message, or replaces its earlier copy.
-func (h *geminiHistory) put(v tape.Value) {
+func (h *geminiHistory) put(v jsonindex.Value) {
 	message := geminiMessageOf(v)
 	if _, ok := h.restated[message.id]; ok {
 		return
@@ -70,7 +70,7 @@ func (h *geminiHistory) put(v tape.Value) {
 }
 
 // geminiTokens reads counts that keep thoughts apart from the output, and the prompts of tools apart from the input.
-func geminiTokens(usage tape.Value, inputKey, outputKey string) tokens {
+func geminiTokens(usage jsonindex.Value, inputKey, outputKey string) tokens {
 	return tokens{
 		input: count(usage.Get(inputKey)) + count(usage.Get("tool")), cached: count(usage.Get("cached")),
 		output: count(usage.Get(outputKey)) + count(usage.Get("thoughts")), recorded: usage.IsObject(), hasCached: usage.IsObject(),
@@ -107,7 +107,7 @@ func (h *geminiHistory) rewind(id string) {
 }
 
 // replace reads a whole new list of messages. Once there is a conversation, the list only says it again or sums it up.
-func (h *geminiHistory) replace(list tape.Value) {
+func (h *geminiHistory) replace(list jsonindex.Value) {
 	var fresh []geminiMessage
 	first := len(h.responses) == 0
 	for v := range list.Items() {
@@ -122,7 +122,7 @@ func (h *geminiHistory) replace(list tape.Value) {
 
 // remove reads the ids that the model is no longer to be shown. A compaction writes them just after the messages that
 // take their place: a summary, a canned reply, and copies of the latest turns.
-func (h *geminiHistory) remove(ids tape.Value) {
+func (h *geminiHistory) remove(ids jsonindex.Value) {
 	if !ids.First().Exists() {
 		return
 	}

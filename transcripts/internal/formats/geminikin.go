@@ -3,11 +3,11 @@ package formats
 import (
 	"path/filepath"
 
-	"github.com/rescore/rescore/transcripts/internal/tape"
+	"github.com/rescore/rescore/transcripts/internal/jsonindex"
 )
 
 // geminiKinship knows a subagent's log by its kind. It lies in a folder that is named for the session that started it.
-var geminiKinship = kinship{"gemini", func(path string, first tape.Value) (id, parent string) {
+var geminiKinship = kinship{"gemini", func(path string, first jsonindex.Value) (id, parent string) {
 	if first.Get("kind").Text() == "subagent" {
 		parent = filepath.Base(filepath.Dir(path))
 	}

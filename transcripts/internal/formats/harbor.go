@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"github.com/rescore/rescore/transcripts"
+	"github.com/rescore/rescore/transcripts/internal/jsonindex"
 	"github.com/rescore/rescore/transcripts/internal/storage"
-	"github.com/rescore/rescore/transcripts/internal/tape"
 )
 
 // A trial of Harbor's is a folder with result.json and agent/trajectory.json. For a task of several steps, it has a
@@ -31,7 +31,7 @@ func harborTrialFile(fsys *storage.FS, dir string, names []string) string {
 		return ""
 	}
 	text, _ := fsys.ReadText(result)
-	trial := tape.Parse(text)
+	trial := jsonindex.Parse(text)
 	if trajectory := trajectoryIn(fsys, dir); trajectory != "" && (!hasSteps || !trial.Get("step_results").First().Exists()) {
 		return trajectory
 	}
@@ -66,13 +66,13 @@ func (k *Kin) stepsTrialIsRead(path string) bool {
 	return k != nil && filepath.Base(steps) == stepsFolder && k.read[filepath.Join(filepath.Dir(steps), trialResult)]
 }
 
-func isHarborTrial(v tape.Value) bool {
+func isHarborTrial(v jsonindex.Value) bool {
 	return v.Has("task_name") && (v.Has("verifier_result") || v.Has("trial_name"))
 }
 
 // readHarborTrial reads a trial of several steps, or one that left no trajectory. Passing over the latter would leave
 // out the crashes.
-func readHarborTrial(d *draft, v tape.Value) *transcripts.Run {
+func readHarborTrial(d *draft, v jsonindex.Value) *transcripts.Run {
 	if steps := slices.Collect(v.Get("step_results").Items()); len(steps) > 0 {
 		return newTrajectory(d).readSteps(v, steps)
 	}
@@ -85,8 +85,8 @@ func readHarborTrial(d *draft, v tape.Value) *transcripts.Run {
 }
 
 // readSteps reads the steps of a trial as the turns of one run.
-func (t *trajectory) readSteps(result tape.Value, steps []tape.Value) *transcripts.Run {
-	inputs, sessions := make([]*Input, len(steps)), make([]tape.Value, len(steps))
+func (t *trajectory) readSteps(result jsonindex.Value, steps []jsonindex.Value) *transcripts.Run {
+	inputs, sessions := make([]*Input, len(steps)), make([]jsonindex.Value, len(steps))
 	for i, step := range steps {
 		if name := step.Get("step_name").Text(); t.in.Kin != nil && filepath.IsLocal(name) {
 			inputs[i], sessions[i] = t.load(trajectoryIn(t.in.FS, filepath.Join(filepath.Dir(t.in.Path), stepsFolder, name)))
@@ -128,15 +128,15 @@ func (t *trajectory) readSteps(result tape.Value, steps []tape.Value) *transcrip
 }
 
 // resumes reports whether a trajectory tells an earlier one again and goes on, as when an agent resumes its session.
-func resumes(later, earlier tape.Value) bool {
+func resumes(later, earlier jsonindex.Value) bool {
 	before, after := slices.Collect(earlier.Get("steps").Items()), slices.Collect(later.Get("steps").Items())
-	return len(before) > 0 && len(after) > len(before) && slices.EqualFunc(before, after[:len(before)], func(a, b tape.Value) bool {
+	return len(before) > 0 && len(after) > len(before) && slices.EqualFunc(before, after[:len(before)], func(a, b jsonindex.Value) bool {
 		return a.Get("message").Raw() == b.Get("message").Raw() && a.Get("timestamp").Text() == b.Get("timestamp").Text()
 	})
 }
 
 // trial takes a run's labels, score and time from its result.json.
-func (d *draft) trial(result tape.Value) {
+func (d *draft) trial(result jsonindex.Value) {
 	d.Run.Case, d.Run.Failed = result.Get("task_name").Text(), known(result.Get("exception_info").IsSet())
 	if name := result.Get("trial_name").Text(); strings.Contains(name, "__") {
 		d.Run.Repeat = name[strings.LastIndex(name, "__")+2:]
@@ -147,7 +147,7 @@ func (d *draft) trial(result tape.Value) {
 	}
 
 	rewards := result.At("verifier_result", "rewards")
-	var values []tape.Value
+	var values []jsonindex.Value
 	for _, value := range rewards.Members() {
 		values = append(values, value)
 	}
@@ -162,7 +162,7 @@ func (d *draft) trial(result tape.Value) {
 }
 
 // executionSeconds returns how long the agent ran in a trial or in one of its steps.
-func executionSeconds(result tape.Value) transcripts.Maybe[float64] {
+func executionSeconds(result jsonindex.Value) transcripts.Maybe[float64] {
 	from, to := millis(result.At("agent_execution", "started_at")), millis(result.At("agent_execution", "finished_at"))
 	if from == 0 || to < from {
 		return transcripts.Maybe[float64]{}
@@ -171,7 +171,7 @@ func executionSeconds(result tape.Value) transcripts.Maybe[float64] {
 }
 
 // agentSpend reads what Harbor noted of the agent's use in a trial or in one of its steps.
-func agentSpend(model string, result tape.Value) spend {
+func agentSpend(model string, result jsonindex.Value) spend {
 	agent := result.Get("agent_result")
 	s := spend{cost: maybe(agent.Get("cost_usd").Float())}
 	if spent := tokensFrom(agent.Get("n_input_tokens"), agent.Get("n_output_tokens")); spent.total() > 0 {

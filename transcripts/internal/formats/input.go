@@ -8,8 +8,8 @@ import (
 
 	"github.com/rescore/rescore/transcripts"
 	"github.com/rescore/rescore/transcripts/internal/assemble"
+	"github.com/rescore/rescore/transcripts/internal/jsonindex"
 	"github.com/rescore/rescore/transcripts/internal/storage"
-	"github.com/rescore/rescore/transcripts/internal/tape"
 )
 
 // Input is one file to read, and how.
@@ -62,9 +62,9 @@ type Batch struct {
 
 // Sink takes the parts of one file, in order.
 type Sink interface {
-	// Submit arranges for read to be called, perhaps later and beside other parts, with a tape for its own use.
+	// Submit arranges for read to be called, perhaps later and beside other parts, with an index for its own use.
 	// It reports false when no more parts are wanted.
-	Submit(read func(scratch *tape.Tape) Batch) bool
+	Submit(read func(scratch *jsonindex.Index) Batch) bool
 	// MakeRoom returns once the parts submitted so far, of this file and those before it, are done with.
 	MakeRoom()
 }
@@ -76,7 +76,7 @@ type draft struct {
 	// key is the recording's own name for the run, if it has one.
 	key      string
 	row      bool
-	digest   tape.Digest
+	digest   jsonindex.Digest
 	problems []transcripts.Problem
 	// belongsElsewhere is set for a part of a run that is read with the rest, such as a subagent's log.
 	belongsElsewhere bool

@@ -7,21 +7,21 @@ import (
 	"strings"
 
 	"github.com/rescore/rescore/transcripts"
-	"github.com/rescore/rescore/transcripts/internal/tape"
+	"github.com/rescore/rescore/transcripts/internal/jsonindex"
 )
 
 const inspectFormat = "inspect"
 
-func isInspect(v tape.Value) bool { return v.Get("eval").IsObject() && v.Has("version", "status") }
+func isInspect(v jsonindex.Value) bool { return v.Get("eval").IsObject() && v.Has("version", "status") }
 
-func inspectSamples(_ *Input, v tape.Value) []row {
+func inspectSamples(_ *Input, v jsonindex.Value) []row {
 	return rowsOf(v.Get("samples"), inspectReader(v))
 }
 
-// inspectReader keeps nothing of the header, whose tape may be used again.
-func inspectReader(header tape.Value) rowReader {
+// inspectReader keeps nothing of the header, whose index may be used again.
+func inspectReader(header jsonindex.Value) rowReader {
 	model, finished := strings.Clone(header.At("eval", "model").Text()), header.Get("status").Text() == "success"
-	return func(d *draft, sample tape.Value) *transcripts.Run {
+	return func(d *draft, sample jsonindex.Value) *transcripts.Run {
 		if d.Run.Model = model; !finished {
 			d.Note("The evaluation did not finish, so some of its samples may be missing.")
 		}
@@ -45,7 +45,7 @@ func inspectReader(header tape.Value) rowReader {
 
 // inspectDialogue reads a sample's messages, and adds the calls that only its events hold: those of agents that were
 // used as tools, and those that a filter or a compaction took out of the messages.
-func (d *draft) inspectDialogue(messages []tape.Value, events *inspectEvents) {
+func (d *draft) inspectDialogue(messages []jsonindex.Value, events *inspectEvents) {
 	events.match(messages)
 	d.Reserve(len(messages) + 1)
 	lastReply, handedOffUntil := -1, -1
@@ -76,7 +76,7 @@ func (d *draft) inspectDialogue(messages []tape.Value, events *inspectEvents) {
 }
 
 // isInspectNudge reports a message that Inspect's own agents write as the user.
-func isInspectNudge(message tape.Value) bool {
+func isInspectNudge(message jsonindex.Value) bool {
 	if source := message.Get("source").Text(); source == "input" || source == "operator" {
 		return false
 	}
@@ -89,7 +89,7 @@ func isInspectNudge(message tape.Value) bool {
 
 // handoffLength returns how many of the messages after a tool's result are the work of an agent that took over.
 // Inspect closes them with a message that it writes as the user.
-func handoffLength(messages []tape.Value) int {
+func handoffLength(messages []jsonindex.Value) int {
 	const transferred = "Successfully transferred to "
 	if !strings.HasPrefix(opening(messages[0].Get("content")), transferred) {
 		return 0
@@ -109,7 +109,7 @@ func handoffLength(messages []tape.Value) int {
 }
 
 // submission makes the answer that the last reply gave to the submit tool a part of that reply.
-func (d *draft) submission(reply tape.Value) {
+func (d *draft) submission(reply jsonindex.Value) {
 	for call := range reply.Get("tool_calls").Items() {
 		answer := call.At("arguments", "answer").Label()
 		if call.Get("function").Text() == "submit" && !strings.HasSuffix(textOf(reply.Get("content"), "\n"), answer) {
@@ -119,7 +119,7 @@ func (d *draft) submission(reply tape.Value) {
 }
 
 // scoreOf reads a number, a boolean, or one of the words that graders use.
-func scoreOf(v tape.Value) transcripts.Maybe[float64] {
+func scoreOf(v jsonindex.Value) transcripts.Maybe[float64] {
 	text := strings.TrimSpace(v.Label())
 	switch strings.ToLower(text) {
 	case "c", "yes", "true":

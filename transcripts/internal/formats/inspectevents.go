@@ -6,8 +6,8 @@ import (
 
 	"github.com/rescore/rescore/transcripts"
 	"github.com/rescore/rescore/transcripts/internal/assemble"
+	"github.com/rescore/rescore/transcripts/internal/jsonindex"
 	"github.com/rescore/rescore/transcripts/internal/records"
-	"github.com/rescore/rescore/transcripts/internal/tape"
 )
 
 // inspectEvents is what the events of a sample say about the work of its solver. The scorers' work is left out.
@@ -21,7 +21,7 @@ type inspectEvents struct {
 	calls, requested []inspectCall
 	// fewestAgents is the depth, in agents, of the outermost one that did any work.
 	fewestAgents int
-	attachments  map[string]tape.Value
+	attachments  map[string]jsonindex.Value
 	// expanded counts the bytes of attachments that have been put into arguments.
 	expanded int
 
@@ -46,14 +46,14 @@ type inspectSpan struct {
 
 // inspectCall is one use of a tool: its event, or the call in a model's response, which has the same keys but no result.
 type inspectCall struct {
-	event tape.Value
+	event jsonindex.Value
 	span  inspectSpan
 	// message is the index of the message that also holds the call, or -1.
 	message int
 }
 
-func readInspectEvents(sample tape.Value, model string) *inspectEvents {
-	e := &inspectEvents{model: model, spans: map[string]inspectSpan{}, attachments: map[string]tape.Value{}, fewestAgents: -1}
+func readInspectEvents(sample jsonindex.Value, model string) *inspectEvents {
+	e := &inspectEvents{model: model, spans: map[string]inspectSpan{}, attachments: map[string]jsonindex.Value{}, fewestAgents: -1}
 	for hash, content := range sample.Get("attachments").Or(sample.At("transcript", "content")).Members() {
 		e.attachments[hash] = content
 	}
@@ -65,7 +65,7 @@ func readInspectEvents(sample tape.Value, model string) *inspectEvents {
 }
 
 // read takes in a list of events. Outer is where those lie that name no span.
-func (e *inspectEvents) read(events tape.Value, outer inspectSpan) {
+func (e *inspectEvents) read(events jsonindex.Value, outer inspectSpan) {
 	for event := range events.Items() {
 		span, found := e.spans[event.Get("span_id").Text()]
 		if !found {
@@ -95,7 +95,7 @@ func (e *inspectEvents) read(events tape.Value, outer inspectSpan) {
 	}
 }
 
-func (e *inspectEvents) beginSpan(event tape.Value, kind string, time int64) {
+func (e *inspectEvents) beginSpan(event jsonindex.Value, kind string, time int64) {
 	span, nested := e.spans[event.Get("parent_id").Text()]
 	switch span.solvers = false; kind {
 	case "solvers":
@@ -112,14 +112,14 @@ func (e *inspectEvents) beginSpan(event tape.Value, kind string, time int64) {
 	e.spans[event.Get("id").Text()] = span
 }
 
-func (e *inspectEvents) noteWork(event tape.Value, span inspectSpan) {
+func (e *inspectEvents) noteWork(event jsonindex.Value, span inspectSpan) {
 	e.pending = e.pending || event.Get("pending").IsTrue()
 	if e.fewestAgents < 0 || span.agents < e.fewestAgents {
 		e.fewestAgents = span.agents
 	}
 }
 
-func (e *inspectEvents) addResponse(event tape.Value, span inspectSpan) {
+func (e *inspectEvents) addResponse(event jsonindex.Value, span inspectSpan) {
 	e.sawModel = true
 	if role := event.Get("role").Text(); role == "grader" || role == userRole {
 		return
@@ -134,7 +134,7 @@ func (e *inspectEvents) addResponse(event tape.Value, span inspectSpan) {
 	e.addUsage(cmp.Or(event.Get("model").Text(), e.model), event.At("output", "usage"))
 }
 
-func (e *inspectEvents) addUsage(model string, usage tape.Value) {
+func (e *inspectEvents) addUsage(model string, usage jsonindex.Value) {
 	spent := inspectTokens(usage)
 	e.spent.add(model, spent)
 	if cost, ok := usage.Get("total_cost").Float(); ok {
@@ -144,7 +144,7 @@ func (e *inspectEvents) addUsage(model string, usage tape.Value) {
 	}
 }
 
-func inspectTokens(usage tape.Value) tokens {
+func inspectTokens(usage jsonindex.Value) tokens {
 	t := tokens{input: count(usage.Get("input_tokens")), output: count(usage.Get("output_tokens"))}
 	t.cached, t.hasCached = usage.Get("input_tokens_cache_read").Count()
 	t.written, t.hasWritten = usage.Get("input_tokens_cache_write").Count()
@@ -166,7 +166,7 @@ func inspectTokens(usage tape.Value) tokens {
 
 // setSpend gives a run its tokens, cost, time and steps. The sample's own totals include the scorers, so they are
 // only the last resort.
-func (e *inspectEvents) setSpend(d *draft, sample tape.Value) {
+func (e *inspectEvents) setSpend(d *draft, sample jsonindex.Value) {
 	if !e.sawModel {
 		for model, usage := range sample.Get("model_usage").Members() {
 			e.addUsage(model, usage)
@@ -196,7 +196,7 @@ func (e *inspectEvents) setSpend(d *draft, sample tape.Value) {
 }
 
 // match finds the message that holds each call: by its id, or else by the name of its tool.
-func (e *inspectEvents) match(messages []tape.Value) {
+func (e *inspectEvents) match(messages []jsonindex.Value) {
 	eventIDs := map[string]bool{}
 	for _, call := range e.calls {
 		eventIDs[call.event.Get("id").Text()] = true
@@ -249,7 +249,7 @@ func (e *inspectEvents) addCallsBefore(d *draft, message int, isLast bool) {
 	d.Subagent = outer
 }
 
-func (e *inspectEvents) addCall(d *draft, event tape.Value) {
+func (e *inspectEvents) addCall(d *draft, event jsonindex.Value) {
 	if event.Line() > 0 {
 		d.At.Line = event.Line()
 	}
@@ -262,7 +262,7 @@ func (e *inspectEvents) addCall(d *draft, event tape.Value) {
 }
 
 // resolved puts back the long strings that Inspect moved from an event to the sample's attachments.
-func (e *inspectEvents) resolved(d *draft, v tape.Value) tape.Value {
+func (e *inspectEvents) resolved(d *draft, v jsonindex.Value) jsonindex.Value {
 	const reference = `"attachment://`
 	parts := strings.Split(v.Raw(), reference)
 	if len(parts) == 1 {
@@ -280,5 +280,5 @@ func (e *inspectEvents) resolved(d *draft, v tape.Value) tape.Value {
 		}
 		whole.WriteString(content + rest)
 	}
-	return tape.Parse(whole.String()).Or(v)
+	return jsonindex.Parse(whole.String()).Or(v)
 }

@@ -12,8 +12,8 @@ import (
 	"github.com/klauspost/compress/zstd"
 
 	"github.com/rescore/rescore/transcripts"
+	"github.com/rescore/rescore/transcripts/internal/jsonindex"
 	"github.com/rescore/rescore/transcripts/internal/records"
-	"github.com/rescore/rescore/transcripts/internal/tape"
 )
 
 const zipMagic = "PK\x03\x04"
@@ -87,7 +87,7 @@ func listInspectZip(f *file) (*inspectZip, error) {
 
 func (log *inspectZip) read(f *file) {
 	in := f.in
-	header, problem := in.parseMember(f.tape, log.header)
+	header, problem := in.parseMember(f.index, log.header)
 	if problem != nil {
 		f.report(*problem)
 	} else if len(log.samples) == 0 {
@@ -103,7 +103,7 @@ func (log *inspectZip) read(f *file) {
 		if member.UncompressedSize64 > records.Large {
 			f.sink.MakeRoom()
 		}
-		wanted := f.sink.Submit(func(scratch *tape.Tape) Batch {
+		wanted := f.sink.Submit(func(scratch *jsonindex.Index) Batch {
 			var batch Batch
 			if sample, problem := in.parseMember(scratch, member); problem != nil {
 				batch.Problems = append(batch.Problems, *problem)
@@ -120,7 +120,7 @@ func (log *inspectZip) read(f *file) {
 }
 
 // parseMember parses a member on line 0, since its lines are not the file's.
-func (in *Input) parseMember(onto *tape.Tape, member *zip.File) (tape.Value, *transcripts.Problem) {
+func (in *Input) parseMember(onto *jsonindex.Index, member *zip.File) (jsonindex.Value, *transcripts.Problem) {
 	text, err := readMember(member)
 	record := records.Record{Text: text}
 	if err != nil {

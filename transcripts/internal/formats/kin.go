@@ -8,8 +8,8 @@ import (
 	"sync"
 
 	"github.com/rescore/rescore/transcripts"
+	"github.com/rescore/rescore/transcripts/internal/jsonindex"
 	"github.com/rescore/rescore/transcripts/internal/storage"
-	"github.com/rescore/rescore/transcripts/internal/tape"
 )
 
 // Kin finds the files that make one run together. It looks only when asked, and remembers what it saw.
@@ -87,7 +87,7 @@ type kinship struct {
 	agent string
 	// identify returns which session a log is, and which session started it if it is a subagent's.
 	// It is given the first record that shows the file to be a recording, which may be any agent's.
-	identify func(path string, first tape.Value) (id, parent string)
+	identify func(path string, first jsonindex.Value) (id, parent string)
 }
 
 // index holds logs by the session that each is, and by the session that each is a subagent of.
@@ -100,7 +100,7 @@ type index struct {
 func (k *Kin) newIndex(rules kinship, files []string) *index {
 	x := &index{map[string][]string{}, map[string][]string{}, map[string]string{}}
 	for _, file := range files {
-		k.peek(file, func(first tape.Value) {
+		k.peek(file, func(first jsonindex.Value) {
 			id, parent := rules.identify(file, first)
 			id, parent = strings.Clone(id), strings.Clone(parent) // the index outlives the text that was read
 			if parent != "" {
@@ -123,7 +123,7 @@ func (k *Kin) index(rules kinship, dir, prefix string) *index {
 }
 
 // peek calls use with the first record that shows a file to be a recording, if there is one.
-func (k *Kin) peek(path string, use func(first tape.Value)) {
+func (k *Kin) peek(path string, use func(first jsonindex.Value)) {
 	handle, size, err := k.FS.Open(path)
 	if err != nil {
 		return

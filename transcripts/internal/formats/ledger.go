@@ -2,7 +2,7 @@ package formats
 
 import (
 	"github.com/rescore/rescore/transcripts"
-	"github.com/rescore/rescore/transcripts/internal/tape"
+	"github.com/rescore/rescore/transcripts/internal/jsonindex"
 )
 
 // ledger adds up the tokens of a run's requests, by model. The zero value is an empty ledger. It is a map, so a copy
@@ -22,7 +22,7 @@ func (l *ledger) add(model string, spent tokens) {
 }
 
 // addUsage counts the usage object of one request. Passes that name another model, such as an advisor, go to that one.
-func (l *ledger) addUsage(model string, usage tape.Value) { eachPass(model, usage, l.add) }
+func (l *ledger) addUsage(model string, usage jsonindex.Value) { eachPass(model, usage, l.add) }
 
 func (l *ledger) merge(other ledger) {
 	for model, spent := range other {

@@ -4,8 +4,8 @@ import (
 	"strings"
 
 	"github.com/rescore/rescore/transcripts"
+	"github.com/rescore/rescore/transcripts/internal/jsonindex"
 	"github.com/rescore/rescore/transcripts/internal/records"
-	"github.com/rescore/rescore/transcripts/internal/tape"
 )
 
 // Limits on one run that is read from a log.
@@ -17,8 +17,8 @@ const (
 // logReader reads the records of one run.
 type logReader interface {
 	// opensAnother reports whether a record belongs to the next run of the file.
-	opensAnother(record tape.Value) bool
-	add(record tape.Value)
+	opensAnother(record jsonindex.Value) bool
+	add(record jsonindex.Value)
 	// finish returns nil for a log that is no run, having said why in the draft.
 	finish() *transcripts.Run
 	base() *logDraft
@@ -42,7 +42,7 @@ func newLogDraft(in *Input, format string) logDraft { return logDraft{draft: new
 func (l *logDraft) base() *logDraft { return l }
 
 // keep counts a record as part of the run, and reports whether the run is still within its limits.
-func (l *logDraft) keep(v tape.Value) bool {
+func (l *logDraft) keep(v jsonindex.Value) bool {
 	if l.refused {
 		return false
 	}

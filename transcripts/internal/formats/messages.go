@@ -6,7 +6,7 @@ import (
 
 	"github.com/rescore/rescore/transcripts"
 	"github.com/rescore/rescore/transcripts/internal/assemble"
-	"github.com/rescore/rescore/transcripts/internal/tape"
+	"github.com/rescore/rescore/transcripts/internal/jsonindex"
 )
 
 // The roles that a speaker can have.
@@ -40,7 +40,7 @@ func (in *Input) role(name string) string {
 }
 
 // messages reads a list of messages, or of Responses items.
-func (d *draft) messages(list tape.Value) {
+func (d *draft) messages(list jsonindex.Value) {
 	d.Reserve(list.Len() + 1)
 	for message := range list.Items() {
 		d.message(message)
@@ -48,11 +48,11 @@ func (d *draft) messages(list tape.Value) {
 }
 
 // message reads one message of any of the chat APIs, and of the harnesses and data sets that borrow their form.
-func (d *draft) message(m tape.Value) {
+func (d *draft) message(m jsonindex.Value) {
 	if m.Line() > 0 {
 		d.At.Line = m.Line()
 	}
-	var speaker, content, calls, kind tape.Value
+	var speaker, content, calls, kind jsonindex.Value
 	unreadKey := ""
 	for key, member := range m.Members() {
 		switch key {
@@ -128,7 +128,7 @@ func (d *draft) reportUnreadable(format string, args ...any) {
 }
 
 // userContent reads a user's message, which in Anthropic's form also carries the results of tools.
-func (d *draft) userContent(content tape.Value) {
+func (d *draft) userContent(content jsonindex.Value) {
 	d.replying = false
 	results := false
 	for block := range content.Items() {
@@ -153,7 +153,7 @@ func (d *draft) userContent(content tape.Value) {
 	}
 }
 
-func (d *draft) assistantMessage(content, calls tape.Value) {
+func (d *draft) assistantMessage(content, calls jsonindex.Value) {
 	if !calls.First().Exists() {
 		d.checkReplyText(content.Raw())
 		if content.IsString() && strings.Contains(content.Raw(), callTag) {
@@ -178,7 +178,7 @@ func (d *draft) taggedCalls(text string) {
 		if !opened || !closed {
 			break
 		}
-		if call := tape.Parse(inside); call.Has("name") {
+		if call := jsonindex.Parse(inside); call.Has("name") {
 			d.Say(strings.TrimSpace(text[said : at+len(before)]))
 			d.toolCall(call)
 			said = len(text) - len(after)
@@ -190,7 +190,7 @@ func (d *draft) taggedCalls(text string) {
 	d.Say(text[said:])
 }
 
-func (d *draft) toolMessage(m, content tape.Value) {
+func (d *draft) toolMessage(m, content jsonindex.Value) {
 	d.replying = false
 	head := opening(content)
 	if strings.HasPrefix(head, responseTag) {

@@ -5,7 +5,7 @@ import (
 
 	"github.com/rescore/rescore/transcripts"
 	"github.com/rescore/rescore/transcripts/internal/assemble"
-	"github.com/rescore/rescore/transcripts/internal/tape"
+	"github.com/rescore/rescore/transcripts/internal/jsonindex"
 )
 
 // openCodeLog reads the parts of messages, which OpenCode's stream and its export have in common.
@@ -20,7 +20,7 @@ type openCodeLog struct {
 }
 
 // part reads a part that the assistant wrote, if it is text or a call.
-func (o *openCodeLog) part(part tape.Value) {
+func (o *openCodeLog) part(part jsonindex.Value) {
 	switch part.Get("type").Text() {
 	case "text":
 		if isOpenCodeSpeech(part) {
@@ -32,11 +32,11 @@ func (o *openCodeLog) part(part tape.Value) {
 }
 
 // isOpenCodeSpeech tells the text that someone wrote from that which OpenCode added, such as an attached file.
-func isOpenCodeSpeech(part tape.Value) bool {
+func isOpenCodeSpeech(part jsonindex.Value) bool {
 	return !part.Get("synthetic").IsTrue() && !part.Get("ignored").IsTrue()
 }
 
-func (o *openCodeLog) tool(name string, state tape.Value) {
+func (o *openCodeLog) tool(name string, state jsonindex.Value) {
 	input, status := state.Get("input"), state.Get("status").Text()
 	exit := state.At("metadata", "exit") // It is null for a command that was killed.
 	result := assemble.Result{
@@ -44,7 +44,7 @@ func (o *openCodeLog) tool(name string, state tape.Value) {
 		Failed: status == "error" || isNonZero(exit) || exit.Exists() && !exit.IsSet(),
 	}
 	if name == "invalid" && input.Has("tool") { // OpenCode puts this tool in the place of a call that it cannot make.
-		name, input, result.Failed = input.Get("tool").Text(), tape.Value{}, true
+		name, input, result.Failed = input.Get("tool").Text(), jsonindex.Value{}, true
 	}
 	var answers []string
 	for answer := range state.At("metadata", "answers").Items() {
@@ -65,7 +65,7 @@ func (o *openCodeLog) tool(name string, state tape.Value) {
 }
 
 // step counts one response, from its closing part or from the message that holds it.
-func (o *openCodeLog) step(model string, record tape.Value) {
+func (o *openCodeLog) step(model string, record jsonindex.Value) {
 	o.replies++
 	cost, _ := record.Get("cost").Float()
 	o.cost += cost
@@ -94,7 +94,7 @@ func (o *openCodeLog) conclude() *transcripts.Run {
 	return o.Finish()
 }
 
-func epochMillis(v tape.Value) int64 {
+func epochMillis(v jsonindex.Value) int64 {
 	ms, _ := v.Float()
 	return int64(max(0, min(ms, 1<<53)))
 }

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/rescore/rescore/transcripts"
-	"github.com/rescore/rescore/transcripts/internal/tape"
+	"github.com/rescore/rescore/transcripts/internal/jsonindex"
 )
 
 // openCodeExport reads what `opencode export` prints, or the bare list of messages that OpenCode's server gives.
@@ -24,7 +24,7 @@ type openCodeExport struct {
 	byHuman bool
 }
 
-func isOpenCodeExport(v tape.Value) bool {
+func isOpenCodeExport(v jsonindex.Value) bool {
 	info := v.Get("info")
 	return v.Has("parts") && info.Has("role", "sessionID") || v.Get("messages").IsArray() && strings.HasPrefix(info.Get("id").Text(), "ses_")
 }
@@ -33,10 +33,10 @@ func newOpenCodeExport(in *Input) logReader {
 	return &openCodeExport{openCodeLog: openCodeLog{logDraft: newLogDraft(in, "opencode-export")}}
 }
 
-func openCodeSessionOf(v tape.Value) string { return v.Get("info").Any("sessionID", "id").Text() }
+func openCodeSessionOf(v jsonindex.Value) string { return v.Get("info").Any("sessionID", "id").Text() }
 
 // openCodeKinship indexes every export by its own id, since a call names the session that it started.
-var openCodeKinship = kinship{"opencode", func(_ string, first tape.Value) (id, parent string) { return openCodeSessionOf(first), "" }}
+var openCodeKinship = kinship{"opencode", func(_ string, first jsonindex.Value) (id, parent string) { return openCodeSessionOf(first), "" }}
 
 // openCodeExports returns the files beside this one that hold a session.
 func (k *Kin) openCodeExports(path, session string) []string {
@@ -46,11 +46,11 @@ func (k *Kin) openCodeExports(path, session string) []string {
 	return k.index(openCodeKinship, filepath.Dir(path), "").sessions[session]
 }
 
-func (o *openCodeExport) opensAnother(v tape.Value) bool {
+func (o *openCodeExport) opensAnother(v jsonindex.Value) bool {
 	return o.session != "" && o.depth == 0 && isOpenCodeExport(v) && (v.Has("messages") || openCodeSessionOf(v) != o.session)
 }
 
-func (o *openCodeExport) add(record tape.Value) {
+func (o *openCodeExport) add(record jsonindex.Value) {
 	if !isOpenCodeExport(record) {
 		return
 	}
@@ -66,7 +66,7 @@ func (o *openCodeExport) add(record tape.Value) {
 	}
 }
 
-func (o *openCodeExport) message(message tape.Value) {
+func (o *openCodeExport) message(message jsonindex.Value) {
 	info, parts := message.Get("info"), message.Get("parts")
 	o.At.Line, o.Time = message.Line(), epochMillis(info.At("time", "created"))
 	o.undone = o.undone || o.undoneFrom != "" && info.Get("id").Text() == o.undoneFrom
@@ -78,7 +78,7 @@ func (o *openCodeExport) message(message tape.Value) {
 	}
 }
 
-func (o *openCodeExport) user(parts tape.Value) {
+func (o *openCodeExport) user(parts jsonindex.Value) {
 	var texts []string
 	attached := false
 	o.byHuman = false
@@ -103,7 +103,7 @@ func (o *openCodeExport) user(parts tape.Value) {
 	o.working = !o.byHuman
 }
 
-func (o *openCodeExport) assistant(info, parts tape.Value) {
+func (o *openCodeExport) assistant(info, parts jsonindex.Value) {
 	model, steps := info.Get("modelID").Text(), o.replies
 	shown := !o.undone && !info.Get("summary").IsTrue()
 	for part := range parts.Items() {

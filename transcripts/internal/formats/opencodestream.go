@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/rescore/rescore/transcripts"
-	"github.com/rescore/rescore/transcripts/internal/tape"
+	"github.com/rescore/rescore/transcripts/internal/jsonindex"
 )
 
 // openCodeStream reads what `opencode run --format json` prints. That leaves out the prompt, the model's name, and all
@@ -16,7 +16,7 @@ type openCodeStream struct {
 	parts []openCodePart
 	// stepMark is the mark at which the latest response started.
 	stepMark int
-	scratch  tape.Tape
+	scratch  jsonindex.Index
 }
 
 type openCodePart struct {
@@ -24,7 +24,7 @@ type openCodePart struct {
 	line    int
 }
 
-func isOpenCodeStream(v tape.Value) bool {
+func isOpenCodeStream(v jsonindex.Value) bool {
 	switch v.Get("type").Text() {
 	case "step_start", "step_finish", "text", "tool_use":
 		return v.Has("sessionID", "part")
@@ -38,11 +38,11 @@ func newOpenCodeStream(in *Input) logReader {
 	return &openCodeStream{openCodeLog: openCodeLog{logDraft: newLogDraft(in, "opencode-stream")}}
 }
 
-func (o *openCodeStream) opensAnother(v tape.Value) bool {
+func (o *openCodeStream) opensAnother(v jsonindex.Value) bool {
 	return o.session != "" && isOpenCodeStream(v) && v.Get("sessionID").Text() != o.session
 }
 
-func (o *openCodeStream) add(event tape.Value) {
+func (o *openCodeStream) add(event jsonindex.Value) {
 	if !isOpenCodeStream(event) {
 		return
 	}

@@ -7,18 +7,18 @@ import (
 
 	"github.com/rescore/rescore/transcripts"
 	"github.com/rescore/rescore/transcripts/internal/assemble"
-	"github.com/rescore/rescore/transcripts/internal/tape"
+	"github.com/rescore/rescore/transcripts/internal/jsonindex"
 )
 
 const otelFormat = "otel"
 
 // isOTel takes spans only if some are about a model, so that the traces of other software are no recordings.
-func isOTel(v tape.Value) bool {
-	return slices.ContainsFunc(spansIn(v), func(source tape.Value) bool { return newSpan(source).kind != otherSpan })
+func isOTel(v jsonindex.Value) bool {
+	return slices.ContainsFunc(spansIn(v), func(source jsonindex.Value) bool { return newSpan(source).kind != otherSpan })
 }
 
 // otelTraces makes a run of each trace in which a model, a tool or an agent worked.
-func otelTraces(_ *Input, records []tape.Value) []row {
+func otelTraces(_ *Input, records []jsonindex.Value) []row {
 	var order []string
 	traces := map[string][]*span{}
 	for _, record := range records {
@@ -33,14 +33,14 @@ func otelTraces(_ *Input, records []tape.Value) []row {
 	var rows []row
 	for _, id := range order {
 		if spans := traces[id]; slices.ContainsFunc(spans, func(s *span) bool { return s.kind != otherSpan }) {
-			rows = append(rows, row{spans[0].source, func(d *draft, _ tape.Value) *transcripts.Run { return readTrace(d, spans) }})
+			rows = append(rows, row{spans[0].source, func(d *draft, _ jsonindex.Value) *transcripts.Run { return readTrace(d, spans) }})
 		}
 	}
 	return rows
 }
 
 func readTrace(d *draft, spans []*span) *transcripts.Run {
-	d.key, d.digest = spans[0].trace, tape.Digest{}
+	d.key, d.digest = spans[0].trace, jsonindex.Digest{}
 	spans, roots := spanTree(spans)
 	sources := make([]string, len(spans))
 	for i, s := range spans {
@@ -151,11 +151,11 @@ type traceCalls struct {
 	requested map[*span]spanCall
 	hasSpan   []bool
 	// results are those that later requests sent back to the model, by the id of their call.
-	results map[string]tape.Value
+	results map[string]jsonindex.Value
 }
 
 func (t *trace) matchCalls() *traceCalls {
-	c := &traceCalls{requested: map[*span]spanCall{}, results: map[string]tape.Value{}}
+	c := &traceCalls{requested: map[*span]spanCall{}, results: map[string]jsonindex.Value{}}
 	var requests []spanCall
 	for _, step := range t.steps {
 		for _, message := range step.output {

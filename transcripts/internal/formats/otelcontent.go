@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/rescore/rescore/transcripts/internal/tape"
+	"github.com/rescore/rescore/transcripts/internal/jsonindex"
 )
 
 // This file knows what the attributes of a span mean: those of OpenTelemetry's GenAI conventions, old and new, those
@@ -55,7 +55,7 @@ func (s *span) model() string {
 func (s *span) number(keys ...string) (int, bool) {
 	v := s.attribute(keys...)
 	if v.IsString() {
-		v = tape.Parse(v.Text())
+		v = jsonindex.Parse(v.Text())
 	}
 	return v.Count()
 }
@@ -92,7 +92,7 @@ type spanMessage struct {
 // spanCall is a tool's call, with its arguments as the value, or its result.
 type spanCall struct {
 	id, name string
-	value    tape.Value
+	value    jsonindex.Value
 }
 
 // input returns the messages that the model was sent, where the span has them.
@@ -134,15 +134,15 @@ func (s *span) firstOf(keys ...string) []spanMessage {
 }
 
 // decoded returns the JSON that a string holds, and any other value as it is.
-func decoded(v tape.Value) tape.Value {
-	if inner := tape.Parse(v.Text()); inner.IsArray() || inner.IsObject() {
+func decoded(v jsonindex.Value) jsonindex.Value {
+	if inner := jsonindex.Parse(v.Text()); inner.IsArray() || inner.IsObject() {
 		return inner
 	}
 	return v
 }
 
 // listedMessage reads a message in the form of the conventions, or in that of Chat Completions.
-func listedMessage(v tape.Value) spanMessage {
+func listedMessage(v jsonindex.Value) spanMessage {
 	m := messageOfParts(v.Get("role").Text(), v.Any("parts", "content"))
 	for call := range v.Get("tool_calls").Items() {
 		m.calls = append(m.calls, spanCall{call.Get("id").Text(), call.At("function", "name").Text(), call.At("function", "arguments")})
@@ -153,7 +153,7 @@ func listedMessage(v tape.Value) spanMessage {
 	return m
 }
 
-func messageOfParts(role string, parts tape.Value) spanMessage {
+func messageOfParts(role string, parts jsonindex.Value) spanMessage {
 	m := spanMessage{role: role, text: textOf(parts, "\n")}
 	for part := range parts.Items() {
 		id := part.Any("id", "toolCallId").Text()
@@ -229,13 +229,15 @@ func (s *span) eventMessages(output bool) []spanMessage {
 	return messages
 }
 
-func (e spanEvent) content() tape.Value { return e.attributes["content"].Or(e.attributes["message"]) }
+func (e spanEvent) content() jsonindex.Value {
+	return e.attributes["content"].Or(e.attributes["message"])
+}
 
-func (s *span) eventContent(name string) tape.Value {
+func (s *span) eventContent(name string) jsonindex.Value {
 	if i := slices.IndexFunc(s.events, func(e spanEvent) bool { return e.name == name }); i >= 0 {
 		return s.events[i].content()
 	}
-	return tape.Value{}
+	return jsonindex.Value{}
 }
 
 func (s *span) toolName() string {
@@ -244,7 +246,7 @@ func (s *span) toolName() string {
 }
 
 // toolCall returns the call that a tool's span records, and its result.
-func (s *span) toolCall() (call spanCall, result tape.Value) {
+func (s *span) toolCall() (call spanCall, result jsonindex.Value) {
 	call = spanCall{id: s.attribute("gen_ai.tool.call.id", "tool.id", "tool_call.id", "ai.toolCall.id").Text(), name: s.toolName()}
 	call.value = s.attribute("gen_ai.tool.call.arguments", "gcp.vertex.agent.tool_call_args", "ai.toolCall.args", "tool_arguments",
 		"input.value", "traceloop.entity.input").Or(s.eventContent("gen_ai.tool.message"))

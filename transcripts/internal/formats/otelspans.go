@@ -9,7 +9,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/rescore/rescore/transcripts/internal/tape"
+	"github.com/rescore/rescore/transcripts/internal/jsonindex"
 )
 
 // This file turns the ways in which OpenTelemetry spans are saved into one span type. otelcontent.go knows the
@@ -17,12 +17,12 @@ import (
 
 // span is one span of a trace.
 type span struct {
-	source              tape.Value
+	source              jsonindex.Value
 	trace, id, parentID string
 	// start and end are in nanoseconds, and 0 where unknown.
 	start, end int64
 	// attributes has flat, dotted keys, however the file nests them.
-	attributes map[string]tape.Value
+	attributes map[string]jsonindex.Value
 	events     []spanEvent
 	failed     bool
 
@@ -34,15 +34,15 @@ type span struct {
 
 type spanEvent struct {
 	name       string
-	attributes map[string]tape.Value
+	attributes map[string]jsonindex.Value
 }
 
 // spansIn lists the spans of a record, which is an OTLP export, an object with a list of spans, or one span.
-func spansIn(v tape.Value) []tape.Value {
+func spansIn(v jsonindex.Value) []jsonindex.Value {
 	if traceID(v).Exists() && spanID(v).Exists() {
-		return []tape.Value{v}
+		return []jsonindex.Value{v}
 	}
-	var spans []tape.Value
+	var spans []jsonindex.Value
 	inner := v.Any("resourceSpans", "resource_spans", "batches", "scopeSpans", "scope_spans", "instrumentationLibrarySpans", "spans")
 	for item := range inner.Or(v.Get("trace").Get("resourceSpans")).Items() {
 		spans = append(spans, spansIn(item)...)
@@ -50,15 +50,15 @@ func spansIn(v tape.Value) []tape.Value {
 	return spans
 }
 
-func traceID(v tape.Value) tape.Value {
+func traceID(v jsonindex.Value) jsonindex.Value {
 	return v.Any("traceId", "trace_id", "context.trace_id").Or(v.At("context", "trace_id"))
 }
 
-func spanID(v tape.Value) tape.Value {
+func spanID(v jsonindex.Value) jsonindex.Value {
 	return v.Any("spanId", "span_id", "context.span_id").Or(v.At("context", "span_id"))
 }
 
-func newSpan(v tape.Value) *span {
+func newSpan(v jsonindex.Value) *span {
 	s := &span{
 		source: v, trace: hexID(traceID(v)), id: hexID(spanID(v)),
 		parentID:   hexID(v.Any("parentSpanId", "parent_span_id", "parent_id", "parentId").Or(v.At("parentSpanContext", "spanId"))),
@@ -82,17 +82,17 @@ func newSpan(v tape.Value) *span {
 }
 
 // attribute returns the first of these attributes that is set.
-func (s *span) attribute(keys ...string) tape.Value {
+func (s *span) attribute(keys ...string) jsonindex.Value {
 	for _, key := range keys {
 		if v := s.attributes[key]; v.IsSet() {
 			return v
 		}
 	}
-	return tape.Value{}
+	return jsonindex.Value{}
 }
 
 // hexID gives an id in hexadecimal, as tracing tools show it. Protobuf's own JSON has it in base64.
-func hexID(v tape.Value) string {
+func hexID(v jsonindex.Value) string {
 	id := strings.TrimPrefix(v.Label(), "0x")
 	if strings.HasSuffix(id, "=") {
 		if raw, err := base64.StdEncoding.DecodeString(id); err == nil {
@@ -103,7 +103,7 @@ func hexID(v tape.Value) string {
 }
 
 // nanoseconds reads a time that is a date, a pair of seconds and nanoseconds, or a number since 1970 in any usual unit.
-func nanoseconds(v tape.Value) int64 {
+func nanoseconds(v jsonindex.Value) int64 {
 	if pair := slices.Collect(v.Items()); len(pair) == 2 {
 		return int64(count(pair[0]))*int64(time.Second) + int64(count(pair[1]))
 	}
@@ -123,8 +123,8 @@ func nanoseconds(v tape.Value) int64 {
 	return millis(v) * int64(time.Millisecond)
 }
 
-func attributesOf(v tape.Value) map[string]tape.Value {
-	flat, attributes := map[string]tape.Value{}, v.Get("attributes")
+func attributesOf(v jsonindex.Value) map[string]jsonindex.Value {
+	flat, attributes := map[string]jsonindex.Value{}, v.Get("attributes")
 	for pair := range attributes.Items() {
 		flat[pair.Get("key").Text()] = fromAnyValue(pair.Get("value"))
 	}
@@ -135,7 +135,7 @@ func attributesOf(v tape.Value) map[string]tape.Value {
 }
 
 // flatten stores a value under its key, and what it holds under longer keys, as OpenInference would have written them.
-func flatten(flat map[string]tape.Value, key string, v tape.Value, depth int) {
+func flatten(flat map[string]jsonindex.Value, key string, v jsonindex.Value, depth int) {
 	const maxDepth, maxKey = 10, 200
 	if flat[key] = v; depth == maxDepth || len(key) > maxKey || key == inputMessages || key == outputMessages {
 		return
@@ -151,16 +151,16 @@ func flatten(flat map[string]tape.Value, key string, v tape.Value, depth int) {
 }
 
 // fromAnyValue takes a value out of the wrapper in which OTLP names its type.
-func fromAnyValue(v tape.Value) tape.Value {
+func fromAnyValue(v jsonindex.Value) jsonindex.Value {
 	if text := v.Any("stringValue", "string_value"); text.Exists() {
 		return text
 	}
 	var plain strings.Builder
 	writeAnyValue(&plain, v)
-	return tape.Parse(plain.String())
+	return jsonindex.Parse(plain.String())
 }
 
-func writeAnyValue(out *strings.Builder, v tape.Value) {
+func writeAnyValue(out *strings.Builder, v jsonindex.Value) {
 	list, object := v.Any("arrayValue", "array_value"), v.Any("kvlistValue", "kvlist_value")
 	switch integer := v.Any("intValue", "int_value"); {
 	case list.Exists():

@@ -6,7 +6,7 @@ import (
 	"github.com/cespare/xxhash/v2"
 
 	"github.com/rescore/rescore/transcripts"
-	"github.com/rescore/rescore/transcripts/internal/tape"
+	"github.com/rescore/rescore/transcripts/internal/jsonindex"
 )
 
 // httpPairs reads a proxy's log of requests and responses. The pairs that extend one history are one run.
@@ -32,17 +32,17 @@ type tip struct {
 	retry bool
 }
 
-func pairOf(v tape.Value) exchange {
-	body := func(side tape.Value) tape.Value {
+func pairOf(v jsonindex.Value) exchange {
+	body := func(side jsonindex.Value) jsonindex.Value {
 		if side = side.Get("body").Or(side); side.IsString() {
-			return tape.Parse(side.Text())
+			return jsonindex.Parse(side.Text())
 		}
 		return side
 	}
 	return exchange{body(v.Get("request")), body(v.Get("response"))}
 }
 
-func isHTTPPair(v tape.Value) bool {
+func isHTTPPair(v jsonindex.Value) bool {
 	if !v.Has("request", "response") {
 		return false
 	}
@@ -54,9 +54,9 @@ func newHTTPPairs(in *Input) logReader {
 	return &httpPairs{logDraft: newLogDraft(in, chatFormat), tips: map[uint64][]tip{}}
 }
 
-func (h *httpPairs) opensAnother(tape.Value) bool { return false }
+func (h *httpPairs) opensAnother(jsonindex.Value) bool { return false }
 
-func (h *httpPairs) add(v tape.Value) {
+func (h *httpPairs) add(v jsonindex.Value) {
 	if !isHTTPPair(v) || strings.Contains(v.Get("request").Any("url", "uri", "path").Text(), "count_tokens") {
 		return
 	}
@@ -107,11 +107,11 @@ func (h *httpPairs) extended(prefixes []uint64) *chain {
 }
 
 // fingerprint hashes what a client keeps the same when it sends a message again: not cache marks, nor the form of content.
-func fingerprint(sum *xxhash.Digest, message tape.Value) {
+func fingerprint(sum *xxhash.Digest, message jsonindex.Value) {
 	content := message.Get("content")
 	_, _ = sum.WriteString(message.Get("role").Text() + "\x00" + message.Any("call_id", "tool_call_id").Text())
 	_, _ = sum.WriteString(strings.TrimSpace(textOf(content, "")))
-	for _, list := range []tape.Value{content, message.Get("tool_calls")} {
+	for _, list := range []jsonindex.Value{content, message.Get("tool_calls")} {
 		for block := range list.Items() {
 			_, _ = sum.WriteString(block.Any("id", "tool_use_id").Text())
 		}
@@ -126,7 +126,7 @@ func (h *httpPairs) deliverAll(batch *Batch) {
 	}
 	h.deliver(batch, h.finish(), 0)
 	for ordinal, c := range h.chains {
-		last, _ := new(tape.Tape).Parse(c.lines[len(c.lines)-1], c.lastLine)
+		last, _ := new(jsonindex.Index).Parse(c.lines[len(c.lines)-1], c.lastLine)
 		e := pairOf(last)
 		c.Run.Record, c.Run.Damaged = c.record(), h.Run.Damaged
 		if e.request.Has("input") {

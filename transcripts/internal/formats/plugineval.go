@@ -5,10 +5,10 @@ import (
 	"strconv"
 
 	"github.com/rescore/rescore/transcripts"
-	"github.com/rescore/rescore/transcripts/internal/tape"
+	"github.com/rescore/rescore/transcripts/internal/jsonindex"
 )
 
-func isPluginEval(v tape.Value) bool {
+func isPluginEval(v jsonindex.Value) bool {
 	return v.Has("schemaVersion", "claudeVersion") && v.Get("cases").IsArray()
 }
 
@@ -17,7 +17,7 @@ var pluginArms = map[string]string{"with": "with_skill", "without": "without_ski
 
 // pluginEvalRuns lists the runs in the results of `claude plugin eval`. These name a trace for each run, but that lies
 // in a temporary folder outside the archive, so it is not read.
-func pluginEvalRuns(_ *Input, report tape.Value) []row {
+func pluginEvalRuns(_ *Input, report jsonindex.Value) []row {
 	var rows []row
 	for test := range report.Get("cases").Items() {
 		for arm, runs := range test.Get("arms").Members() {
@@ -25,7 +25,7 @@ func pluginEvalRuns(_ *Input, report tape.Value) []row {
 			for result := range runs.Items() {
 				repeat++
 				labels := transcripts.Labels{Case: test.Get("name").Text(), Arm: cmp.Or(pluginArms[arm], arm), Repeat: strconv.Itoa(repeat)}
-				rows = append(rows, row{result, func(d *draft, result tape.Value) *transcripts.Run {
+				rows = append(rows, row{result, func(d *draft, result jsonindex.Value) *transcripts.Run {
 					d.Run.Labels, d.key = labels, labels.Case+"/"+labels.Arm+"/"+labels.Repeat
 					return readPluginRun(d, report, test, result)
 				}})
@@ -35,7 +35,7 @@ func pluginEvalRuns(_ *Input, report tape.Value) []row {
 	return rows
 }
 
-func readPluginRun(d *draft, report, test, result tape.Value) *transcripts.Run {
+func readPluginRun(d *draft, report, test, result jsonindex.Value) *transcripts.Run {
 	prompt := test.Get("promptMarkdown").Text()
 	d.digest.AddText(prompt)
 	d.setModel(report.At("suite", "modelOverride").Or(test.Get("model")))

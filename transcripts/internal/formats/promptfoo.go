@@ -8,28 +8,30 @@ import (
 
 	"github.com/rescore/rescore/transcripts"
 	"github.com/rescore/rescore/transcripts/internal/assemble"
-	"github.com/rescore/rescore/transcripts/internal/tape"
+	"github.com/rescore/rescore/transcripts/internal/jsonindex"
 )
 
 const promptfooFormat = "promptfoo"
 
-func isPromptfoo(v tape.Value) bool {
+func isPromptfoo(v jsonindex.Value) bool {
 	if inner := v.Get("results"); inner.IsObject() {
 		return inner.Get("results").IsArray() && (inner.Has("stats") || isPromptfooRow(inner.Get("results").First()))
 	}
 	return v.Has("stats") && v.Get("results").First().Has("prompt")
 }
 
-func isPromptfooRow(v tape.Value) bool { return v.Has("success", "vars") && v.Get("prompt").Has("raw") }
+func isPromptfooRow(v jsonindex.Value) bool {
+	return v.Has("success", "vars") && v.Get("prompt").Has("raw")
+}
 
 // promptfooResults lists the runs in the JSON that promptfoo writes.
-func promptfooResults(_ *Input, v tape.Value) []row {
+func promptfooResults(_ *Input, v jsonindex.Value) []row {
 	return promptfooRows(slices.Collect(v.At("results", "results").Or(v.Get("results")).Items()))
 }
 
 // promptfooLines lists the runs in the JSON lines that promptfoo writes.
-func promptfooLines(_ *Input, records []tape.Value) []row {
-	rows := promptfooRows(slices.DeleteFunc(slices.Clone(records), func(v tape.Value) bool { return !isPromptfooRow(v) }))
+func promptfooLines(_ *Input, records []jsonindex.Value) []row {
+	rows := promptfooRows(slices.DeleteFunc(slices.Clone(records), func(v jsonindex.Value) bool { return !isPromptfooRow(v) }))
 	for _, v := range records {
 		if !isPromptfooRow(v) {
 			rows = append(rows, row{v, readKnownRow})
@@ -39,14 +41,14 @@ func promptfooLines(_ *Input, records []tape.Value) []row {
 }
 
 // promptfooRows labels results with their case and arm, and numbers their repeats, which promptfoo does not.
-func promptfooRows(results []tape.Value) []row {
+func promptfooRows(results []jsonindex.Value) []row {
 	cases, arms := promptfooCases(results), promptfooArms(results)
 	rows := make([]row, len(results))
 	repeats := map[[2]string]int{}
 	for i, result := range results {
 		repeats[[2]string{cases[i], arms[i]}]++
 		repeat := strconv.Itoa(repeats[[2]string{cases[i], arms[i]}])
-		rows[i] = row{result, func(d *draft, v tape.Value) *transcripts.Run {
+		rows[i] = row{result, func(d *draft, v jsonindex.Value) *transcripts.Run {
 			run := readPromptfooRow(d, v)
 			run.Case, run.Arm, run.Repeat = cases[i], arms[i], repeat
 			return run
@@ -56,7 +58,7 @@ func promptfooRows(results []tape.Value) []row {
 }
 
 // promptfooCases names each result's test by its description, unless several tests share that.
-func promptfooCases(results []tape.Value) []string {
+func promptfooCases(results []jsonindex.Value) []string {
 	names, tests, shared := make([]string, len(results)), map[string]string{}, map[string]bool{"": true}
 	for i, result := range results {
 		description := result.At("testCase", "description").Text()
@@ -75,12 +77,12 @@ func promptfooCases(results []tape.Value) []string {
 }
 
 // testIdentity names a test by what it is given and asked, since each repeat has its own testIdx.
-func testIdentity(result tape.Value) string {
+func testIdentity(result jsonindex.Value) string {
 	vars := result.Get("vars")
 	if vars.Any("__repeatIndex", "__evalStepId").Exists() { // These differ between the repeats of one test.
 		vars = result.At("testCase", "vars")
 	}
-	var digest tape.Digest
+	var digest jsonindex.Digest
 	digest.Add(vars)
 	digest.Add(result.At("testCase", "assert"))
 	return "test-" + digest.Sum()[:8]
@@ -88,8 +90,8 @@ func testIdentity(result tape.Value) string {
 
 // promptfooArms names each result's column of promptfoo's table, which is one prompt with one configuration of a
 // provider. The name has the prompt only where there are several, and a number only where columns would share it.
-func promptfooArms(results []tape.Value) []string {
-	severalPrompts := slices.ContainsFunc(results, func(v tape.Value) bool { return promptLabel(v) != promptLabel(results[0]) })
+func promptfooArms(results []jsonindex.Value) []string {
+	severalPrompts := slices.ContainsFunc(results, func(v jsonindex.Value) bool { return promptLabel(v) != promptLabel(results[0]) })
 	names, columns := make([]string, len(results)), map[string][]int{}
 	for i, result := range results {
 		if names[i] = providerLabel(result); severalPrompts {
@@ -109,32 +111,32 @@ func promptfooArms(results []tape.Value) []string {
 	return names
 }
 
-func promptLabel(result tape.Value) string {
+func promptLabel(result jsonindex.Value) string {
 	return result.Get("prompt").Any("label", "display").Text()
 }
 
 // promptName is short, and the same in any order of the rows. A label that nobody set is the whole template.
-func promptName(result tape.Value) string {
+func promptName(result jsonindex.Value) string {
 	label := promptLabel(result)
 	if len(label) <= 24 {
 		return label
 	}
-	var digest tape.Digest
+	var digest jsonindex.Digest
 	digest.AddText(label)
 	return "prompt-" + digest.Sum()[:6]
 }
 
-func providerLabel(result tape.Value) string {
+func providerLabel(result jsonindex.Value) string {
 	provider := result.Get("provider")
 	return cmp.Or(provider.Get("label").Text(), provider.Get("id").Or(provider).Text(), transcripts.DefaultArm)
 }
 
-func readPromptfooRow(d *draft, v tape.Value) *transcripts.Run {
+func readPromptfooRow(d *draft, v jsonindex.Value) *transcripts.Run {
 	response := v.Get("response")
 	d.Run.Case, d.Run.Arm = cmp.Or(v.At("testCase", "description").Text(), testIdentity(v)), providerLabel(v)
 	d.setModel(v.At("provider", "id"))
 	prompt := v.At("prompt", "raw").Text()
-	if chat := tape.Parse(prompt); isMessage(chat.First()) {
+	if chat := jsonindex.Parse(prompt); isMessage(chat.First()) {
 		d.messages(chat)
 	} else {
 		d.Human(prompt)
@@ -156,7 +158,7 @@ func readPromptfooRow(d *draft, v tape.Value) *transcripts.Run {
 }
 
 // providerCalls reads the calls that the provider for Claude's Agent SDK lists. It reports false for any other list.
-func (d *draft) providerCalls(calls tape.Value) bool {
+func (d *draft) providerCalls(calls jsonindex.Value) bool {
 	if !calls.IsArray() || calls.First().Exists() && !calls.First().Has("name", "input") {
 		return false
 	}
@@ -171,7 +173,7 @@ func (d *draft) providerCalls(calls tape.Value) bool {
 	return true
 }
 
-func (d *draft) promptfooTokens(usage tape.Value) {
+func (d *draft) promptfooTokens(usage jsonindex.Value) {
 	spent, details := tokensFrom(usage.Get("prompt"), usage.Get("completion")), usage.Get("completionDetails")
 	if read, written := details.Get("cacheReadInputTokens"), details.Get("cacheCreationInputTokens"); count(read)+count(written) <= spent.input {
 		spent.cached, spent.hasCached = read.Count()
@@ -184,7 +186,7 @@ func (d *draft) promptfooTokens(usage tape.Value) {
 }
 
 // promptfooVerdict reads whether the provider failed, and what the assertions made of its output.
-func (d *draft) promptfooVerdict(v tape.Value) {
+func (d *draft) promptfooVerdict(v jsonindex.Value) {
 	response, grading := v.Get("response"), v.Get("gradingResult")
 	// An ordinary failed assertion sets `error` too.
 	erred := response.Get("error").IsSet() || v.Get("error").IsSet() && !grading.IsSet()
@@ -209,11 +211,11 @@ const graderOutageNote = "A grader gave no verdict, so the score is unknown."
 
 // promptfooGrades gives one grade for each assertion. The members of a set follow it in the list, and are no grades
 // of their own, since a set with a threshold passes though some of them fail.
-func promptfooGrades(grading, assertions tape.Value) []transcripts.Grade {
+func promptfooGrades(grading, assertions jsonindex.Value) []transcripts.Grade {
 	var grades []transcripts.Grade
 	declared := slices.Collect(assertions.Items())
 	for rest := slices.Collect(grading.Get("componentResults").Items()); len(rest) > 0; {
-		var declaration tape.Value
+		var declaration jsonindex.Value
 		if len(grades) < len(declared) {
 			declaration = declared[len(grades)]
 		}
@@ -235,14 +237,14 @@ func promptfooGrades(grading, assertions tape.Value) []transcripts.Grade {
 }
 
 // countMembers returns how many of the results that follow one are its members.
-func countMembers(result tape.Value, following []tape.Value, declaration tape.Value) int {
+func countMembers(result jsonindex.Value, following []jsonindex.Value, declaration jsonindex.Value) int {
 	if nested := result.Get("componentResults"); nested.First().Exists() {
 		if len(following) == 0 || following[0].Get("reason").Text() != nested.First().Get("reason").Text() {
 			return 0
 		}
 		return min(nested.Len(), len(following))
 	}
-	isSet := func(v tape.Value) bool { return v.At("metadata", "assertionSet").IsObject() }
+	isSet := func(v jsonindex.Value) bool { return v.At("metadata", "assertionSet").IsObject() }
 	if !isSet(result) {
 		return 0
 	}
@@ -252,7 +254,7 @@ func countMembers(result tape.Value, following []tape.Value, declaration tape.Va
 	return min(len(following), cmp.Or(count(result.At("metadata", "assertionSet", "assertionCount")), declaration.Get("assert").Len(), len(following)))
 }
 
-func assertionText(result tape.Value) string {
+func assertionText(result jsonindex.Value) string {
 	assertion := result.Get("assertion")
 	text := cmp.Or(assertion.Get("type").Text(), "assert-set")
 	if value := textOrJSON(assertion.Get("value")); value != "" {
@@ -262,7 +264,7 @@ func assertionText(result tape.Value) string {
 }
 
 // isGraderOutage reports a result that failed because its grader did. Older releases say so only in the reason.
-func isGraderOutage(result tape.Value) bool {
+func isGraderOutage(result jsonindex.Value) bool {
 	return result.At("metadata", "graderError").IsTrue() || !result.Get("pass").IsTrue() && hasAnyPrefix(result.Get("reason").Text(),
 		"API error:", "API call error:", "Could not extract JSON from", "llm-rubric produced malformed response")
 }

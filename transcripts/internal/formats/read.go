@@ -9,8 +9,8 @@ import (
 	"sync"
 
 	"github.com/rescore/rescore/transcripts"
+	"github.com/rescore/rescore/transcripts/internal/jsonindex"
 	"github.com/rescore/rescore/transcripts/internal/records"
-	"github.com/rescore/rescore/transcripts/internal/tape"
 )
 
 // Read sends the runs and problems of one file to a sink. Size is negative where it is not known.
@@ -81,7 +81,7 @@ type file struct {
 	sink    Sink
 	stream  *records.Stream
 	formats []format
-	tape    *tape.Tape
+	index   *jsonindex.Index
 	// raw and size are the input as it was given, for a format that reads it in place.
 	raw           io.Reader
 	size          int64
@@ -92,9 +92,9 @@ type file struct {
 	fault *transcripts.Problem
 	// hint is set by a format that nearly took the file, and says what is lacking. It is shown if the file is a problem.
 	hint string
-	// held are records that detection has read ahead. The last is on the tape, as matched, while parsed is set.
+	// held are records that detection has read ahead. The last is in the index, as matched, while parsed is set.
 	held    []records.Record
-	matched tape.Value
+	matched jsonindex.Value
 	parsed  bool
 	// invalid is the first record that was not JSON, and suspect the line of the first that resembles a recording.
 	invalid *transcripts.Problem
@@ -104,12 +104,12 @@ type file struct {
 	ended   bool
 }
 
-var tapes = sync.Pool{New: func() any { return new(tape.Tape) }}
+var indexes = sync.Pool{New: func() any { return new(jsonindex.Index) }}
 
 func openFile(in *Input, r io.Reader, size int64) *file {
-	f := &file{in: in, raw: r, size: size, stream: records.NewStream(r, size), formats: in.Fields.before(table()), tape: tapes.Get().(*tape.Tape)}
+	f := &file{in: in, raw: r, size: size, stream: records.NewStream(r, size), formats: in.Fields.before(table()), index: indexes.Get().(*jsonindex.Index)}
 	f.stream.Whole = func(first string) bool {
-		v, _ := f.tape.Parse(first, 0)
+		v, _ := f.index.Parse(first, 0)
 		format := recognise(f.formats, v)
 		return format != nil && format.arrayIsRow
 	}
@@ -119,7 +119,7 @@ func openFile(in *Input, r io.Reader, size int64) *file {
 
 func (f *file) close() {
 	f.stream.Close()
-	tapes.Put(f.tape)
+	indexes.Put(f.index)
 }
 
 // extension is in lower case, and looks past that of a compressor.
@@ -176,7 +176,7 @@ func (f *file) detect() *format {
 			break
 		}
 		f.held, size = append(f.held, record), size+len(record.Text)
-		v, problem := f.in.parse(f.tape, record)
+		v, problem := f.in.parse(f.index, record)
 		if problem != nil {
 			if f.invalid == nil {
 				f.invalid = problem
@@ -239,15 +239,15 @@ func (f *file) more() bool {
 }
 
 // parse validates a record, or says what is wrong with it and what to do.
-func (in *Input) parse(onto *tape.Tape, record records.Record) (tape.Value, *transcripts.Problem) {
+func (in *Input) parse(onto *jsonindex.Index, record records.Record) (jsonindex.Value, *transcripts.Problem) {
 	if record.Err != nil {
-		return tape.Value{}, new(in.problem(record.Line, "cannot be read: %v", record.Err))
+		return jsonindex.Value{}, new(in.problem(record.Line, "cannot be read: %v", record.Err))
 	}
 	v, err := onto.Parse(record.Text, record.Line)
 	if err == nil {
 		return v, nil
 	}
-	fault, _ := errors.AsType[*tape.Error](err)
+	fault, _ := errors.AsType[*jsonindex.Error](err)
 	advice := "mend or remove the record"
 	switch {
 	case fault.Limit:
@@ -266,5 +266,5 @@ func (f *file) report(problem transcripts.Problem) bool {
 }
 
 func (f *file) submit(batch Batch) bool {
-	return f.sink.Submit(func(*tape.Tape) Batch { return batch })
+	return f.sink.Submit(func(*jsonindex.Index) Batch { return batch })
 }

@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/rescore/rescore/transcripts"
+	"github.com/rescore/rescore/transcripts/internal/jsonindex"
 	"github.com/rescore/rescore/transcripts/internal/records"
-	"github.com/rescore/rescore/transcripts/internal/tape"
 )
 
 // refusal says why no format took a file, and whether that is a problem. If it is not, the file is passed over.
@@ -40,7 +40,7 @@ func (f *file) likelyCause() string {
 		return "it is not text; name a recording, or the folder that holds one"
 	}
 	record := f.held[max(0, slices.IndexFunc(f.held, func(r records.Record) bool { return r.Line == f.suspect }))]
-	v := tape.Parse(record.Text)
+	v := jsonindex.Parse(record.Text)
 	if f.suspect > 0 {
 		return "it seems to hold messages, but not as `role` and `content`; convert them, or set `fields:` in the suite"
 	}
@@ -48,7 +48,7 @@ func (f *file) likelyCause() string {
 }
 
 // describeRecord names a record's first keys, so that the user can see what was taken for a run.
-func describeRecord(v tape.Value) string {
+func describeRecord(v jsonindex.Value) string {
 	const maxKeys = 5
 	var keys []string
 	for key := range v.Members() {
@@ -68,7 +68,7 @@ func describeRecord(v tape.Value) string {
 func quoted(name string) string { return fmt.Sprintf("%.40q", name) }
 
 // resemblesRecording reports a record that no format took, though it seems to hold messages.
-func resemblesRecording(v tape.Value) bool {
+func resemblesRecording(v jsonindex.Value) bool {
 	if v.IsArray() {
 		v = v.First()
 	}

@@ -6,11 +6,11 @@ import (
 
 	"github.com/rescore/rescore/transcripts"
 	"github.com/rescore/rescore/transcripts/internal/assemble"
-	"github.com/rescore/rescore/transcripts/internal/tape"
+	"github.com/rescore/rescore/transcripts/internal/jsonindex"
 )
 
 // item reads a Responses item that is not a message. For a result, it returns the kind of the call that it answers.
-func (d *draft) item(item tape.Value, kind string) transcripts.Kind {
+func (d *draft) item(item jsonindex.Value, kind string) transcripts.Kind {
 	id := item.Any("call_id", "callId", "id").Text()
 	switch {
 	case kind == "reasoning":
@@ -40,7 +40,7 @@ func (d *draft) item(item tape.Value, kind string) transcripts.Kind {
 	return ""
 }
 
-func itemResult(item tape.Value) assemble.Result {
+func itemResult(item jsonindex.Value) assemble.Result {
 	output := item.Any("output", "tools")
 	result := assemble.Result{Output: outputOf(output), Failed: reportsFailure(output) || item.Get("status").Text() == "failed"}
 	if output.First().Has("outcome") { // A shell call has an output for each of its commands.
@@ -55,14 +55,14 @@ func itemResult(item tape.Value) assemble.Result {
 
 func shellOutputs(raw string) string {
 	var text strings.Builder
-	for command := range tape.Parse(raw).Items() {
+	for command := range jsonindex.Parse(raw).Items() {
 		text.WriteString(command.Get("stdout").Text() + command.Get("stderr").Text())
 	}
 	return text.String()
 }
 
 // withPatch adds to the operation of an apply_patch_call the same change as a whole patch, from which files are rebuilt.
-func withPatch(operation tape.Value) tape.Value {
+func withPatch(operation jsonindex.Value) jsonindex.Value {
 	action := map[string]string{"create_file": "Add", "update_file": "Update", "delete_file": "Delete"}[operation.Get("type").Text()]
 	if action == "" {
 		return operation
@@ -72,11 +72,11 @@ func withPatch(operation tape.Value) tape.Value {
 		lines = append(lines, diff)
 	}
 	patch := jsonString(strings.Join(append(lines, "*** End Patch"), "\n"))
-	return tape.Parse(strings.TrimSuffix(operation.Raw(), "}") + `,"patch":` + patch + "}")
+	return jsonindex.Parse(strings.TrimSuffix(operation.Raw(), "}") + `,"patch":` + patch + "}")
 }
 
 // isHostedResult reports a result that the API produced itself, in the middle of one response.
-func isHostedResult(item tape.Value) bool {
+func isHostedResult(item jsonindex.Value) bool {
 	kind := item.Get("type").Text()
 	return kind == "shell_call_output" || kind == "tool_search_output"
 }

@@ -4,16 +4,16 @@ import (
 	"sync"
 
 	"github.com/rescore/rescore/transcripts"
+	"github.com/rescore/rescore/transcripts/internal/jsonindex"
 	"github.com/rescore/rescore/transcripts/internal/records"
-	"github.com/rescore/rescore/transcripts/internal/tape"
 )
 
 // rowReader reads one value as a run. It returns nil for a value that is none, having said why in the draft.
-type rowReader func(d *draft, v tape.Value) *transcripts.Run
+type rowReader func(d *draft, v jsonindex.Value) *transcripts.Run
 
 // row is a run inside a larger record.
 type row struct {
-	value tape.Value
+	value jsonindex.Value
 	read  rowReader
 }
 
@@ -56,7 +56,7 @@ func (f *file) readRows() {
 		first := ordinal
 		ordinal += len(part)
 		only := ordinal == 1 && !f.more()
-		wanted := f.sink.Submit(func(scratch *tape.Tape) Batch {
+		wanted := f.sink.Submit(func(scratch *jsonindex.Index) Batch {
 			var batch Batch
 			for i, record := range part {
 				v, problem := in.parse(scratch, record)
@@ -77,7 +77,7 @@ func (f *file) readRows() {
 	}
 }
 
-func (in *Input) readAnyRow(batch *Batch, formats []format, v tape.Value, ordinal int) {
+func (in *Input) readAnyRow(batch *Batch, formats []format, v jsonindex.Value, ordinal int) {
 	if format := recognise(formats, v); format != nil && format.row != nil {
 		in.readRow(batch, format.name, row{v, format.row}, ordinal)
 	} else {
@@ -86,12 +86,12 @@ func (in *Input) readAnyRow(batch *Batch, formats []format, v tape.Value, ordina
 	}
 }
 
-// readContainers reads a file whose records each hold many runs. The batches of one record share its tape.
+// readContainers reads a file whose records each hold many runs. The batches of one record share its index.
 func (f *file) readContainers() {
 	in, ordinal := f.in, 0
 	for record, ok := f.next(); ok; record, ok = f.next() {
 		v, problem := f.value(record)
-		f.tape = new(tape.Tape)
+		f.index = new(jsonindex.Index)
 		var rows []row
 		format := recognise(f.formats, v)
 		if format != nil && format.container != nil {
@@ -114,7 +114,7 @@ func (f *file) readContainers() {
 			}
 			part, first := rows[:n], ordinal
 			rows, ordinal = rows[n:], ordinal+n
-			wanted := f.sink.Submit(func(*tape.Tape) Batch {
+			wanted := f.sink.Submit(func(*jsonindex.Index) Batch {
 				var batch Batch
 				for i, r := range part {
 					in.readRow(&batch, format.name, r, first+i)
@@ -128,17 +128,17 @@ func (f *file) readContainers() {
 	}
 }
 
-// value parses the record that next just returned, unless detection left it on the tape.
-func (f *file) value(record records.Record) (tape.Value, *transcripts.Problem) {
+// value parses the record that next just returned, unless detection left it in the index.
+func (f *file) value(record records.Record) (jsonindex.Value, *transcripts.Problem) {
 	reuse := f.parsed && len(f.held) == 0
 	if f.parsed = false; reuse {
 		return f.matched, nil
 	}
-	return f.in.parse(f.tape, record)
+	return f.in.parse(f.index, record)
 }
 
 // readKnownRow reads a value in whichever format has such rows.
-func readKnownRow(d *draft, v tape.Value) *transcripts.Run {
+func readKnownRow(d *draft, v jsonindex.Value) *transcripts.Run {
 	if format := recognise(table(), v); format != nil && format.row != nil {
 		d.Run.Format = format.name
 		return format.row(d, v)
@@ -147,7 +147,7 @@ func readKnownRow(d *draft, v tape.Value) *transcripts.Run {
 	return nil
 }
 
-func rowsOf(list tape.Value, read rowReader) []row {
+func rowsOf(list jsonindex.Value, read rowReader) []row {
 	var rows []row
 	for v := range list.Items() {
 		rows = append(rows, row{v, read})
@@ -156,8 +156,8 @@ func rowsOf(list tape.Value, read rowReader) []row {
 }
 
 // label takes a row's case, repeat, model and score from the keys that data sets commonly use.
-func (d *draft) label(v tape.Value) {
-	var id, task, trial tape.Value
+func (d *draft) label(v jsonindex.Value) {
+	var id, task, trial jsonindex.Value
 	for key, member := range v.Members() {
 		switch key {
 		case "id":
@@ -180,7 +180,7 @@ func (d *draft) label(v tape.Value) {
 }
 
 // setModel keeps the first model that is named.
-func (d *draft) setModel(name tape.Value) {
+func (d *draft) setModel(name jsonindex.Value) {
 	if d.Run.Model == "" {
 		d.Run.Model = name.Text()
 	}

@@ -2,12 +2,14 @@ package formats
 
 import (
 	"github.com/rescore/rescore/transcripts"
-	"github.com/rescore/rescore/transcripts/internal/tape"
+	"github.com/rescore/rescore/transcripts/internal/jsonindex"
 )
 
-func isShareGPT(v tape.Value) bool { return v.Any("conversations", "conversation").First().Has("from") }
+func isShareGPT(v jsonindex.Value) bool {
+	return v.Any("conversations", "conversation").First().Has("from")
+}
 
-func readShareGPT(d *draft, v tape.Value) *transcripts.Run {
+func readShareGPT(d *draft, v jsonindex.Value) *transcripts.Run {
 	d.label(v)
 	d.messages(v.Any("conversations", "conversation"))
 	d.preferred(v)
@@ -20,10 +22,10 @@ func readShareGPT(d *draft, v tape.Value) *transcripts.Run {
 }
 
 // preferred reads the last answer of a preference set, which keeps it outside the list.
-func (d *draft) preferred(v tape.Value) {
+func (d *draft) preferred(v jsonindex.Value) {
 	if chosen := v.Get("chosen"); chosen.IsString() {
 		d.reply(true)
-		d.assistantMessage(chosen, tape.Value{})
+		d.assistantMessage(chosen, jsonindex.Value{})
 	} else if chosen.IsObject() {
 		d.message(chosen)
 	}

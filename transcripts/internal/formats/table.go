@@ -9,8 +9,8 @@ import (
 	"sync"
 
 	"github.com/rescore/rescore/transcripts"
+	"github.com/rescore/rescore/transcripts/internal/jsonindex"
 	"github.com/rescore/rescore/transcripts/internal/storage"
-	"github.com/rescore/rescore/transcripts/internal/tape"
 )
 
 // format is a row of the table. A JSON format sets matches and one of log, row and container. Any other sets whole.
@@ -20,13 +20,13 @@ type format struct {
 	detail detail
 
 	// matches is shown a file's first records until it, or that of another format, is satisfied.
-	matches func(record tape.Value) bool
+	matches func(record jsonindex.Value) bool
 	// log starts a reader of records that only make a run together.
 	log func(in *Input) logReader
 	// row reads a record that is a run. Beside log, it serves for such a record among the rows of another format.
 	row rowReader
 	// container lists the runs inside a record.
-	container func(in *Input, record tape.Value) []row
+	container func(in *Input, record jsonindex.Value) []row
 	// arrayIsRow is set where a top-level array of the records that match is itself a row of some format.
 	arrayIsRow bool
 
@@ -99,7 +99,7 @@ func generalFormats() []format {
 }
 
 // recognise returns the first JSON format that a record matches, or nil.
-func recognise(formats []format, record tape.Value) *format {
+func recognise(formats []format, record jsonindex.Value) *format {
 	for i := range formats {
 		if matches := formats[i].matches; matches != nil && matches(record) {
 			return &formats[i]

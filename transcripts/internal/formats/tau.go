@@ -4,12 +4,12 @@ import (
 	"strings"
 
 	"github.com/rescore/rescore/transcripts"
-	"github.com/rescore/rescore/transcripts/internal/tape"
+	"github.com/rescore/rescore/transcripts/internal/jsonindex"
 )
 
-func isTau(v tape.Value) bool { return v.Has("traj", "reward", "task_id") }
+func isTau(v jsonindex.Value) bool { return v.Has("traj", "reward", "task_id") }
 
-func readTau(d *draft, v tape.Value) *transcripts.Run {
+func readTau(d *draft, v jsonindex.Value) *transcripts.Run {
 	d.label(v)
 	d.failurePrefix = "Error"
 	d.messages(v.Get("traj"))
@@ -20,19 +20,21 @@ func readTau(d *draft, v tape.Value) *transcripts.Run {
 	return d.finishChat()
 }
 
-func isTau2(v tape.Value) bool { return v.Get("simulations").First().Exists() && v.Has("info") }
+func isTau2(v jsonindex.Value) bool { return v.Get("simulations").First().Exists() && v.Has("info") }
 
-func isTau2Simulation(v tape.Value) bool { return v.Has("termination_reason", "task_id", "messages") }
+func isTau2Simulation(v jsonindex.Value) bool {
+	return v.Has("termination_reason", "task_id", "messages")
+}
 
-func tau2Simulations(_ *Input, v tape.Value) []row {
+func tau2Simulations(_ *Input, v jsonindex.Value) []row {
 	model := v.At("info", "agent_info", "llm")
-	return rowsOf(v.Get("simulations"), func(d *draft, simulation tape.Value) *transcripts.Run {
+	return rowsOf(v.Get("simulations"), func(d *draft, simulation jsonindex.Value) *transcripts.Run {
 		d.setModel(model)
 		return readTau2Simulation(d, simulation)
 	})
 }
 
-func readTau2Simulation(d *draft, v tape.Value) *transcripts.Run {
+func readTau2Simulation(d *draft, v jsonindex.Value) *transcripts.Run {
 	d.label(v)
 	var spent ledger
 	for message := range v.Get("messages").Items() {

@@ -5,7 +5,7 @@ import (
 	"strconv"
 
 	"github.com/rescore/rescore/transcripts"
-	"github.com/rescore/rescore/transcripts/internal/tape"
+	"github.com/rescore/rescore/transcripts/internal/jsonindex"
 )
 
 const triggerFormat = "trigger-results"
@@ -13,11 +13,13 @@ const triggerFormat = "trigger-results"
 // maxTriggerRuns bounds the runs that one number in a file can stand for.
 const maxTriggerRuns = 1000
 
-func isTriggerResults(v tape.Value) bool { return isTriggerResult(v.Get("results").First()) }
+func isTriggerResults(v jsonindex.Value) bool { return isTriggerResult(v.Get("results").First()) }
 
-func isTriggerResult(v tape.Value) bool { return v.Has("query", "should_trigger", "triggers", "runs") }
+func isTriggerResult(v jsonindex.Value) bool {
+	return v.Has("query", "should_trigger", "triggers", "runs")
+}
 
-func isTriggerLoop(v tape.Value) bool {
+func isTriggerLoop(v jsonindex.Value) bool {
 	return isTriggerResult(v.Get("history").First().Any("train_results", "results").First())
 }
 
@@ -26,16 +28,16 @@ type triggerTest struct {
 	skill string
 	// arm is empty where the file holds no other test.
 	arm     string
-	results []tape.Value
+	results []jsonindex.Value
 }
 
 // triggerRuns reads the output of skill-creator's run_eval.
-func triggerRuns(_ *Input, v tape.Value) []row {
+func triggerRuns(_ *Input, v jsonindex.Value) []row {
 	return triggerTest{skill: v.Get("skill_name").Text(), results: slices.Collect(v.Get("results").Items())}.appendRuns(nil)
 }
 
 // triggerLoopRuns reads the output of skill-creator's run_loop, which tests one description in each iteration.
-func triggerLoopRuns(_ *Input, v tape.Value) []row {
+func triggerLoopRuns(_ *Input, v jsonindex.Value) []row {
 	var rows []row
 	number := 0
 	for iteration := range v.Get("history").Items() {
@@ -56,14 +58,14 @@ func (t triggerTest) appendRuns(rows []row) []row {
 			position = t.arm + "/" + position
 		}
 		if runs == 0 || runs > maxTriggerRuns || triggers > runs || len(rows) > maxRunRecords {
-			rows = append(rows, row{result, func(d *draft, v tape.Value) *transcripts.Run {
+			rows = append(rows, row{result, func(d *draft, v jsonindex.Value) *transcripts.Run {
 				d.damage(d.in.problem(v.Line(), "query %s needs 1 to %d `runs`, and no more `triggers` than that", position, maxTriggerRuns))
 				return nil
 			}})
 			continue
 		}
 		for repeat := 1; repeat <= runs; repeat++ {
-			rows = append(rows, row{result, func(d *draft, v tape.Value) *transcripts.Run {
+			rows = append(rows, row{result, func(d *draft, v jsonindex.Value) *transcripts.Run {
 				run := d.withoutDialogue()
 				run.Case, run.Arm, run.Repeat, run.Skill = v.Get("query").Text(), t.arm, strconv.Itoa(repeat), t.skill
 				d.key = position + "/" + run.Repeat

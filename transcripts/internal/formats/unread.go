@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/rescore/rescore/transcripts"
-	"github.com/rescore/rescore/transcripts/internal/tape"
+	"github.com/rescore/rescore/transcripts/internal/jsonindex"
 )
 
 // Many agents save something that looks like chat messages, with calls and results in a shape of their own. Reading
@@ -62,12 +62,12 @@ func namesTools(name string) bool {
 }
 
 // holdsTools reports a member of a message or of a part that holds calls or results.
-func holdsTools(key string, member tape.Value) bool {
+func holdsTools(key string, member jsonindex.Value) bool {
 	return (member.First().IsObject() || member.IsObject() && strings.Contains(member.Raw(), `"`)) && namesTools(key)
 }
 
 // isToolPart reports a part of a message, or a line of a log, that is a call or a result.
-func isToolPart(part tape.Value) bool {
+func isToolPart(part jsonindex.Value) bool {
 	for key, member := range part.Members() {
 		if key == "type" && namesTools(member.Text()) || holdsTools(key, member) {
 			return true

@@ -4,7 +4,7 @@ import (
 	"cmp"
 
 	"github.com/rescore/rescore/transcripts"
-	"github.com/rescore/rescore/transcripts/internal/tape"
+	"github.com/rescore/rescore/transcripts/internal/jsonindex"
 )
 
 // tokens are counted as in transcripts.Usage. The zero value is nothing recorded.
@@ -52,7 +52,7 @@ func (t tokens) usage() transcripts.Usage {
 }
 
 // tokensOf reads all that a usage object reports, under the names of any provider.
-func tokensOf(usage tape.Value) tokens {
+func tokensOf(usage jsonindex.Value) tokens {
 	var sum tokens
 	eachPass("", usage, func(_ string, spent tokens) { sum.add(spent) })
 	return sum
@@ -60,13 +60,13 @@ func tokensOf(usage tape.Value) tokens {
 
 // eachPass reports what each pass of a model within one request spent. Anthropic lists these as iterations, and its
 // top-level counts cover only the passes that wrote the reply: not compaction, an advisor or a model that declined.
-func eachPass(model string, usage tape.Value, report func(model string, spent tokens)) {
+func eachPass(model string, usage jsonindex.Value, report func(model string, spent tokens)) {
 	top, iterations := countsOf(usage), usage.Get("iterations")
 	if !iterations.First().IsObject() {
 		report(model, top)
 		return
 	}
-	isReply := func(pass tape.Value) bool {
+	isReply := func(pass jsonindex.Value) bool {
 		return hasAnyPrefix(pass.Get("type").Text(), "message", "fallback_message")
 	}
 	all, replies := 0, 0
@@ -90,7 +90,7 @@ func eachPass(model string, usage tape.Value, report func(model string, spent to
 
 // countsOf reads the top-level counts of a usage object. Whether the cache lies inside the input count goes with the
 // name that the cache has.
-func countsOf(usage tape.Value) tokens {
+func countsOf(usage jsonindex.Value) tokens {
 	var t tokens
 	total, outside, hasOutput := 0, 0, false
 	for key, v := range usage.Members() {
@@ -144,11 +144,11 @@ func countsOf(usage tape.Value) tokens {
 }
 
 // tokensFrom reads the two counts of a harness that has its own names for them.
-func tokensFrom(input, output tape.Value) tokens {
+func tokensFrom(input, output jsonindex.Value) tokens {
 	return tokens{input: count(input), output: count(output), lacksInput: !input.IsSet(), lacksOutput: !output.IsSet()}
 }
 
-func count(v tape.Value) int {
+func count(v jsonindex.Value) int {
 	n, _ := v.Count()
 	return n
 }

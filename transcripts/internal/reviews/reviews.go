@@ -15,7 +15,7 @@ import (
 	"time"
 
 	"github.com/rescore/rescore/transcripts"
-	"github.com/rescore/rescore/transcripts/internal/tape"
+	"github.com/rescore/rescore/transcripts/internal/jsonindex"
 )
 
 // File is a feedback.json. It is safe for concurrent use, and nil has no reviews.
@@ -48,7 +48,7 @@ type entry struct {
 }
 
 // Parse reads the JSON of a feedback.json. It returns nil where there is no list of reviews.
-func Parse(document tape.Value, source string) *File {
+func Parse(document jsonindex.Value, source string) *File {
 	list := document.Get("reviews")
 	if !list.IsArray() {
 		return nil

@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/rescore/rescore/transcripts"
-	"github.com/rescore/rescore/transcripts/internal/tape"
+	"github.com/rescore/rescore/transcripts/internal/jsonindex"
 )
 
 // secondIteration is a run as it is read from the folder iteration-2.
@@ -17,7 +17,7 @@ func secondIteration() *transcripts.Run {
 }
 
 func parseEntries(entries string) *File {
-	return Parse(tape.Parse(`{"reviews":[`+entries+`]}`), "feedback.json")
+	return Parse(jsonindex.Parse(`{"reviews":[`+entries+`]}`), "feedback.json")
 }
 
 func TestWhichReviewARunGets(t *testing.T) {

@@ -8,9 +8,9 @@ import (
 
 	"github.com/rescore/rescore/transcripts"
 	"github.com/rescore/rescore/transcripts/internal/formats"
+	"github.com/rescore/rescore/transcripts/internal/jsonindex"
 	"github.com/rescore/rescore/transcripts/internal/records"
 	"github.com/rescore/rescore/transcripts/internal/storage"
-	"github.com/rescore/rescore/transcripts/internal/tape"
 )
 
 // kind is what a file says about runs. Whether a file of kindOther is a recording is for the readers to say.
@@ -45,7 +45,7 @@ type content struct {
 // maxUnannounced is the largest file that is opened to see if it is a grading, when its name does not suggest one.
 const maxUnannounced = 4 << 20
 
-var tapes = sync.Pool{New: func() any { return new(tape.Tape) }}
+var indexes = sync.Pool{New: func() any { return new(jsonindex.Index) }}
 
 // classify returns the file's kind. Only JSON is opened.
 func (f *file) classify() kind {
@@ -94,8 +94,8 @@ func (f *file) readContent() {
 			return
 		}
 	}
-	scratch := tapes.Get().(*tape.Tape)
-	defer tapes.Put(scratch)
+	scratch := indexes.Get().(*jsonindex.Index)
+	defer indexes.Put(scratch)
 	text, v := f.parse(scratch)
 	switch {
 	case f.fault != nil && !settled:
@@ -125,7 +125,7 @@ func (f *file) readContent() {
 }
 
 // kindOf classifies JSON whose name is not one of skill-creator's.
-func (f *file) kindOf(v tape.Value, announced bool) (kind, []*sheet) {
+func (f *file) kindOf(v jsonindex.Value, announced bool) (kind, []*sheet) {
 	if isOwnReport(v) {
 		return kindOther, nil
 	}
@@ -149,7 +149,7 @@ func (f *file) kindOf(v tape.Value, announced bool) (kind, []*sheet) {
 func (n nameLabels) namesRun() bool { return n.rest == "" || n.arm != "" || isEvalName(n.rest) }
 
 // isOwnReport reports results that rescore saved, or a benchmark.json that it wrote, which has no time stamp.
-func isOwnReport(v tape.Value) bool {
+func isOwnReport(v jsonindex.Value) bool {
 	stamp := v.At("metadata", "timestamp")
 	return v.Has("version", "rules", "runs") || v.Has("run_summary") && stamp.Exists() && !stamp.IsSet()
 }
@@ -172,7 +172,7 @@ func (f *file) kindOfBroken(text string) kind {
 }
 
 // parse reads the file as one JSON value, or sets its fault. JSON lines are read as a list.
-func (f *file) parse(onto *tape.Tape) (string, tape.Value) {
+func (f *file) parse(onto *jsonindex.Index) (string, jsonindex.Value) {
 	text, v, fault := readJSON(f.folder.tree.Disk, f.folder.tree.Root, f.path, onto)
 	if fault != nil && extension(f.name) != ".json" && strings.TrimSpace(text) != "" {
 		var list strings.Builder
@@ -194,13 +194,13 @@ func (f *file) parse(onto *tape.Tape) (string, tape.Value) {
 }
 
 // readJSON reads one of a harness's files. The value is absent where there is a fault.
-func readJSON(disk *storage.FS, root Root, path string, onto *tape.Tape) (text string, v tape.Value, fault *transcripts.Problem) {
+func readJSON(disk *storage.FS, root Root, path string, onto *jsonindex.Index) (text string, v jsonindex.Value, fault *transcripts.Problem) {
 	text, err := disk.ReadText(path)
 	if err != nil {
 		return "", v, new(root.Problem(path, "cannot be read: "+records.Cause(err)))
 	}
 	v, err = onto.Parse(text, 1)
-	if invalid, ok := errors.AsType[*tape.Error](err); ok {
+	if invalid, ok := errors.AsType[*jsonindex.Error](err); ok {
 		fault = new(root.Problem(path, "not valid JSON: "+invalid.Cause+"; mend or remove the file"))
 		fault.Line = invalid.Line
 	}

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/rescore/rescore/transcripts"
-	"github.com/rescore/rescore/transcripts/internal/tape"
+	"github.com/rescore/rescore/transcripts/internal/jsonindex"
 )
 
 // sheet is what a grading or a timing says about one run. Most files have one sheet, and a benchmark.json has many.
@@ -45,7 +45,7 @@ var (
 )
 
 // gradingsIn finds the lists of texts with verdicts in a file. If its name announces a grading, any such list will do.
-func gradingsIn(v tape.Value, announced bool) []*sheet {
+func gradingsIn(v jsonindex.Value, announced bool) []*sheet {
 	search := gradingSearch{announced: announced}
 	search.in(v, keyLabels{}, 0)
 	return search.found
@@ -56,7 +56,7 @@ type gradingSearch struct {
 	found     []*sheet
 }
 
-func (s *gradingSearch) in(v tape.Value, keys keyLabels, depth int) {
+func (s *gradingSearch) in(v jsonindex.Value, keys keyLabels, depth int) {
 	const maxDepth = 6
 	switch {
 	case depth > maxDepth:
@@ -83,7 +83,7 @@ func (s *gradingSearch) in(v tape.Value, keys keyLabels, depth int) {
 }
 
 // isList reports a list of texts with verdicts, or an object that maps texts to verdicts.
-func (s *gradingSearch) isList(list tape.Value, key string) bool {
+func (s *gradingSearch) isList(list jsonindex.Value, key string) bool {
 	sureKey := key == "expectations" || key == "assertions" || key == "assertion_results"
 	for text, entry := range list.Members() {
 		_, decided := verdictOf(entry)
@@ -104,7 +104,7 @@ func (s *gradingSearch) isList(list tape.Value, key string) bool {
 }
 
 // holdsList reports an entry that is a run or a group of verdicts, whose own verdict only sums those up.
-func holdsList(entry tape.Value) bool {
+func holdsList(entry jsonindex.Value) bool {
 	for key, member := range entry.Members() {
 		if member.First().IsObject() && slices.Contains(listKeys, key) || member.IsObject() && isArmName(key) && holdsList(member) {
 			return true
@@ -114,7 +114,7 @@ func holdsList(entry tape.Value) bool {
 }
 
 // add makes sheets of a list. There are several where its entries name their runs, or have a verdict for each arm.
-func (s *gradingSearch) add(owner, list tape.Value, keys keyLabels) {
+func (s *gradingSearch) add(owner, list jsonindex.Value, keys keyLabels) {
 	first := len(s.found)
 	put := func(keys keyLabels, grade transcripts.Grade) {
 		at := slices.IndexFunc(s.found[first:], func(other *sheet) bool { return other.keys == keys })
@@ -154,7 +154,7 @@ func (s *gradingSearch) add(owner, list tape.Value, keys keyLabels) {
 }
 
 // armVerdicts returns the keys of an entry that are arms with a verdict, as in {"text": …, "with_skill": true}.
-func armVerdicts(entry tape.Value) (keys []string) {
+func armVerdicts(entry jsonindex.Value) (keys []string) {
 	for key, member := range entry.Members() {
 		if _, decided := verdictOf(member); isArmName(key) && decided {
 			keys = append(keys, key)
@@ -164,7 +164,7 @@ func armVerdicts(entry tape.Value) (keys []string) {
 }
 
 // undecidedSheet reads a grading in which no verdict was found. Its list, if it has one, is still to be decided.
-func undecidedSheet(grading tape.Value) *sheet {
+func undecidedSheet(grading jsonindex.Value) *sheet {
 	s := &sheet{keys: keyLabels{}.with(grading), spend: spendBeside(grading)}
 	if list := grading.Any(listKeys...).Or(grading); list.IsArray() {
 		s.grades.Known = true
@@ -175,7 +175,7 @@ func undecidedSheet(grading tape.Value) *sheet {
 	return s
 }
 
-func gradeOf(entry tape.Value) transcripts.Grade {
+func gradeOf(entry jsonindex.Value) transcripts.Grade {
 	grade := transcripts.Grade{Text: entry.Any(textKeys...).Or(entry).Label(), Evidence: entry.Any(evidenceKeys...).Text()}
 	if passed, decided := verdictOf(entry); decided {
 		grade.Passed = &passed
@@ -184,7 +184,7 @@ func gradeOf(entry tape.Value) transcripts.Grade {
 }
 
 // verdictOf reads the verdict of an entry, or one that stands alone. Half marks and the like are undecided.
-func verdictOf(entry tape.Value) (passed, decided bool) {
+func verdictOf(entry jsonindex.Value) (passed, decided bool) {
 	verdict := entry
 	if entry.IsObject() {
 		verdict = entry.Any(verdictKeys...)
@@ -201,7 +201,7 @@ func verdictOf(entry tape.Value) (passed, decided bool) {
 }
 
 // with adds the labels that an object's own keys give.
-func (k keyLabels) with(v tape.Value) keyLabels {
+func (k keyLabels) with(v jsonindex.Value) keyLabels {
 	for key, member := range v.Members() {
 		if member.IsObject() || member.IsArray() || !member.IsSet() {
 			continue
@@ -249,7 +249,7 @@ func (k keyLabels) withRun(label string, mayBeNumber bool) keyLabels {
 }
 
 // withItem adds the labels that only an item of a list can have. At the top of a file, these keys mean other things.
-func (k keyLabels) withItem(item tape.Value) keyLabels {
+func (k keyLabels) withItem(item jsonindex.Value) keyLabels {
 	if version := item.Get("version"); version.IsString() {
 		k.arm = cmp.Or(k.arm, version.Text())
 	}
@@ -295,7 +295,7 @@ func (k keyLabels) caseLabel() string {
 
 // fingerprint is equal for sheets with the same texts and verdicts.
 func (s *sheet) fingerprint() string {
-	var digest tape.Digest
+	var digest jsonindex.Digest
 	for _, grade := range s.grades.Value {
 		digest.AddText(strings.TrimSpace(grade.Text))
 		if grade.Passed != nil {

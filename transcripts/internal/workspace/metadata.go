@@ -9,7 +9,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/rescore/rescore/transcripts"
-	"github.com/rescore/rescore/transcripts/internal/tape"
+	"github.com/rescore/rescore/transcripts/internal/jsonindex"
 )
 
 // Eval is what a harness noted about a case.
@@ -54,7 +54,7 @@ func (f *folder) describe(below ...*folder) *Eval {
 
 // describeCase describes a case of the round in this folder, from its label, its metadata if it has any, and evals.json.
 func (f *folder) describeCase(label string, metadata *file) *Eval {
-	var noted tape.Value
+	var noted jsonindex.Value
 	if metadata != nil {
 		if noted = metadata.noted(); metadata.fault != nil {
 			f.tree.problems = append(f.tree.problems, *metadata.fault)
@@ -85,18 +85,18 @@ func (f *folder) describeCase(label string, metadata *file) *Eval {
 }
 
 // noted returns the JSON of a file of metadata.
-func (f *file) noted() tape.Value {
+func (f *file) noted() jsonindex.Value {
 	if f.text == "" && f.fault == nil {
-		f.text, _ = f.parse(new(tape.Tape))
+		f.text, _ = f.parse(new(jsonindex.Index))
 	}
-	return tape.Parse(f.text)
+	return jsonindex.Parse(f.text)
 }
 
 // catalog is an evals.json.
 type catalog struct {
 	skill string
 	// evals holds each entry under its id and under its name.
-	evals map[string]tape.Value
+	evals map[string]jsonindex.Value
 	// fault is set where the file is there and cannot be read.
 	fault *transcripts.Problem
 }
@@ -135,9 +135,9 @@ func (t *tree) catalogIn(dir string) *catalog {
 		if _, err := t.Disk.Stat(path); err != nil || c.evals != nil {
 			continue
 		}
-		_, v, fault := readJSON(t.Disk, t.Root, path, new(tape.Tape))
+		_, v, fault := readJSON(t.Disk, t.Root, path, new(jsonindex.Index))
 		if c.fault = cmp.Or(c.fault, fault); v.Has("evals") {
-			c.skill, c.evals = v.Get("skill_name").Text(), map[string]tape.Value{}
+			c.skill, c.evals = v.Get("skill_name").Text(), map[string]jsonindex.Value{}
 			for entry := range v.Get("evals").Items() {
 				c.evals[entry.Get("id").Label()] = entry
 				c.evals[norm.NFC.String(entry.Any("eval_name", "name").Label())] = entry

@@ -4,7 +4,7 @@ import (
 	"strings"
 
 	"github.com/rescore/rescore/transcripts"
-	"github.com/rescore/rescore/transcripts/internal/tape"
+	"github.com/rescore/rescore/transcripts/internal/jsonindex"
 )
 
 // Parts is the files that describe one run beside its recording. Different runs can be completed at once.
@@ -27,14 +27,16 @@ func (p *Parts) Answer() string {
 }
 
 // IsNarrated reports a run whose recording is its transcript.md.
-func (p *Parts) IsNarrated() bool { return p.run.recording != nil && p.run.recording == p.run.narrative }
+func (p *Parts) IsNarrated() bool {
+	return p.run.recording != nil && p.run.recording == p.run.narrative
+}
 
 // IsGraded reports whether the run has a grading.
 func (p *Parts) IsGraded() bool { return p.run.grading != nil }
 
 // Complete adds the grades, timing, outputs and narrative to a run, and returns the problems with those.
 // A run that has no recording starts with only its position.
-func (p *Parts) Complete(run *transcripts.Run, scratch *tape.Tape) []transcripts.Problem {
+func (p *Parts) Complete(run *transcripts.Run, scratch *jsonindex.Index) []transcripts.Problem {
 	d := p.run
 	if run.Format == "" {
 		run.Format = "skill-creator"
@@ -89,7 +91,7 @@ type hashed struct {
 }
 
 // setHashes gives the run its hash, and also the one that the first release gave it if that read fewer of its files.
-func (d *draft) setHashes(run *transcripts.Run, outputs []output, scratch *tape.Tape) {
+func (d *draft) setHashes(run *transcripts.Run, outputs []output, scratch *jsonindex.Index) {
 	now := hashed{recording: run.Hash, outputs: outputs, hasSideFiles: d.grading != nil || d.timing != nil || d.hasOutputs()}
 	if d.narrative != d.recording {
 		now.narrative = run.Narrative
@@ -149,11 +151,11 @@ func anyIsNew(outputs []output) bool {
 	return false
 }
 
-func (h *hashed) sum(scratch *tape.Tape, asFormerly bool) string {
+func (h *hashed) sum(scratch *jsonindex.Index, asFormerly bool) string {
 	if !h.hasSideFiles && h.narrative == nil && h.recording != "" {
 		return h.recording
 	}
-	var digest tape.Digest
+	var digest jsonindex.Digest
 	digest.AddText(h.recording)
 	for _, text := range []string{h.grading, h.timing} {
 		if text != "" {

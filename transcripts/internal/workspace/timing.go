@@ -6,14 +6,14 @@ import (
 	"strings"
 
 	"github.com/rescore/rescore/transcripts"
-	"github.com/rescore/rescore/transcripts/internal/tape"
+	"github.com/rescore/rescore/transcripts/internal/jsonindex"
 )
 
 // spend is what a harness noted that a run took. A figure is 0 where it is unknown, which is how harnesses write it too.
 type spend struct{ seconds, cost, input, output, total float64 }
 
 // timingsIn reads a timing file, which is about one run or has a member for each arm.
-func timingsIn(v tape.Value) (sheets []*sheet) {
+func timingsIn(v jsonindex.Value) (sheets []*sheet) {
 	for key, member := range v.Members() {
 		if isArmName(key) && member.IsObject() {
 			sheets = append(sheets, &sheet{raw: member.Raw(), line: member.Line(), keys: keyLabels{arm: key}, spend: spendIn(member)})
@@ -25,7 +25,7 @@ func timingsIn(v tape.Value) (sheets []*sheet) {
 	return sheets
 }
 
-func spendIn(timing tape.Value) spend {
+func spendIn(timing jsonindex.Value) spend {
 	if !timing.IsObject() {
 		return spend{}
 	}
@@ -49,7 +49,7 @@ func spendIn(timing tape.Value) spend {
 }
 
 // spendBeside reads the figures that a grading keeps beside its verdicts.
-func spendBeside(grading tape.Value) spend {
+func spendBeside(grading jsonindex.Value) spend {
 	return spendIn(grading.Get("timing")).or(spendIn(grading.Get("result")))
 }
 

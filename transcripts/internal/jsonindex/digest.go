@@ -1,4 +1,4 @@
-package tape
+package jsonindex
 
 import (
 	"encoding/hex"
@@ -22,8 +22,8 @@ type Digest struct {
 func (d *Digest) Add(v Value) {
 	switch {
 	case !v.Exists():
-	case v.tape.loose:
-		d.addCompacted(v.tape, v.index)
+	case v.index.loose:
+		d.addCompacted(v.index, v.at)
 	default:
 		d.write(v.Raw())
 	}
@@ -43,7 +43,7 @@ func (d *Digest) Sum() string {
 }
 
 // addCompacted hashes the stretches of text between the blanks and the strings with optional escapes.
-func (d *Digest) addCompacted(t *Tape, root uint32) {
+func (d *Digest) addCompacted(t *Index, root uint32) {
 	text := t.text
 	// The text before from is hashed, and that before at is known to need no change.
 	from, at := t.nodes[root].start, t.nodes[root].start

@@ -1,4 +1,4 @@
-package tape
+package jsonindex
 
 // skipOrdinary passes over the content of a string from i, 32 bytes at a time, for as long as it holds no escapes but
 // \" and \n. It never stops inside an escape, and may stop early. It may set hasHighByte for bytes beyond the end.

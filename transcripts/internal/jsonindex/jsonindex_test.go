@@ -1,4 +1,4 @@
-package tape
+package jsonindex
 
 import (
 	"bytes"
@@ -54,7 +54,7 @@ func FuzzParseAgreesWithTheStandardLibrary(f *testing.F) {
 }
 
 func agreesWithTheStandardLibrary(t *testing.T, text string) {
-	v, err := new(Tape).Parse(text, 1)
+	v, err := new(Index).Parse(text, 1)
 	if fault, ok := errors.AsType[*Error](err); ok && fault.Limit || strings.Contains(text, "NaN") || strings.Contains(text, "Infinity") {
 		return
 	}
@@ -96,7 +96,7 @@ func TestErrorsSayWhereAndWhy(t *testing.T) {
 		"\"caf\xe9\"":                   {Line: 5, Cause: "a string is not UTF-8", Encoding: true},
 		strings.Repeat("[", MaxDepth+1): {Line: 5, Cause: "it is nested more than 512 levels deep", Limit: true},
 	} {
-		_, err := new(Tape).Parse(text, 5)
+		_, err := new(Index).Parse(text, 5)
 		if got, ok := errors.AsType[*Error](err); !ok || *got != want {
 			t.Errorf("%.20q: got %#v, want %#v", text, err, want)
 		}
@@ -116,7 +116,7 @@ func TestPythonsNumbersAreValidButUnknown(t *testing.T) {
 }
 
 func TestLookups(t *testing.T) {
-	v, _ := new(Tape).Parse("{\"a\":null,\"\\u0062\":{\"c\":\n[7,8]},\"d\":\"x\"}", 1)
+	v, _ := new(Index).Parse("{\"a\":null,\"\\u0062\":{\"c\":\n[7,8]},\"d\":\"x\"}", 1)
 	first := v.At("b", "c").First()
 	if n, _ := first.Count(); n != 7 || first.Line() != 2 || first.Label() != "7" {
 		t.Errorf("got %q on line %d", first.Raw(), first.Line())
@@ -139,10 +139,10 @@ func TestDigestIgnoresHowTextWasSaved(t *testing.T) {
 func BenchmarkParse(b *testing.B) {
 	output, _ := json.Marshal(strings.Repeat("   12\tif err := step(\"name\"); err != nil { return err }\n", 40))
 	text := `{"parentUuid":"a","isSidechain":false,"type":"user","message":{"content":[{"type":"tool_result","content":` + string(output) + `}]}}`
-	var tape Tape
+	var index Index
 	b.SetBytes(int64(len(text)))
 	for b.Loop() {
-		if _, err := tape.Parse(text, 1); err != nil {
+		if _, err := index.Parse(text, 1); err != nil {
 			b.Fatal(err)
 		}
 	}

@@ -1,4 +1,4 @@
-package tape
+package jsonindex
 
 import (
 	"iter"
@@ -6,25 +6,25 @@ import (
 	"strconv"
 )
 
-// Value is a value on a tape. The zero Value is absent, and every method takes it, or a value of another type than
-// the method is for, as empty. Values of one tape may be read concurrently.
+// Value is a value in an index. The zero Value is absent, and every method takes it, or a value of another type than
+// the method is for, as empty. Values of one index may be read concurrently.
 type Value struct {
-	tape  *Tape
-	index uint32
+	index *Index
+	at    uint32
 }
 
 func (v Value) first() byte {
-	if v.tape == nil {
+	if v.index == nil {
 		return 0
 	}
-	return v.tape.text[v.tape.nodes[v.index].start]
+	return v.index.text[v.index.nodes[v.at].start]
 }
 
 // Exists reports whether the value is present, even as null.
-func (v Value) Exists() bool { return v.tape != nil }
+func (v Value) Exists() bool { return v.index != nil }
 
 // IsSet reports whether the value is present and not null.
-func (v Value) IsSet() bool { return v.tape != nil && v.first() != 'n' }
+func (v Value) IsSet() bool { return v.index != nil && v.first() != 'n' }
 
 // IsObject reports whether the value is an object.
 func (v Value) IsObject() bool { return v.first() == '{' }
@@ -43,19 +43,19 @@ func (v Value) IsFalse() bool { return v.first() == 'f' }
 
 // Raw returns the value's JSON text.
 func (v Value) Raw() string {
-	if v.tape == nil {
+	if v.index == nil {
 		return ""
 	}
-	n := v.tape.nodes[v.index]
-	return v.tape.text[n.start:n.end]
+	n := v.index.nodes[v.at]
+	return v.index.text[n.start:n.end]
 }
 
 // Line returns the line on which the value starts.
 func (v Value) Line() int {
-	if v.tape == nil {
+	if v.index == nil {
 		return 0
 	}
-	return int(v.tape.nodes[v.index].line)
+	return int(v.index.nodes[v.at].line)
 }
 
 // Text returns the content of a string.
@@ -63,10 +63,10 @@ func (v Value) Text() string {
 	if !v.IsString() {
 		return ""
 	}
-	return v.tape.content(v.index)
+	return v.index.content(v.at)
 }
 
-func (t *Tape) content(i uint32) string {
+func (t *Index) content(i uint32) string {
 	n := &t.nodes[i]
 	if n.next&hasEscape != 0 {
 		return Unquote(t.text[n.start:n.end])
@@ -110,7 +110,7 @@ func (v Value) Count() (int, bool) {
 }
 
 // after returns the node that follows node i and its children.
-func (t *Tape) after(i uint32) uint32 {
+func (t *Index) after(i uint32) uint32 {
 	if n := &t.nodes[i]; t.text[n.start]|0x20 == '{' {
 		return n.next
 	}
@@ -122,8 +122,8 @@ func (v Value) Get(key string) Value {
 	if !v.IsObject() {
 		return Value{}
 	}
-	t := v.tape
-	for i, end := v.index+1, t.nodes[v.index].next; i < end; i = t.after(i + 1) {
+	t := v.index
+	for i, end := v.at+1, t.nodes[v.at].next; i < end; i = t.after(i + 1) {
 		n := &t.nodes[i]
 		if (int(n.end-n.start) == len(key)+2 || n.next&hasEscape != 0) && t.content(i) == key {
 			return Value{t, i + 1}
@@ -170,10 +170,10 @@ func (v Value) Or(other Value) Value {
 
 // First returns the first element of an array.
 func (v Value) First() Value {
-	if !v.IsArray() || v.tape.nodes[v.index].next == v.index+1 {
+	if !v.IsArray() || v.index.nodes[v.at].next == v.at+1 {
 		return Value{}
 	}
-	return Value{v.tape, v.index + 1}
+	return Value{v.index, v.at + 1}
 }
 
 // Items iterates over an array.
@@ -182,8 +182,8 @@ func (v Value) Items() iter.Seq[Value] {
 		if !v.IsArray() {
 			return
 		}
-		t := v.tape
-		for i, end := v.index+1, t.nodes[v.index].next; i < end; i = t.after(i) {
+		t := v.index
+		for i, end := v.at+1, t.nodes[v.at].next; i < end; i = t.after(i) {
 			if !yield(Value{t, i}) {
 				return
 			}
@@ -206,8 +206,8 @@ func (v Value) Members() iter.Seq2[string, Value] {
 		if !v.IsObject() {
 			return
 		}
-		t := v.tape
-		for i, end := v.index+1, t.nodes[v.index].next; i < end; i = t.after(i + 1) {
+		t := v.index
+		for i, end := v.at+1, t.nodes[v.at].next; i < end; i = t.after(i + 1) {
 			if !yield(t.content(i), Value{t, i + 1}) {
 				return
 			}
@@ -215,8 +215,8 @@ func (v Value) Members() iter.Seq2[string, Value] {
 	}
 }
 
-// Parse indexes a small text on a tape of its own. The value is absent where the text is not JSON.
+// Parse indexes a small text in an index of its own. The value is absent where the text is not JSON.
 func Parse(text string) Value {
-	v, _ := new(Tape).Parse(text, 0)
+	v, _ := new(Index).Parse(text, 0)
 	return v
 }

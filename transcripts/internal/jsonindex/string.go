@@ -1,4 +1,4 @@
-package tape
+package jsonindex
 
 import "math/bits"
 

@@ -1,6 +1,6 @@
-// Package tape validates JSON in one pass and indexes it, so that readers pick out the few values they need and leave
+// Package jsonindex validates JSON in one pass and indexes it, so that readers pick out the few values they need and leave
 // the rest undecoded. Beyond RFC 8259 it accepts the bare NaN, Infinity and -Infinity that Python writes.
-package tape
+package jsonindex
 
 import (
 	"fmt"
@@ -14,8 +14,8 @@ const (
 	MaxValues = 8 << 20
 )
 
-// Tape is the index of one JSON text. The zero value is ready for Parse.
-type Tape struct {
+// Index locates every value of one JSON text. The zero value is ready for Parse.
+type Index struct {
 	text  string
 	nodes []node
 	open  []uint32
@@ -53,17 +53,17 @@ type Error struct {
 func (e *Error) Error() string { return e.Cause }
 
 // Parse indexes a text of under 4 GiB that starts on the given line, or on 0 to leave lines uncounted.
-// It invalidates the tape's earlier values, but not the strings taken from them.
-func (t *Tape) Parse(text string, line int) (Value, error) {
+// It invalidates the index's earlier values, but not the strings taken from them.
+func (t *Index) Parse(text string, line int) (Value, error) {
 	t.text, t.loose = text, false
 	if err := t.parse(text, uint32(line)); err != nil {
 		return Value{}, err
 	}
-	return Value{tape: t}, nil
+	return Value{index: t}, nil
 }
 
 // parse is one function, with its states as labels, because a call for each token would halve its speed.
-func (t *Tape) parse(s string, line uint32) *Error {
+func (t *Index) parse(s string, line uint32) *Error {
 	nodes, open := t.nodes[:0], t.open[:0]
 	var (
 		i, start int
@@ -161,7 +161,7 @@ value:
 
 func closerOf(opener byte) byte { return opener + '}' - '{' }
 
-func (t *Tape) skipSpace(i int, line uint32) (int, uint32) {
+func (t *Index) skipSpace(i int, line uint32) (int, uint32) {
 	for s := t.text; i < len(s); i++ {
 		if c := s[i]; c == '\n' {
 			line += min(line, 1)
