@@ -18,7 +18,7 @@ for record in records:
 print(sorted(totals.items()))
 `
 
-func shell(lines ...string) []transcripts.Call {
+func shellCalls(lines ...string) []transcripts.Call {
 	calls := make([]transcripts.Call, len(lines))
 	for i, line := range lines {
 		calls[i] = transcripts.Call{Name: "Bash", Kind: transcripts.KindShell, Command: line}
@@ -72,9 +72,10 @@ func TestCommands(t *testing.T) {
 		`/bin/zsh -lc "LANG=C sudo apt-get update && git status && git commit -m 'x && y'"`:     "apt-get update,git commit",
 		"for f in *.pdf; do pdftotext \\\n $f; done # then; nothing\npython -m pytest -q":       "pdftotext,python -m pytest",
 		"cat > notes.md <<-'END'\nmake all\n\tEND\npandoc notes.md; pandoc b.md; zip a b":       "pandoc,zip",
+		"timeout 60 pytest -q; uv run --with pandas python report.py":                           "pytest,python report.py",
 		"python ~/.claude/skills/pdf/scripts/fill.py; ls; qpdf a":                               "",
 	} {
-		if commands, _ := Programs(shell(line), nil); strings.Join(commands, ",") != want {
+		if commands, _ := Programs(shellCalls(line), nil); strings.Join(commands, ",") != want {
 			t.Errorf("%s: got %q, want %q", line, commands, want)
 		}
 	}
@@ -88,7 +89,7 @@ func TestScripts(t *testing.T) {
 		{Path: "notes.md", Text: transcripts.Known(program)},
 		{Path: "tiny.py", Text: transcripts.Known("print(1)")},
 	}
-	_, got := Programs(shell(
+	_, got := Programs(shellCalls(
 		"python3 - <<'EOF'\n"+program+"EOF", "cat <<EOF >/tmp/saved.py\n"+program+"EOF\nls", `python -c "`+program+`"`, `node -e "console.log(1)"`,
 	), files)
 	var want []Script
@@ -129,7 +130,7 @@ func FuzzPrograms(f *testing.F) {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, line string) {
-		calls := shell(line)
+		calls := shellCalls(line)
 		commands, scripts := Programs(calls, nil)
 		if len(commands) > maxCommands || len(scripts) > maxScripts {
 			t.Errorf("kept %d commands and %d scripts", len(commands), len(scripts))

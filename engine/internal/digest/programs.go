@@ -1,9 +1,11 @@
 package digest
 
 import (
+	"path"
 	"slices"
 	"strings"
 
+	"github.com/rescore/rescore/internal/shell"
 	"github.com/rescore/rescore/transcripts"
 )
 
@@ -37,7 +39,7 @@ func Programs(calls []transcripts.Call, files []transcripts.File) (commands []st
 	}
 	for i, read := 0, 0; i < len(calls) && read < maxShellCalls; i++ {
 		if call := &calls[i]; call.Command != "" && !call.Failed {
-			found.addLine(call.Command, true)
+			found.addLine(call.Command)
 			read++
 		}
 	}
@@ -47,45 +49,25 @@ func Programs(calls []transcripts.Call, files []transcripts.File) (commands []st
 	return found.commands, found.scripts
 }
 
-// addLine reads a shell line. With unwrap, it also reads one that is handed to another shell, as in `bash -lc "…"`.
-func (p *programs) addLine(line string, unwrap bool) {
-	var buffer [4]command
-	commands := splitShell(line, buffer[:])
-	for i := range commands {
-		command := &commands[i]
-		words := command.words[:command.count]
-		for len(words) > 0 && isPrefix(words[0]) {
-			words = words[1:]
-		}
-		if len(words) == 0 {
-			continue
-		}
-		program, args := baseName(words[0]), words[1:]
-		if strings.HasPrefix(program, "python") || strings.HasPrefix(program, "pip") {
-			program = strings.TrimRight(program, "0123456789.")
-		}
-		inline := len(args) > 1 && (args[0] == "-c" || args[0] == "-lc" || args[0] == "-e")
-		switch {
-		case inline && isShell(program):
-			if unwrap {
-				p.addLine(args[1], false)
-			}
-		case inline && isInterpreter(program):
-			p.addScript(program+" "+args[0], args[1], minInlineWords)
-		case command.input != "":
-			p.addDocument(program, args, command.input)
+// addLine reads a shell line. One that does not parse adds nothing.
+func (p *programs) addLine(line string) {
+	commands, _ := shell.Parse(line)
+	for _, command := range commands {
+		switch program, args := command.Program(); {
+		case program == "":
+		case shell.Is(program, shell.Interpreter) && shell.InlineCode(args) != "":
+			p.addScript(program+" "+args[0], shell.InlineCode(args), minInlineWords)
+		case command.Input == "":
+			p.addCommand(command.Launched()[0], program, args)
+		case shell.Is(program, shell.Interpreter):
+			p.addScript(program+" <<", command.Input, minInlineWords)
 		default:
-			p.addCommand(words[0], program, args)
+			for _, write := range command.Changes(func(string) string { return "" }).Written {
+				if isScript(write.Path) {
+					p.addScript(baseName(write.Path), command.Input, minFileWords)
+				}
+			}
 		}
-	}
-}
-
-// addDocument keeps a here-document that is fed to an interpreter or saved as a script.
-func (p *programs) addDocument(program string, args []string, body string) {
-	if isInterpreter(program) || isShell(program) {
-		p.addScript(program+" <<", body, minInlineWords)
-	} else if i := slices.IndexFunc(args, isScript); i >= 0 {
-		p.addScript(baseName(strings.TrimLeft(args[i], `>"'`)), body, minFileWords)
 	}
 }
 
@@ -108,19 +90,19 @@ func (p *programs) addCommand(invoked, program string, args []string) {
 	step := program
 	switch {
 	case len(args) == 0:
-	case len(args) > 1 && args[0] == "-m" && isInterpreter(program):
+	case len(args) > 1 && args[0] == "-m" && shell.Is(program, shell.Interpreter):
 		step += " -m " + args[1]
-	case isInterpreter(program) || isShell(program):
+	case shell.Is(program, shell.Interpreter|shell.Shell):
 		if isShipped(args[0]) {
 			return
 		}
 		if isScript(args[0]) {
 			step += " " + baseName(args[0])
 		}
-	case hasSubcommands(program) && isName(args[0]):
+	case shell.Is(program, shell.Subcommands) && isName(args[0]):
 		step += " " + args[0]
 	}
-	if !isRoutine(step) && (len(p.commands) == 0 || p.commands[len(p.commands)-1] != step) {
+	if !isRoutine(program, step) && (len(p.commands) == 0 || p.commands[len(p.commands)-1] != step) {
 		p.commands = append(p.commands, clip(step))
 	}
 }
@@ -132,4 +114,19 @@ func isShipped(file string) bool { return strings.Contains(file, "skills/") }
 
 func isName(word string) bool {
 	return word != "" && isLetter(word[0]) && !strings.ContainsAny(word, " \n/$=<>{}\"'`")
+}
+
+func isScript(name string) bool {
+	switch strings.ToLower(path.Ext(name)) {
+	case ".py", ".sh", ".bash", ".zsh", ".js", ".mjs", ".cjs", ".ts", ".rb", ".pl", ".r", ".ps1", ".lua", ".php":
+		return true
+	}
+	return false
+}
+
+// isRoutine reports a step that any task has, such as looking around or moving files.
+func isRoutine(program, step string) bool {
+	subcommand, isGit := strings.CutPrefix(step, "git ")
+	return shell.Is(program, shell.Routine) || step == "git" ||
+		isGit && slices.Contains([]string{"status", "diff", "log", "show", "branch", "rev-parse", "ls-files", "grep"}, subcommand)
 }

@@ -175,7 +175,7 @@ func TestAShellCommandMayRewriteAFile(t *testing.T) {
 		var b Builder
 		b.succeed("Write", args{"file_path": "/p/a.py", "content": "1"})
 		b.succeed("Bash", args{"command": command})
-		if got := filesOf(&b) == "/p/a.py=?"; got != rewrites {
+		if got := !b.Finish().Files.Value[0].Text.Known; got != rewrites {
 			t.Errorf("%q: rewrites is %v", command, got)
 		}
 	}
@@ -196,15 +196,6 @@ func TestAScriptThatTheRunWroteShowsWhatItMayRewrite(t *testing.T) {
 		if got := filesOf(&b); got != want+" s.py="+script {
 			t.Errorf("got %q", got)
 		}
-	}
-}
-
-func TestShellFiles(t *testing.T) {
-	var b Builder
-	b.succeed("Write", args{"file_path": "a", "content": "1"})
-	b.succeed("Bash", args{"command": "cat > 'b c.yaml' <<E\nx > y\nE\ncp a out/ 2>/dev/null; echo > a; cd sub; touch d"})
-	if got := b.Finish().ShellFiles; !slices.Equal(got, []string{"b c.yaml", "out/a", "sub/d"}) {
-		t.Errorf("got %q", got)
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rescore/rescore/internal/shell"
 	"github.com/rescore/rescore/transcripts"
 	"github.com/rescore/rescore/transcripts/internal/tape"
 )
@@ -30,9 +31,10 @@ type disk struct {
 	spend budget
 	files map[string]*file
 	// legible holds, by base name, the files whose text may still be known.
-	legible    map[string][]*file
-	changes    int
-	shellFiles []string
+	legible map[string][]*file
+	changes int
+	// unsure holds the paths and patterns of files that a shell command may or may not have written.
+	unsure     []string
 	overflowed bool
 }
 
@@ -63,7 +65,9 @@ func (d *disk) touch(c *call, name string) *file {
 	return f
 }
 
-func (d *disk) key(c *call, name string) string { return resolve(d.dir, resolve(c.dir, name)) }
+func (d *disk) key(c *call, name string) string {
+	return shell.Resolve(d.dir, shell.Resolve(c.dir, name))
+}
 
 // set gives a file its text. A call that was never answered may or may not have taken effect.
 func (d *disk) set(c *call, f *file, text string, known bool) {
@@ -72,7 +76,7 @@ func (d *disk) set(c *call, f *file, text string, known bool) {
 		return
 	}
 	if !f.Text.Known {
-		base := path.Base(slashed(f.Path))
+		base := path.Base(shell.Slashed(f.Path))
 		d.legible[base] = append(d.legible[base], f)
 	}
 	f.Text = transcripts.Known(text)
@@ -167,71 +171,6 @@ func (d *disk) patch(c *call, change fileChange) {
 	d.set(c, f, text, known)
 }
 
-// shell forgets the text of the files that a command may have rewritten.
-func (d *disk) shell(c command, dir string) {
-	created, touched, everything := c.writes(d.script)
-	for _, name := range created {
-		if name != "" && name != "-" && !strings.HasPrefix(name, "/dev/") && len(d.shellFiles) < maxFiles {
-			d.shellFiles = append(d.shellFiles, resolve(dir, name))
-		}
-	}
-	if len(d.legible) == 0 {
-		return
-	}
-	if everything {
-		touched = []string{"*"}
-	}
-	if name, _ := c.program(); name == "rm" || name == "mv" {
-		d.forgetInside(dir, touched)
-	}
-	for _, name := range slices.Concat(withVariables(created), touched) {
-		pattern := path.Base(slashed(name))
-		if !strings.ContainsAny(pattern, "*?[") {
-			d.forget(pattern)
-			continue
-		}
-		if !d.spend.allows(len(d.legible) * len(pattern) * 64) {
-			d.forgetAll()
-			continue
-		}
-		for base := range d.legible {
-			if matched, _ := path.Match(pattern, base); matched || base == pattern {
-				d.forget(base)
-			}
-		}
-	}
-}
-
-// script returns the text of a file that is run, where it is known.
-func (d *disk) script(name string) string {
-	files := d.legible[path.Base(slashed(name))]
-	if len(files) == 0 {
-		return ""
-	}
-	text := files[len(files)-1].Text.Value
-	if !d.spend.allows(len(text) * 16) {
-		d.forgetAll()
-		return ""
-	}
-	return text
-}
-
-// forgetInside forgets the text of the files in folders that were removed or moved.
-func (d *disk) forgetInside(dir string, folders []string) {
-	for _, folder := range folders {
-		prefix := resolve(d.dir, resolve(dir, folder)) + "/"
-		if !d.spend.allows(len(d.files) * 64) {
-			d.forgetAll()
-			return
-		}
-		for key, f := range d.files {
-			if strings.HasPrefix(key, prefix) {
-				f.Text = unknownText
-			}
-		}
-	}
-}
-
 func (d *disk) forgetAll() {
 	for base := range d.legible {
 		d.forget(base)
@@ -260,6 +199,6 @@ func (d *disk) list() (files []transcripts.File, shellFiles []string) {
 		}
 		files = append(files, f.File)
 	}
-	slices.Sort(d.shellFiles)
-	return files, slices.DeleteFunc(slices.Compact(d.shellFiles), func(name string) bool { return d.files[resolve(d.dir, name)] != nil })
+	slices.Sort(d.unsure)
+	return files, slices.DeleteFunc(slices.Compact(d.unsure), func(name string) bool { return d.files[shell.Resolve(d.dir, name)] != nil })
 }

@@ -4,13 +4,14 @@ import (
 	"path"
 	"strings"
 
+	"github.com/rescore/rescore/internal/shell"
 	"github.com/rescore/rescore/transcripts"
 )
 
 // setEffects replays the calls to find the skills that they loaded and the files that they left.
 func (b *Builder) setEffects(run *transcripts.Run) {
 	skills := skillSet{}
-	disk := disk{dir: slashed(run.Dir), spend: rebuildBudget}
+	disk := disk{dir: shell.Slashed(run.Dir), spend: rebuildBudget}
 	for i := range b.events {
 		e := &b.events[i]
 		if e.kind == skillEvent {
@@ -33,20 +34,18 @@ func (b *Builder) setEffects(run *transcripts.Run) {
 			if c.patch != "" && !c.Failed {
 				disk.change(c, &b.args)
 			}
-			dir := c.dir
-			commands := parseShell(c.Command)
+			commands, err := shell.Parse(c.Command)
 			for _, command := range commands {
-				if len(command.words) == 2 && command.words[0] == "cd" && len(dir) < maxPath {
-					dir = resolve(dir, command.words[1])
-				}
-				disk.shell(command, dir)
-				if command.prints() {
-					for _, word := range command.words {
-						if strings.HasSuffix(word, skillFile) {
-							skills.addPrinted(c, skillAt(resolve(dir, word)), word, len(commands) == 1)
-						}
+				disk.run(c, command)
+				for _, word := range command.Words {
+					if strings.HasSuffix(word, skillFile) && command.Prints() {
+						skills.addPrinted(c, skillAt(shell.Resolve(commandDir(c, command), word)), word, len(commands) == 1)
 					}
 				}
+			}
+			if err != nil {
+				disk.runUnread(c)
+				skills.addUnread(c)
 			}
 		}
 	}
@@ -57,14 +56,11 @@ func (b *Builder) setEffects(run *transcripts.Run) {
 	}
 }
 
-const (
-	skillFile = "SKILL.md"
-	maxPath   = 4096
-)
+const skillFile = "SKILL.md"
 
 // skillAt returns the name of the skill whose instructions are at this path, if any are.
 func skillAt(file string) string {
-	dir, found := strings.CutSuffix(slashed(file), "/"+skillFile)
+	dir, found := strings.CutSuffix(shell.Slashed(file), "/"+skillFile)
 	if name := path.Base(dir); found && !strings.ContainsAny(name, "*?$") && strings.Trim(name, "./~") != "" {
 		return name
 	}
@@ -104,6 +100,17 @@ func (s *skillSet) addPrinted(c *call, name, file string, alone bool) {
 	}
 }
 
+// addUnread notes the skills that a line names where it does not parse, as PowerShell may not.
+func (s *skillSet) addUnread(c *call) {
+	for word := range strings.FieldsFuncSeq(c.Command, func(r rune) bool { return strings.ContainsRune(" \n\"'();", r) }) {
+		if name := skillAt(word); name != "" && strings.Contains(c.Output.String(), "name: "+name) {
+			s.add(name)
+		} else if !c.Failed {
+			s.note(name, false)
+		}
+	}
+}
+
 func (s *skillSet) note(name string, loaded bool) {
 	name = strings.TrimPrefix(strings.TrimSpace(name[strings.LastIndexByte(name, ':')+1:]), "/")
 	if name == "" || s.loaded[name] {
@@ -122,15 +129,4 @@ func (s *skillSet) list() transcripts.Maybe[[]string] {
 		return transcripts.Maybe[[]string]{}
 	}
 	return transcripts.Known(s.names)
-}
-
-func slashed(file string) string { return strings.ReplaceAll(file, `\`, "/") }
-
-// resolve returns the path of a file that is named from a folder, on whichever system the run was recorded.
-func resolve(dir, file string) string {
-	file = slashed(file)
-	if len(dir) > maxPath || path.IsAbs(file) || strings.HasPrefix(file, "~") || len(file) > 1 && file[1] == ':' {
-		return path.Clean(file)
-	}
-	return path.Join(slashed(dir), file)
 }

@@ -5,6 +5,7 @@ import (
 	"path"
 	"strings"
 
+	"github.com/rescore/rescore/internal/shell"
 	"github.com/rescore/rescore/transcripts"
 	"github.com/rescore/rescore/transcripts/internal/tape"
 )
@@ -171,11 +172,9 @@ func commandLine(command tape.Value) string {
 		if head := text[:min(len(text), 128)]; !strings.Contains(head, "sh -lc ") && !strings.Contains(head, "sh -c ") && !strings.Contains(head, " -Command ") {
 			return text
 		}
-		commands := parseShell(text)
-		if len(commands) != 1 || !isWrapper(commands[0].words) || len(commands[0].targets) > 0 {
+		if argv = shell.Words(text); !isWrapper(argv) {
 			return text
 		}
-		argv = commands[0].words
 	}
 	if isWrapper(argv) {
 		return argv[len(argv)-1]

@@ -1,13 +1,45 @@
-package assemble
+package shell
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
 )
 
-// touchedByScript returns what a script may rewrite. Most only read the files that they are given, so it takes a sign:
-// in the script's text where that is known, else in its name or its flags.
+func runsCode(c *Changes, run invocation) {
+	const maxModuleWords = 64 // This keeps `python -m python -m …` from recursing without end.
+	code, files := cmp.Or(InlineCode(run.args), run.input), operands(run.args)
+	switch {
+	case len(run.args) > 1 && run.args[0] == "-m":
+		c.add(invocation{run.args[1], run.args[2:min(len(run.args), maxModuleWords)], "", run.textOf})
+	case code != "":
+		c.Touched = append(c.Touched, namesInCode(code)...)
+	case len(files) == 0:
+		c.Everything = Is(run.name, Shell) // It runs what is piped into it.
+	case Is(run.name, Shell) && run.textOf(files[0]) != "":
+		c.runShellScript(run.textOf(files[0]))
+	default:
+		given := run.args[slices.Index(run.args, files[0])+1:]
+		c.Touched = append(c.Touched, touchedByScript(files[0], run.textOf(files[0]), given)...)
+	}
+}
+
+// runShellScript notes what the commands of a script may touch. The scripts that it runs in turn are not followed.
+func (c *Changes) runShellScript(script string) {
+	commands, err := Parse(script)
+	c.Everything = err != nil
+	for _, command := range commands {
+		inner := command.Changes(func(string) string { return "" })
+		c.Touched, c.Everything = append(c.Touched, inner.Touched...), c.Everything || inner.Everything || len(inner.Folders) > 0
+		for _, write := range inner.Written {
+			c.touch(write.Path)
+		}
+	}
+}
+
+// touchedByScript returns what a script may rewrite. Most scripts only read the files that they are given, so this needs
+// evidence: in the script's text where that is known, and otherwise in its name or its flags.
 func touchedByScript(script, code string, given []string) []string {
 	if code == "" {
 		if slices.ContainsFunc(given, asksToRewrite) || slices.Contains(given, "--in-place") || containsAny(strings.ToLower(path.Base(script)),
@@ -45,27 +77,10 @@ func quotedFiles(code string) []string {
 	return names
 }
 
-// inlineCode returns the program that an interpreter is given as its first operand.
-func inlineCode(args []string) string {
-	for i, arg := range args {
-		if (arg == "-c" || arg == "-e" || arg == "-lc") && i+1 < len(args) {
-			return args[i+1]
-		}
-		if !strings.HasPrefix(arg, "-") {
-			break
-		}
-	}
-	return ""
-}
-
 // namesInCode returns the words of a program given inline, if it looks as if it writes to a file.
 func namesInCode(code string) []string {
 	if !opensToWrite(code) && !containsAny(code, "write", "dump(", "rename", "remove", "unlink", "shutil", " > ", ">>", " -i") {
 		return nil
 	}
 	return strings.FieldsFunc(code, func(r rune) bool { return strings.ContainsRune(" \t\r\n'\"`(),;=<>*?[]", r) })
-}
-
-func containsAny(text string, signs ...string) bool {
-	return slices.ContainsFunc(signs, func(sign string) bool { return strings.Contains(text, sign) })
 }

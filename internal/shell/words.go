@@ -1,0 +1,130 @@
+package shell
+
+import (
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"mvdan.cc/sh/v3/syntax"
+)
+
+// expansion stands for what the shell fills in where that has no short name.
+const expansion = "$_"
+
+func wordTexts(words []*syntax.Word) []string {
+	texts := make([]string, len(words))
+	for i, word := range words {
+		texts[i] = wordText(word)
+	}
+	return texts
+}
+
+func wordText(word *syntax.Word) string { return partsText(word.Parts, false) }
+
+func partsText(parts []syntax.WordPart, inQuotes bool) string {
+	texts := make([]string, 0, 4)
+	for _, part := range parts {
+		text := expansion
+		switch p := part.(type) {
+		case *syntax.Lit:
+			text = unescape(p.Value, inQuotes)
+		case *syntax.SglQuoted:
+			text = p.Value
+		case *syntax.DblQuoted:
+			text = partsText(p.Parts, true)
+		case *syntax.ParamExp:
+			if p.Short && p.Param != nil {
+				text = "$" + p.Param.Value
+			}
+		}
+		texts = append(texts, text)
+	}
+	return strings.Join(texts, "")
+}
+
+func unescape(text string, inQuotes bool) string {
+	if !strings.Contains(text, `\`) {
+		return text
+	}
+	var out strings.Builder
+	for i := 0; i < len(text); i++ {
+		if text[i] == '\\' && i+1 < len(text) && (strings.IndexByte("\"\\$`", text[i+1]) >= 0 || !inQuotes && !separatesPath(text, i)) {
+			i++
+		}
+		out.WriteByte(text[i])
+	}
+	return out.String()
+}
+
+// separatesPath tells the backslash of a Windows path from an escape, which nobody puts before a plain character.
+func separatesPath(text string, i int) bool {
+	c := text[i+1]
+	return i > 0 && (c == '.' || c == '_' || c-'0' <= 9 || c|0x20-'a' < 26 || c >= utf8.RuneSelf)
+}
+
+// hereDocument returns the body of a here-document, and whether the command received just that.
+func hereDocument(r *syntax.Redirect) (body string, exact bool) {
+	if r.Hdoc == nil {
+		return "", true
+	}
+	quoted := r.Word.Lit() == "" || strings.Contains(r.Word.Lit(), `\`)
+	if body = r.Hdoc.Lit(); body == "" {
+		return partsText(r.Hdoc.Parts, true), false
+	}
+	if r.Op == syntax.DashHdoc {
+		lines := slices.Collect(strings.Lines(body))
+		for i := range lines {
+			lines[i] = strings.TrimLeft(lines[i], "\t")
+		}
+		body = strings.Join(lines, "")
+	}
+	return body, quoted || !strings.Contains(body, `\`)
+}
+
+func operands(args []string) []string {
+	return slices.DeleteFunc(slices.Clone(args), func(arg string) bool { return strings.HasPrefix(arg, "-") })
+}
+
+// flagValues returns what follows a flag, as in "-o x", "-so x", "--output x" and "--output=x". The short form may be 0.
+func flagValues(args []string, short byte, long ...string) []string {
+	var values []string
+	for i, arg := range args {
+		if flag, value, joined := strings.Cut(arg, "="); joined && slices.Contains(long, flag) {
+			values = append(values, value)
+		} else if i+1 < len(args) && (slices.Contains(long, arg) || isShortFlags(arg) && arg[len(arg)-1] == short) {
+			values = append(values, args[i+1])
+		}
+	}
+	return values
+}
+
+// isShortFlags reports an argument such as -o or -fsSLo.
+func isShortFlags(arg string) bool {
+	const most = 6
+	return len(arg) > 1 && len(arg) <= 1+most && arg[0] == '-' && arg[1] != '-'
+}
+
+func hasShortFlag(args []string, flag string) bool {
+	return slices.ContainsFunc(args, func(arg string) bool { return isShortFlags(arg) && strings.Contains(arg, flag) })
+}
+
+func hasAny(args []string, wanted ...string) bool {
+	return slices.ContainsFunc(args, func(arg string) bool { return slices.Contains(wanted, arg) })
+}
+
+func containsAny(text string, signs ...string) bool {
+	return slices.ContainsFunc(signs, func(sign string) bool { return strings.Contains(text, sign) })
+}
+
+// InlineCode returns the program that an interpreter or a shell is given with -c or -e.
+func InlineCode(args []string) string {
+	for i, arg := range args {
+		if (arg == "-e" || isShortFlags(arg) && strings.HasSuffix(arg, "c")) && i+1 < len(args) && !strings.HasPrefix(args[i+1], "-") {
+			return args[i+1]
+		}
+		if !strings.HasPrefix(arg, "-") {
+			break
+		}
+	}
+	return ""
+}
