@@ -65,7 +65,12 @@ var calls = newTable("call",
 		return cached(&c.output, func() lang.Value { return c.Output.String() })
 	}),
 	newField("failed", boolean, "whether the result has an error flag, a non-zero exit code or the producer's failure text",
-		func(c *call) lang.Value { return c.Failed }),
+		func(c *call) lang.Value {
+			if c.OutcomeUnknown {
+				return &lang.Unknown{Why: "this recording does not keep the exit code of a command"}
+			}
+			return c.Failed
+		}),
 	newField("command", text, "the shell command; nil for other calls", func(c *call) lang.Value { return textOrNil(c.Command) }),
 	newField("path", text, "the file that it names; nil where there is none", func(c *call) lang.Value { return textOrNil(c.Path) }),
 	newField("turn", number, "the number of its turn", func(c *call) lang.Value { return c.Turn }),
