@@ -23,14 +23,21 @@ const (
 	launcherName = "rescore-launcher"
 	// launcher runs first in the sandbox. It copies the files into the bounded working folder, sets the limits, and says so on
 	// descriptor 3: without that word, an exit status is bubblewrap's own.
-	launcher = `umask 022 && ulimit -c 0 && (PATH=` + systemPath + `; cp -R ` + inputFolder + `/. .) && ` +
+	launcher = `umask 022 && ulimit -c 0 && %s(PATH=` + systemPath + `; cp -R ` + inputFolder + `/. .) && ` +
 		`{ ulimit -d %d 2>/dev/null; echo >&3; } && exec "$@" 3>&-`
+	// limitProcesses has bash's flag, and then dash's. Linux does not apply the limit to root.
+	limitProcesses = `{ ulimit -u 1024 || ulimit -p 1024; } 2>/dev/null && `
+
+	// appArmorSwitch holds 1 where Ubuntu keeps programs with no AppArmor profile from making user namespaces.
+	appArmorSwitch = "/proc/sys/kernel/apparmor_restrict_unprivileged_userns"
 )
 
 // bubblewrap is the bwrap program, and which of its newer options work on this machine.
 type bubblewrap struct {
 	path                   string
 	sizesFolders, nestless bool
+	// limits is empty where the limit on processes would count those outside the sandbox too, as before Linux 5.14.
+	limits string
 }
 
 // confine picks the strictest set-up in which a trivial program runs.
@@ -43,12 +50,24 @@ func (r *Runner) confine(ctx context.Context) error {
 		return errors.New("bwrap is not on the PATH: install bubblewrap (apt install bubblewrap, dnf install bubblewrap)")
 	}
 	trial := &rules.ProbeRequest{Args: []string{"/bin/sh", "-c", ":"}, Timeout: time.Minute}
-	for _, r.jail = range []*bubblewrap{{path, true, true}, {path, true, false}, {path, false, false}} {
-		if _, err = r.Run(ctx, trial); err == nil {
-			return nil
+	for _, limits := range []string{limitProcesses, ""} {
+		for _, r.jail = range []*bubblewrap{{path, true, true, limits}, {path, true, false, limits}, {path, false, false, limits}} {
+			if _, err = r.Run(ctx, trial); err == nil {
+				return nil
+			}
 		}
 	}
-	return fmt.Errorf("%w\nbubblewrap needs user namespaces, which a container or an AppArmor policy may forbid", err)
+	restricted, _ := os.ReadFile(appArmorSwitch)
+	return fmt.Errorf("%w\n%s", err, remedy(strings.TrimSpace(string(restricted)) == "1"))
+}
+
+// remedy says how to let bubblewrap make its namespaces.
+func remedy(blockedByAppArmor bool) string {
+	if blockedByAppArmor {
+		return "AppArmor blocks the user namespaces that bubblewrap needs, as it does by default on Ubuntu 24.04 and on GitHub's runners.\n" +
+			"To allow them until the next restart, run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0"
+	}
+	return "bubblewrap needs user namespaces. A container may forbid them, and so may the setting user.max_user_namespaces"
 }
 
 func (b *bubblewrap) run(ctx context.Context, plan *plan, stage stage, timeout time.Duration) (rules.ProbeResult, error) {
@@ -73,7 +92,7 @@ func (b *bubblewrap) run(ctx context.Context, plan *plan, stage stage, timeout t
 	args = append(args, mountArguments(plan.visible())...)
 	args = append(args, "--ro-bind", stage.files(), inputFolder, "--chdir", workFolder,
 		"--remount-ro", "/proc", "--remount-ro", "/dev", "--remount-ro", "/",
-		"--", "/bin/sh", "-c", fmt.Sprintf(launcher, memoryLimit>>10), launcherName)
+		"--", "/bin/sh", "-c", fmt.Sprintf(launcher, b.limits, memoryLimit>>10), launcherName)
 
 	command := exec.Command(b.path, append(args, plan.args...)...)
 	// bubblewrap itself gets the clean environment, since the program can read its first process's.

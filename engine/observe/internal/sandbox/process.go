@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"os/exec"
+	"strings"
 	"sync/atomic"
 	"time"
 
@@ -12,6 +13,13 @@ import (
 
 // pipeGrace is how long to wait for output from children that outlive an unconfined program.
 const pipeGrace = time.Second
+
+// RunTrusted runs the user's own command outside any sandbox, in this process's folder and environment, with a text as its input.
+func RunTrusted(ctx context.Context, args []string, input string, timeout time.Duration) (rules.ProbeResult, error) {
+	command := exec.Command(args[0], args[1:]...)
+	command.Stdin = strings.NewReader(input)
+	return supervise(ctx, command, timeout, nil)
+}
 
 // supervise runs a command to its end, its time limit or the end of ctx, and then kills whatever it started.
 // The clock starts once awaitLaunch, if given, returns.

@@ -50,6 +50,7 @@ func New(ctx context.Context, project string) (*Runner, error) {
 // Unconfined returns a Runner whose programs get a fresh folder, a clean environment and
 // the limits on time and output, and are otherwise free.
 func Unconfined(project string) *Runner {
+	removeAbandonedStages()
 	return &Runner{tools: newToolbox(project)}
 }
 

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 )
 
 // stage is a private temporary folder that holds one probe's files.
@@ -17,8 +18,23 @@ type stage string
 func (s stage) files() string { return filepath.Join(string(s), "files") }
 func (s stage) home() string  { return filepath.Join(string(s), "home") }
 
+const stagePrefix = "rescore-probe-"
+
+// removeAbandonedStages clears away the folders that a killed process left. No probe runs for as long as a day.
+func removeAbandonedStages() {
+	entries, _ := os.ReadDir(os.TempDir())
+	for _, entry := range entries {
+		if !strings.HasPrefix(entry.Name(), stagePrefix) || !entry.IsDir() {
+			continue
+		}
+		if info, err := entry.Info(); err == nil && time.Since(info.ModTime()) > 24*time.Hour {
+			stage(filepath.Join(os.TempDir(), entry.Name())).remove()
+		}
+	}
+}
+
 func newStage(files map[string]string) (stage, error) {
-	folder, err := os.MkdirTemp("", "rescore-probe-")
+	folder, err := os.MkdirTemp("", stagePrefix)
 	if err != nil {
 		return "", fmt.Errorf("cannot make a temporary folder: %w", err)
 	}
