@@ -18,15 +18,15 @@ import (
 func (a *app) judgeCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "judge",
-		Short: "Export questions for a model, and import its replies",
-		Long: `Export the questions that the suite's judges ask, run them with any model, and import the replies.
-rescore itself calls none; check replays what was imported.`,
+		Short: "Get a model's verdict on what rules cannot check, and store it",
+		Long: `Get a model's verdict on what rules cannot check. Use run to send each question to a command of yours, or
+export and import to go through a batch API. The replies are stored, and check reads them without calling anything.`,
 		Args: cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error {
-			return errors.New("judge needs export or import; see `rescore judge --help`")
+			return errors.New("judge needs run, export or import; see `rescore judge --help`")
 		},
 	}
-	command.AddCommand(a.exportCommand(), a.importCommand())
+	command.AddCommand(a.judgeRunCommand(), a.exportCommand(), a.importCommand())
 	return command
 }
 
@@ -110,8 +110,8 @@ missing, errored, unparsable, out of scale or stale are listed, the rest are kep
 	return command
 }
 
-func (a *app) concludeImport(summary observe.ImportSummary, store string) {
-	for _, problem := range summary.Problems {
+func (a *app) listBadReplies(problems []observe.ImportProblem) {
+	for _, problem := range problems {
 		place := fmt.Sprintf("%s for %s", problem.Judge, problem.Run)
 		if problem.Source != "" {
 			place = transcripts.Position{Source: problem.Source, Line: problem.Line}.String()
@@ -119,6 +119,10 @@ func (a *app) concludeImport(summary observe.ImportSummary, store string) {
 		a.print("%s: %s: %s", place, problem.Kind, problem.Message)
 		a.exit = analysis.Incomplete
 	}
+}
+
+func (a *app) concludeImport(summary observe.ImportSummary, store string) {
+	a.listBadReplies(summary.Problems)
 	a.print("Stored %s in %s (%d replaced another); %d were there already; %s.",
 		wording.Count(summary.Imported, "judgement"), store, summary.Replaced, summary.Unchanged, wording.Count(len(summary.Problems), "problem"))
 }

@@ -12,9 +12,7 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
+	"github.com/rescore/rescore/internal/textfile"
 	"github.com/rescore/rescore/rules"
 )
 
@@ -104,7 +102,7 @@ func load(path string) (entries, error) {
 // readText reads UTF-8, or UTF-16 with a byte order mark.
 func readText(r io.Reader) (string, error) {
 	var text strings.Builder
-	_, err := io.Copy(&text, transform.NewReader(r, unicode.BOMOverride(transform.Nop)))
+	_, err := io.Copy(&text, textfile.NewReader(r))
 	return text.String(), err
 }
 

@@ -10,8 +10,6 @@ import (
 	"slices"
 	"time"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/rescore/rescore/engine/observe/internal/sandbox"
 	"github.com/rescore/rescore/rules"
 )
@@ -127,7 +125,10 @@ func (p *prober) runRound(ctx context.Context, requests []*rules.ProbeRequest) e
 	defer stop(nil)
 	total := len(p.tried) + len(requests)
 	p.report(total)
-	attempts := p.start(ctx, requests)
+	attempts := inParallel(ctx, cmp.Or(max(p.options.Workers, 0), runtime.GOMAXPROCS(0)), requests, func(request *rules.ProbeRequest) (attempt, bool) {
+		result, err := p.runner.Run(ctx, request)
+		return attempt{request, result, err}, err == nil || ctx.Err() == nil
+	})
 	ticker := time.NewTicker(saveInterval)
 	defer ticker.Stop()
 	for {
@@ -144,29 +145,6 @@ func (p *prober) runRound(ctx context.Context, requests []*rules.ProbeRequest) e
 			}
 		}
 	}
-}
-
-// start sends each attempt that ctx did not cut short, and then closes the channel.
-func (p *prober) start(ctx context.Context, requests []*rules.ProbeRequest) <-chan attempt {
-	attempts := make(chan attempt, len(requests))
-	var workers errgroup.Group
-	workers.SetLimit(cmp.Or(max(p.options.Workers, 0), runtime.GOMAXPROCS(0)))
-	go func() {
-		defer close(attempts)
-		for _, request := range requests {
-			if ctx.Err() != nil {
-				break
-			}
-			workers.Go(func() error {
-				if result, err := p.runner.Run(ctx, request); err == nil || ctx.Err() == nil {
-					attempts <- attempt{request, result, err}
-				}
-				return nil
-			})
-		}
-		_ = workers.Wait() // errors travel with the attempts
-	}()
-	return attempts
 }
 
 func (p *prober) note(done attempt) {

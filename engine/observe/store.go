@@ -1,5 +1,6 @@
 // Package observe records what rules cannot compute purely, so that scoring can replay it: how a probe's program
-// ended, and what a judge replied.
+// ended, and what a judge replied. It is the only package that starts a process. Start reading at [Store], then at
+// [Store.RunProbes] and [Store.RunJudges].
 package observe
 
 import (

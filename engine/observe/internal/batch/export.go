@@ -95,7 +95,7 @@ func Write(w io.Writer, requests []*rules.JudgeRequest, options Options) error {
 	}
 	whole.Requests = []batchRequest{}
 	for _, request := range requests {
-		id, prompt := ID(request.Key), instruct(request)
+		id, prompt := ID(request.Key), Prompt(request)
 		body := &chat{Model: options.Model, Messages: []message{{"user", prompt}}}
 		var err error
 		switch options.Format {
@@ -121,8 +121,8 @@ func Write(w io.Writer, requests []*rules.JudgeRequest, options Options) error {
 	return buffer.Flush()
 }
 
-// instruct adds the form of the reply. The reason comes first so that the score can follow from it.
-func instruct(request *rules.JudgeRequest) string {
+// Prompt is the text that a model receives: the request, and then the form of the reply. The reason comes first so that the score can follow from it.
+func Prompt(request *rules.JudgeRequest) string {
 	return fmt.Sprintf("%s\n\nReply with one JSON object and nothing else, in this form:\n"+
 		`{"reason": "<one or two sentences>", "score": <a number from %g to %g>}`,
 		strings.TrimRight(request.Prompt, "\n"), request.Low, request.High)

@@ -20,6 +20,16 @@ var strayScore = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?i)["']score["']\s*:\s*["']?(-?\d+(?:\.\d+)?)`)
 })
 
+// ReadOutput reads what a command printed. An agent may wrap its reply in a JSON object of its own.
+func ReadOutput(text string) (rules.JudgeResult, error) {
+	if json.Valid([]byte(text)) && len(fields(gjson.Parse(text), "score")) == 0 {
+		if wrapped := first(gjson.Parse(text), "result", "response"); wrapped.Exists() {
+			text = wrapped.String()
+		}
+	}
+	return findVerdict(text)
+}
+
 // findVerdict reads the JSON object in a model's text. Every score in the text must agree with it: a judge may quote
 // the work that it judges, and that work may hold a verdict of its own making.
 func findVerdict(text string) (rules.JudgeResult, error) {
