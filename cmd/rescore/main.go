@@ -98,7 +98,7 @@ Exit status:
 		return fmt.Errorf("%w; see `%s --help`", err, command.CommandPath())
 	})
 	cobra.EnableCommandSorting = false
-	root.AddCommand(a.initCommand(), a.checkCommand(), a.showCommand(), a.queryCommand(), a.testCommand(), a.diffCommand(),
+	root.AddCommand(a.initCommand(), a.learnCommand(), a.checkCommand(), a.showCommand(), a.queryCommand(), a.testCommand(), a.diffCommand(),
 		a.agreeCommand(), a.compareCommand(), a.triggerCommand(), a.auditCommand(), a.probeCommand(), a.judgeCommand())
 	return root
 }
