@@ -45,7 +45,8 @@ func TestCopilot(t *testing.T) {
 		scenario{name: "api-error", script: tools.endingIn(reply{Status: 400}), play: once, recordings: both},
 		// The wait lets Copilot write its log, which it does in batches.
 		scenario{name: "killed", script: []reply{{Calls: []call{tools.run("sleep 5")}}, {Kill: true}}, play: once, recordings: both},
-		scenario{name: "typed-skill", script: []reply{{Text: "Hello."}}, recordings: amended(both, loadsAlpha),
+		// Outside its terminal interface, Copilot passes a slash command to the model and loads nothing.
+		scenario{name: "typed-skill", script: []reply{{Text: "Hello."}}, recordings: both,
 			play: func(s *stage) { s.prompt("/alpha now", "stream.jsonl", copilotCommand("/alpha now")...) }},
 	)
 }

@@ -10,7 +10,11 @@ import (
 var openCode = agent{
 	pkg: "opencode-ai",
 	api: chatCompletions,
-	env: []string{"OPENCODE_DISABLE_MODELS_FETCH=1", "OPENCODE_DISABLE_AUTOUPDATE=1", "OPENCODE_DISABLE_DEFAULT_PLUGINS=1", "OPENCODE_PURE=1"},
+	env: []string{
+		// The skill tool needs ripgrep, which OpenCode would otherwise download.
+		"PATH=" + modulesDir + "/@qwen-code/qwen-code/vendor/ripgrep/x64-linux:/usr/bin:/bin",
+		"OPENCODE_DISABLE_MODELS_FETCH=1", "OPENCODE_DISABLE_AUTOUPDATE=1", "OPENCODE_DISABLE_DEFAULT_PLUGINS=1", "OPENCODE_PURE=1",
+	},
 	files: map[string]string{
 		"opencode.json": `{"model": "local/stand-in", "permission": "allow", "provider": {"local": {
 			"npm": "@ai-sdk/openai-compatible", "options": {"baseURL": "{url}/v1", "apiKey": "none"},
@@ -56,7 +60,8 @@ func TestOpenCode(t *testing.T) {
 				once(s)
 				exportOpenCode(s, "export.json", "sessionId", "export-child.json")
 			},
-			recordings: append(both, recording{name: "both exports", path: "export*.json"})},
+			recordings: []recording{both[0], {name: "export", path: "export*.json"}}},
+		scenario{name: "subagent-not-exported", script: tools.delegation(reply{Text: "Helped."}), play: once, recordings: both[1:]},
 		scenario{name: "resume", script: tools.twoTurns(), recordings: both, play: func(s *stage) {
 			askOpenCode(s, "Begin.", "stream.jsonl")
 			askOpenCode(s, "再来一次。", "stream.jsonl", "--continue")

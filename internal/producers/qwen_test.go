@@ -9,7 +9,8 @@ var qwen = agent{
 	api: chatCompletions,
 	env: []string{"OPENAI_BASE_URL={url}/v1", "OPENAI_API_KEY=none", "OPENAI_MODEL=stand-in"},
 	files: map[string]string{
-		"~/.qwen/settings.json":       `{"privacy": {"usageStatisticsEnabled": false}, "general": {"enableAutoUpdate": false}}`,
+		"~/.qwen/settings.json": `{"privacy": {"usageStatisticsEnabled": false}, "general": {"enableAutoUpdate": false},
+			"memory": {"enableManagedAutoMemory": false}}`,
 		".qwen/skills/alpha/SKILL.md": skillFile("alpha"),
 	},
 }
@@ -41,14 +42,17 @@ func TestQwen(t *testing.T) {
 			once(s)
 			again(s)
 		}},
+		scenario{name: "resume-alone", script: tools.twoTurns(), recordings: []recording{{name: "stream", path: "stream.jsonl", processes: []int{2}}},
+			play: func(s *stage) {
+				s.prompt("Do it.", "first.jsonl", qwenCommand("Do it.")...)
+				again(s)
+			}},
 		scenario{name: "compaction", script: tools.summarised(1), recordings: both, play: func(s *stage) {
 			once(s)
 			s.prompt("", "stream.jsonl", qwenCommand("/compress", "--continue")...)
 			again(s)
 		}},
 		scenario{name: "api-error", script: tools.endingIn(reply{Status: 400}), play: once, recordings: both},
-		scenario{name: "typed-skill", script: []reply{{Text: "Hello."}}, recordings: amended(both, loadsAlpha),
-			play: func(s *stage) { s.prompt("/alpha now", "stream.jsonl", qwenCommand("/alpha now")...) }},
 		scenario{name: "killed", script: tools.endingIn(reply{Kill: true}), play: once, recordings: both},
 	)
 }

@@ -100,15 +100,3 @@ func (b toolbox) summarised(requests int) []reply {
 	summary := reply{Role: bySummariser, Text: "<state_snapshot>So far, so good.</state_snapshot>"}
 	return slices.Insert(b.twoTurns(), 2, slices.Repeat([]reply{summary}, requests)...)
 }
-
-// amended returns the recordings with one correction to the truth of each.
-func amended(recordings []recording, amend func(*truth)) []recording {
-	recordings = slices.Clone(recordings)
-	for i := range recordings {
-		recordings[i].amend = amend
-	}
-	return recordings
-}
-
-// loadsAlpha is the correction for a skill that the human named as a command.
-func loadsAlpha(want *truth) { want.skills = []string{"alpha"} }

@@ -1,6 +1,10 @@
 package formats
 
-import "github.com/rescore/rescore/transcripts"
+import (
+	"strings"
+
+	"github.com/rescore/rescore/transcripts"
+)
 
 // spendingFacts are incomplete where a request's usage was not recorded.
 const spendingFacts = transcripts.FactTokens | transcripts.FactCost
@@ -9,6 +13,7 @@ const spendingFacts = transcripts.FactTokens | transcripts.FactCost
 const (
 	unmeteredRequests = "Some calls to the model were recorded with no tokens, so the total is too low."
 	unmeteredSummary  = "The conversation was compacted, and the tokens used for the summary were not recorded."
+	unendedProcess    = "A process of this run stops before its result."
 	unshownSubagent   = "The recording does not show what its subagents did."
 )
 
@@ -21,4 +26,13 @@ func delegations(run *transcripts.Run) int {
 		}
 	}
 	return n
+}
+
+// doubtExitCode marks a command whose result is what Gemini CLI or Qwen Code showed the human. That is only what the
+// command printed, and gives the exit code only where it printed nothing.
+func doubtExitCode(call *transcripts.Call) {
+	if call.Kind == transcripts.KindShell && call.Answered && !call.Failed {
+		call.Failed = strings.HasPrefix(call.Output.Raw(), `"Command exited with code: `)
+		call.OutcomeUnknown = !call.Failed
+	}
 }

@@ -5,7 +5,7 @@ import (
 
 	"github.com/rescore/rescore/transcripts"
 	"github.com/rescore/rescore/transcripts/internal/assemble"
-	"github.com/rescore/rescore/transcripts/internal/tape"
+	"github.com/rescore/rescore/transcripts/internal/jsonindex"
 )
 
 // geminiStream reads what `gemini -o stream-json` prints. Each process opens with an init event and ends with a result,
@@ -24,7 +24,7 @@ type geminiStream struct {
 	calls, countedCalls int
 }
 
-func isGeminiStream(v tape.Value) bool {
+func isGeminiStream(v jsonindex.Value) bool {
 	switch v.Get("type").Text() {
 	case "init":
 		return v.Has("session_id", "model")
@@ -38,11 +38,11 @@ func newGeminiStream(in *Input) logReader {
 	return &geminiStream{logDraft: newLogDraft(in, "gemini-stream")}
 }
 
-func (g *geminiStream) opensAnother(v tape.Value) bool {
+func (g *geminiStream) opensAnother(v jsonindex.Value) bool {
 	return g.session != "" && v.Get("type").Text() == "init" && v.Get("session_id").Text() != g.session
 }
 
-func (g *geminiStream) add(event tape.Value) {
+func (g *geminiStream) add(event jsonindex.Value) {
 	g.Time = millis(event.Get("timestamp"))
 	kind := event.Get("type").Text()
 	spoken := kind == "message" && event.Get("role").Text() == "assistant"
@@ -63,7 +63,7 @@ func (g *geminiStream) add(event tape.Value) {
 		g.pieces = append(g.pieces, event.Get("content").Text())
 	case kind == "init":
 		if g.open {
-			g.Run.AddGap(transcripts.AllFacts, "A process of this run stops before its result.")
+			g.Run.AddGap(transcripts.AllFacts, unendedProcess)
 		}
 		g.session, g.open = event.Get("session_id").Text(), true
 		g.setModel(event.Get("model"))
@@ -96,7 +96,7 @@ func (g *geminiStream) flush() {
 	}
 }
 
-func (g *geminiStream) result(event tape.Value) {
+func (g *geminiStream) result(event jsonindex.Value) {
 	g.Run.Failed, g.open, g.replying = known(event.Get("status").Text() != "success"), false, false
 	stats := event.Get("stats")
 	g.countedCalls += count(stats.Get("tool_calls"))
@@ -113,12 +113,16 @@ func (g *geminiStream) result(event tape.Value) {
 	}
 }
 
-// geminiStreamTokens reads counts in which only the total includes the model's thoughts.
-func geminiStreamTokens(stats tape.Value) tokens {
+func geminiStreamTokens(stats jsonindex.Value) tokens {
+	return tokensWithin(stats.Get("input_tokens"), stats.Get("cached"), stats.Get("output_tokens"), stats.Get("total_tokens"))
+}
+
+// tokensWithin reads counts whose output may leave out the model's thoughts, which the total always includes.
+func tokensWithin(input, cached, output, total jsonindex.Value) tokens {
 	var spent tokens
-	spent.input, spent.recorded = stats.Get("input_tokens").Count()
-	spent.cached, spent.hasCached = stats.Get("cached").Count()
-	spent.output = max(count(stats.Get("output_tokens")), count(stats.Get("total_tokens"))-spent.input)
+	spent.input, spent.recorded = input.Count()
+	spent.cached, spent.hasCached = cached.Count()
+	spent.output = max(count(output), count(total)-spent.input)
 	return spent
 }
 
@@ -136,21 +140,17 @@ func (g *geminiStream) finish() *transcripts.Run {
 		run.AddGap(transcripts.SubagentFacts&^spendingFacts, unshownSubagent)
 	}
 	for i := range run.Calls.Value {
-		// The stream has only what a command printed. It gives the exit code where that was nothing.
-		if call := &run.Calls.Value[i]; call.Kind == transcripts.KindShell && call.Answered && !call.Failed {
-			call.Failed = strings.HasPrefix(call.Output.Raw(), `"Command exited with code: `)
-			call.OutcomeUnknown = !call.Failed
-		}
+		doubtExitCode(&run.Calls.Value[i])
 	}
 	return run
 }
 
 // isGeminiJSON recognises what `gemini -o json` prints: the answer and totals, or an error alone.
-func isGeminiJSON(v tape.Value) bool {
+func isGeminiJSON(v jsonindex.Value) bool {
 	return v.Get("stats").Has("models", "tools") || v.Has("session_id") && !v.Has("type") && v.Get("error").Has("type", "message", "code")
 }
 
-func readGeminiJSON(d *draft, v tape.Value) *transcripts.Run {
+func readGeminiJSON(d *draft, v jsonindex.Value) *transcripts.Run {
 	d.Say(v.Get("response").Text())
 	d.Run.Failed = known(v.Get("error").IsSet())
 	var spent ledger

@@ -11,5 +11,7 @@ func otherAgentFormats() []format {
 		{name: "copilot-stream", matches: isCopilotStream, log: newCopilotStream},
 		{name: "opencode-export", matches: isOpenCodeExport, log: newOpenCodeExport, detail: fullLog},
 		{name: "opencode-stream", matches: isOpenCodeStream, log: newOpenCodeStream},
+		{name: "qwen-session", matches: isQwenSession, log: newQwenSession, detail: fullLog},
+		{name: "qwen-stream", matches: isQwenStream, log: newQwenStream},
 	}
 }

@@ -1,0 +1,170 @@
+package formats
+
+import (
+	"path/filepath"
+	"regexp"
+	"strings"
+
+	"github.com/rescore/rescore/transcripts"
+	"github.com/rescore/rescore/transcripts/internal/assemble"
+	"github.com/rescore/rescore/transcripts/internal/jsonindex"
+)
+
+// qwenSession reads Qwen Code's chats, which wrap Gemini's messages in lines like Claude Code's. Telemetry among them
+// records every request and call, and is the only record of those that subagents make.
+type qwenSession struct {
+	logDraft
+	session string
+	clock   clock
+	// reported adds up the requests in the telemetry, and shown those of the main agent's messages.
+	reported, shown        ledger
+	reportedSteps, answers int
+	// branches maps a line to the mark of the prompt that followed it, which is where a rewind to that line leads.
+	branches map[string]int
+	// working is set while the model owes a response.
+	working bool
+}
+
+func isQwenSession(v jsonindex.Value) bool {
+	return v.Has("sessionId", "parentUuid") && (v.Get("message").Has("parts") || v.Has("systemPayload"))
+}
+
+func newQwenSession(in *Input) logReader {
+	return &qwenSession{logDraft: newLogDraft(in, "qwen-session"), branches: map[string]int{}}
+}
+
+func (q *qwenSession) opensAnother(v jsonindex.Value) bool {
+	return q.Len() > 0 && isQwenSession(v) && !v.Get("parentUuid").IsSet() && v.Get("sessionId").Text() != q.session
+}
+
+// qwenParentIsRead reports whether the session of a log in subagents/SESSION is read. Its telemetry covers that log.
+func (k *Kin) qwenParentIsRead(path, session string) bool {
+	return k != nil && k.anyIsRead([]string{filepath.Join(path, "..", "..", "..", "chats", session+".jsonl")})
+}
+
+func (q *qwenSession) add(line jsonindex.Value) {
+	if q.session == "" {
+		q.Run.Dir = line.Get("cwd").Text()
+		q.belongsElsewhere = line.Get("isSidechain").IsTrue() && q.in.Kin.qwenParentIsRead(q.in.Path, line.Get("sessionId").Text())
+	}
+	q.session, q.Time = line.Get("sessionId").Text(), millis(line.Get("timestamp"))
+	switch kind, subtype := line.Get("type").Text(), line.Get("subtype").Text(); {
+	case kind == "user" && (subtype == "" || subtype == "mid_turn_user_message"):
+		q.user(line)
+	case kind == "user": // A notice or a timer woke the model.
+		q.clock.wait(q.Time)
+	case kind == "assistant":
+		q.assistant(line)
+	case kind == "tool_result":
+		q.toolResults(line)
+	case subtype == "ui_telemetry":
+		q.telemetry(line.At("systemPayload", "uiEvent"))
+	case subtype == "rewind":
+		if mark, ok := q.branches[line.Get("parentUuid").Text()]; ok {
+			q.Rewind(mark)
+			q.working = false
+		}
+	}
+}
+
+// qwenCommand matches the end of a prompt that Qwen Code made from a skill or a custom command. It does not say which.
+var qwenCommand = regexp.MustCompile(`\n\n/[\w:-]+ [^\n]*$`)
+
+func (q *qwenSession) user(line jsonindex.Value) {
+	text := geminiTyped(line.At("message", "parts"))
+	if text == "" {
+		return
+	}
+	if strings.Contains(text, "\n\n/") && qwenCommand.MatchString(text) {
+		q.Run.AddGap(transcripts.FactSkills, "A prompt ends in a slash command, and the log does not say whether that loaded a skill.")
+	}
+	q.branches[line.Get("parentUuid").Text()] = q.Len()
+	q.Human(text)
+	q.clock.prompt(q.Time)
+	q.working = true
+}
+
+func (q *qwenSession) assistant(line jsonindex.Value) {
+	parts, usage := line.At("message", "parts"), line.Get("usageMetadata")
+	q.setModel(line.Get("model"))
+	q.Say(textOf(parts, ""))
+	q.Run.Failed, q.working = known(false), false
+	for part := range parts.Items() {
+		if call := part.Get("functionCall"); call.IsSet() {
+			q.Call(call.Get("id").Text(), call.Get("name").Text(), call.Get("args"))
+			q.working = true
+		}
+	}
+	q.answers++
+	q.shown.add(line.Get("model").Text(), tokensWithin(usage.Get("promptTokenCount"), usage.Get("cachedContentTokenCount"),
+		usage.Get("candidatesTokenCount"), usage.Get("totalTokenCount")))
+	q.clock.work(q.Time)
+}
+
+func (q *qwenSession) toolResults(line jsonindex.Value) {
+	status := line.At("toolCallResult", "status").Text()
+	for part := range line.At("message", "parts").Items() {
+		response := part.Get("functionResponse")
+		if !response.IsSet() {
+			continue
+		}
+		result := geminiResult(response.Get("name").Text(), part)
+		result.Failed = result.Failed || status == "error" || status == "cancelled"
+		if q.Result(response.Get("id").Text(), result) == transcripts.KindAsk {
+			q.clock.wait(q.Time)
+		} else {
+			q.clock.work(q.Time)
+		}
+	}
+	q.working = status != "cancelled"
+}
+
+func (q *qwenSession) telemetry(event jsonindex.Value) {
+	// A subagent's prompts have ids such as SESSION#NAME#0. Those named "managed-" keep Qwen Code's own memory.
+	prompt := event.Get("prompt_id").Text()
+	delegated, chore := strings.Contains(prompt, "#"), strings.Contains(prompt, "#managed-")
+	switch event.Get("event.name").Text() {
+	case "qwen-code.api_response":
+		q.reported.add(event.Get("model").Text(), tokensWithin(event.Get("input_token_count"), event.Get("cached_content_token_count"),
+			event.Get("output_token_count"), event.Get("total_token_count")))
+		if delegated && !chore {
+			q.reportedSteps++
+		}
+	case "qwen-code.api_error":
+		if !delegated && q.working && !strings.HasPrefix(prompt, "compress-") {
+			q.Run.Failed = known(true)
+		}
+	case "qwen-code.tool_call":
+		if delegated && !chore {
+			q.Subagent = true
+			q.Call("", event.Get("function_name").Text(), event.Get("function_args"))
+			q.Settle(assemble.Result{Output: outputOf(event.Get("error")), Failed: !event.Get("success").IsTrue()})
+			q.Subagent = false
+		}
+	}
+}
+
+func (q *qwenSession) finish() *transcripts.Run {
+	if q.silent() {
+		return nil
+	}
+	if q.working && !q.Run.Failed.Value {
+		q.stopsMidTurn()
+	}
+	if q.reported.sum().total() >= q.shown.sum().total() {
+		q.reported.setTokens(&q.Run)
+	} else {
+		q.shown.setTokens(&q.Run)
+	}
+	q.Run.Seconds, q.Run.Steps = q.clock.seconds(), known(q.answers+q.reportedSteps)
+	run := q.Finish()
+	if delegations(run) > q.reportedSteps {
+		run.AddGap(transcripts.SubagentFacts, unshownSubagent)
+	}
+	for i := range run.Calls.Value {
+		if call := &run.Calls.Value[i]; call.Subagent {
+			doubtExitCode(call)
+		}
+	}
+	return run
+}
