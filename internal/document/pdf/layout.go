@@ -2,6 +2,7 @@ package pdf
 
 import (
 	"maps"
+	"math"
 	"slices"
 	"strings"
 	"unicode"
@@ -10,10 +11,27 @@ import (
 	"github.com/rescore/rescore/internal/document/markdown"
 )
 
-// line is a line of text on a page, measured in points.
+// line is a line of text on a page, measured in points. The size is 0 for what was filled in.
 type line struct {
 	text    string
 	size, y float64
+}
+
+// appendLine adds a line, or joins it to the last if PDFium only broke there because of a raised or lowered character.
+func appendLine(lines []line, l line) []line {
+	const longestJoined = 4 << 10
+	if len(lines) == 0 {
+		return append(lines, l)
+	}
+	last := &lines[len(lines)-1]
+	if size := max(last.size, l.size); math.Abs(last.y-l.y) > size/2 || len(last.text) > longestJoined {
+		return append(lines, l)
+	}
+	if len(l.text) > len(last.text) {
+		last.size, last.y = l.size, l.y
+	}
+	last.text += " " + l.text
+	return lines
 }
 
 // layOut groups lines into paragraphs by their spacing. A short one in larger type than most of the text is a heading.
@@ -61,10 +79,10 @@ func largeSizes(pages [][]line) []float64 {
 	}
 	sizes, body := slices.Sorted(maps.Keys(use)), 0.0
 	for _, size := range sizes {
-		if use[size] > use[body] {
+		if size > 0 && (body == 0 || use[size] > use[body]) {
 			body = size
 		}
 	}
 	slices.Reverse(sizes)
-	return slices.DeleteFunc(sizes, func(size float64) bool { return size < clearly*body })
+	return slices.DeleteFunc(sizes, func(size float64) bool { return size == 0 || size < clearly*body })
 }

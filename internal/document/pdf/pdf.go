@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"unicode"
 
 	"github.com/klippa-app/go-pdfium"
 	"github.com/klippa-app/go-pdfium/enums"
@@ -39,7 +40,7 @@ func Read(data []byte) (*markdown.Writer, error) {
 			return nil, err
 		}
 	}
-	defer f.engine.Close()
+	defer f.close()
 	return f.markdown()
 }
 
@@ -47,6 +48,7 @@ func Read(data []byte) (*markdown.Writer, error) {
 type file struct {
 	engine     pdfium.Pdfium
 	document   references.FPDF_DOCUMENT
+	form       references.FPDF_FORMHANDLE // made when the first field is met
 	pages      int
 	characters int // read so far
 }
@@ -62,6 +64,13 @@ func open(data []byte, compile bool) (*file, error) {
 		return nil, err
 	}
 	return f, nil
+}
+
+func (f *file) close() {
+	if f.form != "" { // the library keeps forms in a table of its own, which outlives the instance
+		_, _ = f.engine.FPDFDOC_ExitFormFillEnvironment(&requests.FPDFDOC_ExitFormFillEnvironment{FormHandle: f.form})
+	}
+	f.engine.Close()
 }
 
 func (f *file) load(data []byte) error {
@@ -97,6 +106,11 @@ func (f *file) markdown() (*markdown.Writer, error) {
 		if len(pages[i]) == 0 && f.isPicture(page, objects.Count) {
 			return nil, unreadable.Because("page %d is a picture with no text, as in a scan", i+1)
 		}
+		filled, err := f.filledIn(page)
+		if err != nil {
+			return nil, gaveUp(i, err)
+		}
+		pages[i] = append(pages[i], filled...)
 		hasText, hasDrawings = hasText || len(pages[i]) > 0, hasDrawings || objects.Count > 0
 	}
 	if !hasText && hasDrawings {
@@ -147,19 +161,19 @@ func (f *file) lines(page requests.Page) ([]line, error) {
 	}
 	var all []line
 	for _, span := range splitLines(characters) {
-		l := line{size: math.MaxFloat64}
+		var l line
 		if l.text, err = clean(characters[span.first : span.last+1]); err != nil {
 			return nil, err
 		}
-		// The smaller end gives the size, so that one large letter or figure does not make a heading of a line.
-		for _, index := range []int{span.last, span.first} {
-			size, y, err := f.measure(text, index)
-			if err != nil {
-				return nil, err
-			}
-			l.size, l.y = min(l.size, size), y
+		// The middle is measured, since a line may begin with a bullet or end with the mark of a footnote.
+		middle := (span.first + span.last) / 2
+		for unicode.IsSpace(characters[middle]) {
+			middle++
 		}
-		all = append(all, l)
+		if l.size, l.y, err = f.measure(text, middle); err != nil {
+			return nil, err
+		}
+		all = appendLine(all, l)
 	}
 	_, err = f.engine.FPDFText_ClosePage(&requests.FPDFText_ClosePage{TextPage: text})
 	return all, err
@@ -171,8 +185,8 @@ func (f *file) decode(text references.FPDF_TEXTPAGE) ([]rune, error) {
 	if err != nil {
 		return nil, err
 	}
-	if f.characters += count.Count; f.characters > maxCharacters {
-		return nil, unreadable.Because("it passes the limit of %d characters", maxCharacters)
+	if err := f.count(count.Count); err != nil {
+		return nil, err
 	}
 	characters := make([]rune, max(count.Count, 0))
 	for i := range characters {
@@ -189,6 +203,13 @@ func (f *file) decode(text references.FPDF_TEXTPAGE) ([]rune, error) {
 		}
 	}
 	return characters, nil
+}
+
+func (f *file) count(characters int) error {
+	if f.characters += characters; f.characters > maxCharacters {
+		return unreadable.Because("it passes the limit of %d characters", maxCharacters)
+	}
+	return nil
 }
 
 // measure returns the size of a character to the nearest half point, and the height of its baseline on the page.

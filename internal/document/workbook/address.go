@@ -55,6 +55,22 @@ func cutSheet(reference string) (sheet, rest string) {
 type area struct {
 	sheet       *Sheet
 	first, last Address
+	clipped     bool // it stands for whole columns or rows
+}
+
+// addresses yields the area's cells row by row. The zero area has none.
+func (a area) addresses(yield func(Address) bool) {
+	for row := max(a.first.Row, 1); row <= a.last.Row; row++ {
+		for column := a.first.Column; column <= a.last.Column; column++ {
+			if !yield(Address{row, column}) {
+				return
+			}
+		}
+	}
+}
+
+func (a area) contains(at Address) bool {
+	return a.first.Row <= at.Row && at.Row <= a.last.Row && a.first.Column <= at.Column && at.Column <= a.last.Column
 }
 
 func (a area) size() int {
@@ -65,7 +81,8 @@ func (a area) size() int {
 func parseArea(sheet *Sheet, text string) (area, bool) {
 	from, to, isRange := strings.Cut(strings.ReplaceAll(text, "$", ""), ":")
 	lastColumn, _ := excelize.ColumnNumberToName(max(sheet.extent.Column, 1))
-	switch _, isCell := parseAddress(from); {
+	_, isCell := parseAddress(from)
+	switch {
 	case !isRange:
 		to = from
 	case isCell:
@@ -76,7 +93,7 @@ func parseArea(sheet *Sheet, text string) (area, bool) {
 	}
 	a, okFrom := parseAddress(from)
 	b, okTo := parseAddress(to)
-	return area{sheet, Address{min(a.Row, b.Row), min(a.Column, b.Column)}, Address{max(a.Row, b.Row), max(a.Column, b.Column)}}, okFrom && okTo
+	return area{sheet, Address{min(a.Row, b.Row), min(a.Column, b.Column)}, Address{max(a.Row, b.Row), max(a.Column, b.Column)}, !isCell}, okFrom && okTo
 }
 
 // formulaPieces matches quoted text, what is in square brackets, whole columns or rows, and words with what follows.

@@ -2,32 +2,29 @@ package workbook
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
-	"slices"
 	"strings"
+
+	"github.com/rescore/rescore/internal/document/formula"
 )
 
-const (
-	// maxReads bounds the cells that all the formulas of a workbook read, counting each time that one is read.
-	maxReads = 10_000_000
-	// maxChain bounds how many formulas may wait for each other at once.
-	maxChain = 50_000
-)
+// maxChain bounds how many formulas may wait for each other at once.
+const maxChain = 10_000
 
 // calculator settles the value of every formula, each after those that it reads.
 //
 // A spreadsheet program saves the result beside each formula, and that is kept. Libraries leave it empty or 0, and
-// then excelize calculates it. What excelize would get silently wrong is refused first, in formula.go.
+// then it is calculated.
 type calculator struct {
+	formula.Calculator
 	book  *Workbook
 	names map[scopedName]string
 	// saved is set if the workbook has results, so that a 0 among them may be a real one.
 	saved       bool
 	hasVolatile bool
 	states      map[*Cell]state
-	reads       int
 	chain       int
-	engine      *engine // made when it is first needed
 }
 
 // scopedName is a defined name in upper case. Its sheet is nil if it holds everywhere.
@@ -46,6 +43,7 @@ const (
 
 func calculate(book *Workbook) {
 	c := &calculator{book: book, names: map[scopedName]string{}, states: map[*Cell]state{}}
+	c.From1904 = book.from1904
 	for _, name := range book.names {
 		key := scopedName{name: strings.ToUpper(name.name)}
 		if 0 <= name.scope && name.scope < len(book.Sheets) {
@@ -53,11 +51,9 @@ func calculate(book *Workbook) {
 		}
 		c.names[key] = name.refersTo
 	}
-	volatile := strings.Fields(volatileFunctions)
 	c.eachFormula(func(_ *Sheet, _ Address, cell *Cell) {
 		c.saved = c.saved || c.hasResult(cell)
-		text := strings.ToUpper(cell.Formula)
-		c.hasVolatile = c.hasVolatile || slices.ContainsFunc(volatile, func(name string) bool { return strings.Contains(text, name+"(") })
+		c.hasVolatile = c.hasVolatile || formula.MayBeVolatile(cell.Formula)
 	})
 	c.eachFormula(c.settle)
 }
@@ -77,115 +73,105 @@ func (c *calculator) hasResult(cell *Cell) bool {
 	return !c.book.stale && (cell.Error != "" || cell.stored != nil && cell.stored != 0.0 && cell.stored != "")
 }
 
-// inputs sums up the cells that a formula reads.
-type inputs struct {
-	changing, unknown string // the name of one such cell
-	failure           string // the first error among them
-	hasWords          bool   // one is text that cannot be taken for a number
-	obstacle          string
-}
-
 func (c *calculator) settle(sheet *Sheet, at Address, cell *Cell) {
-	keep := c.hasResult(cell) || c.saved && cell.stored != nil
-	if c.states[cell] != 0 || keep && !c.hasVolatile && cell.stored != 0.0 {
+	hasResult := c.hasResult(cell)
+	if c.states[cell] != 0 || hasResult && !c.hasVolatile {
 		return
 	}
-	c.states[cell] = waiting
-	f := c.parse(sheet, cell.Formula)
-	in := c.settleInputs(f)
-	c.states[cell] = settled
-
-	why := ""
-	switch {
-	case f.volatile != "":
-		c.states[cell], why = changing, "uses "+f.volatile+", whose value changes"
-	case in.changing != "":
-		c.states[cell], why = changing, "depends on "+in.changing+", whose value changes"
-	case keep && cell.stored != 0.0:
-	default:
-		if why = c.evaluate(sheet, at, cell, f, in); why == "" || keep {
-			return
+	c.states[cell], c.chain = waiting, c.chain+1
+	end, why := settled, ""
+	f := formula.Parse(cell.Formula)
+	if cause := c.whyChanging(sheet, f); cause != "" {
+		end, why = changing, cause+", whose value changes"
+	} else if !hasResult {
+		if err := c.evaluate(sheet, at, cell, f); err != nil && (!c.saved || cell.stored == nil) {
+			why = "was saved without a value, and cannot be calculated: it " + err.Error()
 		}
-		why = "was saved without a value, and cannot be calculated: it " + why
 	}
-	if why != "" {
+	if c.states[cell], c.chain = end, c.chain-1; why != "" {
 		cell.stored, cell.Error, cell.Unknown = nil, "", fmt.Sprintf("the formula in %s!%s %s", sheet.Name, at, why)
 	}
 }
 
-func (c *calculator) settleInputs(f *formula) (in inputs) {
-	c.chain++
-	defer func() { c.chain-- }()
-	for _, cells := range f.reads {
-		if c.reads += cells.size(); c.reads > maxReads || c.chain > maxChain {
-			in.obstacle = "is past the limit on the cells that formulas read"
-			return in
+// whyChanging names the volatile function that a formula uses, or the changing cell that it reads, or returns "".
+func (c *calculator) whyChanging(sheet *Sheet, f *formula.Formula) string {
+	if f.Volatile != "" {
+		return "uses " + f.Volatile
+	} else if !c.hasVolatile {
+		return ""
+	}
+	for _, reference := range f.References {
+		cells, err := c.resolve(sheet, reference)
+		if errors.Is(err, formula.ErrLimit) {
+			return "may depend on a function such as TODAY"
 		}
-		for row := cells.first.Row; row <= min(cells.last.Row, cells.sheet.extent.Row); row++ {
-			for column := cells.first.Column; column <= min(cells.last.Column, cells.sheet.extent.Column); column++ {
-				c.settleInput(cells.sheet, Address{row, column}, &in)
+		for at := range cells.addresses {
+			if cell := c.settled(cells.sheet, at); cell != nil && c.states[cell] == changing {
+				return fmt.Sprintf("depends on %s!%s", cells.sheet.Name, at)
 			}
 		}
 	}
-	return in
-}
-
-func (c *calculator) settleInput(sheet *Sheet, at Address, in *inputs) {
-	cell := sheet.cells[at]
-	if cell == nil {
-		return
-	}
-	if cell.Formula != "" {
-		c.settle(sheet, at, cell)
-		switch state := c.states[cell]; {
-		case state == waiting:
-			in.obstacle = "is part of a circular reference"
-		case state == changing && in.changing == "":
-			in.changing = sheet.Name + "!" + at.String()
-		case cell.Unknown != "" && in.unknown == "":
-			in.unknown = sheet.Name + "!" + at.String()
-		}
-	}
-	in.failure = cmp.Or(in.failure, cell.Error)
-	if text, isText := cell.stored.(string); isText && !in.hasWords {
-		in.hasWords = !strings.ContainsAny(text, "0123456789")
-	}
-}
-
-// evaluate gives a cell its value or its error, or else says why it cannot.
-func (c *calculator) evaluate(sheet *Sheet, at Address, cell *Cell, f *formula, in inputs) (obstacle string) {
-	if f.brokenReference {
-		in.failure = "#REF!"
-	}
-	switch {
-	case f.obstacle != "" || in.obstacle != "":
-		return cmp.Or(f.obstacle, in.obstacle)
-	case cell.isArray:
-		return "is an array formula"
-	case in.unknown != "":
-		return "depends on " + in.unknown
-	case in.failure != "" && f.isStrict():
-		cell.stored, cell.Error = nil, in.failure
-		return ""
-	case in.failure != "":
-		return "reads a cell that has the error " + in.failure
-	}
-	if c.engine == nil {
-		c.engine = newEngine(c)
-	}
-	for _, name := range f.functions {
-		if !c.engine.knows(name) {
-			return "uses " + name
-		}
-	}
-	value, failure, err := c.engine.evaluate(sheet, at)
-	switch {
-	case err == nil:
-		cell.stored, cell.Error = value, failure
-	case in.hasWords && len(f.functions) == 0 && !strings.ContainsAny(cell.Formula[1:], "&<=>"):
-		cell.stored, cell.Error = nil, "#VALUE!" // arithmetic on words
-	default:
-		return "is beyond the calculator"
-	}
 	return ""
+}
+
+func (c *calculator) evaluate(sheet *Sheet, at Address, cell *Cell, f *formula.Formula) error {
+	read := func(reference string) (*formula.Grid, error) { return c.read(sheet, reference) }
+	value, err := c.Evaluate(f, formula.Place{Row: at.Row, Column: at.Column, IsArray: cell.isArray, Read: read})
+	if failure, failed := value.(formula.Error); failed && err == nil {
+		cell.stored, cell.Error = nil, string(failure)
+	} else if err == nil {
+		cell.stored, cell.Error = value, ""
+	}
+	return err
+}
+
+// settled returns a cell once its formula, if it has one, has been dealt with. It is nil for a blank.
+func (c *calculator) settled(sheet *Sheet, at Address) *Cell {
+	cell := sheet.cells[at]
+	if cell != nil && cell.Formula != "" {
+		c.settle(sheet, at, cell)
+	}
+	return cell
+}
+
+func (c *calculator) read(sheet *Sheet, reference string) (*formula.Grid, error) {
+	cells, err := c.resolve(sheet, reference)
+	if err != nil {
+		return nil, err
+	}
+	grid := &formula.Grid{Columns: cells.last.Column - cells.first.Column + 1, Values: make([]formula.Value, 0, cells.size()), Clipped: cells.clipped}
+	for at := range cells.addresses {
+		var value formula.Value
+		switch cell := c.settled(cells.sheet, at); {
+		case cell == nil:
+		case cell.Formula != "" && c.states[cell] == waiting:
+			return nil, errors.New("is part of a circular reference")
+		case cell.Unknown != "":
+			return nil, fmt.Errorf("depends on %s!%s", cells.sheet.Name, at)
+		case cell.Error != "":
+			value = formula.Error(cell.Error)
+		default:
+			value = cell.stored
+		}
+		grid.Values = append(grid.Values, value)
+	}
+	return grid, nil
+}
+
+// resolve finds the cells that a reference or a defined name stands for, and pays for reading them.
+func (c *calculator) resolve(sheet *Sheet, reference string) (area, error) {
+	name := strings.ToUpper(reference)
+	sheetName, rest := cutSheet(cmp.Or(c.names[scopedName{sheet, name}], c.names[scopedName{nil, name}], reference))
+	if sheetName != "" {
+		sheet = c.book.Sheet(sheetName)
+	}
+	if sheet != nil {
+		if cells, ok := parseArea(sheet, rest); ok {
+			if c.Spend(cells.size()) != nil || c.chain > maxChain {
+				return area{}, formula.ErrLimit
+			}
+			return cells, nil
+		}
+	}
+	return area{}, fmt.Errorf("refers to %.60s, which is not a plain range of this workbook", reference)
 }

@@ -56,6 +56,13 @@ type reader struct {
 	sheet  *Sheet
 	at     Address
 	shared map[string]sharedFormula
+	arrays []arrayFormula // those that reach the current row
+}
+
+// arrayFormula is one whose result fills several cells, of which only the first has its text.
+type arrayFormula struct {
+	text  string
+	cells area
 }
 
 // sharedFormula is one that other cells of its sheet repeat, each moved by its distance.
@@ -66,7 +73,7 @@ type sharedFormula struct {
 
 func (r *reader) readSheet(tab *office.Node) *Sheet {
 	sheet := &Sheet{Name: tab.Attr("name"), Hidden: cmp.Or(tab.Attr("state"), "visible") != "visible", cells: map[Address]*Cell{}}
-	r.sheet, r.at, r.shared = sheet, Address{}, map[string]sharedFormula{}
+	r.sheet, r.at, r.shared, r.arrays = sheet, Address{}, map[string]sharedFormula{}, nil
 	part := r.main.Stream(tab.Relation("id"), "row", r.readRow)
 	slices.SortFunc(sheet.order, func(a, b Address) int { return cmp.Or(a.Row-b.Row, a.Column-b.Column) })
 	sheet.order = slices.Compact(sheet.order)
@@ -83,6 +90,7 @@ func (r *reader) readSheet(tab *office.Node) *Sheet {
 
 func (r *reader) readRow(row *office.Node) {
 	r.at = Address{Row: row.Int("r", r.at.Row+1)}
+	r.arrays = slices.DeleteFunc(r.arrays, func(a arrayFormula) bool { return a.cells.last.Row < r.at.Row })
 	for _, node := range row.All("c") {
 		r.at.Column++
 		at, ok := parseAddress(cmp.Or(node.Attr("r"), r.at.String()))
@@ -113,6 +121,13 @@ func (r *reader) readCell(node *office.Node) *Cell {
 	}
 	if formula := node.Child("f"); formula != nil {
 		cell.Formula, cell.isArray = r.formulaText(formula), formula.Attr("t") == "array"
+		const mostArrays = 100 // side by side
+		if cells, ok := parseArea(r.sheet, formula.Attr("ref")); ok && cell.isArray && cells.size() > 1 && len(r.arrays) < mostArrays {
+			r.arrays = append(r.arrays, arrayFormula{cell.Formula, cells})
+		}
+	} else if i := slices.IndexFunc(r.arrays, func(a arrayFormula) bool { return a.cells.contains(r.at) }); i >= 0 {
+		cell.Formula, cell.isArray = r.arrays[i].text, true
+		r.countFormula(cell.Formula)
 	}
 	value, kind := node.Child("v").Text(), node.Attr("t")
 	switch {
@@ -156,7 +171,6 @@ func parseNumber(text string) (float64, bool) {
 }
 
 func (r *reader) formulaText(node *office.Node) string {
-	const maxFormulaBytes = 16 << 20
 	text := strings.TrimPrefix(node.Text(), "=")
 	if node.Attr("t") == "shared" {
 		if text != "" {
@@ -165,13 +179,18 @@ func (r *reader) formulaText(node *office.Node) string {
 			text = shift(first.text, r.at.Row-first.at.Row, r.at.Column-first.at.Column)
 		}
 	}
-	if r.formulaBytes += len(text); r.formulaBytes > maxFormulaBytes {
-		r.main.Fail(unreadable.Because("its formulas are longer than the limit of %d MiB", maxFormulaBytes>>20))
-	}
-	if text == "" {
+	if r.countFormula(text); text == "" {
 		return ""
 	}
 	return "=" + text
+}
+
+// countFormula bounds the text of all formulas, since a few bytes can repeat a long one.
+func (r *reader) countFormula(text string) {
+	const maxFormulaBytes = 16 << 20
+	if r.formulaBytes += len(text); r.formulaBytes > maxFormulaBytes {
+		r.main.Fail(unreadable.Because("its formulas are longer than the limit of %d MiB", maxFormulaBytes>>20))
+	}
 }
 
 // richText joins the runs of a text, and leaves out its phonetic guide.

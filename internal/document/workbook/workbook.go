@@ -8,6 +8,8 @@ import (
 	"math"
 	"strconv"
 	"strings"
+
+	"github.com/rescore/rescore/internal/document/formula"
 )
 
 // MaxCells bounds the cells of a workbook that are not empty.
@@ -96,8 +98,9 @@ func (c *Cell) Value() any {
 	if date, isDate := isoDate(number, c.Format, c.from1904); isDate {
 		return date
 	}
-	// Excel keeps 15 digits, so that 0.1 + 0.2 is 0.3 whichever program saved it.
-	number, _ = strconv.ParseFloat(strconv.FormatFloat(number, 'g', 15, 64), 64)
+	if number != math.Trunc(number) {
+		number = formula.Round(number)
+	}
 	if number == math.Trunc(number) && math.Abs(number) < 1<<53 {
 		return int(number)
 	}
