@@ -8,7 +8,6 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"slices"
 	"strings"
 	"time"
 
@@ -90,23 +89,20 @@ func (p *probe) identity(canonical func(*lang.Program) string) string {
 	return digest(shortHash, parts...)
 }
 
-// filesDigest ignores line endings, so that a checkout on Windows finds the observations that were recorded elsewhere.
-func filesDigest(files map[string]string) string {
-	var parts []string
-	for _, name := range sortedNames(files) {
-		parts = append(parts, name, strings.ReplaceAll(files[name], "\r\n", "\n"))
-	}
-	return digest(longHash, parts...)
-}
-
 // Observe implements vocabulary.Observer.
 func (p *probe) Observe(m *lang.Machine) lang.Value { return m.Recall(&p.memo) }
 
 func (p *probe) lookUp(m *lang.Machine) lang.Value {
 	j := m.Root.(*scoring)
 	request := &ProbeRequest{Name: p.name, Run: j.Run.ID, Timeout: p.timeout}
-	var unseen []string
-	request.Files, unseen = runFiles(j.Run)
+	if why, incomplete := j.Run.Gap(transcripts.FactFiles); incomplete {
+		return &lang.Unknown{Why: fmt.Sprintf("the probe %s needs all of the run's files: %s", p.name, strings.TrimSuffix(why, "."))}
+	}
+	files, unseen, err := runFiles(j.Run)
+	if err != nil {
+		return &lang.Unknown{Why: err.Error()}
+	}
+	request.Files = files
 	maps.Copy(request.Files, p.copies)
 	for _, target := range sortedNames(p.write) {
 		value := asText(m, m.Run(p.write[target]))
@@ -148,51 +144,4 @@ func observed(m *lang.Machine, text string) {
 		m.Clue = m.Root.Clue()
 	}
 	m.Clue.Texts = []string{text}
-}
-
-// runFiles returns the run's files by their paths inside a probe's folder, and the paths of those whose text is unknown.
-func runFiles(run *transcripts.Run) (files map[string]string, unseen []string) {
-	files = map[string]string{}
-	base := strings.ReplaceAll(run.Dir, `\`, "/")
-	if base == "" {
-		base = commonFolder(run.Files.Value)
-	}
-	for _, file := range run.Files.Value {
-		if name := rebase(file.Path, base); !file.Text.Known {
-			unseen = append(unseen, name)
-		} else if name != "" {
-			files[name] = file.Text.Value
-		}
-	}
-	for _, name := range run.ShellFiles {
-		unseen = append(unseen, rebase(name, base))
-	}
-	return files, unseen
-}
-
-// rebase makes a recorded path relative to the agent's folder. One from elsewhere keeps its folders, but never escapes.
-func rebase(recorded, base string) string {
-	name := strings.ReplaceAll(recorded, `\`, "/")
-	if base != "" {
-		name = strings.TrimPrefix(name, strings.TrimSuffix(base, "/")+"/")
-	}
-	return strings.ReplaceAll(path.Clean("/" + name)[1:], ":", "")
-}
-
-// commonFolder stands in for a working folder that was not recorded: the deepest one that holds all absolute paths.
-func commonFolder(files []transcripts.File) string {
-	var common []string
-	for _, file := range files {
-		if !path.IsAbs(file.Path) {
-			continue
-		}
-		folders := strings.Split(path.Dir(file.Path), "/")
-		if common == nil {
-			common = folders
-		}
-		for len(common) > len(folders) || !slices.Equal(common, folders[:len(common)]) {
-			common = common[:min(len(common)-1, len(folders))]
-		}
-	}
-	return strings.Join(common, "/")
 }

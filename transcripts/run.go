@@ -36,7 +36,8 @@ type Run struct {
 	Skills Maybe[[]string]
 	// Files are in the order of their last change, or in name order where they come from an outputs folder.
 	Files Maybe[[]File]
-	// ShellFiles are paths outside Files that a shell command may have written. Their text is unknown.
+	// ShellFiles are paths outside Files that a shell command may have written. Their text is unknown. Where the
+	// recording does not show a name, there is a pattern for it, such as *.md.
 	ShellFiles []string
 	// Narrative is a transcript.md in which the agent tells what it did. It is nil where there is none.
 	Narrative *File

@@ -66,9 +66,17 @@ func globParam() lang.Param { return prepared("glob", compileGlob) }
 // withFile makes a function whose first argument is a pattern for a file.
 func withFile(call func(*lang.Machine, *artifact, []lang.Value) lang.Value) func(*lang.Machine, []lang.Value) lang.Value {
 	return func(m *lang.Machine, args []lang.Value) lang.Value {
-		found, otherwise := lastFile(m, args[0].(glob))
+		pattern := args[0].(glob)
+		found, otherwise := lastFile(m, pattern)
 		if found == nil {
 			return otherwise
+		}
+		// Another file that matches may have been written later, and would then be the last.
+		isRival := func(name string) bool {
+			return isPattern(string(pattern)) && !isPattern(name) && pattern.matchesPath(name)
+		}
+		if unsure := found.subject.mayBeWritten(isRival); unsure != nil {
+			return unsure
 		}
 		return call(m, found, args[1:])
 	}
@@ -90,8 +98,8 @@ func lastFile(m *lang.Machine, pattern glob) (found *artifact, otherwise lang.Va
 	if !s.Run.Files.Known {
 		return nil, s.allFiles()
 	}
-	if i := slices.IndexFunc(s.Run.ShellFiles, pattern.matchesPath); i >= 0 {
-		return nil, &lang.Unknown{Why: "a shell command may have written " + s.Run.ShellFiles[i] + ", and the recording does not show its text"}
+	if unsure := s.mayBeWritten(pattern.mayMatchPath); unsure != nil {
+		return nil, unsure
 	}
 	if why, incomplete := s.gap(transcripts.FactFiles); incomplete {
 		return nil, &lang.Unknown{Why: why}

@@ -101,6 +101,9 @@ func (s *Subject) allFiles() lang.Value {
 		if !s.Run.Files.Known {
 			return s.notKept("the files")
 		}
+		if unsure := s.mayBeWritten(func(string) bool { return !s.AsSeen }); unsure != nil {
+			return lang.Partial(s.artifactList(), unsure.Why)
+		}
 		return s.atLeast(transcripts.FactFiles, s.artifactList())
 	})
 }
