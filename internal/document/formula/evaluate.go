@@ -6,8 +6,6 @@ import (
 	"math"
 	"slices"
 	"strings"
-
-	"github.com/xuri/excelize/v2"
 )
 
 const (
@@ -27,9 +25,8 @@ type Calculator struct {
 	// From1904 is set for a workbook whose dates count from 1904.
 	From1904 bool
 
-	work    int
-	depth   int            // of the parts being evaluated, through all the formulas that wait for each other
-	library *excelize.File // made when it is first needed
+	work  int
+	depth int // of the parts being evaluated, through all the formulas that wait for each other
 }
 
 // Spend counts work, and returns ErrLimit past the limit.
@@ -170,20 +167,16 @@ func (e *evaluation) operate(operator string, a, b Value) Value {
 	switch {
 	case failedX != nil || failedY != nil:
 		return errValue
-	case operator == "+" && compare(x, -y) == 0, operator == "-" && compare(x, y) == 0:
-		return 0.0 // and not what rounding left over
 	case operator == "+":
-		return finite(x + y)
+		return add(x, y)
 	case operator == "-":
-		return finite(x - y)
+		return add(x, -y)
 	case operator == "*":
 		return finite(x * y)
 	case operator == "^":
 		return finite(math.Pow(x, y))
-	case y == 0:
-		return errDivision
 	}
-	return finite(x / y)
+	return divide(x, y)
 }
 
 func (e *evaluation) join(separator string, values []Value) Value {
@@ -231,14 +224,18 @@ func (e *evaluation) call(name string, args []*node) Value {
 		return float64(e.at.Column)
 	}
 	values := e.values(args)
-	for _, family := range [...]func(string, []Value) (Value, bool){e.inspect, e.total, e.conditionalTotal, e.lookUp, e.delegate} {
+	for _, family := range [...]func(string, []Value) (Value, bool){e.inspect, e.total, e.conditionalTotal, e.lookUp, e.statistic, e.apply} {
 		if e.err != nil {
 			break
 		} else if result, handled := family(name, values); handled {
 			return result
 		}
 	}
-	return e.refuse("uses %.40s in a way that is not supported", name)
+	return e.unsupported(name)
+}
+
+func (e *evaluation) unsupported(function string) Value {
+	return e.refuse("uses %.40s in a way that rescore does not calculate", function)
 }
 
 // choose evaluates IF. Its arguments are the condition and the two results.

@@ -1,8 +1,8 @@
 // Package formula calculates spreadsheet formulas. Start at Parse and Calculator.Evaluate.
 //
-// Operators, conditions, totals and lookups are worked out here, because excelize gets common cases of them silently
-// wrong: it takes a blank cell to differ from "", leaves errors out of a SUM, and reads one cell of the range in NPV.
-// The functions of plain values, such as ROUND, TEXT and PMT, go to excelize in library.go. All else is refused.
+// It covers the operators and the functions in common use, and refuses all else. It does not use excelize, which gets
+// ordinary cases silently wrong: in version 2.11 a blank cell differs from "", NPV reads one cell of its range,
+// ROUNDDOWN(1, 2) is 0.99 and ISEVEN(7) is true. The tests compare it with values that LibreOffice calculated.
 package formula
 
 import (

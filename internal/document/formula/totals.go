@@ -63,11 +63,7 @@ func (e *evaluation) total(name string, args []Value) (Value, bool) {
 	case "NPV":
 		rate, failedRate := e.number(e.single(args[0]))
 		flows, failedFlows := e.numbers(args[1:])
-		present := 0.0
-		for _, flow := range slices.Backward(flows) {
-			present = (present + flow) / (1 + rate)
-		}
-		return orFailure(finite(present), failedRate, failedFlows), true
+		return orFailure(finite(presentValue(rate, flows)), failedRate, failedFlows), true
 	case "SUM", "AVERAGE", "MIN", "MAX", "PRODUCT":
 		numbers, failure := e.numbers(args)
 		return orFailure(summarize(name, numbers), failure), true

@@ -6,21 +6,38 @@ import (
 	"strconv"
 	"strings"
 	"sync"
-
-	"github.com/xuri/excelize/v2"
 )
 
 // Address is the place of a cell. Both numbers count from 1.
 type Address struct{ Row, Column int }
 
-func (a Address) String() string {
-	name, _ := excelize.CoordinatesToCellName(a.Column, a.Row)
+// The size of a sheet in Excel.
+const lastRow, lastColumn = 1 << 20, 1 << 14
+
+func (a Address) String() string { return columnName(a.Column) + strconv.Itoa(a.Row) }
+
+func columnName(column int) (name string) {
+	for ; column > 0; column = (column - 1) / 26 {
+		name = string(rune('A'+(column-1)%26)) + name
+	}
 	return name
 }
 
+func parseColumn(name string) (column int, ok bool) {
+	for _, letter := range strings.ToUpper(name) {
+		if column = column*26 + int(letter-'A') + 1; letter < 'A' || letter > 'Z' || column > lastColumn {
+			return 0, false
+		}
+	}
+	return column, column > 0
+}
+
 func parseAddress(text string) (Address, bool) {
-	column, row, err := excelize.CellNameToCoordinates(text)
-	return Address{row, column}, err == nil
+	text = strings.ReplaceAll(text, "$", "")
+	letters := strings.TrimRight(text, "0123456789")
+	column, ok := parseColumn(letters)
+	row, _ := strconv.Atoi(text[len(letters):])
+	return Address{row, column}, ok && 1 <= row && row <= lastRow
 }
 
 // Reference names a cell, and perhaps its sheet.
@@ -80,14 +97,13 @@ func (a area) size() int {
 // parseArea reads A1, A1:B2, A:B or 1:2. Whole columns and rows end where the sheet's content does.
 func parseArea(sheet *Sheet, text string) (area, bool) {
 	from, to, isRange := strings.Cut(strings.ReplaceAll(text, "$", ""), ":")
-	lastColumn, _ := excelize.ColumnNumberToName(max(sheet.extent.Column, 1))
 	_, isCell := parseAddress(from)
 	switch {
 	case !isRange:
 		to = from
 	case isCell:
 	case strings.Trim(from, "0123456789") == "":
-		from, to = "A"+from, lastColumn+to
+		from, to = "A"+from, columnName(max(sheet.extent.Column, 1))+to
 	default:
 		from, to = from+"1", to+strconv.Itoa(max(sheet.extent.Row, 1))
 	}
@@ -118,8 +134,8 @@ func shift(formula string, rows, columns int) string {
 func shiftCorner(corner string, rows, columns int) string {
 	column := strings.TrimSuffix(strings.TrimRight(corner, "0123456789"), "$")
 	row := corner[len(column):]
-	if n, err := excelize.ColumnNameToNumber(column); err == nil {
-		if column, err = excelize.ColumnNumberToName(n + columns); err != nil {
+	if n, ok := parseColumn(column); ok {
+		if column = columnName(n + columns); column == "" {
 			return "#REF!"
 		}
 	}

@@ -43,8 +43,7 @@ func Read(data []byte) (*Workbook, error) {
 	return book, nil
 }
 
-// reader reads the sheets of one workbook. It does not use excelize, which fills in every cell up to the last one
-// named before any limit could be checked.
+// reader reads the sheets of one workbook, a row at a time, so that it can stop at a limit.
 type reader struct {
 	main         *office.Part
 	book         *Workbook

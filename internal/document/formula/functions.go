@@ -1,0 +1,96 @@
+package formula
+
+import (
+	"math"
+	"strings"
+)
+
+// function is a function of single values, such as ROUND or LEFT.
+type function struct {
+	// parameters has a letter for each: n for a number, d for a date and t for text. A capital may be left out.
+	parameters string
+	// call may return an int or any float64, and returns nil for arguments that it does not support.
+	call func(arguments) Value
+}
+
+// arguments are those of a function, each converted to the kind of its parameter.
+type arguments []Value
+
+func (a arguments) number(i int) float64 { return a.numberOr(i, 0) }
+
+func (a arguments) numberOr(i int, otherwise float64) float64 {
+	if i < len(a) {
+		return a[i].(float64)
+	}
+	return otherwise
+}
+
+// whole cuts off the fraction, as Excel does for a count or a position.
+func (a arguments) whole(i int, otherwise float64) int {
+	return int(max(math.MinInt32, min(a.numberOr(i, otherwise), math.MaxInt32)))
+}
+
+func (a arguments) text(i int) string { return a[i].(string) }
+
+func findFunction(name string) (function, bool) {
+	for _, family := range []map[string]function{numberFunctions, dateFunctions, textFunctions} {
+		if f, found := family[name]; found {
+			return f, true
+		}
+	}
+	return function{}, false
+}
+
+// apply has the functions of single values.
+func (e *evaluation) apply(name string, args []Value) (Value, bool) {
+	f, found := findFunction(name)
+	_, usesDates := dateFunctions[name]
+	if !found || usesDates && e.From1904 || len(args) > len(f.parameters) || len(args) < len(strings.TrimRight(f.parameters, "NDT")) {
+		return nil, false
+	}
+	return e.each(args, func(values []Value) Value {
+		converted, failure := e.convert(values, f.parameters)
+		if failure != nil {
+			return failure
+		}
+		switch result := f.call(converted).(type) {
+		case nil:
+			return e.unsupported(name)
+		case int:
+			return float64(result)
+		case float64:
+			return finite(result)
+		case string:
+			return e.join("", []Value{result})
+		default:
+			return result
+		}
+	}), true
+}
+
+func (e *evaluation) convert(values []Value, parameters string) (converted arguments, failure Value) {
+	const workPerCall = 20
+	if failure = firstError(values); failure != nil {
+		return nil, failure
+	}
+	work := workPerCall
+	for i, value := range values {
+		kind := parameters[i] | ('a' - 'A')
+		if kind == 't' {
+			text := textOf(value)
+			converted, work = append(converted, text), work+len(text)/4
+			continue
+		}
+		number, failure := e.number(value)
+		if failure != nil {
+			return nil, failure
+		} else if kind == 'd' && !isDay(number) {
+			return nil, e.refuse("takes %v for a date", number)
+		}
+		converted = append(converted, number)
+	}
+	if !e.afford(work) {
+		return nil, errValue
+	}
+	return converted, nil
+}
