@@ -21,26 +21,26 @@ func ScoreRun(suite *rules.Suite, recording *transcripts.Run, observations rules
 
 func scoreRun(suite *rules.Suite, recording *transcripts.Run, options *Options) *Run {
 	recording = suite.Priced(recording)
-	judgement, kept := suite.Score(recording, options.Observations), keptFacts(recording)
+	scored, kept := suite.Score(recording, options.Observations), keptFacts(recording)
 	run := &Run{
 		ID: kept.ID, Case: kept.Case, Arm: kept.Arm, Repeat: kept.Repeat, Iteration: kept.Iteration,
-		Hash: recording.Hash, FormerHash: recording.FormerHash, Status: judgement.Status,
+		Hash: recording.Hash, FormerHash: recording.FormerHash, Status: scored.Status,
 		Position: recording.Position, Index: recording.Index, Format: recording.Format, Model: kept.Model,
 		Damaged: recording.Damaged, Failed: recording.Failed.Pointer(), Partial: partialFacts(recording),
 		Tokens: recording.Tokens.Total.Pointer(), TokensWritten: recording.Tokens.Written.Pointer(), TokensByModel: usageByModel(kept),
 		Seconds: recording.Seconds.Pointer(), Cost: recording.Cost.Pointer(), Steps: recording.Steps.Pointer(), Work: digestWork(recording),
 		ShouldTrigger: recording.ShouldTrigger.Pointer(), Triggered: recording.Triggered.Pointer(), Skill: kept.Skill,
-		Score: recording.Score.Pointer(), Feedback: kept.Feedback.Pointer(), Resolved: judgement.Resolved,
+		Score: recording.Score.Pointer(), Feedback: kept.Feedback.Pointer(), Resolved: scored.Resolved,
 	}
-	run.setVerdicts(judgement.Verdicts, judgement.Rules, len(suite.Rules))
+	run.setVerdicts(scored.Verdicts, scored.Rules, len(suite.Rules))
 	if !options.Sparse {
 		run.pad(suite.Rules)
 	}
-	if judgement.Bug != "" {
-		run.bug, run.Damaged, run.Status = judgement.Bug, true, rules.Worst(run.Status, rules.Unknown)
+	if scored.Bug != "" {
+		run.bug, run.Damaged, run.Status = scored.Bug, true, rules.Worst(run.Status, rules.Unknown)
 	}
-	if judgement.CaseLabel != run.Case {
-		run.Case = strings.Clone(judgement.CaseLabel)
+	if scored.CaseLabel != run.Case {
+		run.Case = strings.Clone(scored.CaseLabel)
 	}
 	if kept.Skills.Known {
 		run.Skills = append([]string{}, kept.Skills.Value...)
@@ -55,7 +55,7 @@ func scoreRun(suite *rules.Suite, recording *transcripts.Run, options *Options) 
 	if run.Unlabelled() && prompt != "" {
 		run.PromptHash = hashPrompt(prompt)
 	}
-	if c := judgement.Case; c != nil {
+	if c := scored.Case; c != nil {
 		if c.ID != run.Case {
 			run.SuiteCase = c.ID
 		}

@@ -81,13 +81,13 @@ func (r *Results) settle() *Results {
 	return r
 }
 
-// WithRules returns a copy of the results that has other rules. For each run, judge returns the rules that it has
-// verdicts on, in ascending order, and those verdicts; it may also change the run's status. Other rules are skipped.
-func (r *Results) WithRules(list []rules.Rule, judge func(index int, run *Run) ([]int, []rules.Verdict)) *Results {
+// WithRules returns a copy of the results that has other rules. For each run, verdictsOf returns the indexes of
+// the rules that apply, in ascending order, and their verdicts. It may also change the run's status.
+func (r *Results) WithRules(list []rules.Rule, verdictsOf func(index int, run *Run) ([]int, []rules.Verdict)) *Results {
 	changed := *r
 	changed.Rules, changed.Runs = list, slices.Clone(r.Runs)
 	for i := range changed.Runs {
-		indexes, verdicts := judge(i, &changed.Runs[i])
+		indexes, verdicts := verdictsOf(i, &changed.Runs[i])
 		changed.Runs[i].setVerdicts(verdicts, indexes, len(list))
 	}
 	return changed.settle()

@@ -46,10 +46,10 @@ func addResultTables(d *doc.Document, results *engine.Results, opts CheckOptions
 			d.Paragraph(doc.Dim.Span("These pass rates are over different cases. rescore compare sets the arms side by side on those they share."))
 		}
 		if s.folded > 0 {
-			d.Paragraph(doc.Dim.Spanf("Of the rules that apply only to some cases, %d are summed up, none worse than those shown. --findings all shows every row.", s.folded))
+			d.Paragraph(doc.Dim.Spanf("%d rules that belong to particular cases share a row. None did worse than those shown. --findings all lists them.", s.folded))
 		}
 		if s.left > 0 {
-			d.Paragraph(doc.Dim.Spanf("%d more are left out, none worse than these. --findings all shows every row.", s.left))
+			d.Paragraph(doc.Dim.Spanf("%d more rows are left out. None did worse than those shown. --findings all shows every row.", s.left))
 		}
 	}
 	return nil

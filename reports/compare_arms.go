@@ -91,8 +91,8 @@ func addReliability(d *doc.Document, c *analysis.Comparison) {
 	}
 	d.Heading("Reliability")
 	d.Table(table)
-	d.Paragraph(doc.Dim.Span("The chance that all of k tries at a case pass (pass^k) / that at least one does (pass@k). " +
-		"Then the standard deviation of scores, in points, between the repeats of a case and between cases."))
+	d.Paragraph(doc.Dim.Span("Each pair is the chance that all of k tries at a case pass (pass^k), and that at least one does (pass@k). " +
+		"The last two columns are the standard deviation of scores, in points, between the repeats of a case and between cases."))
 }
 
 func armRateCell(rate analysis.ArmRate) doc.Text {

@@ -57,7 +57,7 @@ func addSpending(d *doc.Document, c *analysis.Comparison) {
 			name += " of " + delta.Candidate
 		}
 		addRow(doc.Strong.Text(name), func(e expense) doc.Text { return growthCell(e.growth(delta), cases) })
-		legend = "Mean ± standard deviation over an arm's runs. The change is over the cases where both arms recorded it, each weighing the same."
+		legend = "Mean ± standard deviation over an arm's runs. The change counts only the cases that have the number in both arms."
 	}
 	d.Heading("Cost of a run")
 	d.Table(table)

@@ -38,7 +38,9 @@ func Tests(w io.Writer, report *rules.TestReport, outcome analysis.Outcome, opts
 		table.Columns = append(table.Columns, doc.Column{Title: "lacks"})
 	}
 	d := &doc.Document{}
-	d.Table(table)
+	if outcome.Exit != analysis.NotJudged { // with no examples at all, every row would say the same
+		d.Table(table)
+	}
 	for _, finding := range wrong {
 		d.Finding(finding)
 	}

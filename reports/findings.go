@@ -103,7 +103,7 @@ func addFailures(d *doc.Document, results *engine.Results, opts CheckOptions) {
 	const advice = "See them with --findings all, one rule's with --only RULE, or a run's in place with rescore show PATH."
 	switch {
 	case hidden > 0 && opts.Findings < 0:
-		d.Paragraph(doc.Dim.Spanf("%s went past the limit on how many one verdict keeps.", wording.Count(hidden, "more finding")))
+		d.Paragraph(doc.Dim.Spanf("%s could not be shown, because a verdict keeps only its first few.", wording.Count(hidden, "more finding")))
 	case hidden > 0 && inBaseline > 0:
 		d.Paragraph(doc.Dim.Spanf("%s, and %d in the baseline arm. %s", wording.Count(hidden, "more finding"), inBaseline, advice))
 	case hidden > 0:

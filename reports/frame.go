@@ -70,12 +70,12 @@ func experimentShape(runs []engine.Run) string {
 	return shape + " (" + strings.Join(slices.Sorted(maps.Keys(formats)), ", ") + ")"
 }
 
-// addProblems lists the first few parts of the archive that could not be read.
+// addProblems lists the first few problems, such as files that could not be read.
 func addProblems(d *doc.Document, problems []transcripts.Problem) {
 	addSection(d, problemsTitle, problemItems(problems), listLimit)
 }
 
-const problemsTitle = "Could not be read"
+const problemsTitle = "Problems"
 
 func problemItems(problems []transcripts.Problem) []doc.Text {
 	items := make([]doc.Text, len(problems))
@@ -107,7 +107,7 @@ func addClosing(d *doc.Document, outcome analysis.Outcome) {
 	case analysis.Held:
 		verdict = doc.Good.Span("Passed")
 	case analysis.NotJudged:
-		verdict = doc.Bad.Span("Nothing judged")
+		verdict = doc.Bad.Span("Nothing checked")
 	case analysis.Incomplete:
 		verdict = doc.Warn.Span("Incomplete")
 	}

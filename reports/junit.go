@@ -155,7 +155,7 @@ func (g *junitGate) verdictCase(run *engine.Run, index int) junitCase {
 func (g *junitGate) excuse(run *engine.Run, index int) string {
 	switch rule := &g.results.Rules[index]; {
 	case g.results.Arms.IsBaseline(run.Arm):
-		return "a baseline arm never gates"
+		return "a baseline arm is only there for comparison"
 	case !rule.Gates():
 		return "only a warning"
 	case g.regressed.covers(run, rule.Name):
@@ -163,7 +163,7 @@ func (g *junitGate) excuse(run *engine.Run, index int) string {
 	case g.opts.Baseline != nil:
 		return "not a regression"
 	case g.opts.FailUnder != nil:
-		return "--fail-under gates the pass rate instead"
+		return "--fail-under checks the pass rate instead"
 	case g.results.Shard.Count > 1:
 		return "min_pass_rate is left to the merge of the shards"
 	}

@@ -28,7 +28,7 @@ func TestJUnitAgreesWithTheGate(t *testing.T) {
 		"excused failures": {results: syntheticResults("a/x/1=pffp", "a/x/2=pppp", "a/baseline/1=ffff")},
 		"unknown":          {results: syntheticResults("a/x/1=pppu"), errors: 1},
 		"unknown allowed":  {results: syntheticResults("a/x/1=pppu"), gate: analysis.GateOptions{AllowUnknown: true}},
-		"nothing judged":   {results: syntheticResults(), errors: 1},
+		"nothing checked":  {results: syntheticResults(), errors: 1},
 		"a rate met":       {results: one, gate: analysis.GateOptions{FailUnder: new(0.5)}},
 		"a rate missed":    {results: syntheticResults("a/x/1=fffp"), gate: analysis.GateOptions{FailUnder: new(0.5)}, failures: 1},
 		"a known failure":  {results: one, gate: analysis.GateOptions{Baseline: one}},

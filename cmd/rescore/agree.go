@@ -15,16 +15,16 @@ func (a *app) agreeCommand() *cobra.Command {
 	var findings int
 	command := &cobra.Command{
 		Use:   "agree [PATH...]",
-		Short: "Show how well rules match the grades that they replace",
-		Long: `Show how well each rule matches the recorded grades of the assertion that it replaces.
+		Short: "Show how often rules agree with the model's grades that they replace",
+		Long: `Show how often each rule agrees with the grades that a model gave the same assertion.
 
-It counts the rules that have "replaces" and also a check or a judge, on the runs of every arm and iteration.
-Where a rule and the grader differ, it shows the reasons of both, since either may be the one that is wrong.`,
+A rule names its assertion under "replaces"; rescore learn writes such rules. Where a rule and the
+grader differ, you see the reasons of both, since either may be the wrong one.`,
 		Example: `  rescore agree my-skill-workspace
   rescore agree --only sets_stop_loss --findings all
   rescore agree --min-agreement 0.9`,
 	}
-	numberFlag(command, &gate.MinAgreement, "min-agreement", "fail if any rule matches less than this `SHARE` of its grades", 0, 1)
+	numberFlag(command, &gate.MinAgreement, "min-agreement", "fail if a rule agrees with under `SHARE` of its grades, such as 0.9", 0, 1)
 	allowUnknownFlag(command, &gate.AllowUnknown)
 	findingsFlag(command, &findings)
 	return a.analysisCommand(command, nil, func(results *engine.Results) (analysis.Outcome, renderer, error) {

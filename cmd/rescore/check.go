@@ -24,11 +24,14 @@ func (a *app) checkCommand() *cobra.Command {
 	var f checkFlags
 	command := &cobra.Command{
 		Use:   "check [PATH...]",
-		Short: "Score recordings against a suite, and gate on the result",
-		Long: `Score recordings against a suite, and gate on the result.
+		Short: "Check runs against the suite, and fail if a rule fails",
+		Long: `Check runs against the suite, and exit with 1 if a rule fails.
 
-A PATH is a file, a folder, a glob or - for standard input; without one, the suite's runs are scored.
-A baseline arm is shown but never gates.`,
+A PATH is a file, a folder, a .zip or .tar.gz, a glob, or - for standard input. Without one, it
+checks the "runs" that the suite names.
+
+Failures in a baseline arm, such as without_skill, are shown but do not fail the check.
+Neither do failures of rules with "severity: warn".`,
 		Example: `  rescore check -r builtin:conversation session.jsonl
   rescore check --by group
   rescore check --save baseline.json            # accept today's failures
@@ -36,16 +39,16 @@ A baseline arm is shown but never gates.`,
   rescore check --format html -o review.html`,
 		RunE: func(command *cobra.Command, paths []string) error { return a.check(command.Context(), &f, paths) },
 	}
-	f.resultFlags(command)
-	f.flags(command, "junit", "html")
-	choiceFlag(command, &f.report.By, "by", "what each row of the table is", []string{"rule", "case", "group", "run"})
+	choiceFlag(command, &f.report.By, "by", "give the table a row for each `ITEM`", []string{"rule", "case", "group", "run"})
 	findingsFlag(command, &f.report.Findings)
 	command.Flags().StringVar(&f.save, "save", "", "also write the results to `FILE`; the --baseline file is replaced only on a pass")
-	command.Flags().StringVar(&f.baseline, "baseline", "", "gate only on regressions from the results saved in `FILE`")
-	numberFlag(command, &f.gate.FailUnder, "fail-under", "gate on a pass `RATE`, in place of rule by rule", 0, 1)
+	command.Flags().StringVar(&f.baseline, "baseline", "", "fail only on what got worse since the results saved in `FILE`")
+	numberFlag(command, &f.gate.FailUnder, "fail-under", "fail only if the pass rate is under `RATE`, such as 0.9", 0, 1)
 	allowUnknownFlag(command, &f.gate.AllowUnknown)
-	command.Flags().BoolVar(&f.allVerdicts, "all-verdicts", false, "in saved or JSON results, give each run a skip for the rules of other cases too")
+	command.Flags().BoolVar(&f.allVerdicts, "all-verdicts", false, "in JSON, list every rule for every run, even the rules of other cases")
 	shardFlag(command, &f.scoring.Shard)
+	f.flags(command, "junit", "html")
+	f.resultFlags(command)
 	return command
 }
 

@@ -30,14 +30,17 @@ func (a *app) diffCommand() *cobra.Command {
 	var f diffFlags
 	command := &cobra.Command{
 		Use:   "diff OLD NEW [PATH...]",
-		Short: "Show what changed between two suites, archives or saved results, and why",
-		Long: `Show what changed between two suites, archives or saved results, and why. Only regressions gate.
+		Short: "Show what changed between two suites, sets of runs or saved results",
+		Long: `Show which verdicts changed, and why. It exits with 1 only if something got worse.
 
-A side is a suite (scored over PATH, else over its runs), an archive (scored under --rules) or saved results.`,
+OLD and NEW can each be:
+  a suite (.yaml)     which is checked on PATH, or on the runs that it names
+  a folder of runs    which is checked against rescore.yaml, or --rules
+  saved results       from rescore check --save`,
 		Example: `  rescore diff old.yaml rescore.yaml runs/
   rescore diff archive/iteration-1 archive/iteration-2
   rescore diff baseline.json rescore.yaml`,
-		Args: needs(2, "an old and a new side"),
+		Args: needs(2, "two things to compare, OLD and NEW"),
 		RunE: func(command *cobra.Command, args []string) error {
 			sides, err := a.diffSides(command.Context(), &f, [2]string(args), args[2:])
 			if err != nil {
@@ -49,10 +52,10 @@ A side is a suite (scored over PATH, else over its runs), an archive (scored und
 			})
 		},
 	}
+	findingsFlag(command, &f.findings)
+	f.flags(command)
 	f.archiveFlags(command)
 	f.onlyFlag(command)
-	f.flags(command)
-	findingsFlag(command, &f.findings)
 	return command
 }
 
@@ -92,7 +95,7 @@ func kindOfSide(name string) sideKind {
 func (a *app) diffSides(ctx context.Context, f *diffFlags, names [2]string, paths []string) (sides [2]*engine.Results, err error) {
 	kinds := [2]sideKind{kindOfSide(names[0]), kindOfSide(names[1])}
 	if len(paths) > 0 && !slices.Contains(kinds[:], suiteSide) {
-		return sides, errors.New("a PATH is for scoring suites, and neither side is one; a suite's name ends in .yaml")
+		return sides, errors.New("a PATH after OLD and NEW is only for comparing suites, and neither is one; a suite's name ends in .yaml")
 	}
 	var jobs [2]*job
 	for i, name := range names {

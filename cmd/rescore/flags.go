@@ -20,14 +20,14 @@ type parsedFlag struct {
 }
 
 func (f *parsedFlag) String() string { return f.text }
-func (f *parsedFlag) Type() string   { return "string" }
+func (f *parsedFlag) Type() string   { return "WORD" }
 
 func (f *parsedFlag) Set(text string) error {
 	f.text = text
 	return f.parse(text)
 }
 
-// choiceFlag's default is the first choice.
+// choiceFlag takes one of a few words. The first is the default.
 func choiceFlag(command *cobra.Command, target *string, name, usage string, choices []string) {
 	*target = choices[0]
 	command.Flags().Var(&parsedFlag{choices[0], func(text string) error {
@@ -35,7 +35,7 @@ func choiceFlag(command *cobra.Command, target *string, name, usage string, choi
 			return fmt.Errorf("the choices are %s", strings.Join(choices, ", "))
 		}
 		return nil
-	}}, name, fmt.Sprintf("%s: `%s`", usage, strings.Join(choices, "|")))
+	}}, name, usage+": "+strings.Join(choices, ", "))
 	_ = command.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(choices, cobra.ShellCompDirectiveNoFileComp))
 }
 
@@ -66,7 +66,7 @@ func findingsFlag(command *cobra.Command, target *int) {
 			return errors.New("give a number, or all")
 		}
 		return nil
-	}}, "findings", "show the first `N` findings of each rule, or all")
+	}}, "findings", "show `N` findings for each rule; \"all\" shows every finding and row")
 }
 
 func shardFlag(command *cobra.Command, target *archive.Shard) {
@@ -78,11 +78,11 @@ func shardFlag(command *cobra.Command, target *archive.Shard) {
 			return errors.New("write I/N with I from 1 to N, as in 2/4")
 		}
 		return nil
-	}}, "shard", "score only part `I/N` of the runs; merge the parts with --results")
+	}}, "shard", "check only part `I/N` of the runs; --save each part, then merge them with --results")
 }
 
 func allowUnknownFlag(command *cobra.Command, target *bool) {
-	command.Flags().BoolVar(target, "allow-unknown", false, "do not exit 3 for verdicts that could not be decided")
+	command.Flags().BoolVar(target, "allow-unknown", false, "pass even if some runs lack what a rule needs (otherwise exit 3)")
 }
 
 // needs requires at least n arguments, and says which.

@@ -16,7 +16,7 @@ import (
 	"github.com/rescore/rescore/rules"
 )
 
-var errNoSuite = errors.New("there is no rescore.yaml here; write one with `rescore init PATH`, name one with -r FILE, or try -r builtin:conversation")
+var errNoSuite = errors.New("there is no rescore.yaml here; write one with `rescore init PATH` or `rescore learn WORKSPACE`, name one with -r FILE, or try -r builtin:conversation")
 
 // input is the flags that say which suite to load and which runs to score.
 type input struct {
@@ -31,7 +31,7 @@ type input struct {
 
 func (in *input) suiteFlags(command *cobra.Command) {
 	flags := command.Flags()
-	flags.StringArrayVarP(&in.suites, "rules", "r", nil, "a suite `FILE`, its folder or builtin:NAME; repeatable (default ./rescore.yaml)")
+	flags.StringArrayVarP(&in.suites, "rules", "r", nil, "the suite: a `FILE`, its folder or builtin:NAME; repeatable (default rescore.yaml)")
 	flags.StringVar(&in.overrides.Skill, "skill", "", "the `NAME` of the skill under test")
 	_ = command.RegisterFlagCompletionFunc("rules", func(_ *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
 		if typed == "" || typed[0] != 'b' {
@@ -45,29 +45,30 @@ func (in *input) archiveFlags(command *cobra.Command) {
 	in.suiteFlags(command)
 	flags := command.Flags()
 	in.layoutFlag(command)
-	flags.StringVar(&in.overrides.Arms.Candidate, "candidate-arm", "", "the `ARM` under test")
-	flags.StringVar(&in.overrides.Arms.Baseline, "baseline-arm", "", "the `ARM` to compare with, which never gates")
-	flags.StringVar(&in.scoring.Where, "where", "", "only the runs for which `EXPR` is true")
+	flags.StringVar(&in.overrides.Arms.Candidate, "candidate-arm", "", "the `ARM` under test (default with_skill, or a similar name)")
+	flags.StringVar(&in.overrides.Arms.Baseline, "baseline-arm", "", "the `ARM` to compare with, whose failures do not count (default without_skill)")
+	flags.StringVar(&in.scoring.Where, "where", "", "use only the runs for which `EXPR` is true, as in 'run.case == \"refund\"'")
 	flags.StringVar(&in.scoring.Feedback, "feedback", "", "read reviewers' comments from a feedback.json `FILE`")
-	flags.StringVar(&in.observations, "observations", "", "the `FILE` of observations (default observations.jsonl beside the suite)")
+	flags.StringVar(&in.observations, "observations", "", "the `FILE` of stored probe results and judge replies (default observations.jsonl)")
 }
 
 func (in *input) layoutFlag(command *cobra.Command) {
-	command.Flags().StringVar(&in.overrides.Layout, "layout", "", "label runs from their paths by a `PATTERN` such as {arm}/{case}_run{repeat}.jsonl")
+	command.Flags().StringVar(&in.overrides.Layout, "layout", "", "read case, arm and repeat from paths by a `PATTERN`, as in {arm}/{case}_run{repeat}.jsonl")
 }
 
 func (in *input) onlyFlag(command *cobra.Command) {
-	command.Flags().StringSliceVar(&in.overrides.Only, "only", nil, "only this `RULE`, or group of rules; repeatable")
+	command.Flags().StringSliceVar(&in.overrides.Only, "only", nil, "use only this `RULE` or group of rules; repeatable")
 }
 
-// resultFlags are for the commands that are a function of results.
+// resultFlags are for the commands that can also work from saved results.
 func (in *input) resultFlags(command *cobra.Command) {
 	in.archiveFlags(command)
 	in.onlyFlag(command)
-	command.Flags().StringArrayVar(&in.results, "results", nil, "read saved results from `FILE` in place of scoring; repeatable, and merged")
+	command.Flags().StringArrayVar(&in.results, "results", nil, "use the results saved in `FILE` instead of the recordings; several are merged")
 }
 
-// loadSuite returns a suite with no rules where there is none, unless one is required.
+// loadSuite loads the suite that the flags name, or the one in the working folder. If there is neither and none is
+// required, it returns a suite with no rules.
 func (in *input) loadSuite(required bool) (*rules.Suite, error) {
 	path, options := "", in.overrides
 	if last := len(in.suites) - 1; last >= 0 {
@@ -95,7 +96,7 @@ type job struct {
 	suite   *rules.Suite
 	store   *observe.Store
 	options engine.Options
-	// inputs are the files that no output may replace, beside the recordings.
+	// inputs are the files, other than the recordings, that no output may replace.
 	inputs []string
 }
 
@@ -150,7 +151,7 @@ func (a *app) results(ctx context.Context, in *input, paths []string, suiteRequi
 
 func (in *input) loadResults(paths []string) (*engine.Results, error) {
 	if len(paths) > 0 {
-		return nil, fmt.Errorf("--results takes the place of scoring, so %s would not be read; give each file its own --results", paths[0])
+		return nil, fmt.Errorf("--results is used instead of the recordings, so %s would not be read; give each file its own --results", paths[0])
 	}
 	if len(in.suites) > 0 || in.overrides.Layout != "" || in.scoring.Where != "" || in.scoring.Feedback != "" || in.observations != "" || in.scoring.Shard.Count > 0 {
 		return nil, errors.New("--rules, --layout, --where, --feedback, --observations and --shard need the recordings, so they cannot be used with --results")

@@ -1,4 +1,7 @@
 // Command rescore scores recorded agent runs against declarative rules, without calling a model.
+//
+// Each command has a file of its name, which defines its flags and calls the libraries. Start with check.go.
+// input.go holds the flags that choose the suite and the runs, and output.go those that say where a report goes.
 package main
 
 import (
@@ -69,7 +72,7 @@ func (a *app) print(format string, args ...any) {
 func (a *app) fail(err error) {
 	a.exit = analysis.NotJudged
 	if mistakes, ok := errors.AsType[rules.Mistakes](err); ok {
-		a.say("%v\nrescore: %s, so nothing was judged", mistakes, wording.Count(len(mistakes), "mistake"))
+		a.say("%v\nrescore: %s, so nothing was checked", mistakes, wording.Count(len(mistakes), "mistake"))
 	} else {
 		a.say("rescore: %v", err)
 	}
@@ -78,18 +81,21 @@ func (a *app) fail(err error) {
 func (a *app) root() *cobra.Command {
 	root := &cobra.Command{
 		Use:   "rescore",
-		Short: "Score recorded agent runs against declarative rules, without calling a model",
-		Long: `rescore scores recorded agent runs against declarative rules. It never calls a model, so
-re-scoring after a rule change is free, and CI needs no API key.
+		Short: "Check recorded agent runs against your rules, without calling a model",
+		Long: `rescore checks recorded agent runs against rules that you write in a YAML file, the suite.
+It never calls a model, so checking again is free and CI needs no API key.
+
+A run is one recorded conversation or task, and a case is the prompt that it was given.
+An arm is one side of an experiment, such as with_skill or without_skill.
 
 Exit status:
-  0  everything held
+  0  passed
   1  a rule failed, a threshold was missed or something regressed
-  2  nothing could be judged: usage, a bad suite, no runs, or no rule applied
-  3  nothing failed, but a recording is damaged or a gating rule is unknown`,
-		Example: `  rescore check -r builtin:conversation ~/.claude/projects/my-project
-  rescore init runs/ && rescore check
-  rescore query 'tokens.total' runs/`,
+  2  nothing was checked: the command or the suite has a mistake, or there are no runs
+  3  nothing failed, but a recording is damaged or lacks what a rule needs`,
+		Example: `  rescore init logs/ && rescore check                   # start from logs
+  rescore learn my-skill-workspace/ && rescore agree    # start from a skill-creator workspace
+  rescore query 'tokens.total' logs/                    # look at one number`,
 		Version: buildVersion(), SilenceUsage: true, SilenceErrors: true,
 	}
 	root.SetOut(a.stdout)
@@ -98,9 +104,20 @@ Exit status:
 		return fmt.Errorf("%w; see `%s --help`", err, command.CommandPath())
 	})
 	cobra.EnableCommandSorting = false
-	root.AddCommand(a.initCommand(), a.learnCommand(), a.checkCommand(), a.showCommand(), a.queryCommand(), a.testCommand(), a.diffCommand(),
-		a.agreeCommand(), a.compareCommand(), a.triggerCommand(), a.auditCommand(), a.probeCommand(), a.judgeCommand())
+	addGroup(root, "Write rules:", a.initCommand(), a.learnCommand(), a.queryCommand(), a.testCommand(), a.agreeCommand())
+	addGroup(root, "Check runs:", a.checkCommand(), a.showCommand(), a.diffCommand())
+	addGroup(root, "Measure a skill:", a.compareCommand(), a.triggerCommand(), a.auditCommand())
+	addGroup(root, "Gather what rules need:", a.probeCommand(), a.judgeCommand())
 	return root
+}
+
+// addGroup lists commands under a title in the help. Their flags are listed in the order in which they were defined.
+func addGroup(root *cobra.Command, title string, commands ...*cobra.Command) {
+	root.AddGroup(&cobra.Group{ID: title, Title: title})
+	for _, command := range commands {
+		command.GroupID, command.Flags().SortFlags = title, false
+		root.AddCommand(command)
+	}
 }
 
 func buildVersion() string {

@@ -30,13 +30,13 @@ type output struct {
 }
 
 func (out *output) flags(command *cobra.Command, moreFormats ...string) {
-	choiceFlag(command, &out.format, "format", "the form of the report", append([]string{"table", "json", "markdown"}, moreFormats...))
+	choiceFlag(command, &out.format, "format", "the `FORMAT` of the report", append([]string{"table", "json", "markdown"}, moreFormats...))
 	out.pathFlag(command)
-	command.Flags().IntVar(&out.width, "width", 0, "fit tables into `N` columns (default the terminal's, or "+strconv.Itoa(pipedWidth)+")")
+	command.Flags().IntVar(&out.width, "width", 0, "fit tables into `N` columns (default the terminal's width, or "+strconv.Itoa(pipedWidth)+")")
 }
 
 func (out *output) pathFlag(command *cobra.Command) {
-	command.Flags().StringVarP(&out.path, "output", "o", "", "write to `FILE` in place of standard output")
+	command.Flags().StringVarP(&out.path, "output", "o", "", "write to `FILE` instead of standard output")
 }
 
 func (out *output) toStdout() bool { return out.path == "" || out.path == "-" }
@@ -82,7 +82,7 @@ func (a *app) conclude(out *output, outcome analysis.Outcome, report func(io.Wri
 	return nil
 }
 
-// concludeReading ends a command that lists runs and gates nothing.
+// concludeReading ends a command that lists runs and checks nothing.
 func (a *app) concludeReading(runs int, problems []transcripts.Problem) {
 	const mostShown = 20
 	for _, problem := range problems[:min(len(problems), mostShown)] {

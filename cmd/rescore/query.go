@@ -22,7 +22,7 @@ func (a *app) queryCommand() *cobra.Command {
 		Short: "Print an expression's value for each run",
 		Long: `Print an expression's value for each run: the quickest way to see what a rule would see.
 
-It needs no suite, but can use the lets, vars and cases of one. JSON is a line for each run.`,
+It needs no suite. If there is one, the expression can use its "let", "vars" and "cases".`,
 		Example: `  rescore query 'tokens.total' runs/
   rescore query 'map(turns, questions(#))' session.jsonl
   rescore query 'uniq(map(calls, .name))' runs/ --format json`,

@@ -25,20 +25,20 @@ func (a *app) showCommand() *cobra.Command {
 	var f showFlags
 	command := &cobra.Command{
 		Use:   "show PATH...",
-		Short: "Replay runs turn by turn, with their findings in place",
-		Long: `Replay runs turn by turn, with their findings in place. It needs no suite.
+		Short: "Print runs turn by turn, and mark where rules failed",
+		Long: `Print runs turn by turn, and mark where rules failed. It needs no suite.
 
-In place of a PATH you may give the id or source of one of the suite's runs, as check prints it.`,
+Instead of a PATH, you can paste the name of a run as rescore check prints it.`,
 		Example: `  rescore show session.jsonl
   rescore show vague-idea/with_skill/run-2
   rescore show runs/ --run 'all.jsonl#17' --full`,
 		RunE: func(command *cobra.Command, paths []string) error { return a.show(command.Context(), &f, paths) },
 	}
+	command.Flags().StringArrayVar(&f.ids, "run", nil, "show only the run with this `ID`; repeatable")
+	command.Flags().BoolVar(&f.full, "full", false, "do not cut long messages and tool output short")
+	f.flags(command)
 	f.archiveFlags(command)
 	f.onlyFlag(command)
-	f.flags(command)
-	command.Flags().StringArrayVar(&f.ids, "run", nil, "only the run with this `ID`; repeatable")
-	command.Flags().BoolVar(&f.full, "full", false, "do not cut long messages and tool output short")
 	return command
 }
 
@@ -54,14 +54,14 @@ func (a *app) show(ctx context.Context, f *showFlags, paths []string) error {
 		recording *transcripts.Run
 		scored    *engine.Run
 	}
-	judge := func(run *transcripts.Run) shown {
+	score := func(run *transcripts.Run) shown {
 		if len(f.ids) > 0 && !slices.ContainsFunc(f.ids, func(id string) bool { return names(id, run) }) {
 			return shown{}
 		}
 		return shown{run, engine.ScoreRun(j.suite, run, j.store)}
 	}
 	return a.list(j, &f.output, func(w io.Writer, options reports.Options, counted func()) (archive.Summary, error) {
-		return engine.Walk(ctx, j.suite, j.options, judge, func(s shown) error {
+		return engine.Walk(ctx, j.suite, j.options, score, func(s shown) error {
 			if s.recording == nil {
 				return nil
 			}

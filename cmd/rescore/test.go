@@ -14,8 +14,8 @@ func (a *app) testCommand() *cobra.Command {
 	var out output
 	command := &cobra.Command{
 		Use:   "test",
-		Short: "Run each rule's examples",
-		Long:  "Run each rule's examples, and list the rules that have no passing or no failing one. It needs no recordings.",
+		Short: "Try each rule on the examples written beside it",
+		Long:  "Try each rule on its \"examples\", and list the rules that lack a passing or a failing one.\nIt needs no recordings.",
 		Example: `  rescore test
   rescore test -r builtin:conversation --only offers_options`,
 		Args: cobra.NoArgs,

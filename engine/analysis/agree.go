@@ -178,18 +178,18 @@ func (a *Agreement) warnOfWeakEvidence() {
 }
 
 func (a *Agreement) gate(opts AgreeOptions) Outcome {
-	r := ruling{excuse: ", or pass --allow-unknown"}
+	r := ruling{offerAllowUnknown: true}
 	switch {
 	case len(a.Rules) == 0 && len(a.Replayed) > 0:
-		addReason(&r.unjudged, "Every rule with `replaces` only repeats its grade. Give one a `check` or a `judge`.")
+		addReason(&r.unchecked, "Every rule with `replaces` only repeats its grade. Give one a `check` or a `judge`.")
 	case len(a.Rules) == 0:
-		addReason(&r.unjudged, "No rule has `replaces`. Give a rule the text of the assertion that it stands for, or write such rules with `rescore learn`.")
+		addReason(&r.unchecked, "No rule has `replaces`. Give a rule the text of the assertion that it stands for, or write such rules with `rescore learn`.")
 	case a.Total.Compared() == 0 && a.Total.Unknown > 0:
 		addReason(&r.incomplete, "The rules are unknown on every graded run, so nothing was compared. `rescore check` says why.")
 	case a.Total.Compared() == 0:
-		addReason(&r.unjudged, "No run has both a verdict and a grade, so nothing was compared.")
+		addReason(&r.unchecked, "No run has both a verdict and a grade, so nothing was compared.")
 	case opts.MinAgreement == nil:
-		addReason(&r.held, "The rules match %d of %s. To gate on that, pass --min-agreement.", a.Total.Agreed(), wording.Count(a.Total.Compared(), "grade"))
+		addReason(&r.passed, "The rules match %d of %s. To require a share, pass --min-agreement.", a.Total.Agreed(), wording.Count(a.Total.Compared(), "grade"))
 	default:
 		a.gateShares(&r, *opts.MinAgreement, opts.AllowUnknown)
 	}
@@ -198,7 +198,7 @@ func (a *Agreement) gate(opts AgreeOptions) Outcome {
 	}
 	r.noteStrayCaseIDs(a.Results)
 	r.noteTypos(a.Results)
-	return a.settle(r, "")
+	return a.finish(r, "")
 }
 
 func (a *Agreement) gateShares(r *ruling, least float64, allowUnknown bool) {
@@ -217,8 +217,8 @@ func (a *Agreement) gateShares(r *ruling, least float64, allowUnknown bool) {
 		addReason(&r.failed, "%s fell below --min-agreement %s: %s.", wording.Count(len(short), "rule"), exactShare(least), someOf(short))
 	}
 	if len(untested) > 0 && !allowUnknown {
-		addReason(&r.incomplete, "%s could not be compared on any run: %s. To gate on the rest, pass --allow-unknown.", wording.Count(len(untested), "rule"), someOf(untested))
+		addReason(&r.incomplete, "%s could not be compared on any run: %s. To go by the rest, pass --allow-unknown.", wording.Count(len(untested), "rule"), someOf(untested))
 	}
-	addReason(&r.held, "Every rule that was compared meets --min-agreement %s. Together they match %d of %s.",
+	addReason(&r.passed, "Every rule that was compared meets --min-agreement %s. Together they match %d of %s.",
 		exactShare(least), a.Total.Agreed(), wording.Count(a.Total.Compared(), "grade"))
 }

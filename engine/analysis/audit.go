@@ -61,28 +61,28 @@ type auditor struct {
 }
 
 // Audit looks for weak rules, weak cases and wasted work in the latest iteration.
-// Results with no rules are judged by their recorded grades.
+// Results with no rules are scored by their recorded grades.
 func Audit(results *engine.Results) *Auditing {
 	results = fromGrades(results)
 	audit := &Auditing{Findings: []AuditFinding{}, Basis: newBasis(results)}
 	var r ruling
 	stages, err := design.Stages(results)
 	if err != nil {
-		addReason(&r.unjudged, "Nothing was audited: %v.", err)
+		addReason(&r.unchecked, "Nothing was audited: %v.", err)
 	}
 	if len(stages) > 0 {
 		a := auditor{Auditing: audit, Stage: stages[len(stages)-1]}
 		audit.Iteration, a.runs = a.Iteration, design.Runs(a.Arms)
 		a.skillRuns, a.cases = withoutBaselines(a.runs, results.Arms), engine.GroupBy(a.runs, engine.ByCase)
 		for _, find := range [...]func(){
-			a.findAbsentPaths, a.findIdleRules, a.findHopelessRules, a.findHarmedRules, a.findDisagreements, a.findFlakyCases,
-			a.findBluntRules, a.findEasyCases, a.findEasyNegatives, a.findThinCases, a.findRepeatedWork, a.findWastedSteps,
+			a.findAbsentPaths, a.findUnusedRules, a.findAlwaysFailingRules, a.findHarmedRules, a.findDisagreements, a.findFlakyCases,
+			a.findAlwaysPassingRules, a.findEasyCases, a.findEasyNegatives, a.findFewRepeats, a.findRepeatedWork, a.findWastedSteps,
 		} {
 			find()
 		}
 		a.warnOfBlindSpots(len(stages))
 	}
-	audit.Outcome = audit.settle(r, wording.Count(len(audit.Findings), "finding")+". An audit's findings never gate.")
+	audit.Outcome = audit.finish(r, wording.Count(len(audit.Findings), "finding")+". An audit only advises, so findings never fail it.")
 	return audit
 }
 

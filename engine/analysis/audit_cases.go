@@ -73,7 +73,7 @@ func (a *auditor) findEasyCases() {
 	}
 	for _, group := range a.cases {
 		arms := engine.GroupBy(group.Runs, engine.ByArm)
-		if len(arms) < len(a.Arms) || slices.ContainsFunc(group.Runs, a.resists) {
+		if len(arms) < len(a.Arms) || slices.ContainsFunc(group.Runs, a.rulesOutEasy) {
 			continue
 		}
 		passes := make([]string, len(arms))
@@ -88,15 +88,16 @@ func (a *auditor) findEasyCases() {
 	}
 }
 
-// resists reports a run that is no evidence of an easy case. Where the skill should stay out, all arms are meant to pass.
-func (a *auditor) resists(run *engine.Run) bool {
+// rulesOutEasy reports a run that keeps its case from being called easy. A case in which the skill should not load is
+// never easy, since every arm is meant to pass it.
+func (a *auditor) rulesOutEasy(run *engine.Run) bool {
 	scored := a.Results.Scored(run)
 	return scored.Pass == 0 || scored.Fail+scored.Unknown > 0 || run.Damaged ||
 		run.Status == rules.Fail && (a.Baseline == nil || run.Arm != a.Baseline.Name) ||
 		run.ShouldTrigger != nil && !*run.ShouldTrigger
 }
 
-func (a *auditor) findThinCases() {
+func (a *auditor) findFewRepeats() {
 	for _, group := range a.cases {
 		var thin []string
 		for _, arm := range engine.GroupBy(group.Runs, engine.ByArm) {
@@ -160,7 +161,7 @@ func (a *auditor) findEasyNegatives() {
 		if float64(shared) <= maxEasyOverlap*float64(len(terms)) {
 			a.add(AuditFinding{
 				Kind: EasyNegative, Case: query.Case,
-				Message:  "Shares next to no vocabulary with the queries that should trigger, so any description would leave it alone.",
+				Message:  "Has almost no words in common with the queries that should trigger, so any description would leave it alone.",
 				Evidence: []string{fmt.Sprintf("%s shares %d of its %s", quoted(query.Prompt), shared, wording.Count(len(terms), "term"))},
 				Next:     "Replace it with a near miss: the same subject and words, but a need that the skill does not serve.",
 			})

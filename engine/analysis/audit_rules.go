@@ -13,8 +13,8 @@ import (
 const (
 	// A rule is harmed where its drop has at most this p, which a clean sweep of three repeats gives, or is this large.
 	harmP, harmDrop = 0.1, 0.5
-	// minHopeless is how many runs must fail a rule, with none passing, before that says something of the rule.
-	minHopeless = 2
+	// minFailures is how many runs must fail a rule, with none passing, before that says something of the rule.
+	minFailures = 2
 )
 
 func (a *auditor) findAbsentPaths() {
@@ -30,8 +30,8 @@ func (a *auditor) findAbsentPaths() {
 	}
 }
 
-// findIdleRules looks at every iteration: a rule that guards against a fault since mended has done its job.
-func (a *auditor) findIdleRules() {
+// findUnusedRules looks at every iteration: a rule that guards against a fault since mended has done its job.
+func (a *auditor) findUnusedRules() {
 	all := a.Results.All()
 	for i, verdicts := range a.Results.Tallies(all) {
 		rule := &a.Results.Rules[i]
@@ -53,17 +53,17 @@ func (a *auditor) findIdleRules() {
 		}
 		a.add(AuditFinding{
 			Kind: NeverApplies, Rule: rule.Name, Evidence: evidence,
-			Message: fmt.Sprintf("Applied to none of %s, and so tests nothing.", wording.Count(len(all), "run")),
+			Message: fmt.Sprintf("The rule applied to none of %s, so it tests nothing.", wording.Count(len(all), "run")),
 			Next:    "Try its `when` with `rescore query`, add a case that reaches it, or remove it.",
 		})
 	}
 }
 
-func (a *auditor) findHopelessRules() {
+func (a *auditor) findAlwaysFailingRules() {
 	reached, withSkill := a.Results.RunsByRule(a.runs), a.Results.Tallies(a.skillRuns)
 	for i, rule := range a.Results.Rules {
 		verdicts := countVerdicts(reached[i], i)
-		if verdicts.Pass > 0 || verdicts.Fail < min(minHopeless, len(a.runs)) || withSkill[i].Fail == 0 {
+		if verdicts.Pass > 0 || verdicts.Fail < min(minFailures, len(a.runs)) || withSkill[i].Fail == 0 {
 			continue
 		}
 		a.add(AuditFinding{
@@ -102,7 +102,7 @@ func (a *auditor) findHarmedRules() {
 	}
 }
 
-func (a *auditor) findBluntRules() {
+func (a *auditor) findAlwaysPassingRules() {
 	if a.Baseline == nil || a.Candidate == nil {
 		return
 	}
@@ -113,7 +113,7 @@ func (a *auditor) findBluntRules() {
 		}
 		a.add(AuditFinding{
 			Kind: NonDiscriminating, Rule: rule.Name, Evidence: a.armTallies(i),
-			Message: "Passes in every arm, which lifts the pass rates and says nothing of the skill.",
+			Message: "The rule passes in every arm, which lifts the pass rates and says nothing of the skill.",
 			Next:    "Make it ask for what only the skill gives. If it is a guard against regressions, keep it with `scored: false`.",
 		})
 	}

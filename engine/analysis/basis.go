@@ -31,20 +31,17 @@ func (b *Basis) warn(format string, args ...any) {
 	b.Warnings = append(b.Warnings, fmt.Sprintf(format, args...))
 }
 
-// settle turns a ruling on the gates into an outcome. Where no gate had anything to say, all held, for the reason given.
-func (b *Basis) settle(r ruling, otherwise string) Outcome {
+// finish adds the checks that every analysis needs, and returns the outcome. Otherwise is the reason for a pass where
+// no threshold gave one.
+func (b *Basis) finish(r ruling, otherwise string) Outcome {
 	if len(b.Results.Runs) == 0 {
 		r.requireRuns(b.Results)
 	}
-	r.requireIntact(b.Results)
-	if len(r.held) == 0 {
-		r.held = []string{otherwise}
+	r.requireNoProblems(b.Results)
+	if len(r.passed) == 0 {
+		r.passed = []string{otherwise}
 	}
 	return r.outcome(false)
-}
-
-func addReason(reasons *[]string, format string, args ...any) {
-	*reasons = append(*reasons, fmt.Sprintf(format, args...))
 }
 
 // checkShare refuses a threshold outside low to 1, such as a percentage.

@@ -52,7 +52,7 @@ type TrendPoint struct {
 }
 
 // Compare tells whether the candidate arm does better than the baseline, and at what cost.
-// Results with no rules are judged by their recorded grades.
+// Results with no rules are scored by their recorded grades.
 func Compare(results *engine.Results, opts CompareOptions) (*Comparison, error) {
 	if err := checkShare("--min-delta", opts.MinDelta, -1); err != nil {
 		return nil, err
@@ -86,7 +86,7 @@ func Compare(results *engine.Results, opts CompareOptions) (*Comparison, error) 
 	c.Trend = c.trend(stages)
 	c.Conclusion = c.conclude()
 	if len(ungraded) > 0 {
-		c.warn("No run of the candidate was graded or decided in %s, so this compares %s.", someOf(ungraded), design.Title(latest.Iteration))
+		c.warn("The arm under test has no grades or verdicts in %s, so this compares %s.", someOf(ungraded), design.Title(latest.Iteration))
 	}
 	c.warnOfFlaws(latest)
 	c.Outcome = c.gate(latest, ungraded, opts)

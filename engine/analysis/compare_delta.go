@@ -154,7 +154,7 @@ func (d *Delta) sentence() string {
 		if *d.RepeatsNeeded > least {
 			advice += fmt.Sprintf(" (about %d to confirm a difference this size)", *d.RepeatsNeeded)
 		}
-		return fmt.Sprintf("Too few runs to tell: %s, but with so few even a clean sweep could be chance (at best %s). %s, or add cases.",
+		return fmt.Sprintf("Too few runs to tell: %s, but with so few even the largest possible difference could be chance (at best %s). %s, or add cases.",
 			seen, pText(*d.MinP), advice)
 	case d.Reading == readingUnclear && d.RepeatsNeeded == nil:
 		return fmt.Sprintf("No difference: %s.", seen)

@@ -15,7 +15,7 @@ func (c *Comparison) gate(stage design.Stage, ungraded []string, opts CompareOpt
 	case opts.MinDelta == nil && opts.MaxTokenRatio == nil:
 		c.requireVerdicts(&r, opts.AllowUnknown)
 	case c.Delta == nil:
-		addReason(&r.unjudged, "The gates need a candidate arm and a baseline arm. Label them with --layout, and name them with --candidate-arm and --baseline-arm.")
+		addReason(&r.unchecked, "A threshold needs two arms to compare. Label the runs with --layout, and name the arms with --candidate-arm and --baseline-arm.")
 	default:
 		// The contenders are the first of the arms, and so of the deltas.
 		for i := range stage.Contenders {
@@ -28,13 +28,13 @@ func (c *Comparison) gate(stage design.Stage, ungraded []string, opts CompareOpt
 		}
 		if !opts.AllowUnknown {
 			if len(ungraded) > 0 {
-				addReason(&r.incomplete, "No run of the candidate was graded or decided in %s. To gate on %s, pass --allow-unknown.", someOf(ungraded), design.Title(stage.Iteration))
+				addReason(&r.incomplete, "The arm under test has no grades or verdicts in %s. To go by %s, pass --allow-unknown.", someOf(ungraded), design.Title(stage.Iteration))
 			}
 			requireEveryCase(&r, stage)
 			c.requireKnown(&r, append(slices.Clone(stage.Contenders), stage.Baseline), opts)
 		}
 	}
-	return c.settle(r, "No gate was set. To set one, pass --min-delta or --max-token-ratio.")
+	return c.finish(r, "No threshold was set. To set one, pass --min-delta or --max-token-ratio.")
 }
 
 // requireVerdicts keeps a comparison from passing where nothing was decided, in all of it or in one of its arms.
@@ -46,7 +46,7 @@ func (c *Comparison) requireVerdicts(r *ruling, allowUnknown bool) {
 		}
 	}
 	if !decided && len(r.incomplete) == 0 {
-		addReason(&r.unjudged, "No scored rule or recorded grade applied to any run. Give a suite with --rules.")
+		addReason(&r.unchecked, "No scored rule or recorded grade applied to any run. Give a suite with --rules.")
 	}
 }
 
@@ -54,7 +54,7 @@ func (c *Comparison) requireVerdicts(r *ruling, allowUnknown bool) {
 func requireEveryCase(r *ruling, stage design.Stage) {
 	for _, arm := range stage.Contenders {
 		if missing := arm.Lacks(stage.Baseline); len(missing) > 0 {
-			addReason(&r.incomplete, "%s has no run of %s that %s has: %s. Record them, or pass --allow-unknown to gate on the rest.",
+			addReason(&r.incomplete, "%s has no run of %s that %s has: %s. Record them, or pass --allow-unknown to go by the rest.",
 				arm.Name, wording.Count(len(missing), "case"), stage.Baseline.Name, someOf(missing))
 		}
 	}
@@ -63,10 +63,10 @@ func requireEveryCase(r *ruling, stage design.Stage) {
 func (c *Comparison) requireKnown(r *ruling, arms []*design.Arm, opts CompareOptions) {
 	for _, arm := range arms {
 		if undecided := countUndecided(c.Results, arm); opts.MinDelta != nil && undecided > 0 {
-			addReason(&r.incomplete, "%s has unknown verdicts in %s. To gate on the rest, pass --allow-unknown.", arm.Name, wording.Count(undecided, "run"))
+			addReason(&r.incomplete, "%s has unknown verdicts in %s. To go by the rest, pass --allow-unknown.", arm.Name, wording.Count(undecided, "run"))
 		}
 		if recorded := len(design.Metric(tokensOf).Of(arm.Runs)); opts.MaxTokenRatio != nil && recorded > 0 && recorded < len(arm.Runs) {
-			addReason(&r.incomplete, "%s recorded no tokens, or not all of them, in %s. To gate on the rest, pass --allow-unknown.", arm.Name, wording.Count(len(arm.Runs)-recorded, "run"))
+			addReason(&r.incomplete, "%s recorded no tokens, or not all of them, in %s. To go by the rest, pass --allow-unknown.", arm.Name, wording.Count(len(arm.Runs)-recorded, "run"))
 		}
 	}
 }
@@ -78,7 +78,7 @@ func (d *Delta) gatePassRate(r *ruling, least float64) {
 	case *d.PassRate < least-stats.Tolerance:
 		addReason(&r.failed, "The delta of %s is %+.4g, below --min-delta %g.", d.Candidate, *d.PassRate, least)
 	default:
-		addReason(&r.held, "The delta of %s is %+.4g, which meets --min-delta %g.", d.Candidate, *d.PassRate, least)
+		addReason(&r.passed, "The delta of %s is %+.4g, which meets --min-delta %g.", d.Candidate, *d.PassRate, least)
 	}
 }
 
@@ -91,6 +91,6 @@ func (d *Delta) gateTokens(r *ruling, most float64) {
 	case *d.Tokens.Ratio > most+stats.Tolerance:
 		addReason(&r.failed, "%s uses %.4g times the tokens of %s, above --max-token-ratio %g.", d.Candidate, *d.Tokens.Ratio, d.Baseline, most)
 	default:
-		addReason(&r.held, "%s uses %.4g times the tokens of %s, within --max-token-ratio %g.", d.Candidate, *d.Tokens.Ratio, d.Baseline, most)
+		addReason(&r.passed, "%s uses %.4g times the tokens of %s, within --max-token-ratio %g.", d.Candidate, *d.Tokens.Ratio, d.Baseline, most)
 	}
 }

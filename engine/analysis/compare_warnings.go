@@ -170,7 +170,7 @@ func (c *Comparison) warnIfUneven(arm, baseline *design.Arm) {
 			wording.Count(len(missing), "case"), baseline.Name, arm.Name, someOf(missing))
 	}
 	if len(uneven) > 0 && countUndecided(c.Results, arm) < len(arm.Runs) {
-		c.warn("%s and %s differ in decided verdicts per run, so their scores do not rest on quite the same rules: %s.",
+		c.warn("A run of %s does not have as many passes and fails as a run of %s, so their scores do not rest on quite the same rules: %s.",
 			arm.Name, baseline.Name, someOf(uneven))
 	}
 }

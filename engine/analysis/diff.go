@@ -119,7 +119,7 @@ func Diff(before, after *engine.Results) *Difference {
 	var r ruling
 	r.requireRuns(after)
 	r.gateChanges(found)
-	r.requireIntact(after)
+	r.requireNoProblems(after)
 	return &Difference{
 		Outcome: r.outcome(false), Before: before, After: after, SameRecordings: found.same,
 		Arms: found.armShifts(), Rules: found.ruleShifts(), Changes: found.changes,
@@ -129,12 +129,12 @@ func Diff(before, after *engine.Results) *Difference {
 // gateChanges fails on regressions, and says what it could not compare.
 func (r *ruling) gateChanges(c *changeSet) {
 	if len(c.before.Runs) == 0 && !isShard(c.before) {
-		r.unjudged = append(r.unjudged, "The old side has no runs, so there is nothing to compare with.")
+		r.unchecked = append(r.unchecked, "The old side has no runs, so there is nothing to compare with.")
 	}
 	// Problems that both sides have are reported once, as the new side's.
 	if problems := c.before.Problems; len(problems) > 0 && !slices.Equal(problems, c.after.Problems) {
-		addReason(&r.incomplete, "%s of the old side could not be read, starting at %s, which could hide a regression. Mend it, or save the baseline again.",
-			wording.Count(len(problems), "part"), problems[0].Position)
+		addReason(&r.incomplete, "The old side had %s, starting at %s, which could hide a regression. Fix that, or save the baseline again.",
+			wording.Count(len(problems), "problem"), problems[0].Position)
 	}
 	var vanished, fresh []string
 	var flipped ruleCounts
@@ -170,15 +170,15 @@ func (r *ruling) gateChanges(c *changeSet) {
 	}
 	r.requireFreshRecordings(c)
 	r.unknown = c.unknown
-	r.held = append(r.held, c.heldReason(fixes, ungated))
+	r.passed = append(r.passed, c.heldReason(fixes, ungated))
 	if ungated > 0 {
-		r.notes = append(r.notes, wording.Count(ungated, "regression")+" did not gate: in a baseline arm, of a warn rule, or within min_pass_rate.")
+		r.notes = append(r.notes, wording.Count(ungated, "regression")+" did not count, being in a baseline arm, of a rule that only warns, or within min_pass_rate.")
 	}
 	if fresh = slices.Compact(fresh); len(fresh) > 0 {
-		r.notes = append(r.notes, fmt.Sprintf("%s failed, with nothing to regress from: %s.", wording.Count(len(fresh), "new case"), someOf(fresh)))
+		r.notes = append(r.notes, fmt.Sprintf("%s failed, which does not count as a regression: %s.", wording.Count(len(fresh), "new case"), someOf(fresh)))
 	}
 	if len(c.newFailures.names) > 0 {
-		r.notes = append(r.notes, fmt.Sprintf("%s failed, with nothing to regress from: %s.", wording.Count(len(c.newFailures.names), "new rule"), c.newFailures))
+		r.notes = append(r.notes, fmt.Sprintf("%s failed, which does not count as a regression: %s.", wording.Count(len(c.newFailures.names), "new rule"), c.newFailures))
 	}
 	r.notes = append(r.notes, c.caveats()...)
 }
@@ -188,9 +188,9 @@ func (r *ruling) requireFreshRecordings(c *changeSet) {
 	switch was, now := c.before.SkillHash, c.after.SkillHash; {
 	case was == now, len(c.stale) == 0:
 	case was == "":
-		addReason(&r.notes, "The old side does not say what was under skill_path, so an edit to the skill would go unnoticed. Save the baseline again.")
+		addReason(&r.notes, "The old results have no hash of the skill, so an edit to the skill would go unnoticed. Save the baseline again.")
 	case now == "":
-		addReason(&r.notes, "The new side has no skill_path, so an edit to the skill would go unnoticed.")
+		addReason(&r.notes, "The suite no longer has skill_path, so an edit to the skill would go unnoticed.")
 	case len(c.fresh) == 0:
 		addReason(&r.incomplete, "The skill's files changed, but its recordings did not, so they say nothing about the edit. "+
 			"Record the runs again, or accept the old ones with rescore check --save FILE.")
@@ -202,13 +202,13 @@ func (r *ruling) requireFreshRecordings(c *changeSet) {
 func (c *changeSet) heldReason(fixes, ungated int) string {
 	reason := "Nothing regressed"
 	if ungated > 0 {
-		reason = "Nothing that gates regressed"
+		reason = "No required rule regressed"
 	}
 	if fixes > 0 {
-		reason += fmt.Sprintf("; %d fixed", fixes)
+		reason += "; " + wording.Count(fixes, "improvement")
 	}
 	if c.known > 0 {
-		reason += "; " + wording.Count(c.known, "known failure")
+		reason += "; " + wording.Count(c.known, "failure") + " as before"
 	}
 	if c.excused > 0 {
 		reason += "; " + wording.Count(c.excused, "unknown verdict") + ", as before or within min_pass_rate"
@@ -231,20 +231,20 @@ func (c *changeSet) caveats() []string {
 		addReason(&notes, "Repeats are gone from %s: %s.", wording.Count(len(c.lostRepeats), "case"), someOf(c.lostRepeats))
 	}
 	if c.byPosition > 0 {
-		addReason(&notes, "The old side does not know its rows' prompts, so %s had to be paired by position. Save the baseline again.", wording.Count(c.byPosition, "row"))
+		addReason(&notes, "The old results do not have the rows' prompts, so %s had to be paired by position. Save the baseline again.", wording.Count(c.byPosition, "row"))
 	}
 	if len(c.passedOver) > 0 {
 		titles := make([]string, len(c.passedOver))
 		for i, iteration := range c.passedOver {
 			titles[i] = design.Title(iteration)
 		}
-		notes = append(notes, "Not compared, being superseded and on one side only: "+someOf(titles)+".")
+		notes = append(notes, "These earlier iterations are on one side only, and were not compared: "+someOf(titles)+".")
 	}
 	switch {
 	case isShard(c.after):
-		notes = append(notes, "A shard cannot compare pass rates or miss a case. "+mergeAdvice)
+		notes = append(notes, "One shard cannot tell whether a pass rate fell or a case is gone. "+mergeAdvice)
 	case narrowed(c.before, c.after):
-		notes = append(notes, "Old runs outside --where were not compared.")
+		notes = append(notes, "The old runs that --where left out were not compared.")
 	}
 	if isShard(c.before) && !isShard(c.after) {
 		notes = append(notes, "The old side is only one shard of its archive.")

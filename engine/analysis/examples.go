@@ -26,14 +26,14 @@ func TestOutcome(report *rules.TestReport) Outcome {
 	var r ruling
 	switch {
 	case examples == 0:
-		r.empty = "No rule has examples. Give one some, such as examples: [{want: fail, turns: [{user: hi, reply: hello}]}]"
+		r.empty = "No rule has examples. Add some to a rule, as in `examples: [{want: fail, turns: [{user: hi, reply: hello}]}]`."
 	case wrong.total() > 0:
-		r.failed = []string{fmt.Sprintf("%s gave another verdict than wanted: %s. Mend the rule or the example.", wording.Count(wrong.total(), "example"), wrong)}
+		r.failed = []string{fmt.Sprintf("%s did not give the verdict wanted: %s. Fix the rule or the example.", wording.Count(wrong.total(), "example"), wrong)}
 	default:
-		r.held = []string{wording.Count(examples, "example") + " gave the verdict wanted."}
+		r.passed = []string{wording.Count(examples, "example") + " gave the verdict wanted."}
 	}
 	if len(lacking) > 0 {
-		r.notes = []string{fmt.Sprintf("Not gated: %s without both a passing and a failing example: %s.", wording.Count(len(lacking), "rule"), someOf(lacking))}
+		r.notes = []string{fmt.Sprintf("A passing or a failing example is missing for %s: %s.", wording.Count(len(lacking), "rule"), someOf(lacking))}
 	}
 	return r.outcome(false)
 }

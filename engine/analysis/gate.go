@@ -22,7 +22,7 @@ type GateOptions struct {
 
 // Gate decides the exit status of a check. Baseline arms and rules of severity warn never gate.
 func Gate(results *engine.Results, opts GateOptions) Outcome {
-	r := ruling{excuse: ", or pass --allow-unknown"}
+	r := ruling{offerAllowUnknown: true}
 	r.requireRuns(results)
 	if opts.Baseline != nil {
 		r.gateChanges(findChanges(opts.Baseline, results))
@@ -33,76 +33,11 @@ func Gate(results *engine.Results, opts GateOptions) Outcome {
 	case opts.Baseline == nil:
 		r.gateRules(results)
 	}
-	r.requireIntact(results)
+	r.requireNoProblems(results)
 	r.noteUngated(results)
 	r.noteMissingCases(results)
 	r.noteTypos(results)
 	return r.outcome(opts.AllowUnknown)
-}
-
-// ruling gathers reasons by the status that they call for.
-type ruling struct {
-	// empty says that there was nothing to gate, which overrules everything else.
-	empty                              string
-	failed, unjudged, incomplete, held []string
-	// unknown counts, by rule, the verdicts that leave the answer open.
-	unknown ruleCounts
-	// excuse ends the advice on them, where the command has a way to accept them.
-	excuse string
-	notes  []string
-}
-
-func (r *ruling) outcome(allowUnknown bool) Outcome {
-	if r.empty != "" {
-		return Outcome{Exit: NotJudged, Reasons: append([]string{r.empty}, r.incomplete...)}
-	}
-	if n := r.unknown.total(); n > 0 && allowUnknown {
-		r.notes = slices.Insert(r.notes, 0, fmt.Sprintf("--allow-unknown excused %s: %s.", wording.Count(n, "unknown verdict"), r.unknown))
-	} else if n > 0 {
-		r.incomplete = append(r.incomplete, fmt.Sprintf("%s could not be decided: %s. Record what is missing%s.",
-			wording.Count(n, "verdict"), r.unknown, r.excuse))
-	}
-	reasons := slices.Concat(r.failed, r.unjudged, r.incomplete)
-	exit := Incomplete
-	switch {
-	case len(r.failed) > 0:
-		exit = Failed
-	case len(r.unjudged) > 0:
-		exit = NotJudged
-	case len(r.incomplete) == 0:
-		exit, reasons = Held, r.held
-	}
-	return Outcome{Exit: exit, Reasons: append(reasons, r.notes...)}
-}
-
-// requireRuns refuses to call it a success when nothing was judged. A shard may well hold nothing.
-func (r *ruling) requireRuns(results *engine.Results) {
-	runs := gatedRuns(results)
-	applied := slices.ContainsFunc(runs, func(run *engine.Run) bool {
-		return slices.ContainsFunc(run.Verdicts, func(v rules.Verdict) bool { return v.Status != rules.Skip })
-	})
-	switch {
-	case applied, isShard(results):
-	case len(results.Runs) == 0 && results.Where != "":
-		r.empty = "No run matches --where " + results.Where + "."
-	case len(results.Runs) == 0:
-		r.empty = "No runs were found. Name a recording, or a folder that holds some."
-	case len(runs) == 0:
-		r.unjudged = append(r.unjudged, fmt.Sprintf(
-			"Every run is in a baseline arm, which never gates. To gate one, pass --candidate-arm %s.", results.Runs[0].Arm))
-	case len(results.Rules) == 0:
-		r.unjudged = append(r.unjudged, "The suite has no rules. Add one, or include a built-in pack.")
-	default:
-		r.unjudged = append(r.unjudged, "No rule applied to any run. Try each rule's `when` with `rescore query`.")
-	}
-}
-
-// requireIntact holds for baseline arms too, since what could not be read has no arm.
-func (r *ruling) requireIntact(results *engine.Results) {
-	if n := len(results.Problems); n > 0 {
-		r.incomplete = append(r.incomplete, fmt.Sprintf("%s of the archive could not be read, starting at %s. Mend or remove what is damaged.",
-			wording.Count(n, "part"), results.Problems[0].Position))
-	}
 }
 
 // gateRules holds each case to each rule's min_pass_rate.
@@ -139,31 +74,31 @@ func (r *ruling) gateRules(results *engine.Results) {
 		r.notes = append(r.notes, fmt.Sprintf("A shard cannot decide min_pass_rate for %s. %s", deferred, mergeAdvice))
 	}
 	if decided.Pass == 0 {
-		r.held = append(r.held, "No gating rule failed, and none passed either.")
+		r.passed = append(r.passed, "No required rule failed, and none passed either.")
 	} else {
-		r.held = append(r.held, fmt.Sprintf("Every gating rule held: %s passed.", wording.Count(decided.Pass, "verdict")))
+		r.passed = append(r.passed, fmt.Sprintf("Every required rule was met: %s passed.", wording.Count(decided.Pass, "verdict")))
 	}
 }
 
-const mergeAdvice = "Save each shard with --save, and gate on them all with --results."
+const mergeAdvice = "Save each shard with --save, and check them together with --results."
 
 // gateRates holds each arm of each iteration to a pass rate. Where it is the only gate, unknown verdicts count too.
 func (r *ruling) gateRates(results *engine.Results, least float64, alone bool) {
 	if isShard(results) {
-		r.held = append(r.held, "A shard cannot decide --fail-under. "+mergeAdvice)
+		r.passed = append(r.passed, "A shard cannot decide --fail-under. "+mergeAdvice)
 		return
 	}
 	for arm := range gatedArms(results) {
 		switch {
 		case arm.Verdicts.Decided() == 0 && arm.Verdicts.Unknown > 0:
-			r.incomplete = append(r.incomplete, fmt.Sprintf("There is no pass rate%s to hold to --fail-under: every verdict is unknown.", arm.place()))
+			r.incomplete = append(r.incomplete, fmt.Sprintf("There is no pass rate%s for --fail-under: every verdict is unknown.", arm.place()))
 		case arm.Verdicts.Decided() == 0:
-			r.unjudged = append(r.unjudged, fmt.Sprintf("There is no pass rate%s to hold to --fail-under: no scored rule applied.", arm.place()))
+			r.unchecked = append(r.unchecked, fmt.Sprintf("There is no pass rate%s for --fail-under: no scored rule applied.", arm.place()))
 		case fallsShort(arm.Rate, least):
 			arm.Least = least
 			r.failed = append(r.failed, arm.String())
 		default:
-			r.held = append(r.held, fmt.Sprintf("The pass rate%s is %s (n=%d), which meets --fail-under %s.",
+			r.passed = append(r.passed, fmt.Sprintf("The pass rate%s is %s (n=%d), which meets --fail-under %s.",
 				arm.place(), shareBeside(arm.Rate, least), arm.Verdicts.Decided(), exactShare(least)))
 		}
 	}
@@ -212,7 +147,7 @@ func (r *ruling) noteUngated(results *engine.Results) {
 		ungated = append(ungated, wording.Count(n, "case")+" with no run")
 	}
 	if len(ungated) > 0 {
-		r.notes = append(r.notes, "Not gated: "+someOf(ungated)+".")
+		r.notes = append(r.notes, "These do not fail the check: "+someOf(ungated)+".")
 	}
 }
 

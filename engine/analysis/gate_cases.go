@@ -59,7 +59,7 @@ func (r *ruling) noteMissingCases(results *engine.Results) {
 			place = " in " + design.Title(iteration.Label)
 		}
 		if len(armNames) == 0 && len(expected) > 0 && place != "" {
-			addReason(&r.notes, "Only the baseline arm ran%s, so nothing there was gated.", place)
+			addReason(&r.notes, "Only the baseline arm ran%s, so nothing there was checked.", place)
 		}
 		for _, arm := range slices.Sorted(maps.Keys(armNames)) {
 			missing := slices.DeleteFunc(slices.Clone(expected), func(name string) bool { return ran[repeatKey{name: name, arm: arm}] })

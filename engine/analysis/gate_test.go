@@ -66,13 +66,13 @@ func TestGate(t *testing.T) {
 		exit    Exit
 		reason  string
 	}{
-		{"all pass", of("a=pps"), GateOptions{}, Held, "Every gating rule held: 2 verdicts passed."},
+		{"all pass", of("a=pps"), GateOptions{}, Held, "Every required rule was met: 2 verdicts passed."},
 		{"fail beats unknown", of("a=pfu", "b=f"), GateOptions{}, Failed, "1 rule failed: good (2 runs)."},
 		{"unknown", of("a=pu"), GateOptions{}, Incomplete, "1 verdict could not be decided: good (1 run)."},
 		{"unknown allowed", of("a=pu"), allow, Held, "--allow-unknown excused 1 unknown verdict"},
 		{"a problem is not excused", altered(of("a=p"), withProblem), allow, Incomplete, "cut.json:3"},
 		{"a baseline arm", of("a/with_skill=p", "a/without_skill=fu"), GateOptions{}, Held, "1 failure in the baseline arm"},
-		{"a warning", altered(of("a=fu"), asWarning), GateOptions{}, Held, "Not gated: 1 warning."},
+		{"a warning", altered(of("a=fu"), asWarning), GateOptions{}, Held, "These do not fail the check: 1 warning."},
 		{"a rule that never applied", altered(of("a=p"), func(r *engine.Results) {
 			r.Rules = append(r.Rules, rules.Rule{Name: "idle"})
 			r.Runs[0].Verdicts = append(r.Runs[0].Verdicts, rules.Verdict{Rule: "idle", Status: rules.Skip})
@@ -104,10 +104,10 @@ func TestGate(t *testing.T) {
 
 		{"known failures", of("a=fpp", "b=u"), since("a=ppf", "b=u"), Held, "Nothing regressed; 1 known failure; 1 unknown verdict, as before"},
 		{"a slip is not averaged away", of("a=ppp", "b=ppf"), since("a=ppf", "b=ppp"), Failed, "1 pass rate regressed: good (1 case)."},
-		{"a slip within tolerance", altered(of("a=ppf"), tolerating(0.6)), since("a=ppp"), Held, "1 regression did not gate"},
+		{"a slip within tolerance", altered(of("a=ppf"), tolerating(0.6)), since("a=ppp"), Held, "1 regression did not count"},
 		{"a vanished case", of("a=p"), since("a=p", "b=f"), Failed, "1 case vanished: b."},
 		{"a vanished iteration", of("a/x/i1=p"), since("a/x/i1=p", "a/x/i2=p"), Failed, "1 case vanished: i2/a/x."},
-		{"a superseded iteration", of("a/x/i2=p"), since("a/x/i1=p", "a/x/i2=p"), Held, "on one side only: iteration i1."},
+		{"a superseded iteration", of("a/x/i2=p"), since("a/x/i1=p", "a/x/i2=p"), Held, "not compared: iteration i1."},
 		{"a selected iteration", altered(of("a/x/i1=p"), func(r *engine.Results) { r.Where = "x" }), since("a/x/i1=p", "a/x/i2=p"), Held, "--where"},
 		{"a damaged baseline", of("a=p", "b=f"), GateOptions{Baseline: altered(of("a=p"), withProblem)}, Incomplete, "could hide a regression"},
 		{"a selection", altered(of("a=p"), func(r *engine.Results) { r.Where = "x" }), since("a=p", "b=p"), Held, "--where"},

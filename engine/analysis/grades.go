@@ -21,7 +21,7 @@ const (
 )
 
 // fromGrades turns what an earlier grader recorded into rules and verdicts, for results scored with no suite.
-// Each text of a grade is a rule. A run with a score and no grades is judged by the rule "the score is 1".
+// Each text of a grade is a rule. A run with a score and no grades is scored by the rule "the score is 1".
 // A run with neither is unknown. Results that have rules, or nothing recorded, are returned as they are.
 func fromGrades(results *engine.Results) *engine.Results {
 	if len(results.Rules) > 0 {
@@ -34,7 +34,7 @@ func fromGrades(results *engine.Results) *engine.Results {
 	if len(book.rules) == 0 {
 		return results
 	}
-	return results.WithRules(book.rules, book.judge)
+	return results.WithRules(book.rules, book.verdictsOf)
 }
 
 func gradeText(grade transcripts.Grade, position int) string {
@@ -99,8 +99,8 @@ func recordedGrades(run *engine.Run) []transcripts.Grade {
 	return []transcripts.Grade{{Text: fullScoreRule, Passed: &full, Evidence: fmt.Sprintf("the recorded score is %g", *run.Score)}}
 }
 
-// judge gives a verdict for each of a run's grades. A run with none is unknown on all that its case was graded on.
-func (b *gradeBook) judge(index int, run *engine.Run) ([]int, []rules.Verdict) {
+// verdictsOf gives a verdict for each of a run's grades. A run with none is unknown on all that its case was graded on.
+func (b *gradeBook) verdictsOf(index int, run *engine.Run) ([]int, []rules.Verdict) {
 	grades := b.grades[index]
 	indexes := slices.Sorted(maps.Keys(grades))
 	ungraded := len(grades) == 0 && run.Triggered == nil // a trigger test has nothing to grade

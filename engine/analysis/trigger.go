@@ -50,7 +50,7 @@ func Trigger(results *engine.Results, opts TriggerOptions) (*Triggering, error) 
 	}
 	t := &Triggering{Skill: results.Skill, Cases: []TriggerCase{}, Basis: newBasis(results)}
 	if len(results.Runs) == 0 {
-		t.Outcome = t.settle(ruling{}, "")
+		t.Outcome = t.finish(ruling{}, "")
 		return t, nil
 	}
 	runs, err := t.selectRuns()

@@ -14,9 +14,9 @@ func (t *Triggering) gate(opts TriggerOptions, picked bool) Outcome {
 	case t.Accuracy == nil:
 		addReason(&r.incomplete, "No run shows whether the skill loaded. Record the tool calls, as with --output-format stream-json.")
 	case gated && t.Unknown > 0 && !opts.AllowUnknown:
-		addReason(&r.incomplete, "%s could not be decided. To gate on the rest, pass --allow-unknown.", wording.Count(t.Unknown, "run"))
+		addReason(&r.incomplete, "%s could not be decided. To go by the rest, pass --allow-unknown.", wording.Count(t.Unknown, "run"))
 	}
-	return t.settle(r, "No gate was set. To set one, pass --min-recall or --min-precision.")
+	return t.finish(r, "No threshold was set. To set one, pass --min-recall or --min-precision.")
 }
 
 func (c *Confusion) gateRates(r *ruling, opts TriggerOptions, scope string) {
@@ -39,7 +39,7 @@ func (c *Confusion) gateRates(r *ruling, opts TriggerOptions, scope string) {
 		case fallsShort(*gate.rate, *gate.least):
 			addReason(&r.failed, "%s%s is %s, below the %s of %s.", gate.name, scope, shareBeside(*gate.rate, *gate.least), gate.flag, exactShare(*gate.least))
 		default:
-			addReason(&r.held, "%s%s is %s, which meets the %s of %s.", gate.name, scope, shareBeside(*gate.rate, *gate.least), gate.flag, exactShare(*gate.least))
+			addReason(&r.passed, "%s%s is %s, which meets the %s of %s.", gate.name, scope, shareBeside(*gate.rate, *gate.least), gate.flag, exactShare(*gate.least))
 		}
 	}
 }

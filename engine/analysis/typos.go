@@ -26,7 +26,7 @@ func (r *ruling) noteTypos(results *engine.Results) {
 		r.notes = append(r.notes, "Possible typo: "+typo)
 	}
 	if more := len(typos) - mostTypos; more > 0 {
-		addReason(&r.notes, "Mend those to see %s.", wording.Count(more, "more possible typo"))
+		addReason(&r.notes, "Fix those to see %s.", wording.Count(more, "more possible typo"))
 	}
 }
 
