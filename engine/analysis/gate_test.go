@@ -102,7 +102,7 @@ func TestGate(t *testing.T) {
 		{"a shard and a rate", altered(of("a=f"), asShard), under(0.5), Held, "--results"},
 		{"a shard misses no case", altered(of("a=p"), asShard), since("a=p", "b=p"), Held, "--results"},
 
-		{"known failures", of("a=fpp", "b=u"), since("a=ppf", "b=u"), Held, "Nothing regressed; 1 known failure; 1 unknown verdict, as before"},
+		{"known failures", of("a=fpp", "b=u"), since("a=ppf", "b=u"), Held, "Nothing regressed; 1 failure as before; 1 unknown verdict, as before"},
 		{"a slip is not averaged away", of("a=ppp", "b=ppf"), since("a=ppf", "b=ppp"), Failed, "1 pass rate regressed: good (1 case)."},
 		{"a slip within tolerance", altered(of("a=ppf"), tolerating(0.6)), since("a=ppp"), Held, "1 regression did not count"},
 		{"a vanished case", of("a=p"), since("a=p", "b=f"), Failed, "1 case vanished: b."},
