@@ -11,8 +11,10 @@ var copilot = agent{
 	files: map[string]string{".github/skills/alpha/SKILL.md": skillFile("alpha")},
 }
 
+const copilotProgram = modulesDir + "/@github/copilot-linux-x64/copilot"
+
 func copilotCommand(words string, flags ...string) []string {
-	return append([]string{modulesDir + "/@github/copilot-linux-x64/copilot", "--allow-all-tools", "--output-format", "json", "-p", words}, flags...)
+	return append([]string{copilotProgram, "--allow-all-tools", "--output-format", "json", "-p", words}, flags...)
 }
 
 func TestCopilot(t *testing.T) {
@@ -42,6 +44,11 @@ func TestCopilot(t *testing.T) {
 			s.prompt("", "stream.jsonl", copilotCommand("/compact", "--continue")...)
 			again(s)
 		}},
+		question("ask_user", `{"question": "Which colour?", "choices": ["Red", "Blue"]}`,
+			func(s *stage) { s.sit("Do it.", copilotProgram, "--allow-all-tools", "-i", "Do it.") }, both[1]),
+		scenario{name: "autopilot", recordings: both,
+			script: []reply{{Text: "Half is done."}, {Text: "All is done.", Calls: []call{{Name: "task_complete", Args: `{"summary": "Finished."}`}}}},
+			play:   func(s *stage) { s.prompt("Do it.", "stream.jsonl", copilotCommand("Do it.", "--autopilot")...) }},
 		scenario{name: "api-error", script: tools.endingIn(reply{Status: 400}), play: once, recordings: both},
 		// The wait lets Copilot write its log, which it does in batches.
 		scenario{name: "killed", script: []reply{{Calls: []call{tools.run("sleep 5")}}, {Kill: true}}, play: once, recordings: both},

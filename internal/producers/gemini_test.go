@@ -66,13 +66,16 @@ var gemini = agent{
 	},
 }
 
+func geminiCommand(flags ...string) []string {
+	return append([]string{nodeDir + "/bin/node", modulesDir + "/@google/gemini-cli/bundle/gemini.js", "-m", "gemini-2.5-flash", "-y"}, flags...)
+}
+
 func askGemini(s *stage, words, format string, flags ...string) {
-	argv := []string{nodeDir + "/bin/node", modulesDir + "/@google/gemini-cli/bundle/gemini.js", "-m", "gemini-2.5-flash", "-y", "-o", format, "-p", words}
-	s.prompt(words, "stream.jsonl", append(argv, flags...)...)
+	s.prompt(words, "stream.jsonl", append(geminiCommand("-o", format, "-p", words), flags...)...)
 }
 
 func TestGemini(t *testing.T) {
-	session := recording{name: "session", path: "home/.gemini/tmp/project/chats"}
+	session := recording{name: "session", path: "home/.gemini/tmp"}
 	both := []recording{{name: "stream", path: "stream.jsonl"}, session}
 	once := func(s *stage) { askGemini(s, "Do it.", "stream-json") }
 	twice := func(s *stage) {
@@ -104,6 +107,12 @@ func TestGemini(t *testing.T) {
 			summary, summary,
 			{Text: "Done."},
 		}},
+		scenario{name: "typed-skill", script: []reply{{Text: "Hello."}}, recordings: both,
+			play: func(s *stage) { askGemini(s, "/alpha now", "stream-json") }},
+		scenario{name: "attached-file", script: []reply{{Text: "Read."}}, files: map[string]string{"notes.txt": "Some notes.\n"}, recordings: both,
+			play: func(s *stage) { askGemini(s, "Read @notes.txt now.", "stream-json") }},
+		question("ask_user", colourQuestion, func(s *stage) { s.sit("Do it.", geminiCommand("-i", "Do it.")...) }, session),
+		scenario{name: "killed-in-subagent", script: tools.killedDelegation(), play: once, recordings: both},
 		scenario{name: "api-error", script: tools.endingIn(reply{Status: 400}), play: once, recordings: both},
 		scenario{name: "api-error-at-once", script: []reply{{Status: 400}}, play: once, recordings: both},
 		scenario{name: "killed", script: tools.endingIn(reply{Kill: true}), play: once, recordings: both},

@@ -41,7 +41,7 @@ func exportOpenCode(s *stage, saved, key, saveAs string) {
 func TestOpenCode(t *testing.T) {
 	both := []recording{{name: "stream", path: "stream.jsonl"}, {name: "export", path: "export.json"}}
 	once := func(s *stage) {
-		askOpenCode(s, "Begin.", "stream.jsonl")
+		askOpenCode(s, `Say "yes" and begin.`, "stream.jsonl")
 		exportOpenCode(s, "stream.jsonl", "sessionID", "export.json")
 	}
 	tools := toolbox{
@@ -79,6 +79,20 @@ func TestOpenCode(t *testing.T) {
 			{Role: bySummariser, Text: "So far, so good."},
 			{Text: "Done."},
 		}},
+		scenario{name: "typed-skill", script: []reply{{Text: "Hello."}},
+			play: func(s *stage) {
+				s.prompt("/alpha now", "stream.jsonl", openCodeProgram, "run", "--format", "json", "--command", "alpha", "now")
+				exportOpenCode(s, "stream.jsonl", "sessionID", "export.json")
+			},
+			recordings: amended(alsoLoaded("alpha"), both[1])},
+		question("question", colourQuestion, func(s *stage) {
+			s.sit("Do it.", openCodeProgram, "--prompt", "Do it.")
+			s.run("sessions.json", openCodeProgram, "session", "list", "--format", "json")
+			exportOpenCode(s, "sessions.json", "id", "export.json")
+		}, both[1]),
+		// With nobody to ask, OpenCode refuses the call and ends the turn.
+		scenario{name: "refused-call", script: []reply{{Text: "Starting.", Calls: []call{tools.run("echo hi").failing()}}}, play: once, recordings: both,
+			files: map[string]string{".opencode/opencode.json": `{"agent": {"build": {"permission": {"bash": "ask"}}}}`}},
 		scenario{name: "api-error", script: tools.endingIn(reply{Status: 400}), play: once, recordings: both},
 		scenario{name: "killed", script: tools.endingIn(reply{Kill: true}), play: once, recordings: both},
 	)

@@ -14,7 +14,7 @@ import (
 
 // agent is a program under test.
 type agent struct {
-	// pkg is its package on npm, which gives the version.
+	// pkg is its folder under node_modules, which gives its name and version.
 	pkg string
 	api api
 	// env and the texts of files may hold {url}, which stands for the stand-in's address.
@@ -132,11 +132,11 @@ func (a agent) test(t *testing.T, scenarios ...scenario) {
 			}
 			var served ledger
 			readJSON(t, filepath.Join(dir, ledgerFile), &served)
-			var installed struct{ Version string }
+			var installed struct{ Name, Version string }
 			readJSON(t, filepath.Join(installation(t), "node_modules", a.pkg, "package.json"), &installed)
 			for _, r := range s.recordings {
 				result := r.compare(t, dir, served.truth(r, a.price))
-				table.add(a.pkg+" "+installed.Version, s.name, r.name, result)
+				table.add(installed.Name+" "+installed.Version, s.name, r.name, result)
 			}
 		})
 	}

@@ -53,6 +53,12 @@ func (s *standIn) onKill(kill func()) {
 	s.kill = kill
 }
 
+func (s *standIn) hasReplies() bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return len(s.script) > 0
+}
+
 func (s *standIn) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	data, err := io.ReadAll(r.Body)
 	if err != nil {

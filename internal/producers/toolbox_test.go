@@ -80,6 +80,9 @@ func (b toolbox) delegation(last reply) []reply {
 	}
 }
 
+// killedDelegation is killed while a subagent is at work.
+func (b toolbox) killedDelegation() []reply { return b.delegation(reply{Kill: true})[:3] }
+
 // twoTurns answers two prompts.
 func (b toolbox) twoTurns() []reply {
 	return []reply{
