@@ -35,13 +35,14 @@ const (
 func (j *joining) account() *Plan {
 	plan := &Plan{Root: j.Root, tree: j.tree, files: j.files, reviews: map[string]*Reviews{}}
 	for _, run := range j.runs {
+		run.takeUnclaimed()
 		j.accountFor(run)
 	}
 	for _, loose := range j.unplaced {
 		j.accountForUnplaced(loose)
 	}
 	for _, file := range j.others {
-		if file.joined {
+		if file.joined || file.isPartOfSkill() {
 			continue
 		}
 		if file.isBrokenSideFile() {

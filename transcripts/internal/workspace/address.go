@@ -18,7 +18,7 @@ type address struct {
 
 // variation says which labels differ between the sheets of a file. Those come from its keys, whatever its path says.
 type variation struct {
-	cases, arms, repeats, variants bool
+	cases, arms, repeats, variants, others bool
 	// rounds is set where two sheets grade the same text, so that they cannot be sections of one grading.
 	rounds bool
 }
@@ -31,7 +31,7 @@ func (f *file) variation() *variation {
 	for _, s := range f.sheets {
 		v.cases = v.cases || s.keys.id != first.id || s.keys.name != first.name
 		v.arms, v.repeats = v.arms || s.keys.arm != first.arm, v.repeats || s.keys.repeat != first.repeat
-		v.variants = v.variants || s.keys.variant != first.variant
+		v.variants, v.others = v.variants || s.keys.variant != first.variant, v.others || s.keys.other != first.other
 		if grades := s.grades.Value; len(grades) > 0 {
 			v.rounds, texts[grades[0].Text] = v.rounds || texts[grades[0].Text], true
 		}
@@ -95,7 +95,7 @@ func (f *folder) newDraft(name nameLabels, keys keyLabels, varies *variation) *d
 	if !several {
 		varies = &variation{}
 	}
-	if inside := f.folder(name.rest); name.arm == "" && inside != nil && inside.isArm() && inside.isRun() {
+	if inside := f.armCalled(name.rest); name.arm == "" && inside != nil {
 		name.arm, name.rest = inside.name, ""
 	}
 	p := *outer
@@ -128,7 +128,7 @@ func (f *folder) newDraft(name nameLabels, keys keyLabels, varies *variation) *d
 		p.Arm = keys.arm
 	case name.arm != "" && (p.Arm == "" || isArmName(p.Arm) && folded(p.Arm) != folded(name.arm)):
 		p.Arm = name.arm
-	case p.Arm == "" && varies.rounds && keys.other != "":
+	case p.Arm == "" && varies.rounds && varies.others && keys.other != "":
 		p.Arm = keys.other
 	case p.Arm == "":
 		p.Arm = keys.arm
@@ -151,6 +151,16 @@ func (f *folder) newDraft(name nameLabels, keys keyLabels, varies *variation) *d
 		path = filepath.Join(path, "run-"+pathPart(p.Repeat))
 	}
 	return &draft{place: &p, path: path, dir: f}
+}
+
+// armCalled returns the arm in this folder that a file's name means by a word such as "mine" or "without", or nil.
+func (f *folder) armCalled(word string) *folder {
+	for _, name := range []string{word, word + "_skill", word + "-skill"} {
+		if arm := f.folder(name); arm != nil && arm.isArm() && (arm.isRun() || slices.ContainsFunc(arm.folders, (*folder).isRepeat)) {
+			return arm
+		}
+	}
+	return nil
 }
 
 // pathPart keeps a label that a file gave from reaching into other folders when it becomes part of an id.

@@ -116,12 +116,35 @@ func (f *file) readContent() {
 			f.sheets[0] = undecidedSheet(v)
 		}
 	}
+	if f.kind == kindGrading && f.hasSections() {
+		whole := f.sheets[0]
+		for _, section := range f.sheets[1:] {
+			whole.grades.Value = append(whole.grades.Value, section.grades.Value...)
+		}
+		whole.keys, whole.spend, f.sheets = keyLabels{}.with(v), spendBeside(v), f.sheets[:1]
+	}
 	if len(f.sheets) == 1 {
 		f.sheets[0].raw, f.sheets[0].line = text, 0
 	}
 	for _, s := range f.sheets {
 		s.file = f
 	}
+}
+
+// hasSections reports a grading whose lists are all about one run, as when it sorts its verdicts into categories.
+// It looks only at the names of folders, since they may be being listed at the same time.
+func (f *file) hasSections() bool {
+	if len(f.sheets) < 2 {
+		return false
+	}
+	arm := f.folder
+	for strings.EqualFold(arm.name, outputsDir) || repeatOf(arm.name) != "" {
+		arm = arm.parent
+	}
+	inCase := isEvalName(arm.parent.name) || isEvalName(arm.name) || isIteration(arm.parent.parent.name) && !isModelName(arm.parent.name)
+	varies := f.variation()
+	namesCases := varies.cases && slices.ContainsFunc(f.sheets, func(s *sheet) bool { return s.keys.caseLabel() != "" && !s.keys.guessed })
+	return inCase && !namesCases && !varies.arms && !varies.repeats && !varies.variants && !varies.rounds && !f.isBenchmark()
 }
 
 // kindOf classifies JSON whose name is not one of skill-creator's.

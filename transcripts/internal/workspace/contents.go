@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"github.com/rescore/rescore/transcripts"
 )
 
 // readRunFolder makes a draft of the files that lie in a run folder.
@@ -27,6 +29,68 @@ func (g *gathering) readRunFolder(f *folder, place *Place) *draft {
 	}
 	return run
 }
+
+// takeUnclaimed gives a run folder what nothing else has given it, from the files in it that have no other use.
+func (d *draft) takeUnclaimed() {
+	if !d.isFolder {
+		return
+	}
+	if d.grading == nil {
+		d.take(d.gradingOfLastResort())
+	}
+	if d.outputs != nil || d.recording != nil {
+		return
+	}
+	found := d.dir.possibleOutputs(nil)
+	found = slices.DeleteFunc(found, func(file *file) bool { return slices.Contains(d.extras, file) })
+	// JSON alone is more often a harness's own than what the agent was asked for.
+	if len(d.extras) > 0 || slices.ContainsFunc(found, func(file *file) bool { return !isJSONName(file.name) }) {
+		d.outputsAreGuessed, d.extras = len(d.extras) == 0, append(d.extras, found...)
+	}
+}
+
+// gradingOfLastResort returns verdicts that a grader left among the outputs or wrote into the metadata, or nil.
+func (d *draft) gradingOfLastResort() *sheet {
+	if d.outputs != nil {
+		isGrading := func(file *file) bool {
+			return file.announcesGrades() && file.staysIn(d.outputs) && file.classify() == kindGrading && len(file.sheets) == 1 && file.sheets[0].grades.Known
+		}
+		if found := firstOf(d.outputs.files, isGrading); found != nil {
+			return found.sheets[0]
+		}
+	}
+	metadata := d.dir.file(metadataFile)
+	if metadata == nil {
+		return nil
+	}
+	// Assertions that all fail with no evidence are a form that nobody has filled in.
+	isFilledIn := func(grade transcripts.Grade) bool {
+		return grade.Passed != nil && (*grade.Passed || grade.Evidence != "")
+	}
+	sheets := gradingsIn(metadata.noted(), false)
+	if len(sheets) != 1 || !slices.ContainsFunc(sheets[0].grades.Value, isFilledIn) {
+		return nil
+	}
+	sheets[0].file, sheets[0].line = metadata, 0
+	return sheets[0]
+}
+
+// possibleOutputs adds the files in and below a run folder that neither their names nor their content mark as the harness's.
+func (f *folder) possibleOutputs(found []*file) []*file {
+	for _, file := range f.list().files {
+		if file.use == "" && file.classify() == kindOther && file.staysIn(f) && file.name[0] != '.' && !hasWord(file.name, bookkeepingWords...) {
+			found = append(found, file)
+		}
+	}
+	for _, child := range f.folders {
+		if !child.isLink && !holdsMaterial(child.name) && !isArmName(child.name) && !isOneOf(child.name, logFolders) && !child.isSkill() {
+			found = child.possibleOutputs(found)
+		}
+	}
+	return found
+}
+
+func (f *folder) isSkill() bool { return f.file("SKILL.md") != nil }
 
 // takeHarnessFiles gives a run the gradings, timings and narrative among some files. Those with the usual names go first.
 func (g *gathering) takeHarnessFiles(run *draft, files []*file) {

@@ -52,15 +52,32 @@ func compare(a, b *draft) (c comparison, agree bool) {
 	return c, c.recording != different
 }
 
-// merge makes one run of two drafts with the same case and the same role, if that is what they are.
+// mayBeCopyOf reports that two drafts are graded, and that nothing tells them apart.
+func (d *draft) mayBeCopyOf(other *draft) bool {
+	if !d.isGraded() || !other.isGraded() {
+		return false
+	}
+	_, agree := compare(d, other)
+	return agree
+}
+
+// merge makes one run of two drafts of the same role, if they are copies or two halves of one run.
 func (j *joining) merge(earlier, later *draft) bool {
-	sameArm, sameRepeat := earlier.place.Arm == later.place.Arm || folded(earlier.place.Arm) == folded(later.place.Arm), earlier.repeat() == later.repeat()
-	sameCase := new(earlier.eval()).is(new(later.eval()))
-	sameRun := sameCase && sameArm && sameRepeat
-	// Repeats can agree in everything else by chance, but not in the time and tokens that they took.
-	needsTiming := !sameCase || !sameRepeat
-	if earlier.answer != nil || later.answer != nil || !sameRun && !(earlier.isGraded() && later.isGraded()) || //nolint:staticcheck // It reads better so.
-		needsTiming && earlier.spend().compare(later.spend()) != same {
+	one, other := earlier.eval(), later.eval()
+	sameCase, sameRepeat := one.is(&other), earlier.repeat() == later.repeat()
+	sameArm := earlier.place.Arm == later.place.Arm || folded(earlier.place.Arm) == folded(later.place.Arm)
+	sameRound := j.index.scopeOf(earlier.place.round) == j.index.scopeOf(later.place.round)
+	sameRun := sameCase && sameArm && sameRepeat && sameRound
+	// Cases may be numbered twice in different ways, so one name makes up for two ids.
+	otherCase := !one.mayBe(&other) && (one.name == "" || one.name != other.name)
+	// Repeats and models can agree in everything else by chance, but not in the time and tokens that they took.
+	needsTiming := !sameRepeat || !sameRound || otherCase || !sameCase && !earlier.hasOwnEvidence()
+	switch {
+	case earlier.answer != nil || later.answer != nil:
+		return false
+	case !sameRun && (!earlier.isGraded() || !later.isGraded()):
+		return false
+	case needsTiming && earlier.spend().compare(later.spend()) != same:
 		return false
 	}
 	c, agree := compare(earlier, later)
@@ -70,13 +87,13 @@ func (j *joining) merge(earlier, later *draft) bool {
 		}
 		return false
 	}
-	telling := c.outputs == same || c.recording == same ||
-		earlier.isGraded() && slices.ContainsFunc(earlier.grading.grades.Value, func(grade transcripts.Grade) bool { return grade.Evidence != "" })
+	sameWork := c.outputs == same || c.recording == same
+	hasEvidence := earlier.isGraded() && slices.ContainsFunc(earlier.grading.grades.Value, func(grade transcripts.Grade) bool { return grade.Evidence != "" })
 	switch oneArmNamesOther := strings.Contains(earlier.place.Arm, later.place.Arm) || strings.Contains(later.place.Arm, earlier.place.Arm); {
 	case sameRun:
-	case !telling, c.timing != same && !oneArmNamesOther:
+	case !sameWork && (otherCase || !hasEvidence), c.timing != same && !oneArmNamesOther:
 		return false
-	case earlier.place.Case == later.place.Case && sameArm && earlier.hasOutputs() != later.hasOutputs():
+	case earlier.place.Case == later.place.Case && sameArm && sameRound && earlier.hasOutputs() != later.hasOutputs():
 		return false
 	}
 	original, duplicate := earlier, later
@@ -90,10 +107,16 @@ func (j *joining) merge(earlier, later *draft) bool {
 	return true
 }
 
+// hasOwnEvidence reports a grading with so much evidence that a grader must have written it about this very run.
+func (d *draft) hasOwnEvidence() bool {
+	const enough = 30 // A script writes "found" or "3 matches" of any run.
+	return d.isGraded() && slices.ContainsFunc(d.grading.grades.Value, func(grade transcripts.Grade) bool { return len(grade.Evidence) >= enough })
+}
+
 // worth orders two copies. The one that holds more is kept, and then the one with the plainer arm and the fuller name.
 func (d *draft) worth() (worth int) {
 	_, name := splitEvalName(d.place.Case)
-	for _, has := range []bool{d.isFolder, d.hasOutputs(), d.grading != nil, d.recording != nil, d.timing != nil, isArmName(d.place.Arm), name != ""} {
+	for _, has := range []bool{d.isFolder, d.hasOutputs(), d.grading != nil, d.recording != nil, d.timing != nil, isArmName(d.place.Arm), hasWord(d.place.Arm, "with"), name != ""} {
 		if worth *= 2; has {
 			worth++
 		}

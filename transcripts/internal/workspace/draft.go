@@ -21,6 +21,8 @@ type draft struct {
 	// extras are outputs that lie outside an outputs folder, and answer is the file that the user's layout names.
 	extras []*file
 	answer *file
+	// outputsAreGuessed is set where no name marks any of the extras as an output.
+	outputsAreGuessed bool
 
 	// rivals are gradings of the run beside the one that counts, and spare are other files that it does not need.
 	rivals []*sheet

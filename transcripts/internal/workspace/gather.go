@@ -240,8 +240,11 @@ func (f *folder) keepsOutputsOfOneRun() bool {
 
 // holdsInputs reports the folder of what the runs of a case were given, in which a dialogue is no recording of them.
 func (f *folder) holdsInputs() bool {
-	return isOneOf(f.name, []string{"inputs", "input", "files", "fixtures"}) && !f.list().holdsArm &&
-		(f.parent.holdsArm || f.parent.file(metadataFile) != nil || f.parent.file(evalsFile) != nil)
+	if !isOneOf(f.name, inputFolders) || f.list().holdsArm {
+		return false
+	}
+	besideIteration := slices.ContainsFunc(f.parent.folders, func(other *folder) bool { return isIteration(other.name) })
+	return f.parent.holdsArm || f.parent.file(metadataFile) != nil || f.parent.file(evalsFile) != nil || besideIteration
 }
 
 // addLoose sorts a file that lies in no run folder.

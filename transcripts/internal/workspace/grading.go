@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/rescore/rescore/transcripts"
 	"github.com/rescore/rescore/transcripts/internal/jsonindex"
@@ -27,19 +28,21 @@ type keyLabels struct {
 	id, name, arm, repeat, variant string
 	// other is the innermost key that is no usual word. It may name the case or the arm.
 	other string
+	// guessed is set where the case is only the id or the name of an item, which may as well be a section of one grading.
+	guessed bool
 }
 
 var (
-	// listKeys lead to a list of verdicts. The first that does so wins.
+	// listKeys lead to a list of verdicts.
 	listKeys = []string{"expectations", "evaluations", "assertion_results", "assertions", "results", "grades", "checks", "criteria"}
 	// The first few of textKeys are sure enough to mark a grading whatever the file is called.
-	textKeys     = []string{"text", "expectation", "assertion", "criterion", "description", "name", "check", "requirement", "title", "id"}
+	textKeys     = []string{"text", "expectation", "assertion", "criterion", "description", "name", "check", "requirement", "title", "label", "question", "id"}
 	sureTextKeys = textKeys[:4]
 	verdictKeys  = []string{"passed", "pass", "met", "verdict", "result", "status", "satisfied", "success", "ok", "grade", "outcome"}
 	evidenceKeys = []string{"evidence", "reason", "reasoning", "explanation", "rationale", "justification", "details", "detail", "notes", "comment"}
 	armKeys      = []string{"configuration", "config", "arm", "variant", "run_type", "condition", "mode"}
 	// wrapperKeys hold runs or verdicts, and say nothing of them.
-	wrapperKeys = slices.Concat(listKeys, gradingWords, []string{"runs", "evals", "cases", "tests", "result", "configurations", "configs", "per_eval"})
+	wrapperKeys = slices.Concat(listKeys, gradingWords, []string{"runs", "evals", "cases", "tests", "result", "configurations", "configs", "per_eval", "assertion", "details"})
 	// asideKeys hold lists that look like verdicts and are not the run's grades.
 	asideKeys = []string{"claims", "eval_feedback", "user_notes_summary", "summary", "run_summary", "metadata"}
 )
@@ -51,15 +54,17 @@ func gradingsIn(v jsonindex.Value, announced bool) []*sheet {
 	return search.found
 }
 
+// maxNesting is how deep in a file gradings and timings are sought.
+const maxNesting = 6
+
 type gradingSearch struct {
 	announced bool
 	found     []*sheet
 }
 
 func (s *gradingSearch) in(v jsonindex.Value, keys keyLabels, depth int) {
-	const maxDepth = 6
 	switch {
-	case depth > maxDepth:
+	case depth > maxNesting:
 	case v.IsArray() && s.isList(v, ""):
 		s.add(v, v, keys)
 	case v.IsArray():
@@ -68,11 +73,19 @@ func (s *gradingSearch) in(v jsonindex.Value, keys keyLabels, depth int) {
 		}
 	case v.IsObject():
 		keys = keys.with(v)
+		first := len(s.found)
 		for _, key := range listKeys {
 			if list := v.Get(key); s.isList(list, key) {
+				before := len(s.found)
 				s.add(v, list, keys)
-				return
+				// A second list is another section of the grading, unless it is the first again in a viewer's format.
+				if before > first && (len(s.found) != first+2 || s.found[first].repeats(s.found[before])) {
+					s.found = s.found[:before]
+				}
 			}
+		}
+		if len(s.found) > first {
+			return
 		}
 		for key, member := range v.Members() {
 			if (member.IsObject() || member.IsArray()) && !slices.Contains(asideKeys, key) {
@@ -142,9 +155,9 @@ func (s *gradingSearch) add(owner, list jsonindex.Value, keys keyLabels) {
 		if grade.Passed == nil {
 			byArm = armVerdicts(entry)
 		}
-		for _, own.arm = range byArm {
-			ofArm := gradeOf(entry.Get(own.arm))
-			ofArm.Text = grade.Text
+		for _, key := range byArm {
+			ofArm := gradeOf(entry.Get(key))
+			ofArm.Text, own.arm = grade.Text, parseName(key, verdictKeys).arm
 			put(own, ofArm)
 		}
 		if len(byArm) == 0 {
@@ -153,11 +166,13 @@ func (s *gradingSearch) add(owner, list jsonindex.Value, keys keyLabels) {
 	}
 }
 
-// armVerdicts returns the keys of an entry that are arms with a verdict, as in {"text": …, "with_skill": true}.
+// armVerdicts returns the keys of an entry that hold an arm's verdict, such as "with_skill" or "baseline_passed".
 func armVerdicts(entry jsonindex.Value) (keys []string) {
 	for key, member := range entry.Members() {
-		if _, decided := verdictOf(member); isArmName(key) && decided {
-			keys = append(keys, key)
+		if _, decided := verdictOf(member); decided {
+			if name := parseName(key, verdictKeys); name.arm != "" && name.rest == "" {
+				keys = append(keys, key)
+			}
 		}
 	}
 	return keys
@@ -166,7 +181,7 @@ func armVerdicts(entry jsonindex.Value) (keys []string) {
 // undecidedSheet reads a grading in which no verdict was found. Its list, if it has one, is still to be decided.
 func undecidedSheet(grading jsonindex.Value) *sheet {
 	s := &sheet{keys: keyLabels{}.with(grading), spend: spendBeside(grading)}
-	if list := grading.Any(listKeys...).Or(grading); list.IsArray() {
+	if list := grading.Any(listKeys...).Or(grading); list.IsArray() && (!list.First().IsObject() || list.First().Any(textKeys...).Exists()) {
 		s.grades.Known = true
 		for entry := range list.Items() {
 			s.grades.Value = append(s.grades.Value, gradeOf(entry))
@@ -189,7 +204,11 @@ func verdictOf(entry jsonindex.Value) (passed, decided bool) {
 	if entry.IsObject() {
 		verdict = entry.Any(verdictKeys...)
 	}
-	switch word := strings.ToLower(verdict.Label()); word {
+	if verdict.IsTrue() || verdict.IsFalse() {
+		return verdict.IsTrue(), true
+	}
+	word, _, _ := strings.Cut(strings.ToLower(verdict.Label()), " - ") // A reason may follow.
+	switch word = strings.TrimFunc(word, func(r rune) bool { return r != '-' && !unicode.IsLetter(r) && !unicode.IsDigit(r) }); word {
 	case "true", "pass", "passed", "yes", "met", "通过":
 		return true, true
 	case "false", "fail", "failed", "no", "not met", "not_met", "unmet", "不通过", "未通过", "失败":
@@ -259,8 +278,9 @@ func (k keyLabels) withItem(item jsonindex.Value) keyLabels {
 	for _, label := range []string{item.Get("id").Label(), item.Get("name").Label()} {
 		if k.arm == "" && parseName(label, nil).arm != "" {
 			k = k.withRun(label, false)
-		} else {
+		} else if label != "" {
 			k = k.withCase(label)
+			k.guessed = !isEvalName(label)
 		}
 	}
 	return k
@@ -276,9 +296,10 @@ func (k keyLabels) under(key string) keyLabels {
 		}
 	case isEvalName(key):
 		k = k.withCase(key)
-	case !isOneOf(key, wrapperKeys):
+	case n.rest != "" && !isOneOf(key, wrapperKeys):
 		if k.other != "" && k.id+k.name == "" {
 			k = k.withCase(k.other)
+			k.guessed = true
 		}
 		k.other = key
 	}

@@ -3,21 +3,31 @@ package workspace
 import (
 	"cmp"
 	"slices"
-	"strconv"
 	"strings"
+
+	"github.com/cespare/xxhash/v2"
 )
 
 // index finds runs by their round, the role of their arm, and the id or the name of their case.
 type index struct {
-	runs   map[indexKey][]*draft
-	scopes map[*folder]string
-	roles  map[string]string
+	runs map[indexKey][]*draft
+	// lookalikes lists the runs of an iteration by their grades, which alone can show that "eval-3" is a copy of "invoice".
+	lookalikes map[lookalikeKey][]*draft
+	scopes     map[*folder]string
+	roles      map[string]string
 }
 
 type indexKey struct{ scope, variant, role, id, name string }
 
+// lookalikeKey is equal for the runs of one iteration and role that have the same evidence, or else the same tokens.
+type lookalikeKey struct {
+	iteration *folder
+	role      string
+	hash      uint64
+}
+
 func newIndex() *index {
-	return &index{runs: map[indexKey][]*draft{}, scopes: map[*folder]string{}, roles: map[string]string{}}
+	return &index{runs: map[indexKey][]*draft{}, lookalikes: map[lookalikeKey][]*draft{}, scopes: map[*folder]string{}, roles: map[string]string{}}
 }
 
 // scopeOf is a round's path without folders such as "transcripts", so that parallel trees of one round meet.
@@ -46,39 +56,59 @@ func (x *index) roleOf(arm string) string {
 	return role
 }
 
-func (x *index) keysOf(run *draft) (byID, byName, bySpend indexKey) {
+func (x *index) keysOf(run *draft) (byID, byName indexKey) {
 	base, eval := indexKey{scope: x.scopeOf(run.place.round), variant: run.place.Variant, role: x.roleOf(run.place.Arm)}, run.eval()
-	byID, byName, bySpend = base, base, base
+	byID, byName = base, base
 	byID.id, byName.name = eval.id, eval.name
-	// Only their figures can show that "eval-3" is a copy of "invoice", where no metadata ties the two.
-	if total := run.spend().total; total > 0 && (eval.id == "") != (eval.name == "") {
-		bySpend.id, bySpend.name = "tokens", strconv.Itoa(int(total))
+	return byID, byName
+}
+
+// lookalikeKeyOf returns a key whose hash is 0 where nothing could show the run to be a copy.
+func (x *index) lookalikeKeyOf(run *draft) lookalikeKey {
+	key := lookalikeKey{iteration: cmp.Or(run.place.iterationFolder, run.place.round), role: x.roleOf(run.place.Arm), hash: uint64(run.spend().total)}
+	if run.hasOwnEvidence() {
+		key.hash = 0
+		for _, grade := range run.grading.grades.Value {
+			key.hash = 31*key.hash + xxhash.Sum64String(strings.TrimSpace(grade.Evidence))
+		}
 	}
-	return byID, byName, bySpend
+	return key
 }
 
 func (x *index) add(run *draft) {
-	byID, byName, bySpend := x.keysOf(run)
-	for _, key := range []indexKey{byID, byName, bySpend} {
+	byID, byName := x.keysOf(run)
+	for _, key := range []indexKey{byID, byName} {
 		if key.id != "" || key.name != "" {
 			x.runs[key] = append(x.runs[key], run)
 		}
 	}
+	const most = 16 // This keeps the work linear where a script gives every run the same evidence.
+	if key := x.lookalikeKeyOf(run); key.hash != 0 && len(x.lookalikes[key]) < most {
+		x.lookalikes[key] = append(x.lookalikes[key], run)
+	}
 }
 
-// kin returns the runs that may be of the same case and arm as this one.
+// kin returns the runs of the same round and role whose case has this one's id or name.
 func (x *index) kin(run *draft) (found []*draft) {
-	byID, byName, bySpend := x.keysOf(run)
+	byID, byName := x.keysOf(run)
 	own := run.eval()
-	const mostBySpend = 16
-	alike := x.runs[bySpend]
-	for i, others := range [][]*draft{x.runs[byID], x.runs[byName], alike[:min(len(alike), mostBySpend)]} {
+	for i, others := range [][]*draft{x.runs[byID], x.runs[byName]} {
 		for _, other := range others {
 			eval := other.eval()
-			listed := i > 0 && own.id != "" && eval.id == own.id || i > 1 && own.name != "" && eval.name == own.name
-			if other.mergedInto == nil && !listed && own.mayBe(&eval) {
+			if listed := i > 0 && own.id != "" && eval.id == own.id; other.mergedInto == nil && !listed && own.mayBe(&eval) {
 				found = append(found, other)
 			}
+		}
+	}
+	return found
+}
+
+// possibleCopies returns a run's kin, and the runs that look like it whatever their labels.
+func (x *index) possibleCopies(run *draft) []*draft {
+	found := x.kin(run)
+	for _, other := range x.lookalikes[x.lookalikeKeyOf(run)] {
+		if other.mergedInto == nil && other.place.Variant == run.place.Variant && !slices.Contains(found, other) {
+			found = append(found, other)
 		}
 	}
 	return found

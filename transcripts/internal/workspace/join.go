@@ -39,7 +39,7 @@ func (g *gathering) join() *joining {
 
 // admit adds a run, unless it is a copy or the other half of one that is there.
 func (j *joining) admit(run *draft) {
-	for _, other := range j.index.kin(run) {
+	for _, other := range j.index.possibleCopies(run) {
 		if j.merge(other, run) && run.mergedInto != nil {
 			return
 		}
@@ -61,7 +61,8 @@ func (j *joining) place(loose *draft) {
 	case loose.answer != nil:
 		j.admit(loose)
 	// The first run of an arm may lie in the arm itself, where only later ones were given folders.
-	case loose.place.Repeat == "" && !hasFirst && loose.isGraded() && gradedAlike == nil && target != nil && target.isGraded() && !loose.isOutside:
+	case loose.place.Repeat == "" && !hasFirst && loose.isGraded() && !loose.isOutside && len(repeats) > 0 &&
+		(target == nil || target.isGraded() || loose.spend().compare(target.spend()) == different) && !slices.ContainsFunc(repeats, loose.mayBeCopyOf):
 		j.admit(loose)
 	case target != nil:
 		if loose.isStray && !target.isEmpty() && (!loose.isGraded() || gradedAlike != nil) {

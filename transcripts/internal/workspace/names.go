@@ -39,10 +39,19 @@ var (
 	logFolders = []string{"logs", "agent", "transcripts", "sessions"}
 	// collectionFolders sort the files of a workspace by what they are, and say nothing of their runs.
 	collectionFolders = slices.Concat(logFolders, gradingWords, []string{
-		outputsDir, "responses", "answers", "results", "runs", "timing", "timings", "trajectories",
+		outputsDir, "responses", "answers", "results", "runs", "timing", "timings", "trajectories", "grader", "judge",
 	})
-	materialFolders = []string{outputsDir, "inputs", "input", "files", "fixtures", "evals", "subagents"}
-	clutter         = []string{".git", "node_modules", "__pycache__", "__MACOSX", ".venv", ".DS_Store"}
+	inputFolders    = []string{"inputs", "input", "files", "fixtures", "fixture"}
+	materialFolders = slices.Concat(inputFolders, []string{outputsDir, "evals", "subagents"})
+	// bookkeepingWords mark the files in a run folder that the harness wrote, and not the agent.
+	bookkeepingWords = slices.Concat(gradingWords, []string{
+		"log", "logs", "stderr", "err", "error", "errors", "prompt", "notes", "meta", "metadata", "metrics", "transcript", "feedback", "timing",
+	})
+	modelWords = []string{
+		"claude", "opus", "sonnet", "haiku", "gpt", "codex", "gemini", "qwen", "llama", "deepseek", "glm", "kimi", "grok", "mistral",
+	}
+	modelSizes = []string{"mini", "nano", "pro", "flash", "lite", "max", "turbo", "high", "medium", "low", "preview"}
+	clutter    = []string{".git", "node_modules", "__pycache__", "__MACOSX", ".venv", ".DS_Store"}
 )
 
 func isOneOf(name string, names []string) bool {
@@ -83,6 +92,19 @@ func numbered(name string, words ...string) string {
 }
 
 func repeatOf(name string) string { return numbered(name, repeatWords...) }
+
+// isModelName reports a name such as "opus" or "gpt-5.1-mini", and not one such as "claude-md-audit".
+func isModelName(name string) bool {
+	named := false
+	for word := range strings.FieldsFuncSeq(name, isSeparator) {
+		letters := strings.TrimRight(word, "0123456789")
+		named = named || isOneOf(letters, modelWords)
+		if isVersion := word[0] <= '9' || letters != word && len(letters) == 1; !isVersion && !isOneOf(letters, modelWords) && !isOneOf(word, modelSizes) {
+			return false
+		}
+	}
+	return named
+}
 
 func isIteration(name string) bool {
 	if len(name) < len("iter1") || !strings.EqualFold(name[:4], "iter") {

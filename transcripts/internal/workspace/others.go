@@ -102,12 +102,36 @@ func (j *joining) placeOthers(group *looseOthers) {
 	target.absorb(group.draft)
 }
 
-// isUnplaced reports a file in a workspace's folder of transcripts that no run took, and that no folder labels.
+// isUnplaced reports a file that no run took and no arm labels, in an iteration or a workspace's folder of transcripts.
 func (f *file) isUnplaced() bool {
 	dir := f.folder
 	for dir.depth > 0 && !isOneOf(dir.name, logFolders) {
 		dir = dir.parent
 	}
-	run := dir.parent.firstRun.final()
-	return dir.depth > 0 && run != nil && run.grading != nil && !isArmName(f.place().Arm) && f.sniff() != formats.Damaged
+	place := f.place()
+	switch {
+	case dir.depth > 0:
+		dir = dir.parent
+	case place.iterationFolder != nil && place.Arm == "":
+		dir = place.iterationFolder
+	default:
+		return false
+	}
+	run := dir.firstRun.final()
+	return run != nil && run.grading != nil && !isArmName(place.Arm) && f.sniff() != formats.Damaged
+}
+
+// isPartOfSkill reports a file of a skill that lies in its workspace, or around it. Its example dialogues are no runs.
+func (f *file) isPartOfSkill() bool {
+	for dir := f.folder; dir.depth >= 0 && !f.named; dir = dir.parent {
+		isItsFolder := isOneOf(dir.name, []string{"references", "examples", "assets", "templates"}) && dir.depth > 0 && dir.parent.isSkill()
+		if isItsFolder || dir.depth > 0 && dir.firstRun == nil && dir.isSkill() && !isJSONName(f.name) {
+			run := dir.nearestRun()
+			return run != nil && run.isOfWorkspace()
+		}
+		if dir.depth == 0 {
+			break
+		}
+	}
+	return false
 }

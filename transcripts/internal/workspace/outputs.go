@@ -47,7 +47,11 @@ func (d *draft) readOutputs() (outputs []output, problems []transcripts.Problem)
 		}
 	}
 	for _, file := range d.extras {
-		outputs = append(outputs, output{File: transcripts.File{Path: norm.NFC.String(file.name)}, from: file})
+		path := file.name
+		if d.isFolder && d.dir.contains(file.folder) {
+			path = filepath.ToSlash(file.path[len(d.dir.path)+1:])
+		}
+		outputs = append(outputs, output{File: transcripts.File{Path: norm.NFC.String(path)}, from: file})
 	}
 	slices.SortStableFunc(outputs, func(a, b output) int { return strings.Compare(a.Path, b.Path) })
 
@@ -82,7 +86,9 @@ func (o *output) read(limit int64) (int64, error) {
 		o.hashed = storage.AsString(decoded)
 	}
 	if utf8.ValidString(o.hashed) && !strings.Contains(o.hashed, "\x00") {
-		o.hashed = strings.ReplaceAll(o.hashed, "\r\n", "\n")
+		if o.hashed = strings.ReplaceAll(o.hashed, "\r\n", "\n"); len(o.hashed) != len(data) && !promisesText(o.Path) {
+			o.Content = storedFile{t.Disk, o.from.path} // A file such as a PDF can pass for text, and needs its own bytes.
+		}
 		o.Text, o.Added = transcripts.Known(o.hashed), transcripts.Known(o.hashed)
 	} else if o.Content = (storedFile{t.Disk, o.from.path}); promisesText(o.Path) {
 		o.whyUnread = "is not saved as UTF-8"
@@ -122,6 +128,9 @@ func (d *draft) addOutputs(run *transcripts.Run, outputs []output) {
 	if d.outputs != nil || !run.Files.Known {
 		run.Files, run.ShellFiles = transcripts.Known(files), nil
 		run.CloseGaps(transcripts.FactFiles)
+	}
+	if d.outputsAreGuessed {
+		run.AddGap(transcripts.FactFiles, "It has no outputs folder, so the other files in its folder are taken for its outputs.")
 	}
 	if answer := d.chooseAnswer(outputs); !run.Answer.Known && answer != nil {
 		run.Answer = answer.Text

@@ -82,12 +82,14 @@ func (f *folder) label(p *Place) {
 		p.round, p.caseFolder, p.firm = outer, inner, true
 		p.Eval = outer.describeCase(p.Case, inner.file(metadataFile))
 		return
-	case inner.isArm() && !outer.isArm() || isArmName(inner.name) || compound.arm != "":
-		if outer.depth >= 0 && outer.parent.isSurelyCase() && !outer.isSurelyCase() && !isIteration(outer.name) { // <case>/<model>/<arm>/
-			caseFolder, p.Variant = outer.parent, outer.name
+	case inner.isArm() && !outer.isArm() || isArmName(inner.name) || compound.arm != "": // <case>/<arm>/
+		if outer.depth >= 0 && outer.divides(outer.parent) { // <case>/<model>/<arm>/
+			caseFolder = outer.parent
+			p.addDivision(outer)
 		}
-	case outer.isAnyArm() && outer.parent.isSurelyCase() && !inner.isSurelyCase(): // <case>/<arm>/<model>/
-		arm, caseFolder, p.Variant = outer, outer.parent, inner.name
+	case outer.isAnyArm() && inner.divides(outer.parent): // <case>/<arm>/<model>/
+		arm, caseFolder = outer, outer.parent
+		p.addDivision(inner)
 	case inner.isArm():
 	case outer.isAnyArm(): // <arm>/<case>/
 		arm, caseFolder = outer, inner
@@ -104,12 +106,39 @@ func (f *folder) label(p *Place) {
 			p.Arm, p.Repeat = n.arm, cmp.Or(p.Repeat, n.repeat)
 		}
 	}
-	if number := numbered(p.Variant, ""); number != "" && p.Repeat == "" {
-		p.Repeat, p.Variant = number, ""
-	} else if isOneOf(p.Variant, collectionFolders) {
-		p.Variant = ""
-	}
 	p.Eval = caseFolder.describe(f, arm)
+}
+
+// divides reports a folder that splits the runs of the case in another folder, by model or by repeat, and is no case itself.
+func (f *folder) divides(caseFolder *folder) bool {
+	switch {
+	case f.isSurelyCase() || isIteration(f.name):
+		return false
+	case caseFolder.isSurelyCase():
+		return true
+	}
+	liesLikeCase := caseFolder.isFirmCase() && !isModelName(caseFolder.name) && isIteration(caseFolder.parent.name)
+	return liesLikeCase && (isModelName(f.name) || f.repeatInCase() != "" || isOneOf(f.name, collectionFolders))
+}
+
+// repeatInCase returns the repeat that a folder inside a case stands for, or "". More names will do there than elsewhere.
+func (f *folder) repeatInCase() string {
+	if number := cmp.Or(repeatOf(f.name), numbered(f.name, "", "r", "sample", "seed")); number != "" {
+		return number
+	}
+	if !isOneOf(f.name, collectionFolders) && slices.ContainsFunc(f.parent.list().folders, (*folder).isRepeat) {
+		return f.name
+	}
+	return ""
+}
+
+func (p *Place) addDivision(f *folder) {
+	switch repeat := f.repeatInCase(); {
+	case repeat != "" && p.Repeat == "":
+		p.Repeat = repeat
+	case !isOneOf(f.name, collectionFolders):
+		p.Variant = f.name
+	}
 }
 
 // isRepeat reports a run-N folder. An archive that is merely called so needs another sign.
@@ -150,9 +179,10 @@ func (f *folder) namesCaseToo(compound nameLabels) bool {
 	return isEvalName(compound.rest) || holdsOneCase && !f.parent.isFirmCase()
 }
 
-// isFirmCase reports a folder that can be taken for a case. The archive itself needs a sign, and an iteration is none.
+// isFirmCase reports a folder that can be taken for a case. The archive itself needs a sign of that, and so does a
+// folder with a name such as "iteration-2" or "results".
 func (f *folder) isFirmCase() bool {
-	return f.depth > 0 && !isIteration(f.name) || isEvalName(f.name) || f.file(metadataFile) != nil
+	return f.depth > 0 && !isIteration(f.name) && !isOneOf(f.name, collectionFolders) || isEvalName(f.name) || f.file(metadataFile) != nil
 }
 
 // isSurelyCase reports a folder that its name or its metadata marks as one case.

@@ -74,7 +74,16 @@ func (f *folder) hasSignsOfRun() bool {
 	}
 	expected := arm.parent.file(metadataFile) != nil && (arm != f || isArmName(f.name))
 	return timed || outputs != nil || expected || arm.parent.file("grading_"+arm.name+".json") != nil ||
-		slices.ContainsFunc(f.files, func(file *file) bool { return isTranscriptName(file.name) })
+		slices.ContainsFunc(f.files, func(file *file) bool { return isTranscriptName(file.name) }) || f.holdsOnlyOutputs()
+}
+
+// holdsOnlyOutputs reports an arm of a case in which the agent left its files, and nobody left anything else.
+func (f *folder) holdsOnlyOutputs() bool {
+	inCase := f.parent.isSurelyCase() || f.parent.isFirmCase() && !isModelName(f.parent.name) && isIteration(f.parent.parent.name)
+	return len(f.files) > 0 && len(f.folders) == 0 && isArmName(f.name) && inCase && !slices.ContainsFunc(f.files, func(file *file) bool {
+		name := parseName(stem(file.name), roleWords)
+		return file.classify() != kindOther || name.repeat != "" || isEvalName(name.rest) || file.sniff() != ""
+	})
 }
 
 // holdsLayoutAnswer reports that the user's layout names a file of this folder, or of its outputs, as the folder's answer.

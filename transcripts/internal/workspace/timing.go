@@ -3,6 +3,7 @@ package workspace
 import (
 	"cmp"
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/rescore/rescore/transcripts"
@@ -12,15 +13,28 @@ import (
 // spend is what a harness noted that a run took. A figure is 0 where it is unknown, which is how harnesses write it too.
 type spend struct{ seconds, cost, input, output, total float64 }
 
-// timingsIn reads a timing file, which is about one run or has a member for each arm.
-func timingsIn(v jsonindex.Value) (sheets []*sheet) {
-	for key, member := range v.Members() {
-		if isArmName(key) && member.IsObject() {
-			sheets = append(sheets, &sheet{raw: member.Raw(), line: member.Line(), keys: keyLabels{arm: key}, spend: spendIn(member)})
+// timingsIn reads a timing file. It is about one run, unless the keys of its members or their items name arms.
+func timingsIn(v jsonindex.Value) []*sheet {
+	if sheets := timingsOfArms(v, keyLabels{}, 0); len(sheets) > 0 {
+		return sheets
+	}
+	return []*sheet{{spend: spendIn(v)}}
+}
+
+func timingsOfArms(v jsonindex.Value, keys keyLabels, depth int) (sheets []*sheet) {
+	if depth > 0 {
+		keys = keys.with(v)
+		if spent := spendIn(v); isArmName(keys.arm) && spent != (spend{}) {
+			return []*sheet{{raw: v.Raw(), line: v.Line(), keys: keys, spend: spent}}
 		}
 	}
-	if sheets == nil {
-		sheets = []*sheet{{spend: spendIn(v)}}
+	for key, member := range v.Members() {
+		if (member.IsObject() || member.IsArray()) && depth < maxNesting && !slices.Contains(asideKeys, key) {
+			sheets = append(sheets, timingsOfArms(member, keys.under(key), depth+1)...)
+		}
+	}
+	for item := range v.Items() {
+		sheets = append(sheets, timingsOfArms(item, keys.withItem(item), depth+1)...)
 	}
 	return sheets
 }
@@ -40,12 +54,17 @@ func spendIn(timing jsonindex.Value) spend {
 		}
 		return 0
 	}
-	return spend{
+	own := spend{
 		// The total may include the grader's time, which the executor's leaves out.
-		seconds: first("executor_duration_seconds", "total_duration_seconds", "duration_ms", "duration_seconds", "elapsed_ms", "elapsed_seconds", "time_seconds"),
-		cost:    first("total_cost_usd", "cost_usd"),
-		input:   first("input_tokens"), output: first("output_tokens"), total: first("total_tokens", "tokens"),
+		seconds: first("executor_duration_seconds", "total_duration_seconds", "duration_ms", "duration_seconds", "duration_s",
+			"total_duration_ms", "elapsed_ms", "elapsed_seconds", "time_seconds", "wall_seconds", "seconds"),
+		cost:  first("total_cost_usd", "cost_usd"),
+		input: first("input_tokens"), output: first("output_tokens"), total: first("total_tokens", "tokens", "subagent_tokens"),
 	}
+	if total, ok := timing.At("tokens", "total").Or(timing.At("usage", "total_tokens")).Count(); ok && own.total == 0 {
+		own.total = float64(total)
+	}
+	return own
 }
 
 // spendBeside reads the figures that a grading keeps beside its verdicts.
