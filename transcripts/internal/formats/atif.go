@@ -103,18 +103,27 @@ func (d *draft) setSpend(s spend) {
 
 func (t *trajectory) finish() *transcripts.Run {
 	run := t.finishChat()
-	if run != nil && run.Turns.Known && t.observed && !t.called {
+	if run == nil {
+		return nil
+	}
+	if run.Turns.Known && t.observed && !t.called {
 		t.Note("The agent got observations but its calls were not recorded, so calls, skills and files are unknown.")
 		return t.FinishWithoutCalls()
 	}
+	// Some writers keep no results at all. Elsewhere, a last call without one was still running.
+	if calls := run.Calls.Value; endsInToolUse(run) && !calls[len(calls)-1].Answered && slices.ContainsFunc(calls, isAnswered) {
+		run.AddGap(transcripts.AllFacts, "The trajectory stops in the middle of a call.")
+	}
 	return run
 }
+
+func isAnswered(call transcripts.Call) bool { return call.Answered }
 
 // session reads a trajectory with all that it refers to, and returns what they spent.
 func (t *trajectory) session(in *Input, v jsonindex.Value) spend {
 	t.setModel(v.Get("agent").Any("model_name", "model"))
 	t.stepped, t.parts, t.lacksSubagent = spend{}, 0, false
-	totals := atifSpend("", t.read(in, v, false), "total_")
+	totals := atifSpend("", t.read(in, v), "total_")
 	stated, summed := totals.tokens.sum(), t.stepped.tokens.sum()
 	if t.lacksSubagent {
 		missing := transcripts.SubagentFacts
@@ -133,16 +142,16 @@ func (t *trajectory) session(in *Input, v jsonindex.Value) spend {
 }
 
 // read takes in the steps of one file and its continuations, and returns the last of their totals.
-func (t *trajectory) read(in *Input, v jsonindex.Value, continues bool) jsonindex.Value {
+func (t *trajectory) read(in *Input, v jsonindex.Value) jsonindex.Value {
 	t.parts++
 	embedded := map[string]jsonindex.Value{}
 	for subagent := range v.Get("subagent_trajectories").Items() {
 		embedded[subagent.Any("trajectory_id", "session_id").Text()] = subagent
 	}
 	model, repeated := cmp.Or(v.Get("agent").Any("model_name", "model").Text(), t.Run.Model), ""
-	outer, done := t.Subagent, map[string]bool{}
+	outer, done, hasEarlier := t.Subagent, map[string]bool{}, t.Len() > 0
 	for step := range v.Get("steps").Items() {
-		if step.Get("is_copied_context").IsTrue() && (continues || outer) {
+		if step.Get("is_copied_context").IsTrue() && (hasEarlier || outer) {
 			continue
 		}
 		t.At, t.Time = in.at(step.Line()), millis(step.Get("timestamp"))
@@ -154,10 +163,10 @@ func (t *trajectory) read(in *Input, v jsonindex.Value, continues bool) jsoninde
 			if subagent, ok := embedded[id]; ok {
 				delete(embedded, id)
 				done[id] = true
-				t.read(in, subagent, false)
+				t.read(in, subagent)
 			} else if other, subagent := t.load(path); subagent.Exists() {
 				done[id+path] = true
-				t.read(other, subagent, false)
+				t.read(other, subagent)
 			} else if !done[id] && !done[id+path] {
 				t.lacksSubagent = true
 			}
@@ -165,12 +174,12 @@ func (t *trajectory) read(in *Input, v jsonindex.Value, continues bool) jsoninde
 	}
 	t.Subagent = true
 	for _, id := range slices.Sorted(maps.Keys(embedded)) { // No step names these, but their work was done.
-		t.read(in, embedded[id], false)
+		t.read(in, embedded[id])
 	}
 	t.Subagent = outer
 	if ref := v.Get("continued_trajectory_ref"); ref.Text() != "" {
 		if other, next := t.load(referenced(in.Path, ref)); next.Exists() {
-			return t.read(other, next, true).Or(v.Get("final_metrics"))
+			return t.read(other, next).Or(v.Get("final_metrics"))
 		}
 		t.damage(in.problem(ref.Line(), "the run continues in %.80q, which cannot be read; put it beside this file", ref.Text()))
 		t.Run.AddGap(transcripts.AllFacts, "The rest of the trajectory is missing.")
@@ -191,16 +200,17 @@ func (t *trajectory) step(step jsonindex.Value, model, previous string) string {
 	text, metrics := textOf(step.Get("message"), "\n"), step.Get("metrics")
 	switch source := step.Get("source").Text(); t.in.role(source) {
 	case userRole:
-		if !t.Subagent && !isInjected(text) {
-			t.Human(text)
+		if typed, ok := typedWords(text); ok && !t.Subagent {
+			t.Human(typed)
 			t.clock.prompt(t.Time)
+			previous = ""
 		}
 	case assistantRole:
 		if !t.Subagent {
 			t.clock.work(t.Time)
 			t.setModel(step.Get("model_name"))
 		}
-		if !metrics.IsSet() || metrics.Raw() != previous {
+		if (!metrics.IsSet() || metrics.Raw() != previous) && !step.Get("is_copied_context").IsTrue() {
 			if step.Get("llm_call_count").Raw() != "0" {
 				t.replies++
 			}
@@ -224,7 +234,7 @@ func (t *trajectory) step(step jsonindex.Value, model, previous string) string {
 		content := result.Get("content")
 		failed := reportsFailure(content)
 		for _, holder := range []jsonindex.Value{step.Get("extra"), result.Get("extra"), result} {
-			failed = failed || holder.Any("tool_result_is_error", "is_error").IsTrue()
+			failed = failed || holder.Any("tool_result_is_error", "is_error", "isError").IsTrue()
 		}
 		t.Result(result.Any("source_call_id", "tool_call_id").Text(), assemble.Result{Output: outputOf(content), Failed: failed})
 	}

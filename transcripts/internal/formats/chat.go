@@ -1,7 +1,6 @@
 package formats
 
 import (
-	"cmp"
 	"strings"
 
 	"github.com/rescore/rescore/transcripts"
@@ -98,12 +97,18 @@ func readExchange(d *draft, v jsonindex.Value) *transcripts.Run {
 		d.Run.Case = "" // the API's name for one response is no case
 	}
 	d.exchange(e)
-	var spent ledger
-	spent.addUsage(d.Run.Model, e.response.Get("usage"))
-	if isResponse(e.response) && d.replies > 1 && spent.sum().recorded {
+	d.checkRow(v)
+	var spent meter
+	switch spent.add(d.Run.Model, e.response); {
+	case spent.requests == 0:
+		for message := range e.history().Items() {
+			spent.addMessage(d, message)
+		}
+		spent.setSpendOfMessages(d)
+	case isResponse(e.response) && d.replies > 1:
 		d.Note("The recorded usage covers only the last call to the model, so tokens are unknown.")
-	} else {
-		spent.setTokens(&d.Run)
+	default:
+		spent.setSpend(&d.Run)
 	}
 	return d.finishExchange()
 }
@@ -132,6 +137,9 @@ func (d *draft) exchange(e exchange) {
 		d.Say(answer.Text())
 	} else if !answered && !d.replying {
 		d.preferred(e.request)
+	}
+	if reason := e.response.Get("choices").First().Get("finish_reason").Text(); reason == "tool_calls" || reason == "function_call" {
+		d.suspect(&d.unread.likely, "the response stopped for a call that it does not hold")
 	}
 	if e.response.Get("error").IsObject() || e.response.Get("status").Text() == "failed" {
 		d.Run.Failed = known(true)
@@ -173,7 +181,7 @@ func (d *draft) finishChat() *transcripts.Run {
 // messageLines reads a conversation that is saved as one message a line.
 type messageLines struct {
 	logDraft
-	spent ledger
+	spent meter
 }
 
 func newMessageLines(in *Input) logReader {
@@ -187,16 +195,41 @@ func (m *messageLines) opensAnother(v jsonindex.Value) bool {
 
 func (m *messageLines) add(v jsonindex.Value) {
 	switch {
-	case isMessage(v) || isItem(v) || v.Get("role").IsString() && v.Has("parts"):
+	case isMessage(v) || isItem(v) || m.in.role(v.Get("role").Text()) != "" && v.Any("parts", "text", "message").IsSet():
 		m.message(v)
 		m.setModel(v.Get("model"))
-		m.spent.addUsage(cmp.Or(v.Get("model").Text(), m.Run.Model), v.Get("usage"))
-	case isToolPart(v) || m.in.role(v.Get("role").Text()) == toolRole:
+		m.spent.addMessage(m.draft, v)
+	case isToolType(v.Get("type").Text()) || m.in.role(v.Get("role").Text()) == toolRole:
 		m.suspect(&m.unread.sure, "a line holds tool use in an unknown form")
+	case isToolPart(v):
+		m.suspect(&m.unread.likely, "a line holds tool use in an unknown form")
 	}
 }
 
 func (m *messageLines) finish() *transcripts.Run {
-	m.spent.setTokens(&m.Run)
-	return m.finishExchange()
+	m.spent.setSpendOfMessages(m.draft)
+	run := m.finishExchange()
+	if run != nil && endsInToolUse(run) {
+		run.AddGap(transcripts.AllFacts, "The log stops in the middle of a turn, so how the run ended is unknown.")
+		run.Failed = transcripts.Maybe[bool]{}
+	}
+	return run
+}
+
+// endsInToolUse reports a run whose last act is a call, other than one with which an agent ends its turn.
+func endsInToolUse(run *transcripts.Run) bool {
+	if len(run.Turns.Value) == 0 {
+		return false
+	}
+	turn := run.Turns.Value[len(run.Turns.Value)-1]
+	if len(turn.Calls) == 0 || len(turn.Messages) > 0 && turn.Messages[len(turn.Messages)-1].CallsBefore == len(turn.Calls) {
+		return false
+	}
+	last := turn.Calls[len(turn.Calls)-1]
+	return last.Kind != transcripts.KindAsk && !endsTurn(last.Name)
+}
+
+// endsTurn reports a tool that an agent calls to hand in its work.
+func endsTurn(tool string) bool {
+	return containsAny(strings.ToLower(tool), "finish", "submit", "complet", "final", "done", "terminate", "structuredoutput")
 }

@@ -164,10 +164,8 @@ func (d *draft) assistantContent(content jsonindex.Value) {
 		default:
 			if text := partText(block); text.IsString() {
 				texts = append(texts, text.Text())
-			} else if strings.HasPrefix(kind, "tool-") || kind == "toolCall" || block.Any("toolUse", "functionCall", "function_call").Exists() {
-				d.reportUnreadable("a message holds a tool call in a form that cannot be read; save it as `tool_calls` or a `tool_use` block")
-			} else if isToolPart(block) {
-				d.suspect(&d.unread.sure, "a reply holds tool use in an unknown form")
+			} else {
+				d.checkReplyPart(block)
 			}
 		}
 	}
@@ -178,6 +176,9 @@ func (d *draft) assistantContent(content jsonindex.Value) {
 
 func (d *draft) toolUse(block jsonindex.Value) {
 	name := block.Get("name").Text()
+	if name == "" {
+		d.suspect(&d.unread.sure, namelessCall)
+	}
 	d.sawBlocks, d.sawSkillCall = true, d.sawSkillCall || name == "Skill"
 	d.Call(block.Get("id").Text(), name, block.Any("input", "arguments"))
 	if block.Has("result") { // Inspect keeps a hosted tool's result in its call
@@ -188,7 +189,8 @@ func (d *draft) toolUse(block jsonindex.Value) {
 func (d *draft) toolResult(block jsonindex.Value, answer string) transcripts.Kind {
 	d.sawBlocks = true
 	content := block.Get("content")
-	failed := block.Get("is_error").IsTrue() || strings.HasSuffix(content.Get("type").Text(), "_error") || isNonZero(content.Get("return_code"))
+	failed := block.Get("is_error").IsTrue() || strings.HasSuffix(content.Get("type").Text(), "_error") ||
+		isNonZero(content.Get("return_code")) || content.First().Get("success").IsFalse()
 	return d.result(block.Get("tool_use_id").Text(), assemble.Result{Output: outputOf(content), Failed: failed, Answer: answer})
 }
 
@@ -221,10 +223,16 @@ func (d *draft) toolCall(call jsonindex.Value) {
 		name = function.Any("name", "function_name", "tool_name", "toolName")
 	}
 	if !name.Exists() && strings.Contains(call.Raw(), `"`) {
-		d.suspect(&d.unread.sure, "a call does not give its tool's name under `name`")
+		d.suspect(&d.unread.sure, namelessCall)
 	}
-	d.Call(call.Any("id", "tool_call_id", "call_id").Label(), name.Text(), function.Any("arguments", "args", "input", "parameters"))
+	args := function.Any("arguments", "args", "input", "parameters", "params", "tool_input", "tool_args")
+	d.Call(call.Any("id", "tool_call_id", "call_id").Label(), name.Text(), args)
+	if result := call.Any("result", "output"); result.IsSet() { // Some harnesses keep the result in its call.
+		d.Settle(assemble.Result{Output: outputOf(result), Failed: isFlaggedFailed(call)})
+	}
 }
+
+const namelessCall = "a call does not give its tool's name under `name`"
 
 // textOrJSON returns a string's text, and any other value as it is written.
 func textOrJSON(v jsonindex.Value) string {

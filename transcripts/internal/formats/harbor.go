@@ -96,7 +96,7 @@ func (t *trajectory) readSteps(result jsonindex.Value, steps []jsonindex.Value) 
 	var seconds transcripts.Maybe[float64]
 	failed, unlogged := false, false
 	for i, step := range steps {
-		failed = failed || step.Get("exception_info").IsSet()
+		failed = t.agentFailed(step) || failed
 		if taken := executionSeconds(step); taken.Known {
 			seconds = known(seconds.Value + taken.Value)
 		}
@@ -121,23 +121,24 @@ func (t *trajectory) readSteps(result jsonindex.Value, steps []jsonindex.Value) 
 		return t.withoutDialogue()
 	}
 	if unlogged {
-		t.Run.AddGap(transcripts.FactTurns|transcripts.FactCalls|transcripts.FactSkills|transcripts.FactFiles|transcripts.FactSteps,
-			"A step of the trial left no trajectory.")
+		t.Run.AddGap(transcripts.FactTurns|callFacts|transcripts.FactSteps, "A step of the trial left no trajectory.")
 	}
 	return t.finish()
 }
 
 // resumes reports whether a trajectory tells an earlier one again and goes on, as when an agent resumes its session.
+// Steps that are marked as copies do not count, since they are skipped.
 func resumes(later, earlier jsonindex.Value) bool {
 	before, after := slices.Collect(earlier.Get("steps").Items()), slices.Collect(later.Get("steps").Items())
 	return len(before) > 0 && len(after) > len(before) && slices.EqualFunc(before, after[:len(before)], func(a, b jsonindex.Value) bool {
-		return a.Get("message").Raw() == b.Get("message").Raw() && a.Get("timestamp").Text() == b.Get("timestamp").Text()
+		return a.Get("message").Raw() == b.Get("message").Raw() && a.Get("timestamp").Text() == b.Get("timestamp").Text() &&
+			!b.Get("is_copied_context").IsTrue()
 	})
 }
 
 // trial takes a run's labels, score and time from its result.json.
 func (d *draft) trial(result jsonindex.Value) {
-	d.Run.Case, d.Run.Failed = result.Get("task_name").Text(), known(result.Get("exception_info").IsSet())
+	d.Run.Case, d.Run.Failed = result.Get("task_name").Text(), known(d.agentFailed(result))
 	if name := result.Get("trial_name").Text(); strings.Contains(name, "__") {
 		d.Run.Repeat = name[strings.LastIndex(name, "__")+2:]
 	}
@@ -159,6 +160,16 @@ func (d *draft) trial(result jsonindex.Value) {
 	case len(values) > 1:
 		d.Note("The verifier gave several rewards and none is called `reward`, so the score is unknown.")
 	}
+}
+
+// agentFailed reports whether a trial or one of its steps ended in an error. An error of the verifier's is only noted.
+func (d *draft) agentFailed(result jsonindex.Value) bool {
+	exception := result.Get("exception_info")
+	if hasAnyPrefix(exception.Get("exception_type").Text(), "Verifier", "RewardFile", "AddTestsDir", "DownloadVerifierDir") {
+		d.Note("The verifier ended in an error, after the agent had finished.")
+		return false
+	}
+	return exception.IsSet()
 }
 
 // executionSeconds returns how long the agent ran in a trial or in one of its steps.

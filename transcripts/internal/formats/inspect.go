@@ -1,7 +1,9 @@
 package formats
 
 import (
+	"cmp"
 	"math"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -14,14 +16,21 @@ const inspectFormat = "inspect"
 
 func isInspect(v jsonindex.Value) bool { return v.Get("eval").IsObject() && v.Has("version", "status") }
 
-func inspectSamples(_ *Input, v jsonindex.Value) []row {
-	return rowsOf(v.Get("samples"), inspectReader(v))
+func inspectSamples(in *Input, v jsonindex.Value) []row {
+	return rowsOf(v.Get("samples"), inspectReader(in, v))
 }
 
 // inspectReader keeps nothing of the header, whose index may be used again.
-func inspectReader(header jsonindex.Value) rowReader {
+func inspectReader(in *Input, header jsonindex.Value) rowReader {
 	model, finished := strings.Clone(header.At("eval", "model").Text()), header.Get("status").Text() == "success"
+	attempts := in.Kin.inspectAttempts(in.Path, header.At("eval", "task_id").Text())
 	return func(d *draft, sample jsonindex.Value) *transcripts.Run {
+		if len(attempts) > 1 {
+			if d.belongsElsewhere = attempts[len(attempts)-1] != in.Path; d.belongsElsewhere {
+				return nil
+			}
+			d.Note("The folder has earlier logs of the same task id. Inspect carries their samples over, so only the last is read.")
+		}
 		if d.Run.Model = model; !finished {
 			d.Note("The evaluation did not finish, so some of its samples may be missing.")
 		}
@@ -29,6 +38,11 @@ func inspectReader(header jsonindex.Value) rowReader {
 		d.failurePrefix, d.partSeparator = "", "\n"
 		events := readInspectEvents(sample, model)
 		d.inspectDialogue(slices.Collect(sample.Get("messages").Items()), events)
+		if output := sample.Get("output"); d.replies == 0 { // A solver may set the output, and add no message.
+			if answer := cmp.Or(output.Get("completion").Text(), textOf(output.Get("choices").First().At("message", "content"), "\n")); answer != "" {
+				d.Say(answer)
+			}
+		}
 		d.Run.Failed = known(sample.Get("error").IsSet())
 		events.setSpend(d, sample)
 		if limit := sample.At("limit", "type").Text(); limit != "" {
@@ -39,8 +53,30 @@ func inspectReader(header jsonindex.Value) rowReader {
 			d.Run.Score = scoreOf(score.Get("value"))
 			break // The first scorer is the one that Inspect shows.
 		}
+		if sample.Get("invalidation").IsSet() {
+			d.Run.Score = transcripts.Maybe[float64]{}
+			d.Note("The sample was marked as invalid, so its score is unknown.")
+		}
 		return d.finishChat()
 	}
+}
+
+// inspectAttempts returns the logs of one task that are read, the latest last. A retry keeps the task's id, and Inspect
+// names a log by its time, its task and that id.
+func (k *Kin) inspectAttempts(path, taskID string) []string {
+	isAttempt := func(file string) bool {
+		name := filepath.Base(file)
+		return strings.HasPrefix(name, "20") && strings.Contains(name, "_"+taskID) && k.read[file]
+	}
+	const shortestID = 16
+	if k == nil || len(taskID) < shortestID || !isAttempt(path) {
+		return nil
+	}
+	logs := slices.DeleteFunc(slices.Clone(k.list(filepath.Dir(path)).files), func(file string) bool {
+		return !isAttempt(file) || !slices.Contains([]string{".eval", ".json"}, filepath.Ext(Unpacked(file)))
+	})
+	slices.SortStableFunc(logs, func(a, b string) int { return strings.Compare(stem(a), stem(b)) }) // "NAME-recovered" follows "NAME".
+	return logs
 }
 
 // inspectDialogue reads a sample's messages, and adds the calls that only its events hold: those of agents that were

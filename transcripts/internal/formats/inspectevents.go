@@ -148,19 +148,10 @@ func inspectTokens(usage jsonindex.Value) tokens {
 	t := tokens{input: count(usage.Get("input_tokens")), output: count(usage.Get("output_tokens"))}
 	t.cached, t.hasCached = usage.Get("input_tokens_cache_read").Count()
 	t.written, t.hasWritten = usage.Get("input_tokens_cache_write").Count()
-	total, reasoning, cache := count(usage.Get("total_tokens")), count(usage.Get("reasoning_tokens")), t.cached+t.written
-	// Providers and versions differ in what the two counts include. The total tells.
-	switch total - t.total() {
-	case 0:
-	case cache:
-		t.input += cache
-	case reasoning:
-		t.output += reasoning
-	case cache + reasoning:
-		t.input, t.output = t.input+cache, t.output+reasoning
-	default:
-		t.input += cache
+	if t, agrees := t.reconciled(count(usage.Get("total_tokens")), count(usage.Get("reasoning_tokens"))); agrees {
+		return t
 	}
+	t.input += t.cached + t.written
 	return t
 }
 

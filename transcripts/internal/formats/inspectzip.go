@@ -93,7 +93,7 @@ func (log *inspectZip) read(f *file) {
 	} else if len(log.samples) == 0 {
 		f.report(in.holdsNoRuns(0, inspectFormat))
 	}
-	read := inspectReader(header)
+	read := inspectReader(in, header)
 	var plain int64
 	for ordinal, member := range log.samples {
 		if plain += int64(min(member.UncompressedSize64, records.MaxRecord)); records.Expands(log.size, plain) {

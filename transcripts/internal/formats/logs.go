@@ -84,6 +84,9 @@ func (l *logDraft) silent() bool {
 	return true
 }
 
+// callFacts are the facts that come from calls.
+const callFacts = transcripts.FactCalls | transcripts.FactSkills | transcripts.FactFiles
+
 // The reasons for gaps that the logs of several agents can have.
 const (
 	missingSubagent    = "A subagent's log is missing, so its work is left out."

@@ -1,7 +1,6 @@
 package formats
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/rescore/rescore/transcripts"
@@ -53,24 +52,19 @@ func (d *draft) message(m jsonindex.Value) {
 		d.At.Line = m.Line()
 	}
 	var speaker, content, calls, kind jsonindex.Value
-	unreadKey := ""
 	for key, member := range m.Members() {
 		switch key {
 		case "role", "from", "speaker":
 			speaker = speaker.Or(member)
-		case "content", "value", "parts", "text", "refusal":
-			if content.IsSet() && slices.ContainsFunc(slices.Collect(member.Items()), isToolPart) {
-				unreadKey = key
+		case "content", "value", "parts", "text", "refusal", "blocks":
+			if content.IsSet() {
+				d.checkMember("a message", key, member)
 			}
 			content = content.Or(member)
 		case "tool_calls", "function_call":
 			calls = calls.Or(member)
 		case "type":
 			kind = member
-		default:
-			if holdsTools(key, member) || key == "additional_kwargs" && isToolPart(member) {
-				unreadKey = key
-			}
 		}
 	}
 	name := speaker.Or(kind).Label() // some libraries call the role a type
@@ -79,8 +73,8 @@ func (d *draft) message(m jsonindex.Value) {
 		d.item(m, name)
 		return
 	}
-	if unreadKey != "" && role != systemRole {
-		d.suspect(&d.unread.likely, "a message holds tool use under "+quoted(unreadKey))
+	if !content.IsSet() {
+		content = m.Get("message")
 	}
 	// Some templates, and Inspect for images, hand a tool's output to the model as the user.
 	if role == userRole && (strings.HasPrefix(opening(content), responseTag) || m.Get("tool_call_id").IsSet()) {
@@ -88,16 +82,22 @@ func (d *draft) message(m jsonindex.Value) {
 	}
 	switch role {
 	case userRole:
+		d.checkMessage(m)
 		d.userContent(content)
 	case assistantRole:
-		d.reply(!kind.IsSet() || m.Has("stop_reason"))
-		d.assistantMessage(content, calls)
+		d.checkMessage(m)
+		channel := m.Get("channel").Text() // Harmony gives one response as a message for each channel.
+		d.reply((!kind.IsSet() || m.Has("stop_reason")) && channel == "")
+		if channel != "analysis" {
+			d.assistantMessage(content, calls)
+		}
 	case callRole:
 		d.reply(false)
 		d.embeddedCalls(content)
 	case toolRole:
 		d.toolMessage(m, content)
 	case systemRole:
+		d.checkResultText(opening(content))
 	default:
 		d.reportRole(name)
 	}
@@ -133,38 +133,48 @@ func (d *draft) userContent(content jsonindex.Value) {
 	results := false
 	for block := range content.Items() {
 		switch kind := block.Get("type").Text(); {
+		case kind == "tool_result" && !block.Any("tool_use_id", "content").Exists(), kind != "tool_result" && kind != "text" && isToolPart(block):
+			d.suspect(&d.unread.sure, "a user's message holds a tool's result in an unknown form")
 		case kind == "tool_result":
 			d.toolResult(block, "")
 			results = true
-		case kind != "text" && isToolPart(block):
-			d.suspect(&d.unread.sure, "a user's message holds a tool's result in an unknown form")
+			if feedback, _ := refusal(block, jsonindex.Value{}); feedback != "" {
+				d.Human(feedback)
+			}
 		}
 	}
 	text := textOf(content, "\n")
-	d.checkUserText(text)
-	// What Claude Code adds to a message is not the human's, whether it stands beside their words or alone.
-	if typed := withoutReminders(text); results || typed != text {
-		if text = typed; text == "" || hasAnyPrefix(text, skillNotice, skillBody) {
-			return
-		}
-	}
-	if !isInjected(text) {
-		d.Human(text)
+	d.checkResultText(text)
+	if typed, ok := typedWords(text); ok && (typed != "" || !results) {
+		d.Human(typed)
+	} else if d.Len() == 0 && strings.Contains(text, compactionNotice) {
+		d.Run.AddGap(transcripts.AllFacts, "The conversation starts from a summary, and its earlier part is not in the recording.")
 	}
 }
 
 func (d *draft) assistantMessage(content, calls jsonindex.Value) {
-	if !calls.First().Exists() {
-		d.checkReplyText(content.Raw())
-		if content.IsString() && strings.Contains(content.Raw(), callTag) {
-			d.taggedCalls(content.Text())
-			return
-		}
+	if !calls.First().Exists() && content.IsString() && strings.Contains(content.Raw(), "tool_call") {
+		d.taggedCalls(content.Text())
+		return
+	}
+	if content.IsObject() && isToolPart(content) {
+		d.suspect(&d.unread.sure, "a reply holds tool use in an unknown form")
 	}
 	d.assistantContent(content)
-	if calls.IsSet() && (!calls.IsString() || calls.Text() != "") {
+	if calls.IsSet() && (!calls.IsString() || calls.Text() != "") && !repeatsBlocks(calls, content) {
 		d.embeddedCalls(calls)
 	}
+}
+
+// repeatsBlocks reports calls that the content has too, as LangChain saves those of Anthropic's models.
+func repeatsBlocks(calls, content jsonindex.Value) bool {
+	id := calls.First().Get("id").Text()
+	for block := range content.Items() {
+		if id != "" && block.Get("id").Text() == id && isToolType(block.Get("type").Text()) {
+			return true
+		}
+	}
+	return false
 }
 
 const callTag, responseTag = "<tool_call>", "<tool_response>"
@@ -201,10 +211,11 @@ func (d *draft) toolMessage(m, content jsonindex.Value) {
 		}
 		return
 	}
-	fault := m.Any("error", "is_error")
-	result := assemble.Result{Output: outputOf(content), Failed: fault.IsSet() && !fault.IsFalse() && fault.Raw() != `""`}
+	fault := m.Any("error", "is_error", "isError")
+	result := assemble.Result{Output: outputOf(content), Failed: isFlaggedFailed(m)}
 	if !fault.Exists() && d.failurePrefix != "" {
-		result.Failed = strings.HasPrefix(head, d.failurePrefix)
+		result.Failed = result.Failed || hasAnyPrefix(head, d.failurePrefix, "<tool_error>", "<tool_use_error>", "<system>ERROR") ||
+			strings.HasPrefix(head, "<returncode>") && !strings.HasPrefix(head, "<returncode>0") || reportsFailure(content)
 	}
 	if message := fault.Get("message"); message.IsString() && len(content.Raw()) <= len(`""`) {
 		result.Output = outputOf(message)
@@ -214,26 +225,32 @@ func (d *draft) toolMessage(m, content jsonindex.Value) {
 	}
 }
 
-// result answers a call. A result that follows a reply and answers nothing is a sign of a call that was not read.
+// isFlaggedFailed reports a result that has an error flag, under any of its usual names.
+func isFlaggedFailed(result jsonindex.Value) bool {
+	for key, v := range result.Members() {
+		switch key {
+		case "error", "is_error", "isError", "tool_call_error":
+			if v.IsSet() && !v.IsFalse() && v.Raw() != `""` {
+				return true
+			}
+		case "status":
+			if v.Text() == "error" || v.Text() == "failed" {
+				return true
+			}
+		case "success":
+			if v.IsFalse() {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// result answers a call. A result that answers nothing is a sign of a call that was not read.
 func (d *draft) result(id string, result assemble.Result) transcripts.Kind {
 	kind := d.Result(id, result)
-	if kind == "" && d.replies > 0 {
+	if kind == "" && d.Len() > 0 {
 		d.suspect(&d.unread.likely, orphanResult)
 	}
 	return kind
-}
-
-// withoutReminders removes the notes that Claude Code puts around what the human typed.
-func withoutReminders(text string) string {
-	const opening, closing = "<system-reminder>", "</system-reminder>"
-	if !strings.Contains(text, opening) {
-		return text
-	}
-	var typed strings.Builder
-	for text != "" {
-		before, rest, _ := strings.Cut(text, opening)
-		typed.WriteString(before)
-		_, text, _ = strings.Cut(rest, closing)
-	}
-	return strings.TrimSpace(typed.String())
 }

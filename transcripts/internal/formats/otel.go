@@ -14,7 +14,7 @@ const otelFormat = "otel"
 
 // isOTel takes spans only if some are about a model, so that the traces of other software are no recordings.
 func isOTel(v jsonindex.Value) bool {
-	return slices.ContainsFunc(spansIn(v), func(source jsonindex.Value) bool { return newSpan(source).kind != otherSpan })
+	return slices.ContainsFunc(spansIn(v), func(source jsonindex.Value) bool { return newSpan(source).isWork() })
 }
 
 // otelTraces makes a run of each trace in which a model, a tool or an agent worked.
@@ -32,7 +32,7 @@ func otelTraces(_ *Input, records []jsonindex.Value) []row {
 	}
 	var rows []row
 	for _, id := range order {
-		if spans := traces[id]; slices.ContainsFunc(spans, func(s *span) bool { return s.kind != otherSpan }) {
+		if spans := traces[id]; slices.ContainsFunc(spans, (*span).isWork) {
 			rows = append(rows, row{spans[0].source, func(d *draft, _ jsonindex.Value) *transcripts.Run { return readTrace(d, spans) }})
 		}
 	}
@@ -54,6 +54,9 @@ func readTrace(d *draft, spans []*span) *transcripts.Run {
 		d.damage(d.in.problem(d.At.Line, "the spans of trace %s are one another's parents, or more than %d deep; export it again", quoted(d.key), maxSpanDepth))
 		return nil
 	}
+	if d.belongsElsewhere = len(t.roots) == 0; d.belongsElsewhere { // The trace is all a grader's.
+		return nil
+	}
 	t.setSpend(d)
 	return t.dialogue(d)
 }
@@ -63,7 +66,7 @@ func readTrace(d *draft, spans []*span) *transcripts.Run {
 func (t *trace) dialogue(d *draft) *transcripts.Run {
 	calls := t.matchCalls()
 	var last *traceStep
-	hasPrompt, hasReplies, showsCalls := false, false, true
+	hasPrompt, hasReplies, showsCalls, hidesCalls := false, false, true, false
 	for _, step := range t.steps {
 		if d.Subagent = step.subagent; step.source.Line() > 0 {
 			d.At.Line = step.source.Line()
@@ -82,7 +85,7 @@ func (t *trace) dialogue(d *draft) *transcripts.Run {
 			}
 			last, hasReplies = step, hasReplies || len(step.output) > 0
 		}
-		showsCalls = showsCalls && step.showsNoCall()
+		showsCalls, hidesCalls = showsCalls && step.showsNoCall(), hidesCalls || step.hidesCalls()
 		for _, message := range step.output {
 			d.Say(message.text)
 			calls.addRequested(d, message.calls)
@@ -102,6 +105,8 @@ func (t *trace) dialogue(d *draft) *transcripts.Run {
 	}
 	if len(run.Calls.Value) == 0 && (!showsCalls || last == nil) {
 		run.Calls, run.Skills, run.Files = transcripts.Maybe[[]transcripts.Call]{}, transcripts.Maybe[[]string]{}, transcripts.Maybe[[]transcripts.File]{}
+	} else if hidesCalls && len(t.toolStarts) == 0 {
+		run.AddGap(callFacts, "A response made a call that the trace does not show.")
 	}
 	return run
 }
@@ -123,7 +128,7 @@ func (s *traceStep) humanText(before *traceStep) (text string, isNew bool) {
 	if s.asked != nil {
 		return s.asked.question(), before == nil || before.asked != s.asked
 	}
-	texts := s.userTexts()
+	texts := userTexts(s.input)
 	if len(texts) == 0 {
 		return "", false
 	}
@@ -131,15 +136,18 @@ func (s *traceStep) humanText(before *traceStep) (text string, isNew bool) {
 	if before == nil {
 		return text, true
 	}
-	earlier := before.userTexts()
-	return text, s.input[len(s.input)-1].text == text && (len(texts) > len(earlier) || earlier[len(earlier)-1] != text)
+	earlier := userTexts(before.input)
+	return text, len(userTexts(s.input[len(s.input)-1:])) > 0 && (len(texts) > len(earlier) || earlier[len(earlier)-1] != text)
 }
 
-func (s *traceStep) userTexts() []string {
+// userTexts returns what the human typed in some messages.
+func userTexts(messages []spanMessage) []string {
 	var texts []string
-	for _, message := range s.input {
-		if (message.role == userRole || message.role == "human") && message.text != "" && len(message.results) == 0 {
-			texts = append(texts, message.text)
+	for _, message := range messages {
+		if (message.role == userRole || message.role == "human") && len(message.results) == 0 {
+			if typed, _ := typedWords(message.text); typed != "" {
+				texts = append(texts, typed)
+			}
 		}
 	}
 	return texts
@@ -217,7 +225,7 @@ func (c *traceCalls) addExecuted(d *draft, s *span) {
 		call.value = request.value.Or(call.value)
 	}
 	if !call.value.IsSet() {
-		d.Run.AddGap(transcripts.FactCalls|transcripts.FactSkills|transcripts.FactFiles, "The trace lacks the arguments of its calls.")
+		d.Run.AddGap(callFacts, "The trace lacks the arguments of its calls.")
 	}
 	d.Call("", call.name, call.value)
 	d.Settle(assemble.Result{Output: outputOf(result.Or(c.results[cmp.Or(request.id, call.id)])), Failed: s.failed})

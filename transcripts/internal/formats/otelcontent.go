@@ -20,6 +20,9 @@ const (
 	modelSpan
 	toolSpan
 	agentSpan
+	// graderSpan scores the work, and guardSpan checks it as it goes.
+	graderSpan
+	guardSpan
 )
 
 const inputMessages, outputMessages = "gen_ai.input.messages", "gen_ai.output.messages"
@@ -36,6 +39,10 @@ func (s *span) classify() spanKind {
 		return toolSpan
 	case "agent", "invoke_agent":
 		return agentSpan
+	case "evaluator":
+		return graderSpan
+	case "guardrail":
+		return guardSpan
 	case "", "unknown", "internal", "client":
 		if s.attribute("gen_ai.tool.name", "ai.toolCall.name").IsSet() {
 			return toolSpan
@@ -46,6 +53,9 @@ func (s *span) classify() spanKind {
 	}
 	return otherSpan
 }
+
+// isWork reports the span of a model, a tool or an agent.
+func (s *span) isWork() bool { return s.kind == modelSpan || s.kind == toolSpan || s.kind == agentSpan }
 
 func (s *span) model() string {
 	return s.attribute("gen_ai.response.model", "llm.model_name", "gen_ai.request.model").Text()
@@ -71,6 +81,9 @@ func (s *span) tokens() tokens {
 		"gen_ai.usage.input_tokens.cached", "llm.token_count.prompt_details.cache_read")
 	t.written, t.hasWritten = s.number("gen_ai.usage.cache_creation.input_tokens", "gen_ai.usage.cache_creation_input_tokens",
 		"gen_ai.usage.cache_write.input_tokens", "gen_ai.usage.cache_write_input_tokens", "llm.token_count.prompt_details.cache_write")
+	total, _ := s.number("gen_ai.usage.total_tokens", "llm.token_count.total", "llm.usage.total_tokens")
+	reasoning, _ := s.number("gen_ai.usage.reasoning.output_tokens", "gen_ai.usage.reasoning_tokens", "llm.token_count.completion_details.reasoning")
+	t, _ = t.reconciled(total, reasoning)
 	// The conventions count the cache as input, but some instruments pass on Anthropic's count, which does not.
 	if t.cached+t.written > t.input {
 		t.input += t.cached + t.written
@@ -87,6 +100,8 @@ type spanMessage struct {
 	role, text string
 	calls      []spanCall
 	results    []spanCall
+	// unread is set by tool use in an unknown form.
+	unread bool
 }
 
 // spanCall is a tool's call, with its arguments as the value, or its result.
@@ -156,18 +171,22 @@ func listedMessage(v jsonindex.Value) spanMessage {
 func messageOfParts(role string, parts jsonindex.Value) spanMessage {
 	m := spanMessage{role: role, text: textOf(parts, "\n")}
 	for part := range parts.Items() {
-		id := part.Any("id", "toolCallId").Text()
+		id := part.Any("id", "toolCallId", "tool_use_id").Text()
 		switch use, result := part.Get("toolUse"), part.Get("toolResult"); part.Get("type").Text() {
-		case "tool_call", "server_tool_call", "tool-call":
+		case "tool_call", "server_tool_call", "tool-call", "tool_use", "server_tool_use":
 			m.calls = append(m.calls, spanCall{id, part.Any("name", "toolName").Text(), part.Any("arguments", "input", "args")})
-		case "tool_call_response", "server_tool_call_response", "tool-result":
-			m.results = append(m.results, spanCall{id: id, value: part.Any("response", "result", "output")})
+		case "tool_call_response", "server_tool_call_response", "tool-result", "tool_result":
+			m.results = append(m.results, spanCall{id: id, value: part.Any("response", "result", "output", "content")})
 		case "": // Strands keeps Bedrock's blocks.
 			if use.Exists() {
 				m.calls = append(m.calls, spanCall{use.Get("toolUseId").Text(), use.Get("name").Text(), use.Get("input")})
 			} else if result.Exists() {
 				m.results = append(m.results, spanCall{id: result.Get("toolUseId").Text(), value: result.Get("content")})
+			} else {
+				m.unread = m.unread || isToolPart(part)
 			}
+		default:
+			m.unread = m.unread || isToolPart(part)
 		}
 	}
 	return m
@@ -180,9 +199,10 @@ func (s *span) numberedMessage(prefix string) (spanMessage, bool) {
 	}
 	role, content := s.attribute(prefix+"role"), s.attribute(prefix+"content")
 	m := spanMessage{role: role.Text(), text: content.Label()}
-	if parts := decoded(content); parts.First().Get("type").Text() == "text" {
-		m.text = textOf(parts, "\n")
+	if parts := decoded(content); parts.First().Get("type").Text() == "text" || isToolType(parts.First().Get("type").Text()) {
+		m = messageOfParts(m.role, parts)
 	}
+	inParts := len(m.calls) > 0
 	for i := 0; !content.IsSet(); i++ {
 		part := prefix + "contents." + strconv.Itoa(i) + ".message_content."
 		if !s.attribute(part+"type", part+"text").IsSet() {
@@ -195,10 +215,13 @@ func (s *span) numberedMessage(prefix string) (spanMessage, bool) {
 	for i := 0; ; i++ {
 		call := prefix + "tool_calls." + strconv.Itoa(i) + "."
 		name := s.attribute(call+"name", call+"tool_call.function.name")
-		if !name.IsSet() {
+		if !name.IsSet() || inParts {
 			break
 		}
 		m.calls = append(m.calls, spanCall{s.attribute(call+"id", call+"tool_call.id").Text(), name.Text(), s.attribute(call+"arguments", call+"tool_call.function.arguments")})
+	}
+	if name := s.attribute(prefix+"function_call.name", prefix+"function_call_name"); name.IsSet() {
+		m.calls = append(m.calls, spanCall{"", name.Text(), s.attribute(prefix+"function_call.arguments", prefix+"function_call_arguments_json")})
 	}
 	if id := s.attribute(prefix + "tool_call_id"); id.IsSet() {
 		m.text, m.results = "", []spanCall{{id: id.Text(), value: content}}
@@ -217,12 +240,14 @@ func (s *span) eventMessages(output bool) []spanMessage {
 			continue
 		}
 		content := e.content()
-		if parts := decoded(content); parts.First().IsObject() {
-			content = parts
-		} else if parts.Has("role", "content") {
-			content = parts.Get("content")
-		}
-		if content.IsSet() {
+		switch inner := decoded(content); {
+		case inner.First().IsObject():
+			messages = append(messages, messageOfParts(role, inner))
+		case inner.Has("role") || inner.Has("tool_calls") || inner.Get("message").Has("role"):
+			message := listedMessage(inner.Get("message").Or(inner))
+			message.role = role
+			messages = append(messages, message)
+		case content.IsSet():
 			messages = append(messages, messageOfParts(role, content))
 		}
 	}
@@ -230,7 +255,7 @@ func (s *span) eventMessages(output bool) []spanMessage {
 }
 
 func (e spanEvent) content() jsonindex.Value {
-	return e.attributes["content"].Or(e.attributes["message"])
+	return e.attributes["content"].Or(e.attributes["message"]).Or(e.attributes["gen_ai.event.content"])
 }
 
 func (s *span) eventContent(name string) jsonindex.Value {
@@ -258,14 +283,29 @@ func (s *span) toolCall() (call spanCall, result jsonindex.Value) {
 // question returns what the human asked, where a span round the whole of the work records that as its input.
 func (s *span) question() string {
 	input := decoded(s.attribute("input.value"))
-	return input.Any("input", "question", "query").Or(input).Text()
+	if question := input.Any("input", "question", "query").Or(input).Text(); question != "" || s.kind != agentSpan {
+		return question
+	}
+	if texts := userTexts(s.input()); len(texts) > 0 {
+		return texts[len(texts)-1]
+	}
+	return ""
+}
+
+func (r *traceStep) finishReasons() string {
+	return strings.ToLower(r.attribute("gen_ai.response.finish_reasons", "gen_ai.completion.0.finish_reason", "llm.finish_reason").Raw())
+}
+
+// hidesCalls reports a response that made a call, though none could be read from it.
+func (r *traceStep) hidesCalls() bool {
+	return slices.ContainsFunc(r.output, func(m spanMessage) bool { return m.unread || writesCall(m.text) }) ||
+		containsAny(r.finishReasons(), "tool", "function") && !slices.ContainsFunc(r.output, func(m spanMessage) bool { return len(m.calls) > 0 })
 }
 
 // showsNoCall reports a request of which enough is recorded to be sure that, if no call was read from it, it made none.
 func (r *traceStep) showsNoCall() bool {
-	reasons := strings.ToLower(r.attribute("gen_ai.response.finish_reasons", "gen_ai.completion.0.finish_reason", "llm.finish_reason").Raw())
-	if strings.Contains(reasons, "tool") || strings.Contains(reasons, "function") || len(r.input) > 0 && r.input[len(r.input)-1].role == toolRole {
+	if last := len(r.input) - 1; r.hidesCalls() || last >= 0 && (r.input[last].role == toolRole || r.input[last].unread || len(r.input[last].results) > 0) {
 		return false
 	}
-	return len(r.output) > 0 || r.failed || reasons != ""
+	return len(r.output) > 0 || r.failed || r.finishReasons() != ""
 }

@@ -38,6 +38,7 @@ type spanPlace struct {
 	asked    *span
 	subagent bool
 	inAgent  bool
+	grading  bool
 	depth    int
 	// tool is the nearest tool's span, unless a model or an agent lies between.
 	tool *span
@@ -86,6 +87,12 @@ func (t *trace) walk(s *span, place spanPlace) (requests []*traceStep) {
 		return nil
 	}
 	s.reached = true
+	if place.grading = place.grading || s.kind == graderSpan; place.grading {
+		for _, child := range s.children {
+			t.walk(child, place)
+		}
+		return nil
+	}
 	if place.asked == nil && !place.subagent && (s.kind == otherSpan || s.kind == agentSpan) && s.question() != "" {
 		place.asked = s
 	}
@@ -103,13 +110,15 @@ func (t *trace) walk(s *span, place spanPlace) (requests []*traceStep) {
 		place.inAgent, place.tool = true, nil
 	case modelSpan:
 		place.tool = nil
-	case otherSpan:
+	case guardSpan: // Its requests are paid for, and are no part of the dialogue.
+		place.subagent = true
+	case otherSpan, graderSpan:
 	}
 	for _, child := range s.children {
 		requests = append(requests, t.walk(child, place)...)
 	}
 	switch s.kind {
-	case toolSpan:
+	case toolSpan, guardSpan:
 		return nil
 	case modelSpan:
 		return t.addRequest(s, place, requests)

@@ -19,8 +19,7 @@ type httpPairs struct {
 
 type chain struct {
 	logDraft
-	spent    ledger
-	metered  int
+	spent    meter
 	lastLine int
 }
 
@@ -75,10 +74,8 @@ func (h *httpPairs) add(v jsonindex.Value) {
 	}
 	c.keep(v)
 	c.lastLine = v.Line()
-	if usage := e.response.Get("usage"); tokensOf(usage).recorded {
-		c.spent.addUsage(e.response.Get("model").Or(e.request.Get("model")).Text(), usage)
-		c.metered++
-	}
+	c.spent.endResponse()
+	c.spent.add(e.request.Get("model").Text(), e.response)
 
 	// A client may reword the answer when it sends it back, so the request alone is a tip too.
 	request := sum.Sum64()
@@ -139,8 +136,8 @@ func (h *httpPairs) deliverAll(batch *Batch) {
 		if !isResponse(e.response) && !c.Run.Failed.Value {
 			c.damage(h.in.problem(c.lastLine, "the last response is absent or streamed, so the answer is not known; record it whole"))
 		}
-		if c.metered >= c.replies {
-			c.spent.setTokens(&c.Run)
+		if c.spent.requests >= c.replies {
+			c.spent.setSpend(&c.Run)
 		}
 		c.deliver(batch, c.finishExchange(), ordinal)
 	}

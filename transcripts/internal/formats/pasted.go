@@ -81,7 +81,9 @@ func readPasted(f *file, said []utterance) {
 		d.digest.AddText(u.text)
 		switch u.role {
 		case userRole:
-			d.Human(u.text)
+			if typed, ok := typedWords(u.text); ok {
+				d.Human(typed)
+			}
 		case assistantRole:
 			d.Say(u.text)
 		}

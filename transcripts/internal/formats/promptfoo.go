@@ -135,14 +135,22 @@ func readPromptfooRow(d *draft, v jsonindex.Value) *transcripts.Run {
 	response := v.Get("response")
 	d.Run.Case, d.Run.Arm = cmp.Or(v.At("testCase", "description").Text(), testIdentity(v)), providerLabel(v)
 	d.setModel(v.At("provider", "id"))
-	prompt := v.At("prompt", "raw").Text()
-	if chat := jsonindex.Parse(prompt); isMessage(chat.First()) {
+	prompt, output := v.At("prompt", "raw").Text(), textOrJSON(response.Get("output"))
+	// With a simulated user, the output is the whole dialogue as text, and the messages are kept beside it.
+	dialogue := response.At("metadata", "messages")
+	simulated := strings.HasPrefix(output, "User: ") && isMessage(dialogue.First())
+	switch chat := jsonindex.Parse(prompt); {
+	case simulated:
+		d.messages(dialogue)
+	case isMessage(chat.First()):
 		d.messages(chat)
-	} else {
+	default:
 		d.Human(prompt)
 	}
 	showsCalls := d.providerCalls(response.At("metadata", "toolCalls"))
-	d.Say(textOrJSON(response.Get("output")))
+	if !simulated {
+		d.Say(output)
+	}
 	d.promptfooVerdict(v)
 
 	if response.Get("cached").IsTrue() {
@@ -150,7 +158,9 @@ func readPromptfooRow(d *draft, v jsonindex.Value) *transcripts.Run {
 	} else {
 		d.Run.Seconds, d.Run.Cost = secondsOfMillis(v.Get("latencyMs")), maybe(v.Get("cost").Or(response.Get("cost")).Float())
 	}
-	d.promptfooTokens(response.Get("tokenUsage"))
+	if d.promptfooTokens(response.Get("tokenUsage")); simulated && d.Run.Tokens.Total.Known {
+		d.Note("The tokens may include those of the simulated user.")
+	}
 	if showsCalls {
 		return d.Finish()
 	}

@@ -72,8 +72,16 @@ func resemblesRecording(v jsonindex.Value) bool {
 	if v.IsArray() {
 		v = v.First()
 	}
-	return v.Get("role").IsString() && v.Any("content", "parts", "text", "message").Exists() ||
-		v.Any("messages", "conversations", "conversation", "traj").First().IsObject()
+	return resemblesMessage(v) || v.Any("messages", "conversations", "conversation", "traj").First().IsObject() ||
+		resemblesMessage(v.Any("history", "contents", "chat_messages", "chat_history", "turns", "transcript").First())
+}
+
+// resemblesMessage reports a speaker with their words, in the forms that agents save.
+func resemblesMessage(v jsonindex.Value) bool {
+	speaker := v.Any("type", "source", "sender").Text()
+	return v.Get("role").IsString() && v.Any("content", "parts", "text", "message").Exists() || isMessage(v.Get("message")) ||
+		(speaker == userRole || speaker == "human") && v.Any("content", "text", "action", "data").IsSet() ||
+		v.Get("parts").First().Has("part_kind")
 }
 
 // resemblesDamaged reports that a file with no telling name holds the start of a recording and no whole record.

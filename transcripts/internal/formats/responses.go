@@ -34,8 +34,10 @@ func (d *draft) item(item jsonindex.Value, kind string) transcripts.Kind {
 		}
 	case kind == "item_reference":
 		d.lacksHistory()
-	case isToolPart(item):
+	case isToolType(kind):
 		d.suspect(&d.unread.sure, "an item has the unknown type "+quoted(kind))
+	case isToolPart(item):
+		d.suspect(&d.unread.likely, "an item has the unknown type "+quoted(kind))
 	}
 	return ""
 }

@@ -13,10 +13,11 @@ func readShareGPT(d *draft, v jsonindex.Value) *transcripts.Run {
 	d.label(v)
 	d.messages(v.Any("conversations", "conversation"))
 	d.preferred(v)
+	d.checkRow(v)
 	// ShareGPT has one form for calls, and public sets have rows that lost theirs. Such a row is incomplete, not foreign.
 	if d.unread.likely.what == orphanResult {
 		d.unread.likely = unreadSign{}
-		d.Run.AddGap(transcripts.FactCalls|transcripts.FactSkills|transcripts.FactFiles, "A tool's result answers no call, so a call is missing.")
+		d.Run.AddGap(callFacts, "A tool's result answers no call, so a call is missing.")
 	}
 	return d.finishGeneralChat()
 }

@@ -2,6 +2,7 @@ package formats
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/rescore/rescore/transcripts"
@@ -12,12 +13,10 @@ import (
 // such a file for its text alone would report that the agent made no calls. This file spots those shapes, so that
 // the readers of general chats can refuse the run.
 
-// unreadTools holds the signs of tool use that the messages of a run gave and that were not read.
+// unreadTools holds the first signs of tool use that the messages of a run gave and that were not read.
 type unreadTools struct {
 	// sure means that something was missed. Likely means so only if the run has no calls that were read.
 	sure, likely unreadSign
-	// lastReply is the content of the last reply that had no calls, as JSON.
-	lastReply string
 }
 
 const orphanResult = "a tool's result answers no call"
@@ -35,43 +34,171 @@ func (d *draft) suspect(sign *unreadSign, what string) {
 
 // finishGeneralChat is finishChat for messages that any program may have written.
 func (d *draft) finishGeneralChat() *transcripts.Run {
+	var run *transcripts.Run
 	sign := d.unread.sure
-	if sign.what == "" && d.unread.likely.what != "" && len(d.Finish().Calls.Value) == 0 {
-		sign = d.unread.likely
+	if sign.what == "" {
+		if run = d.finishChat(); run == nil || !run.Turns.Known || len(run.Calls.Value) > 0 {
+			return run
+		}
+		if sign = d.unread.likely; sign.what == "" {
+			sign = toolUseInText(run.Turns.Value)
+		}
+		if sign.what == "" {
+			return run
+		}
 	}
-	if sign.what != "" {
-		d.At.Line = sign.line
-		d.reportUnreadable("%s, so the calls cannot be read; save them as `tool_calls` or `tool_use` blocks, "+
-			"or set `fields.answer` in the suite to score the answer alone", sign.what)
-	}
+	d.At.Line = sign.line
+	d.reportUnreadable("%s, so the calls cannot be read; save them as `tool_calls` or `tool_use` blocks, "+
+		"or set `fields.answer` in the suite to score the answer alone", sign.what)
 	return d.finishChat()
 }
 
-// namesTools reports a key or a type that is about tool use, in any spelling.
-func namesTools(name string) bool {
-	name = strings.ToLower(name)
-	if !strings.Contains(name, "tool") && !strings.Contains(name, "function") {
+// checkMember notes tool use under a key that the reader of a message or of a row has no use for.
+func (d *draft) checkMember(holder, key string, member jsonindex.Value) {
+	namesThem := member.First().IsString() && namesTools(key) && !describesTools(key)
+	if namesThem || holdsTools(key, member) {
+		d.suspect(&d.unread.likely, holder+" holds tool use under "+quoted(key))
+	}
+}
+
+// checkMessage notes tool use in those members of a user's message or a reply that are not read.
+func (d *draft) checkMessage(m jsonindex.Value) {
+	for key, member := range m.Members() {
+		switch key {
+		case "role", "content", "value", "parts", "blocks", "tool_calls", "function_call":
+		default:
+			d.checkMember("a message", key, member)
+			if isNamedCall(member.First()) && !describesTools(key) {
+				d.suspect(&d.unread.likely, "a message holds tool use under "+quoted(key))
+			} else if marksAction(key, member) {
+				d.suspect(&d.unread.likely, "a message has the "+key+" "+quoted(member.Text()))
+			}
+		}
+	}
+}
+
+// checkRow notes calls that a row keeps beside its messages.
+func (d *draft) checkRow(row jsonindex.Value) {
+	for key, member := range row.Members() {
+		switch key {
+		case "messages", "conversation", "conversations", "input", "output", "content", "data", "response", "responses_create_params":
+		default:
+			if d.replies > 0 {
+				d.checkMember("the record", key, member)
+			}
+		}
+	}
+}
+
+// checkReplyPart notes a part of a reply that is neither text nor a call that was read.
+func (d *draft) checkReplyPart(part jsonindex.Value) {
+	kind := part.Get("type").Text()
+	for key := range part.Members() {
+		if kind == "" { // Gemini and Bedrock name a part by its only key.
+			kind = key
+		}
+	}
+	switch {
+	case isToolPart(part):
+		d.suspect(&d.unread.sure, "a reply holds tool use in an unknown form")
+	case kind != "" && !containsAny(strings.ToLower(kind), harmlessParts...):
+		d.suspect(&d.unread.likely, "a reply has a part of the unknown type "+quoted(kind))
+	}
+}
+
+// harmlessParts are words in the types of those parts of a reply that are no call: text, reasoning, media and markers.
+var harmlessParts = []string{"text", "refusal", "think", "thought", "reason", "image", "audio", "video", "file", "document", "data",
+	"source", "citation", "step", "finish", "compaction", "fallback", "cache"}
+
+func containsAny(s string, parts ...string) bool {
+	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(s, part) })
+}
+
+// namesTools reports a key that is about tool use, in any spelling.
+func namesTools(key string) bool {
+	key = strings.ToLower(key)
+	return key == "tool" || containsAny(key, "tool", "function") &&
+		containsAny(key, "call", "use", "invocation", "result", "request", "response", "output", "execution")
+}
+
+// isToolType reports the type of a part, a message or an event that is a call or a result.
+func isToolType(kind string) bool {
+	return namesTools(kind) || hasAnyPrefix(kind, "tool-", "tool_", "tool.") && !describesTools(kind) || kind == "dynamic-tool"
+}
+
+// describesTools reports a key under which tools are offered, or calls are hoped for, and none are made.
+func describesTools(key string) bool {
+	key = strings.ToLower(key)
+	return key == "tools" || key == "functions" || key == "usage" || key == "task" || containsAny(key, "config", "choice", "schema", "defin", "available",
+		"allowed", "format", "expect", "truth", "gold", "reference", "target", "reject", "label", "criteri", "rubric", "verif", "assert")
+}
+
+// holdsTools reports a member of an object that holds calls or results, at any depth.
+func holdsTools(key string, member jsonindex.Value) bool {
+	if !member.IsObject() && !member.First().IsObject() || describesTools(key) {
 		return false
 	}
-	for _, use := range []string{"call", "use", "invocation", "result", "request", "response", "output", "execution"} {
-		if strings.Contains(name, use) {
+	if namesTools(key) {
+		return hasSubstance(member)
+	}
+	for item := range member.Items() {
+		if isToolPart(item) || isNamedCall(item) && item.Any("output", "result").Exists() { // With no result, it may be a call that was hoped for.
 			return true
 		}
 	}
-	return name == "tool" || name == "dynamic-tool" || strings.HasPrefix(name, "tool-")
+	return isToolPart(member)
 }
 
-// holdsTools reports a member of a message or of a part that holds calls or results.
-func holdsTools(key string, member jsonindex.Value) bool {
-	return (member.First().IsObject() || member.IsObject() && strings.Contains(member.Raw(), `"`)) && namesTools(key)
+func isNamedCall(v jsonindex.Value) bool {
+	return v.Get("name").IsString() && v.Any("arguments", "args").Exists()
 }
 
-// isToolPart reports a part of a message, or a line of a log, that is a call or a result.
-func isToolPart(part jsonindex.Value) bool {
-	for key, member := range part.Members() {
-		if key == "type" && namesTools(member.Text()) || holdsTools(key, member) {
+// hasSubstance reports a value that holds some text, or some number other than zero.
+func hasSubstance(v jsonindex.Value) bool {
+	for item := range v.Items() {
+		if hasSubstance(item) {
 			return true
 		}
+	}
+	for _, member := range v.Members() {
+		if hasSubstance(member) {
+			return true
+		}
+	}
+	return v.Text() != "" || isNonZero(v)
+}
+
+// isToolPart reports a part of a message, or a line of a log, that is a call or a result or holds one.
+func isToolPart(part jsonindex.Value) bool {
+	for key, member := range part.Members() {
+		switch key {
+		case "type", "event", "kind", "part_kind":
+			if isToolType(member.Text()) {
+				return true
+			}
+		case "tool", "tool_name", "toolName":
+			if member.Text() != "" && part.Any("input", "args", "arguments", "parameters", "tool_input", "output", "result").Exists() {
+				return true
+			}
+		case "command":
+			if part.Any("exit_code", "exitCode", "returncode", "stdout").Exists() {
+				return true
+			}
+		}
+		if holdsTools(key, member) {
+			return true
+		}
+	}
+	return false
+}
+
+// marksAction reports a label of a message by which an agent says that its text is a call or a result.
+func marksAction(key string, label jsonindex.Value) bool {
+	switch key {
+	case "type", "message_type":
+		return isToolType(label.Text()) || slices.Contains([]string{"code", "action", "observation"}, label.Text())
+	case "recipient":
+		return !slices.Contains([]string{"", "all", userRole, assistantRole}, label.Text())
 	}
 	return false
 }
@@ -79,43 +206,62 @@ func isToolPart(part jsonindex.Value) bool {
 // clineResult is how Cline and its forks open a result, as in "[read_file for 'a.go'] Result:".
 var clineResult = regexp.MustCompile(`^\[[a-z_]+( [^\n]{0,500})?\] Result:`)
 
-// checkUserText notes text in the user's name that is really the result of a tool.
-func (d *draft) checkUserText(text string) {
-	if d.replies == 0 {
-		return
-	}
-	if strings.HasPrefix(text, "[") && clineResult.MatchString(text) ||
-		hasAnyPrefix(text, "EXECUTION RESULT of [", "OBSERVATION:", "FUNCTION RESPONSE:", "<returncode>", "<function_results>", "<tool_result") ||
-		strings.HasPrefix(text, "Observation:") && strings.Contains(d.unread.lastReply, "Action") {
-		d.suspect(&d.unread.sure, "a user's message holds a tool's result as text")
+const resultAsText = "a message holds a tool's result as text"
+
+// checkResultText notes text in the name of the user or the system that is surely the result of a tool.
+func (d *draft) checkResultText(text string) {
+	if d.replies > 0 && (strings.HasPrefix(text, "[") && clineResult.MatchString(text) ||
+		hasAnyPrefix(text, "EXECUTION RESULT of [", "OBSERVATION:", "FUNCTION RESPONSE:", "<returncode>", "<function_results>", "<tool_result",
+			"New Terminal Output:", "Ran command: `", "Executed code block.")) {
+		d.suspect(&d.unread.sure, resultAsText)
 	}
 }
 
-// checkReplyText notes a reply that has a call written into its text. Raw is the reply's content as JSON.
-func (d *draft) checkReplyText(raw string) {
-	d.unread.lastReply = raw
-	for rest := raw; ; {
-		at := strings.IndexByte(rest, '<')
-		if at < 0 {
-			return
+// resultLabel opens what a harness sends back as the user, once it has run the code or the action in a reply.
+var resultLabel = regexp.MustCompile(`^(?i)[<\[]?(observation|exitcode|execution[ _](result|logs)|(tool|code|function)[ _](result|output|response))s?[:>\]]`)
+
+// toolUseInText returns the first sign that the text of a dialogue holds calls or results.
+func toolUseInText(turns []transcripts.Turn) unreadSign {
+	for i := range turns {
+		turn := &turns[i]
+		if i > 0 && resultLabel.MatchString(turn.User[:min(len(turn.User), 32)]) && asksToRun(turns[i-1].Reply) {
+			return unreadSign{resultAsText, turn.Position.Line}
 		}
-		opensLine := strings.HasSuffix(rest[:at], `\n`) || strings.HasSuffix(rest[:at], `"`)
-		if rest = rest[at+1:]; opensLine && hasAnyPrefix(rest, "function=", "function_calls>", "functioncall>", "invoke name=", "arg_key>",
-			"|python_tag|>", "attempt_completion>", "execute_command>", "use_mcp_tool>") {
-			if !strings.Contains(raw[:len(raw)-len(rest)], "```") { // In a code block it is an example.
-				d.suspect(&d.unread.likely, "a reply holds a tool call as text")
-			}
-			return
+		if writesCall(turn.Reply) {
+			return unreadSign{"a reply holds a tool call as text", turn.Position.Line}
 		}
 	}
+	return unreadSign{}
 }
 
-// isInjected reports text that a coding agent sends in the user's name. It reaches other formats through proxies and
-// converters.
-func isInjected(text string) bool {
-	if hasAnyPrefix(text, "<environment_context>", "<user_instructions>", "# AGENTS.md instructions for ", "<session_context>") {
-		return strings.HasSuffix(strings.TrimSpace(text), ">") // Otherwise the human's words follow.
+// asksToRun reports a reply that holds a script or an action, or that ends in markup or JSON.
+func asksToRun(reply string) bool {
+	return containsAny(reply, "```bash", "```sh", "```py", "```json", "Action") || strings.HasSuffix(reply, ">") || strings.HasSuffix(reply, "}")
+}
+
+// callMarkup opens a line on which a model or an agent writes a call.
+var callMarkup = []string{callTag, "<function=", "<function_calls>", "<functioncall>", "<invoke name=", "<arg_key>", "<|python_tag|>", "<tool_use>",
+	"<minimax:tool_call>", "<seed:tool_call>", `<details type="tool_calls"`, "<attempt_completion>", "<ask_followup_question>", "<execute_command>",
+	"<read_file>", "<write_to_file>", "<replace_in_file>", "<list_files>", "<use_mcp_tool>", "<execute_bash>", "<execute_ipython>", "[TOOL_CALLS]",
+	"[Tool call]", `[{"type":"tool_use"`, `[{"type": "tool_use"`}
+
+// writesCall reports a reply that has a call written into its text. In a code block it is an example.
+func writesCall(reply string) bool {
+	if strings.IndexByte(reply, '<') < 0 && strings.IndexByte(reply, '[') < 0 {
+		return false
 	}
-	return hasAnyPrefix(text, "Base directory for this skill:", "<task-notification>", "<subagent_notification>", "<turn_aborted>",
-		"[Request interrupted by user")
+	fenced := false
+	for line := range strings.Lines(reply) {
+		if strings.HasPrefix(line, "```") {
+			fenced = !fenced
+		}
+		if fenced {
+			continue
+		}
+		// A model's special tokens may follow its words on the same line.
+		if hasAnyPrefix(line, "<", "[") && hasAnyPrefix(line, callMarkup...) || containsAny(line, "<|tool_call", "<｜tool") && !strings.Contains(line, "`") {
+			return true
+		}
+	}
+	return false
 }

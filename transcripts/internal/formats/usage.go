@@ -33,6 +33,23 @@ func (t tokens) minus(other tokens) tokens {
 
 func (t tokens) total() int { return t.input + t.output + t.unsplit }
 
+// reconciled adds the cache to the input, and reasoning to the output, where a recorded total shows that the two counts
+// leave them out. Providers and instruments differ in this. It reports false if nothing gives that total.
+func (t tokens) reconciled(total, reasoning int) (tokens, bool) {
+	switch cache := t.cached + t.written; total - t.total() {
+	case 0:
+	case cache:
+		t.input += cache
+	case reasoning:
+		t.output += reasoning
+	case cache + reasoning:
+		t.input, t.output = t.input+cache, t.output+reasoning
+	default:
+		return t, false
+	}
+	return t, true
+}
+
 // usage takes a total of zero as not recorded, since no call to a model is free of tokens.
 func (t tokens) usage() transcripts.Usage {
 	if t.total() == 0 {

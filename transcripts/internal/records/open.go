@@ -12,8 +12,8 @@ import (
 
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+
+	"github.com/rescore/rescore/internal/textfile"
 )
 
 const (
@@ -78,11 +78,6 @@ func Unzstd(packed io.Reader) io.ReadCloser {
 	return decoder.IOReadCloser()
 }
 
-// Decoded reads text that starts with a byte-order mark as UTF-8, and any other as it is.
-func Decoded(r io.Reader) io.Reader {
-	return transform.NewReader(r, unicode.BOMOverride(transform.Nop))
-}
-
 // unwrap takes off the layers that the first bytes announce: compression, then a byte-order mark.
 func (s *Stream) unwrap() {
 	packed := &counter{}
@@ -100,8 +95,8 @@ func (s *Stream) unwrap() {
 		plain := Unzstd(packed)
 		s.source, s.closer = &expansion{plain: counter{Reader: plain}, packed: packed}, plain
 	}
-	if head := s.Head(); head != "" && head[0] >= 0xef {
-		s.source = Decoded(s.unread())
+	if head := s.Head(); textfile.MayHaveMark(head) {
+		s.source = textfile.NewReader(s.unread())
 	}
 }
 

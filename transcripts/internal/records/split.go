@@ -3,6 +3,8 @@ package records
 import (
 	"errors"
 	"strings"
+
+	"github.com/rescore/rescore/internal/textfile"
 )
 
 // Record is the text of one top-level value or element of a top-level array. It has not been validated.
@@ -61,7 +63,7 @@ func (s *Stream) Next() (Record, bool) {
 
 // skipSpace reports whether any text is left. Joined files leave byte-order marks between records.
 func (s *Stream) skipSpace() bool {
-	const mark = "\ufeff"
+	const mark = textfile.Mark
 	for {
 		if len(s.window) < len(mark) && !s.grow() && s.window == "" {
 			return false
