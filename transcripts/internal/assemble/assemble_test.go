@@ -8,12 +8,12 @@ import (
 	"testing"
 
 	"github.com/rescore/rescore/transcripts"
-	"github.com/rescore/rescore/transcripts/internal/tape"
+	"github.com/rescore/rescore/transcripts/internal/jsonindex"
 )
 
-func jsonOf(value any) tape.Value {
+func jsonOf(value any) jsonindex.Value {
 	text, _ := json.Marshal(value)
-	return tape.Parse(string(text))
+	return jsonindex.Parse(string(text))
 }
 
 type args = map[string]any
@@ -57,19 +57,19 @@ func TestTurnsLocateTheirMessagesAndCalls(t *testing.T) {
 func TestResultsFindTheirCalls(t *testing.T) {
 	output := func(text string) Result { return Result{Output: transcripts.Plain(text)} }
 	var b Builder
-	b.Call("x", "a", tape.Value{})
-	b.Call("x", "b", tape.Value{})
+	b.Call("x", "a", jsonindex.Value{})
+	b.Call("x", "b", jsonindex.Value{})
 	b.Result("x", output("latest"))
 	b.Result("x", output("earlier"))
 	b.Result("x", output("orphan"))
-	b.Call("", "c", tape.Value{})
-	b.Call("", "d", tape.Value{})
+	b.Call("", "c", jsonindex.Value{})
+	b.Call("", "d", jsonindex.Value{})
 	b.Result("", output("1"))
 	b.Result("", output("2"))
 	b.Result("", output("orphan"))
 	b.EarlyResults = true
 	b.Result("y", output("early"))
-	b.Call("y", "e", tape.Value{})
+	b.Call("y", "e", jsonindex.Value{})
 	var got []string
 	for _, call := range b.Finish().Calls.Value {
 		got = append(got, call.Output.String())

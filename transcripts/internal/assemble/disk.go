@@ -8,7 +8,7 @@ import (
 
 	"github.com/rescore/rescore/internal/shell"
 	"github.com/rescore/rescore/transcripts"
-	"github.com/rescore/rescore/transcripts/internal/tape"
+	"github.com/rescore/rescore/transcripts/internal/jsonindex"
 )
 
 // rebuildBudget is the number of bytes that rebuilding one run's files may pass over. Many edits to a long file would
@@ -82,7 +82,7 @@ func (d *disk) set(c *call, f *file, text string, known bool) {
 	f.Text = transcripts.Known(text)
 }
 
-func (d *disk) change(c *call, scratch *tape.Tape) {
+func (d *disk) change(c *call, scratch *jsonindex.Index) {
 	if c.patch != "" {
 		for _, change := range parsePatch(c.patch) {
 			d.patch(c, change)
@@ -121,7 +121,7 @@ func (d *disk) changeUnseen(c *call, name string, deleted bool) {
 	}
 }
 
-func (d *disk) edit(c *call, args tape.Value) {
+func (d *disk) edit(c *call, args jsonindex.Value) {
 	before := args.Any("old_string", "old_str", "oldString", "oldText")
 	after := args.Any("new_string", "new_str", "newString", "newText", "new_source", "insert_text")
 	if !before.IsString() && !after.IsString() {

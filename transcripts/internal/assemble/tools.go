@@ -7,7 +7,7 @@ import (
 
 	"github.com/rescore/rescore/internal/shell"
 	"github.com/rescore/rescore/transcripts"
-	"github.com/rescore/rescore/transcripts/internal/tape"
+	"github.com/rescore/rescore/transcripts/internal/jsonindex"
 )
 
 // kindOf knows the built-in tools of the common agents. A bare "search" or "create" could be anything.
@@ -41,7 +41,7 @@ func kindOf(name string) transcripts.Kind {
 }
 
 // kindByArguments knows the built-in tools whose names are too common to go by alone.
-func kindByArguments(name string, args tape.Value) transcripts.Kind {
+func kindByArguments(name string, args jsonindex.Value) transcripts.Kind {
 	switch {
 	case name == "view" && args.Has("path"):
 		return transcripts.KindRead
@@ -58,13 +58,13 @@ func kindByArguments(name string, args tape.Value) transcripts.Kind {
 const patchOpening = "*** Begin Patch"
 
 // describe fills in what a call's arguments say about it.
-func (b *Builder) describe(c *call, args tape.Value) {
+func (b *Builder) describe(c *call, args jsonindex.Value) {
 	raw := args.Raw()
 	switch {
 	case !args.IsSet():
 		c.Args = transcripts.Plain("{}")
 	case args.IsString():
-		c.Args = transcripts.Lazy(raw, tape.Unquote)
+		c.Args = transcripts.Lazy(raw, jsonindex.Unquote)
 		if c.Kind == transcripts.KindOther && !strings.Contains(raw, "path") && !strings.Contains(raw, "command") {
 			return
 		}
@@ -106,7 +106,7 @@ func (b *Builder) describe(c *call, args tape.Value) {
 	}
 }
 
-func describeEdit(c *call, args tape.Value) {
+func describeEdit(c *call, args jsonindex.Value) {
 	switch args.Get("command").Text() {
 	case "view":
 		c.Kind = transcripts.KindRead
@@ -138,7 +138,7 @@ func describeFreeForm(c *call, text string) {
 }
 
 // describeShellPatch reads apply_patch as older agents called it: through the shell tool.
-func describeShellPatch(c *call, argv tape.Value) {
+func describeShellPatch(c *call, argv jsonindex.Value) {
 	if program := argv.First().Text(); program == "apply_patch" || program == "applypatch" {
 		for arg := range argv.Items() {
 			c.setPatch(arg.Text())
@@ -161,7 +161,7 @@ func (c *call) setPatch(text string) {
 }
 
 // commandLine returns the command as the model meant it, without the `sh -c` that some agents wrap it in.
-func commandLine(command tape.Value) string {
+func commandLine(command jsonindex.Value) string {
 	var argv []string
 	if command.IsArray() {
 		for arg := range command.Items() {
@@ -194,9 +194,9 @@ func isWrapper(argv []string) bool {
 	return len(argv) == 3 && strings.HasSuffix(path.Base(argv[0]), "sh") && (argv[1] == "-lc" || argv[1] == "-c")
 }
 
-func asksOf(args tape.Value, at transcripts.Position) []transcripts.Ask {
+func asksOf(args jsonindex.Value, at transcripts.Position) []transcripts.Ask {
 	var asks []transcripts.Ask
-	add := func(question tape.Value) {
+	add := func(question jsonindex.Value) {
 		ask := transcripts.Ask{Question: question.Get("question").Text(), Position: at}
 		for option := range question.Any("options", "choices").Items() {
 			ask.Choices = append(ask.Choices, option.Get("label").Or(option).Text())
