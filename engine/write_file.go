@@ -9,10 +9,11 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 )
 
 // WriteFile replaces a file with what write produces, whole or not at all. It makes missing folders and follows a link.
-// A device or a pipe is written in place.
+// A device or a pipe is written in place. It also removes the temporary files that killed writes left in the folder.
 func WriteFile(path string, write func(io.Writer) error) error {
 	err := replaceFile(path, write)
 	if cause, ok := errors.AsType[*fs.PathError](err); ok {
@@ -41,10 +42,12 @@ func replaceFile(path string, write func(io.Writer) error) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
 		return err
 	}
-	file, err := os.OpenFile(filepath.Join(filepath.Dir(path), ".rescore-"+rand.Text()), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	removeAbandoned(filepath.Dir(path))
+	file, release, err := createTemporary(filepath.Dir(path))
 	if err != nil {
 		return err
 	}
+	defer release()
 	defer os.Remove(file.Name())
 	defer file.Close()
 	if exists {
@@ -62,6 +65,36 @@ func replaceFile(path string, write func(io.Writer) error) error {
 		return err
 	}
 	return os.Rename(file.Name(), path)
+}
+
+// temporaryName matches the names that createTemporary gives, and no name that a person would.
+var temporaryName = regexp.MustCompile(`^\.rescore-[A-Z2-7]{26}$`)
+
+// createTemporary makes a file that other writers leave alone until release is called, or this process dies.
+func createTemporary(folder string) (file *os.File, release func(), err error) {
+	for {
+		file, err = os.OpenFile(filepath.Join(folder, ".rescore-"+rand.Text()), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+		if err != nil {
+			return nil, nil, err
+		}
+		release = markInUse(file.Name())
+		if _, err := os.Lstat(file.Name()); !errors.Is(err, fs.ErrNotExist) {
+			return file, release, nil
+		}
+		// Another writer removed it in the moment before it was marked.
+		release()
+		file.Close()
+	}
+}
+
+// removeAbandoned ignores errors, because a leftover that stays does no harm to this write.
+func removeAbandoned(folder string) {
+	entries, _ := os.ReadDir(folder)
+	for _, entry := range entries {
+		if entry.Type().IsRegular() && temporaryName.MatchString(entry.Name()) {
+			removeUnlessInUse(filepath.Join(folder, entry.Name()))
+		}
+	}
 }
 
 func writeBuffered(file *os.File, write func(io.Writer) error) error {
