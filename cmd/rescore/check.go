@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
 
 	"github.com/spf13/cobra"
@@ -18,6 +19,8 @@ type checkFlags struct {
 	gate           analysis.GateOptions
 	report         reports.CheckOptions
 	save, baseline string
+	// baselineRules counts the rules in the baseline's file, before --only drops any.
+	baselineRules int
 }
 
 func (a *app) checkCommand() *cobra.Command {
@@ -70,17 +73,8 @@ func (a *app) check(ctx context.Context, f *checkFlags, paths []string) error {
 		return err
 	}
 	outcome := analysis.Gate(results, f.gate)
-	switch {
-	case f.save == "":
-	case len(results.Runs) == 0 && results.Shard.Count == 0:
-		// Results of nothing must not take the place of a good baseline.
-	case f.baseline != "" && samePath(f.save, f.baseline) && outcome.Exit != analysis.Held:
-		// A second try would compare the failure with itself, and pass.
-		outcome.Reasons = append(outcome.Reasons, f.save+" was left as it was: a baseline is replaced only when the check passes.")
-	default:
-		if err := results.Save(f.save); err != nil {
-			return err
-		}
+	if err := f.saveResults(results, &outcome); err != nil {
+		return err
 	}
 	return a.conclude(&f.output, outcome, func(w io.Writer, options reports.Options) error {
 		switch options.Format {
@@ -97,6 +91,25 @@ func (a *app) check(ctx context.Context, f *checkFlags, paths []string) error {
 	})
 }
 
+// saveResults does what --save asks, unless the results would replace a baseline and hide a regression from the next check.
+func (f *checkFlags) saveResults(results *engine.Results, outcome *analysis.Outcome) error {
+	if f.save == "" || len(results.Runs) == 0 && results.Shard.Count == 0 {
+		return nil
+	}
+	if f.baseline == "" || !samePath(f.save, f.baseline) {
+		return results.Save(f.save)
+	}
+	switch old := f.gate.Baseline; {
+	case outcome.Exit != analysis.Held:
+		outcome.Reasons = append(outcome.Reasons, f.save+" was left as it was: a baseline is replaced only when the check passes.")
+	case len(old.Rules) < f.baselineRules, results.Where != "" && results.Where != old.Where:
+		outcome.Reasons = append(outcome.Reasons, f.save+" was left as it was: it would lose what --only or --where left out.")
+	default:
+		return results.Save(f.save)
+	}
+	return nil
+}
+
 func (f *checkFlags) loadBaseline() error {
 	if f.baseline == "" {
 		return nil
@@ -107,9 +120,12 @@ func (f *checkFlags) loadBaseline() error {
 	if err := (&job{inputs: []string{f.baseline}}).protect(f.path); err != nil {
 		return err
 	}
+	if !exists(f.baseline) {
+		return fmt.Errorf("there is no baseline %s; make it with `rescore check --save %[1]s`", f.baseline)
+	}
 	baseline, err := engine.LoadSparse(f.baseline)
 	if err == nil {
-		f.gate.Baseline = f.override(baseline)
+		f.baselineRules, f.gate.Baseline = len(baseline.Rules), f.override(baseline)
 	}
 	return err
 }

@@ -55,16 +55,17 @@ func caseKeys(before, after []*engine.Run) func(*engine.Run) caseKey {
 	if !slices.ContainsFunc(before, hasPrompt) || !slices.ContainsFunc(after, hasPrompt) {
 		return byName
 	}
-	old, shared := map[string]bool{}, map[string]bool{}
+	// A file with one row looks like a whole recording, so a file holds rows if it does on either side.
+	old, shared, holdsRows := map[string]bool{}, map[string]bool{}, map[string]bool{}
 	for _, run := range before {
-		old[run.Source] = true
+		old[run.Source], holdsRows[run.Source] = true, holdsRows[run.Source] || isRow(run)
 	}
 	for _, run := range after {
-		shared[run.Source] = old[run.Source]
+		shared[run.Source], holdsRows[run.Source] = old[run.Source], holdsRows[run.Source] || isRow(run)
 	}
 	return func(run *engine.Run) caseKey {
 		switch {
-		case !hasPrompt(run), shared[run.Source] && !isRow(run):
+		case !hasPrompt(run), shared[run.Source] && !holdsRows[run.Source]:
 			return byName(run)
 		case shared[run.Source]:
 			return caseKey{name: run.Source, prompt: run.PromptHash, arm: run.Arm}
