@@ -31,13 +31,14 @@ func (r *ruling) noteTypos(results *engine.Results) {
 }
 
 func lookupsOf(rule *rules.Rule) *lookups.Names {
-	expressions := []string{rule.When, rule.Check}
+	expressions, definitions := []string{rule.When, rule.Check}, map[string]string{}
 	for _, key := range slices.Sorted(maps.Keys(rule.Uses)) {
+		definitions[strings.TrimPrefix(key, "let ")] = rule.Uses[key]
 		if strings.HasPrefix(key, "let ") || strings.HasPrefix(key, "in case ") {
 			expressions = append(expressions, rule.Uses[key])
 		}
 	}
-	return lookups.In(expressions...)
+	return lookups.In(definitions, expressions...)
 }
 
 // misspeltNames describes the tools and skills that a rule names and no run used, where a run used one much like them.

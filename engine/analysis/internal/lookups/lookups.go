@@ -18,19 +18,21 @@ type Names struct {
 	Optional []string
 }
 
-// In reads expressions. One that does not parse, such as the hash that stands for a long one, looks for nothing.
-func In(expressions ...string) *Names {
+// In reads expressions. Definitions has the source of each let and var that they use, under a name such as "tools" or
+// "vars.tools". An expression that does not parse, such as the hash that stands for a long one, looks for nothing.
+func In(definitions map[string]string, expressions ...string) *Names {
 	names := &Names{}
 	for _, source := range expressions {
 		if tree, err := parser.Parse(source); err == nil {
-			ast.Walk(&tree.Node, visitor{names: names, readsCalls: strings.Contains(source, "call")})
+			ast.Walk(&tree.Node, visitor{names: names, definitions: definitions, readsCalls: strings.Contains(source, "call")})
 		}
 	}
 	return names
 }
 
 type visitor struct {
-	names *Names
+	names       *Names
+	definitions map[string]string
 	// readsCalls keeps the name of something in the user's own data from being taken for the name of a tool.
 	readsCalls bool
 }
@@ -39,16 +41,27 @@ func (v visitor) Visit(node *ast.Node) {
 	switch n := (*node).(type) {
 	case *ast.CallNode:
 		if callee := n.Callee.String(); (callee == "called" || callee == "in_order") && len(n.Arguments) > 0 {
-			v.names.Tools = append(v.names.Tools, texts(n.Arguments[0])...)
+			v.names.Tools = append(v.names.Tools, v.texts(n.Arguments[0])...)
+		}
+	case *ast.BuiltinNode: // as in none(vars.tools, called(#))
+		if len(n.Arguments) == 2 && strings.Contains(n.Arguments[1].String(), "called(#)") {
+			v.names.Tools = append(v.names.Tools, v.texts(n.Arguments[0])...)
 		}
 	case *ast.MemberNode:
 		if n.Optional {
 			v.names.Optional = append(v.names.Optional, n.String())
 		}
 	case *ast.BinaryNode:
-		if n.Operator == "==" || n.Operator == "!=" || n.Operator == "in" {
+		switch n.Operator {
+		case "==", "!=", "in":
 			v.compare(n.Left, n.Right)
 			v.compare(n.Right, n.Left)
+		case "startsWith":
+			if v.isToolName(n.Left.String()) {
+				for _, start := range v.texts(n.Right) {
+					v.names.Tools = append(v.names.Tools, start+"*")
+				}
+			}
 		}
 	}
 }
@@ -59,23 +72,36 @@ func (v visitor) compare(subject, other ast.Node) {
 	case withNil:
 		v.names.Optional = append(v.names.Optional, path)
 	case path == "skills":
-		v.names.Skills = append(v.names.Skills, texts(other)...)
-	case v.readsCalls && strings.HasSuffix(path, ".name") && !strings.Contains(path, ".args"):
-		v.names.Tools = append(v.names.Tools, texts(other)...)
+		v.names.Skills = append(v.names.Skills, v.texts(other)...)
+	case v.isToolName(path):
+		v.names.Tools = append(v.names.Tools, v.texts(other)...)
 	}
 }
 
-// texts returns the text, or the texts of the list, that a node spells out.
-func texts(node ast.Node) []string {
+// isToolName reports whether an expression gives the name of a call, or the names of several.
+func (v visitor) isToolName(source string) bool {
+	if strings.HasPrefix(source, "map(") {
+		source = strings.TrimSuffix(source, ")")
+	}
+	return v.readsCalls && strings.HasSuffix(source, ".name") && !strings.Contains(source, ".args")
+}
+
+// texts returns the text, or the texts of the list, that a node spells out or names.
+func (v visitor) texts(node ast.Node) []string {
 	switch n := node.(type) {
 	case *ast.StringNode:
 		return []string{n.Value}
 	case *ast.ArrayNode:
 		var all []string
 		for _, item := range n.Nodes {
-			all = append(all, texts(item)...)
+			all = append(all, v.texts(item)...)
 		}
 		return all
+	}
+	if source, defined := v.definitions[node.String()]; defined {
+		if tree, err := parser.Parse(source); err == nil {
+			return visitor{}.texts(tree.Node) // with no definitions, so that a circle of them cannot recurse
+		}
 	}
 	return nil
 }
