@@ -27,7 +27,11 @@ func Agree(w io.Writer, agreement *analysis.Agreement, opts AgreeOptions) error 
 	}
 	d := &doc.Document{}
 	addOpening(d, agreement.Results)
-	shown := agreement.Rules
+	// A rule with no grade to compare would be a row of zeros. The warnings name those.
+	shown := slices.DeleteFunc(slices.Clone(agreement.Rules), func(rule analysis.RuleAgreement) bool {
+		return opts.Findings >= 0 && rule.Compared()+rule.Unknown == 0
+	})
+	compared := len(shown)
 	if opts.Findings >= 0 && len(shown) > breakdownRows {
 		shown = slices.SortedStableFunc(slices.Values(shown), func(a, b analysis.RuleAgreement) int {
 			return cmp.Compare(*cmp.Or(a.Agreement, new(1.0)), *cmp.Or(b.Agreement, new(1.0)))
@@ -35,6 +39,9 @@ func Agree(w io.Writer, agreement *analysis.Agreement, opts AgreeOptions) error 
 	}
 	if len(shown) > 0 {
 		addAgreementTable(d, agreement, shown)
+	}
+	if len(shown) < compared {
+		d.Paragraph(doc.Dim.Spanf("These are the %d of %d rules that agree least. --findings all shows every rule.", len(shown), compared))
 	}
 	hidden := agreement.Total.FalsePass + agreement.Total.FalseFail
 	for i := range shown {
@@ -57,15 +64,12 @@ func addAgreementTable(d *doc.Document, agreement *analysis.Agreement, shown []a
 	for _, rule := range shown {
 		table.Rows = append(table.Rows, matchesRow(doc.Plain.Text(rule.Name), rule.Matches))
 	}
-	if len(agreement.Rules) > 1 {
+	if len(shown) > 1 {
 		table.Rows = append(table.Rows, matchesRow(doc.Strong.Text("all rules"), agreement.Total))
 	}
 	d.Table(table)
 	d.Paragraph(doc.Dim.Span("A false pass is a run that the rule passes and the grader failed; a false fail is the reverse. " +
 		"The guess is the agreement that always giving the commoner grade would get, so a useful rule beats it."))
-	if len(shown) < len(agreement.Rules) {
-		d.Paragraph(doc.Dim.Spanf("These are the %d of %d rules that agree least. --findings all shows every rule.", len(shown), len(agreement.Rules)))
-	}
 }
 
 func matchesRow(name doc.Text, m analysis.Matches) []doc.Text {

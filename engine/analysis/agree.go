@@ -2,6 +2,9 @@ package analysis
 
 import (
 	"fmt"
+	"slices"
+
+	"golang.org/x/text/unicode/norm"
 
 	"github.com/rescore/rescore/engine"
 	"github.com/rescore/rescore/internal/wording"
@@ -24,6 +27,8 @@ type Agreement struct {
 	Total Matches `json:"total"`
 	// Replayed names the rules that only repeat their grade. They always agree, and so are not counted.
 	Replayed []string `json:"replayed"`
+	// Unreplaced lists the assertions that were graded in the latest graded iteration, and that no rule replaces.
+	Unreplaced []string `json:"unreplaced"`
 	Basis
 	Outcome Outcome `json:"outcome"`
 }
@@ -79,7 +84,7 @@ func Agree(results *engine.Results, opts AgreeOptions) (*Agreement, error) {
 	if err := checkShare("--min-agreement", opts.MinAgreement, 0); err != nil {
 		return nil, err
 	}
-	a := &Agreement{Rules: []RuleAgreement{}, Replayed: []string{}, Basis: newBasis(results)}
+	a := &Agreement{Rules: []RuleAgreement{}, Replayed: []string{}, Unreplaced: unreplacedAssertions(results), Basis: newBasis(results)}
 	guessed := 0
 	for i, runs := range results.RunsByRule(results.All()) {
 		switch rule := &results.Rules[i]; {
@@ -95,6 +100,28 @@ func Agree(results *engine.Results, opts AgreeOptions) (*Agreement, error) {
 	a.warnOfWeakEvidence()
 	a.Outcome = a.gate(opts)
 	return a, nil
+}
+
+// unreplacedAssertions goes by the latest iteration with grades, since earlier ones hold assertions that were dropped.
+func unreplacedAssertions(results *engine.Results) []string {
+	key := func(text string) string { return norm.NFC.String(wording.OneLine(text)) }
+	seen, texts := map[string]bool{"": true}, []string{}
+	for i := range results.Rules {
+		seen[key(results.Rules[i].Replaces)] = true
+	}
+	graded := slices.DeleteFunc(results.All(), func(run *engine.Run) bool { return len(run.Grades) == 0 })
+	if len(graded) == 0 {
+		return texts
+	}
+	iterations := engine.GroupBy(graded, engine.ByIteration)
+	for _, run := range iterations[len(iterations)-1].Runs {
+		for _, grade := range run.Grades {
+			if text := key(grade.Text); !seen[text] {
+				seen[text], texts = true, append(texts, grade.Text)
+			}
+		}
+	}
+	return texts
 }
 
 func agreeOnRule(rule *rules.Rule, index int, runs []*engine.Run) RuleAgreement {
@@ -167,10 +194,11 @@ func (a *Agreement) namesOf(holds func(*RuleAgreement) bool) []string {
 // warnOfWeakEvidence says where a high agreement shows less than it seems to.
 func (a *Agreement) warnOfWeakEvidence() {
 	if names := a.namesOf(func(r *RuleAgreement) bool { return r.Compared()+r.Unknown+r.Skipped == 0 }); len(names) > 0 {
-		a.warn("No run has a grade for %s: %s. Check that `replaces` has the assertion's exact text.", wording.Count(len(names), "rule"), someOf(names))
+		a.warn("No run has a grade for %s: %s. Either the assertion was never graded, or `replaces` does not have its exact text.",
+			wording.Count(len(names), "rule"), someOf(names))
 	}
 	if names := a.namesOf(func(r *RuleAgreement) bool { return r.Compared() > 0 && r.commonerGrades() == r.Compared() }); len(names) > 0 {
-		a.warn("The grader gave every run the same grade for %s, so nothing shows that they can tell good from bad: %s.", wording.Count(len(names), "rule"), someOf(names))
+		a.warn("The grader gave every run the same grade for %s, so agreeing with it proves little: %s.", wording.Count(len(names), "rule"), someOf(names))
 	}
 	if names := a.namesOf(func(r *RuleAgreement) bool { return r.Skipped > 0 }); len(names) > 0 {
 		a.warn("%s had a grade but no verdict, because the rule's `when` left the run out: %s.", wording.Count(a.Total.Skipped, "run"), someOf(names))
@@ -189,12 +217,15 @@ func (a *Agreement) gate(opts AgreeOptions) Outcome {
 	case a.Total.Compared() == 0:
 		addReason(&r.unchecked, "No run has both a verdict and a grade, so nothing was compared.")
 	case opts.MinAgreement == nil:
-		addReason(&r.passed, "The rules match %d of %s. To require a share, pass --min-agreement.", a.Total.Agreed(), wording.Count(a.Total.Compared(), "grade"))
+		addReason(&r.passed, "The rules agree with %d of %s. To require a share, pass --min-agreement.", a.Total.Agreed(), wording.Count(a.Total.Compared(), "grade"))
 	default:
 		a.gateShares(&r, *opts.MinAgreement, opts.AllowUnknown)
 	}
 	if len(a.Replayed) > 0 && len(a.Rules) > 0 {
-		addReason(&r.notes, "Not counted: %s with no check or judge: %s.", wording.Count(len(a.Replayed), "rule"), someOf(a.Replayed))
+		addReason(&r.notes, "Not counted: %s with no check or judge, where the recorded grade is simply repeated: %s.", wording.Count(len(a.Replayed), "rule"), someOf(a.Replayed))
+	}
+	if n := len(a.Unreplaced); n > 0 && len(a.Rules) > 0 {
+		addReason(&r.notes, "These rules leave out %s, such as %s.", wording.Count(n, "graded assertion"), quoted(a.Unreplaced[0]))
 	}
 	r.noteStrayCaseIDs(a.Results)
 	r.noteTypos(a.Results)
@@ -219,6 +250,6 @@ func (a *Agreement) gateShares(r *ruling, least float64, allowUnknown bool) {
 	if len(untested) > 0 && !allowUnknown {
 		addReason(&r.incomplete, "%s could not be compared on any run: %s. To go by the rest, pass --allow-unknown.", wording.Count(len(untested), "rule"), someOf(untested))
 	}
-	addReason(&r.passed, "Every rule that was compared meets --min-agreement %s. Together they match %d of %s.",
+	addReason(&r.passed, "Every rule that was compared meets --min-agreement %s. Together they agree with %d of %s.",
 		exactShare(least), a.Total.Agreed(), wording.Count(a.Total.Compared(), "grade"))
 }
