@@ -1,5 +1,5 @@
 # A GitHub Actions workflow for a repository that holds rescore.yaml and its recordings.
-# Every failure gates until you commit a baseline, made with `rescore check --save baseline.json`. Then only regressions do.
+# Any failed rule fails the build. Once you commit a baseline (`rescore check --save baseline.json`), only regressions do.
 name: rescore
 on: [push, pull_request]
 permissions:
@@ -14,7 +14,7 @@ jobs:
           go-version: "1.26"
           cache: false
       - run: go install github.com/rescore/rescore/cmd/rescore@latest # pin a version for stable verdicts
-      - run: rescore test # leave this out if no rule has examples
+      - run: rescore test || test $? = 2 # 2 means that no rule has examples, or a mistake that check reports too
       - name: Gate
         run: rescore check $(test -f baseline.json && echo --baseline baseline.json) --save results.json --format markdown >>"$GITHUB_STEP_SUMMARY"
       - name: Keep the results

@@ -1,5 +1,5 @@
-# GitLab CI jobs that score in four shards, then merge them and gate. For a small archive, one `rescore check` will do.
-# Every failure gates until you commit a baseline, made with `rescore check --save baseline.json`. Then only regressions do.
+# GitLab CI jobs that check the runs in four shards, then merge the results. With few runs, one `rescore check` will do.
+# Any failed rule fails the build. Once you commit a baseline (`rescore check --save baseline.json`), only regressions do.
 default:
   image: golang:1.26
   before_script:
@@ -8,7 +8,7 @@ default:
 score:
   parallel: 4
   script:
-    # The merge gates. A shard that saved nothing is missed there.
+    # A shard need only save its results. The next job decides, and refuses to if a shard is missing.
     - rescore check --shard "$CI_NODE_INDEX/$CI_NODE_TOTAL" --save "shard-$CI_NODE_INDEX.json" || test -f "shard-$CI_NODE_INDEX.json"
   artifacts:
     paths: [shard-*.json]
@@ -16,7 +16,7 @@ score:
 gate:
   needs: [score]
   script:
-    - rescore test # leave this out if no rule has examples
+    - rescore test || test $? = 2 # 2 means that no rule has examples, or a mistake that check reports too
     - rescore check $(printf -- '--results %s ' shard-*.json) $(test -f baseline.json && echo --baseline baseline.json) --format junit -o junit.xml
   artifacts:
     when: always
