@@ -19,6 +19,9 @@ type claudeLog struct {
 	working bool
 	// delegated is set once a call has given a subagent some work.
 	delegated bool
+	// agents holds the ids of the subagents and workflows that calls started. An id maps to true while its work goes on
+	// in the background.
+	agents map[string]bool
 	// feedback is what the human last typed on refusing a call. Each call of a refused batch repeats it.
 	feedback string
 	// structured is the JSON that a run with a schema gave as its answer. It ends the turn, whatever was said after it.
@@ -43,7 +46,10 @@ type slashCommand struct {
 }
 
 func newClaudeLog(in *Input, format string) claudeLog {
-	c := claudeLog{logDraft: newLogDraft(in, format), seen: map[string]struct{}{}, requests: newClaudeRequests(), branches: map[string]int{}}
+	c := claudeLog{
+		logDraft: newLogDraft(in, format), requests: newClaudeRequests(),
+		seen: map[string]struct{}{}, agents: map[string]bool{}, branches: map[string]int{},
+	}
 	c.EarlyResults = true
 	return c
 }
@@ -163,7 +169,11 @@ func (c *claudeLog) result(line, block jsonindex.Value) {
 	} else if !c.Subagent {
 		c.clock.work(c.Time)
 	}
-	c.delegated = c.delegated || kind == transcripts.KindAgent && !block.Get("is_error").IsTrue()
+	if kind == transcripts.KindAgent && !block.Get("is_error").IsTrue() {
+		if c.delegated = true; !details.Exists() {
+			c.followAgentInText(textOf(block.Get("content"), "\n"))
+		}
+	}
 	// A refusal with no feedback hands the turn back to the human.
 	c.setWorking((!refused || feedback != "") && !line.Get("toolEndsTurn").IsTrue())
 	if feedback != "" && feedback != c.feedback {

@@ -31,6 +31,30 @@ func (s *claudeSession) followAgents(details, content jsonindex.Value) {
 	}
 }
 
+// followAgentInText notes the subagent that a result names. A subagent's log keeps no details of the results it gets.
+func (c *claudeLog) followAgentInText(result string) {
+	const label = "\nagentId: "
+	if at := strings.LastIndex(result, label); at >= 0 {
+		if words := strings.Fields(result[at+len(label):]); len(words) > 0 {
+			c.agents[words[0]] = strings.HasPrefix(result, "Async agent launched")
+		}
+	}
+}
+
+// subagentLogs returns the logs of the subagents whose work belongs to this run.
+func (s *claudeSession) subagentLogs() []string {
+	switch kin, path := s.in.Kin, s.in.Path; {
+	case !s.orphan:
+		return kin.claudeSubagents(path, s.sessionID)
+	case s.apart:
+		return kin.claudeDescendants(path, s.agents)
+	case isCollected(path):
+		return kin.collectedWith(path)
+	}
+	s.Note(withoutParent)
+	return nil
+}
+
 // agentID returns the id of the subagent whose log is at a path.
 func agentID(path string) string { return strings.TrimPrefix(stem(filepath.Base(path)), agentPrefix) }
 
@@ -44,6 +68,7 @@ func (s *claudeSession) readSubagents(paths []string, open bool) (missing bool) 
 			nested.nested, nested.seen, nested.requests = true, s.seen, s.requests // it may open with a copy of its parent's lines
 			return nested
 		}).(*claudeSession)
+		s.related = append(s.related, path)
 		found[agentID(path)], found[filepath.Base(filepath.Dir(path))] = true, true // a workflow's agents are in a folder with its id
 		if open && s.agents[agentID(path)] && subagent.working {
 			s.Run.AddGap(transcripts.SubagentFacts, unfinishedSubagent)

@@ -60,6 +60,31 @@ func (k *Kin) agentLogs(dir string, depth int) []string {
 	return logs
 }
 
+// claudeDescendants returns the logs of the subagents that one subagent started, and of those that they started.
+// All lie in one folder. Newer versions name each one's parent in a file beside it; for older ones, started holds the
+// ids that the subagent's own log names.
+func (k *Kin) claudeDescendants(path string, started map[string]bool) []string {
+	dir := filepath.Dir(path)
+	parents := remember(k, "claude parents", dir, func() map[string]string {
+		parents := map[string]string{}
+		for _, file := range k.list(dir).files {
+			if name, ok := strings.CutSuffix(filepath.Base(file), ".meta.json"); ok {
+				text, _ := k.FS.ReadText(file) // without it, the ids that were started must do
+				parents[strings.TrimPrefix(name, agentPrefix)] = jsonindex.Parse(text).Get("parentAgentId").Text()
+			}
+		}
+		return parents
+	})
+	return slices.DeleteFunc(k.agentLogs(dir, 0), func(log string) bool {
+		for id, depth := agentID(log), 0; log != path && id != "" && depth < maxNesting; id, depth = parents[id], depth+1 {
+			if _, ok := started[id]; ok || id == agentID(path) {
+				return false
+			}
+		}
+		return true
+	})
+}
+
 // claudeParentIsRead reports whether a subagent's log is among the claudeSubagents of a file that is read.
 func (k *Kin) claudeParentIsRead(path, session string) bool {
 	if k == nil || !strings.HasPrefix(filepath.Base(path), agentPrefix) {

@@ -13,9 +13,9 @@ type claudeSession struct {
 	sessionID string
 	// nested is set for a subagent's log that is read for its parent, and orphan for one that is read alone.
 	nested, orphan bool
-	// agents holds the ids of the subagents and workflows that calls started. An id maps to true while its work goes on
-	// in the background.
-	agents map[string]bool
+	// apart is set where the log is wanted as a run even if it is a subagent's, and related lists the other files that were read.
+	apart   bool
+	related []string
 	// hasSidechain is set where subagents are logged among the session's own lines, as in version 1.
 	hasSidechain bool
 	compacted    bool
@@ -36,7 +36,7 @@ func isClaudeSession(v jsonindex.Value) bool {
 }
 
 func newClaudeSession(in *Input) logReader {
-	return &claudeSession{claudeLog: newClaudeLog(in, "claude-session"), agents: map[string]bool{}}
+	return &claudeSession{claudeLog: newClaudeLog(in, "claude-session")}
 }
 
 // opensAnother sees where logs were joined. A resumed session may change its id too, but then its lines have parents.
@@ -104,7 +104,7 @@ func (s *claudeSession) begin(line jsonindex.Value) {
 	s.interactive = hasAnyPrefix(line.Get("entrypoint").Text(), "cli", "claude-vscode", "claude-desktop")
 	s.isCopy = line.Get("sessionKind").Text() == "bg"
 	s.orphan = line.Get("isSidechain").IsTrue() && !s.nested && line.Has("agentId")
-	s.belongsElsewhere = s.orphan && s.in.Kin.claudeParentIsRead(s.in.Path, s.sessionID)
+	s.belongsElsewhere = s.orphan && !s.apart && s.in.Kin.claudeParentIsRead(s.in.Path, s.sessionID)
 }
 
 func (s *claudeSession) system(line jsonindex.Value) {
@@ -161,12 +161,7 @@ func (s *claudeSession) finish() *transcripts.Run {
 	own := len(s.requests.list)
 	s.Subagent = false
 	s.sayStructured()
-	var paths []string
-	if s.orphan {
-		s.Note("This is a subagent's log, read without the session that started it.")
-	} else {
-		paths = s.in.Kin.claudeSubagents(s.in.Path, s.sessionID)
-	}
+	paths := s.subagentLogs()
 	missing := s.readSubagents(paths, s.stated < own || s.state.tokens == nil)
 	if s.silent() {
 		return nil

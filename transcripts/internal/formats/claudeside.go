@@ -48,6 +48,7 @@ func (s *claudeSession) readSideCalls() ledger {
 			return &claudeSideCalls{logDraft: newLogDraft(in, s.Run.Format)}
 		}).(*claudeSideCalls)
 		spent.merge(calls.spent)
+		s.related = append(s.related, path)
 		s.adoptNewKind(calls.draft)
 	}
 	return spent

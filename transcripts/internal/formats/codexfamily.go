@@ -37,9 +37,10 @@ func (c *codexRollout) begin(meta jsonindex.Value) {
 	case c.nested:
 	case isLaterSegment(c.in.Path, meta):
 		c.belongsElsewhere, c.lacksStart = isFirst && c.in.Kin.codexThreadIsRead(c.in.Path, id), true
+	case c.wasSpawned && (c.apart || isCollected(c.in.Path)):
 	case c.hasParent:
 		c.belongsElsewhere = isFirst && c.in.Kin.codexThreadIsRead(c.in.Path, parent)
-		c.Note("This is a subagent's log, read without the session that started it.")
+		c.Note(withoutParent)
 	case source.Has("internal") || source.Has("subagent") && source.Get("subagent").Text() != "review":
 		c.idle = !c.in.Named && c.in.Kin != nil // Codex's own chores, such as approving a command or tidying its memory
 	}
@@ -105,7 +106,7 @@ func (c *codexRollout) readSegments() {
 			c.in, c.At, c.inLaterSegment = in, in.at(0), true
 			return c
 		})
-		c.in = first
+		c.in, c.related = first, append(c.related, path)
 	}
 	c.Run.Record = c.record()
 }
@@ -129,6 +130,7 @@ func (c *codexRollout) gather(visited map[string]bool) ledger {
 		}
 		visited[child.thread] = true
 		spent.merge(child.gather(visited))
+		c.related = append(append(c.related, path), child.related...)
 		for _, gap := range child.Run.Gaps {
 			c.Run.AddGap(gap.Facts&transcripts.SubagentFacts, gap.Why)
 		}

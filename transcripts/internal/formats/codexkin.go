@@ -53,6 +53,9 @@ func (k *Kin) codexRelatives(path, thread, name string) []string {
 	if k == nil || thread == "" {
 		return nil
 	}
+	if isCollected(path) && k.list(filepath.Dir(path)).folders[CollectedName] {
+		return slices.Clone(k.index(codexKinship, collectedFolder(path), "").subagents[name])
+	}
 	logs := slices.Clone(k.index(codexKinship, filepath.Dir(path), "").subagents[name])
 	for _, file := range k.rollouts().subagents[name] {
 		if dir := filepath.Dir(file); dir != filepath.Dir(path) && len(k.index(codexKinship, dir, "").sessions[thread]) == 0 {

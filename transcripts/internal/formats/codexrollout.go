@@ -27,6 +27,9 @@ type codexRollout struct {
 
 	// nested is set for a rollout that is read for the thread that started it, and wasSpawned if the model did that.
 	nested, hasParent, wasSpawned bool
+	// apart is set where the rollout is wanted as a run even if it is a subagent's, and related lists the other files that were read.
+	apart   bool
+	related []string
 	// inLaterSegment is set as the reader enters another file of the thread, and lacksStart if it began in such a file.
 	inLaterSegment, lacksStart bool
 	// spawns counts the subagents that were started, and spawning holds the ids of the calls that asked for one.
