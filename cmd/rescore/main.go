@@ -107,7 +107,7 @@ Exit status:
 	addGroup(root, "Write rules:", a.initCommand(), a.learnCommand(), a.queryCommand(), a.testCommand(), a.agreeCommand())
 	addGroup(root, "Check runs:", a.checkCommand(), a.showCommand(), a.diffCommand())
 	addGroup(root, "Measure a skill:", a.compareCommand(), a.triggerCommand(), a.auditCommand())
-	addGroup(root, "Gather what rules need:", a.probeCommand(), a.judgeCommand())
+	addGroup(root, "Gather what rules need:", a.collectCommand(), a.probeCommand(), a.judgeCommand())
 	return root
 }
 

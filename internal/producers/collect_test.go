@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/rescore/rescore/internal/collect"
 	"github.com/rescore/rescore/transcripts"
 )
 
@@ -86,9 +87,3 @@ func codexEvaluation() []reply {
 	}
 }
 
-var _, _ = filepath.Join, slices.Clone[[]int]
-
-func TestCollect(t *testing.T) {
-	claudeCode.test(t, scenario{name: "claude", files: workspaceFiles, script: claudeEvaluation(), play: claudeOnce()})
-	codex.test(t, scenario{name: "codex", files: workspaceFiles, script: codexEvaluation(), play: func(s *stage) { askCodex(s, "Do it.", "stream.jsonl") }})
-}
