@@ -3,7 +3,6 @@ package collect
 import (
 	"path"
 	"regexp"
-	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -123,11 +122,16 @@ func lastWord(text string) string {
 	return text
 }
 
-var outputsPath = regexp.MustCompile(`([\w-]+)/(?:([\w-]+)/)?outputs\b`)
+var outputsPath = regexp.MustCompile(`((?:[\pL\pN_.-]+/){1,4})outputs\b`)
 
-// namesAnyRun reports a text that names the outputs of an arm, in whatever workspace.
+// namesAnyRun reports a text that names the outputs of an arm or of an iteration, in whatever workspace.
 func namesAnyRun(text string) bool {
-	return slices.ContainsFunc(outputsPath.FindAllStringSubmatch(shell.Slashed(text), -1), func(names []string) bool {
-		return arms.RoleOf(names[1]) != arms.Unnamed || arms.RoleOf(names[2]) != arms.Unnamed
-	})
+	for _, match := range outputsPath.FindAllStringSubmatch(shell.Slashed(text), -1) {
+		for folder := range strings.SplitSeq(match[1], "/") {
+			if arms.RoleOf(folder) != arms.Unnamed || iterationName.MatchString(folder) {
+				return true
+			}
+		}
+	}
+	return false
 }
