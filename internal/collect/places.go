@@ -114,7 +114,9 @@ func continuesName(r rune) bool {
 
 // lastWord returns the start of the path with which a text ends. In Chinese a path follows 到 or 至 with no space.
 func lastWord(text string) string {
-	at := strings.LastIndexFunc(text, func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune("\"'`(<>=,*：，。（「“到至", r) })
+	at := strings.LastIndexFunc(text, func(r rune) bool {
+		return unicode.IsSpace(r) || strings.ContainsRune("\"'`(<>=,*：，。（「“到至", r)
+	})
 	if at >= 0 {
 		_, size := utf8.DecodeRuneInString(text[at:])
 		text = text[at+size:]
