@@ -21,7 +21,7 @@ func (s *stage) sit(words string, argv ...string) {
 	defer cancel()
 	// The program named script lends a terminal.
 	command := "stty cols 120 rows 40; exec '" + strings.Join(argv, "' '") + "'"
-	cmd := exec.CommandContext(ctx, "script", "--quiet", "--command", command, "/dev/null")
+	cmd := exec.CommandContext(ctx, "/usr/bin/script", "--quiet", "--command", command, "/dev/null")
 	cmd.Dir, cmd.Env, cmd.Stdout = projectDir, append(s.env, "TERM=xterm-256color"), s.appendTo("screen.txt")
 	keyboard, err := cmd.StdinPipe()
 	must(s.t, err)
