@@ -76,6 +76,8 @@ type Result struct {
 	Failed bool
 	// Answer is what the human chose, where a structured question's result sets that apart from its output.
 	Answer string
+	// Skipped is set for a structured question that the human did not answer, so that its result starts no turn.
+	Skipped bool
 }
 
 func (b *Builder) add(kind eventKind, text string, c *call) {
@@ -112,6 +114,13 @@ func (b *Builder) Human(text string) {
 
 // UnrecordedHuman starts a turn whose human message the recording did not keep.
 func (b *Builder) UnrecordedHuman() { b.add(turnEvent, "", nil) }
+
+// Interject starts a turn with what the human typed in answer to a call. That is never the run's prompt.
+func (b *Builder) Interject(text string) {
+	if !b.Subagent && text != "" {
+		b.add(turnEvent, text, nil)
+	}
+}
 
 // Say adds an assistant message, less its inline reasoning. Even an empty one shows that the assistant took a turn.
 func (b *Builder) Say(text string) {
@@ -186,7 +195,7 @@ func (b *Builder) Settle(result Result) {
 
 func (b *Builder) answer(c *call, result Result) {
 	c.Output, c.Failed, c.Answered = result.Output, result.Failed, true
-	if c.Kind == transcripts.KindAsk && !c.Failed && !c.Subagent && !c.answeredLater {
+	if c.Kind == transcripts.KindAsk && !c.Failed && !c.Subagent && !c.answeredLater && !result.Skipped {
 		answer := result.Answer
 		if answer == "" {
 			answer = chosen(result.Output.String())
