@@ -50,6 +50,7 @@ func (j *joining) account() *Plan {
 			continue
 		}
 		file.use = useRecording
+		file.noteNoVerdicts()
 		plan.Sources = append(plan.Sources, &Source{
 			Position: transcripts.Position{Source: j.Root.Source(file.path)}, Recording: file.path, Named: file.named,
 			Path: file.path, Place: file.place(), Unplaced: file.isUnplaced(),
@@ -128,7 +129,7 @@ func (j *joining) accountFor(run *draft) {
 	}
 }
 
-func (d *draft) hasCrashed() bool { return d.isFolder && d.dir.isRepeat() && d.isEmpty() }
+func (d *draft) hasCrashed() bool { return d.isFolder && d.isEmpty() }
 
 func (f *folder) reportAllUnreadable() {
 	f.reportUnreadable()
@@ -148,6 +149,7 @@ func (j *joining) accountForUnplaced(loose *draft) {
 			s.file.use, j.problems = useProblem, append(j.problems, *s.file.fault)
 		case !s.grades.Known && loose.dir.firstRun != nil:
 			s.file.use = useSummary
+			s.file.noteNoVerdicts()
 		case loose.dir.role != nil && len(loose.dir.role.recordings) > 1:
 			s.file.use = useProblem
 			j.report(s.file.path, "the folder holds several recordings, so these grades belong to none; name the run's own transcript.jsonl")
@@ -187,10 +189,20 @@ func (j *joining) accountForLeftover(file *file) {
 		j.reportUnplaced(file)
 	case file.kind == kindGrading && file.announcesGrades():
 		file.use = useSpare
-	case file.announcesGrades():
-		if run := file.folder.firstRun.final(); run != nil && run.dir == file.folder && run.grading == nil {
-			run.note(fmt.Sprintf("Its %s is not a list of verdicts in JSON, so grades are unknown.", file.name))
-		}
+	default:
+		file.noteNoVerdicts()
+	}
+}
+
+// noteNoVerdicts says why the runs below a file have no grades, where its name suggests that it holds them.
+func (f *file) noteNoVerdicts() {
+	run := f.folder.firstRun.final()
+	switch isScript := !isJSONName(f.name) && !isProseName(f.name) && !isOneOf(extension(f.name), []string{".yaml", ".yml", ".csv"}); {
+	case run == nil || run.grading != nil || isScript || !f.announcesGrades() && !(f.isBenchmark() && isJSONName(f.name)):
+	case run.dir == f.folder:
+		run.note(fmt.Sprintf("Its %s is not a list of verdicts in JSON, so grades are unknown.", f.name))
+	default:
+		run.note(fmt.Sprintf("%s is not a list of verdicts in JSON, so it gives the runs no grades.", f.folder.tree.Root.Source(f.path)))
 	}
 }
 

@@ -115,7 +115,11 @@ func (f *folder) newDraft(name nameLabels, keys keyLabels, varies *variation) *d
 	switch {
 	case p.Case != outer.Case:
 		p.round, p.caseFolder, p.firm, path = cmp.Or(outer.caseFolder, f), nil, true, filepath.Join(path, pathPart(p.Case))
-		p.Eval = p.round.describeCase(p.Case, nil)
+		var metadata *file
+		if own := p.round.folder(p.Case); own != nil {
+			metadata = own.file(metadataFile)
+		}
+		p.Eval = p.round.describeCase(p.Case, metadata)
 		if keys.id != "" && varies.cases && p.Eval.id == "" {
 			p.Eval.id, p.Eval.Aliases = keys.id, append(p.Eval.Aliases, keys.id)
 		}

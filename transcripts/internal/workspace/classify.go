@@ -32,9 +32,11 @@ const (
 // content is what classifying a file found.
 type content struct {
 	kind kind
-	// text is kept for a grading, a timing or metadata, and sheets has what the first two say of each run.
+	// text is kept for a grading or a timing, and sheets has what it says of each run.
 	text   string
 	sheets []*sheet
+	// metadata is parsed when it is first needed.
+	metadata *jsonindex.Value
 	// fault is set where the file cannot be read or parsed.
 	fault *transcripts.Problem
 
@@ -107,10 +109,10 @@ func (f *file) readContent() {
 	default:
 		f.kind, f.sheets = f.kindOf(v, announced)
 	}
-	if f.kind != kindGrading && f.kind != kindTiming && f.kind != kindMetadata {
+	if f.kind != kindGrading && f.kind != kindTiming {
 		return
 	}
-	if f.text = text; len(f.sheets) == 0 && f.kind != kindMetadata {
+	if f.text = text; len(f.sheets) == 0 {
 		f.sheets = []*sheet{{}}
 		if f.kind == kindGrading {
 			f.sheets[0] = undecidedSheet(v)
@@ -149,7 +151,7 @@ func (f *file) hasSections() bool {
 
 // kindOf classifies JSON whose name is not one of skill-creator's.
 func (f *file) kindOf(v jsonindex.Value, announced bool) (kind, []*sheet) {
-	if isOwnReport(v) {
+	if isOwnReport(v) || v.Has("winner") && !announced { // A blind comparison grades two runs under made-up names.
 		return kindOther, nil
 	}
 	found, sheets := kindOther, gradingsIn(v, announced)

@@ -133,8 +133,10 @@ func (d *draft) outputFiles(yield func(*file) bool) {
 
 // isEmpty reports a run of which nothing can be read.
 func (d *draft) isEmpty() bool {
-	for range d.outputFiles {
-		return false
+	for file := range d.outputFiles {
+		if !isPlaceholder(file.name) {
+			return false
+		}
 	}
 	return d.recording == nil && d.narrative == nil && d.grading == nil && d.timing == nil && len(d.extras) == 0
 }

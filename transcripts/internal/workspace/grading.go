@@ -36,10 +36,10 @@ var (
 	// listKeys lead to a list of verdicts.
 	listKeys = []string{"expectations", "evaluations", "assertion_results", "assertions", "results", "grades", "checks", "criteria"}
 	// The first few of textKeys are sure enough to mark a grading whatever the file is called.
-	textKeys     = []string{"text", "expectation", "assertion", "criterion", "description", "name", "check", "requirement", "title", "label", "question", "id"}
+	textKeys     = []string{"text", "expectation", "assertion", "criterion", "description", "name", "check", "requirement", "title", "label", "question", "断言", "描述", "id"}
 	sureTextKeys = textKeys[:4]
-	verdictKeys  = []string{"passed", "pass", "met", "verdict", "result", "status", "satisfied", "success", "ok", "grade", "outcome"}
-	evidenceKeys = []string{"evidence", "reason", "reasoning", "explanation", "rationale", "justification", "details", "detail", "notes", "comment"}
+	verdictKeys  = []string{"passed", "pass", "met", "verdict", "result", "status", "satisfied", "success", "ok", "grade", "outcome", "correct", "通过", "结果"}
+	evidenceKeys = []string{"evidence", "reason", "reasoning", "explanation", "rationale", "justification", "details", "detail", "notes", "comment", "证据", "理由"}
 	armKeys      = []string{"configuration", "config", "arm", "variant", "run_type", "condition", "mode"}
 	// wrapperKeys hold runs or verdicts, and say nothing of them.
 	wrapperKeys = slices.Concat(listKeys, gradingWords, []string{"runs", "evals", "cases", "tests", "result", "configurations", "configs", "per_eval", "assertion", "details"})

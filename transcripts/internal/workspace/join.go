@@ -108,6 +108,8 @@ func (d *draft) canBeRun(hasOtherRepeats bool) bool {
 		return true
 	case d.grading == nil:
 		return p.Arm != "" && d.hasOutputs() && (p.Repeat != "" || !hasOtherRepeats)
+	case !d.grading.file.announcesGrades() && len(d.grading.file.sheets) > 1 && !isArmName(p.Arm) && d.dir.firstRun != nil && d.dir.firstRun.isFolder:
+		return false // The file analyses the runs around it, and its keys are no arms.
 	case !d.grading.grades.Known:
 		return p.Arm != "" && p.firm || d.hasOutputs()
 	}

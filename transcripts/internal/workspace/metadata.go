@@ -86,10 +86,17 @@ func (f *folder) describeCase(label string, metadata *file) *Eval {
 
 // noted returns the JSON of a file of metadata.
 func (f *file) noted() jsonindex.Value {
-	if f.text == "" && f.fault == nil {
-		f.text, _ = f.parse(new(jsonindex.Index))
+	if f.metadata == nil {
+		_, v := f.parse(new(jsonindex.Index))
+		f.metadata = &v
 	}
-	return jsonindex.Parse(f.text)
+	return *f.metadata
+}
+
+// hasCaseMetadata reports an eval_metadata.json that is not a list of all the cases of an iteration.
+func (f *folder) hasCaseMetadata() bool {
+	metadata := f.file(metadataFile)
+	return metadata != nil && !metadata.noted().IsArray() && !metadata.noted().Has("evals")
 }
 
 // catalog is an evals.json.

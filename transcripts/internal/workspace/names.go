@@ -41,7 +41,10 @@ var (
 	collectionFolders = slices.Concat(logFolders, gradingWords, []string{
 		outputsDir, "responses", "answers", "results", "runs", "timing", "timings", "trajectories", "grader", "judge",
 	})
-	inputFolders    = []string{"inputs", "input", "files", "fixtures", "fixture"}
+	inputFolders      = []string{"inputs", "input", "files", "fixtures", "fixture"}
+	comparisonFolders = []string{"blind", "comparison", "comparisons", "blind_comparison", "blind-comparison"}
+	// controlNames are arms, though too common as words to be the usual ones, where nothing else tells arms from cases.
+	controlNames    = []string{"none", "vanilla", "noskill", "without"}
 	materialFolders = slices.Concat(inputFolders, []string{outputsDir, "evals", "subagents"})
 	// bookkeepingWords mark the files in a run folder that the harness wrote, and not the agent.
 	bookkeepingWords = slices.Concat(gradingWords, []string{
@@ -62,6 +65,9 @@ func isOneOf(name string, names []string) bool {
 func IsClutter(name string) bool {
 	return slices.Contains(clutter, name) || strings.HasPrefix(name, "._")
 }
+
+// isPlaceholder reports a file that is there only so that Git keeps its folder.
+func isPlaceholder(name string) bool { return name == ".gitkeep" || name == ".keep" }
 
 // IsHarnessFile reports one of skill-creator's names for a file that describes runs and is not one.
 func IsHarnessFile(name string) bool {
@@ -110,8 +116,12 @@ func isIteration(name string) bool {
 	if len(name) < len("iter1") || !strings.EqualFold(name[:4], "iter") {
 		return false
 	}
-	parts := wordsOf(name)
-	return numbered(name, "iteration", "iter") != "" || len(parts) > 2 && numbered(parts[0]+parts[1], "iteration") != ""
+	const word = "iteration"
+	if len(name) > len(word) && strings.EqualFold(name[:len(word)], word) { // As in iteration-2b or iteration-7-rerun.
+		rest := strings.TrimLeft(name[len(word):], "-_ ")
+		return rest != "" && '0' <= rest[0] && rest[0] <= '9' || strings.EqualFold(rest, "final")
+	}
+	return numbered(name, "iter") != ""
 }
 
 func isEvalName(name string) bool {

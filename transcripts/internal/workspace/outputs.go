@@ -3,6 +3,7 @@ package workspace
 import (
 	"fmt"
 	"io"
+	"math"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -31,7 +32,7 @@ type output struct {
 	formerPath string
 	// hashed stands for its content in the run's hash.
 	hashed string
-	// isHarness is set for a grading or a timing in the outputs folder, which is hashed but is not one of the run's files.
+	// isHarness is set for a file such as a grading in the outputs folder, which is hashed but is not one of the run's files.
 	isHarness bool
 	// whyUnread says why a file that may be text has none.
 	whyUnread string
@@ -42,7 +43,7 @@ func (d *draft) readOutputs() (outputs []output, problems []transcripts.Problem)
 	for file := range d.outputFiles {
 		path := filepath.ToSlash(file.path[len(d.outputs.path)+1:])
 		if path != narrativeFile && path != "metrics.json" && file != d.recording && file.staysIn(d.outputs) {
-			isHarness := file.folder == d.outputs && (file.kind == kindGrading || file.kind == kindTiming || file.kind == kindMetadata || isNarrative(file))
+			isHarness := file.folder == d.outputs && (file.kind == kindGrading || file.kind == kindTiming || file.kind == kindMetadata || isNarrative(file) || isPlaceholder(file.name))
 			outputs = append(outputs, output{File: transcripts.File{Path: norm.NFC.String(path)}, from: file, formerPath: path, isHarness: isHarness})
 		}
 	}
@@ -140,7 +141,7 @@ func (d *draft) addOutputs(run *transcripts.Run, outputs []output) {
 // chooseAnswer returns the output that is named most like an answer, else the only text, else nil.
 func (d *draft) chooseAnswer(outputs []output) *output {
 	var best *output
-	top := -1
+	top := math.MinInt
 	for i := range outputs {
 		o := &outputs[i]
 		if o.from == d.answer {
@@ -154,6 +155,9 @@ func (d *draft) chooseAnswer(outputs []output) *output {
 			rank = answerRank(o.Path)
 			if o.formerPath == "" && o.from.saysAnswer() {
 				rank = max(rank, 1)
+			}
+			if rank == 0 && hasWord(o.Path, "transcript") {
+				rank = -1
 			}
 		}
 		if rank == top {

@@ -91,7 +91,7 @@ func (f *folder) label(p *Place) {
 		arm, caseFolder = outer, outer.parent
 		p.addDivision(inner)
 	case inner.isArm():
-	case outer.isAnyArm(): // <arm>/<case>/
+	case outer.isAnyArm(), outer.depth > 0 && outer.parent.holdsControl && !outer.holdsControl && !outer.isSurelyCase(): // <arm>/<case>/
 		arm, caseFolder = outer, inner
 	case isEvalName(inner.name), isIteration(outer.name), inner.depth <= 0 && !isEvalName(outer.name): // <case>/
 		arm, caseFolder = nil, inner
@@ -155,7 +155,7 @@ func (f *folder) isArm() bool {
 	if isArmName(f.name) && (f.depth > 0 || !strings.EqualFold(f.name, "baseline")) {
 		return true
 	}
-	return f.parent.file(metadataFile) != nil || f.depth > 0 && f.parent.holdsArm && !isIteration(f.name) && !f.list().holdsArm
+	return f.parent.hasCaseMetadata() || f.depth > 0 && f.parent.holdsArm && !isIteration(f.name) && !f.list().holdsArm
 }
 
 func (f *folder) isAnyArm() bool { return f.isArm() || f.compoundName().arm != "" }
@@ -182,7 +182,7 @@ func (f *folder) namesCaseToo(compound nameLabels) bool {
 // isFirmCase reports a folder that can be taken for a case. The archive itself needs a sign of that, and so does a
 // folder with a name such as "iteration-2" or "results".
 func (f *folder) isFirmCase() bool {
-	return f.depth > 0 && !isIteration(f.name) && !isOneOf(f.name, collectionFolders) || isEvalName(f.name) || f.file(metadataFile) != nil
+	return f.depth > 0 && !isIteration(f.name) && !isOneOf(f.name, collectionFolders) || isEvalName(f.name) || f.hasCaseMetadata()
 }
 
 // isSurelyCase reports a folder that its name or its metadata marks as one case.

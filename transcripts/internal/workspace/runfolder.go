@@ -72,7 +72,7 @@ func (f *folder) hasSignsOfRun() bool {
 	if f.isRepeat() {
 		arm = f.parent
 	}
-	expected := arm.parent.file(metadataFile) != nil && (arm != f || isArmName(f.name))
+	expected := arm.parent.hasCaseMetadata() && (arm != f || isArmName(f.name))
 	return timed || outputs != nil || expected || arm.parent.file("grading_"+arm.name+".json") != nil ||
 		slices.ContainsFunc(f.files, func(file *file) bool { return isTranscriptName(file.name) }) || f.holdsOnlyOutputs()
 }
@@ -96,7 +96,13 @@ func (f *folder) holdsLayoutAnswer() bool {
 }
 
 // liesLikeRun reports a folder that is where a run would be, though nothing says that it is an arm.
+// The inputs of a case are none, nor are the copies that were made for a blind comparison.
 func (f *folder) liesLikeRun() bool {
+	for at := f; at.depth > 0; at = at.parent {
+		if at == f && isOneOf(at.name, inputFolders) || isOneOf(at.name, comparisonFolders) {
+			return false
+		}
+	}
 	return f.depth >= 2 || isEvalName(f.name) || isEvalName(f.parent.name) || isIteration(f.parent.parent.name) || f.compoundName().arm != ""
 }
 
@@ -127,6 +133,8 @@ func (f *folder) holdsRuns() bool {
 			return true
 		case !holdsMaterial(child.name) && (child.hasHarnessFiles() || child.file(metadataFile) != nil):
 			return true
+		case !f.isRepeat() && !f.isAnyArm() && child.leadsToRun():
+			return true
 		}
 	}
 	return slices.ContainsFunc(f.files, func(file *file) bool {
@@ -140,6 +148,16 @@ func (f *folder) holdsRuns() bool {
 		id, _ := splitEvalName(n.rest)
 		return n.repeat != "" && !f.isRepeat() || id != "" && !f.liesInCase()
 	})
+}
+
+// leadsToRun reports a folder with a grading, a timing or the outputs of an arm anywhere below it.
+func (f *folder) leadsToRun() bool {
+	if f.isLink || holdsMaterial(f.name) {
+		return false
+	}
+	isGrading := func(file *file) bool { return file.announcesGrades() && file.classify() == kindGrading }
+	return f.hasHarnessFiles() || isArmName(f.name) && (f.isRunLike() || slices.ContainsFunc(f.files, isGrading)) ||
+		slices.ContainsFunc(f.folders, (*folder).leadsToRun)
 }
 
 // liesInCase reports a folder that is a case, or one of its arms or repeats.

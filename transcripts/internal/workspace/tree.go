@@ -39,8 +39,8 @@ type folder struct {
 	err     error
 	files   []*file
 	folders []*folder
-	// holdsArm is set where a subfolder has one of the usual arm names.
-	holdsArm bool
+	// holdsArm is set where a subfolder has one of the usual arm names, and holdsControl for one of the controlNames.
+	holdsArm, holdsControl bool
 	// possibleRecordings counts the files whose names allow them to be recordings.
 	possibleRecordings int
 
@@ -173,6 +173,7 @@ func (f *folder) list() *folder {
 			child := f.newChild(name)
 			child.isLink = isLink
 			f.folders, f.holdsArm = append(f.folders, child), f.holdsArm || isArmName(name)
+			f.holdsControl = f.holdsControl || isOneOf(name, controlNames)
 		} else {
 			f.files = append(f.files, &file{folder: f, path: f.join(name), name: name, isLink: isLink, isSpecial: !mode.IsRegular()})
 			if mode.IsRegular() && mayBeRecording(name) {
