@@ -29,7 +29,7 @@ func exampleRun(e *suitefile.Example) (*transcripts.Run, error) {
 		Answer: transcripts.Known(""), Calls: read.Calls, Skills: read.Skills, Files: read.Files,
 		Seconds: maybe(e.Seconds), Cost: maybe(e.Cost), Steps: wholeMaybe(e.Steps), Failed: transcripts.Known(e.Failed != nil && *e.Failed),
 	}
-	run.Tokens.Total, run.Score = wholeMaybe(e.Tokens), maybe(e.Score)
+	run.Tokens.Total, run.Score, run.Grades = wholeMaybe(e.Tokens), maybe(e.Score), e.Grades
 	run.Feedback = transcripts.Maybe[string]{Value: e.Feedback.String(), Known: e.Feedback != nil}
 	run.Turns = transcripts.Known(make([]transcripts.Turn, len(turns)))
 	calls := run.Calls.Value

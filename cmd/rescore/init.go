@@ -14,23 +14,36 @@ import (
 	"github.com/rescore/rescore/engine"
 	"github.com/rescore/rescore/reports"
 	"github.com/rescore/rescore/rules"
+	"github.com/rescore/rescore/transcripts/archive"
 )
 
 func (a *app) initCommand() *cobra.Command {
 	var in input
 	var path string
+	var listFiles bool
 	command := &cobra.Command{
 		Use:   "init [PATH...]",
 		Short: "Say what is in some recordings, and write a starter suite for them",
 		Long: `Say what is in some recordings, and write a short suite that runs on them at once. It overwrites nothing.
-Without a PATH it looks in the working folder.`,
+Without a PATH it looks in the working folder.
+
+With --files it writes no suite. It lists each file with what it was taken for and the run that it belongs to,
+and reads the files as ./rescore.yaml says, if there is one.`,
 		Example: `  rescore init runs/
+  rescore init my-skill-workspace/ --files
   rescore init runs/ --layout '{arm}/{case}_run{repeat}.jsonl' -o evals/rescore.yaml`,
-		RunE: func(command *cobra.Command, paths []string) error { return a.init(command.Context(), &in, paths, path) },
+		RunE: func(command *cobra.Command, paths []string) error {
+			if listFiles {
+				return a.listFiles(command.Context(), &in, paths)
+			}
+			return a.init(command.Context(), &in, paths, path)
+		},
 	}
 	in.layoutFlag(command)
 	command.Flags().StringVar(&in.overrides.Skill, "skill", "", "the `NAME` of the skill under test")
 	command.Flags().StringVarP(&path, "output", "o", "rescore.yaml", "the suite `FILE` to write")
+	command.Flags().BoolVar(&listFiles, "files", false, "list each file with what it was taken for, and write no suite")
+	command.MarkFlagsMutuallyExclusive("files", "output")
 	return command
 }
 
@@ -48,9 +61,8 @@ func (a *app) init(ctx context.Context, in *input, paths []string, path string) 
 	if err != nil {
 		return err
 	}
-	bar := a.newProgress("reading", true)
-	survey, err := engine.TakeSurvey(ctx, suite, engine.Options{Paths: paths, Progress: bar.update})
-	if bar.close(); err != nil {
+	survey, err := a.survey(ctx, suite, paths)
+	if err != nil {
 		return err
 	}
 	if len(survey.Results.Runs) == 0 {
@@ -64,8 +76,50 @@ func (a *app) init(ctx context.Context, in *input, paths []string, path string) 
 		err = a.write(&output{format: "table"}, func(w io.Writer, options reports.Options) error { return reports.Survey(w, survey, options) })
 	}
 	if err == nil {
-		a.print("\nWrote %s. Next: rescore check%s", path, map[bool]string{true: " -r " + path}[path != "rescore.yaml"])
+		a.sayWhatComesAfterInit(survey, path)
 	}
+	return err
+}
+
+func (a *app) survey(ctx context.Context, suite *rules.Suite, paths []string) (*engine.Survey, error) {
+	bar := a.newProgress("reading", true)
+	defer bar.close()
+	return engine.TakeSurvey(ctx, suite, engine.Options{Paths: paths, Progress: bar.update})
+}
+
+func (a *app) sayWhatComesAfterInit(survey *engine.Survey, path string) {
+	suiteFlag, learn := "", "rescore learn -o learned.yaml"
+	if path != "rescore.yaml" {
+		suiteFlag, learn = " -r "+path, "rescore learn PATH -o learned.yaml"
+	}
+	a.print("\nWrote %s. Next: rescore check%s", path, suiteFlag)
+	if survey.Recorded["grades"] > 0 {
+		a.print("These runs were graded. To turn their assertions into rules: %s", learn)
+	}
+	if survey.Results.PassedOver > 0 || len(survey.Results.Problems) > 0 {
+		a.print("To see what each file was taken for, run this again with --files.")
+	}
+}
+
+// listFiles shows what each file under the paths was taken for.
+func (a *app) listFiles(ctx context.Context, in *input, paths []string) error {
+	suite, err := in.loadSuite(false)
+	if err != nil {
+		return err
+	}
+	if len(paths) == 0 && len(suite.Archive.Paths) == 0 {
+		paths = []string{"."}
+	}
+	var files []archive.File
+	suite.Archive.Account = func(file archive.File) { files = append(files, file) }
+	survey, err := a.survey(ctx, suite, paths)
+	if err != nil {
+		return err
+	}
+	err = a.write(&output{format: "table"}, func(w io.Writer, options reports.Options) error {
+		return reports.Files(w, survey.Results, files, options)
+	})
+	a.concludeReading(len(survey.Results.Runs), survey.Results.Problems)
 	return err
 }
 

@@ -25,6 +25,7 @@ type Example struct {
 	Tokens, Seconds, Cost, Steps *float64
 	Score                        *float64
 	Feedback                     *Text
+	Grades                       transcripts.Maybe[[]transcripts.Grade]
 	Probes                       map[string]vocabulary.ProbeOutcome
 	Judges                       map[string]vocabulary.JudgeReply
 }
@@ -98,6 +99,7 @@ func (d *decoder) exampleKeys(e *Example) []key {
 		set("steps", &e.Steps, d.number),
 		set("score", &e.Score, d.number),
 		set("feedback", &e.Feedback, d.text),
+		set("grades", &e.Grades, d.grades),
 		{"probes", func(node *yaml.Node) { mapOf(d, node, "a probe's outcome", d.outcomeKeys, e.Probes) }},
 		{"judges", func(node *yaml.Node) { mapOf(d, node, "a judge's reply", d.replyKeys, e.Judges) }},
 	}
@@ -147,6 +149,15 @@ func (d *decoder) files(node *yaml.Node) []ExampleFile {
 	var files []ExampleFile
 	d.entries(node, "files", func(path, text *yaml.Node) { files = append(files, ExampleFile{path.Value, d.plain(text)}) })
 	return files
+}
+
+// grades reads a mapping of assertions to whether they passed.
+func (d *decoder) grades(node *yaml.Node) transcripts.Maybe[[]transcripts.Grade] {
+	var grades []transcripts.Grade
+	d.entries(node, "grades", func(text, passed *yaml.Node) {
+		grades = append(grades, transcripts.Grade{Text: text.Value, Passed: d.boolean(passed)})
+	})
+	return transcripts.Known(grades)
 }
 
 func (d *decoder) outcomeKeys(p *vocabulary.ProbeOutcome) []key {
