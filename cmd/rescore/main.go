@@ -104,7 +104,7 @@ Exit status:
 		return fmt.Errorf("%w; see `%s --help`", err, command.CommandPath())
 	})
 	cobra.EnableCommandSorting = false
-	addGroup(root, "Write rules:", a.initCommand(), a.learnCommand(), a.queryCommand(), a.testCommand(), a.agreeCommand())
+	addGroup(root, "Write rules:", a.initCommand(), a.learnCommand(), a.queryCommand(), a.testCommand(), a.agreeCommand(), a.skillCommand())
 	addGroup(root, "Check runs:", a.checkCommand(), a.showCommand(), a.diffCommand())
 	addGroup(root, "Measure a skill:", a.compareCommand(), a.triggerCommand(), a.auditCommand())
 	addGroup(root, "Gather what rules need:", a.collectCommand(), a.probeCommand(), a.judgeCommand())

@@ -15,7 +15,12 @@ import (
 
 var update = flag.Bool("update", false, "rewrite the output that the scripts expect")
 
-func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"rescore": main}) }
+func TestMain(m *testing.M) {
+	testscript.Main(m, map[string]func(){"rescore": main, "claude": passEverything})
+}
+
+// passEverything stands in for the model that a judge asks.
+func passEverything() { fmt.Println(`{"reason": "It holds.", "score": 1}`) }
 
 func TestScripts(t *testing.T) {
 	testscript.Run(t, testscript.Params{
