@@ -2,6 +2,7 @@ package reports
 
 import (
 	"io"
+	"slices"
 
 	"github.com/rescore/rescore/engine/analysis"
 	"github.com/rescore/rescore/reports/internal/doc"
@@ -38,7 +39,7 @@ func Tests(w io.Writer, report *rules.TestReport, outcome analysis.Outcome, opts
 		table.Columns = append(table.Columns, doc.Column{Title: "lacks"})
 	}
 	d := &doc.Document{}
-	if outcome.Exit != analysis.NotJudged { // with no examples at all, every row would say the same
+	if slices.ContainsFunc(report.Rules, func(rule rules.RuleTest) bool { return len(rule.Examples) > 0 }) {
 		d.Table(table)
 	}
 	for _, finding := range wrong {

@@ -12,6 +12,7 @@ import (
 func (a *app) testCommand() *cobra.Command {
 	var in input
 	var out output
+	var allowEmpty bool
 	command := &cobra.Command{
 		Use:   "test",
 		Short: "Try each rule on the examples written beside it",
@@ -32,9 +33,13 @@ func (a *app) testCommand() *cobra.Command {
 				return err
 			}
 			outcome := analysis.TestOutcome(report)
+			if allowEmpty && outcome.Exit == analysis.NotJudged {
+				outcome = analysis.Outcome{Reasons: []string{"No rule has examples, so there was nothing to test."}}
+			}
 			return a.conclude(&out, outcome, func(w io.Writer, options reports.Options) error { return reports.Tests(w, report, outcome, options) })
 		},
 	}
+	command.Flags().BoolVar(&allowEmpty, "allow-empty", false, "pass even if no rule has examples (otherwise exit 2)")
 	in.suiteFlags(command)
 	in.onlyFlag(command)
 	out.flags(command)

@@ -14,7 +14,7 @@ jobs:
           go-version: "1.26"
           cache: false
       - run: go install github.com/rescore/rescore/cmd/rescore@latest # pin a version for stable verdicts
-      - run: rescore test || test $? = 2 # 2 means that no rule has examples, or a mistake that check reports too
+      - run: rescore test --allow-empty
       - name: Gate
         run: rescore check $(test -f baseline.json && echo --baseline baseline.json) --save results.json --format markdown >>"$GITHUB_STEP_SUMMARY"
       - name: Keep the results

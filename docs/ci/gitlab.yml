@@ -16,7 +16,7 @@ score:
 gate:
   needs: [score]
   script:
-    - rescore test || test $? = 2 # 2 means that no rule has examples, or a mistake that check reports too
+    - rescore test --allow-empty
     - rescore check $(printf -- '--results %s ' shard-*.json) $(test -f baseline.json && echo --baseline baseline.json) --format junit -o junit.xml
   artifacts:
     when: always

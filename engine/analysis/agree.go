@@ -4,8 +4,6 @@ import (
 	"fmt"
 	"slices"
 
-	"golang.org/x/text/unicode/norm"
-
 	"github.com/rescore/rescore/engine"
 	"github.com/rescore/rescore/internal/wording"
 	"github.com/rescore/rescore/rules"
@@ -104,10 +102,9 @@ func Agree(results *engine.Results, opts AgreeOptions) (*Agreement, error) {
 
 // unreplacedAssertions goes by the latest iteration with grades, since earlier ones hold assertions that were dropped.
 func unreplacedAssertions(results *engine.Results) []string {
-	key := func(text string) string { return norm.NFC.String(wording.OneLine(text)) }
 	seen, texts := map[string]bool{"": true}, []string{}
 	for i := range results.Rules {
-		seen[key(results.Rules[i].Replaces)] = true
+		seen[wording.Key(results.Rules[i].Replaces)] = true
 	}
 	graded := slices.DeleteFunc(results.All(), func(run *engine.Run) bool { return len(run.Grades) == 0 })
 	if len(graded) == 0 {
@@ -116,7 +113,7 @@ func unreplacedAssertions(results *engine.Results) []string {
 	iterations := engine.GroupBy(graded, engine.ByIteration)
 	for _, run := range iterations[len(iterations)-1].Runs {
 		for _, grade := range run.Grades {
-			if text := key(grade.Text); !seen[text] {
+			if text := wording.Key(grade.Text); !seen[text] {
 				seen[text], texts = true, append(texts, grade.Text)
 			}
 		}
@@ -220,6 +217,9 @@ func (a *Agreement) gate(opts AgreeOptions) Outcome {
 		addReason(&r.passed, "The rules agree with %d of %s. To require a share, pass --min-agreement.", a.Total.Agreed(), wording.Count(a.Total.Compared(), "grade"))
 	default:
 		a.gateShares(&r, *opts.MinAgreement, opts.AllowUnknown)
+	}
+	if n := a.Total.Ungraded; n > 0 && a.Total.Compared() > 0 {
+		addReason(&r.notes, "Not counted: %s where the run has no grade with the exact text of `replaces`.", wording.Count(n, "verdict"))
 	}
 	if len(a.Replayed) > 0 && len(a.Rules) > 0 {
 		addReason(&r.notes, "Not counted: %s with no check or judge, where the recorded grade is simply repeated: %s.", wording.Count(len(a.Replayed), "rule"), someOf(a.Replayed))

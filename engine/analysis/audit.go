@@ -63,7 +63,7 @@ type auditor struct {
 // Audit looks for weak rules, weak cases and wasted work in the latest iteration.
 // Results with no rules are scored by their recorded grades.
 func Audit(results *engine.Results) *Auditing {
-	results = fromGrades(results)
+	results, _ = pairByPrompt(fromGrades(results))
 	audit := &Auditing{Findings: []AuditFinding{}, Basis: newBasis(results)}
 	var r ruling
 	stages, err := design.Stages(results)

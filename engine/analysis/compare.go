@@ -7,6 +7,7 @@ import (
 
 	"github.com/rescore/rescore/engine"
 	"github.com/rescore/rescore/engine/analysis/internal/design"
+	"github.com/rescore/rescore/internal/wording"
 )
 
 // CompareOptions are the gates of a comparison. A nil one is not applied.
@@ -60,7 +61,7 @@ func Compare(results *engine.Results, opts CompareOptions) (*Comparison, error) 
 	if ratio := opts.MaxTokenRatio; ratio != nil && (*ratio <= 0 || math.IsNaN(*ratio)) {
 		return nil, fmt.Errorf("--max-token-ratio is %g, and must be above 0: write 1.5 to allow 50%% more tokens", *ratio)
 	}
-	results = fromGrades(results)
+	results, pairedCases := pairByPrompt(fromGrades(results))
 	stages, err := design.Stages(results)
 	if err != nil {
 		return nil, err
@@ -71,6 +72,9 @@ func Compare(results *engine.Results, opts CompareOptions) (*Comparison, error) 
 		Rules: breakDownByRule(results, latest), Cases: breakDownByCase(results, latest), Notes: caveatsOf(results, latest),
 	}
 	c.Iteration = latest.Iteration
+	if pairedCases > 0 {
+		addReason(&c.Notes, "Some runs name no case, so those with the same prompt were taken for one. That made %s.", wording.Count(pairedCases, "case"))
+	}
 	for _, arm := range latest.Arms {
 		c.Arms = append(c.Arms, summariseArm(results, arm))
 		if latest.Baseline != nil && arm != latest.Baseline {

@@ -139,8 +139,11 @@ func (r *ruling) gateChanges(c *changeSet) {
 	var vanished, fresh []string
 	var flipped ruleCounts
 	slipped := ruleCounts{noun: "case"}
-	fixes, ungated := 0, 0
+	fixes, ungated, byRelease := 0, 0, 0
 	for _, change := range c.changes {
+		if change.Gates && change.Cause == CauseEngine {
+			byRelease++
+		}
 		switch {
 		case change.Gates && change.Rule == "":
 			vanished = append(vanished, repeatKey{change.Iteration, change.Case, change.Arm}.String())
@@ -165,6 +168,9 @@ func (r *ruling) gateChanges(c *changeSet) {
 	if len(vanished) > 0 {
 		r.failed = append(r.failed, fmt.Sprintf("%s vanished: %s.", wording.Count(len(vanished), "case"), someOf(vanished)))
 	}
+	if byRelease > 0 {
+		addReason(&r.notes, "For %s, neither the rule nor the recording changed: this release of rescore reads them differently.", wording.Count(byRelease, "verdict"))
+	}
 	if len(r.failed) > 0 {
 		r.notes = append(r.notes, "If that is intended, make the new results the baseline: rescore check --save FILE.")
 	}
@@ -172,7 +178,7 @@ func (r *ruling) gateChanges(c *changeSet) {
 	r.unknown = c.unknown
 	r.passed = append(r.passed, c.heldReason(fixes, ungated))
 	if ungated > 0 {
-		r.notes = append(r.notes, wording.Count(ungated, "regression")+" did not count, being in a baseline arm, of a rule that only warns, or within min_pass_rate.")
+		r.notes = append(r.notes, wording.Count(ungated, "regression")+" did not count: baseline arms, rules that only warn and drops within min_pass_rate are excused.")
 	}
 	if fresh = slices.Compact(fresh); len(fresh) > 0 {
 		r.notes = append(r.notes, fmt.Sprintf("%s failed, which does not count as a regression: %s.", wording.Count(len(fresh), "new case"), someOf(fresh)))

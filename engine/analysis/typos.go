@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/rescore/rescore/engine"
 	"github.com/rescore/rescore/engine/analysis/internal/design"
@@ -41,29 +42,41 @@ func lookupsOf(rule *rules.Rule) *lookups.Names {
 	return lookups.In(definitions, expressions...)
 }
 
-// misspeltNames describes the tools and skills that a rule names and no run used, where a run used one much like them.
+// misspeltNames describes the tools, skills and labels that a rule names and no run has, where a run has one much like them.
 // A name with nothing near it is most likely that of something forbidden, which the runs rightly avoided.
 func misspeltNames(results *engine.Results) []string {
 	skills := design.SkillsLoaded(results.All())
-	if len(results.Tools)+len(skills) == 0 {
-		return nil
-	}
+	arms := sync.OnceValue(func() []string { return labelsOf(results, engine.ByArm) })
+	cases := sync.OnceValue(func() []string { return labelsOf(results, engine.ByCase) })
 	var typos []string
 	for i := range results.Rules {
 		rule := &results.Rules[i]
-		describe := func(verb string, wanted, used []string) {
+		describe := func(nearMiss func(string, []string) string, wanted, present []string, verb string) {
 			for _, name := range sortedSet(wanted) {
 				// A rule that lists both spellings is written for several agents.
-				if near := lookups.NearMiss(name, used); near != "" && !slices.Contains(wanted, near) {
+				if near := nearMiss(name, present); near != "" && !slices.Contains(wanted, near) {
 					typos = append(typos, fmt.Sprintf("%s looks for %q, which no run %s. Did you mean %q?", rule.Name, name, verb, near))
 				}
 			}
 		}
 		wanted := lookupsOf(rule)
-		describe("called", wanted.Tools, results.Tools)
-		describe("loaded", wanted.Skills, skills)
+		describe(lookups.NearMiss, wanted.Tools, results.Tools, "called")
+		describe(lookups.PatternMiss, wanted.ToolPatterns, results.Tools, "called")
+		describe(lookups.NearMiss, wanted.Skills, skills, "loaded")
+		if results.Where == "" && len(wanted.Arms)+len(wanted.Cases) > 0 {
+			describe(lookups.NearMiss, wanted.Arms, arms(), "has as its arm")
+			describe(lookups.NearMiss, wanted.Cases, cases(), "has as its case")
+		}
 	}
 	return typos
+}
+
+func labelsOf(results *engine.Results, label func(*engine.Run) string) []string {
+	labels := make([]string, len(results.Runs))
+	for i := range results.Runs {
+		labels[i] = label(&results.Runs[i])
+	}
+	return sortedSet(labels)
 }
 
 // misspeltPaths describes the paths that no run has, in rules that never failed. A failure names the path itself.

@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
 )
 
 // Count writes a number with its noun, as in "1 run" and "3 runs".
@@ -51,3 +53,6 @@ func Clip(text string, limit int) string {
 
 // OneLine turns each run of white space into one space.
 func OneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
+
+// Key is the same for two texts that differ only in their spacing, or in the way that accents are stored.
+func Key(text string) string { return norm.NFC.String(OneLine(text)) }

@@ -3,6 +3,7 @@
 package lookups
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -14,6 +15,10 @@ import (
 type Names struct {
 	// Tools are names or globs of tools, and Skills are names of skills.
 	Tools, Skills []string
+	// ToolPatterns are regular expressions for the names of tools.
+	ToolPatterns []string
+	// Arms and Cases are what the labels of a run are compared with.
+	Arms, Cases []string
 	// Optional are the paths that an expression expects to be absent at times: it compares them with nil, or uses "?.".
 	Optional []string
 }
@@ -56,14 +61,27 @@ func (v visitor) Visit(node *ast.Node) {
 		case "==", "!=", "in":
 			v.compare(n.Left, n.Right)
 			v.compare(n.Right, n.Left)
-		case "startsWith":
+		case "startsWith", "endsWith", "contains", "matches":
 			if v.isToolName(n.Left.String()) {
-				for _, start := range v.texts(n.Right) {
-					v.names.Tools = append(v.names.Tools, start+"*")
+				for _, text := range v.texts(n.Right) {
+					v.names.ToolPatterns = append(v.names.ToolPatterns, asPattern(n.Operator, text))
 				}
 			}
 		}
 	}
+}
+
+// asPattern gives the regular expression that does what an operator does with a text.
+func asPattern(operator, text string) string {
+	switch operator {
+	case "startsWith":
+		return "^" + regexp.QuoteMeta(text)
+	case "endsWith":
+		return regexp.QuoteMeta(text) + "$"
+	case "contains":
+		return regexp.QuoteMeta(text)
+	}
+	return text
 }
 
 func (v visitor) compare(subject, other ast.Node) {
@@ -73,6 +91,10 @@ func (v visitor) compare(subject, other ast.Node) {
 		v.names.Optional = append(v.names.Optional, path)
 	case path == "skills":
 		v.names.Skills = append(v.names.Skills, v.texts(other)...)
+	case path == "run.arm":
+		v.names.Arms = append(v.names.Arms, v.texts(other)...)
+	case path == "run.case":
+		v.names.Cases = append(v.names.Cases, v.texts(other)...)
 	case v.isToolName(path):
 		v.names.Tools = append(v.names.Tools, v.texts(other)...)
 	}

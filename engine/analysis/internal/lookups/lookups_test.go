@@ -24,7 +24,6 @@ func TestInFollowsLetsAndVars(t *testing.T) {
 		`none(calls, .name in vars.banned)`: {"B", "C"},
 		`none(vars.banned, called(#))`:      {"B", "C"},
 		`"D" not in map(calls, .name)`:      {"D"},
-		`none(calls, .name startsWith "E")`: {"E*"},
 		`called(circle)`:                    nil,
 	} {
 		if got := In(definitions, source).Tools; !reflect.DeepEqual(got, want) {

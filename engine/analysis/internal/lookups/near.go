@@ -1,6 +1,7 @@
 package lookups
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -26,6 +27,21 @@ func NearMiss(wanted string, names []string) string {
 		func(name string) bool { return oneSlipApart([]rune(loose(wanted)), []rune(loose(name))) },
 	} {
 		if i := slices.IndexFunc(names, isClose); i >= 0 {
+			return names[i]
+		}
+	}
+	return ""
+}
+
+// PatternMiss returns a name that a regular expression would match if it ignored letter case. It returns "" where the
+// expression matches a name as it is.
+func PatternMiss(pattern string, names []string) string {
+	exact, err := regexp.Compile(pattern)
+	if err != nil || slices.ContainsFunc(names, exact.MatchString) {
+		return ""
+	}
+	if loose, err := regexp.Compile("(?i)" + pattern); err == nil {
+		if i := slices.IndexFunc(names, loose.MatchString); i >= 0 {
 			return names[i]
 		}
 	}
