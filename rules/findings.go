@@ -36,9 +36,10 @@ func (j *judging) fail(verdict *Verdict, b *body, program *lang.Program, absent 
 		return
 	}
 	m := &j.machine
-	place := j.Locate()
-	finding := Finding{Position: place.Position, Turn: place.Turn, Excerpt: excerpt(fromKey(place)), Message: b.checkText}
-	for _, part := range m.Explain(program) {
+	parts := m.Explain(program)
+	at := j.Locate(parts)
+	finding := Finding{Position: at.Position, Turn: at.Turn, Place: at.Place, Excerpt: excerpt(at.Texts), Message: b.checkText}
+	for _, part := range parts {
 		missing, isAbsent := part.Value.(*lang.Absent)
 		if isAbsent && absent == nil && missing.Why != "" {
 			absent = missing // as in `x != nil`, which is false for a reason
@@ -74,24 +75,6 @@ func publicValue(part lang.Part) Value {
 		value.Value += " (" + part.Remark + ")"
 	}
 	return value
-}
-
-// fromKey starts a config at the key that the rule read, which may lie far beyond what an excerpt holds.
-func fromKey(clue lang.Clue) []string {
-	const shownAfterKey = 100
-	last := len(clue.Texts) - 1
-	if clue.Key == "" || last < 0 || len(clue.Texts[last]) <= shownAfterKey {
-		return clue.Texts
-	}
-	for _, written := range [...]string{`"` + clue.Key + `":`, " " + clue.Key + ":", "\n" + clue.Key + ":", "{" + clue.Key + ":"} {
-		// A key that occurs twice might be the wrong one, and a wrong excerpt is worse than a long one.
-		text := clue.Texts[last]
-		if at := strings.Index(text, written); at >= 0 && !strings.Contains(text[at+1:], written) {
-			rest := strings.TrimLeft(text[at:], " \n{")
-			return append(clue.Texts[:last:last], "…"+lang.Clip(rest, shownAfterKey))
-		}
-	}
-	return clue.Texts
 }
 
 // excerpt joins texts on one line, and cuts them short. It reads no more of them than it keeps.

@@ -52,6 +52,9 @@ type Finding struct {
 	Values []Value `json:"values,omitempty"`
 	// Excerpt is recorded text, on one line, with "…" where it was cut.
 	Excerpt string `json:"excerpt,omitempty"`
+	// Place is the part of the run that the excerpt quotes, with its offsets. It is zero for a finding that quotes
+	// nothing of the run. It has no use without the recording, so it is not saved.
+	Place transcripts.Place `json:"-"`
 }
 
 // Value is a part of an expression and what it came to, both as a rule would write them.

@@ -1,32 +1,26 @@
 package page
 
 import (
-	"encoding/json"
-	"fmt"
-	"path/filepath"
 	"strings"
 	"testing"
-	"time"
 
-	cdppage "github.com/chromedp/cdproto/page"
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
 	"github.com/rescore/rescore/transcripts"
-	"github.com/rescore/rescore/transcripts/archive"
 )
 
-const shownRun = "#stage > .heading code"
+const shownRun = "#run-id"
 
 func TestBrowserFiltersAndKeys(t *testing.T) {
 	b := newTab(t)
 	b.open(twoArms().html(t, DefaultBudget()))
 	b.sees(".outcome h2", "Failed exit status 1")
 	b.press("f")
-	b.sees("th[scope=rowgroup]", "All cases|vague")
+	b.sees(".matrix tr:first-child th b", "All cases|vague")
 
-	// From the checkbox into the matrix, down past the hidden case, and into the failing run.
-	b.do(chromedp.Focus(chromedp.CSS("#failing-cases")))
+	// From the link above it into the matrix, down past the hidden case, and into the failing run.
+	b.do(chromedp.Focus(chromedp.CSS(".worst a:last-child")))
 	b.press(kb.Tab + kb.ArrowDown + kb.ArrowDown + kb.Enter)
 	b.sees(shownRun, "iteration-1/vague/with_skill")
 	b.sees(".reply + .finding:focus .code", "len(questions(turn)) = 2")
@@ -35,7 +29,7 @@ func TestBrowserFiltersAndKeys(t *testing.T) {
 	b.press("b")
 	b.sees(".counterpart", "")
 	b.press("e")
-	b.sees(".call pre", `{"command":"ls trips"}|lisbon.yaml`)
+	b.sees(".call pre", "ls trips|lisbon.yaml")
 	b.press("bs")
 	b.sees(shownRun, "iteration-1/vague/without_skill")
 
@@ -45,7 +39,7 @@ func TestBrowserFiltersAndKeys(t *testing.T) {
 	b.sees(shownRun, "iteration-1/clear/with_skill")
 	b.press("kn")
 	b.sees(".finding:focus p:first-child b", "one_question")
-	b.press("/里斯本" + kb.Enter)
+	b.press("/里斯本" + kb.Escape)
 	b.sees("#range", "1–1 of 1")
 	b.sees(shownRun, "iteration-1/clear/with_skill")
 	b.press("/ absent" + kb.Escape)
@@ -56,106 +50,10 @@ func TestBrowserFiltersAndKeys(t *testing.T) {
 	b.press(kb.Escape + "t")
 	b.want("getComputedStyle(document.body).backgroundColor", "rgb(15, 18, 24)")
 	b.press("o")
-	b.sees("#charts h2", "Arms")
-}
+	b.sees("#comparison h2", "Comparison iteration-1")
 
-// reviewsIn returns a download's status and reviews as lines of text.
-func reviewsIn(t *testing.T, content []byte) string {
-	t.Helper()
-	var file struct {
-		Status  string
-		Reviews []struct {
-			RunID                   string `json:"run_id"`
-			ID, Iteration, Feedback string
-			Timestamp               time.Time
-		}
-	}
-	if err := json.Unmarshal(content, &file); err != nil {
-		t.Fatal(err)
-	}
-	lines := []string{file.Status}
-	for _, r := range file.Reviews {
-		if r.Timestamp.IsZero() {
-			t.Errorf("%s has no timestamp", r.ID)
-		}
-		lines = append(lines, fmt.Sprintf("%s %s %s %q", r.RunID, r.ID, r.Iteration, r.Feedback))
-	}
-	return strings.Join(lines, "\n")
-}
-
-func TestBrowserFeedbackSurvivesAndComesBack(t *testing.T) {
-	s := twoArms()
-	s.add("iteration-0", "vague", "with_skill", "An earlier try.")
-	b := newTab(t)
-	b.open(s.html(t, DefaultBudget()))
-	// The first g is pressed with no run in view, and the second on a comment. The third run's comment is deleted.
-	b.press("gjc问题太多 jk" + kb.Escape + "g" + "jg" + "jcx" + kb.Backspace + kb.Escape + "kk")
-	b.do(chromedp.Reload())
-	b.sees("#comment", "问题太多 jk")
-	b.sees("#progress", "2 of 5 reviewed")
-	path, content := b.download()
-	want := `in_progress
-vague-with_skill iteration-1/vague/with_skill iteration-1 "问题太多 jk"
-clear-with_skill iteration-1/clear/with_skill iteration-1 ""`
-	if got := reviewsIn(t, content); got != want {
-		t.Errorf("got\n%s\nwant\n%s", got, want)
-	}
-
-	root := t.TempDir()
-	for _, run := range s.results.Runs {
-		writeFile(t, filepath.Join(root, run.ID, "outputs", "answer.md"), run.ID)
-	}
-	var read []string
-	_, err := archive.Scan(t.Context(), archive.Options{Paths: []string{root}, Feedback: path},
-		func(run *transcripts.Run) string {
-			return fmt.Sprintf("%s %v %s", run.ID, run.Feedback.Known, run.Feedback.Value)
-		},
-		func(line string) error {
-			read = append(read, strings.TrimSpace(line))
-			return nil
-		})
-	want = `iteration-0/vague/with_skill false
-iteration-1/clear/with_skill true
-iteration-1/clear/without_skill false
-iteration-1/vague/with_skill true 问题太多 jk
-iteration-1/vague/without_skill false`
-	if got := strings.Join(read, "\n"); err != nil || got != want {
-		t.Errorf("read back (error: %v)\n%s\nwant\n%s", err, got, want)
-	}
-}
-
-func TestBrowserFeedbackBelongsToOneRecording(t *testing.T) {
-	s := twoArms()
-	b := newTab(t)
-	b.open(s.html(t, DefaultBudget()))
-	b.press("jgjg")
-
-	s.results.Runs[2].Hash = "recorded again"
-	s.results.Runs[1].Feedback, s.results.Runs[3].Feedback = new("Too short."), new("")
-	b.open(s.html(t, DefaultBudget()))
-	b.sees("#progress", "3 of 4 reviewed")
-	b.press("j")
-	b.sees("#comment", "Too short.")
-	b.press("u")
-	b.sees(shownRun+", #review-state", "iteration-1/vague/with_skill|Not reviewed")
-	b.press("g")
-	_, content := b.download()
-	wantAll(t, reviewsIn(t, content), "complete\n", `"Too short."`, `vague/without_skill iteration-1 ""`)
-}
-
-func TestBrowserWithoutStorage(t *testing.T) {
-	b := newTab(t)
-	_, err := chromedp.Call(b.ctx, cdppage.AddScriptToEvaluateOnNewDocument, cdppage.AddScriptToEvaluateOnNewDocumentParams{
-		Source: `Object.defineProperty(window, "localStorage", {get() { throw new DOMException("", "SecurityError") }})`,
-	})
-	if err != nil {
-		t.Fatal(err)
-	}
 	b.open(twoArms().html(t, DefaultBudget()))
-	b.want(`document.getElementById("no-storage").checkVisibility()`, "true")
-	b.press("jckept" + kb.Escape + "jk")
-	_, content := b.download()
-	wantAll(t, reviewsIn(t, content), `"kept"`)
+	b.want("getComputedStyle(document.body).backgroundColor", "rgb(15, 18, 24)")
 }
 
 func TestBrowserKeepsHostileTextAsText(t *testing.T) {
@@ -163,25 +61,26 @@ func TestBrowserKeepsHostileTextAsText(t *testing.T) {
 	b := newTab(t)
 	b.open(s.html(t, DefaultBudget()))
 	b.sees("h1 bdi", hostile)
-	b.do(chromedp.Click(chromedp.CSS("#complaints a")))
+	b.click("#comments a")
 	b.sees(shownRun, s.results.Runs[0].ID)
 	b.press("e")
-	b.sees(".counterpart :is(.user .prose, pre)", strings.Repeat(hostile+"|", 3)+hostile)
+	b.sees(".counterpart :is(pre, .file p)", strings.Repeat(hostile+"|", 4)+"a b")
 	b.want(`[document.images.length, document.scripts.length, [...document.links].every(a => a.getAttribute("href")[0] === "#")]`, "0,4,true")
-	b.do(chromedp.EmulateViewport(360, 700))
+	b.resize(360, 700)
 	b.want("document.documentElement.scrollWidth <= innerWidth", "true")
 }
 
 func TestBrowserWithManyRunsSavedResultsOrNone(t *testing.T) {
 	s := manyRuns(2000)
 	b := newTab(t)
-	b.open(s.html(t, Budget{Listings: 1 << 20, Full: 3 << 20}))
+	b.open(s.html(t, Budget{Listings: 2 << 20, Full: 3 << 20}))
 	b.press("jf")
 	b.sees("#range", "1–100 of 200")
-	b.do(chromedp.Click(chromedp.CSS("#later")))
+	b.click("#later")
 	b.sees("#range", "101–200 of 200")
-	b.press("f/case-998/with_" + kb.Enter)
+	b.press("f/case-998/with_" + kb.Escape)
 	b.want(`document.querySelector(".pane .notice").textContent.startsWith("This conversation was left out")`, "true")
+	b.want(`document.querySelector("#unsearched:not([hidden])").textContent.startsWith("Search cannot see the text that was left out of")`, "true")
 
 	b.open(twoArms().write(t, New(DefaultBudget())))
 	b.press("jb")
@@ -190,4 +89,102 @@ func TestBrowserWithManyRunsSavedResultsOrNone(t *testing.T) {
 	b.open(newSample().html(t, DefaultBudget()))
 	b.press("jfg/x")
 	b.sees("#range", "No run matches")
+}
+
+// longRun has a word that occurs far down in a reply, in a folded call, and only in the source of a link.
+func longRun() *sample {
+	s := twoArms()
+	filler := strings.Repeat("A day in the old town.\n\n", 200)
+	recording, _ := s.add("iteration-1", "long", "with_skill", filler+"Take the **tram**.\n\n"+filler+"[Map](https://example.org/funicular) Where? When?\n\n"+filler)
+	recording.Calls.Value[0].Output = transcripts.Plain(strings.Repeat("bus\n", 2000) + "TRAM 28 电车")
+	s.add("iteration-1", "long", "without_skill", filler+"By tram.")
+	return s
+}
+
+func TestBrowserSearchFindsThePlace(t *testing.T) {
+	b := newTab(t)
+	b.open(longRun().html(t, DefaultBudget()))
+	b.openRun("iteration-1/long/with_skill")
+	b.press("/tram")
+	b.sees("#range, #hit-count", "1–2 of 2|1 of 2 hits")
+	b.sees(".call .hit.current", "TRAM")
+	b.inView(".hit.current")
+	b.press(kb.Enter)
+	b.inView("strong .hit.current")
+
+	// Typing on leaves the open call open, and the hit where it is.
+	b.press(" take")
+	b.sees("#hit-count", "2 of 3 hits")
+	b.want(`document.querySelector(".call").open`, "true")
+	b.press(strings.Repeat(kb.Backspace, 5) + kb.Escape + ".")
+	b.sees(shownRun, "iteration-1/long/without_skill")
+	b.inView(".hit.current")
+	b.press(",")
+	b.sees(shownRun+", #hit-count", "iteration-1/long/with_skill|2 of 2 hits")
+
+	b.press("/" + strings.Repeat(kb.Backspace, 4) + "funicular")
+	b.inView(".source .hit.current")
+
+	// The spelling of a word that is still being composed is no search.
+	b.press(strings.Repeat(kb.Backspace, 9))
+	b.compose("dianche")
+	b.sees("#range", "1–6 of 6")
+	b.commit("电车")
+	b.sees("#range, .hit", "1–1 of 1|电车")
+}
+
+func TestBrowserKeepsAFindingAndItsTextInView(t *testing.T) {
+	b := newTab(t)
+	b.open(longRun().html(t, DefaultBudget()))
+	b.openRun("iteration-1/long/with_skill")
+	for _, keys := range []string{"n", "r"} {
+		b.press(keys)
+		b.sees(".quote.focused", "Where? When?")
+		b.inView(".quote.focused")
+		b.inView(".finding:focus")
+		b.inView(".pane h3")
+		b.want(`document.querySelector(".counterpart .entries").scrollTop`, "0")
+	}
+
+	b.resize(390, 800)
+	b.sees(".counterpart", "")
+	b.press("n")
+	b.inView(".quote.focused")
+	b.inView(".finding:focus")
+	b.inView(".pane h3")
+	b.click("#side-arm")
+	b.inView(".counterpart h3")
+	b.press("gb")
+	b.sees(".counterpart, #review-state", "Not reviewed")
+}
+
+func TestBrowserOverviewLeadsToFailures(t *testing.T) {
+	s := manyRuns(60)
+	s.add("iteration-2", "case-4", "with_skill", "Fine.")
+	b := newTab(t)
+	b.open(s.html(t, DefaultBudget()))
+	b.sees("#failures", "Failing runs: 6 in iteration-1")
+	b.sees(".worst a", "one_question (6 failed)|case-4 (1 failed)")
+
+	// A link clears the search that would hide its run.
+	b.press("/absent" + kb.Escape + "o")
+	b.click(".worst a")
+	b.sees("#list [aria-current] b, .finding:focus b:not(.code b)", "case-4|one_question")
+}
+
+func TestBrowserComparesIterations(t *testing.T) {
+	s := twoArms()
+	s.results.Runs[2].Feedback = new("Too many questions.")
+	s.results.Runs[2].Grades = []transcripts.Grade{{Text: "Is polite", Passed: new(true)}}
+	s.add("iteration-2", "clear", "with_skill", "Porto.")
+	_, run := s.add("iteration-3", "vague", "with_skill", "Where?")
+	run.Grades = []transcripts.Grade{{Text: "Is polite", Passed: new(false)}}
+	s.add("iteration-3", "vague", "without_skill", "Anywhere.")
+	b := newTab(t)
+	b.open(s.html(t, DefaultBudget()))
+	b.openRun("iteration-3/vague/with_skill")
+	b.sees(".counterpart h3", "pass iteration-3 · without_skill · run 1")
+	b.press("i")
+	b.sees(".counterpart :is(h3, .left-comment)", "fail iteration-1 · with_skill · run 1|comment Too many questions.")
+	b.sees(".changes li", "fail → passone_question|pass → failGrade: Is polite")
 }

@@ -20,36 +20,66 @@ import (
 	"github.com/chromedp/chromedp/kb"
 )
 
-// tab is a headless Chromium with a fresh profile. Anything in its console, such as a policy violation, fails the test.
+// tab is a page of Chromium with storage of its own. Anything in its console, such as a policy violation, fails the test.
 type tab struct {
 	t   *testing.T
 	ctx context.Context
 }
 
-func findChromium(t *testing.T) string {
-	for _, name := range []string{"chromium", "chromium-browser", "google-chrome"} {
+// patience is how long a test waits for a condition. Only a failing test waits so long.
+const patience = 12 * time.Second
+
+// findBrowser skips the test where the browser is not installed, unless the tools are required.
+func findBrowser(t *testing.T, names ...string) string {
+	for _, name := range names {
 		if path, err := exec.LookPath(name); err == nil {
 			return path
 		}
 	}
 	if os.Getenv("RESCORE_TEST_TOOLS") == "required" {
-		t.Fatal("Chromium is not installed, and RESCORE_TEST_TOOLS=required")
+		t.Fatalf("%s is not installed, and RESCORE_TEST_TOOLS=required", names[0])
 	}
-	t.Skip("Chromium is not installed")
+	t.Skipf("%s is not installed", names[0])
 	return ""
 }
 
-func newTab(t *testing.T) *tab {
-	options := []chromedp.ExecAllocatorOption{chromedp.ExecPath(findChromium(t)), chromedp.WindowSize(1400, 900), chromedp.Flag("no-sandbox", os.Geteuid() == 0)}
+// chromium is the one browser that all the tests share. The first of them starts it.
+var chromium struct {
+	start sync.Once
+	ctx   context.Context
+	stop  context.CancelFunc
+	err   error
+}
+
+func TestMain(m *testing.M) {
+	m.Run()
+	if chromium.stop != nil {
+		chromium.stop()
+	}
+}
+
+func startChromium(path string) {
+	options := []chromedp.ExecAllocatorOption{
+		chromedp.ExecPath(path), chromedp.WSURLReadTimeout(2 * patience), chromedp.Flag("no-sandbox", os.Geteuid() == 0),
+	}
 	for _, flag := range strings.Fields("headless disable-gpu disable-quic no-first-run disable-background-networking disable-component-update disable-sync") {
 		options = append(options, chromedp.Flag(flag, true))
 	}
-	ctx, stopWaiting := context.WithTimeout(context.Background(), 3*time.Minute)
-	t.Cleanup(stopWaiting)
-	ctx, stopBrowser := chromedp.NewExecAllocator(ctx, options...)
-	t.Cleanup(stopBrowser)
-	ctx, closeTab := chromedp.NewContext(ctx)
+	var allocator context.Context
+	allocator, chromium.stop = chromedp.NewExecAllocator(context.Background(), options...)
+	chromium.ctx, _ = chromedp.NewContext(allocator)
+	chromium.err = chromedp.Do(chromium.ctx)
+}
+
+func newTab(t *testing.T) *tab {
+	path := findBrowser(t, "chromium", "chromium-browser", "google-chrome")
+	if chromium.start.Do(func() { startChromium(path) }); chromium.err != nil {
+		t.Fatal(chromium.err)
+	}
+	ctx, closeTab := chromedp.NewContext(chromium.ctx, chromedp.WithNewBrowserContext())
 	t.Cleanup(closeTab)
+	ctx, stopWaiting := context.WithTimeout(ctx, 5*patience)
+	t.Cleanup(stopWaiting)
 
 	var mu sync.Mutex
 	var console []string
@@ -73,7 +103,9 @@ func newTab(t *testing.T) *tab {
 			t.Errorf("console: %s", message)
 		}
 	})
-	return &tab{t, ctx}
+	b := &tab{t, ctx}
+	b.resize(1280, 800)
+	return b
 }
 
 func (b *tab) do(actions ...chromedp.Action[chromedp.Void]) {
@@ -83,11 +115,62 @@ func (b *tab) do(actions ...chromedp.Action[chromedp.Void]) {
 	}
 }
 
+func (b *tab) resize(width, height int64) {
+	b.t.Helper()
+	b.do(chromedp.EmulateViewport(width, height))
+	b.want("innerWidth", fmt.Sprint(width))
+}
+
+// open loads a page, and waits until its script has started.
 func (b *tab) open(html string) {
 	b.t.Helper()
-	path := filepath.Join(b.t.TempDir(), "review.html")
-	writeFile(b.t, path, html)
-	b.do(chromedp.Navigate((&url.URL{Scheme: "file", Path: filepath.ToSlash(path)}).String()))
+	b.do(chromedp.Navigate(pageAddress(b.t, html)))
+	b.want(hasStarted, "true")
+}
+
+const hasStarted = `document.getElementById("progress").textContent !== ""`
+
+func pageAddress(t *testing.T, html string) string {
+	path := filepath.Join(t.TempDir(), "review.html")
+	writeFile(t, path, html)
+	return (&url.URL{Scheme: "file", Path: filepath.ToSlash(path)}).String()
+}
+
+// openRun follows a link to a run, and waits until that is shown.
+func (b *tab) openRun(id string) {
+	b.t.Helper()
+	b.run(fmt.Sprintf(`location.hash = new URLSearchParams({run: %q})`, id))
+	b.want(`document.querySelector("#runs-view:not([hidden]) #list [aria-current]")?.title`, id)
+}
+
+func (b *tab) run(script string) {
+	b.t.Helper()
+	if _, err := chromedp.Run(b.ctx, chromedp.Evaluate[bool](script+"; true")); err != nil {
+		b.t.Fatal(err)
+	}
+}
+
+func (b *tab) click(selector string) {
+	b.t.Helper()
+	b.want(fmt.Sprintf(`document.querySelector(%q)?.checkVisibility()`, selector), "true")
+	b.run(fmt.Sprintf(`document.querySelector(%q).click()`, selector))
+}
+
+// compose starts or goes on with a word, as an input method does before the user has chosen its characters.
+func (b *tab) compose(spelling string) {
+	b.t.Helper()
+	end := int64(len(spelling))
+	if _, err := chromedp.Call(b.ctx, input.ImeSetComposition, input.ImeSetCompositionParams{Text: spelling, SelectionStart: end, SelectionEnd: end}); err != nil {
+		b.t.Fatal(err)
+	}
+}
+
+// commit ends a composition with the chosen characters.
+func (b *tab) commit(characters string) {
+	b.t.Helper()
+	if _, err := chromedp.Call(b.ctx, input.InsertText, input.InsertTextParams{Text: characters}); err != nil {
+		b.t.Fatal(err)
+	}
 }
 
 // press sends each character with its keydown, as a keyboard does. chromedp.KeyEvent types it even where the page
@@ -107,7 +190,7 @@ func (b *tab) press(keys string) {
 
 // eventually retries, since a change of fragment and a download each finish a moment after the key that causes them.
 func eventually(done func() bool) bool {
-	for range 400 {
+	for deadline := time.Now().Add(patience); time.Now().Before(deadline); {
 		if done() {
 			return true
 		}
@@ -128,22 +211,43 @@ func (b *tab) want(expression, want string) {
 	}
 }
 
-// sees checks the text of the visible elements that match a selector, joined by "|".
-func (b *tab) sees(selector, want string) {
-	b.t.Helper()
-	b.want(fmt.Sprintf(`[...document.querySelectorAll(%q)].filter(e => e.checkVisibility()).map(e => e.value || e.textContent).join("|")`, selector), want)
+// visibleText is an expression for the text of the visible elements that match a selector, joined by "|".
+func visibleText(selector string) string {
+	return fmt.Sprintf(`[...document.querySelectorAll(%q)].filter(e => e.checkVisibility()).map(e => e.value || e.textContent).join("|")`, selector)
 }
 
-// download presses the key, and returns the file's path and content.
+func (b *tab) sees(selector, want string) {
+	b.t.Helper()
+	b.want(visibleText(selector), want)
+}
+
+// inView checks that the first visible element that matches a selector is in the window, and that nothing covers it.
+func (b *tab) inView(selector string) {
+	b.t.Helper()
+	b.want(fmt.Sprintf(`((e) => {
+		const box = e.getClientRects()[0];
+		return e.contains(document.elementFromPoint(box.left + box.width / 2, box.top + box.height / 2));
+	})([...document.querySelectorAll(%q)].find(e => e.checkVisibility()))`, selector), "true")
+}
+
+// download presses the key, and returns the path and the content of feedback.json.
 func (b *tab) download() (string, []byte) {
 	b.t.Helper()
+	return b.saved("feedback.json", func() { b.press("d") })
+}
+
+// saved returns the path and the content of the file that an action saves.
+func (b *tab) saved(name string, action func()) (string, []byte) {
+	b.t.Helper()
 	dir := b.t.TempDir()
-	_, err := chromedp.CallBrowser(b.ctx, browser.SetDownloadBehavior, browser.SetDownloadBehaviorParams{Behavior: browser.SetDownloadBehaviorBehaviorAllow, DownloadPath: dir})
+	_, err := chromedp.CallBrowser(b.ctx, browser.SetDownloadBehavior, browser.SetDownloadBehaviorParams{
+		Behavior: browser.SetDownloadBehaviorBehaviorAllow, DownloadPath: dir, BrowserContextID: chromedp.FromContext(b.ctx).BrowserContextID,
+	})
 	if err != nil {
 		b.t.Fatal(err)
 	}
-	b.press("d")
-	path := filepath.Join(dir, "feedback.json")
+	action()
+	path := filepath.Join(dir, name)
 	var content []byte
 	if !eventually(func() bool {
 		content, err = os.ReadFile(path)

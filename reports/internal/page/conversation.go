@@ -2,18 +2,26 @@ package page
 
 import (
 	"cmp"
+	"iter"
 	"slices"
 	"strings"
+	"unicode"
 
+	"github.com/rescore/rescore/reports/internal/page/markup"
 	"github.com/rescore/rescore/transcripts"
 )
 
 // conversation is a recording laid out for reading. assets/types.js describes its JSON.
 type conversation struct {
+	// Cut reports that some text was left out for want of room. It stays the first field, where isCut looks for it.
+	Cut     bool    `json:"cut,omitempty"`
 	Entries []entry `json:"entries"`
 	Files   []entry `json:"files"`
 	// Unrecorded names what the format did not keep, so that it is not read as "none".
 	Unrecorded []string `json:"unrecorded,omitempty"`
+
+	// These count the calls and the structured questions that have been added.
+	calls, asks int
 }
 
 type kind string
@@ -24,6 +32,8 @@ const (
 	kindAsk   kind = "ask"
 	kindCall  kind = "call"
 	kindFile  kind = "file"
+	// kindNarrative is the agent's own account of the run, such as a transcript.md.
+	kindNarrative kind = "narrative"
 	// kindGap stands for entries that were left out.
 	kindGap kind = "gap"
 )
@@ -36,25 +46,42 @@ type entry struct {
 	Title  string `json:"title,omitempty"`
 	Detail string `json:"detail,omitempty"`
 	// Text is a message, a call's arguments or a file's content.
-	Text     *passage `json:"text,omitempty"`
+	Text *passage `json:"text,omitempty"`
+	// Diff is what an edit call changed, as the lines of a unified diff.
+	Diff     *passage `json:"diff,omitempty"`
 	Output   *passage `json:"output,omitempty"`
 	Failed   bool     `json:"failed,omitempty"`
 	Subagent bool     `json:"subagent,omitempty"`
-	Findings []pin    `json:"findings,omitempty"`
+	// Exact reports that Text is a file's content. Stored reports that its bytes are among the run's attachments,
+	// if they had room.
+	Exact    bool  `json:"exact,omitempty"`
+	Stored   bool  `json:"stored,omitempty"`
+	Findings []pin `json:"findings,omitempty"`
 
-	place transcripts.Position
+	// part is what the entry shows of the run, and offset is where its text starts in the text of that part.
+	part   part
+	offset int
+}
+
+// part is a transcripts.Place without its spans.
+type part struct {
+	kind  transcripts.Part
+	index int
 }
 
 func layOut(run *transcripts.Run) conversation {
 	var c conversation
 	for i := range run.Turns.Value {
-		c.addTurn(&run.Turns.Value[i], run.Calls.Known)
+		c.addTurn(i, &run.Turns.Value[i], run.Calls.Known)
 	}
 	if !run.Turns.Known {
 		c.Unrecorded = append(c.Unrecorded, "turns")
-		c.addMessage(kindUser, 0, run.Prompt.Value, run.Position)
+		c.addMessage(entry{Kind: kindUser}, run.Prompt.Value)
 		c.addCalls(run.Calls.Value)
-		c.addMessage(kindReply, 0, run.Answer.Value, run.Position)
+		// An answer that is one of the outputs is shown once, as that file.
+		if !slices.ContainsFunc(run.Files.Value, func(file transcripts.File) bool { return file.Text.Value == run.Answer.Value }) {
+			c.addMessage(entry{Kind: kindReply, part: part{kind: transcripts.PartAnswer}}, run.Answer.Value)
+		}
 	}
 	if !run.Calls.Known {
 		c.Unrecorded = append(c.Unrecorded, "tool calls")
@@ -62,24 +89,19 @@ func layOut(run *transcripts.Run) conversation {
 	if !run.Files.Known {
 		c.Unrecorded = append(c.Unrecorded, "files")
 	}
-	for i := range run.Files.Value {
-		c.addFile(&run.Files.Value[i])
-	}
-	for _, path := range run.ShellFiles {
-		c.Files = append(c.Files, entry{Kind: kindFile, Title: clip(path), Detail: "a shell command may have written it"})
-	}
+	c.Files = fileEntries(run)
 	return c
 }
 
-func (c *conversation) addTurn(turn *transcripts.Turn, callsKnown bool) {
-	c.addMessage(kindUser, turn.Number, turn.User, turn.Position)
+func (c *conversation) addTurn(index int, turn *transcripts.Turn, callsKnown bool) {
+	c.addMessage(entry{Kind: kindUser, Turn: turn.Number}, turn.User)
 	var calls []transcripts.Call
 	if callsKnown {
 		calls = turn.Calls
 	}
 	messages := turn.Messages
 	if len(messages) == 0 {
-		messages = []transcripts.Message{{CallsBefore: len(calls), Position: turn.Position}}
+		messages = []transcripts.Message{{CallsBefore: len(calls)}}
 	}
 	shown := 0
 	for i, message := range messages {
@@ -90,18 +112,27 @@ func (c *conversation) addTurn(turn *transcripts.Turn, callsKnown bool) {
 		if i+1 < len(messages) {
 			end = messages[i+1].Offset
 		}
-		c.addMessage(kindReply, turn.Number, turn.Reply[message.Offset:end], message.Position)
+		c.addMessage(entry{Kind: kindReply, Turn: turn.Number, part: part{transcripts.PartReply, index}, offset: message.Offset}, turn.Reply[message.Offset:end])
 	}
 	c.addCalls(calls[shown:])
 	for _, ask := range turn.Asks {
-		c.addMessage(kindAsk, turn.Number, strings.Join(slices.Concat([]string{ask.Question}, ask.Choices), "\n○ "), ask.Position)
+		text := strings.Join(slices.Concat([]string{ask.Question}, ask.Choices), "\n○ ")
+		c.addMessage(entry{Kind: kindAsk, Turn: turn.Number, part: part{transcripts.PartAsk, c.asks}}, text)
+		c.asks++
 	}
 }
 
-func (c *conversation) addMessage(k kind, turn int, text string, place transcripts.Position) {
-	if text = strings.TrimSpace(text); text != "" {
-		c.Entries = append(c.Entries, entry{Kind: k, Turn: turn, Text: newPassage(transcripts.Plain(text), messageShare), place: place})
+func (c *conversation) addMessage(e entry, text string) {
+	words := strings.TrimSpace(text)
+	if words == "" {
+		return
 	}
+	e.offset += len(text) - len(strings.TrimLeftFunc(text, unicode.IsSpace))
+	// People paste logs and code into their messages, so only the assistant's are read as Markdown.
+	if e.Text = newPassage(transcripts.Plain(words), messageShares); e.Kind == kindReply {
+		e.Text.format = markup.Markdown
+	}
+	c.Entries = append(c.Entries, e)
 }
 
 func (c *conversation) addCalls(calls []transcripts.Call) {
@@ -109,36 +140,32 @@ func (c *conversation) addCalls(calls []transcripts.Call) {
 		call := &calls[i]
 		e := entry{
 			Kind: kindCall, Turn: call.Turn, Title: clip(call.Name), Detail: clip(cmp.Or(call.Command, call.Path)),
-			Text: newPassage(call.Args, argumentsShare), Failed: call.Failed, Subagent: call.Subagent, place: call.Position,
+			Text: newPassage(call.Args, argumentsShares), Failed: call.Failed, Subagent: call.Subagent, part: part{transcripts.PartCall, c.calls},
+		}
+		if changes := diffOf(call); changes != "" {
+			e.Diff = newPassage(transcripts.Plain(changes), argumentsShares)
 		}
 		if call.Answered {
-			e.Output = newPassage(call.Output, outputShare)
+			e.Output = newPassage(call.Output, outputShares)
 		}
 		c.Entries = append(c.Entries, e)
+		c.calls++
 	}
 }
 
-func (c *conversation) addFile(file *transcripts.File) {
-	e := entry{Kind: kindFile, Turn: file.Turn, Title: clip(file.Path), place: file.Position}
-	var details []string
-	if file.Size.Known {
-		details = append(details, counted(file.Size.Value, "byte"))
+// all yields the messages and calls, then the files.
+func (c *conversation) all() iter.Seq[*entry] {
+	return func(yield func(*entry) bool) {
+		for _, entries := range [][]entry{c.Entries, c.Files} {
+			for i := range entries {
+				if !yield(&entries[i]) {
+					return
+				}
+			}
+		}
 	}
-	switch {
-	case file.Text.Known && strings.ContainsRune(file.Text.Value, 0):
-		details = append(details, "not text")
-	case file.Text.Known:
-		e.Text = newPassage(transcripts.Plain(file.Text.Value), fileShare)
-	case file.Added.Value != "":
-		details = append(details, "final text unknown; this is what the run wrote")
-		e.Text = newPassage(transcripts.Plain(file.Added.Value), fileShare)
-	default:
-		details = append(details, "text unknown")
-	}
-	e.Detail = strings.Join(details, ", ")
-	c.Files = append(c.Files, e)
 }
 
 func (e *entry) passages() []*passage {
-	return slices.DeleteFunc([]*passage{e.Text, e.Output}, func(p *passage) bool { return p == nil })
+	return slices.DeleteFunc([]*passage{e.Text, e.Diff, e.Output}, func(p *passage) bool { return p == nil })
 }

@@ -2,6 +2,7 @@ package page
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 	"unicode/utf8"
@@ -31,13 +32,11 @@ func busyTurn() *transcripts.Run {
 func sketch(e *entry) string {
 	text := e.Title
 	for _, p := range e.passages() {
-		p.limit = len(p.text())
-		for _, s := range p.spans() {
-			if s.Marked {
-				s.Text = "[" + s.Text + "]"
-			}
-			text += s.Text
+		marked := p.text()
+		for _, m := range slices.Backward(p.marks) {
+			marked = marked[:m.Start] + "[" + marked[m.Start:m.End] + "]" + marked[m.End:]
 		}
+		text += marked
 	}
 	return text
 }
@@ -53,8 +52,16 @@ func TestCallsStandBetweenMessages(t *testing.T) {
 }
 
 func TestRunWithoutTranscriptSaysSo(t *testing.T) {
-	got := string(layOut(&transcripts.Run{Prompt: transcripts.Known("Plan it"), Answer: transcripts.Known("Done")}).fit(inFull))
+	got := string(layOut(&transcripts.Run{Prompt: transcripts.Known("Plan it"), Answer: transcripts.Known("Done")}).fit(trimmed))
 	wantAll(t, got, "Plan it", "Done", `"unrecorded":["turns","tool calls","files"]`)
+}
+
+func at(kind transcripts.Part, index int, offsets ...int) transcripts.Place {
+	place := transcripts.Place{Part: kind, Index: index}
+	for pair := range slices.Chunk(offsets, 2) {
+		place.Spans = append(place.Spans, transcripts.Span{Start: pair[0], End: pair[1]})
+	}
+	return place
 }
 
 func TestFindingsArePinnedInPlace(t *testing.T) {
@@ -62,19 +69,13 @@ func TestFindingsArePinnedInPlace(t *testing.T) {
 		finding rules.Finding
 		want    string
 	}{
-		"across white space":   {rules.Finding{Position: line(1), Turn: 1, Excerpt: "…去哪里？ 几天？"}, "好的。[去哪里？\n  几天？]"},
-		"the reply, not user":  {rules.Finding{Position: line(1), Turn: 1, Excerpt: "去哪里？"}, "好的。[去哪里？]\n  几天？"},
-		"pieces joined":        {rules.Finding{Turn: 1, Excerpt: "好的。 几天？"}, "[好的。]去哪里？\n  [几天？]"},
-		"only the opening":     {rules.Finding{Turn: 1, Excerpt: "好的。去哪…"}, "好的。去哪里？\n  几天？"},
-		"a call by name":       {rules.Finding{Position: line(1), Turn: 1, Excerpt: "Read {}"}, "Read{}"},
-		"a file by name":       {rules.Finding{Excerpt: "plan.yaml: days: 30"}, "plan.yamldays: 30"},
-		"a judge's words":      {rules.Finding{Position: line(1), Excerpt: "Looking. It is poor."}, ""},
-		"a call by position":   {rules.Finding{Position: line(3), Turn: 1}, "Read{}"},
-		"a call by its output": {rules.Finding{Turn: 1, Excerpt: "no such"}, "Bash{}[no such] file"},
-		"the end of the turn":  {rules.Finding{Position: line(1), Turn: 1}, "Bash{}no such file"},
-		"a file":               {rules.Finding{Position: line(1), Excerpt: "days: 30"}, "plan.yaml[days: 30]"},
-		"the whole run":        {rules.Finding{Position: line(1)}, ""},
-		"a turn not there":     {rules.Finding{Turn: 9, Excerpt: "Looking"}, ""},
+		"the first message":   {rules.Finding{Place: at(transcripts.PartReply, 0, 0, 4)}, "[Look]ing."},
+		"the second message":  {rules.Finding{Place: at(transcripts.PartReply, 0, 19, 31, 34, 43)}, "好的。[去哪里？]\n  [几天？]"},
+		"a call":              {rules.Finding{Turn: 1, Place: at(transcripts.PartCall, 0)}, "Read{}"},
+		"a line of a file":    {rules.Finding{Place: at(transcripts.PartFile, 0, 0, 4)}, "plan.yaml[days]: 30"},
+		"the end of the turn": {rules.Finding{Turn: 1}, "Bash{}no such file"},
+		"the whole run":       {rules.Finding{Excerpt: "Looking."}, ""},
+		"a turn not there":    {rules.Finding{Turn: 9, Place: at(transcripts.PartReply, 8, 0, 4)}, ""},
 	} {
 		talk := layOut(busyTurn())
 		talk.pinFindings([]rules.Verdict{{Findings: []rules.Finding{c.finding}}})
@@ -96,33 +97,41 @@ func TestLongRunKeepsItsEndsAndItsFindings(t *testing.T) {
 		turns = append(turns, transcripts.Turn{Number: i + 1, Reply: fmt.Sprintf("start-%d. %s end-%d.", i+1, strings.Repeat("长", 2000), i+1)})
 	}
 	talk := layOut(&transcripts.Run{Turns: transcripts.Known(turns)})
-	talk.pinFindings([]rules.Verdict{{Findings: []rules.Finding{{Turn: 2500, Excerpt: "…end-2500."}}}})
-	for _, allowed := range []allowance{inFull, abridged} {
+	talk.pinFindings([]rules.Verdict{{Findings: []rules.Finding{{Turn: 2500, Place: at(transcripts.PartReply, 2499, 6013, 6022)}}}})
+	for _, allowed := range []allowance{trimmed, abridged} {
 		got := string(talk.fit(allowed))
-		wantAll(t, got, "start-1.", "start-5000.", `{"text":"end-2500.","marked":true}`, "messages and calls left out", `"cut":`)
+		wantAll(t, got, "start-1.", "start-5000.", `end-2500.","marks":[[`, "steps left out", `"after":`)
 		if len(got) > 2*allowed.bytes {
 			t.Errorf("%d bytes for an allowance of %d", len(got), allowed.bytes)
 		}
 	}
 }
 
-func FuzzSpansAccountForEveryByte(f *testing.F) {
-	f.Add("好的。去哪里？\n 几天？", "去哪…里？ 几", uint8(7))
-	f.Add("a\xffb  c", "\xffb c…b", uint8(200))
-	f.Fuzz(func(t *testing.T, text, excerpt string, limit uint8) {
-		e := entry{Text: newPassage(transcripts.Plain(text), 1)}
-		quoteOf(excerpt).highlight(e.Text)
-		e.Text.limit = int(limit)
-		rest, shown := e.Text.text(), 0
-		for _, s := range e.Text.spans() {
-			var ok bool
-			if rest, ok = strings.CutPrefix(rest[s.Cut:], s.Text); !ok || !utf8.ValidString(s.Text) {
-				t.Fatalf("span %+v is not the text's next piece", s)
-			}
-			shown += len(s.Text)
+func TestEditsBecomeDiffs(t *testing.T) {
+	const patch = "*** Begin Patch\n-a\n+b\n*** End Patch"
+	for args, want := range map[string]string{
+		`{"old_string":"a\nb\nc","new_string":"a\nB\nc"}`:                           "@@\n a\n-b\n+B\n c\n",
+		`{"edits":[{"oldString":"a","newString":""},{"old_str":"","new_str":"b"}]}`: "@@\n-a\n@@\n+b\n",
+		fmt.Sprintf(`{"input":%q}`, patch):                                          patch,
+		patch:                                                                       patch,
+		`{"cell":3}`:                                                                "",
+	} {
+		if got := diffOf(&transcripts.Call{Kind: transcripts.KindEdit, Args: transcripts.Plain(args)}); got != want {
+			t.Errorf("%s: got %q, want %q", args, got, want)
 		}
-		if rest != "" || shown > int(limit) {
-			t.Errorf("%q is unaccounted for, and %d bytes are shown of %d allowed", rest, shown, limit)
+	}
+}
+
+func FuzzPassageAccountsForEveryByte(f *testing.F) {
+	f.Add("好的。去哪里？\n 几天？", uint8(9), uint8(21), uint8(7))
+	f.Add("a\xffb 😀 c", uint8(1), uint8(8), uint8(200))
+	f.Fuzz(func(t *testing.T, text string, start, end, limit uint8) {
+		e := entry{Text: newPassage(transcripts.Plain(text), 1)}
+		pinAt([]*entry{&e}, at(0, 0, int(start), int(end)).Spans, pin{})
+		e.Text.limit = int(limit)
+		shown := e.Text.shown()
+		if text[shown.Before:len(text)-shown.After] != shown.Text || len(shown.Text) > int(limit) || utf8.ValidString(text) && !utf8.ValidString(shown.Text) {
+			t.Errorf("%+v is not a part of the text within %d bytes", shown, limit)
 		}
 	})
 }

@@ -1,46 +1,62 @@
 package page
 
-import "encoding/json"
+import (
+	"bytes"
+	"encoding/json"
+	"sort"
+
+	"github.com/rescore/rescore/internal/wording"
+)
 
 // allowance bounds one conversation.
 type allowance struct{ entries, files, bytes int }
 
 var (
-	inFull   = allowance{entries: 1500, files: 200, bytes: 400 << 10}
+	// trimmed is what a long conversation gets where there is no room for the whole of it.
+	trimmed  = allowance{entries: 1500, files: 200, bytes: 400 << 10}
 	abridged = allowance{entries: 6, files: 2, bytes: 3 << 10}
 )
 
-// The most and the least bytes in one share of text.
-const (
-	largestShare  = 2048
-	smallestShare = 16
-)
+// uncut is the most that one conversation may take. A browser is slow to show more entries than these.
+func uncut(budget Budget) allowance {
+	return allowance{entries: 20_000, files: 2000, bytes: budget.Full * 3 / 4}
+}
 
-// fit encodes as much of the conversation as is allowed. The result shares no memory with the recording.
+// smallestShare is the fewest bytes in one share of text.
+const smallestShare = 16
+
+// fit encodes as much of the conversation as is allowed. The longest texts are cut first, and tool output before files.
+// The result shares no memory with the recording.
 func (c conversation) fit(allowed allowance) json.RawMessage {
-	c.Entries = thin(c.Entries, allowed.entries, "message or call", "messages and calls")
-	c.Files = thin(c.Files, allowed.files, "file", "files")
+	c.Cut = len(c.Entries) > allowed.entries || len(c.Files) > allowed.files
+	c.Entries = thin(c.Entries, allowed.entries, "step")
+	c.Files = thin(c.Files, allowed.files, "file")
 	var passages []*passage
-	for _, entries := range [][]entry{c.Entries, c.Files} {
-		for i := range entries {
-			passages = append(passages, entries[i].passages()...)
-		}
+	for e := range c.all() {
+		passages = append(passages, e.passages()...)
 	}
-	for share := largestShare; share >= smallestShare; share /= 2 {
+	overflows := func(share int) bool {
 		total := 0
 		for _, p := range passages {
-			p.limit = p.share * share
-			total += min(p.limit, len(p.text()))
+			total += min(p.shares*share, len(p.text()))
 		}
-		if total <= allowed.bytes {
-			break
-		}
+		return total > allowed.bytes
+	}
+	share := max(smallestShare, sort.Search(allowed.bytes+1, overflows)-1)
+	for _, p := range passages {
+		p.limit = p.shares * share
+		c.Cut = c.Cut || p.limit < len(p.text())
 	}
 	return encode(c)
 }
 
+// isCut reports whether fit left anything out. Cut is the first field of a conversation, so nothing need be parsed.
+func isCut(conversation json.RawMessage) bool {
+	return bytes.HasPrefix(conversation, []byte(`{"cut":true`))
+}
+
 // thin keeps at most limit entries: the two ends, those with findings, and then the nearest to the ends.
-func thin(entries []entry, limit int, one, many string) []entry {
+func thin(entries []entry, limit int, noun string) []entry {
 	kept := make([]entry, 0, min(limit, len(entries)))
 	if len(entries) <= limit {
 		return append(kept, entries...)
@@ -65,11 +81,7 @@ func thin(entries []entry, limit int, one, many string) []entry {
 			continue
 		}
 		if skipped > 0 {
-			noun := many
-			if skipped == 1 {
-				noun = one
-			}
-			kept = append(kept, entry{Kind: kindGap, Title: grouped(skipped) + " " + noun + " left out"})
+			kept = append(kept, entry{Kind: kindGap, Title: wording.Count(skipped, noun) + " left out"})
 		}
 		kept, skipped = append(kept, entries[i]), 0
 	}
@@ -77,7 +89,7 @@ func thin(entries []entry, limit int, one, many string) []entry {
 }
 
 // encode is for this package's own types, which hold only text, whole numbers and booleans and so cannot fail.
-func encode[T conversation | listing](value T) json.RawMessage {
+func encode[T conversation | listing | attachments](value T) json.RawMessage {
 	encoded, err := json.Marshal(value)
 	if err != nil {
 		panic(err)

@@ -48,9 +48,11 @@ func (s *sample) add(iteration, name, arm, reply string) (*transcripts.Run, *eng
 		Verdicts: []rules.Verdict{{Rule: "one_question", Status: rules.Pass}, {Rule: "has_plan", Status: rules.Pass}, {Rule: "offers_options", Status: rules.Skip}},
 	}
 	if strings.Contains(reply, "Where? When?") {
+		at := strings.Index(reply, "Where? When?")
 		run.Status = rules.Fail
 		run.Verdicts[0] = rules.Verdict{Rule: "one_question", Status: rules.Fail, Findings: []rules.Finding{{
 			Position: place, Turn: 1, Message: "len(questions(turn)) <= 1", Excerpt: "…Where? When?",
+			Place:  transcripts.Place{Part: transcripts.PartReply, Spans: []transcripts.Span{{Start: at, End: at + len("Where? When?")}}},
 			Values: []rules.Value{{Expr: "len(questions(turn))", Value: "2"}},
 		}}}
 	}
@@ -81,7 +83,7 @@ func hostileSample() *sample {
 		text := transcripts.Plain(hostile)
 		recording.Turns.Value[0].User = hostile
 		recording.Calls.Value[0] = transcripts.Call{Name: hostile, Command: hostile, Args: text, Output: text, Answered: true, Turn: 1}
-		recording.Files.Value[0] = transcripts.File{Path: hostile, Text: transcripts.Known(hostile)}
+		recording.Files.Value[0] = transcripts.File{Path: hostile + ".md", Text: transcripts.Known(hostile + "\n\n[a](javascript:alert(1)) ![b](x.png)")}
 		run.Verdicts[0].Rule, run.Verdicts[0].Findings[0].Message = hostile, hostile
 		run.Model, run.Notes, run.Feedback = hostile, []string{hostile}, new(hostile)
 		run.Grades = []transcripts.Grade{{Text: hostile, Evidence: hostile}}

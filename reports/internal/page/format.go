@@ -5,6 +5,8 @@ import (
 	"math"
 	"strconv"
 	"strings"
+
+	"github.com/rescore/rescore/internal/wording"
 )
 
 // The most bytes shown of a name and of a sentence.
@@ -13,14 +15,7 @@ const (
 	maxSentence = 2000
 )
 
-func clip(name string) string { return clipTo(name, maxName) }
-
-func clipTo(text string, limit int) string {
-	if len(text) <= limit {
-		return text
-	}
-	return text[:runeStart(text, limit)] + "…"
-}
+func clip(name string) string { return wording.Clip(name, maxName) }
 
 // grouped writes a number with commas between its thousands.
 func grouped(n int) string {
@@ -29,21 +24,6 @@ func grouped(n int) string {
 		digits = digits[:i] + "," + digits[i:]
 	}
 	return digits
-}
-
-func counted(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return grouped(n) + " " + noun
-}
-
-// percent never rounds a rate up to 100% or down to 0%.
-func percent(rate float64) string {
-	if rate > 0 && rate < 1 {
-		rate = min(max(rate, 0.001), 0.999)
-	}
-	return tenths(100*rate) + "%"
 }
 
 func tenths(value float64) string { return strings.TrimSuffix(fmt.Sprintf("%.1f", value), ".0") }
@@ -57,6 +37,14 @@ func dollars(value float64) string {
 		return fmt.Sprintf("$%.4f", value)
 	}
 	return fmt.Sprintf("$%.2f", value)
+}
+
+// iterationName says what a label numbers, where it is only a number.
+func iterationName(label string) string {
+	if label != "" && isNumber(label) {
+		label = "iteration " + label
+	}
+	return clip(label)
 }
 
 // first returns at most limit items, and how many it left.

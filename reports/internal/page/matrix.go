@@ -21,10 +21,12 @@ const (
 // matrix is one iteration's cases against the rules.
 type matrix struct {
 	Iteration string
-	Rules     []*rules.Rule
+	Columns   []column
 	// Totals has a row for each arm, over all cases, shown or not.
 	Totals []row
 	Cases  []caseRows
+	// WorstRule and WorstCase failed most often outside the baselines. They are nil where nothing failed.
+	WorstRule, WorstCase *link
 	// ShowArms is false where there is only the default arm.
 	ShowArms             bool
 	MoreCases, MoreRules int
@@ -33,7 +35,7 @@ type matrix struct {
 type caseRows struct {
 	Name string
 	Rows []row
-	// Failing reports that a rule failed in an arm that is no baseline.
+	// Failing reports that a rule or a grade failed in an arm that is no baseline.
 	Failing bool
 }
 
@@ -42,60 +44,71 @@ type row struct {
 	Cells []cell
 }
 
-// cell is the verdicts of one rule on some runs.
+// cell counts the verdicts of one column on some runs.
 type cell struct {
 	engine.Tally
-	Rule *rules.Rule
-	// Worst is the status of Run, the first run that has it.
-	Worst rules.Status
-	Run   string
+	Name string
+	// Run and Rule lead to the first of the worst verdicts.
+	Run, Rule string
+	worst     look
 }
 
-// Look is the status to draw: a failure that does not gate is only a warning.
-func (c cell) Look() string {
-	if c.Worst == rules.Fail && !c.Rule.Gates() {
-		return "warn"
-	}
-	return string(c.Worst)
-}
+// look is how a verdict is drawn. A failure that does not gate is only a warning.
+type look int
+
+const (
+	lookSkip look = iota
+	lookPass
+	lookUnknown
+	lookWarn
+	lookFail
+)
+
+// Look names the style of the cell's worst verdict.
+func (c cell) Look() string { return [...]string{"skip", "pass", "unknown", "warn", "fail"}[c.worst] }
 
 // Description spells the cell out.
 func (c cell) Description() string {
-	return fmt.Sprintf("%s: %d pass, %d fail, %d unknown, %d skip", c.Rule.Name, c.Pass, c.Fail, c.Unknown, c.Skip)
+	return fmt.Sprintf("%s: %d passed, %d failed, %d unknown", c.Name, c.Pass, c.Fail, c.Unknown)
+}
+
+func (c *cell) add(status rules.Status, gates bool, run *engine.Run, rule string) {
+	c.Add(status)
+	l := lookSkip
+	switch {
+	case status == rules.Fail && gates:
+		l = lookFail
+	case status == rules.Fail:
+		l = lookWarn
+	case status == rules.Unknown:
+		l = lookUnknown
+	case status == rules.Pass:
+		l = lookPass
+	}
+	if l > c.worst {
+		c.worst, c.Run, c.Rule = l, run.ID, rule
+	}
 }
 
 func matrixOf(results *engine.Results, iteration engine.Group, cells int) matrix {
-	m := matrix{Iteration: iterationName(iteration.Label)}
-	columns := make([]int, len(results.Rules))
-	for i := range columns {
-		columns[i] = i
-	}
-	columns, m.MoreRules = mostUrgent(columns, maxColumns, func(rule int) urgency {
-		if cellOf(results, iteration.Runs, rule).Worst == rules.Fail {
-			return failing
-		}
-		return untroubled
-	})
-	for _, rule := range columns {
-		m.Rules = append(m.Rules, &results.Rules[rule])
-	}
+	columns := columnsOf(results, iteration.Runs)
+	m := matrix{Iteration: iterationName(iteration.Label), Columns: columns.shown, MoreRules: columns.more}
 	rowsOf := func(runs []*engine.Run) []row {
-		cohorts, _ := first(cohortsOf(results, runs), maxBars)
+		cohorts, _ := first(cohortsOf(results, runs), maxCohorts)
 		rows := make([]row, len(cohorts))
 		for i, group := range cohorts {
-			rows[i].cohort = group
-			for _, rule := range columns {
-				rows[i].Cells = append(rows[i].Cells, cellOf(results, group.runs, rule))
-			}
+			rows[i] = row{group, columns.cells(results, group.runs)}
 		}
 		return rows
 	}
 	m.Totals = rowsOf(iteration.Runs)
 	m.ShowArms = len(m.Totals) > 1 || m.Totals[0].Arm != transcripts.DefaultArm
+	m.WorstRule = worst(results, iteration.Runs, func(_ *engine.Run, rule string) string { return rule })
+	m.WorstCase = worst(results, iteration.Runs, func(run *engine.Run, _ string) string { return run.Case })
 
-	room := max(1, min(maxRows, cells/max(1, len(columns)))/len(m.Totals))
+	room := max(1, min(maxRows, cells/max(1, len(m.Columns)))/len(m.Totals))
 	var cases []engine.Group
-	cases, m.MoreCases = mostUrgent(engine.GroupBy(iteration.Runs, byCase), room, func(c engine.Group) urgency {
+	cases, m.MoreCases = mostUrgent(engine.GroupBy(iteration.Runs, engine.ByCase), room, func(c engine.Group) urgency {
 		most := untroubled
 		for _, run := range c.Runs {
 			if !results.Arms.IsBaseline(run.Arm) {
@@ -115,16 +128,28 @@ func (r row) fails() bool {
 	return !r.Baseline && slices.ContainsFunc(r.Cells, func(c cell) bool { return c.Fail > 0 })
 }
 
-func cellOf(results *engine.Results, runs []*engine.Run, rule int) cell {
-	c := cell{Rule: &results.Rules[rule], Worst: rules.Skip}
-	for _, run := range runs {
-		status := run.Verdicts[rule].Status
-		c.Add(status)
-		if worst := rules.Worst(c.Worst, status); worst != c.Worst {
-			c.Worst, c.Run = worst, run.ID
+// worst groups the failures of gating rules by a name, and links to the first failure of the largest group.
+func worst(results *engine.Results, runs []*engine.Run, nameOf func(run *engine.Run, rule string) string) *link {
+	groups := map[string]*cell{}
+	var largest *cell
+	for _, run := range failures(results, runs) {
+		for index, verdict := range run.EachVerdict() {
+			if verdict.Status != rules.Fail || !results.Rules[index].Gates() {
+				continue
+			}
+			name := nameOf(run, verdict.Rule)
+			if groups[name] == nil {
+				groups[name] = &cell{Name: name}
+			}
+			if groups[name].add(rules.Fail, true, run, verdict.Rule); largest == nil || groups[name].Fail > largest.Fail {
+				largest = groups[name]
+			}
 		}
 	}
-	return c
+	if largest == nil {
+		return nil
+	}
+	return &link{fmt.Sprintf("%s (%d failed)", clip(largest.Name), largest.Fail), largest.Run, largest.Rule}
 }
 
 // mostUrgent keeps at most limit items, in their order, and counts the rest.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/rescore/rescore/engine"
 	"github.com/rescore/rescore/engine/analysis"
+	"github.com/rescore/rescore/internal/wording"
 	"github.com/rescore/rescore/rules"
 	"github.com/rescore/rescore/transcripts"
 )
@@ -22,21 +23,39 @@ type overview struct {
 	// Read says what was scored.
 	Read string
 
-	Complaints     []complaint
-	MoreComplaints int
-	Problems       []transcripts.Problem
-	MoreProblems   int
-	Charts         charts
-	Matrices       []matrix
-	MoreMatrices   int
+	// Failures say which iterations have failing runs, where there are several.
+	Failures []link
+
+	Comments     []comment
+	MoreComments int
+	Problems     []transcripts.Problem
+	MoreProblems int
+	Comparison   comparison
+	Cohorts      []cohortSummary
+	MoreCohorts  int
+	// Graded reports that some run has recorded grades.
+	Graded       bool
+	Matrices     []matrix
+	MoreMatrices int
 }
 
-type complaint struct{ Run, Text string }
+type comment struct{ Run, Text string }
+
+// link opens a run, at the first finding of a rule if it names one.
+type link struct{ Text, Run, Rule string }
+
+// cohortSummary is how one arm did in one iteration, over all of its cases.
+type cohortSummary struct {
+	cohort
+	PassRate bar
+	Statuses engine.Tally
+	Grades   engine.Tally
+}
 
 func overviewOf(results *engine.Results, outcome analysis.Outcome) overview {
 	runs := results.All()
-	iterations := engine.GroupBy(runs, byIteration)
-	o := overview{Skill: clip(results.Skill), Outcome: outcome, Read: describe(results, runs, len(iterations)), Charts: chartsOf(results, iterations)}
+	iterations := engine.GroupBy(runs, engine.ByIteration)
+	o := overview{Skill: clip(results.Skill), Outcome: outcome, Read: describe(results, runs, len(iterations)), Comparison: comparisonOf(results)}
 	switch outcome.Exit {
 	case analysis.Held:
 		o.Headline, o.Look = "Passed", rules.Pass
@@ -48,12 +67,23 @@ func overviewOf(results *engine.Results, outcome analysis.Outcome) overview {
 		o.Headline, o.Look = "Nothing could be judged", rules.Unknown
 	}
 	for _, run := range runs {
-		if text := complaintOf(run); text != "" {
-			o.Complaints = append(o.Complaints, complaint{run.ID, clipTo(text, maxSentence)})
+		if text := commentOf(run); text != "" {
+			o.Comments = append(o.Comments, comment{run.ID, wording.Clip(text, maxSentence)})
 		}
 	}
-	o.Complaints, o.MoreComplaints = first(o.Complaints, maxListItems)
+	o.Comments, o.MoreComments = first(o.Comments, maxListItems)
 	o.Problems, o.MoreProblems = first(results.Problems, maxListItems)
+
+	for _, iteration := range slices.Backward(iterations) {
+		for _, group := range cohortsOf(results, iteration.Runs) {
+			o.Cohorts = append(o.Cohorts, summarise(results, group))
+		}
+		if failed := failures(results, iteration.Runs); len(failed) > 0 && len(iterations) > 1 {
+			o.Failures = append(o.Failures, link{Text: fmt.Sprintf("%d in %s", len(failed), iterationName(iteration.Label)), Run: failed[0].ID})
+		}
+	}
+	o.Cohorts, o.MoreCohorts = first(o.Cohorts, maxCohorts)
+	o.Graded = slices.ContainsFunc(runs, isGraded)
 
 	o.MoreMatrices = max(0, len(iterations)-maxMatrices)
 	latest := iterations[o.MoreMatrices:]
@@ -63,16 +93,37 @@ func overviewOf(results *engine.Results, outcome analysis.Outcome) overview {
 	return o
 }
 
+// failures leaves out the baselines, which never gate.
+func failures(results *engine.Results, runs []*engine.Run) []*engine.Run {
+	return slices.DeleteFunc(slices.Clone(runs), func(run *engine.Run) bool { return run.Status != rules.Fail || results.Arms.IsBaseline(run.Arm) })
+}
+
+func summarise(results *engine.Results, group cohort) cohortSummary {
+	s := cohortSummary{cohort: group, Grades: gradesOf(group.runs), PassRate: bar{Value: "nothing decided"}}
+	rate, verdicts, decided := results.PassRate(group.runs)
+	if decided {
+		s.PassRate = rateBar(rate)
+	}
+	s.PassRate.Basis = wording.Count(verdicts.Decided(), "verdict") + " on " + wording.Count(len(engine.GroupBy(group.runs, engine.ByCase)), "case")
+	if verdicts.Unknown > 0 {
+		s.PassRate.Basis += fmt.Sprintf(", %d unknown", verdicts.Unknown)
+	}
+	for _, run := range group.runs {
+		s.Statuses.Add(run.Status)
+	}
+	return s
+}
+
 func describe(results *engine.Results, runs []*engine.Run, iterations int) string {
 	parts := []string{
-		counted(len(runs), "run"),
-		counted(len(engine.GroupBy(runs, byCase)), "case"),
-		counted(len(engine.GroupBy(runs, byArm)), "arm"),
+		wording.Count(len(runs), "run"),
+		wording.Count(len(engine.GroupBy(runs, engine.ByCase)), "case"),
+		wording.Count(len(engine.GroupBy(runs, engine.ByArm)), "arm"),
 	}
 	if iterations > 1 {
-		parts = append(parts, counted(iterations, "iteration"))
+		parts = append(parts, wording.Count(iterations, "iteration"))
 	}
-	parts = append(parts, counted(len(results.Rules), "rule"))
+	parts = append(parts, wording.Count(len(results.Rules), "rule"))
 	if results.Where != "" {
 		parts = append(parts, "only where "+results.Where)
 	}
@@ -80,7 +131,7 @@ func describe(results *engine.Results, runs []*engine.Run, iterations int) strin
 		parts = append(parts, fmt.Sprintf("shard %d of %d", results.Shard.Index, results.Shard.Count))
 	}
 	if results.PassedOver > 0 {
-		parts = append(parts, counted(results.PassedOver, "other file")+" passed over")
+		parts = append(parts, wording.Count(results.PassedOver, "other file")+" passed over")
 	}
 	return strings.Join(parts, " · ")
 }

@@ -1,6 +1,7 @@
 // Package page builds the review page: one HTML file that needs no server and no network.
 //
-// The overview is rendered here. Runs travel as JSON, which the scripts in assets show one at a time.
+// Start at [Page.Add], which lays out each run as it is scored, and [Page.Write]. The overview is rendered here, from
+// the templates in assets. Runs travel as JSON, which the scripts show one at a time; assets/main.js is their start.
 package page
 
 import (
@@ -17,41 +18,38 @@ import (
 	"github.com/rescore/rescore/transcripts"
 )
 
-// Budget is how many bytes of JSON the page may spend on each of its parts.
-type Budget struct {
-	// Listings are runs' verdicts and findings.
-	Listings int
-	// Full conversations come first. A run with no room among them may get an Abridged one.
-	Full, Abridged int
-}
-
-// DefaultBudget keeps a page quick to open and small enough to send.
-func DefaultBudget() Budget { return Budget{Listings: 10 << 20, Full: 20 << 20, Abridged: 12 << 20} }
-
 // Page gathers conversations while runs are scored.
 type Page struct {
-	listingRoom    int
-	full, abridged shelf
+	budget Budget
+	// Each conversation is offered in up to three lengths, since the room that is left is known only at the end.
+	uncut, trimmed, abridged queue
+	attachments              queue
 
-	mu    sync.Mutex
-	added bool
-	// reviewIDs holds only those that differ from the default.
-	reviewIDs map[key]string
+	mu       sync.Mutex
+	recorded map[key]recorded
+}
+
+// recorded is what a run's listing needs from its recording, and the results do not keep.
+type recorded struct {
+	reviewID, content, formerHash string
+	incomplete                    transcripts.Facts
 }
 
 // New returns an empty page.
 func New(budget Budget) *Page {
-	return &Page{listingRoom: budget.Listings, full: shelf{room: budget.Full}, abridged: shelf{room: budget.Abridged}, reviewIDs: map[key]string{}}
+	return &Page{
+		budget: budget, recorded: map[key]recorded{},
+		uncut: queue{room: 2 * budget.Full}, trimmed: queue{room: budget.Full}, abridged: queue{room: budget.Abridged},
+		attachments: queue{room: budget.Attachments},
+	}
 }
 
 // Add keeps a copy of as much of the recording as the budget allows. It is safe for concurrent use.
 func (p *Page) Add(recording *transcripts.Run, scored *engine.Run) {
 	c := claimOf(scored)
+	known := recorded{strings.Clone(recording.ReviewID), recording.ContentHash(), recording.FormerHash, incompleteFacts(recording)}
 	p.mu.Lock()
-	p.added = true
-	if id := recording.ReviewID; id != "" && id != defaultReviewID(scored) {
-		p.reviewIDs[c.key] = strings.Clone(id)
-	}
+	p.recorded[c.key] = known
 	p.mu.Unlock()
 
 	laidOut := sync.OnceValue(func() conversation {
@@ -59,17 +57,32 @@ func (p *Page) Add(recording *transcripts.Run, scored *engine.Run) {
 		talk.pinFindings(scored.Verdicts)
 		return talk
 	})
-	p.full.offer(c, func() json.RawMessage { return laidOut().fit(inFull) })
+	var long json.RawMessage
+	p.trimmed.offer(c, func() json.RawMessage {
+		long = laidOut().fit(trimmed)
+		return long
+	})
+	if isCut(long) {
+		p.uncut.offer(c, func() json.RawMessage { return laidOut().fit(uncut(p.budget)) })
+	}
 	p.abridged.offer(c, func() json.RawMessage { return laidOut().fit(abridged) })
+	p.attachments.offer(c, func() json.RawMessage { return attach(recording, p.budget.Attachments/2) })
 }
 
 // data is what the scripts read at once. assets/types.js describes its JSON.
 type data struct {
 	Rules []ruleSummary     `json:"rules"`
 	Runs  []json.RawMessage `json:"runs"`
-	Total int               `json:"total"`
-	// Unlisted is the feedback on runs that had no room, so that a download does not lose it.
-	Unlisted []review `json:"unlisted"`
+	// Iterations are the labels, from the earliest to the latest.
+	Iterations []string `json:"iterations"`
+	Total      int      `json:"total"`
+	// OtherReviews are the loaded entries of runs that are not listed, so that a download does not lose them.
+	OtherReviews []transcripts.Review `json:"otherReviews"`
+	// ReviewedUnlisted counts those of them whose runs are part of Total.
+	ReviewedUnlisted int `json:"reviewedUnlisted"`
+	// Cut and Unseen count the listed runs that have only a part of their conversation, and none of it.
+	Cut    int `json:"cut"`
+	Unseen int `json:"unseen"`
 	// Saved reports that the page was made from saved results.
 	Saved bool `json:"saved"`
 }
@@ -80,74 +93,118 @@ type ruleSummary struct {
 	Description string         `json:"description,omitempty"`
 }
 
-// document is what the template renders.
-type document struct {
+// view is what the template renders.
+type view struct {
 	overview
 	Data data
-	// Conversations are by the run's index in Data. Each is parsed only when it is read.
-	Conversations map[int]json.RawMessage
-	// These count the runs that are not shown in full.
-	Abridged, Unseen, Unlisted int
+	// Conversations and Attachments are by the run's index in Data. Each is parsed only when it is read.
+	Conversations, Attachments map[int]json.RawMessage
+	Unlisted                   int
 }
 
 // Write renders the page.
 func (p *Page) Write(w io.Writer, results *engine.Results, outcome analysis.Outcome) error {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	doc := document{
-		overview:      overviewOf(results, outcome),
-		Data:          data{Rules: []ruleSummary{}, Runs: []json.RawMessage{}, Unlisted: []review{}, Total: len(results.Runs), Saved: !p.added && len(results.Runs) > 0},
-		Conversations: map[int]json.RawMessage{},
-	}
+	v := view{overview: overviewOf(results, outcome), Data: data{
+		Rules: []ruleSummary{}, Runs: []json.RawMessage{}, Iterations: []string{},
+		Total: len(results.Runs), Saved: len(p.recorded) == 0 && len(results.Runs) > 0,
+	}}
 	for _, rule := range results.Rules {
-		doc.Data.Rules = append(doc.Data.Rules, ruleSummary{rule.Name, rule.Severity, rule.Description})
+		v.Data.Rules = append(v.Data.Rules, ruleSummary{rule.Name, rule.Severity, rule.Description})
 	}
-	listings := shelf{room: p.listingRoom}
-	runs := inReadingOrder(results)
-	for _, run := range runs {
-		listings.offer(claimOf(run), func() json.RawMessage { return encode(listingOf(results, run, p.reviewOf(run))) })
+	for _, iteration := range engine.GroupBy(results.All(), engine.ByIteration) {
+		v.Data.Iterations = append(v.Data.Iterations, iteration.Label)
 	}
-	listed, full, short := listings.contents(), p.full.contents(), p.abridged.contents()
+	p.addConversations(&v, p.addListings(&v, results))
+	return render(w, &v)
+}
+
+// addListings lists the runs that have room, and returns them in the order of the list.
+func (p *Page) addListings(v *view, results *engine.Results) (listed []*engine.Run) {
+	loaded := map[string]transcripts.Review{}
+	for _, review := range results.Reviews {
+		loaded[review.Run] = review
+	}
+	reviewOf := func(run *engine.Run) *transcripts.Review {
+		if run.Feedback == nil {
+			return nil
+		}
+		review := loaded[run.ID]
+		review.ID, review.RunID, review.Iteration, review.Feedback = run.ID, p.reviewID(run), run.Iteration, commentOf(run)
+		return &review
+	}
+
+	runs, room := inReadingOrder(results), queue{room: p.budget.Listings}
 	for _, run := range runs {
-		k, index := keyOf(run), len(doc.Data.Runs)
-		if listed[k] == nil {
-			doc.Unlisted++
-			if run.Feedback != nil {
-				doc.Data.Unlisted = append(doc.Data.Unlisted, p.reviewOf(run))
-			}
+		room.offer(claimOf(run), func() json.RawMessage {
+			known := p.recorded[keyOf(run)]
+			known.reviewID = p.reviewID(run)
+			return encode(listingOf(results, run, known, reviewOf(run)))
+		})
+	}
+	listings, scored := room.contents(), map[string]bool{}
+	v.Data.OtherReviews = []transcripts.Review{}
+	for _, run := range runs {
+		scored[run.ID] = true
+		if listing := listings[keyOf(run)]; listing != nil {
+			v.Data.Runs, listed = append(v.Data.Runs, listing), append(listed, run)
+		} else if review := reviewOf(run); review != nil {
+			v.Data.OtherReviews = append(v.Data.OtherReviews, *review)
+		}
+	}
+	v.Unlisted, v.Data.ReviewedUnlisted = len(runs)-len(listed), len(v.Data.OtherReviews)
+	for _, review := range results.Reviews {
+		if !scored[review.Run] {
+			v.Data.OtherReviews = append(v.Data.OtherReviews, review)
+		}
+	}
+	return listed
+}
+
+func (p *Page) reviewID(run *engine.Run) string {
+	return cmp.Or(p.recorded[keyOf(run)].reviewID, defaultReviewID(run))
+}
+
+// addConversations first gives each run a trimmed conversation, then spends the room that is left on undoing the cuts.
+func (p *Page) addConversations(v *view, listed []*engine.Run) {
+	whole, long, short, attached := p.uncut.contents(), p.trimmed.contents(), p.abridged.contents(), p.attachments.contents()
+	spare := p.budget.Full
+	for _, run := range listed {
+		spare -= len(long[keyOf(run)])
+	}
+	v.Conversations, v.Attachments = map[int]json.RawMessage{}, map[int]json.RawMessage{}
+	for i, run := range listed {
+		k := keyOf(run)
+		switch growth := len(whole[k]) - len(long[k]); {
+		case long[k] != nil && whole[k] != nil && growth <= spare:
+			v.Conversations[i], spare = whole[k], spare-growth
+		case long[k] != nil:
+			v.Conversations[i] = long[k]
+		case short[k] != nil:
+			v.Conversations[i] = short[k]
+		default:
+			v.Data.Unseen++
 			continue
 		}
-		doc.Data.Runs = append(doc.Data.Runs, listed[k])
-		switch {
-		case full[k] != nil:
-			doc.Conversations[index] = full[k]
-		case short[k] != nil:
-			doc.Conversations[index] = short[k]
-			doc.Abridged++
-		case p.added:
-			doc.Unseen++
+		if isCut(v.Conversations[i]) {
+			v.Data.Cut++
+		}
+		if attached[k] != nil {
+			v.Attachments[i] = attached[k]
 		}
 	}
-	return render(w, &doc)
 }
 
-func (p *Page) reviewOf(run *engine.Run) review {
-	r := review{ID: run.ID, ReviewID: cmp.Or(p.reviewIDs[keyOf(run)], defaultReviewID(run)), Iteration: run.Iteration}
-	if run.Feedback != nil {
-		r.Feedback = new(complaintOf(run))
-	}
-	return r
-}
-
-// inReadingOrder puts complaints first, then the latest iteration, its failures first and its baselines last.
+// inReadingOrder puts commented runs first, then the latest iteration, its failures first and its baselines last.
 func inReadingOrder(results *engine.Results) []*engine.Run {
-	var complaints, rest []*engine.Run
-	for _, iteration := range slices.Backward(engine.GroupBy(results.All(), byIteration)) {
+	var withComments, rest []*engine.Run
+	for _, iteration := range slices.Backward(engine.GroupBy(results.All(), engine.ByIteration)) {
 		var candidates, baselines [untroubled + 1][]*engine.Run
 		for _, run := range iteration.Runs {
 			switch u := urgencyOf(run); {
-			case u == complained:
-				complaints = append(complaints, run)
+			case u == commented:
+				withComments = append(withComments, run)
 			case results.Arms.IsBaseline(run.Arm):
 				baselines[u] = append(baselines[u], run)
 			default:
@@ -156,5 +213,5 @@ func inReadingOrder(results *engine.Results) []*engine.Run {
 		}
 		rest = append(append(rest, slices.Concat(candidates[:]...)...), slices.Concat(baselines[:]...)...)
 	}
-	return append(complaints, rest...)
+	return append(withComments, rest...)
 }

@@ -5,12 +5,14 @@ import (
 	"fmt"
 	"io"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
 
 	"github.com/rescore/rescore/engine"
-	"github.com/rescore/rescore/rules"
+	"github.com/rescore/rescore/engine/analysis"
+	"github.com/rescore/rescore/transcripts"
 )
 
 func wantAll(t *testing.T, got string, parts ...string) {
@@ -54,14 +56,14 @@ func TestBudgetPrefersFailuresAndSaysWhatItLeftOut(t *testing.T) {
 	s.results.Runs[398].Feedback = new("")
 	budget := Budget{Listings: 60_000, Full: 400_000, Abridged: 200_000}
 	html := s.html(t, budget)
-	if got := strings.Count(html, `{"text":"Where? When?","marked":true}`); got != 40 {
+	if got := strings.Count(html, `"marks":[[`); got != 40 {
 		t.Errorf("%d failing conversations, want all 40", got)
 	}
 	if limit := len(newSample().html(t, budget)) + budget.Listings + budget.Full + budget.Abridged + 400*1000; len(html) > limit {
 		t.Errorf("%d bytes, want at most %d", len(html), limit)
 	}
-	wantAll(t, html, "Abridged: ", "Listed with no conversation: ", "Not listed: ", "400 runs · 200 cases",
-		`"unlisted":[{"id":"iteration-1/case-199/without_skill"`)
+	wantAll(t, html, "Cut short: ", "Listed with no conversation: ", "Not listed: ", "400 runs · 200 cases",
+		`"otherReviews":[{"run_id":"case-199-without_skill","feedback":""`)
 	if strings.Contains(s.html(t, DefaultBudget()), `id="left-out"`) {
 		t.Error("a page with room for everything says that it left something out")
 	}
@@ -81,45 +83,78 @@ func TestAddKeepsNothingOfItsArguments(t *testing.T) {
 	}
 }
 
-func TestChartsKeepIterationsApartAndUnknownUndrawn(t *testing.T) {
+func TestTextIsCutOnlyWhenTheBudgetIsSpent(t *testing.T) {
 	s := newSample()
-	_, run := s.add("iteration-1", "a", "with_skill", "Where? When?")
+	for _, name := range []string{"a", "b"} {
+		recording, _ := s.add("iteration-1", name, "with_skill", "Done.")
+		recording.Calls.Value[0].Output = transcripts.Plain(strings.Repeat("x", 1<<20) + "end of " + name)
+	}
+	wantAll(t, s.html(t, DefaultBudget()), "end of a", "end of b", `"cut":0`)
+
+	// There is room for one whole output, and the other run still gets its trimmed conversation.
+	html := s.html(t, Budget{Listings: 1 << 20, Full: 1600 << 10})
+	wantAll(t, html, "end of a", "Cut short: 1 conversation.", `id="conversation-1"`)
+	if strings.Contains(html, "end of b") {
+		t.Error("the page is over its budget")
+	}
+}
+
+func sketchCharts(c comparison) string {
+	var lines []string
+	for _, chart := range slices.Concat(c.Rows...) {
+		line := chart.Title + " " + chart.Change
+		for _, b := range chart.Bars {
+			line += fmt.Sprintf(" | %s: %s %.0f", b.Arm, b.Value, b.Length)
+		}
+		lines = append(lines, line+" | "+chart.Basis)
+	}
+	return strings.Join(lines, "\n")
+}
+
+// On its own cases the skill looks cheaper, because only it ran the cheap one.
+func TestComparisonIsOverSharedCases(t *testing.T) {
+	s := newSample()
+	for _, r := range []struct {
+		name, arm, reply string
+		tokens           int
+		graded           bool
+	}{{"a", "with_skill", "Fine.", 1140, true}, {"a", "without_skill", "Where? When?", 1000, false}, {"cheap", "with_skill", "Where? When?", 60, false}} {
+		_, run := s.add("iteration-1", r.name, r.arm, r.reply)
+		run.Tokens, run.Grades = new(r.tokens), []transcripts.Grade{{Text: "good", Passed: new(r.graded)}}
+	}
+	c := comparisonOf(&s.results)
+	want := `Pass rate +50 points | with_skill: 100% 100 | without_skill: 50% 50 | on 1 shared case
+Recorded grades  | with_skill: 1/1 100 | without_skill: 0/1 0 | on 1 shared case
+Tokens +14% | with_skill: 1,140 100 | without_skill: 1,000 88 | on 1 shared case`
+	if got := sketchCharts(c); got != want {
+		t.Errorf("got\n%s\nwant\n%s", got, want)
+	}
+	if compared, err := analysis.Compare(&s.results, analysis.CompareOptions{}); err != nil || c.Conclusion != compared.Conclusion {
+		t.Errorf("the conclusion is %q (error: %v)", c.Conclusion, err)
+	}
+}
+
+func TestOneArmShowsWhatItSpent(t *testing.T) {
+	s := newSample()
+	_, run := s.add("iteration-1", "a", "with_skill", "Fine.")
 	run.Tokens = new(3000)
 	s.add("iteration-1", "b", "with_skill", "Fine.")
-	_, run = s.add("iteration-2", "a", "baseline", "Fine.")
-	run.Verdicts[0].Status, run.Verdicts[1].Status = rules.Unknown, rules.Unknown
-	_, run = s.add("iteration-2", "a", "with_skill", "Fine.")
-	run.Tokens = new(1500)
+	if got := sketchCharts(comparisonOf(&s.results)); got != "Tokens  | with_skill, 1 of 2 runs: 3,000 100 | mean of a run" {
+		t.Errorf("got %s", got)
+	}
+}
 
-	c := overviewOf(&s.results, s.outcome).Charts
-	var got []string
-	for _, column := range c.Columns {
-		for i, b := range column.Bars {
-			group := c.Cohorts[i]
-			got = append(got, fmt.Sprintln(group.Iteration, group.Arm, group.Baseline, b.Known, b.Length, b.Value, b.Basis))
-		}
-	}
-	want := `iteration-2 with_skill false true 100 100% n = 2 decided verdicts · 1 run · 1 case
-iteration-2 baseline true false 0 nothing decided n = 0 decided verdicts · 1 run · 1 case · 2 unknown
-iteration-1 with_skill false true 75 75% n = 4 decided verdicts · 2 runs · 2 cases
-iteration-2 with_skill false true 50 1,500 n = 1 run
-iteration-2 baseline true false 0 not recorded n = 0 of 1 run
-iteration-1 with_skill false true 100 3,000 n = 1 of 2 runs
-`
-	if got := strings.Join(got, ""); got != want {
-		t.Errorf("got\n%swant\n%s", got, want)
-	}
-	if c.Unrecorded != "time, cost, steps" {
-		t.Errorf("unrecorded: %q", c.Unrecorded)
-	}
-	if got := strings.Count(s.html(t, DefaultBudget()), "<rect"); got != 4 {
-		t.Errorf("%d bars drawn, want the 4 that are known", got)
-	}
+func TestPartialRecordingSaysWhatItLacks(t *testing.T) {
+	s := newSample()
+	recording, run := s.add("iteration-1", "a", "with_skill", "Fine.")
+	recording.AddGap(transcripts.FactCalls|transcripts.FactTokens, "A subagent's log is missing.")
+	run.Tokens, run.Seconds = new(3000), new(2.0)
+	wantAll(t, s.html(t, DefaultBudget()), "It may lack some of the run's tool calls, tokens.", `"at least 3,000 tokens","2 s"`)
 }
 
 func TestMatrixKeepsFailingCasesAndCountsAll(t *testing.T) {
 	s := manyRuns(100)
-	m := matrixOf(&s.results, engine.Group{Runs: s.results.All()}, 10*2*len(s.results.Rules))
+	m := matrixOf(&s.results, engine.Group{Runs: s.results.All()}, 10*2*2)
 	if len(m.Cases) != 10 || m.MoreCases != 40 {
 		t.Fatalf("%d cases and %d more, want 10 and 40", len(m.Cases), m.MoreCases)
 	}
@@ -133,7 +168,7 @@ func TestMatrixKeepsFailingCasesAndCountsAll(t *testing.T) {
 	}
 }
 
-func TestComplaintsComeFirst(t *testing.T) {
+func TestCommentsComeFirst(t *testing.T) {
 	s := twoArms()
 	s.results.Runs[1].Feedback = new("Too short.")
 	var got []string
@@ -143,7 +178,7 @@ func TestComplaintsComeFirst(t *testing.T) {
 	if got := strings.Join(got, " "); got != "clear/without_skill vague/with_skill clear/with_skill vague/without_skill" {
 		t.Errorf("order: %s", got)
 	}
-	before, _, _ := strings.Cut(s.html(t, DefaultBudget()), `<section id="charts">`)
+	before, _, _ := strings.Cut(s.html(t, DefaultBudget()), `<section id="comparison">`)
 	wantAll(t, before, "Too short.")
 }
 
@@ -162,14 +197,6 @@ func TestReviewIDs(t *testing.T) {
 	s := twoArms()
 	s.recordings[0].ReviewID = "as-recorded"
 	wantAll(t, s.html(t, DefaultBudget()), `"reviewId":"as-recorded"`, `"reviewId":"vague-with_skill"`)
-}
-
-func TestPercentNeverRoundsToAllOrNone(t *testing.T) {
-	for rate, want := range map[float64]string{0: "0%", 0.00001: "0.1%", 2.0 / 3: "66.7%", 0.99999: "99.9%", 1: "100%"} {
-		if got := percent(rate); got != want {
-			t.Errorf("percent(%v) = %s, want %s", rate, got, want)
-		}
-	}
 }
 
 func TestWriteErrorsAreReturned(t *testing.T) {

@@ -1,92 +1,87 @@
 package page
 
 import (
-	"cmp"
 	"encoding/json"
 	"slices"
-	"strings"
 	"sync"
 	"unicode/utf8"
 
+	"github.com/rescore/rescore/reports/internal/page/markup"
 	"github.com/rescore/rescore/transcripts"
 )
 
-// How much room each kind of text gets, relative to the others.
+// How many shares of the room each kind of text gets, where a conversation must be cut.
 const (
-	outputShare    = 1
-	argumentsShare = 2
-	messageShare   = 16
-	fileShare      = 32
+	outputShares    = 1
+	argumentsShares = 2
+	messageShares   = 16
+	fileShares      = 32
 )
 
-// passage is recorded text, with the stretches that findings quote. It is decoded only if it is searched or shown.
+// passage is recorded text, with the stretches that findings point at. It is decoded only if it is shown.
 type passage struct {
 	text func() string
-	// dense is the text without white space, which excerpts do not preserve.
-	dense func() string
-	marks []stretch
-	share int
+	// format is nil for text that is shown only as source.
+	format func(string) markup.Tree
+	marks  []mark
+	shares int
 	// limit is how many bytes of it the page shows.
 	limit int
 }
 
-type stretch struct{ start, end int }
-
-// span is a piece of a passage: some text, or the number of bytes cut at that place.
-type span struct {
-	Text   string `json:"text,omitempty"`
-	Marked bool   `json:"marked,omitempty"`
-	Cut    int    `json:"cut,omitempty"`
+// mark is a stretch of a passage, and the index of its finding among those of the entry.
+type mark struct {
+	transcripts.Span
+	finding int
 }
 
-func newPassage(source transcripts.Text, share int) *passage {
-	p := &passage{share: share}
-	p.text = sync.OnceValue(func() string { return strings.ToValidUTF8(source.String(), "\uFFFD") })
-	p.dense = sync.OnceValue(func() string { return condense(p.text()) })
-	return p
+// shownPassage is the JSON of a passage. assets/types.js describes it.
+type shownPassage struct {
+	Text string      `json:"text"`
+	Tree markup.Tree `json:"tree,omitempty"`
+	// Each of the Marks is a start and an end, as JavaScript counts them, and the index of a finding.
+	Marks [][3]int `json:"marks,omitempty"`
+	// Before and After count the bytes that were left out.
+	Before int `json:"before,omitempty"`
+	After  int `json:"after,omitempty"`
 }
 
-// mark highlights a stretch of the dense text.
-func (p *passage) mark(dense stretch) {
-	var found stretch
-	seen := 0
-	for i, r := range p.text() {
-		if separates(r) {
-			continue
-		}
-		if seen == dense.start {
-			found.start = i
-		}
-		if seen += utf8.RuneLen(r); seen >= dense.end {
-			found.end = i + utf8.RuneLen(r)
-			break
-		}
-	}
-	p.marks = append(p.marks, found)
+func newPassage(source transcripts.Text, shares int) *passage {
+	return &passage{text: sync.OnceValue(source.String), shares: shares}
 }
 
-// spans shows the start of the text, unless that would hide the first mark.
-func (p *passage) spans() []span {
+// window returns the part that is shown: the start of the text, unless that would hide the first mark.
+func (p *passage) window() (start, end int) {
 	text := p.text()
-	slices.SortFunc(p.marks, func(a, b stretch) int { return cmp.Or(a.start-b.start, a.end-b.end) })
-	at := 0
-	if len(p.marks) > 0 && p.marks[0].end > p.limit {
-		latest := len(text) - p.limit + utf8.UTFMax - 1
-		at = runeStart(text, max(0, min(p.marks[0].start-p.limit/4, latest)))
+	if len(p.marks) > 0 {
+		first := slices.MinFunc(p.marks, func(a, b mark) int { return a.Start - b.Start })
+		if latest := len(text) - p.limit + utf8.UTFMax - 1; first.End > p.limit {
+			start = runeStart(text, max(0, min(first.Start-p.limit/4, latest)))
+		}
 	}
-	end := runeStart(text, at+p.limit)
-	spans := []span{{Cut: at}}
-	for _, mark := range p.marks {
-		from, to := min(max(mark.start, at), end), min(max(mark.end, at), end)
-		spans = append(spans, span{Text: text[at:from]}, span{Text: text[from:to], Marked: true})
-		at = to
-	}
-	spans = append(spans, span{Text: text[at:end]}, span{Cut: len(text) - end})
-	return slices.DeleteFunc(spans, func(s span) bool { return s.Text == "" && s.Cut == 0 })
+	return start, runeStart(text, start+p.limit)
 }
 
-// MarshalJSON writes the spans.
-func (p *passage) MarshalJSON() ([]byte, error) { return json.Marshal(p.spans()) }
+func (p *passage) shown() shownPassage {
+	start, end := p.window()
+	shown := shownPassage{Text: p.text()[start:end], Before: start, After: len(p.text()) - end}
+	// Text that has lost its start may begin inside a table or a block of code, and would be formatted wrongly.
+	if p.format != nil && start == 0 {
+		shown.Tree = p.format(shown.Text)
+	}
+	if len(p.marks) > 0 {
+		offset := markup.Offsets(shown.Text)
+		for _, m := range p.marks {
+			if from, to := max(m.Start, start), min(m.End, end); from < to {
+				shown.Marks = append(shown.Marks, [3]int{offset(from - start), offset(to - start), m.finding})
+			}
+		}
+	}
+	return shown
+}
+
+// MarshalJSON writes the part that is shown.
+func (p *passage) MarshalJSON() ([]byte, error) { return json.Marshal(p.shown()) }
 
 // runeStart returns the last character boundary at or before a byte offset.
 func runeStart(text string, offset int) int {

@@ -10,12 +10,14 @@ import (
 	"io"
 	"io/fs"
 	"strings"
+
+	"github.com/rescore/rescore/internal/wording"
 )
 
 //go:embed assets
 var assets embed.FS
 
-func render(w io.Writer, doc *document) error {
+func render(w io.Writer, v *view) error {
 	style, err := concatenate("assets/*.css")
 	if err != nil {
 		return err
@@ -26,22 +28,24 @@ func render(w io.Writer, doc *document) error {
 		return err
 	}
 	script += "start();\n"
-	policy := fmt.Sprintf("default-src 'none'; script-src %s; style-src %s; base-uri 'none'; form-action 'none'; "+
-		"require-trusted-types-for 'script'", hashSource(script), hashSource(style))
+	// The preview of an HTML output inherits this policy, so it admits the inline styles, images and fonts of such a
+	// page. It admits no other script, and nothing from a network or a disk.
+	policy := fmt.Sprintf("default-src 'none'; script-src %s; style-src 'unsafe-inline'; img-src data:; font-src data:; "+
+		"base-uri 'none'; form-action 'none'; require-trusted-types-for 'script'; trusted-types preview", hashSource(script))
 
 	page, err := template.New("page.html").Funcs(template.FuncMap{
 		"style":    func() template.CSS { return template.CSS(style) },
 		"script":   func() template.JS { return template.JS(script) },
 		"policy":   func() string { return policy },
-		"counted":  counted,
+		"counted":  wording.Count,
 		"grouped":  grouped,
-		"sentence": func(text string) string { return clipTo(text, maxSentence) },
+		"sentence": func(text string) string { return wording.Clip(text, maxSentence) },
 	}).ParseFS(assets, "assets/*.html")
 	if err != nil {
 		return err
 	}
 	buffered := bufio.NewWriter(w)
-	if err := page.Execute(buffered, doc); err != nil {
+	if err := page.Execute(buffered, v); err != nil {
 		return err
 	}
 	return buffered.Flush()

@@ -8,60 +8,228 @@ import (
 	"github.com/rescore/rescore/transcripts"
 )
 
-// pointAt notes texts that came from somewhere in the run. Only a failure pays for finding out where.
+// mostSpans bounds the stretches that one finding points at.
+const mostSpans = 32
+
+// Location is where in a run a finding is.
+type Location struct {
+	Position transcripts.Position
+	Turn     int
+	Place    transcripts.Place
+	// Texts are what the finding quotes.
+	Texts []string
+}
+
+// pointAt notes texts that came from somewhere in the run. Only a failure pays for finding out where. The file that
+// was read last is kept, as a likely place.
 func (s *Subject) pointAt(texts ...string) {
-	s.Notes.Clue = lang.Clue{Position: s.Run.Position, Texts: texts}
+	s.Notes.Clue = lang.Clue{Position: s.Run.Position, Texts: texts, File: s.Notes.Clue.File}
 }
 
 // Locate returns the best place for a finding about the current item, or about the run if there is none.
-func (s *Subject) Locate() lang.Clue {
+// The parts are those that decided the check, and tell which lines of a config it read.
+func (s *Subject) Locate(parts []lang.Part) Location {
+	clue := s.bestClue()
+	at := Location{Position: clue.Position, Turn: clue.Turn, Texts: clue.Texts}
+	if len(clue.Texts) == 0 {
+		return at
+	}
+	keys := keysRead(&clue, parts)
+	if len(keys) > 0 {
+		at.Texts = fromKey(clue.Texts, keys[len(keys)-1].Start)
+	}
+	switch q := (quotation{clue.Texts, keys}); {
+	case quotesCall(&clue):
+		at.Place = s.placeOfCall(clue.Call)
+	case quotesFile(&clue):
+		// The finding quotes the whole file, but the check may have picked something out of it, such as its questions.
+		if noted := &s.Notes.Clue; len(keys) == 0 && len(noted.Texts) > 0 && !quotesFile(noted) {
+			keys = quotation{texts: noted.Texts}.spansIn(s.textOf(clue.File))
+		}
+		at.Place = s.placeOfFile(clue.File, keys)
+	case clue.Turn != 0:
+		s.searchTurns(&at, q)
+	case clue.Position == s.Run.Position && !s.searchTurns(&at, q):
+		at.Place = s.searchOutputs(q, clue.File)
+	}
+	return at
+}
+
+// bestClue prefers what the check last looked at to the whole item, as long as that lies inside the item.
+func (s *Subject) bestClue() lang.Clue {
 	clue := s.Notes.Clue
 	switch item := s.Item.(type) {
 	case nil:
 		if clue.Position.Source == "" {
 			return s.Clue()
 		}
+		return clue
 	case *record[turn]:
 		if clue.Turn == 0 && clue.Position == s.Run.Position && len(clue.Texts) > 0 && strings.Contains(item.data.Reply, clue.Texts[0]) {
 			clue.Turn = item.data.Number
 		}
-		if clue.Turn != item.data.Number {
-			return item.Clue()
-		}
-	default:
-		return item.Clue()
-	}
-	if len(clue.Texts) == 0 || clue.Turn == 0 && clue.Position != s.Run.Position {
-		return clue
-	}
-	// A fenced block loses its indentation and its line endings, so only its first line is sure to be found.
-	sought, _, _ := strings.Cut(strings.TrimSpace(clue.Texts[0]), "\n")
-	candidates := s.Run.Turns.Value
-	if 0 < clue.Turn && clue.Turn <= len(candidates) {
-		candidates = candidates[clue.Turn-1 : clue.Turn]
-	}
-	for i := range slices.Backward(candidates) {
-		if place, found := placeIn(&candidates[i], sought); found {
-			clue.Position, clue.Turn = place, candidates[i].Number
-			break
+		if clue.Turn == item.data.Number {
+			return clue
 		}
 	}
-	return clue
+	whole := s.Item.Clue()
+	if whole.File != nil {
+		whole.Key = clue.Key
+	}
+	return whole
 }
 
-// placeIn finds the message or the structured question of a turn that holds a text.
-func placeIn(t *transcripts.Turn, text string) (transcripts.Position, bool) {
-	if offset := strings.LastIndex(t.Reply, text); offset >= 0 {
-		for _, message := range slices.Backward(t.Messages) {
-			if message.Offset <= offset {
-				return message.Position, true
+// quotesCall reports a clue that quotes a call. It is false once a probe or a judge has put its own words in the clue.
+func quotesCall(clue *lang.Clue) bool {
+	return clue.Call != nil && len(clue.Texts) > 1 && clue.Texts[0] == clue.Call.Name
+}
+
+// quotesFile reports a clue that quotes a whole file, after its name.
+func quotesFile(clue *lang.Clue) bool {
+	return clue.File != nil && len(clue.Texts) > 1 && strings.TrimSuffix(clue.Texts[0], ":") == clue.File.Path
+}
+
+func (s *Subject) placeOfCall(made *transcripts.Call) transcripts.Place {
+	for i := range s.Run.Calls.Value {
+		if &s.Run.Calls.Value[i] == made {
+			return transcripts.Place{Part: transcripts.PartCall, Index: i}
+		}
+	}
+	return transcripts.Place{}
+}
+
+func (s *Subject) placeOfFile(file *transcripts.File, spans []transcripts.Span) transcripts.Place {
+	for i := range s.Run.Files.Value {
+		if &s.Run.Files.Value[i] == file {
+			return transcripts.Place{Part: transcripts.PartFile, Index: i, Spans: spans}
+		}
+	}
+	if file == s.Run.Narrative {
+		return transcripts.Place{Part: transcripts.PartNarrative, Spans: spans}
+	}
+	return transcripts.Place{}
+}
+
+func (s *Subject) textOf(file *transcripts.File) string {
+	return file.Text.Value
+}
+
+// searchTurns moves a location to the last message or structured question that holds a quotation.
+func (s *Subject) searchTurns(at *Location, q quotation) (found bool) {
+	all := s.Run.Turns.Value
+	first, last := 0, len(all)-1
+	if 0 < at.Turn && at.Turn <= len(all) {
+		first, last = at.Turn-1, at.Turn-1
+	}
+	for i := last; i >= first; i-- {
+		t := &all[i]
+		if spans := q.spansIn(t.Reply); len(spans) > 0 {
+			at.Turn, at.Place = t.Number, transcripts.Place{Part: transcripts.PartReply, Index: i, Spans: spans}
+			for _, message := range t.Messages {
+				if message.Offset <= spans[0].Start {
+					at.Position = message.Position
+				}
 			}
+			return true
+		}
+		if ask := slices.IndexFunc(t.Asks, q.opens); ask >= 0 {
+			at.Position, at.Turn, at.Place = t.Asks[ask].Position, t.Number, transcripts.Place{Part: transcripts.PartAsk, Index: ask}
+			for earlier := range all[:i] {
+				at.Place.Index += len(all[earlier].Asks)
+			}
+			return true
 		}
 	}
-	for _, ask := range t.Asks {
-		if strings.HasPrefix(ask.Question, text) {
-			return ask.Position, true
+	return false
+}
+
+// searchOutputs looks for a quotation in the file that was read last, which may be nil, then in the answer, then in the
+// other files. An answer that is one of the files is placed in that file.
+func (s *Subject) searchOutputs(q quotation, likely *transcripts.File) transcripts.Place {
+	if likely != nil {
+		if spans := q.spansIn(s.textOf(likely)); len(spans) > 0 {
+			return s.placeOfFile(likely, spans)
 		}
 	}
-	return transcripts.Position{}, false
+	files, answer := s.Run.Files.Value, s.Run.Answer.Value
+	if spans := q.spansIn(answer); len(spans) > 0 {
+		if i := slices.IndexFunc(files, func(file transcripts.File) bool { return file.Text.Value == answer }); i >= 0 {
+			return s.placeOfFile(&files[i], spans)
+		}
+		return transcripts.Place{Part: transcripts.PartAnswer, Spans: spans}
+	}
+	for i := range slices.Backward(files) {
+		if spans := q.spansIn(files[i].Text.Value); len(spans) > 0 {
+			return s.placeOfFile(&files[i], spans)
+		}
+	}
+	return transcripts.Place{}
+}
+
+// quotation is texts that were taken from one part of a run.
+type quotation struct {
+	texts []string
+	// keys are the lines that the check read, where the only text is a config.
+	keys []transcripts.Span
+}
+
+func (q quotation) opens(ask transcripts.Ask) bool {
+	return strings.HasPrefix(ask.Question, firstLine(q.texts[0]))
+}
+
+// spansIn returns where the quotation stands in a text, or nothing if the first of its texts is not there.
+func (q quotation) spansIn(text string) []transcripts.Span {
+	first, found := lastSpan(text, q.texts[0])
+	if !found {
+		return nil
+	}
+	if len(q.keys) > 0 {
+		return q.keysFrom(first, text)
+	}
+	spans := append(make([]transcripts.Span, 0, min(len(q.texts), mostSpans)), first)
+	for _, next := range q.texts[1:cap(spans)] {
+		from := spans[len(spans)-1].End
+		start := strings.Index(text[from:], next)
+		if start < 0 {
+			from, start = 0, strings.Index(text, next)
+		}
+		if start >= 0 {
+			spans = append(spans, transcripts.Span{Start: from + start, End: from + start + len(next)})
+		}
+	}
+	return spans
+}
+
+// keysFrom carries the lines of a config over to the text that holds the config.
+func (q quotation) keysFrom(config transcripts.Span, text string) []transcripts.Span {
+	spans := make([]transcripts.Span, 0, len(q.keys))
+	for _, key := range q.keys {
+		line, start := q.texts[0][key.Start:key.End], config.Start+key.Start
+		// The line lies further on where a fenced block lost its indentation.
+		if shift := strings.Index(text[min(start, len(text)):], line); shift >= 0 {
+			spans = append(spans, transcripts.Span{Start: start + shift, End: start + shift + len(line)})
+		}
+	}
+	if len(spans) == 0 {
+		return []transcripts.Span{config}
+	}
+	return spans
+}
+
+// lastSpan finds a part of a text. A fenced block loses its indentation and its line endings, so where the whole part
+// is not there, its first line stands for it.
+func lastSpan(text, part string) (transcripts.Span, bool) {
+	start := len(text) - len(part)
+	if !strings.HasSuffix(text, part) {
+		start = strings.LastIndex(text, part)
+	}
+	if line := firstLine(part); start < 0 && len(line) < len(part) {
+		part, start = line, strings.LastIndex(text, line)
+	}
+	return transcripts.Span{Start: start, End: start + len(part)}, start >= 0 && part != ""
+}
+
+func firstLine(text string) string {
+	line, _, _ := strings.Cut(strings.TrimSpace(text), "\n")
+	return line
 }

@@ -1,94 +1,139 @@
-// A reviewer's feedback: kept in the browser, and downloaded as feedback.json.
+// The feedback on each run: the newer of this browser's note and the loaded review. It is downloaded as feedback.json.
 
-/**
- * @typedef {object} Note
- * @property {string | null} feedback Empty is satisfied, and null is not reviewed.
- * @property {string} [timestamp]
- */
+/** @typedef {{reason: string, feedback: string}} Alternative Feedback on a run that is not in force, and why. */
 
 class Feedback {
   #data;
-  /** @type {Map<string, Note>} What the browser would not store. */
-  #unstored = new Map();
+  #notes;
   #downloaded = true;
 
   /** @param {Data} data */
   constructor(data) {
     this.#data = data;
-    try {
-      localStorage.setItem("rescore-review", "");
-      localStorage.removeItem("rescore-review");
-    } catch {
-      byId("no-storage").hidden = false;
-    }
+    this.#notes = new Notes(data.runs);
     addEventListener("beforeunload", (event) => {
-      if (this.#unstored.size > 0 && !this.#downloaded) event.preventDefault();
+      if (!this.#notes.allStored && !this.#downloaded) event.preventDefault();
     });
   }
 
-  /**
-   * Local pages may all share one store, so the key names the recording's content as well as the run.
-   * @param {Run} run
-   */
-  #key(run) {
-    return `rescore-review:${run.hash}:${run.id}`;
+  reload() {
+    this.#notes.reload();
   }
 
   /**
    * @param {Run} run
-   * @returns {Note}
+   * @returns {Note | Review | undefined}
    */
-  #note(run) {
-    const key = this.#key(run);
-    let note = this.#unstored.get(key);
-    try {
-      note ??= JSON.parse(localStorage.getItem(key) ?? "null");
-    } catch {
-      // With nothing readable in the store, the recorded feedback stands.
-    }
-    return note ?? { feedback: run.feedback };
+  current(run) {
+    const note = this.#notes.of(run);
+    return note && (!run.loaded || outranks(note, run.loaded)) ? note : run.loaded;
   }
 
-  /** @param {Run} run */
+  /**
+   * Empty means that the run looks good, and null that it is not reviewed.
+   * @param {Run} run
+   */
   get(run) {
-    return this.#note(run).feedback;
+    return this.current(run)?.feedback ?? null;
+  }
+
+  /**
+   * Whether a loaded review has taken the place of something else that was written in this browser.
+   * @param {Run} run
+   */
+  isOverruled(run) {
+    const note = this.#notes.of(run);
+    return note !== undefined && note.feedback !== null && note.feedback !== this.get(run);
+  }
+
+  /**
+   * @param {Run} run
+   * @returns {Alternative | undefined}
+   */
+  alternative(run) {
+    const elsewhere = this.#notes.elsewhere(run);
+    if (this.isOverruled(run)) {
+      return { reason: "The feedback file has replaced what you wrote here", feedback: this.#notes.of(run)?.feedback ?? "" };
+    }
+    if (run.loaded && run.loaded.feedback !== this.get(run)) {
+      return { reason: "This replaces the review in the feedback file", feedback: run.loaded.feedback };
+    }
+    if (elsewhere?.feedback && this.get(run) === null) {
+      return { reason: `${elsewhere.id} has the same content, and this comment`, feedback: elsewhere.feedback };
+    }
+    return undefined;
   }
 
   /**
    * @param {Run} run
    * @param {string | null} feedback
+   * @param {string | null} replaced What the box held when the reviewer began.
    */
-  set(run, feedback) {
-    const key = this.#key(run);
-    const note = { feedback, timestamp: new Date().toISOString() };
+  set(run, feedback, replaced = this.get(run)) {
+    // A loaded review may come from a clock that is ahead, and must still be possible to replace.
+    const time = Math.max(Date.now(), timeOf(run.loaded) + 1, timeOf(this.#notes.of(run)) + 1);
+    this.#notes.write(run, {
+      feedback,
+      timestamp: new Date(time).toISOString(),
+      approved: Boolean(feedback) && this.#wasApproved(run),
+      replaces: [replaced, run.loaded?.feedback].filter((text) => typeof text === "string"),
+    });
     this.#downloaded = false;
-    try {
-      localStorage.setItem(key, JSON.stringify(note));
-      this.#unstored.delete(key);
-    } catch {
-      this.#unstored.set(key, note);
-      byId("no-storage").hidden = false;
-    }
   }
 
-  /** The reviewed runs, and no others: a reader takes an empty entry to mean satisfied. */
+  /**
+   * Deleting a comment goes back to how things stood before it: approved, or not reviewed.
+   * @param {Run} run
+   * @param {string} text
+   * @param {string | null} replaced
+   */
+  comment(run, text, replaced) {
+    const feedback = text.trim() ? text : this.#wasApproved(run) ? "" : null;
+    if (feedback !== this.get(run)) this.set(run, feedback, replaced);
+  }
+
+  /** @param {Run} run */
+  #wasApproved(run) {
+    const current = this.current(run);
+    return current !== undefined && (current.feedback === "" || ("approved" in current && current.approved === true));
+  }
+
+  get reviewedCount() {
+    return this.#data.runs.filter((run) => this.get(run) !== null).length + this.#data.reviewedUnlisted;
+  }
+
+  /**
+   * The reviewed runs and no others, since a reader takes an empty entry to mean satisfied. Loaded entries of runs
+   * that this page does not have are passed on as they came.
+   * @returns {Review[]}
+   */
   reviews() {
-    const now = new Date().toISOString();
-    /** @type {(Review & Note)[]} */
-    const all = [...this.#data.runs.map((run) => ({ ...run, ...this.#note(run) })), ...this.#data.unlisted];
-    return all
-      .filter(({ feedback }) => feedback !== null)
-      .map(({ reviewId, feedback, timestamp = now, id, iteration }) => ({ run_id: reviewId, feedback, timestamp, id, iteration }));
+    const own = this.#data.runs.flatMap((run) => {
+      const { feedback = null, timestamp } = this.current(run) ?? {};
+      const { reviewId, id, iteration, content, hash } = run;
+      return feedback === null ? [] : [{ run_id: reviewId, feedback, timestamp, id, iteration, content, hash }];
+    });
+    /** @param {Review} review */
+    const nameOf = (review) => JSON.stringify([review.run_id, review.iteration ?? ""]);
+    const names = new Set(own.map(nameOf));
+    return [...own, ...this.#data.otherReviews.filter((review) => !names.has(nameOf(review)))];
   }
 
   download() {
-    const reviews = this.reviews();
-    const status = reviews.length === this.#data.total ? "complete" : "in_progress";
-    const file = new Blob([JSON.stringify({ reviews, status }, null, 2), "\n"], { type: "application/json" });
-    const link = el("a", "");
-    link.href = URL.createObjectURL(file);
-    link.download = "feedback.json";
-    link.click();
+    const status = this.reviewedCount === this.#data.total ? "complete" : "in_progress";
+    saveAs("feedback.json", `${JSON.stringify({ reviews: this.reviews(), status }, null, 2)}\n`);
     this.#downloaded = true;
   }
+}
+
+/**
+ * The newer entry wins. But a review that the reviewer never saw is not erased by a deleted draft, nor by an approval
+ * where it has no time to go by.
+ * @param {Note} note
+ * @param {Review} loaded
+ */
+function outranks(note, loaded) {
+  if (timeOf(loaded) > timeOf(note)) return false;
+  if (note.feedback || !note.replaces || note.replaces.some((text) => text.trim() === loaded.feedback)) return true;
+  return note.feedback === "" && timeOf(loaded) > 0;
 }

@@ -1,4 +1,4 @@
-// A run's verdicts, findings and recorded grades.
+// A finding's card, and moving to it.
 
 /**
  * @param {Archive} archive
@@ -25,12 +25,21 @@ function findingCard(archive, verdict, finding, quote) {
 }
 
 /**
- * Moves to a finding and gives it the focus.
+ * Focuses a finding and brings its text into view. Where the two are far apart, the card floats over the text.
  * @param {HTMLElement | undefined} card
  */
 function reveal(card) {
-  card?.focus({ preventScroll: true });
-  card?.scrollIntoView({ block: "center" });
+  if (!card) return;
+  for (const element of allIn(byId("stage"), ".focused")) element.classList.remove("focused");
+  const entry = card.closest(".entry") ?? card;
+  const marks = allIn(entry, `.quote[data-pins~="${card.dataset.pin}"]`);
+  for (const element of [card, ...marks]) element.classList.add("focused");
+  card.focus({ preventScroll: true });
+
+  const mark = marks.find((candidate) => !candidate.closest("[hidden]"));
+  if (mark) bringIntoView(mark);
+  if (entry.clientHeight < innerHeight / 2) bringIntoView(entry);
+  else if (!mark) bringIntoView(card);
 }
 
 /**
@@ -38,34 +47,5 @@ function reveal(card) {
  * @param {string} [rule]
  */
 function findingsIn(pane, rule) {
-  const cards = /** @type {HTMLElement[]} */ ([...pane.querySelectorAll(".finding")]);
-  return cards.filter((card) => rule === undefined || card.dataset.rule === rule);
-}
-
-/**
- * A button for each rule that did not hold, and the other rules folded away.
- * @param {Archive} archive
- * @param {Run} run
- * @param {HTMLElement} pane
- */
-function verdictSummary(archive, run, pane) {
-  const buttons = (run.verdicts ?? []).map((verdict) => {
-    const count = (verdict.findings?.length ?? 0) + (verdict.omitted ?? 0);
-    const tally = count > 1 && ` ×${grouped(count)}${verdict.omitted ? ` (${verdict.findings?.length} shown)` : ""}`;
-    const button = el("button", `badge signed ${archive.look(verdict)}`, verdict.rule, tally);
-    button.onclick = () => reveal(findingsIn(pane, verdict.rule)[0]);
-    return button;
-  });
-  const [passed, skipped] = ["pass", "skip"].map((status) =>
-    archive.data.rules.filter((_, i) => run.statuses[i] === status[0]).map((rule) => el("span", `badge signed ${status}`, rule.name)),
-  );
-  const others = el("summary", "quiet", `${passed.length} passed, ${skipped.length} did not apply`);
-  return [el("div", "chips", buttons), el("details", "", others, el("div", "chips", passed, skipped))];
-}
-
-/** @param {Grade[]} grades */
-function gradeList(grades) {
-  return grades.map(({ text, passed, evidence }) =>
-    el("div", "grade", badge(passed === null ? "unknown" : passed ? "pass" : "fail"), el("div", "", text, evidence && el("p", "quiet", evidence))),
-  );
+  return allIn(pane, ".finding").filter((card) => rule === undefined || card.dataset.rule === rule);
 }

@@ -2,20 +2,28 @@
 
 /** @typedef {{key: string, does: string, run: () => void}} Shortcut */
 
-/** @param {Shortcut[]} shortcuts */
-function bindShortcuts(shortcuts) {
+/**
+ * An input method uses Esc and Enter to choose its characters. Safari reports the last such key only by its code.
+ * @param {KeyboardEvent} event
+ */
+function isComposing(event) {
+  return event.isComposing || event.keyCode === 229;
+}
+
+/**
+ * @param {() => void} leave Takes the focus out of a text box.
+ * @param {Shortcut[]} shortcuts
+ */
+function bindShortcuts(leave, shortcuts) {
   const help = /** @type {HTMLDialogElement} */ (byId("help"));
   byId("keys").append(...shortcuts.flatMap(({ key, does }) => [el("dt", "", el("kbd", "", key)), el("dd", "", does)]));
   byId("show-help").onclick = () => help.showModal();
   byId("close-help").onclick = () => help.close();
 
   addEventListener("keydown", (event) => {
-    // An input method uses Esc and Enter to choose its characters.
-    if (event.isComposing || event.ctrlKey || event.metaKey || event.altKey || help.open) return;
+    if (isComposing(event) || event.ctrlKey || event.metaKey || event.altKey || help.open) return;
     const typing = event.target === byId("comment") || event.target === byId("search");
-    const leaving = event.key === "Escape" || (event.key === "Enter" && event.target === byId("search"));
-    const leave = () => byId("stage").focus({ preventScroll: true });
-    const action = typing ? leaving && leave : shortcuts.find(({ key }) => key === event.key)?.run;
+    const action = typing ? event.key === "Escape" && leave : shortcuts.find(({ key }) => key === event.key)?.run;
     if (!action) return;
     event.preventDefault();
     action();
@@ -28,7 +36,7 @@ function bindShortcuts(shortcuts) {
  */
 function bindGrid(table) {
   const grid = [...table.rows].map((row) => [...row.querySelectorAll("td")].map((cell) => cell.querySelector("a")));
-  let stop = table.querySelector("a");
+  let stop = grid.flat().find(Boolean);
   if (stop) stop.tabIndex = 0;
   table.onkeydown = (event) => {
     const [down, right] = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] }[event.key] ?? [0, 0];
@@ -36,6 +44,7 @@ function bindGrid(table) {
     event.preventDefault();
     const from = event.target;
     let row = grid.findIndex((links) => links.includes(from));
+    if (row < 0) return;
     let column = grid[row].indexOf(from);
     let link;
     do link = grid[(row += down)]?.[(column += right)];

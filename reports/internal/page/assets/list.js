@@ -25,15 +25,16 @@ class RunList {
 
   /** Applies the filters. Matches then stay put, so that a run does not vanish as it is reviewed. */
   filter() {
-    const words = field("search").value.toLowerCase().split(/\s+/).filter(Boolean);
+    const words = searchWords();
     /** @type {Record<string, (run: Run) => unknown>} */
     const tests = {
       all: () => true,
       failures: (run) => run.status === "fail" && !run.baseline,
       baseline: (run) => run.status === "fail" && run.baseline,
       warnings: (run) => run.verdicts?.some((verdict) => this.#archive.look(verdict) === "warn"),
-      unknown: (run) => run.status === "unknown" || run.statuses.includes("u"),
-      complaints: (run) => this.#feedback.get(run),
+      unknown: (run) => run.status === "unknown" || run.verdicts?.some((verdict) => verdict.status === "unknown"),
+      grades: (run) => run.grades?.some((grade) => grade.passed === false),
+      comments: (run) => this.#feedback.get(run),
       unreviewed: (run) => this.#feedback.get(run) === null,
     };
     /** @type {(run: Run, word: string) => boolean | undefined} */
@@ -42,6 +43,23 @@ class RunList {
     this.matches = this.#archive.runs
       .filter(tests[field("show").value])
       .filter((run) => words.every((word) => mentions(run, word)));
+    const { cut, unseen, total, runs, saved } = this.#archive.data;
+    const partial = cut + unseen + total - runs.length;
+    byId("unsearched").hidden = words.length === 0 || partial === 0;
+    byId("unsearched").textContent = saved
+      ? "Saved results have no conversations to search."
+      : `Search cannot see the text that was left out of ${counted(partial, "run")}. Narrow the page with --where, or use rescore query.`;
+  }
+
+  /**
+   * Drops the filters if they hide a run.
+   * @param {Run} run
+   */
+  admit(run) {
+    if (this.matches.includes(run)) return;
+    field("search").value = "";
+    field("show").value = "all";
+    this.filter();
   }
 
   /** @param {Run | undefined} run */
@@ -68,7 +86,11 @@ class RunList {
   #turnTo(page) {
     this.#page = page;
     this.draw();
-    (byId("list").querySelector("[aria-current]") ?? byId("list").firstElementChild)?.scrollIntoView({ block: "nearest" });
+    // Only the list scrolls. On a phone, scrollIntoView would move the whole page.
+    const list = byId("list");
+    const [item] = allIn(list, "[aria-current]");
+    const top = item?.offsetTop ?? 0;
+    list.scrollTop = Math.min(top, Math.max(list.scrollTop, top + (item?.offsetHeight ?? 0) - list.clientHeight));
   }
 
   draw() {
@@ -88,7 +110,8 @@ class RunList {
    */
   #item(run, tabStop) {
     const link = linkTo("", run);
-    link.append(el("b", "", named("case", run.case)), badge(run.status), el("small", "quiet", runLabel(run)), reviewTag(this.#feedback.get(run)) ?? "");
+    const tags = el("span", "tags", gradeBadge(run), reviewTag(this.#feedback.get(run)));
+    link.append(el("b", "", named("case", run.case)), badge(run.status), el("small", "quiet", runLabel(run)), tags);
     link.title = run.id;
     link.tabIndex = tabStop ? 0 : -1;
     if (run === this.selected) link.setAttribute("aria-current", "true");

@@ -4,12 +4,15 @@ function start() {
   const archive = new Archive();
   const feedback = new Feedback(archive.data);
   const list = new RunList(archive, feedback);
-  const stage = new Stage(archive);
+  const stage = new Stage(archive, feedback);
   const form = new FeedbackForm(feedback, showProgress);
 
   function showProgress() {
-    const reviewed = archive.runs.filter((run) => feedback.get(run) !== null).length + archive.data.unlisted.length;
-    byId("progress").textContent = `${grouped(reviewed)} of ${grouped(archive.data.total)} reviewed`;
+    byId("progress").textContent = `${grouped(feedback.reviewedCount)} of ${grouped(archive.data.total)} reviewed`;
+    const overruled = archive.runs.filter((run) => feedback.isOverruled(run)).length;
+    byId("overruled").hidden = overruled === 0;
+    byId("overruled").textContent = `The feedback file has replaced what you wrote on ${counted(overruled, "run")}. The overview lists which, under Comments.`;
+    drawComments(archive, feedback);
     list.draw();
   }
 
@@ -26,8 +29,9 @@ function start() {
     showView(true);
     list.select(run);
     form.show(run);
-    if (run) stage.show(run);
-    else stage.showMessage("No run matches.");
+    if (!run) stage.showMessage("No run matches.");
+    else if (run === stage.run) stage.markHits();
+    else stage.show(run);
   }
 
   /**
@@ -45,7 +49,9 @@ function start() {
   function stepTo(run) {
     if (!run) return;
     moveTo(run);
-    byId("stage").focus({ preventScroll: true });
+    stage.focus();
+    byId("stage").scrollIntoView({ block: "start" });
+    stage.hits.enter(1);
   }
 
   function followFragment() {
@@ -57,15 +63,29 @@ function start() {
       return;
     }
     const run = id === null ? (list.selected ?? list.matches[0]) : archive.find(id);
+    if (run) list.admit(run);
     showRun(run);
     if (id !== null && !run) stage.showMessage(`${id} is not listed in this page. Read it with rescore show.`);
-    byId("stage").focus({ preventScroll: true });
+    stage.focus();
+    if (id !== null) byId("stage").scrollIntoView({ block: "start" });
+    stage.hits.enter(1);
     stage.revealRule(fragment.get("rule") ?? "");
   }
 
   function refilter() {
     list.filter();
     moveTo(list.matches.find((run) => run === list.selected) ?? list.matches[0]);
+    stage.hits.settle();
+  }
+
+  /**
+   * Goes on into the next run that matches after the last hit of this one, and around at the end of the list.
+   * @param {1 | -1} direction
+   */
+  function stepHit(direction) {
+    if (searchWords().length === 0 || stage.hits.step(direction)) return;
+    moveTo(list.neighbour(direction) ?? list.matches.at(direction > 0 ? 0 : -1));
+    stage.hits.enter(direction);
   }
 
   function toggleFailures() {
@@ -74,16 +94,12 @@ function start() {
     refilter();
   }
 
-  function toggleTheme() {
-    const root = document.documentElement;
-    const dark = root.dataset.theme ? root.dataset.theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
-    root.dataset.theme = dark ? "light" : "dark";
-  }
-
   /** @param {1 | -1} direction */
   const step = (direction) => stepTo(byId("runs-view").hidden ? (list.selected ?? list.matches[0]) : list.neighbour(direction));
-  /** @param {() => void} action Only for a run that is in view: nobody approves what they cannot see. */
+  /** @param {() => void} action */
   const inRuns = (action) => () => byId("runs-view").hidden || action();
+  /** @param {() => void} action Only for a run that is in view: nobody approves what they cannot see. */
+  const inForm = (action) => () => byId("feedback").checkVisibility() && action();
   /** @param {string} id */
   const click = (id) => () => document.getElementById(id)?.click();
 
@@ -92,33 +108,47 @@ function start() {
     byId("search").focus();
   }
 
-  bindShortcuts([
+  bindTheme();
+  bindShortcuts(() => stage.focus(), [
     { key: "j", does: "Next run", run: () => step(1) },
     { key: "k", does: "Previous run", run: () => step(-1) },
     { key: "u", does: "Next run that is not reviewed", run: () => stepTo(list.nextUnreviewed()) },
     { key: "n", does: "Next finding", run: inRuns(() => stage.stepFinding(1)) },
     { key: "p", does: "Previous finding", run: inRuns(() => stage.stepFinding(-1)) },
-    { key: "g", does: "Looks good, or take that back", run: inRuns(() => form.toggleGood()) },
-    { key: "c", does: "Comment", run: inRuns(() => byId("comment").focus()) },
+    { key: "g", does: "Looks good, or take that back", run: inForm(() => form.toggleGood()) },
+    { key: "c", does: "Comment", run: inForm(() => byId("comment").focus()) },
     { key: "e", does: "Expand or fold calls and files", run: inRuns(() => stage.toggleCalls()) },
-    { key: "b", does: "Show or hide the other arm", run: inRuns(click("beside")) },
-    { key: "s", does: "Switch to the other arm", run: inRuns(click("swap")) },
+    { key: "r", does: "Formatted, or source", run: inRuns(click("source")) },
+    { key: "v", does: "Preview HTML files", run: inRuns(() => stage.togglePreviews()) },
+    { key: "b", does: "Show or hide the other arm", run: inRuns(click("side-arm")) },
+    { key: "i", does: "Show or hide the iteration before", run: inRuns(click("side-before")) },
+    { key: "s", does: "Review the run that is beside", run: inRuns(click("swap")) },
     { key: "f", does: "Only failures, or all", run: toggleFailures },
     { key: "/", does: "Search", run: search },
+    { key: ".", does: "Next hit", run: inRuns(() => stepHit(1)) },
+    { key: ",", does: "Previous hit", run: inRuns(() => stepHit(-1)) },
     { key: "o", does: "Overview", run: click("to-overview") },
     { key: "d", does: "Download feedback.json", run: click("download") },
-    { key: "t", does: "Light or dark", run: toggleTheme },
+    { key: "t", does: "Light or dark", run: click("theme") },
     { key: "?", does: "This help", run: click("show-help") },
   ]);
   document.getElementById("matrices")?.querySelectorAll("table").forEach(bindGrid);
-  byId("search").oninput = byId("show").onchange = refilter;
+  onTyped(byId("search"), refilter);
+  byId("search").onkeydown = (event) => {
+    if (event.key === "Enter" && !isComposing(event)) stepHit(event.shiftKey ? -1 : 1);
+  };
+  byId("next-hit").onclick = () => stepHit(1);
+  byId("previous-hit").onclick = () => stepHit(-1);
+  byId("show").onchange = refilter;
   byId("next").onclick = () => step(1);
-  byId("theme").onclick = toggleTheme;
   byId("download").onclick = () => feedback.download();
   addEventListener("hashchange", followFragment);
   // Another tab changed some feedback.
   addEventListener("storage", () => {
-    form.show(list.selected);
+    const before = list.selected && feedback.get(list.selected);
+    feedback.reload();
+    // Filling the box again for no reason would break off a word that an input method is composing.
+    if (list.selected && feedback.get(list.selected) !== before) form.show(list.selected);
     showProgress();
   });
   showProgress();

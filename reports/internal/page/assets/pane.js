@@ -1,41 +1,31 @@
-// One run: its verdicts, its conversation with the findings in place, its files and its grades.
+// One run: its verdicts and grades, its conversation with the findings in place, and its files.
 
-const speakers = { user: "User", reply: "Assistant", ask: "Assistant asks" };
+const speakers = new Map([["user", "User"], ["reply", "Assistant"], ["ask", "Assistant asks"]]);
 
 /**
  * @param {Archive} archive
  * @param {Run} run
- * @param {Child[]} controls
+ * @param {{controls?: Child, opening?: Child[]}} extras What a run that stands beside another adds to its header and body.
  */
-function runPane(archive, run, ...controls) {
+function runPane(archive, run, { controls, opening = [] } = {}) {
   const conversation = archive.conversation(run);
   const { entries = [], files = [], unrecorded } = conversation ?? {};
-  const verdicts = new Map(run.verdicts?.map((verdict) => [verdict.rule, verdict]));
-  /** @type {Set<Finding>} */
-  const pinned = new Set();
-
-  /** @param {Entry} entry */
-  const withFindings = (entry) => {
-    const cards = (entry.findings ?? []).map((pin) => {
-      const verdict = verdicts.get(pin.rule);
-      const finding = verdict?.findings?.[pin.finding];
-      if (!verdict || !finding) return null;
-      pinned.add(finding);
-      return findingCard(archive, verdict, finding, !pin.shown);
-    });
-    return [entryNode(entry), ...cards];
-  };
+  const outputs = new Outputs(files, archive.attachments(run));
+  const cards = new FindingCards(archive, run);
 
   let turn = 0;
   const talk = entries.flatMap((entry) => {
     const opens = entry.turn !== undefined && entry.turn !== turn;
     turn = entry.turn ?? turn;
-    return [opens && el("h4", "turn", `Turn ${turn}`), ...withFindings(entry)];
+    return [opens && el("h4", "turn", `Turn ${turn}`), cards.around(entry, entryNode(entry))];
   });
-  const outputs = files.flatMap(withFindings);
-  const unpinned = [...verdicts.values()].flatMap((verdict) =>
-    (verdict.findings ?? []).filter((finding) => !pinned.has(finding)).map((finding) => findingCard(archive, verdict, finding, true)),
-  );
+  const produced = files.flatMap((file) => [
+    file.kind === "narrative" && el("h4", "turn", "The agent’s own account"),
+    cards.around(file, file.kind === "gap" ? entryNode(file) : outputs.node(file)),
+  ]);
+  const fileCount = files.filter(({ kind }) => kind === "file").length;
+  const filesHeading = el("h4", "turn", "Files");
+  const grades = run.grades && gradeList(run.grades);
   const absence = archive.data.saved
     ? "Conversations are not in saved results."
     : "This conversation was left out to keep the page quick. Read it with rescore show, or narrow the page with --where.";
@@ -44,51 +34,90 @@ function runPane(archive, run, ...controls) {
   const header = el(
     "header",
     "",
-    el("div", "heading", el("h3", "", badge(run.status), " ", armLabel(run), " ", run.baseline && el("span", "tag", "baseline")), controls),
-    el("p", "quiet", run.facts?.join(" · ")),
-    verdictSummary(archive, run, pane),
+    el("div", "heading", el("h3", "", badge(run.status), " ", runLabel(run)), controls),
+    el(
+      "div",
+      "chips",
+      run.baseline && el("span", "tag", "baseline"),
+      grades && button("plain", () => showGrades(grades), gradeBadge(run)),
+      verdictButtons(archive, run, pane),
+      fileCount > 0 && button("tag to-files", () => bringIntoView(filesHeading, "start"), `${counted(fileCount, "file")} ↓`),
+    ),
   );
   const body = el(
     "div",
     "entries",
+    opening,
+    el("div", "summary", el("p", "quiet facts", run.facts?.join(" · ")), passedRules(archive, run), grades),
     (run.notes ?? []).map((note) => el("p", "notice", note)),
-    unpinned,
+    cards.unpinned(),
     !conversation && el("p", "notice", absence),
     talk,
-    outputs.length > 0 && [el("h4", "turn", "Files"), ...outputs],
-    run.grades && [el("h4", "turn", "Recorded grades"), ...gradeList(run.grades)],
+    fileCount > 0 && filesHeading,
+    produced,
     unrecorded && el("p", "quiet", `Not recorded: ${unrecorded.join(", ")}.`),
   );
+  body.tabIndex = -1;
   pane.append(header, body);
   return pane;
 }
 
-/** @param {Entry} entry */
-function entryNode(entry) {
-  if (entry.kind === "gap") return el("p", "cut", entry.title);
-  if (entry.kind === "call" || entry.kind === "file") return foldedEntry(entry);
-  return el("div", `message ${entry.kind}`, el("small", "speaker", speakers[entry.kind]), prose(entry.text ?? []));
+/** @param {HTMLElement} grades */
+function showGrades(grades) {
+  for (const fold of grades.querySelectorAll("details")) fold.open = true;
+  bringIntoView(grades, "start");
 }
 
 /** @param {Entry} entry */
-function foldedEntry(entry) {
-  const call = entry.kind === "call";
-  const summary = el(
-    "summary",
-    "",
-    el("b", "", entry.title),
-    entry.subagent && el("span", "tag", "subagent"),
-    entry.failed && el("span", "badge signed fail", "failed"),
-    el("span", "detail quiet", entry.detail ?? (call && plainText(entry.text).slice(0, 200))),
-  );
-  const details = el(
-    "details",
-    entry.kind,
-    summary,
-    entry.text && codeBlock(entry.text),
-    call && el("small", "speaker", entry.output ? "Result" : "No result was recorded"),
-    entry.output && codeBlock(entry.output),
-  );
-  details.open = Boolean(entry.findings) || (!call && plainText(entry.text).length < 6000);
-  return details;
+function entryNode(entry) {
+  if (entry.kind === "call") return callNode(entry);
+  if (!entry.text) return el("p", "cut", entry.title);
+  return el("div", `message ${entry.kind}`, el("small", "speaker", speakers.get(entry.kind)), passageNode(entry.text, "prose"));
+}
+
+/** Makes each of a run's findings into a card, once. */
+class FindingCards {
+  #archive;
+  #verdicts;
+  /** @type {Set<Finding>} */
+  #pinned = new Set();
+
+  /**
+   * @param {Archive} archive
+   * @param {Run} run
+   */
+  constructor(archive, run) {
+    this.#archive = archive;
+    this.#verdicts = new Map(run.verdicts?.map((verdict) => [verdict.rule, verdict]));
+  }
+
+  /**
+   * Findings follow the text that they are about. Those about a whole file come before it, since it may be long.
+   * @param {Entry} entry
+   * @param {HTMLElement} node
+   */
+  around(entry, node) {
+    if (!entry.findings) return node;
+    const group = el("div", "entry", node);
+    for (const [index, pin] of entry.findings.entries()) {
+      const verdict = this.#verdicts.get(pin.rule);
+      const finding = verdict?.findings?.[pin.finding];
+      if (!verdict || !finding) continue;
+      this.#pinned.add(finding);
+      const isMarked = entry.text?.marks?.some((mark) => mark[2] === index);
+      const isCut = entry.text?.before || entry.text?.after;
+      const card = findingCard(this.#archive, verdict, finding, !pin.quoted || Boolean(isCut && !isMarked));
+      card.dataset.pin = String(index);
+      if (isMarked || !node.matches(".file")) group.append(card);
+      else node.before(card);
+    }
+    return group;
+  }
+
+  /** The findings that no entry took. Call it after `around`. */
+  unpinned() {
+    return [...this.#verdicts.values()].flatMap((verdict) =>
+      (verdict.findings ?? []).filter((finding) => !this.#pinned.has(finding)).map((finding) => findingCard(this.#archive, verdict, finding, true)),
+    );
+  }
 }

@@ -1,67 +1,154 @@
-// The selected run, and the same case in another arm beside it.
+// The selected run, and beside it the same case in another arm or in the iteration before.
 
 const maxCounterparts = 100;
 
-class Stage {
-  #archive;
-  #beside = true;
+/** @typedef {"arm" | "before"} Side */
 
-  /** @param {Archive} archive */
-  constructor(archive) {
+class Stage {
+  hits = new Hits();
+  #archive;
+  #feedback;
+  /** @type {Run | undefined} */
+  #run;
+  /** @type {Record<Side, Run[]>} */
+  #counterparts = { arm: [], before: [] };
+  /** A narrow window has room for one pane, so there the counterpart takes the run's place until the reviewer moves on. */
+  #narrow = matchMedia("(max-width: 1000px)");
+  /** @type {Side | null} */
+  #wanted = "arm";
+  #source = false;
+
+  /**
+   * @param {Archive} archive
+   * @param {Feedback} feedback
+   */
+  constructor(archive, feedback) {
     this.#archive = archive;
+    this.#feedback = feedback;
+    byId("side-arm").onclick = () => this.#toggleSide("arm");
+    byId("side-before").onclick = () => this.#toggleSide("before");
+    byId("source").onclick = () => this.#toggleSource();
+    this.#narrow.onchange = () => this.#drawSide(this.#narrow.matches ? null : this.#availableSide());
+  }
+
+  get run() {
+    return this.#run;
   }
 
   /** @param {string} message */
   showMessage(message) {
-    byId("stage").replaceChildren(el("p", "notice", message));
+    this.#run = undefined;
+    byId("stage-heading").hidden = true;
+    byId("panes").replaceChildren(el("p", "notice", message));
+    this.markHits();
   }
 
   /** @param {Run} run */
   show(run) {
-    const counterparts = this.#archive.counterparts(run).slice(0, maxCounterparts);
-    const panes = el("div", "panes", runPane(this.#archive, run));
-    const toggle = el("button", "", "Other arm ", el("kbd", "", "b"));
-    const draw = () => {
-      toggle.setAttribute("aria-pressed", String(this.#beside));
-      if (this.#beside) panes.append(this.#counterpartPane(counterparts, 0));
-      else panes.querySelector(".counterpart")?.remove();
-    };
-    toggle.id = "beside";
-    toggle.onclick = () => {
-      this.#beside = !this.#beside;
-      draw();
-    };
-    if (counterparts.length > 0) draw();
-    const title = el("div", "", el("h2", "", named("case", run.case)), run.id !== run.case && el("code", "quiet", run.id));
-    byId("stage").replaceChildren(el("div", "heading", title, counterparts.length > 0 && toggle), panes);
-    byId("stage").scrollTo(0, 0);
+    this.#run = run;
+    this.#counterparts = { arm: this.#archive.otherArms(run), before: this.#archive.iterationBefore(run) };
+    byId("stage-heading").hidden = false;
+    byId("case-name").textContent = named("case", run.case);
+    byId("run-id").textContent = run.id === run.case ? "" : run.id;
+    byId("side-arm").hidden = this.#counterparts.arm.length === 0;
+    byId("side-before").hidden = this.#counterparts.before.length === 0;
+    byId("panes").replaceChildren(runPane(this.#archive, run));
+    this.#drawSide(this.#narrow.matches ? null : this.#availableSide());
+    this.markHits();
+  }
+
+  /** The side that the reviewer asked for, or the other one where this run does not have it. */
+  #availableSide() {
+    /** @type {Side[]} */
+    const preferred = this.#wanted ? [this.#wanted, "arm", "before"] : [];
+    return preferred.find((side) => this.#counterparts[side].length > 0) ?? null;
+  }
+
+  /** @param {Side} side */
+  #toggleSide(side) {
+    if (this.#counterparts[side].length === 0) return;
+    const shown = byId(`side-${side}`).ariaPressed === "true" ? null : side;
+    if (!this.#narrow.matches) this.#wanted = shown;
+    this.#drawSide(shown);
+    byId("stage").scrollIntoView({ block: "start" });
   }
 
   /**
-   * @param {Run[]} counterparts
+   * @param {Side | null} side
    * @param {number} index
-   * @returns {HTMLElement}
    */
-  #counterpartPane(counterparts, index) {
-    const choice = el("select", "", counterparts.map((run) => new Option(run.arm === counterparts[index].arm ? `run ${run.repeat}` : armLabel(run))));
+  #drawSide(side, index = 0) {
+    byId("side-arm").ariaPressed = String(side === "arm");
+    byId("side-before").ariaPressed = String(side === "before");
+    byId("panes").querySelector(".counterpart")?.remove();
+    if (!side || !this.#run) return;
+
+    const runs = this.#counterparts[side].slice(0, maxCounterparts);
+    const other = runs[index];
+    const choice = el("select", "", runs.map((run) => new Option(run.arm === other.arm ? `run ${run.repeat}` : armLabel(run))));
     choice.ariaLabel = "Run to show beside";
     choice.selectedIndex = index;
-    const open = linkTo("Review", counterparts[index]);
-    open.id = "swap";
-    const pane = runPane(this.#archive, counterparts[index], el("div", "actions", counterparts.length > 1 && choice, open));
-    pane.classList.add("counterpart");
     choice.onchange = () => {
-      const next = this.#counterpartPane(counterparts, choice.selectedIndex);
-      pane.replaceWith(next);
-      next.querySelector("select")?.focus();
+      this.#drawSide(side, choice.selectedIndex);
+      byId("panes").querySelector("select")?.focus();
     };
-    return pane;
+    const open = linkTo("Review", other);
+    open.id = "swap";
+    const feedback = this.#feedback.get(other);
+    const pane = runPane(this.#archive, other, {
+      controls: el("div", "actions", runs.length > 1 && choice, open),
+      opening: [
+        feedback !== null && el("p", "left-comment", reviewTag(feedback), " ", feedback),
+        side === "before" && changeList(this.#archive, other, this.#run),
+      ],
+    });
+    pane.classList.add("counterpart");
+    byId("panes").append(pane);
+    this.#chooseViews(pane, []);
+  }
+
+  /** The scrolling part of the run under review. */
+  get body() {
+    return /** @type {HTMLElement | null} */ (byId("panes").querySelector(".entries"));
+  }
+
+  /** Lets the keys that scroll work on the run. */
+  focus() {
+    (this.body ?? byId("stage")).focus({ preventScroll: true });
+  }
+
+  markHits() {
+    const words = searchWords();
+    if (this.body) this.#chooseViews(this.body, words);
+    this.hits.mark(this.body, words);
+  }
+
+  /**
+   * Shows the source if it was asked for, and wherever a searched word is only there, as the address of a link is.
+   * @param {ParentNode} parent
+   * @param {string[]} words
+   */
+  #chooseViews(parent, words) {
+    for (const views of allIn(parent, ".views")) {
+      const [formatted, source] = /** @type {HTMLElement[]} */ ([...views.children]);
+      /** @type {(view: HTMLElement, word: string) => boolean} */
+      const has = (view, word) => (view.textContent ?? "").toLowerCase().includes(word);
+      formatted.hidden = this.#source || words.some((word) => has(source, word) && !has(formatted, word));
+      source.hidden = !formatted.hidden;
+    }
+  }
+
+  #toggleSource() {
+    this.#source = !this.#source;
+    byId("source").ariaPressed = String(this.#source);
+    this.#chooseViews(byId("panes"), []);
+    this.markHits();
+    reveal(this.#findings().find((card) => card === document.activeElement));
   }
 
   /** @param {string} [rule] */
   #findings(rule) {
-    const pane = byId("stage").querySelector(".pane");
-    return pane ? findingsIn(pane, rule) : [];
+    return this.body ? findingsIn(this.body, rule) : [];
   }
 
   /** @param {string} rule */
@@ -72,13 +159,17 @@ class Stage {
   /** @param {1 | -1} direction */
   stepFinding(direction) {
     const cards = this.#findings();
-    const current = cards.findIndex((card) => card === document.activeElement);
+    const current = cards.findIndex((card) => card.matches(".focused"));
     reveal(cards.at((current < 0 && direction < 0 ? -1 : current + direction) % cards.length));
   }
 
   toggleCalls() {
-    const calls = [...byId("stage").querySelectorAll("details")].filter((details) => details.matches(".call, .file"));
-    const open = calls.some((call) => !call.open);
-    for (const call of calls) call.open = open;
+    const folds = /** @type {HTMLDetailsElement[]} */ (allIn(byId("panes"), ".call, .file"));
+    const open = folds.some((fold) => !fold.open);
+    for (const fold of folds) fold.open = open;
+  }
+
+  togglePreviews() {
+    for (const toggle of allIn(byId("panes"), "button.preview").reverse()) toggle.click();
   }
 }

@@ -1,47 +1,104 @@
-// Recorded text, with its marks and cuts. Markdown is tinted but never interpreted, so every character stays.
+// Recorded text, formatted or as source, with the marks of its findings. Nothing in it can run, load or be followed.
 
-/** @param {Span[]} [spans] */
-function plainText(spans = []) {
-  return spans.map((span) => span.text ?? "").join("");
+/**
+ * A stretch of a passage, split wherever a mark begins or ends.
+ * @param {Passage} passage
+ * @param {number} start
+ * @param {number} end
+ * @returns {Child[]}
+ */
+function markedText({ text, marks = [] }, start, end) {
+  const inside = marks.filter(([from, to]) => from < end && to > start);
+  const edges = [...new Set([start, end, ...inside.flatMap(([from, to]) => [Math.max(from, start), Math.min(to, end)])])].sort((a, b) => a - b);
+  return edges.slice(1).map((to, i) => {
+    const pins = inside.filter((mark) => mark[0] < to && mark[1] > edges[i]).map((mark) => mark[2]);
+    if (pins.length === 0) return text.slice(edges[i], to);
+    const mark = el("mark", "quote", text.slice(edges[i], to));
+    mark.dataset.pins = pins.join(" ");
+    return mark;
+  });
+}
+
+/** @param {number | undefined} bytes */
+function cutNotice(bytes) {
+  return bytes ? el("span", "cut", `${grouped(bytes)} bytes left out`) : null;
 }
 
 /**
- * @param {Span} span
- * @param {Child | Child[]} [content]
+ * @param {Passage} passage
+ * @param {string} className
  */
-function spanNode(span, content = span.text) {
-  if (span.cut) return el("span", "cut", `${grouped(span.cut)} bytes left out`);
-  return el(span.marked ? "mark" : "span", "", content);
-}
-
-/** @param {Span[]} spans */
-function codeBlock(spans) {
-  return el("pre", "", spans.map((span) => spanNode(span)));
-}
-
-/** @param {Span[]} spans */
-function prose(spans) {
-  const block = el("div", "prose");
-  let fenced = false;
-  let style = "";
-  let atLineStart = true;
-  for (const span of spans) {
-    if (span.cut) block.append(spanNode(span));
-    for (const line of span.text?.split(/(?<=\n)/) ?? []) {
-      if (atLineStart) {
-        const fence = /^\s*```/.test(line);
-        style = fenced || fence || line.startsWith("|") ? "code" : /^#{1,6} /.test(line) ? "strong" : "";
-        if (fence) fenced = !fenced;
-      }
-      block.append(spanNode(span, style ? el("span", style, line) : tinted(line)));
-      atLineStart = line.endsWith("\n");
-    }
-  }
-  block.dir = "auto";
+function sourceBlock(passage, className = "") {
+  const block = el("pre", className, cutNotice(passage.before), markedText(passage, 0, passage.text.length), cutNotice(passage.after));
+  if (className === "prose") block.dir = "auto";
   return block;
 }
 
-/** @param {string} line */
-function tinted(line) {
-  return line.split(/(\*\*[^*]+\*\*|`[^`]+`)/).map((part, i) => (i % 2 ? el("span", part[0] === "`" ? "code" : "strong", part) : part));
+/**
+ * Holds both views of something. The stage decides which is shown.
+ * @param {HTMLElement} formatted
+ * @param {HTMLElement} source
+ */
+function twoViews(formatted, source) {
+  formatted.classList.add("formatted");
+  source.classList.add("source");
+  source.hidden = true;
+  return el("div", "views", formatted, source);
+}
+
+/**
+ * @param {Passage} passage
+ * @param {string} className The style of a passage that has nothing to format.
+ */
+function passageNode(passage, className = "") {
+  if (!passage.tree) return sourceBlock(passage, className);
+  const formatted = el("div", "markdown", treeNodes(passage, passage.tree), cutNotice(passage.after));
+  formatted.dir = "auto";
+  return twoViews(formatted, sourceBlock(passage));
+}
+
+/**
+ * @param {Passage} passage
+ * @param {TreeNode[]} nodes
+ * @returns {Child[]}
+ */
+function treeNodes(passage, nodes) {
+  return nodes.flatMap((node) => {
+    if (typeof node === "string") return [node];
+    if (typeof node[0] === "number") return markedText(passage, node[0], Number(node[1]));
+    const [tag, note, ...children] = /** @type {TreeElement} */ (node);
+    return [treeElement(tag, note, treeNodes(passage, children))];
+  });
+}
+
+/**
+ * The tags come from package markup, never from the recording.
+ * @param {string} tag
+ * @param {string} note
+ * @param {Child[]} children
+ */
+function treeElement(tag, note, children) {
+  if (tag === "link" || tag === "image") {
+    const inert = el("span", tag, children);
+    inert.title = note;
+    return inert;
+  }
+  if (tag === "table") return el("div", "table", el("table", "", children));
+  const element = el(/** @type {"p"} */ (tag), tag === "ol" ? "" : note, children);
+  if (tag === "ol") element.setAttribute("start", note);
+  if (tag === "td" && note === "broken") element.setAttribute("colspan", "1000");
+  return element;
+}
+
+/**
+ * @param {string} text
+ * @returns {any} The user’s own data, or null for anything but an object or a list.
+ */
+function parseJSON(text) {
+  try {
+    const value = JSON.parse(text);
+    return typeof value === "object" ? value : null;
+  } catch {
+    return null;
+  }
 }

@@ -16,16 +16,26 @@
  */
 
 /**
+ * An entry of feedback.json.
  * @typedef {object} Review
- * @property {string} id
- * @property {string} reviewId
- * @property {string} iteration
- * @property {string | null} feedback As recorded: empty is satisfied, and null is not reviewed.
+ * @property {string} run_id
+ * @property {string} feedback Empty means that the run looks good.
+ * @property {string} [timestamp]
+ * @property {string} [id]
+ * @property {string} [iteration]
+ * @property {string} [content]
+ * @property {string} [hash]
  */
 
 /**
- * @typedef {object} Listing
- * @property {string} hash
+ * @typedef {object} Run
+ * @property {string} id
+ * @property {string} reviewId
+ * @property {string} [content] A hash of what the run said and produced. Saved results have none.
+ * @property {string} hash A hash of the whole recording, with its grades and timing.
+ * @property {string} [formerHash] The hash under which earlier releases stored feedback, where it differs.
+ * @property {Review} [loaded] The review that came with the archive, or from --feedback.
+ * @property {string} iteration
  * @property {string} case
  * @property {string} arm
  * @property {string} repeat
@@ -33,26 +43,53 @@
  * @property {Status} status
  * @property {string[]} [facts]
  * @property {string[]} [notes]
- * @property {string} statuses The first letter of each rule's verdict.
+ * @property {number[]} [passed] The indexes of the rules that held.
  * @property {Verdict[]} [verdicts] Those that failed or are unknown.
  * @property {Grade[]} [grades]
  */
 
-/** @typedef {Review & Listing} Run */
-/** @typedef {{rules: Rule[], runs: Run[], total: number, unlisted: Review[], saved: boolean}} Data */
-/** @typedef {{text?: string, marked?: boolean, cut?: number}} Span */
+/**
+ * @typedef {object} Data
+ * @property {Rule[]} rules
+ * @property {Run[]} runs
+ * @property {string[]} iterations From the earliest to the latest.
+ * @property {number} total
+ * @property {Review[]} otherReviews Loaded entries of runs that the page does not list.
+ * @property {number} reviewedUnlisted
+ * @property {number} cut How many runs have only a part of their conversation.
+ * @property {number} unseen How many have none of it.
+ * @property {boolean} saved
+ */
+
+/** @typedef {[start: number, end: number]} Stretch */
+/** @typedef {[tag: string, note: string, ...children: TreeNode[]]} TreeElement */
+/** @typedef {string | Stretch | TreeElement} TreeNode */
+
+/**
+ * @typedef {object} Passage
+ * @property {string} text
+ * @property {TreeNode[]} [tree] The structure of Markdown or of a table.
+ * @property {[start: number, end: number, pin: number][]} [marks]
+ * @property {number} [before] How many bytes were left out before the text.
+ * @property {number} [after]
+ */
+
+/** @typedef {{rule: string, finding: number, quoted?: boolean}} Pin */
 
 /**
  * @typedef {object} Entry
- * @property {"user" | "reply" | "ask" | "call" | "file" | "gap"} kind
+ * @property {"user" | "reply" | "ask" | "call" | "file" | "narrative" | "gap"} kind
  * @property {number} [turn]
  * @property {string} [title]
  * @property {string} [detail]
- * @property {Span[]} [text]
- * @property {Span[]} [output]
+ * @property {Passage} [text]
+ * @property {Passage} [diff]
+ * @property {Passage} [output]
  * @property {boolean} [failed]
  * @property {boolean} [subagent]
- * @property {{rule: string, finding: number, shown?: boolean}[]} [findings]
+ * @property {boolean} [exact] The text is the file's content.
+ * @property {boolean} [stored] The file's bytes are among the run's attachments, if they had room.
+ * @property {Pin[]} [findings]
  */
 
-/** @typedef {{entries: Entry[], files: Entry[], unrecorded?: string[]}} Conversation */
+/** @typedef {{entries: Entry[], files: Entry[], cut?: boolean, unrecorded?: string[]}} Conversation */

@@ -12,6 +12,21 @@ import (
 	"github.com/rescore/rescore/transcripts"
 )
 
+// Budget is how many bytes of JSON the page may spend on each of its parts.
+type Budget struct {
+	// Listings are runs' verdicts and findings.
+	Listings int
+	// Full conversations come first. A run with no room among them may get an Abridged one.
+	Full, Abridged int
+	// Attachments are the bytes of images, documents and other files that are not text.
+	Attachments int
+}
+
+// DefaultBudget keeps a page quick to open and small enough to send.
+func DefaultBudget() Budget {
+	return Budget{Listings: 10 << 20, Full: 24 << 20, Abridged: 8 << 20, Attachments: 24 << 20}
+}
+
 // key identifies a run, even one whose id is repeated.
 type key struct {
 	id    string
@@ -23,11 +38,11 @@ func keyOf(run *engine.Run) key {
 	return key{strings.Clone(run.ID), transcripts.Position{Source: strings.Clone(run.Source), Line: run.Line}, run.Index}
 }
 
-// urgency is how much a run needs a reviewer's eyes. Less comes first.
+// urgency is how much a run needs a reviewer's eyes. The lowest comes first.
 type urgency int
 
 const (
-	complained urgency = iota
+	commented urgency = iota
 	failing
 	undecided
 	warned
@@ -36,8 +51,8 @@ const (
 
 func urgencyOf(run *engine.Run) urgency {
 	switch {
-	case complaintOf(run) != "":
-		return complained
+	case commentOf(run) != "":
+		return commented
 	case run.Status == rules.Fail:
 		return failing
 	case run.Status == rules.Unknown:
@@ -74,8 +89,9 @@ func (c claim) compare(other claim) int {
 	)
 }
 
-// shelf keeps the longest head of the queue that fits its room, so the order of arrival changes nothing.
-type shelf struct {
+// queue holds the strongest claims that fit its room. It stops at the first that does not, so the order in which claims
+// arrive changes nothing.
+type queue struct {
 	mu    sync.Mutex
 	room  int
 	items lastFirst
@@ -88,37 +104,40 @@ type item struct {
 	json  json.RawMessage
 }
 
-// offer calls encode, outside the lock, unless the claim is already hopeless.
-func (s *shelf) offer(c claim, encode func() json.RawMessage) {
-	s.mu.Lock()
-	hopeful := s.admits(c)
-	s.mu.Unlock()
-	if !hopeful {
+// offer calls encode, outside the lock, unless the claim is already hopeless. Encode returns nil if it needs no room.
+func (q *queue) offer(c claim, encode func() json.RawMessage) {
+	if !q.mayAdmit(c) {
 		return
 	}
 	encoded := encode()
 
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if !s.admits(c) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	if encoded == nil || !q.admits(c) {
 		return
 	}
-	heap.Push(&s.items, item{c, encoded})
-	for s.room -= len(encoded); s.room < 0; {
-		last := heap.Pop(&s.items).(item)
-		s.room += len(last.json)
+	heap.Push(&q.items, item{c, encoded})
+	for q.room -= len(encoded); q.room < 0; {
+		last := heap.Pop(&q.items).(item)
+		q.room += len(last.json)
 		refused := last.claim
-		s.refused = &refused
+		q.refused = &refused
 	}
 }
 
-func (s *shelf) admits(c claim) bool { return s.refused == nil || c.compare(*s.refused) < 0 }
+func (q *queue) mayAdmit(c claim) bool {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	return q.admits(c)
+}
 
-func (s *shelf) contents() map[key]json.RawMessage {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	kept := make(map[key]json.RawMessage, len(s.items))
-	for _, it := range s.items {
+func (q *queue) admits(c claim) bool { return q.refused == nil || c.compare(*q.refused) < 0 }
+
+func (q *queue) contents() map[key]json.RawMessage {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	kept := make(map[key]json.RawMessage, len(q.items))
+	for _, it := range q.items {
 		kept[it.claim.key] = it.json
 	}
 	return kept

@@ -1,0 +1,165 @@
+package page
+
+import (
+	"bytes"
+	"fmt"
+	"image"
+	"image/png"
+	"net"
+	"net/http"
+	"net/http/httptest"
+	"strings"
+	"sync/atomic"
+	"testing"
+
+	"github.com/xuri/excelize/v2"
+
+	"github.com/rescore/rescore/engine"
+	"github.com/rescore/rescore/transcripts"
+)
+
+const reportRun = "iteration-1/report/with_skill"
+
+func pngFile(t *testing.T) string {
+	var file bytes.Buffer
+	if err := png.Encode(&file, image.NewGray(image.Rect(0, 0, 30, 20))); err != nil {
+		t.Fatal(err)
+	}
+	return file.String()
+}
+
+func workbookFile(t *testing.T) string {
+	book := excelize.NewFile()
+	for i, row := range [][]any{{"Region", "Margin"}, {"North", 12}} {
+		if err := book.SetSheetRow("Sheet1", fmt.Sprint("A", i+1), &row); err != nil {
+			t.Fatal(err)
+		}
+	}
+	file, err := book.WriteToBuffer()
+	if err != nil {
+		t.Fatal(err)
+	}
+	return file.String()
+}
+
+// everyOutput has one run with an output of each kind. Those that can name an address name this one.
+func everyOutput(t *testing.T, address string) *workspace {
+	w := newWorkspace(t)
+	w.writeBeside("rescore.yaml", `
+let: {config: 'yaml(file("plan.yaml"))'}
+rules:
+  - {name: asks_nothing, check: 'len(questions(file("answer.md"))) == 0'}
+  - {name: low_risk, check: config.risk.limit < 5}
+`)
+	for name, content := range map[string]string{
+		"answer.md": "# 报告 😀\n\n| Region | Note |\n|---|---|\n| 北 | fine |\n\nIs **this** enough? ![x](" + address + ")\n",
+		"bars.svg":  `<svg xmlns="http://www.w3.org/2000/svg" width="40" height="10"><image href="` + address + `"/></svg>`,
+		"chart.png": pngFile(t),
+		"data.csv":  "city,n\n\"Porto, PT\",3\n",
+		"index.html": `<link rel="preconnect" href="` + address + `"><link rel="stylesheet" href="site.css"><meta http-equiv="refresh" content="0;` + address + `">` +
+			`<h1>Sales</h1><img src="chart.png"><img src="` + address + `"><a href="` + address + `">more</a><script>fetch("` + address + `")</script>`,
+		"margins.xlsx": workbookFile(t),
+		"plan.yaml":    "size:\n  limit: 1\nrisk:\n  limit: 9\n",
+		"site.css":     "h1 { color: teal }",
+		"torn.docx":    "\x00not a document",
+	} {
+		w.write(reportRun+"/outputs/"+name, content)
+	}
+	w.write(reportRun+"/transcript.md", "I **read** the figures.")
+	return w
+}
+
+// listener is a local server that fails the test if anything connects to it.
+func listener(t *testing.T) string {
+	var connections atomic.Int32
+	server := httptest.NewUnstartedServer(http.NotFoundHandler())
+	server.Config.ConnState = func(net.Conn, http.ConnState) { connections.Add(1) }
+	server.Start()
+	t.Cleanup(func() {
+		if server.Close(); connections.Load() > 0 {
+			t.Error("an output made the browser open a connection")
+		}
+	})
+	return server.URL
+}
+
+func TestBrowserShowsOutputsAsWhatTheyAre(t *testing.T) {
+	w, b := everyOutput(t, listener(t)), newTab(t)
+	b.open(w.page("", engine.Options{}))
+	b.openRun(reportRun)
+	b.sees(".file h1", "报告 😀")
+	b.sees(".file :is(th, td)", "Region|Note|北|fine|city|n|Porto, PT|3|Region|Margin|North|12")
+	b.want(`[...document.images].map(image => image.naturalWidth)`, "40,30")
+	b.want(`[...document.querySelectorAll(".detail")].some(e => e.textContent.includes("torn.docx does not open"))`, "true")
+	b.sees(".quote", "Is |this| enough?|limit: 9")
+	b.press("r")
+	b.sees(".file h1, .quote", "Is **this** enough?|limit: 9")
+	b.press("re")
+	b.sees(".file:last-of-type strong", "read")
+
+	b.sees("iframe", "")
+	b.press("v")
+	b.want(`document.querySelector("iframe").getAttribute("sandbox")`, "")
+	b.want(`["color: teal", "<h1>Sales", 'src="data:image/png', "http:", "script"].map(part => document.querySelector("iframe").srcdoc.includes(part))`,
+		"true,true,true,false,false")
+
+	for name, want := range map[string]string{"chart.png": pngFile(t), "data.csv": "city,n\n\"Porto, PT\",3\n"} {
+		_, got := b.saved(name, func() {
+			b.run(fmt.Sprintf(`[...document.querySelectorAll(".file > summary")].find(e => e.firstChild.textContent === %q).querySelector(".save").click()`, name))
+		})
+		if string(got) != want {
+			t.Errorf("%s was saved as %q", name, got)
+		}
+	}
+}
+
+func TestBrowserShowsGradesAndASoleOutputOnce(t *testing.T) {
+	w, b := newWorkspace(t), newTab(t)
+	for arm, passed := range map[string]bool{"with_skill": true, "without_skill": false} {
+		w.write("iteration-1/report/"+arm+"/outputs/answer.md", "Sales *rose*.")
+		w.write("iteration-1/report/"+arm+"/grading.json", fmt.Sprintf(`{"expectations": [{"text": "Short", "passed": true}, {"text": "Has a total", "passed": %v}]}`, passed))
+	}
+	b.open(w.page("", engine.Options{}))
+	b.sees(".chart :is(figcaption span, .bar)", "Pass rate|100%|100%|Recorded grades|2/2|1/2")
+	b.sees(".cohorts td:last-child", "2/2|1/2")
+	b.click(".matrix td.fail a")
+	b.sees("#list .grades", "grades 2/2|grades 1/2")
+	b.sees(".pane:not(.counterpart) :is(header .grades, .grade summary, .markdown)", "grades 1/2|Has a total|Sales rose.")
+}
+
+func TestBrowserShowsAnEditAsADiff(t *testing.T) {
+	s := twoArms()
+	const args = `{"old_string":"days: 3\ncity: Porto","new_string":"days: 4\ncity: Porto"}`
+	s.recordings[2].Calls.Value[0] = transcripts.Call{Name: "Edit", Kind: transcripts.KindEdit, Args: transcripts.Plain(args), Turn: 1}
+	b := newTab(t)
+	b.open(s.html(t, DefaultBudget()))
+	b.press("jbe")
+	b.sees(".removed, .added", "-days: 3\n|+days: 4\n")
+	b.press("r")
+	b.sees(".call pre", args)
+}
+
+func TestBrowserMatrixKeepsItsNamesWithHundredsOfRules(t *testing.T) {
+	w := newWorkspace(t)
+	var suite strings.Builder
+	suite.WriteString("rules:\n")
+	for i := range 20 {
+		fmt.Fprintf(&suite, "- {name: common_%d, check: 'len(files) > 0'}\n", i)
+	}
+	for i := range 300 {
+		fmt.Fprintf(&suite, "- {name: own_%d, cases: [case-%d], check: 'len(files) > %d'}\n", i, i/10, i/299)
+		w.write(fmt.Sprintf("iteration-1/case-%d/with_skill/outputs/answer.md", i/10), fmt.Sprint(i))
+	}
+	w.writeBeside("rescore.yaml", suite.String())
+	b := newTab(t)
+	b.resize(390, 800)
+	b.open(w.page("", engine.Options{}))
+	b.want(`document.querySelectorAll("th.rule").length`, "21")
+	b.run(`document.querySelector("tbody:last-child td:last-child").scrollIntoView({block: "end", inline: "end"})`)
+	b.inView(".matrix tbody:last-child th b")
+	b.inView(".matrix tbody:last-child th small")
+	b.inView("th.rule:last-child")
+	b.inView(".matrix tbody:last-child td:nth-last-child(3)")
+	b.click(".matrix tbody:last-child td.fail a")
+	b.sees(".passed summary, .finding:focus b:not(.code b)", "29 rules passed, 290 did not apply|own_299")
+}

@@ -1,0 +1,77 @@
+package page
+
+import (
+	"strings"
+
+	"github.com/rogpeppe/go-internal/diff"
+	"github.com/tidwall/gjson"
+
+	"github.com/rescore/rescore/transcripts"
+)
+
+// replacementKeys are the names that agents' edit tools give to the text that is replaced and to its replacement.
+var replacementKeys = [][2]string{
+	{"old_string", "new_string"}, {"oldString", "newString"}, {"old_str", "new_str"}, {"old_text", "new_text"}, {"oldText", "newText"},
+}
+
+// diffOf returns what an edit call changed, or "" for another call and for arguments of an unknown shape.
+func diffOf(call *transcripts.Call) string {
+	if call.Kind != transcripts.KindEdit {
+		return ""
+	}
+	recorded := call.Args.String()
+	if isPatch(recorded) {
+		return recorded
+	}
+	args := gjson.Parse(recorded)
+	changes := replacement(args)
+	for _, edit := range args.Get("edits").Array() {
+		changes += replacement(edit)
+	}
+	if changes == "" {
+		args.ForEach(func(_, value gjson.Result) bool {
+			if isPatch(value.Str) {
+				changes = value.Str
+			}
+			return changes == ""
+		})
+	}
+	return changes
+}
+
+func isPatch(text string) bool {
+	text = strings.TrimSpace(text)
+	return strings.HasPrefix(text, "*** Begin Patch") || strings.HasPrefix(text, "diff --git ") || strings.HasPrefix(text, "--- ")
+}
+
+func replacement(edit gjson.Result) string {
+	for _, keys := range replacementKeys {
+		if before, after := edit.Get(keys[0]), edit.Get(keys[1]); before.Exists() && after.Exists() {
+			return lineDiff(before.Str, after.Str)
+		}
+	}
+	return ""
+}
+
+// lineDiff has no line numbers, since they would count from the start of the replaced text and not of the file.
+func lineDiff(before, after string) string {
+	const headerLines = 3
+	var out strings.Builder
+	number := 0
+	for line := range strings.Lines(string(diff.Diff("", wholeLines(before), "", wholeLines(after)))) {
+		if number++; strings.HasPrefix(line, "@@") {
+			line = "@@\n"
+		}
+		if number > headerLines {
+			out.WriteString(line)
+		}
+	}
+	return out.String()
+}
+
+func wholeLines(text string) []byte {
+	if text != "" && !strings.HasSuffix(text, "\n") {
+		text += "\n"
+	}
+	return []byte(text)
+}

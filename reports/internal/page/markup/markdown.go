@@ -1,0 +1,170 @@
+package markup
+
+import (
+	"html"
+	"regexp"
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/yuin/goldmark/ast"
+	gfm "github.com/yuin/goldmark/extension/ast"
+	"github.com/yuin/goldmark/text"
+)
+
+// mostNested is how deep elements go. Those below add their text to their parent.
+const mostNested = 32
+
+var (
+	frontMatter = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^---\r?\n[\w-]+:(?s:.*?)\n---\r?\n`) })
+	escape      = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\\[[:punct:]]|&#?\w+;`) })
+)
+
+// Markdown reads CommonMark with GitHub's tables, task lists and strikethrough. HTML in it stays text.
+// It returns nil for a text that has nothing to format.
+func Markdown(source string) Tree {
+	if !strings.ContainsAny(source, "\n*_`#[~\\&") {
+		return nil
+	}
+	start := 0
+	if strings.HasPrefix(source, "---") {
+		start = len(frontMatter().FindString(source))
+	}
+	end := start + safeLength(source[start:])
+	m := markdown{writer: newWriter(source), base: start, body: []byte(source[start:end])}
+	m.source(0, start)
+	m.children(markdownParser().Parse(text.NewReader(m.body)), 0)
+	return m.finish(end)
+}
+
+// markdown writes goldmark's syntax tree of body, which starts at base in the text.
+type markdown struct {
+	*writer
+	base int
+	body []byte
+}
+
+func (m markdown) children(parent ast.Node, depth int) {
+	for node := parent.FirstChild(); node != nil; node = node.NextSibling() {
+		tag, note := elementOf(node)
+		if tag == "" || depth == mostNested {
+			m.content(node, depth)
+			continue
+		}
+		m.open(tag, note)
+		m.content(node, depth+1)
+		m.close()
+	}
+}
+
+// elementOf returns no tag for a node whose content belongs to its parent.
+func elementOf(node ast.Node) (tag, note string) {
+	switch node := node.(type) {
+	case *ast.Paragraph:
+		return "p", ""
+	case *ast.TextBlock:
+		return "div", ""
+	case *ast.Heading:
+		return "h" + strconv.Itoa(node.Level), ""
+	case *ast.Blockquote:
+		return "blockquote", ""
+	case *ast.List:
+		if node.IsOrdered() {
+			return "ol", strconv.Itoa(node.Start)
+		}
+		return "ul", ""
+	case *ast.ListItem:
+		return "li", ""
+	case *ast.CodeBlock, *ast.FencedCodeBlock:
+		return "pre", ""
+	case *ast.ThematicBreak:
+		return "hr", ""
+	case *ast.Emphasis:
+		if node.Level > 1 {
+			return "strong", ""
+		}
+		return "em", ""
+	case *ast.CodeSpan:
+		return "code", ""
+	case *ast.Link:
+		return "link", string(node.Destination)
+	case *ast.Image:
+		return "image", string(node.Destination)
+	case *gfm.Strikethrough:
+		return "del", ""
+	case *gfm.Table:
+		return "table", ""
+	case *gfm.TableHeader, *gfm.TableRow:
+		return "tr", ""
+	case *gfm.TableCell:
+		if node.Alignment == gfm.AlignRight || node.Alignment == gfm.AlignCenter {
+			note = node.Alignment.String()
+		}
+		if node.Parent().Kind() == gfm.KindTableHeader {
+			return "th", note
+		}
+		return "td", note
+	}
+	return "", ""
+}
+
+func (m markdown) content(node ast.Node, depth int) {
+	switch node := node.(type) {
+	case *ast.Text:
+		m.words(node)
+	case *ast.CodeBlock, *ast.FencedCodeBlock:
+		for i := range node.Lines().Len() {
+			line := node.Lines().At(i)
+			m.stretch(m.base+line.Start, m.base+line.Stop)
+		}
+	case *ast.RawHTML:
+		for i := range node.Segments.Len() {
+			m.tag(node.Segments.At(i))
+		}
+	case *gfm.TaskCheckBox:
+		if node.IsChecked {
+			m.literal("☑ ")
+		} else {
+			m.literal("☐ ")
+		}
+	default:
+		m.children(node, depth)
+	}
+}
+
+// words writes a piece of text without its backslashes, and with its entities decoded.
+func (m markdown) words(node *ast.Text) {
+	start, end := m.base+node.Segment.Start, m.base+node.Segment.Stop
+	if written, from := m.text[start:end], start; !node.IsRaw() && strings.ContainsAny(written, `\&`) {
+		for _, match := range escape().FindAllStringIndex(written, -1) {
+			m.stretch(start, from+match[0])
+			if start = from + match[0] + 1; written[match[0]] == '&' {
+				m.literal(html.UnescapeString(written[match[0]:match[1]]))
+				start = from + match[1]
+			}
+		}
+	}
+	m.stretch(start, end)
+	switch {
+	case node.HardLineBreak():
+		m.lineBreak()
+	case node.SoftLineBreak() && strings.HasPrefix(m.text[end:], "\n"):
+		m.stretch(end, end+1)
+	case node.SoftLineBreak():
+		m.literal("\n")
+	}
+}
+
+// tag shows HTML as it is written, except for the line break that a table's cell cannot have in any other way.
+func (m markdown) tag(segment text.Segment) {
+	if strings.EqualFold(strings.Trim(string(segment.Value(m.body)), "</ >"), "br") {
+		m.lineBreak()
+	} else {
+		m.stretch(m.base+segment.Start, m.base+segment.Stop)
+	}
+}
+
+func (m markdown) lineBreak() {
+	m.open("br", "")
+	m.close()
+}

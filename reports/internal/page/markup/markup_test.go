@@ -1,0 +1,89 @@
+package markup
+
+import (
+	"encoding/json"
+	"fmt"
+	"strings"
+	"testing"
+	"unicode/utf16"
+)
+
+// sketch writes a tree as tag:note(children), reading its stretches as JavaScript would.
+func sketch(t *testing.T, source string, tree Tree) string {
+	t.Helper()
+	if tree == nil {
+		return source
+	}
+	var nodes []any
+	if err := json.Unmarshal(tree, &nodes); err != nil {
+		t.Fatalf("%s: %v", tree, err)
+	}
+	return sketchNodes(utf16.Encode([]rune(source)), nodes)
+}
+
+func sketchNodes(units []uint16, nodes []any) string {
+	var out strings.Builder
+	for _, node := range nodes {
+		list, isList := node.([]any)
+		if !isList {
+			fmt.Fprint(&out, node)
+		} else if start, isStretch := list[0].(float64); isStretch {
+			out.WriteString(string(utf16.Decode(units[int(start):int(list[1].(float64))])))
+		} else {
+			fmt.Fprintf(&out, "%s(%s)", strings.TrimSuffix(fmt.Sprint(list[0], ":", list[1]), ":"), sketchNodes(units, list[2:]))
+		}
+	}
+	return out.String()
+}
+
+func TestMarkdown(t *testing.T) {
+	for source, want := range map[string]string{
+		"# 😀 计划\n\nGo **now**,\nto `x\\*`.":              "h1(😀 计划)p(Go strong(now),\nto code(x\\*).)",
+		"| a | n |\n|---|--:|\n| x<br>y \\| z | 2 |":     "table(tr(th(a)th:right(n))tr(td(xbr()y | z)td:right(2)))",
+		"3. one\n   - [x] two":                           "ol:3(li(div(one)ul(li(div(☑ two)))))",
+		"**注意：**这是**“重点”**内容":                            "p(strong(注意：)这是strong(“重点”)内容)",
+		"3~5 or 7~9, ~~no~~":                             "p(3~5 or 7~9, del(no))",
+		"[a](http://x) ![b](y.png) &lt; \\*":             "p(link:http://x(a) image:y.png(b) < *)",
+		"<script>\nalert(1)\n</script>":                  "p(<script>\nalert(1)\n</script>)",
+		"---\nname: x\n---\n> quoted\n```go\na\n b\n```": "pre(---\nname: x\n---\n)blockquote(p(quoted))pre(a\n b\n)",
+		"[1]: http://x\n":                                "p([1]: http://x)",
+	} {
+		if got := sketch(t, source, Markdown(source)); got != want {
+			t.Errorf("%q: got %q, want %q", source, got, want)
+		}
+	}
+}
+
+func TestTextThatIsSlowToParseStaysSource(t *testing.T) {
+	for _, slow := range []string{strings.Repeat("[a](", 50_000), strings.Repeat("- ", 50_000) + "a"} {
+		source := "# Title\n\n" + slow
+		if got := sketch(t, source, Markdown(source)); got != "h1(Title)pre(\n"+slow+")" {
+			t.Errorf("got %.40q", got)
+		}
+	}
+}
+
+func TestTable(t *testing.T) {
+	for source, want := range map[string]string{
+		"城市,n\n\"a,b\",1\n\"say \"\"hi\"\"\",\n": `table(tr(th(城市)th(n))tr(td(a,b)td(1))tr(td(say "hi")td()))`,
+		"a;b\r\n1,5;2\r\n":                       "table(tr(th(a)th(b))tr(td(1,5)td(2)))",
+		"a\tb\n1\t2\n3":                          "table(tr(th(a)th(b))tr(td(1)td(2))tr(td:broken(3)))",
+	} {
+		if got := sketch(t, source, Table(source)); got != want {
+			t.Errorf("%q: got %q, want %q", source, got, want)
+		}
+	}
+	long := strings.Repeat("1,2\n", mostCells/2) + "last,row\n"
+	if got := sketch(t, long, Table(long)); !strings.HasSuffix(got, "))pre(last,row\n)") {
+		t.Errorf("a long table ends in %q", got[len(got)-40:])
+	}
+}
+
+// sketch fails on a tree that is not JSON, or that points outside its text.
+func FuzzTreesStayInsideTheirText(f *testing.F) {
+	f.Add("---\na: b\n---\n|a|`b\\|`|\n|-|-|\n|\xff&amp;|😀**x**\n\n\t- \"a\",\"")
+	f.Fuzz(func(t *testing.T, source string) {
+		sketch(t, source, Markdown(source))
+		sketch(t, source, Table(source))
+	})
+}

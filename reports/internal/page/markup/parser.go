@@ -1,0 +1,92 @@
+package markup
+
+import (
+	"strings"
+	"sync"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/extension"
+	"github.com/yuin/goldmark/parser"
+	"github.com/yuin/goldmark/text"
+	"github.com/yuin/goldmark/util"
+)
+
+// markdownParser has no blocks of HTML, so that Markdown between tags such as <details> is still formatted.
+var markdownParser = sync.OnceValue(func() parser.Parser {
+	return parser.NewParser(
+		parser.WithBlockParsers(inOrder(
+			parser.NewSetextHeadingParser(), parser.NewThematicBreakParser(), parser.NewListParser(), parser.NewListItemParser(),
+			parser.NewCodeBlockParser(), parser.NewATXHeadingParser(), parser.NewFencedCodeBlockParser(),
+			parser.NewBlockquoteParser(), parser.NewParagraphParser(),
+		)...),
+		parser.WithInlineParsers(inOrder[parser.InlineParser](
+			extension.NewTaskCheckBoxParser(), parser.NewCodeSpanParser(), parser.NewLinkParser(), parser.NewRawHTMLParser(),
+			emphasisParser{parser.NewEmphasisParser()}, strikethroughParser{extension.NewStrikethroughParser()},
+		)...),
+		// Definitions of links stay paragraphs, since a reviewer should see every source that is cited.
+		parser.WithParagraphTransformers(inOrder(extension.NewTableParagraphTransformer())...),
+		parser.WithASTTransformers(inOrder(extension.NewTableASTTransformer())...),
+	)
+})
+
+func inOrder[T any](parsers ...T) []util.PrioritizedValue {
+	ordered := make([]util.PrioritizedValue, len(parsers))
+	for i, p := range parsers {
+		ordered[i] = util.Prioritized(p, i)
+	}
+	return ordered
+}
+
+// emphasisParser also takes the asterisks in "**注意：**这是", which CommonMark leaves as text because no space follows.
+type emphasisParser struct{ parser.InlineParser }
+
+func (p emphasisParser) Parse(parent ast.Node, block text.Reader, context parser.Context) ast.Node {
+	before := block.PrecendingCharacter()
+	node := p.InlineParser.Parse(parent, block, context)
+	if delimiter, ok := node.(*parser.Delimiter); ok && delimiter.Char == '*' {
+		rest, _ := block.PeekLine()
+		after, size := utf8.DecodeRune(rest)
+		delimiter.CanOpen = delimiter.CanOpen || unicode.Is(unicode.Han, before) && size > 0 && !unicode.IsSpace(after)
+		delimiter.CanClose = delimiter.CanClose || !unicode.IsSpace(before) && (unicode.Is(unicode.Han, after) || strings.ContainsRune("：。！？）」”", before))
+	}
+	return node
+}
+
+// strikethroughParser needs two tildes, since one means "about", or a range as in "3~5".
+type strikethroughParser struct{ parser.InlineParser }
+
+func (p strikethroughParser) Parse(parent ast.Node, block text.Reader, context parser.Context) ast.Node {
+	if line, _ := block.PeekLine(); len(line) < 2 || line[1] != '~' {
+		return nil
+	}
+	return p.InlineParser.Parse(parent, block, context)
+}
+
+// safeLength returns how much of a text can be parsed quickly. The parser's time grows with the square of the number
+// of unmatched marks in a paragraph, so the text ends before a paragraph that has too many.
+func safeLength(source string) int {
+	const mostMarks = 4000
+	paragraph, end, marks := 0, 0, 0
+	for line := range strings.Lines(source) {
+		if strings.TrimSpace(line) == "" {
+			paragraph, marks = end, 0
+		}
+		for _, c := range []byte(line) {
+			if strings.IndexByte("*_~`[<>", c) >= 0 {
+				marks++
+			}
+		}
+		// Each level of a list needs a marker or some indentation at the start of a line.
+		tooDeep := len(line)-len(strings.TrimLeft(line, " \t>-+*.)0123456789")) > 8*mostNested
+		switch {
+		case marks > mostMarks || tooDeep:
+			return paragraph
+		case end+len(line) > mostFormatted:
+			return end
+		}
+		end += len(line)
+	}
+	return end
+}

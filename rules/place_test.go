@@ -1,0 +1,84 @@
+package rules_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/rescore/rescore/transcripts"
+)
+
+// placed judges a run by one rule, and describes the place of its first finding with the text of each span.
+func placed(t *testing.T, run *transcripts.Run, each, check string) string {
+	t.Helper()
+	suite := load(t, fmt.Sprintf("let: {config: 'yaml(file(\"*.yaml\") ?? code(replies, \"yaml\"))'}\nrules:\n- {name: r, each: %s, check: %q}\n", each, check))
+	findings := suite.Judge(run, nil).Verdicts[0].Findings
+	if len(findings) == 0 {
+		t.Fatalf("%s held", check)
+	}
+	place := findings[0].Place
+	name, text := "nowhere", ""
+	switch place.Part {
+	case transcripts.PartReply:
+		name, text = "reply", run.Turns.Value[place.Index].Reply
+	case transcripts.PartFile:
+		name, text = "file", run.Files.Value[place.Index].Text.Value
+	case transcripts.PartAnswer:
+		name, text = "answer", run.Answer.Value
+	case transcripts.PartCall:
+		name = "call"
+	case transcripts.PartAsk:
+		name = "ask"
+	}
+	words := []string{name, fmt.Sprint(place.Index)}
+	for _, span := range place.Spans {
+		words = append(words, fmt.Sprintf("%d:%s", span.Start, text[span.Start:span.End]))
+	}
+	return strings.Join(words, "|")
+}
+
+func TestFindingsCarryTheirOffsets(t *testing.T) {
+	position := transcripts.Position{Source: "run"}
+	withFiles := func(answer string, texts ...string) *transcripts.Run {
+		run := &transcripts.Run{Position: position, Answer: transcripts.Known(answer), Files: transcripts.Known([]transcripts.File{})}
+		for i, text := range texts {
+			run.Files.Value = append(run.Files.Value, transcripts.File{Path: fmt.Sprint(i, ".yaml"), Text: transcripts.Known(text), Position: position})
+		}
+		return run
+	}
+	withTurns := func(turns ...transcripts.Turn) *transcripts.Run {
+		run := withFiles("")
+		run.Turns = transcripts.Known(turns)
+		return run
+	}
+	const twice = "名: 1\na:\n  max: 1\nb:\n  max: 9\n"
+	for _, c := range []struct {
+		run               *transcripts.Run
+		each, check, want string
+	}{
+		{recordedRun(t), "turn", "len(questions(turn)) <= 1", "reply|0|0:哪些股票？|15:多久调仓？"},
+		{recordedRun(t), "run", `section(answer, "Result") == ""`, "reply|1|10:Done: 12.5% a year."},
+		{recordedRun(t), "call", "not call.failed", "call|2"},
+		{recordedRun(t), "run", "none(calls, .output == nil)", "call|3"},
+		{recordedRun(t), "run", "config.risk.stop > 0.1", "file|0|32:stop: 0.05}"},
+		{recordedRun(t), "run", "config.risk.limit > 0", "file|0|10:risk: {positions: 10, stop: 0.05}"},
+		{recordedRun(t), "run", `file("*.yaml") == ""`, "file|0"},
+		{recordedRun(t), "run", "len(turns) > 5", "nowhere|0"},
+		{withFiles("", twice), "run", "config.b.max < config.a.max", "file|0|24:max: 9|12:max: 1"},
+		{withFiles("", `{"a": {"n": 1},`+"\n"+` "b": {"n": 2}}`), "run", "config.b.n == 1", `file|0|23:"n": 2}}`},
+		{withFiles("", "a: 1\nb: 2\n"), "artifact", "yaml(artifact.text).b == 1", "file|0|5:b: 2"},
+		{withFiles("Go. Why?", "Go. Why?", "Other"), "run", "len(questions(answer)) == 0", "file|0|4:Why?"},
+		{withFiles("", "Go. Why?"), "artifact", "len(questions(artifact.text)) == 0", "file|0|4:Why?"},
+		{withFiles("", "Go. Why?", "Why?"), "run", `len(questions(file("0.yaml"))) == 0`, "file|0|4:Why?"},
+		{withFiles("Go. Why?"), "run", "len(questions(answer)) == 0", "answer|0|4:Why?"},
+		{withTurns(transcripts.Turn{Number: 1, Reply: "1. See\n   ```yaml\n   a: 1\n   b: 2\n   ```"}), "run", "config.b == 1", "reply|0|29:b: 2"},
+		{withTurns(
+			transcripts.Turn{Number: 1, Asks: []transcripts.Ask{{Question: "Where?"}}},
+			transcripts.Turn{Number: 2, Asks: []transcripts.Ask{{Question: "When?"}}},
+		), "turn", "len(questions(turn)) < 1 or turn.number == 1", "ask|1"},
+	} {
+		if got := placed(t, c.run, c.each, c.check); got != c.want {
+			t.Errorf("%s: got %q, want %q", c.check, got, c.want)
+		}
+	}
+}
