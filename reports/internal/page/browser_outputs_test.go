@@ -1,7 +1,9 @@
 package page
 
 import (
+	"archive/zip"
 	"bytes"
+	"errors"
 	"fmt"
 	"image"
 	"image/png"
@@ -11,8 +13,7 @@ import (
 	"strings"
 	"sync/atomic"
 	"testing"
-
-	"github.com/xuri/excelize/v2"
+	"testing/fstest"
 
 	"github.com/rescore/rescore/engine"
 	"github.com/rescore/rescore/transcripts"
@@ -29,14 +30,19 @@ func pngFile(t *testing.T) string {
 }
 
 func workbookFile(t *testing.T) string {
-	book := excelize.NewFile()
-	for i, row := range [][]any{{"Region", "Margin"}, {"North", 12}} {
-		if err := book.SetSheetRow("Sheet1", fmt.Sprint("A", i+1), &row); err != nil {
-			t.Fatal(err)
-		}
-	}
-	file, err := book.WriteToBuffer()
-	if err != nil {
+	const relationships = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
+	var file bytes.Buffer
+	book := zip.NewWriter(&file)
+	err := book.AddFS(fstest.MapFS{
+		"_rels/.rels":                {Data: []byte(`<Relationships><Relationship Id="b" Type="` + relationships + `/officeDocument" Target="xl/workbook.xml"/></Relationships>`)},
+		"xl/_rels/workbook.xml.rels": {Data: []byte(`<Relationships><Relationship Id="s" Type="` + relationships + `/worksheet" Target="sheet.xml"/></Relationships>`)},
+		"xl/workbook.xml":            {Data: []byte(`<workbook xmlns:r="` + relationships + `"><sheets><sheet name="Sheet1" sheetId="1" r:id="s"/></sheets></workbook>`)},
+		"xl/sheet.xml": {Data: []byte(`<worksheet><sheetData>
+			<row r="1"><c r="A1" t="str"><v>Region</v></c><c r="B1" t="str"><v>Margin</v></c></row>
+			<row r="2"><c r="A2" t="str"><v>North</v></c><c r="B2"><v>12</v></c></row>
+		</sheetData></worksheet>`)},
+	})
+	if err := errors.Join(err, book.Close()); err != nil {
 		t.Fatal(err)
 	}
 	return file.String()
