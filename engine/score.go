@@ -94,6 +94,7 @@ func (b *resultsBuilder) finish(summary archive.Summary, err error) (*Results, e
 	}
 	results := b.results
 	results.Problems, results.PassedOver = append([]transcripts.Problem{}, summary.Problems...), summary.PassedOver
+	results.Reviews = summary.Reviews
 	results.Runs = make([]Run, len(b.runs))
 	for i, run := range b.runs {
 		if results.Runs[i] = *run; run.bug != "" {

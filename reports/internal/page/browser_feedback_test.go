@@ -185,7 +185,7 @@ func TestBrowserNewerEntryWins(t *testing.T) {
 func TestBrowserDownloadKeepsTheEntriesOfOtherRuns(t *testing.T) {
 	w, b := twinIterations(t), newTab(t)
 	w.write("iteration-1/feedback.json", `{"reviews": [{"run_id": "report-with_skill", "feedback": "Too short."}]}`)
-	b.open(w.page("", engine.Options{Where: `iteration == "iteration-2"`}))
+	b.open(w.page("", engine.Options{Where: `run.iteration == "iteration-2"`}))
 	b.press("jg")
 	path, _ := b.download()
 

@@ -34,6 +34,7 @@ func workbookFile(t *testing.T) string {
 	var file bytes.Buffer
 	book := zip.NewWriter(&file)
 	err := book.AddFS(fstest.MapFS{
+		"[Content_Types].xml":        {Data: []byte(`<Types/>`)},
 		"_rels/.rels":                {Data: []byte(`<Relationships><Relationship Id="b" Type="` + relationships + `/officeDocument" Target="xl/workbook.xml"/></Relationships>`)},
 		"xl/_rels/workbook.xml.rels": {Data: []byte(`<Relationships><Relationship Id="s" Type="` + relationships + `/worksheet" Target="sheet.xml"/></Relationships>`)},
 		"xl/workbook.xml":            {Data: []byte(`<workbook xmlns:r="` + relationships + `"><sheets><sheet name="Sheet1" sheetId="1" r:id="s"/></sheets></workbook>`)},

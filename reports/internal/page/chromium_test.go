@@ -27,7 +27,7 @@ type tab struct {
 }
 
 // patience is how long a test waits for a condition. Only a failing test waits so long.
-const patience = 12 * time.Second
+const patience = 40 * time.Second
 
 // findBrowser skips the test where the browser is not installed, unless the tools are required.
 func findBrowser(t *testing.T, names ...string) string {

@@ -2,7 +2,6 @@ package page
 
 import (
 	"fmt"
-	"math"
 	"slices"
 
 	"github.com/rescore/rescore/engine"
@@ -98,7 +97,7 @@ func pairedCharts(compared *analysis.Comparison, delta *analysis.Delta, arms [2]
 	}
 	if delta.PassRate != nil {
 		ours, theirs := sharedRates(compared.Cases, delta)
-		add("Pass rate", signed(*delta.PassRate)+" points", delta.Cases, rateBar(ours), rateBar(theirs))
+		add("Pass rate", wording.SignedPoints(*delta.PassRate)+" points", delta.Cases, rateBar(ours), rateBar(theirs))
 	}
 	if grades, cases := sharedGrades(compared.Results, arms); cases > 0 {
 		add("Recorded grades", "", cases, tallyBar(grades[0]), tallyBar(grades[1]))
@@ -107,7 +106,7 @@ func pairedCharts(compared *analysis.Comparison, delta *analysis.Delta, arms [2]
 		if growth := m.growth(delta); growth != nil {
 			change, longest := "", max(growth.Candidate, growth.Baseline)
 			if growth.Ratio != nil {
-				change = signed(*growth.Ratio-1) + "%"
+				change = wording.SignedPoints(*growth.Ratio-1) + "%"
 			}
 			add(m.name, change, growth.Cases, m.bar(growth.Candidate, longest), m.bar(growth.Baseline, longest))
 		}
@@ -186,15 +185,4 @@ func rateBar(rate float64) bar {
 func tallyBar(tally engine.Tally) bar {
 	rate, decided := tally.Rate()
 	return bar{Known: decided, Length: 100 * rate, Value: fmt.Sprintf("%d/%d", tally.Pass, tally.Decided())}
-}
-
-// signed writes a difference in hundredths. Only no difference is written as 0.
-func signed(difference float64) string {
-	switch size := math.Abs(difference); {
-	case size < 1e-9:
-		return "0"
-	case size < 0.01:
-		return fmt.Sprintf("%+.1g", difference*100)
-	}
-	return fmt.Sprintf("%+.0f", math.Round(difference*100))
 }
