@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"sync"
 
 	"github.com/rescore/rescore/internal/wording"
 	"github.com/rescore/rescore/transcripts"
@@ -76,19 +77,22 @@ func Covers(paths []string, file string) bool {
 	}
 	resolved := workspace.RealPath(absolute)
 	name := filepath.Base(resolved)
-	isOfRun := workspace.IsHarnessFile(name) || target.Size() > 0 && formats.Sniff(s.input(resolved, name)) != ""
+	// The file is usually the last results, which are large and lie elsewhere, so it is read only where that decides.
+	isOfRun := sync.OnceValue(func() bool {
+		return workspace.IsHarnessFile(name) || target.Size() > 0 && formats.Sniff(s.input(resolved, name)) != ""
+	})
 	// Subagents and gradings may lie beside a file that was named.
 	for _, start := range s.starts {
 		dir := start.Path
 		if !start.Mode.IsDir() {
 			dir = filepath.Dir(dir)
 		}
-		if isOfRun && (workspace.Contains(dir, absolute) || workspace.Contains(workspace.RealPath(dir), resolved)) {
+		if (workspace.Contains(dir, absolute) || workspace.Contains(workspace.RealPath(dir), resolved)) && isOfRun() {
 			return true
 		}
 	}
 	for entry := range s.plan.Entries() {
-		if (entry.IsPartOfRun() || isOfRun) && (entry.IsLink || filepath.Base(entry.Path) == name) && isTarget(entry.Path) {
+		if (entry.IsLink || filepath.Base(entry.Path) == name) && isTarget(entry.Path) && (entry.IsPartOfRun() || isOfRun()) {
 			return true
 		}
 	}

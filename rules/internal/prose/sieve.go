@@ -1,14 +1,24 @@
 package prose
 
-import "unicode/utf8"
+import (
+	"encoding/binary"
+	"math"
+	"slices"
+	"unicode/utf8"
+)
 
 // Sieve rules out, in one quick pass, most texts that hold none of some phrases. It looks only at ASCII letters and digits,
 // whatever stands between them, and lets through any text with letters of another kind.
 type Sieve struct {
-	// grams holds the hash of the first few letters of each phrase, and mask keeps that many bytes of a running gram.
-	grams [1 << gramBits]bool
-	mask  uint64
+	// A gram is up to eight letters, packed into a number. openings has the gram that each phrase starts with, filed under
+	// its last few letters: as many as the shortest phrase has, which mask keeps.
+	openings map[uint64][]opening
+	mask     uint64
+	// mayOpen rules out most keys of openings without a look at the map.
+	mayOpen [1 << gramBits]bool
 }
+
+type opening struct{ gram, mask uint64 }
 
 const gramBits = 13
 
@@ -26,34 +36,34 @@ func hashGram(gram uint64) uint64 { return gram * 0x9e3779b97f4a7c15 >> (64 - gr
 
 // NewSieve prepares a sieve for phrases.
 func NewSieve(phrases []string) *Sieve {
-	const longestGram = 8
-	size := longestGram
-	var spellings [][]byte
+	s := &Sieve{openings: map[uint64][]opening{}, mask: math.MaxUint64}
+	openings := map[opening]bool{}
 	for _, phrase := range phrases {
-		var letters []byte
-		for i := range len(phrase) {
+		// A phrase with other letters can only be in a text that is let through anyway.
+		if hasOtherLetters(phrase) {
+			continue
+		}
+		var o opening
+		for i := 0; i < len(phrase) && o.mask != math.MaxUint64; i++ {
 			if c := sieveBytes[phrase[i]]; c != 0 {
-				letters = append(letters, c)
+				o.gram, o.mask = o.gram<<8|uint64(c), o.mask<<8|0xff
 			}
 		}
-		// A phrase with other letters can only be in a text that is let through anyway.
-		if !hasOtherLetters(phrase) {
-			spellings, size = append(spellings, letters), min(size, len(letters))
-		}
+		openings[o], s.mask = true, s.mask&o.mask
 	}
-	s := &Sieve{mask: 1<<(8*size) - 1}
-	for _, letters := range spellings {
-		var gram uint64
-		for _, c := range letters[:size] {
-			gram = gram<<8 | uint64(c)
-		}
-		s.grams[hashGram(gram)] = true
+	for o := range openings {
+		key := o.gram & s.mask
+		s.openings[key], s.mayOpen[hashGram(key)] = append(s.openings[key], o), true
 	}
 	return s
 }
 
 // hasOtherLetters reports whether a text has characters beyond ASCII and the general punctuation, such as curly quotes.
 func hasOtherLetters(text string) bool {
+	const word, highBits = 8, 0x8080808080808080
+	for len(text) >= word && binary.LittleEndian.Uint64([]byte(text[:word]))&highBits == 0 {
+		text = text[word:]
+	}
 	for i := range len(text) {
 		if text[i] >= 0xc0 && (text[i] != 0xe2 || byteAt(text, i+1) != 0x80) {
 			return true
@@ -65,16 +75,31 @@ func hasOtherLetters(text string) bool {
 // MayHold reports false only if none of the phrases is in the text.
 func (s *Sieve) MayHold(text string) bool {
 	var gram uint64
-	var all byte
-	for i := range len(text) {
-		all |= text[i]
-		next := gram<<8 | uint64(sieveBytes[text[i]])
-		if byte(next) != 0 { // The compiler needs no branch for this.
-			gram = next
-		}
-		if s.grams[hashGram(gram&s.mask)] {
+	for rest, found := text, true; found; {
+		if rest, gram, found = s.nextCandidate(rest, gram); found && s.opens(gram) {
 			return true
 		}
 	}
-	return all >= utf8.RuneSelf && hasOtherLetters(text)
+	return hasOtherLetters(text)
+}
+
+// nextCandidate reads on to a gram that mayOpen lets through. It calls nothing, so its loop stays in registers.
+//
+//go:noinline
+func (s *Sieve) nextCandidate(text string, gram uint64) (rest string, last uint64, found bool) {
+	mask := s.mask
+	for i := range len(text) {
+		letter := uint64(sieveBytes[text[i]])
+		if next := gram<<8 | letter; letter != 0 { // The compiler needs no branch for this.
+			gram = next
+		}
+		if s.mayOpen[hashGram(gram&mask)] {
+			return text[i+1:], gram, true
+		}
+	}
+	return "", gram, false
+}
+
+func (s *Sieve) opens(gram uint64) bool {
+	return slices.ContainsFunc(s.openings[gram&s.mask], func(o opening) bool { return gram&o.mask == o.gram })
 }
