@@ -31,7 +31,11 @@ func dayOf(year, month, day int) Value {
 }
 
 var dateFunctions = map[string]function{
-	"DATE":   {"nnn", func(a arguments) Value { return dayOf(a.whole(0, 0), a.whole(1, 0), a.whole(2, 0)) }},
+	"DATE": {"nnn", func(a arguments) Value { return dayOf(a.whole(0, 0), a.whole(1, 0), a.whole(2, 0)) }},
+	"DATEVALUE": {"t", func(a arguments) Value {
+		date, _ := time.Parse(time.DateOnly, a.text(0)) // any other text gives year 1, which is out of range
+		return dayOf(date.Year(), int(date.Month()), date.Day())
+	}},
 	"YEAR":   {"d", func(a arguments) Value { return a.date(0).Year() }},
 	"MONTH":  {"d", func(a arguments) Value { return int(a.date(0).Month()) }},
 	"DAY":    {"d", func(a arguments) Value { return a.date(0).Day() }},

@@ -50,6 +50,8 @@ type Place struct {
 func (c *Calculator) Evaluate(f *Formula, at Place) (Value, error) {
 	if f.root == nil {
 		return nil, errors.New("is not understood")
+	} else if f.unprefixed != "" {
+		return nil, fmt.Errorf("writes %s without the prefix _xlfn., so a spreadsheet program may show #NAME? there", f.unprefixed)
 	}
 	e := evaluation{Calculator: c, at: at, byCell: at.IsArray}
 	value := e.single(e.value(f.root))
@@ -159,8 +161,10 @@ func (e *evaluation) operate(operator string, a, b Value) Value {
 	switch operator {
 	case "&":
 		return e.join("", []Value{a, b})
-	case "=", "<>", "<", "<=", ">", ">=":
+	case "=", "<>":
 		return holds(operator, compare(a, b))
+	case "<", "<=", ">", ">=":
+		return holds(operator, e.order(a, b))
 	}
 	x, failedX := e.number(a)
 	y, failedY := e.number(b)
@@ -174,9 +178,17 @@ func (e *evaluation) operate(operator string, a, b Value) Value {
 	case operator == "*":
 		return finite(x * y)
 	case operator == "^":
-		return finite(math.Pow(x, y))
+		return e.power(x, y)
 	}
 	return divide(x, y)
+}
+
+func (e *evaluation) power(x, y float64) Value {
+	root := Round(1 / y)
+	if x == 0 && y <= 0 || x < 0 && y != math.Trunc(y) && math.Abs(math.Mod(root, 2)) == 1 { // programs differ on these
+		return e.refuse("raises %g to the power of %g", x, y)
+	}
+	return finite(math.Pow(x, y))
 }
 
 func (e *evaluation) join(separator string, values []Value) Value {
@@ -185,7 +197,7 @@ func (e *evaluation) join(separator string, values []Value) Value {
 	}
 	texts, length := make([]string, len(values)), 0
 	for i, value := range values {
-		texts[i] = textOf(value)
+		texts[i] = e.text(value)
 		length += len(texts[i]) + len(separator)
 	}
 	if length > longestText || !e.afford(length/4) {
@@ -208,10 +220,14 @@ func (e *evaluation) call(name string, args []*node) Value {
 			}
 		}
 		return errMissing
+	case name == "SWITCH" && len(args) > 2:
+		return e.switchOn(e.single(e.value(args[0])), args[1:])
 	case (name == "IFERROR" || name == "IFNA") && len(args) == 2:
 		value := e.single(e.value(args[0]))
 		if failure, failed := value.(Error); failed && (name == "IFERROR" || failure == errMissing) {
 			return e.value(args[1])
+		} else if value == nil {
+			return asGrid(value) // like a reference to that cell, which a total leaves out
 		}
 		return value
 	case name == "SUMPRODUCT" && len(args) > 0:
@@ -224,7 +240,10 @@ func (e *evaluation) call(name string, args []*node) Value {
 		return float64(e.at.Column)
 	}
 	values := e.values(args)
-	for _, family := range [...]func(string, []Value) (Value, bool){e.inspect, e.total, e.conditionalTotal, e.lookUp, e.statistic, e.apply} {
+	if name == "POWER" && len(args) == 2 {
+		return e.each(values, func(v []Value) Value { return e.operate("^", v[0], v[1]) })
+	}
+	for _, family := range [...]func(string, []Value) (Value, bool){e.inspect, e.total, e.conditionalTotal, e.lookUp, e.statistic, e.regression, e.apply} {
 		if e.err != nil {
 			break
 		} else if result, handled := family(name, values); handled {
@@ -235,7 +254,22 @@ func (e *evaluation) call(name string, args []*node) Value {
 }
 
 func (e *evaluation) unsupported(function string) Value {
-	return e.refuse("uses %.40s in a way that rescore does not calculate", function)
+	return e.refuse("uses %.40s, which rescore does not calculate, or not with these arguments", function)
+}
+
+// switchOn evaluates SWITCH. The cases are pairs of a value and a result, and then perhaps a result for all others.
+func (e *evaluation) switchOn(value Value, cases []*node) Value {
+	for pair := range slices.Chunk(cases, 2) {
+		if len(pair) == 1 {
+			return e.value(pair[0])
+		}
+		if same := e.operate("=", value, e.single(e.value(pair[0]))); same == true {
+			return e.value(pair[1])
+		} else if same != false {
+			return same
+		}
+	}
+	return errMissing
 }
 
 // choose evaluates IF. Its arguments are the condition and the two results.

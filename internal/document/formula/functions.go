@@ -3,6 +3,7 @@ package formula
 import (
 	"math"
 	"strings"
+	"unicode"
 )
 
 // function is a function of single values, such as ROUND or LEFT.
@@ -33,7 +34,7 @@ func (a arguments) whole(i int, otherwise float64) int {
 func (a arguments) text(i int) string { return a[i].(string) }
 
 func findFunction(name string) (function, bool) {
-	for _, family := range []map[string]function{numberFunctions, dateFunctions, textFunctions} {
+	for _, family := range []map[string]function{numberFunctions, financeFunctions, dateFunctions, textFunctions} {
 		if f, found := family[name]; found {
 			return f, true
 		}
@@ -49,6 +50,9 @@ func (e *evaluation) apply(name string, args []Value) (Value, bool) {
 		return nil, false
 	}
 	return e.each(args, func(values []Value) Value {
+		if name == "TEXT" && isWords(values[0]) {
+			return values[0]
+		}
 		converted, failure := e.convert(values, f.parameters)
 		if failure != nil {
 			return failure
@@ -68,6 +72,12 @@ func (e *evaluation) apply(name string, args []Value) (Value, bool) {
 	}), true
 }
 
+// isWords reports whether a value is text that no program would take for a number.
+func isWords(value Value) bool {
+	text, isText := value.(string)
+	return isText && !strings.ContainsFunc(text, unicode.IsDigit)
+}
+
 func (e *evaluation) convert(values []Value, parameters string) (converted arguments, failure Value) {
 	const workPerCall = 20
 	if failure = firstError(values); failure != nil {
@@ -77,7 +87,7 @@ func (e *evaluation) convert(values []Value, parameters string) (converted argum
 	for i, value := range values {
 		kind := parameters[i] | ('a' - 'A')
 		if kind == 't' {
-			text := textOf(value)
+			text := e.text(value)
 			converted, work = append(converted, text), work+len(text)/4
 			continue
 		}

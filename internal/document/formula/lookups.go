@@ -35,6 +35,8 @@ func (e *evaluation) matcher(wanted Value) func(Value) bool {
 func (e *evaluation) find(wanted Value, keys []Value, sorted bool) int {
 	if !sorted {
 		return slices.IndexFunc(keys, e.matcher(wanted))
+	} else if wanted == nil {
+		e.refuse("looks for the value that is nearest to a blank")
 	}
 	found := -1
 	var previous Value
@@ -42,10 +44,10 @@ func (e *evaluation) find(wanted Value, keys []Value, sorted bool) int {
 		if key == nil || kindOf(key) != kindOf(wanted) {
 			continue
 		}
-		if previous != nil && compare(previous, key) > 0 {
+		if previous != nil && e.order(previous, key) > 0 {
 			e.refuse("looks for the nearest value in a range that is not sorted")
 		}
-		if previous = key; compare(key, wanted) <= 0 {
+		if previous = key; e.order(key, wanted) <= 0 {
 			found = i
 		}
 	}
@@ -108,6 +110,11 @@ func (e *evaluation) lookUp(name string, args []Value) (Value, bool) {
 			return orFailure(errReference, failure), index >= 0
 		}
 		return pick(table.line(index, vertical), e.find(key(), table.line(0, vertical), whole(3, 1) != 0), errMissing)
+	case "LOOKUP":
+		if len(args) != 3 || !table.isLine() || !asGrid(args[2]).hasShapeOf(table) {
+			return nil, false
+		}
+		return pick(asGrid(args[2]).Values, e.find(key(), table.Values, true), errMissing)
 	case "XLOOKUP":
 		if len(args) < 3 || len(args) > 5 || whole(4, 0) != 0 || !table.isLine() || !asGrid(args[2]).hasShapeOf(table) {
 			return nil, false

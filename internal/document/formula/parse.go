@@ -20,7 +20,8 @@ type Formula struct {
 	// Volatile names a function in it that reads the clock, a random number or the machine, if there is one.
 	Volatile string
 
-	root *node // nil if it is not understood
+	root       *node  // nil if it is not understood
+	unprefixed string // a function that lacks the prefix it needs
 }
 
 // node is a constant, a reference, or an operator or a function with its operands.
@@ -33,6 +34,15 @@ type node struct {
 }
 
 var volatileFunctions = []string{"NOW", "TODAY", "RAND", "RANDBETWEEN", "RANDARRAY", "INFO", "CELL"}
+
+// needsPrefix reports whether a function is newer than the file format, in which it must be written as _xlfn.NAME.
+func needsPrefix(name string) bool {
+	switch name {
+	case "CONCAT", "DAYS", "IFNA", "IFS", "MAXIFS", "MINIFS", "SWITCH", "TEXTJOIN", "XLOOKUP":
+		return true
+	}
+	return strings.Contains(name, ".")
+}
 
 // MayBeVolatile is a quick test that spares parsing most formulas.
 func MayBeVolatile(text string) bool {
@@ -48,6 +58,8 @@ func Parse(text string) *Formula {
 			f.References = append(f.References, token.TValue)
 		} else if name := functionName(token); slices.Contains(volatileFunctions, name) {
 			f.Volatile = name
+		} else if len(name) == len(token.TValue) && needsPrefix(name) {
+			f.unprefixed = name
 		}
 	}
 	if root := p.expression(0); !p.failed && len(p.tokens) == 0 {

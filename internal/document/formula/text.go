@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"unicode"
 	"unicode/utf8"
 )
 
@@ -13,6 +14,16 @@ var textFunctions = map[string]function{
 	"LEN":   {"t", func(a arguments) Value { return utf8.RuneCountInString(a.text(0)) }},
 	"LOWER": {"t", func(a arguments) Value { return strings.ToLower(a.text(0)) }},
 	"UPPER": {"t", func(a arguments) Value { return strings.ToUpper(a.text(0)) }},
+	"PROPER": {"t", func(a arguments) Value {
+		previous := ' '
+		return strings.Map(func(r rune) rune {
+			inWord := unicode.IsLetter(previous)
+			if previous = r; inWord {
+				return unicode.ToLower(r)
+			}
+			return unicode.ToUpper(r)
+		}, a.text(0))
+	}},
 	"EXACT": {"tt", func(a arguments) Value { return a.text(0) == a.text(1) }},
 	"TRIM": {"t", func(a arguments) Value {
 		return strings.Join(strings.FieldsFunc(a.text(0), func(r rune) bool { return r == ' ' }), " ")

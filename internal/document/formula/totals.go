@@ -1,8 +1,8 @@
 package formula
 
 import (
+	"cmp"
 	"slices"
-	"strings"
 )
 
 func flatten(args []Value) []Value {
@@ -40,7 +40,9 @@ func (e *evaluation) total(name string, args []Value) (Value, bool) {
 	}
 	switch name {
 	case "COUNT":
-		return count(func(v Value) bool { return kindOf(v) == kindOf(0.0) })
+		result, _ := count(func(v Value) bool { return kindOf(v) == kindOf(0.0) })
+		// Text or TRUE that is given directly may count as a number.
+		return result, !slices.ContainsFunc(args, func(v Value) bool { return kindOf(v) > kindOf(0.0) })
 	case "COUNTA":
 		return count(func(v Value) bool { return v != nil })
 	case "COUNTBLANK":
@@ -48,6 +50,10 @@ func (e *evaluation) total(name string, args []Value) (Value, bool) {
 		return result, !asGrid(args[0]).Clipped
 	case "ROWS":
 		return float64(asGrid(args[0]).rows()), !asGrid(args[0]).Clipped
+	case "COLUMNS":
+		return float64(asGrid(args[0]).Columns), !asGrid(args[0]).Clipped
+	case "SUBTOTAL":
+		return e.subtotal(e.single(args[0]), args[1:])
 	case "CONCAT":
 		return e.join("", flatten(args)), true
 	case "CONCATENATE":
@@ -71,6 +77,25 @@ func (e *evaluation) total(name string, args []Value) (Value, bool) {
 	return nil, false
 }
 
+// subtotal is the total that a code names, without the cells that are subtotals themselves.
+func (e *evaluation) subtotal(code Value, ranges []Value) (Value, bool) {
+	names := map[float64]string{1: "AVERAGE", 2: "COUNT", 3: "COUNTA", 4: "MAX", 5: "MIN", 6: "PRODUCT", 9: "SUM"}
+	var kept []Value
+	for _, value := range ranges {
+		grid, isRange := value.(*Grid)
+		if !isRange || grid.MayHideRows {
+			return nil, false
+		}
+		others := &Grid{Columns: grid.Columns, Values: slices.Clone(grid.Values)}
+		for _, i := range grid.Subtotals {
+			others.Values[i] = nil
+		}
+		kept = append(kept, others)
+	}
+	number, _ := code.(float64)
+	return e.total(cmp.Or(names[number], names[number-100]), kept)
+}
+
 func orFailure(result Value, failures ...Value) Value {
 	if failure := firstError(failures); failure != nil {
 		return failure
@@ -81,7 +106,11 @@ func orFailure(result Value, failures ...Value) Value {
 func summarize(name string, numbers []float64) Value {
 	sum, product := 0.0, 1.0
 	for _, number := range numbers {
-		sum, product = sum+number, product*number
+		if product *= number; compare(sum, -number) == 0 {
+			sum = 0 // as in add
+		} else {
+			sum += number
+		}
 	}
 	switch {
 	case name == "AVERAGE" && len(numbers) == 0:
@@ -136,98 +165,4 @@ func (e *evaluation) sumProduct(args []Value) Value {
 		}
 	}
 	return summarize("SUM", products)
-}
-
-// conditionalTotal has COUNTIF, SUMIFS and their like.
-func (e *evaluation) conditionalTotal(name string, args []Value) (Value, bool) {
-	if len(args) < 2 {
-		return nil, false
-	}
-	totalled, conditions := asGrid(args[0]), args
-	switch name {
-	case "COUNTIF", "COUNTIFS":
-	case "SUMIF", "AVERAGEIF":
-		if len(args) == 3 {
-			totalled, conditions = asGrid(args[2]), args[:2]
-		}
-	case "SUMIFS", "AVERAGEIFS", "MINIFS", "MAXIFS":
-		conditions = args[1:]
-	default:
-		return nil, false
-	}
-	if len(conditions)%2 != 0 {
-		return nil, false
-	}
-	rejected, takesBlanks := make([]bool, len(totalled.Values)), true
-	for pair := range slices.Chunk(conditions, 2) {
-		tested, meets := asGrid(pair[0]), e.criterion(e.single(pair[1]))
-		if !tested.hasShapeOf(totalled) {
-			return nil, false
-		}
-		for i, value := range tested.Values {
-			rejected[i] = rejected[i] || !meets(value)
-		}
-		takesBlanks = takesBlanks && meets(nil)
-	}
-	kept := &Grid{Columns: 1}
-	for i, value := range totalled.Values {
-		if !rejected[i] {
-			kept.Values = append(kept.Values, value)
-		}
-	}
-	if name, _, _ = strings.Cut(name, "IF"); name == "COUNT" {
-		return float64(len(kept.Values)), !takesBlanks || !totalled.Clipped
-	}
-	return e.total(name, []Value{kept})
-}
-
-// criterion makes a test of a value such as 5, ">=5", "<>done" or "North*".
-func (e *evaluation) criterion(wanted Value) func(Value) bool {
-	operator := "="
-	if text, isText := wanted.(string); isText {
-		for _, prefix := range [...]string{"<=", ">=", "<>", "<", ">", "="} {
-			if rest, found := strings.CutPrefix(text, prefix); found {
-				operator, text = prefix, rest
-				break
-			}
-		}
-		number, isNumber := parseNumber(text)
-		switch {
-		case isNumber:
-			wanted = number
-		case text == "":
-			anyEmpty := wanted == ""
-			return func(v Value) bool { return (v == nil || anyEmpty && v == "") != (operator == "<>") }
-		case strings.EqualFold(text, "TRUE") || strings.EqualFold(text, "FALSE"):
-			wanted = strings.EqualFold(text, "TRUE")
-		case mayBeNumber(text):
-			// Excel reads "2025-01-31" or "50%" as a number, which matters only if the range holds numbers.
-			return func(v Value) bool {
-				if kindOf(v) == kindOf(0.0) || operator != "=" {
-					e.refuse("compares with the text %.20q", text)
-				}
-				return v == text
-			}
-		default:
-			wanted = text
-		}
-	} else if wanted == nil {
-		wanted = 0.0
-	}
-	if operator != "=" && operator != "<>" {
-		return func(v Value) bool { return kindOf(v) == kindOf(wanted) && holds(operator, compare(v, wanted)) }
-	}
-	equals := e.matcher(wanted)
-	return func(v Value) bool {
-		if text, isText := v.(string); isText && operator == "=" {
-			if number, isNumber := parseNumber(text); isNumber && kindOf(wanted) == kindOf(0.0) {
-				v = number
-			}
-		}
-		return equals(v) == (operator == "=")
-	}
-}
-
-func mayBeNumber(text string) bool {
-	return strings.ContainsAny(text, "0123456789") && strings.Trim(text, "0123456789-/.,:%$€£¥ ") == ""
 }

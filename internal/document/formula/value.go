@@ -5,6 +5,8 @@ import (
 	"math"
 	"strconv"
 	"strings"
+	"time"
+	"unicode"
 )
 
 // Value is nil for a blank, a bool, a finite float64, a string or an Error. Between the parts of a formula it may also
@@ -28,6 +30,10 @@ type Grid struct {
 	Values  []Value
 	// Clipped is set for whole columns or rows, which go on with blanks after these values.
 	Clipped bool
+	// Subtotals are the indexes of the values that SUBTOTAL gave, which another SUBTOTAL leaves out.
+	Subtotals []int
+	// MayHideRows is set if the range is on a sheet with hidden rows.
+	MayHideRows bool
 }
 
 func (g *Grid) rows() int { return len(g.Values) / g.Columns }
@@ -67,9 +73,14 @@ func firstError(values []Value) Value {
 	return nil
 }
 
-func parseNumber(text string) (float64, bool) {
+// parseNumber reads the texts that are a number in every country: decimals, and dates such as 2025-01-31.
+func (e *evaluation) parseNumber(text string) (float64, bool) {
 	if text = strings.TrimSpace(text); strings.Trim(text, "0123456789.eE+-") != "" || strings.ContainsAny(text, "_xX") {
 		return 0, false
+	}
+	if date, err := time.Parse(time.DateOnly, text); err == nil && !e.From1904 {
+		days, inRange := dayOf(date.Year(), int(date.Month()), date.Day()).(float64)
+		return days, inRange
 	}
 	number, err := strconv.ParseFloat(text, 64)
 	return number, err == nil
@@ -88,9 +99,9 @@ func (e *evaluation) number(value Value) (float64, Value) {
 		}
 		return 0, nil
 	case string:
-		if number, ok := parseNumber(v); ok {
+		if number, ok := e.parseNumber(v); ok {
 			return number, nil
-		} else if strings.ContainsAny(v, "0123456789") { // whether "1,200" or "3/4" is a number depends on the reader's country
+		} else if strings.ContainsFunc(v, unicode.IsDigit) { // whether "1,200" or "3/4" is a number depends on the reader's country
 			return 0, e.refuse("calculates with the text %.20q", v)
 		}
 		return 0, errValue
@@ -106,12 +117,20 @@ func (e *evaluation) truth(value Value) (bool, Value) {
 	return number != 0, failure
 }
 
+// text converts a value for a function of text. Programs write very large and very small numbers in different ways.
+func (e *evaluation) text(value Value) string {
+	if number, _ := value.(float64); number != 0 && (math.Abs(number) >= 1e15 || math.Abs(number) < 1e-9) {
+		e.refuse("makes text of the number %g", number)
+	}
+	return textOf(value)
+}
+
 func textOf(value Value) string {
 	switch v := value.(type) {
 	case bool:
 		return strings.ToUpper(strconv.FormatBool(v))
 	case float64:
-		return strconv.FormatFloat(Round(v), 'f', -1, 64)
+		return strconv.FormatFloat(Round(v)+0, 'f', -1, 64) // adding 0 turns -0 into 0
 	}
 	text, _ := value.(string)
 	return text
@@ -147,6 +166,17 @@ func compare(a, b Value) int {
 		return strings.Compare(textOf(a == true), textOf(b == true))
 	}
 	return strings.Compare(strings.ToLower(textOf(a)), strings.ToLower(textOf(b)))
+}
+
+// order is compare for where it matters which value comes first. Only plain English words sort alike in every country.
+func (e *evaluation) order(a, b Value) int {
+	isForeign := func(r rune) bool { return r > unicode.MaxASCII }
+	x, _ := a.(string)
+	y, _ := b.(string)
+	if x != "" && y != "" && x != y && (strings.ContainsFunc(x, isForeign) || strings.ContainsFunc(y, isForeign)) {
+		e.refuse("puts the texts %.20q and %.20q in order", x, y)
+	}
+	return compare(a, b)
 }
 
 func holds(operator string, order int) bool {

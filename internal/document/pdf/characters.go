@@ -13,7 +13,7 @@ import (
 const (
 	// unnamed stands for a glyph of which the file does not say what character it is.
 	unnamed = unicode.ReplacementChar
-	// lineEndHyphen is PDFium's mark for a hyphen at the end of a line, which it joins to the next.
+	// lineEndHyphen is PDFium's mark for a hyphen at the end of a line. No line break follows it.
 	lineEndHyphen = 2
 )
 
@@ -29,7 +29,7 @@ func splitLines(characters []rune) []span {
 			open = false
 		case unicode.IsSpace(r):
 		case open:
-			spans[len(spans)-1].last = i
+			spans[len(spans)-1].last, open = i, r != lineEndHyphen
 		default:
 			spans, open = append(spans, span{i, i}), true
 		}
@@ -56,6 +56,8 @@ func clean(characters []rune) (string, error) {
 				return "", unreadable.Because("a font does not say which characters it draws")
 			}
 			text.WriteRune('•')
+		case unicode.In(r, unicode.Arabic, unicode.Hebrew):
+			return "", unreadable.Because("there is right-to-left text, which would come out backwards")
 		case 'ﬀ' <= r && r <= 'ﬆ', unicode.Is(unicode.Radical, r), 0xf900 <= r && r <= 0xfaff:
 			text.WriteString(ordinaryForm(r))
 		default:

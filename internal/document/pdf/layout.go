@@ -2,7 +2,6 @@ package pdf
 
 import (
 	"maps"
-	"math"
 	"slices"
 	"strings"
 	"unicode"
@@ -10,29 +9,6 @@ import (
 
 	"github.com/rescore/rescore/internal/document/markdown"
 )
-
-// line is a line of text on a page, measured in points. The size is 0 for what was filled in.
-type line struct {
-	text    string
-	size, y float64
-}
-
-// appendLine adds a line, or joins it to the last if PDFium only broke there because of a raised or lowered character.
-func appendLine(lines []line, l line) []line {
-	const longestJoined = 4 << 10
-	if len(lines) == 0 {
-		return append(lines, l)
-	}
-	last := &lines[len(lines)-1]
-	if size := max(last.size, l.size); math.Abs(last.y-l.y) > size/2 || len(last.text) > longestJoined {
-		return append(lines, l)
-	}
-	if len(l.text) > len(last.text) {
-		last.size, last.y = l.size, l.y
-	}
-	last.text += " " + l.text
-	return lines
-}
 
 // layOut groups lines into paragraphs by their spacing. A short one in larger type than most of the text is a heading.
 func layOut(pages [][]line) *markdown.Writer {
@@ -58,7 +34,7 @@ func layOut(pages [][]line) *markdown.Writer {
 
 func (l line) continues(previous line) bool {
 	const widestLeading = 1.7 // in multiples of the type's size
-	drop := previous.y - l.y
+	drop := previous.bottom - l.top
 	return l.size == previous.size && 0 <= drop && drop <= widestLeading*l.size
 }
 

@@ -1,7 +1,8 @@
 // Package pdf reads a PDF file as Markdown, with a page for each of its pages. Start at Read.
 //
 // PDFium finds the text. It runs as WebAssembly inside this process, with no access to files, and is started only
-// when the first PDF is read. layout.go then makes paragraphs and headings of its lines.
+// when the first PDF is read. lines.go mends the lines that it gives, and layout.go makes paragraphs and
+// headings of them.
 package pdf
 
 import (
@@ -165,16 +166,16 @@ func (f *file) lines(page requests.Page) ([]line, error) {
 		if l.text, err = clean(characters[span.first : span.last+1]); err != nil {
 			return nil, err
 		}
-		// The middle is measured, since a line may begin with a bullet or end with the mark of a footnote.
-		middle := (span.first + span.last) / 2
-		for unicode.IsSpace(characters[middle]) {
-			middle++
-		}
-		if l.size, l.y, err = f.measure(text, middle); err != nil {
+		if err = f.measure(&l, text, span, characters); err != nil {
 			return nil, err
 		}
 		all = appendLine(all, l)
 	}
+	size, err := f.engine.GetPageSize(&requests.GetPageSize{Page: page})
+	if err != nil {
+		return nil, err
+	}
+	all = joinWrapped(all, size.Width)
 	_, err = f.engine.FPDFText_ClosePage(&requests.FPDFText_ClosePage{TextPage: text})
 	return all, err
 }
@@ -212,19 +213,22 @@ func (f *file) count(characters int) error {
 	return nil
 }
 
-// measure returns the size of a character to the nearest half point, and the height of its baseline on the page.
-func (f *file) measure(text references.FPDF_TEXTPAGE, index int) (size, y float64, err error) {
-	font, err := f.engine.FPDFText_GetFontSize(&requests.FPDFText_GetFontSize{TextPage: text, Index: index})
-	if err != nil {
-		return 0, 0, err
+// measure finds where a line stands, and the size of its type to the nearest half point.
+func (f *file) measure(l *line, text references.FPDF_TEXTPAGE, at span, characters []rune) error {
+	// The middle gives the size and the baseline, since a line may begin with a bullet or end with the mark of a footnote.
+	middle := (at.first + at.last) / 2
+	for unicode.IsSpace(characters[middle]) {
+		middle++
 	}
-	scale, err := f.engine.FPDFText_GetMatrix(&requests.FPDFText_GetMatrix{TextPage: text, Index: index})
-	if err != nil {
-		return 0, 0, err
+	font, errFont := f.engine.FPDFText_GetFontSize(&requests.FPDFText_GetFontSize{TextPage: text, Index: middle})
+	scale, errScale := f.engine.FPDFText_GetMatrix(&requests.FPDFText_GetMatrix{TextPage: text, Index: middle})
+	origin, errOrigin := f.engine.FPDFText_GetCharOrigin(&requests.FPDFText_GetCharOrigin{TextPage: text, Index: middle})
+	first, errFirst := f.engine.FPDFText_GetLooseCharBox(&requests.FPDFText_GetLooseCharBox{TextPage: text, Index: at.first})
+	last, errLast := f.engine.FPDFText_GetLooseCharBox(&requests.FPDFText_GetLooseCharBox{TextPage: text, Index: at.last})
+	if err := errors.Join(errFont, errScale, errOrigin, errFirst, errLast); err != nil {
+		return err
 	}
-	origin, err := f.engine.FPDFText_GetCharOrigin(&requests.FPDFText_GetCharOrigin{TextPage: text, Index: index})
-	if err != nil {
-		return 0, 0, err
-	}
-	return math.Round(2*math.Abs(font.FontSize)*math.Hypot(float64(scale.Matrix.C), float64(scale.Matrix.D))) / 2, origin.Y, nil
+	l.size = math.Round(2*math.Abs(font.FontSize)*math.Hypot(float64(scale.Matrix.C), float64(scale.Matrix.D))) / 2
+	l.top, l.bottom, l.left, l.right = origin.Y, origin.Y, float64(first.Rect.Left), float64(last.Rect.Right)
+	return nil
 }

@@ -190,6 +190,8 @@ func paragraphText(part *office.Part, paragraph *office.Node) string {
 		case text.Len() > markdown.MaxBytes: // many runs can name one long address
 		case node.Name == "br":
 			text.WriteByte('\n')
+		case node.Name == "m":
+			text.WriteString(office.Equation(node))
 		case node.Name == "r", node.Name == "fld" && node.Attr("type") != "slidenum":
 			text.WriteString(markdown.Link(node.Child("t").Text(), part.URL(node.Child("rPr", "hlinkClick").Relation("id"))))
 		}

@@ -125,7 +125,7 @@ func attribute(node *html.Node, name string) (value string, found bool) {
 
 func isHidden(node *html.Node) bool {
 	switch node.DataAtom {
-	case atom.Head, atom.Title, atom.Script, atom.Style, atom.Template, atom.Noscript, atom.Iframe, atom.Datalist, atom.Desc,
+	case atom.Head, atom.Title, atom.Script, atom.Style, atom.Template, atom.Noscript, atom.Iframe, atom.Datalist, atom.Desc, atom.Annotation,
 		atom.Canvas, atom.Video, atom.Audio: // the text inside these three is for browsers that lack them
 		return true
 	}

@@ -3,6 +3,7 @@ package word
 import (
 	"strconv"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/rescore/rescore/internal/document/markdown"
@@ -60,6 +61,12 @@ func (r *reader) appendInline(c *content, parent *office.Node, bold bool) {
 			c.text = append(c.text, '\n')
 		case "noBreakHyphen":
 			c.text = append(c.text, '-')
+		case "sym": // a character such as ☒. Those of picture fonts have private codes, which mean nothing as text.
+			if code, err := strconv.ParseUint(node.Attr("char"), 16, 16); err == nil && unicode.IsSymbol(rune(code)) {
+				c.text = utf8.AppendRune(c.text, rune(code))
+			}
+		case "oMath":
+			c.text, c.hasPlain = append(c.text, office.Equation(node)...), true
 		case "footnoteReference", "endnoteReference":
 			r.notes = append(r.notes, note{strings.TrimSuffix(node.Name, "Reference"), node.Attr("id")})
 			c.text = append(c.text, noteLabel(len(r.notes))...)

@@ -80,7 +80,7 @@ func (c *calculator) settle(sheet *Sheet, at Address, cell *Cell) {
 	}
 	c.states[cell], c.chain = waiting, c.chain+1
 	end, why := settled, ""
-	f := formula.Parse(cell.Formula)
+	f := formula.Parse(c.withPlainRanges(sheet, at, cell.Formula))
 	if cause := c.whyChanging(sheet, f); cause != "" {
 		end, why = changing, cause+", whose value changes"
 	} else if !hasResult {
@@ -140,6 +140,7 @@ func (c *calculator) read(sheet *Sheet, reference string) (*formula.Grid, error)
 		return nil, err
 	}
 	grid := &formula.Grid{Columns: cells.last.Column - cells.first.Column + 1, Values: make([]formula.Value, 0, cells.size()), Clipped: cells.clipped}
+	grid.MayHideRows = cells.sheet.hidesRows
 	for at := range cells.addresses {
 		var value formula.Value
 		switch cell := c.settled(cells.sheet, at); {
@@ -151,7 +152,9 @@ func (c *calculator) read(sheet *Sheet, reference string) (*formula.Grid, error)
 		case cell.Error != "":
 			value = formula.Error(cell.Error)
 		default:
-			value = cell.stored
+			if value = cell.stored; cell.isSubtotal {
+				grid.Subtotals = append(grid.Subtotals, len(grid.Values))
+			}
 		}
 		grid.Values = append(grid.Values, value)
 	}

@@ -71,6 +71,10 @@ func shows(format string) (date, clock bool) {
 			i++
 		case '#', '?':
 			return false, false
+		case '0':
+			if !clock { // after seconds, it stands for their fraction
+				return false, false
+			}
 		case 'y', 'Y', 'd', 'D':
 			date = true
 		case 'h', 'H', 's', 'S':

@@ -16,6 +16,16 @@ import (
 
 // Read returns the cells of a workbook, with its formulas calculated.
 func Read(data []byte) (*Workbook, error) {
+	book, err := load(data)
+	if err != nil {
+		return nil, err
+	}
+	calculate(book)
+	return book, nil
+}
+
+// load returns the cells as the file stores them.
+func load(data []byte) (*Workbook, error) {
 	main, err := office.Open(data, "workbook")
 	if err != nil {
 		return nil, err
@@ -36,11 +46,7 @@ func Read(data []byte) (*Workbook, error) {
 	for _, tab := range tabs {
 		book.Sheets = append(book.Sheets, r.readSheet(tab))
 	}
-	if err := main.Err(); err != nil {
-		return nil, err
-	}
-	calculate(book)
-	return book, nil
+	return book, main.Err()
 }
 
 // reader reads the sheets of one workbook, a row at a time, so that it can stop at a limit.
@@ -55,7 +61,7 @@ type reader struct {
 	sheet  *Sheet
 	at     Address
 	shared map[string]sharedFormula
-	arrays []arrayFormula // those that reach the current row
+	arrays []arrayFormula
 }
 
 // arrayFormula is one whose result fills several cells, of which only the first has its text.
@@ -74,22 +80,29 @@ func (r *reader) readSheet(tab *office.Node) *Sheet {
 	sheet := &Sheet{Name: tab.Attr("name"), Hidden: cmp.Or(tab.Attr("state"), "visible") != "visible", cells: map[Address]*Cell{}}
 	r.sheet, r.at, r.shared, r.arrays = sheet, Address{}, map[string]sharedFormula{}, nil
 	part := r.main.Stream(tab.Relation("id"), "row", r.readRow)
+	r.spreadArrays()
 	slices.SortFunc(sheet.order, func(a, b Address) int { return cmp.Or(a.Row-b.Row, a.Column-b.Column) })
 	sheet.order = slices.Compact(sheet.order)
 
-	table := part.Top().Child("autoFilter")
-	if tables := part.Top().All("tablePart"); table == nil && len(tables) == 1 {
-		table = part.Related(tables[0].Relation("id")).Top()
+	if filtered, ok := parseArea(sheet, part.Top().Child("autoFilter").Attr("ref")); ok {
+		sheet.headerRow = filtered.first.Row
 	}
-	if cells, ok := parseArea(sheet, table.Attr("ref")); ok && table.Attr("headerRowCount") != "0" {
-		sheet.headerRow = cells.first.Row
+	listed := part.Top().All("tablePart")
+	for _, entry := range listed {
+		node := part.Related(entry.Relation("id")).Top()
+		if table, ok := readNamedTable(sheet, node); ok {
+			r.book.tables = append(r.book.tables, table)
+			if len(listed) == 1 && sheet.headerRow == 0 && table.headerRows > 0 {
+				sheet.headerRow = table.first.Row
+			}
+		}
 	}
 	return sheet
 }
 
 func (r *reader) readRow(row *office.Node) {
 	r.at = Address{Row: row.Int("r", r.at.Row+1)}
-	r.arrays = slices.DeleteFunc(r.arrays, func(a arrayFormula) bool { return a.cells.last.Row < r.at.Row })
+	r.sheet.hidesRows = r.sheet.hidesRows || row.Is("hidden")
 	for _, node := range row.All("c") {
 		r.at.Column++
 		at, ok := parseAddress(cmp.Or(node.Attr("r"), r.at.String()))
@@ -98,17 +111,35 @@ func (r *reader) readRow(row *office.Node) {
 			return
 		}
 		r.at = at
-		cell := r.readCell(node)
-		if cell.Formula != "" || cell.Error != "" || cell.stored != nil && cell.stored != "" {
-			r.sheet.order = append(r.sheet.order, at)
-			r.sheet.extent = Address{max(r.sheet.extent.Row, at.Row), max(r.sheet.extent.Column, at.Column)}
-		} else if cell.Format == general {
-			continue
-		}
-		r.sheet.cells[at] = cell
-		if r.cells++; r.cells > MaxCells {
-			r.main.Fail(unreadable.Because("it has more than the limit of %d cells", MaxCells))
-			return
+		r.keep(at, r.readCell(node))
+	}
+}
+
+// keep adds a cell to the sheet, unless it has neither content nor a format.
+func (r *reader) keep(at Address, cell *Cell) {
+	if cell.Formula != "" || cell.Error != "" || cell.stored != nil && cell.stored != "" {
+		r.sheet.order = append(r.sheet.order, at)
+		r.sheet.extent = Address{max(r.sheet.extent.Row, at.Row), max(r.sheet.extent.Column, at.Column)}
+	} else if cell.Format == general {
+		return
+	}
+	r.sheet.cells[at] = cell
+	if r.cells++; r.cells > MaxCells {
+		r.main.Fail(unreadable.Because("it has more than the limit of %d cells", MaxCells))
+	}
+}
+
+// spreadArrays gives each array formula to all the cells that it fills, which the file may have left out.
+func (r *reader) spreadArrays() {
+	for _, array := range r.arrays {
+		for at := range array.cells.addresses {
+			if r.main.Err() != nil {
+				return
+			}
+			cell := r.sheet.Cell(at)
+			cell.Formula, cell.isArray, cell.from1904 = array.text, true, r.book.from1904
+			r.countFormula(array.text)
+			r.keep(at, cell)
 		}
 	}
 }
@@ -120,13 +151,10 @@ func (r *reader) readCell(node *office.Node) *Cell {
 	}
 	if formula := node.Child("f"); formula != nil {
 		cell.Formula, cell.isArray = r.formulaText(formula), formula.Attr("t") == "array"
-		const mostArrays = 100 // side by side
-		if cells, ok := parseArea(r.sheet, formula.Attr("ref")); ok && cell.isArray && cells.size() > 1 && len(r.arrays) < mostArrays {
+		cell.isSubtotal = strings.Contains(strings.ToUpper(cell.Formula), "SUBTOTAL(")
+		if cells, ok := parseArea(r.sheet, formula.Attr("ref")); ok && cell.isArray && cells.size() > 1 && cell.Formula != "" {
 			r.arrays = append(r.arrays, arrayFormula{cell.Formula, cells})
 		}
-	} else if i := slices.IndexFunc(r.arrays, func(a arrayFormula) bool { return a.cells.contains(r.at) }); i >= 0 {
-		cell.Formula, cell.isArray = r.arrays[i].text, true
-		r.countFormula(cell.Formula)
 	}
 	value, kind := node.Child("v").Text(), node.Attr("t")
 	switch {

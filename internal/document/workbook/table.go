@@ -79,17 +79,34 @@ func (s *Sheet) header(rows [][]Address) int {
 		}
 	}
 	for _, b := range blocks {
-		const labelAndValue = 2
-		if b.width < largest.width && (b.width <= labelAndValue || b.width < largest.width-1) {
+		isNarrower := b.width < largest.width && (b.width <= labelAndValue || b.width < largest.width-1)
+		if isNarrower || b.cells == 1 && largest.cells > 1 {
 			continue
 		}
 		for i := b.start; i < b.end; i++ {
-			if 2*len(rows[i]) > largest.width || largest.width == 2 && rows[i][0].Column > rows[b.end-1][0].Column { // a blank corner
+			hasBlankCorner := largest.width == 2 && rows[i][0].Column > rows[b.end-1][0].Column
+			if 2*len(rows[i]) > largest.width && !s.beginsWithLabel(rows[i:b.end]) || hasBlankCorner {
 				return i
 			}
 		}
 	}
 	return 0
+}
+
+// labelAndValue is the width of a row such as "Date: | 2025-01-31".
+const labelAndValue = 2
+
+// beginsWithLabel reports whether narrow rows stand above a wider one of text, which has other values below it.
+func (s *Sheet) beginsWithLabel(rows [][]Address) bool {
+	const mostLabels = 10
+	hasValues := func(row []Address) bool {
+		return slices.ContainsFunc(row, func(at Address) bool {
+			_, isText := s.cells[at].stored.(string)
+			return !isText
+		})
+	}
+	wide := slices.IndexFunc(rows[:min(len(rows), mostLabels)], func(row []Address) bool { return len(row) > labelAndValue })
+	return wide > 0 && wide+1 < len(rows) && !hasValues(rows[wide]) && hasValues(rows[wide+1])
 }
 
 func (s *Sheet) grid(rows [][]Address) ([][]*Cell, error) {

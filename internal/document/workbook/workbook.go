@@ -1,7 +1,7 @@
 // Package workbook reads the cells of an .xlsx file. Start at Read.
 //
 // read.go takes in what the file stores, within the limits. calculate.go gives a value to each formula that was saved
-// without one, and table.go finds the table in a sheet.
+// without one, and table.go finds the header and the rows of a sheet.
 package workbook
 
 import (
@@ -21,6 +21,7 @@ type Workbook struct {
 
 	from1904 bool // dates count from 1904, not from 1900
 	names    []definedName
+	tables   []namedTable
 	// stale is set by a writer that asks for every formula to be calculated when the file is opened.
 	stale bool
 }
@@ -40,6 +41,7 @@ type Sheet struct {
 	extent Address   // the last row and the last column with content
 	// headerRow is where the file itself says that a table starts, or 0.
 	headerRow int
+	hidesRows bool
 }
 
 // Cell is what one cell holds.
@@ -53,9 +55,10 @@ type Cell struct {
 	// Unknown, if set, says why the formula has no value that can be relied on.
 	Unknown string
 
-	stored   any // nil, bool, float64 or string; a date is a number
-	isArray  bool
-	from1904 bool
+	stored     any // nil, bool, float64 or string; a date is a number
+	isArray    bool
+	isSubtotal bool
+	from1904   bool
 }
 
 // Sheet returns the sheet of that name, whatever its case, or nil.
