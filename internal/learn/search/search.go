@@ -88,7 +88,7 @@ func (p *Problem) Solve(subject string) (solution Solution, ok bool) {
 // are too noisy to go by alone, so they are weighed together with the check's own fit and cost, and with whether the
 // grader gives the same phrases as its reason.
 func (s Solution) Supported(mismatches int) bool {
-	const heldOutWeight, citedWeight, mostDoubt = 0.3, 0.08, 0.14
+	const heldOutWeight, citedWeight, mostDoubt = 0.3, 0.08, 0.16
 	expected := heldOutWeight*float64(s.HeldOutMismatches) + (1-heldOutWeight)*(float64(mismatches)+s.cost)
 	doubt := expected/float64(s.examples) + citedWeight*(1-s.cited)
 	return s.HeldOutMismatches < s.rarerOutcome && doubt <= mostDoubt
