@@ -126,7 +126,7 @@ func TestFirefoxShowsOutputsAndKeepsAComment(t *testing.T) {
 	f.send("WebDriver:Navigate", map[string]any{"url": address})
 	f.want(hasStarted, "true")
 	f.press("jnc太短" + escape + "/porto" + escape + "v")
-	f.want(visibleText(".file h1, .quote.focused, .hit.current"), "报告 😀|Is |this| enough?|Porto")
+	f.want(visibleText(".file h1, .quote.focused, .hit.current"), "报告 😀|Is |this| enough?|Porto|Sheet1")
 	f.want(`[...document.images].map(image => image.naturalWidth)`, "40,30")
 
 	f.send("WebDriver:SwitchToFrame", map[string]any{"id": 0})
