@@ -62,11 +62,16 @@ func (k *Kin) claudeSideCallRecords(log string) []string {
 	return k.list(filepath.Join(dir, name, subagentsFolder, sideCallsFolder)).files
 }
 
-// skipToolResult claims a long output that was saved beside a session's log, since it may well look like a chat.
-func skipToolResult(f *file) func() {
-	dir := filepath.Dir(f.in.Path)
-	if f.in.Kin == nil || f.in.Named || filepath.Base(dir) != "tool-results" || !f.in.Kin.read[filepath.Dir(dir)+".jsonl"] {
+// skipClaudeSideFile claims the files of a session's folder that may well look like chats: the record of side calls,
+// which is read with the session, and a long output that was saved apart.
+func skipClaudeSideFile(f *file) func() {
+	if f.in.Kin == nil || f.in.Named {
 		return nil
 	}
-	return func() {}
+	dir := filepath.Dir(f.in.Path)
+	folder, above := filepath.Base(dir), filepath.Dir(dir)
+	if folder == sideCallsFolder && filepath.Base(above) == subagentsFolder || folder == "tool-results" && f.in.Kin.read[above+".jsonl"] {
+		return func() {}
+	}
+	return nil
 }

@@ -7,7 +7,7 @@ const claudeJSON = "claude-json"
 func claudeAndCodexFormats() []format {
 	return []format{
 		{name: "claude-session", matches: isClaudeSession, log: newClaudeSession, detail: fullLog},
-		{name: "claude-session", whole: skipToolResult},
+		{name: "claude-session", whole: skipClaudeSideFile},
 		{name: claudeJSON, matches: isClaudeResult, log: newClaudeStream, detail: summaryOnly},
 		{name: "claude-stream", matches: isClaudeStream, log: newClaudeStream},
 		{name: "codex-exec", matches: isCodexExec, log: newCodexExec},
