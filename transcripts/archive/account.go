@@ -24,7 +24,7 @@ func (s *scan) account() {
 	for entry := range s.plan.Entries() {
 		file, run := File{Path: entry.Path, Source: s.plan.Root.Source(entry.Path), Use: cmp.Or(entry.Use, "passed over")}, byRun[entry.Run]
 		if source := byRecording[entry.Path]; source != nil {
-			if file.Use = source.outcome(); source.runs == 1 && len(source.keys) == 0 {
+			if file.Use = source.use(); source.runs == 1 && len(source.keys) == 0 {
 				run = source
 			}
 		}
@@ -41,8 +41,8 @@ func (s *scan) account() {
 	}
 }
 
-// outcome says in a few words what the readers made of a file.
-func (s *source) outcome() string {
+// use says in a few words what the readers made of a file.
+func (s *source) use() string {
 	switch {
 	case s.passedOver:
 		return "passed over"

@@ -1,7 +1,7 @@
 // Package archive finds recordings, recognises each by its content and streams the runs in them.
 //
 // Start at [Scan]. It expands the user's paths (paths.go), has package workspace decide which files make up each run,
-// labels those sources (labels.go, layout.go), and reads them on several cores but in order (pipeline.go).
+// labels those sources (labels.go, layout.go), and then reads each and hands its runs to the caller (pipeline.go).
 package archive
 
 import (

@@ -2,210 +2,155 @@ package archive
 
 import (
 	"context"
-	"fmt"
-	"sync/atomic"
+	"io"
+	"os"
 
 	"github.com/rescore/rescore/transcripts"
 	"github.com/rescore/rescore/transcripts/internal/formats"
+	"github.com/rescore/rescore/transcripts/internal/inorder"
 )
 
-// pipeline reads sources on several cores and hands their results over in order.
+// pipeline takes the runs of a scan's sources to the caller.
 //
-// The sources are divided into tasks. A reader cuts each task into pieces, and each piece is worked on as soon as a
-// core is free (reading.go). Meanwhile [pipeline.run] walks through the tasks and their pieces in order, and waits for
-// each piece in turn. Every queue is bounded, so memory stays flat.
+// A file is cut into parts, such as one log or a batch of rows. Each part is parsed, its runs are given ids, and the
+// caller's work is done on them. Package inorder spreads that over the cores and keeps the order.
 type pipeline[T any] struct {
 	*scan
-	work func(*transcripts.Run) T
-	emit func(T) error
-
-	// stopped is closed when the scan is over, for whatever reason.
-	stopped <-chan struct{}
-	// cores holds a token for each piece that is being worked on.
-	cores chan struct{}
-	kin   *formats.Kin
-
-	bytesRead  atomic.Int64
-	bytesTotal int64
-	problems   []transcripts.Problem
+	work     func(*transcripts.Run) T
+	kin      *formats.Kin
+	progress *progress
 }
 
-// task is one file to read, or several runs that have no recording and are too small to be worth a task each.
-type task[T any] struct {
-	sources []*source
-	// pieces is closed after the last.
-	pieces chan *piece[T]
-}
-
-// piece is a part of one source. Its results and problems may be read once ready is closed.
-type piece[T any] struct {
-	source   *source
-	ready    chan struct{}
+// outcome is what the caller's work gave for some runs, and the problems that were met in reading them.
+type outcome[T any] struct {
 	results  []T
 	problems []transcripts.Problem
-	// reached is set for a piece that has no content. It is closed when all before it have been handed over.
-	reached chan struct{}
 }
 
-const (
-	// tasksAhead and piecesAhead are how far the readers may get ahead, for each core.
-	tasksAhead  = 16
-	piecesAhead = 4
-	runsPerTask = 16
-	// maxProblems is the most that are listed for one source.
-	maxProblems = 100
-)
-
-func (p *pipeline[T]) run(ctx context.Context) error {
-	ctx, stop := context.WithCancel(ctx)
-	p.stopped, p.cores = ctx.Done(), make(chan struct{}, p.opts.Workers)
-	defer p.waitForWork()
-	defer stop()
-
-	tasks := p.startReaders()
-	for task, ok := receive(p.stopped, tasks); ok; task, ok = receive(p.stopped, tasks) {
-		for piece, ok := receive(p.stopped, task.pieces); ok; piece, ok = receive(p.stopped, task.pieces) {
-			if piece.reached != nil {
-				close(piece.reached)
-			} else if err := p.handOver(piece); err != nil {
-				return err
+// run emits every result in order, and returns the problems.
+func (p *pipeline[T]) run(ctx context.Context, emit func(T) error) (problems []transcripts.Problem, err error) {
+	for done := range inorder.Results(ctx, p.opts.Workers, p.tasks, p.read) {
+		for _, result := range done.results {
+			if err := emit(result); err != nil {
+				return nil, err
 			}
 		}
-		p.reportProgress()
+		problems = append(problems, done.problems...)
+		p.progress.report()
 	}
-	return ctx.Err()
+	p.progress.report()
+	return problems, ctx.Err()
 }
 
-// startReaders starts reading the sources, and returns their tasks in order.
-func (p *pipeline[T]) startReaders() <-chan *task[T] {
-	var files []string
-	for _, s := range p.sources {
-		if s.Recording != "" {
-			files = append(files, s.Recording)
+// tasks yields each recording on its own. Runs that have no recording are quick to read, so several make one task.
+func (p *pipeline[T]) tasks(yield func([]*source) bool) {
+	const runsInTask = 16
+	for rest := p.sources; len(rest) > 0; {
+		size := 1
+		for size < min(len(rest), runsInTask) && !rest[0].hasRecording() && !rest[size].hasRecording() {
+			size++
 		}
-	}
-	p.kin = formats.NewKin(string(p.plan.Root), files)
-	p.kin.FS, p.bytesTotal = p.disk, p.measure()
-
-	cores := p.opts.Workers
-	ordered, unread := make(chan *task[T], tasksAhead*cores), make(chan *task[T], cores)
-	go func() {
-		defer close(ordered)
-		defer close(unread)
-		for rest := p.sources; len(rest) > 0; {
-			size := 1
-			for size < min(len(rest), runsPerTask) && !rest[0].hasRecording() && !rest[size].hasRecording() {
-				size++
-			}
-			next := &task[T]{sources: rest[:size], pieces: make(chan *piece[T], max(size, piecesAhead*cores))}
-			if rest = rest[size:]; !send(p.stopped, ordered, next) || !send(p.stopped, unread, next) {
-				return
-			}
+		if !yield(rest[:size]) {
+			return
 		}
-	}()
-	for range cores {
-		go func() {
-			for task, ok := receive(p.stopped, unread); ok; task, ok = receive(p.stopped, unread) {
-				p.read(task)
-			}
-		}()
-	}
-	return ordered
-}
-
-// waitForWork returns once no piece is being worked on, and lets no other start. The readers are not waited for,
-// because one may be stuck on a pipe.
-func (p *pipeline[T]) waitForWork() {
-	for range cap(p.cores) {
-		p.cores <- struct{}{}
+		rest = rest[size:]
 	}
 }
 
-// handOver waits for a piece, emits its results and keeps its problems.
-func (p *pipeline[T]) handOver(piece *piece[T]) error {
-	if !await(p.stopped, piece.ready) {
-		return nil
+func (p *pipeline[T]) read(task []*source, jobs *inorder.Jobs[outcome[T]]) {
+	s := task[0]
+	if !s.hasRecording() {
+		jobs.Do(func() outcome[T] { return p.readWithoutRecordings(task) })
+		p.progress.add(int64(len(task)) * nominalRunSize)
+		return
 	}
-	for _, result := range piece.results {
-		if err := p.emit(result); err != nil {
-			return err
+	if problems := s.guard(func() error { return p.readRecording(s, jobs) }); len(problems) > 0 {
+		jobs.Start(p.steps(s, formats.Batch{Problems: problems}.AsPart()))
+	}
+	// A run folder is a run even if its recording gave nothing.
+	if s.Parts != nil && jobs.AwaitTurns() && s.runs == 0 {
+		jobs.Do(func() outcome[T] { return p.readWithoutRecordings(task) })
+	}
+}
+
+func (p *pipeline[T]) readRecording(s *source, jobs *inorder.Jobs[outcome[T]]) error {
+	in := p.input(s.Recording, s.name())
+	in.Named, in.RowsOnly = s.Named, !p.wants(s)
+	stream, size, err := p.open(s)
+	if err != nil {
+		return err
+	}
+	defer stream.Close()
+	if in.Kin = p.kin; s.isPipe {
+		in.Kin, in.Path = nil, ""
+	}
+	counted := p.progress.watch(stream)
+	defer counted.skipTo(size)
+
+	reader := formats.NewReader(in, counted, size, jobs.Drain)
+	defer reader.Close()
+	for part := range reader.Parts {
+		if !jobs.Start(p.steps(s, part)) {
+			break
 		}
 	}
-	source := piece.source
-	for _, problem := range piece.problems {
-		if source.problems++; source.problems == maxProblems+1 {
-			problem.Message = fmt.Sprintf("there are more than %d problems here, and the rest are not listed; mend those first", maxProblems)
-		}
-		if source.problems <= maxProblems+1 && p.opts.Shard.holds(source.name()) {
-			p.problems = append(p.problems, problem)
-		}
-	}
-	if source.hasRecording() {
-		p.reportProgress()
-	}
+	s.passedOver = reader.PassedOver()
 	return nil
 }
 
-// measure returns the bytes to be read, or 0 where that is not known or nobody asks.
-func (p *pipeline[T]) measure() (total int64) {
-	for _, s := range p.sources {
-		if s.isPipe || p.opts.Progress == nil {
-			return 0
+// open returns a source's recording and its size, which is -1 for a pipe.
+func (p *pipeline[T]) open(s *source) (stream io.ReadCloser, size int64, err error) {
+	switch {
+	case !s.isPipe:
+		return p.disk.Open(s.Recording)
+	case s.Recording != "":
+		stream, err = os.Open(s.Recording)
+		return stream, -1, err
+	case p.opts.Stdin == nil:
+		return nil, -1, io.ErrClosedPipe
+	}
+	return io.NopCloser(p.opts.Stdin), -1, nil
+}
+
+// steps is all that happens to one part of a source. A run's id depends on the runs before it in the file, so the short
+// step that settles it is taken in turn.
+func (p *pipeline[T]) steps(s *source, part formats.Part) inorder.Steps[outcome[T]] {
+	var batch formats.Batch
+	return inorder.Steps[outcome[T]]{
+		Prepare: func() { batch = p.parse(s, part) },
+		InTurn:  func() { p.register(s, &batch) },
+		Finish: func() (done outcome[T]) {
+			p.workOn(s, batch, &done)
+			return done
+		},
+	}
+}
+
+// readWithoutRecordings takes the same steps for runs whose recordings are absent, or gave nothing.
+func (p *pipeline[T]) readWithoutRecordings(sources []*source) (done outcome[T]) {
+	for _, s := range sources {
+		if p.wants(s) {
+			batch := p.parse(s, s.bareRun)
+			p.register(s, &batch)
+			p.workOn(s, batch, &done)
 		}
-		if s.Recording == "" {
-			total += nominalRunSize
-		} else if info, err := p.disk.Stat(s.Recording); err == nil {
-			total += info.Size()
+	}
+	return done
+}
+
+// workOn adds to an outcome what belongs to this shard of a batch. A row belongs to the shard of its own id.
+func (p *pipeline[T]) workOn(s *source, batch formats.Batch, done *outcome[T]) {
+	for _, found := range batch.Runs {
+		s.identify(found.Run, found.Key)
+		owner := s.name()
+		if found.Row && found.Key != "" {
+			owner = found.ID
+		}
+		if p.opts.Shard.holds(owner) {
+			done.results = append(done.results, p.work(found.Run))
 		}
 	}
-	return total
-}
-
-// nominalRunSize is what a run without a recording counts for in the progress. Measuring it would cost as much as reading it.
-const nominalRunSize = 4 << 10
-
-func (p *pipeline[T]) reportProgress() {
-	switch done := p.bytesRead.Load(); {
-	case p.opts.Progress == nil:
-	case p.bytesTotal > 0:
-		p.opts.Progress(min(done, p.bytesTotal), p.bytesTotal) // A file may have grown.
-	default:
-		p.opts.Progress(done, 0)
-	}
-}
-
-// send, receive and await are the operations on channels, except that they give up and report false once the scan stops.
-
-func send[V any](stopped <-chan struct{}, to chan<- V, value V) bool {
-	select {
-	case to <- value:
-		return true
-	case <-stopped:
-		return false
-	}
-}
-
-func receive[V any](stopped <-chan struct{}, from <-chan V) (value V, ok bool) {
-	select {
-	case value, ok = <-from:
-	case <-stopped:
-	}
-	return value, ok && !isClosed(stopped)
-}
-
-// await waits for a signal to be closed. One that is nil needs no waiting.
-func await(stopped, signal <-chan struct{}) bool {
-	if signal != nil {
-		receive(stopped, signal)
-	}
-	return !isClosed(stopped)
-}
-
-func isClosed(signal <-chan struct{}) bool {
-	select {
-	case <-signal:
-		return true
-	default:
-		return false
+	if p.opts.Shard.holds(s.name()) {
+		done.problems = append(done.problems, batch.Problems...)
 	}
 }

@@ -29,14 +29,15 @@ func Scan[T any](ctx context.Context, opts Options, work func(*transcripts.Run) 
 	if err != nil {
 		return Summary{}, err
 	}
-	p := &pipeline[T]{scan: s, work: work, emit: emit}
-	if err := p.run(ctx); err != nil {
+	p := &pipeline[T]{scan: s, work: work, kin: s.newKin(), progress: s.newProgress()}
+	problems, err := p.run(ctx, emit)
+	if err != nil {
 		return Summary{}, err
 	}
 	if opts.Account != nil {
 		s.account()
 	}
-	return s.summarize(p.problems), nil
+	return s.summarize(problems), nil
 }
 
 // scan is an archive that has been surveyed and is ready to be read.
@@ -116,6 +117,16 @@ func (s *scan) request(found paths) workspace.Request {
 
 func (s *scan) input(path, name string) *formats.Input {
 	return &formats.Input{Path: path, Source: name, FS: s.disk, Fields: formats.Fields(s.opts.Fields), Roles: s.opts.Roles}
+}
+
+func (s *scan) newKin() *formats.Kin {
+	var files []string
+	for _, source := range s.sources {
+		if source.Recording != "" {
+			files = append(files, source.Recording)
+		}
+	}
+	return formats.NewKin(s.disk, string(s.plan.Root), files)
 }
 
 // readsAll reports the one shard that must see every run, to say which of the given reviews match none.

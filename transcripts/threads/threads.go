@@ -38,7 +38,7 @@ type File struct {
 // read. Progress, which may be nil, is told how many logs are done.
 func Each(ctx context.Context, folders []string, progress func(done, total int64), use func(Thread)) ([]transcripts.Problem, error) {
 	paths, problems := list(folders)
-	kin := formats.NewKin("", paths)
+	kin := formats.NewKin(nil, "", paths)
 	failures := make([]error, len(paths))
 	var done atomic.Int64
 	var group errgroup.Group

@@ -131,7 +131,7 @@ func (s *sheet) read(f *file, rows []delimited.Row) {
 	for part := range slices.Chunk(rows, batchRows) {
 		first := ordinal
 		ordinal += len(part)
-		wanted := f.sink.Submit(func(scratch *jsonindex.Index) Batch {
+		wanted := f.send(func(scratch *jsonindex.Index) Batch {
 			var batch Batch
 			for i, r := range part {
 				if r.Err != nil {

@@ -60,14 +60,12 @@ type Batch struct {
 	Problems []transcripts.Problem
 }
 
-// Sink takes the parts of one file, in order.
-type Sink interface {
-	// Submit arranges for read to be called, perhaps later and beside other parts, with an index for its own use.
-	// It reports false when no more parts are wanted.
-	Submit(read func(scratch *jsonindex.Index) Batch) bool
-	// MakeRoom returns once the parts submitted so far, of this file and those before it, are done with.
-	MakeRoom()
-}
+// Part is a piece of a file, such as one log or some rows, that is parsed when it is called. It may be called later and
+// beside other parts, with an index for its own use.
+type Part func(scratch *jsonindex.Index) Batch
+
+// AsPart returns a part that has nothing left to parse.
+func (b Batch) AsPart() Part { return func(*jsonindex.Index) Batch { return b } }
 
 // draft is a run that is being read.
 type draft struct {

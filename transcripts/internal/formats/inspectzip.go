@@ -101,9 +101,9 @@ func (log *inspectZip) read(f *file) {
 			break
 		}
 		if member.UncompressedSize64 > records.Large {
-			f.sink.MakeRoom()
+			f.makeRoom()
 		}
-		wanted := f.sink.Submit(func(scratch *jsonindex.Index) Batch {
+		wanted := f.send(func(scratch *jsonindex.Index) Batch {
 			var batch Batch
 			if sample, problem := in.parseMember(scratch, member); problem != nil {
 				batch.Problems = append(batch.Problems, *problem)
@@ -116,7 +116,7 @@ func (log *inspectZip) read(f *file) {
 			break
 		}
 	}
-	f.sink.MakeRoom() // the file closes when this returns
+	f.makeRoom() // The file is closed when this returns, so the parts must be done with it.
 }
 
 // parseMember parses a member on line 0, since its lines are not the file's.

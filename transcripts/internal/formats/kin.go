@@ -26,8 +26,8 @@ type Kin struct {
 }
 
 // NewKin returns a Kin for a scan of these files. Sources are named from root. All paths are absolute.
-func NewKin(root string, files []string) *Kin {
-	k := &Kin{root: root, read: make(map[string]bool, len(files))}
+func NewKin(fsys *storage.FS, root string, files []string) *Kin {
+	k := &Kin{FS: fsys, root: root, read: make(map[string]bool, len(files))}
 	for _, file := range files {
 		k.read[file] = true
 	}

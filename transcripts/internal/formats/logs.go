@@ -121,11 +121,11 @@ func (f *file) readLog(format *format) {
 	ordinal := 0
 	last := f.feed(format, func(done logReader) bool {
 		ordinal++
-		return f.submit(finishLog(done, ordinal-1))
+		return f.send(finishLog(done, ordinal-1).AsPart())
 	})
 	if last != nil {
-		f.submit(finishLog(last, ordinal).alone(ordinal == 0))
-		f.idle = ordinal == 0 && last.base().idle
+		f.send(finishLog(last, ordinal).alone(ordinal == 0).AsPart())
+		f.passedOver = ordinal == 0 && last.base().idle
 	}
 }
 
@@ -148,8 +148,8 @@ func (f *file) feed(format *format, each func(logReader) bool) logReader {
 			reader = format.log(f.in)
 			l = reader.base()
 		}
-		if f.sink != nil && l.size <= records.Large && l.size+len(record.Text) > records.Large {
-			f.sink.MakeRoom()
+		if l.size <= records.Large && l.size+len(record.Text) > records.Large {
+			f.makeRoom()
 		}
 		if l.keep(v) {
 			reader.add(v)

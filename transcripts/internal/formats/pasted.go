@@ -95,7 +95,7 @@ func readPasted(f *file, said []utterance) {
 	}
 	var batch Batch
 	d.deliver(&batch, d.FinishWithoutCalls(), 0)
-	f.submit(batch.alone(true))
+	f.send(batch.alone(true).AsPart())
 }
 
 // utterances splits text at its speakers' names. A chat marks its speakers in one way, so the first user's marker sets

@@ -13,22 +13,42 @@ import (
 	"github.com/rescore/rescore/transcripts/internal/records"
 )
 
-// Read sends the runs and problems of one file to a sink. Size is negative where it is not known.
-// It reports false for a file that is no recording, and is passed over.
-func Read(in *Input, r io.Reader, size int64, sink Sink) bool {
+// Reader reads the runs of one file, whatever its format:
+//
+//	reader := NewReader(in, stream, size, makeRoom)
+//	defer reader.Close()
+//	for part := range reader.Parts {
+//		batch := part(scratch)
+//		...
+//	}
+type Reader struct{ file *file }
+
+// NewReader opens a file. Size is negative where it is not known. The reader calls makeRoom before it takes much memory,
+// and that must not return until the parts so far are done with.
+func NewReader(in *Input, r io.Reader, size int64, makeRoom func()) Reader {
 	f := openFile(in, r, size)
-	defer f.close()
-	f.sink, f.stream.BeforeLarge = sink, sink.MakeRoom
+	f.makeRoom, f.stream.BeforeLarge = makeRoom, makeRoom
+	return Reader{f}
+}
+
+// Parts yields the file's parts in order. It can be used once.
+func (r Reader) Parts(yield func(Part) bool) {
+	f := r.file
+	f.yield = yield
 	if _, read := f.recognise(); read != nil {
 		read()
-		return !f.idle
-	}
-	problem, isProblem := f.refusal()
-	if isProblem {
+	} else if problem, isProblem := f.refusal(); isProblem {
 		f.report(problem)
+	} else {
+		f.passedOver = true
 	}
-	return isProblem
 }
+
+// PassedOver reports, after Parts, a file that gave neither a run nor a problem because it is no recording.
+func (r Reader) PassedOver() bool { return r.file.passedOver }
+
+// Close releases the reader's buffers. It does not close the stream.
+func (r Reader) Close() { r.file.close() }
 
 // Sniff returns the name of a file's format from its first records, or "" for what is no recording.
 // A file that would be a problem is Damaged.
@@ -78,7 +98,6 @@ func (f *file) recognise() (*format, func()) {
 // file is one input as it is being read.
 type file struct {
 	in      *Input
-	sink    Sink
 	stream  *records.Stream
 	formats []format
 	index   *jsonindex.Index
@@ -86,8 +105,12 @@ type file struct {
 	raw           io.Reader
 	size          int64
 	empty, isJSON bool
-	// idle is set by a reader whose file turned out to record no attempt, so that it counts as passed over.
-	idle bool
+	// yield and makeRoom are the caller's. Once yield has refused a part, stopped is set and no other is offered.
+	yield    func(Part) bool
+	makeRoom func()
+	stopped  bool
+	// passedOver is also set by a reader whose file turned out to record no attempt.
+	passedOver bool
 	// fault is set by a format that the file seems to have, but that cannot read it. It is always a problem.
 	fault *transcripts.Problem
 	// hint is set by a format that nearly took the file, and says what is lacking. It is shown if the file is a problem.
@@ -99,15 +122,19 @@ type file struct {
 	// invalid is the first record that was not JSON, and suspect the line of the first that resembles a recording.
 	invalid *transcripts.Problem
 	suspect int
-	valid   int
-	ragged  int
-	ended   bool
+	// valid counts the records that detection parsed, and ragged all those that do not end in a bracket.
+	valid, ragged int
+	// ended is set once the stream has been given up.
+	ended bool
 }
 
 var indexes = sync.Pool{New: func() any { return new(jsonindex.Index) }}
 
 func openFile(in *Input, r io.Reader, size int64) *file {
-	f := &file{in: in, raw: r, size: size, stream: records.NewStream(r, size), formats: in.Fields.before(table()), index: indexes.Get().(*jsonindex.Index)}
+	f := &file{
+		in: in, raw: r, size: size, stream: records.NewStream(r, size), formats: in.Fields.before(table()),
+		index: indexes.Get().(*jsonindex.Index), makeRoom: func() {},
+	}
 	f.stream.Whole = func(first string) bool {
 		v, _ := f.index.Parse(first, 0)
 		format := recognise(f.formats, v)
@@ -260,11 +287,13 @@ func (in *Input) parse(onto *jsonindex.Index, record records.Record) (jsonindex.
 	return v, new(in.problem(fault.Line, "not valid JSON: %v; %s", err, advice))
 }
 
-// report sends one problem to the sink. Like submit, it returns false when no more parts are wanted.
-func (f *file) report(problem transcripts.Problem) bool {
-	return f.submit(Batch{Problems: []transcripts.Problem{problem}})
+// send gives the caller the file's next part. It reports false when no more are wanted.
+func (f *file) send(part Part) bool {
+	f.stopped = f.stopped || !f.yield(part)
+	return !f.stopped
 }
 
-func (f *file) submit(batch Batch) bool {
-	return f.sink.Submit(func(*jsonindex.Index) Batch { return batch })
+// report sends a part that is one problem.
+func (f *file) report(problem transcripts.Problem) bool {
+	return f.send(Batch{Problems: []transcripts.Problem{problem}}.AsPart())
 }

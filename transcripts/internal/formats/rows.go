@@ -40,7 +40,7 @@ func (in *Input) readRow(batch *Batch, format string, r row, ordinal int) {
 	d.deliver(batch, r.read(d, r.value), ordinal)
 }
 
-// readRows reads a file whose records are runs. The records are parsed in the sink, so one file keeps every core busy.
+// readRows reads a file whose records are runs. It leaves parsing them to the parts, so that one file can keep every core busy.
 func (f *file) readRows() {
 	in, formats := f.in, f.formats
 	for ordinal := 0; f.more(); {
@@ -56,7 +56,7 @@ func (f *file) readRows() {
 		first := ordinal
 		ordinal += len(part)
 		only := ordinal == 1 && !f.more()
-		wanted := f.sink.Submit(func(scratch *jsonindex.Index) Batch {
+		wanted := f.send(func(scratch *jsonindex.Index) Batch {
 			var batch Batch
 			for i, record := range part {
 				v, problem := in.parse(scratch, record)
@@ -72,7 +72,7 @@ func (f *file) readRows() {
 			return
 		}
 		if size > records.Large {
-			f.sink.MakeRoom()
+			f.makeRoom()
 		}
 	}
 }
@@ -114,7 +114,7 @@ func (f *file) readContainers() {
 			}
 			part, first := rows[:n], ordinal
 			rows, ordinal = rows[n:], ordinal+n
-			wanted := f.sink.Submit(func(*jsonindex.Index) Batch {
+			wanted := f.send(func(*jsonindex.Index) Batch {
 				var batch Batch
 				for i, r := range part {
 					in.readRow(&batch, format.name, r, first+i)

@@ -81,8 +81,7 @@ func (o *output) read(limit int64) (int64, error) {
 		return 0, nil
 	}
 	o.hashed = storage.AsString(data)
-	const firstByteOfMarks = 0xef
-	if len(data) > 0 && data[0] >= firstByteOfMarks {
+	if textfile.MayHaveMark(o.hashed) {
 		decoded, _ := io.ReadAll(textfile.NewReader(strings.NewReader(o.hashed)))
 		o.hashed = storage.AsString(decoded)
 	}
