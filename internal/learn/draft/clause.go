@@ -26,11 +26,11 @@ const (
 var (
 	label   = pattern(`^\s*(?:\[[\w -]+\]\s*|\d+[.)]\s+)?(?:([a-z0-9]+(?:[_-][a-z0-9]+)+)\s*[:：]\s*)?`)
 	quoted  = pattern("`([^`]+)`" + `|"([^"]+)"|“([^”]+)”|‘([^’]+)’|「([^」]+)」|『([^』]+)』|《([^》]+)》|【([^】]+)】|\B'([^' ](?:[^']|\b'\b)*)'\B`)
-	bracket = pattern(`(?:^|\s)\(((?:[^()]|\(\))+)\)|（([^（）]+)）|(\p{Han})\(([^()]+)\)`)
+	bracket = pattern(`(?:^|\s)\(((?:[^()]|\([^()]*\))+)\)|（([^（）]+)）|(\p{Han})\(([^()]+)\)`)
 
 	conditional = pattern(`(?i)^(?:(?:if|unless|may|might|optionally|either)\b|如果|若|假如|可以|可选)`)
 	nextClause  = pattern(`(?i)[;；。]\s*|\.\s+|,?\s+(?:and|but)\s+((?:does|do|did|is|are) not\b|doesn't\b|never\b|no\b|includes\b|contains\b|has\b|mentions\b)|[，,]\s*(?:并且|而且|同时|但是|但|且|并)|[且并]([不没未])`)
-	reason      = pattern(`(?i)\s[—–]\s|\s--\s|——|,\s+(?:not|never|which|so)\b|\s(?:so that|so|because|since|rather than|instead of|without|to ensure|to avoid|to prevent|in order to)\s|[，,]?(?:而不是|而非|以便|因为|以免)`)
+	reason      = pattern(`(?i)\s[—–]\s|\s--\s|——|,\s+(?:not|never|which|so)\b|\s(?:so that|so|because|since|rather than|other than|than just|than the default|beyond|besides|instead of|without|to ensure|to avoid|to prevent|in order to)\s|[，,]?(?:而不是|而非|以便|因为|以免)`)
 	forExample  = pattern(`(?i)(?:^|,?\s)(?:e\.?g\.?,?|such as|like|for example,?)\s|[，,]?(?:例如|比如)|(?:^|[，,])如`)
 	contrast    = pattern(`(?i)^(?:(?:not|no|never|rather|instead|per|see|because|since)\b|而不是|而非|不|非)`)
 

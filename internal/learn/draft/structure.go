@@ -25,7 +25,7 @@ func readSections(c *clause) []Draft {
 	if found == nil {
 		return nil
 	}
-	list, source := strings.Join(found[1:], ""), c.Text
+	list, source := trim(contentVerb, strings.Join(found[1:], "")), c.Text
 	if glob != "" {
 		source = fileText(glob)
 	}

@@ -16,7 +16,7 @@ var (
 		`|^(?:包含|包括|含有|含|提到|提及|涉及|涵盖|覆盖|给出|提供|列出|说明|解释|指出|介绍|讨论|分析|建议|推荐|使用|设置|定义|标注|注明|提示|提醒|询问|识别|考虑|出现|有)(?:了|出|到)?`)
 	// judgement marks a claim about how good something is, or how many there are, which no phrase can show.
 	judgement = pattern(`(?i)\b(?:correct|accurate|appropriate|proper|relevant|reasonable|consistent|natural|concise|good|valid|realistic|actionable|logical|plausible|` +
-		`working|meaningful|professional|friendly|polite|unnecessary|fabricated|hallucinated|irrelevant|generic|each|every|all|only|least|most|more than|that|how|why|what|when)\b` +
+		`working|meaningful|professional|friendly|polite|unnecessary|fabricated|hallucinated|irrelevant|generic|each|every|all|only|least|most|more|that|how|why|what|when)\b` +
 		`|准确|合理|恰当|自然|清晰|专业|友好|简洁|一致|正确|编造|无关|每个|每条|所有|至少|最多`)
 	objectEnd = pattern(`(?i)\s(?:for|to|with|in|on|as|from|between|by|at|before|after|via|using|about|behind|into|per|across|including|based|listing|defining|describing)\s|:`)
 	nextItem  = pattern(`(?i)\s*,\s*(?:and |or )?|\s+(?:and/or|and|or|&)\s+|\s*/\s*|以及|或者|[、，和与及或]`)
@@ -33,23 +33,28 @@ func readTopic(c *clause) []Draft {
 	const mostWords = 9
 	object := trim(contentVerb, c.text)
 	if object == c.text || judgement().MatchString(object) || len(strings.Fields(object)) > mostWords {
-		return c.nameDrafts(Partial)
+		return c.nameDrafts()
 	}
-	head := object
-	if at := objectEnd().FindStringIndex(object); at != nil {
+	head, basis := object, Topic
+	if _, listed, found := strings.Cut(object, ": "); found {
+		head = listed
+	} else if at := objectEnd().FindStringIndex(object); at != nil {
 		head = object[:at[0]]
+		if len(topicWords(head)) < min(2, len(topicWords(object))) {
+			basis = Partial // "cost" alone says little about "cost per document"
+		}
 	}
 	var drafts []Draft
 	if phrases := topics(head, asPhrase); len(phrases) > 0 {
-		drafts = c.phraseDrafts(c.Text, phrases, Topic)
+		drafts = c.phraseDrafts(c.Text, phrases, basis)
 	}
 	if c.negated {
 		return drafts
 	}
-	drafts = slices.Concat(drafts, c.nameDrafts(Topic))
 	if words := topics(head, asWords); len(words) > 0 {
-		drafts = append(drafts, c.phraseDrafts(c.Text, words, Topic)...)
+		drafts = append(drafts, c.phraseDrafts(c.Text, words, basis)...)
 	}
+	drafts = append(drafts, c.nameDrafts()...)
 	if examples := c.bracketed(); len(examples) > 0 {
 		drafts = append(drafts, Draft{c.mentions(c.Text, []requirement{examples}), Topic})
 	}
@@ -57,7 +62,7 @@ func readTopic(c *clause) []Draft {
 }
 
 // nameDrafts looks for the acronyms and capitalised names in a clause, or for the English terms in a Chinese one.
-func (c *clause) nameDrafts(basis Basis) []Draft {
+func (c *clause) nameDrafts() []Draft {
 	_, afterFirstWord, _ := strings.Cut(c.text, " ")
 	names := c.requirements(afterFirstWord, properName)
 	if strings.ContainsFunc(c.text, terms.IsUnspaced) {
@@ -66,7 +71,7 @@ func (c *clause) nameDrafts(basis Basis) []Draft {
 	if len(names) == 0 || c.negated {
 		return nil
 	}
-	return c.phraseDrafts(c.Text, names, basis)
+	return c.phraseDrafts(c.Text, names, Partial)
 }
 
 // topics turns a list such as "risks, costs or delays" into requirements. It gives up if one item is unclear.
