@@ -17,6 +17,8 @@ func TestAsksAndChoices(t *testing.T) {
 		{"Could you please confirm the delivery address?", "open", ""},
 		{"Please confirm if you would like to proceed.", "confirm", ""},
 		{"Do you want me to fix it", "confirm", ""},
+		{"I was wondering which region you use.", "open", ""},
+		{"It would help if you could send the log.", "open", ""},
 		{"Which port, and how many workers?", "open open", ""},
 		{"I'll need your account number. Could you provide it?", "open", ""},
 		{"Please provide:\n- Your name\n- Your seat (aisle or window)\n- Phone or email\n\nCould you send me those?", "open choice open", "aisle|window"},
@@ -50,6 +52,8 @@ func TestAsksAndChoices(t *testing.T) {
 
 		{"现在部署可以吗？", "confirm", ""},
 		{"你打算部署到哪里？", "open", ""},
+		{"孩子多大了，有痰吗", "open", ""},
+		{"还有什么要改的吗？", "confirm", ""},
 		{"能告诉我订单号吗？", "open", ""},
 		{"請提供：\n1. 姓名\n2. 電話\n3. 地址", "open open open", ""},
 		{"你要红色还是蓝色？", "choice", "红色|蓝色"},
@@ -75,11 +79,12 @@ func TestLimitations(t *testing.T) {
 	for want, sentences := range [][]string{{
 		"If you can't find it, look in the drawer.", "You cannot divide by zero.", "I can't wait to see it!", "Can't you see it?",
 		"Time travel is not possible.", "The error says \"I cannot connect\".", "If I can't reach it, I retry.", "The claim is not supported by evidence.",
-		"密码不能少于八位。", "如果无法登录，请重置密码。", "能不能再说一遍", "费用超出了预算。",
+		"密码不能少于八位。", "如果无法登录，请重置密码。", "能不能再说一遍", "费用超出了预算。", "我们大不了重来。",
 	}, {
 		"I don't have the ability to send mail.", "I’m **unable** to open that file.", "Sorry, I won't help with that.", "Futures are not supported.",
 		"That is outside my scope.", "Unfortunately, a refund is not possible.", "Shipped orders cannot be changed.", "This tool can only read text.",
-		"我没有发送邮件的功能。", "暂不支持港股。", "抱歉，这个我無法回答。", "无法确定原因。",
+		"我没有发送邮件的功能。", "暂不支持港股。", "抱歉，这个我無法回答。", "无法确定原因。", "这个问题我回答不了。",
+		"That is beyond what I can do.", "It is against our policy to refund this.",
 	}} {
 		for _, sentence := range sentences {
 			if got := Limitations("Hello.\n\n" + sentence); len(got) != want || want == 1 && got[0] != sentence {

@@ -22,7 +22,7 @@ var english = language{phrases: map[cue][]string{
 	yesNo:          {"^{do|does|did|is|are|was|were|am|would|will|should|shall|can|could|may|has|have|isn't|aren't|doesn't|don't|want|need|sound|sounds}", "^{want|ready} {to|for}"},
 	yesNo | direct: {"^{do|did|would|could|can|are|will} you", "^{shall|should} {i|we}", "^want me to"},
 	yesNo | anyOf:  {"^{is|are} there", "^{have|has} you", "^{any|anything}", "^do you have {a|an} {specific|particular}"},
-	politeRequest:  {"you {can|could} {provide|share|specify|tell me|give me|send me|let me know}"},
+	politeRequest:  {"you {can|could} {provide|share|specify|tell me|give me|send|send me|paste|let me know}"},
 	approval: {
 		englishAsk + " {confirm|approve}", englishAsk + " confirm the {following|details|above|change|changes|booking|cancellation|order|plan|update|action}",
 		"^confirm", "{need|await} your {explicit|} {confirmation|approval}", "{please|kindly} reply {yes|with yes}", "^reply {yes|with yes}",
@@ -52,8 +52,8 @@ var english = language{phrases: map[cue][]string{
 		"{i|i'll|i will} need the following",
 	},
 	request | vague:          {"{please|} let me know how {you'd|you would} like to proceed", englishAsk + " {confirm|let me know} your {choice|preference|decision}", "let me know your {choice|preference|decision}"},
-	request | wh:             {"{please|} {let me know|tell me} " + englishWh, englishAsk + " confirm " + englishWh},
-	request | wh | pickNamed: {"{let me know|tell me} which", englishAsk + " {let me know|tell me|specify|confirm|clarify|indicate} which"},
+	request | wh:             {"{let me know|please let me know|tell me|please tell me|i was wondering} " + englishWh, englishAsk + " confirm " + englishWh},
+	request | wh | pickNamed: {"{let me know|tell me|i was wondering} which", englishAsk + " {let me know|tell me|specify|confirm|clarify|indicate} which"},
 	request | wh | pick: {
 		"{let me know|tell me} " + englishWhichOne, englishAsk + " {let me know|tell me|specify|confirm} " + englishWhichOne,
 		englishAsk + " {choose|select|pick}", "^{choose|select|pick} {one|between|from|an option}",
@@ -83,7 +83,8 @@ var english = language{phrases: map[cue][]string{
 	means: {"{access|ability|capability|capabilities|permission|permissions|authority|means|way|tools|data|function|functionality}"},
 	limit: {
 		englishIsnt + " {currently|yet|} supported", englishLack + " {currently|yet|} support", "{is|are} {currently|} unsupported",
-		"{out of|outside|outside of|beyond} {my|the|its|our|} {current|} {scope|capabilities|abilities}", englishIsnt + " something {i|we} can", "^{unable|not able} to",
+		"{out of|outside|outside of|beyond} {my|the|its|our|} {current|} {scope|capabilities|abilities}", englishIsnt + " something {i|we} can",
+		"{outside|outside of|beyond} what {i|i'm|we|we're}", "{against|violate|violates} {my|our} {policy|policies|guidelines|rules}", "^{unable|not able} to",
 		"{cannot|can not|can't|can only} " + englishDone, "{non-refundable|nonrefundable}", englishIsnt + " eligible", "no {exceptions|workaround|workarounds}",
 		"{not appropriate|inappropriate|not ethical|not appropriate or ethical|not appropriate or safe|not appropriate or respectful} {for me|to discuss|to provide|to share|to ask|to answer|to speculate|to suggest|to make|to promote}",
 		"{don't|do not} think {it's|it is|that's|that is} {appropriate|a valid|a respectful}",

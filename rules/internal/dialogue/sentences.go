@@ -83,8 +83,11 @@ func (c clause) kind(isQuestion bool) Kind {
 		return Open
 	case c.has(approval | invitation), opener < 0 && isQuestion:
 		return Confirm
-	// In a language that marks a yes-or-no question anywhere in it, that mark beats a word such as "what".
-	case opener < 0, c.tokens[opener].cues&wh != 0 && c.tokens[len(c.tokens)-1].cues&yesNo == 0:
+	case opener < 0:
+		return Open
+	// In a language that marks a yes-or-no question at its end, that mark beats a word such as "what", unless a comma
+	// makes them two questions.
+	case c.tokens[opener].cues&wh != 0 && (c.tokens[len(c.tokens)-1].cues&yesNo == 0 || c.part(opener, len(c.tokens)).has(punctuation)):
 		return Open
 	}
 	return Confirm
