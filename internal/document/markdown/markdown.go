@@ -5,7 +5,9 @@
 package markdown
 
 import (
+	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/rescore/rescore/internal/document/unreadable"
 	"github.com/rescore/rescore/internal/wording"
@@ -141,6 +143,23 @@ func Link(text, url string) string {
 		url = "<" + url + ">"
 	}
 	return before + "[" + wording.OneLine(label) + "](" + url + ")" + after
+}
+
+// MarkRaised takes text in which all from start on is set above the line. It puts a ^ there if that would otherwise
+// lengthen a number, so that 10⁶ does not read as 106.
+func MarkRaised(text []byte, start int) []byte {
+	if start <= 0 || start >= len(text) {
+		return text
+	}
+	if first, _ := utf8.DecodeRune(text[start:]); JoinsNumber(rune(text[start-1]), first) {
+		return slices.Insert(text, start, '^')
+	}
+	return text
+}
+
+// JoinsNumber reports whether a raised character would be misread as a part of the number or the sum before it.
+func JoinsNumber(before, raised rune) bool {
+	return '0' <= before && before <= '9' && strings.ContainsRune("0123456789+-−", raised)
 }
 
 // lines splits text into its lines that are not blank, each ready to stand in a paragraph.

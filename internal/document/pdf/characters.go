@@ -17,18 +17,25 @@ const (
 	lineEndHyphen = 2
 )
 
+// character is one character of a page. PDFium adds spaces and line breaks of its own between those that are drawn.
+type character struct {
+	code                   rune
+	baseline               float64
+	startsLine, isExponent bool
+}
+
 // span locates the first and the last character of a line that are not space.
 type span struct{ first, last int }
 
-func splitLines(characters []rune) []span {
+func splitLines(characters []character) []span {
 	var spans []span
 	open := false
-	for i, r := range characters {
-		switch {
+	for i, c := range characters {
+		switch r := c.code; {
 		case r == '\n' || r == '\r':
 			open = false
 		case unicode.IsSpace(r):
-		case open:
+		case open && !c.startsLine:
 			spans[len(spans)-1].last, open = i, r != lineEndHyphen
 		default:
 			spans, open = append(spans, span{i, i}), true
@@ -39,12 +46,15 @@ func splitLines(characters []rune) []span {
 
 // clean returns a line as a reader would type it. A glyph with no known character is let through only where it stands
 // alone, as a bullet or an icon does. Inside a word it would garble the text.
-func clean(characters []rune) (string, error) {
+func clean(characters []character) (string, error) {
 	var text strings.Builder
 	for i := 0; i < len(characters); i++ {
-		r := characters[i]
+		r := characters[i].code
+		if characters[i].isExponent {
+			text.WriteByte('^')
+		}
 		if utf16.IsSurrogate(r) && i+1 < len(characters) {
-			r, i = utf16.DecodeRune(r, characters[i+1]), i+1
+			r, i = utf16.DecodeRune(r, characters[i+1].code), i+1
 		}
 		switch {
 		case r == lineEndHyphen:
@@ -52,7 +62,7 @@ func clean(characters []rune) (string, error) {
 		case unicode.IsSpace(r):
 			text.WriteByte(' ')
 		case r == unnamed || unicode.In(r, unicode.Co, unicode.Cc, unicode.Cs):
-			if i > 0 && !unicode.IsSpace(characters[i-1]) || i+1 < len(characters) && !unicode.IsSpace(characters[i+1]) {
+			if i > 0 && !unicode.IsSpace(characters[i-1].code) || i+1 < len(characters) && !unicode.IsSpace(characters[i+1].code) {
 				return "", unreadable.Because("a font does not say which characters it draws")
 			}
 			text.WriteRune('•')

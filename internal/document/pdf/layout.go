@@ -2,6 +2,7 @@ package pdf
 
 import (
 	"maps"
+	"math"
 	"slices"
 	"strings"
 	"unicode"
@@ -17,11 +18,12 @@ func layOut(pages [][]line) *markdown.Writer {
 		out.NewPage()
 		for len(lines) > 0 {
 			texts := []string{lines[0].text}
-			for n := 1; n < len(lines) && lines[n].continues(lines[n-1]); n++ {
+			level := slices.Index(headingSizes, lines[0].size) + 1
+			for n := 1; n < len(lines) && lines[n].continues(lines[n-1]) && (level == 0 || lines[n].alignsWith(lines[n-1])); n++ {
 				texts = append(texts, lines[n].text)
 			}
 			text := strings.Join(texts, "\n")
-			if level := slices.Index(headingSizes, lines[0].size) + 1; level > 0 && mayBeHeading(text) {
+			if level > 0 && mayBeHeading(text) {
 				out.Heading(level, text)
 			} else {
 				out.Paragraph(text)
@@ -36,6 +38,12 @@ func (l line) continues(previous line) bool {
 	const widestLeading = 1.7 // in multiples of the type's size
 	drop := previous.bottom - l.top
 	return l.size == previous.size && 0 <= drop && drop <= widestLeading*l.size
+}
+
+// alignsWith tells the second line of a heading from another heading below a centred title.
+func (l line) alignsWith(previous line) bool {
+	left, right := l.left-previous.left, l.right-previous.right
+	return min(math.Abs(left), math.Abs(right), math.Abs(left+right)/2) <= 2*l.size
 }
 
 func mayBeHeading(text string) bool {

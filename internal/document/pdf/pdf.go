@@ -1,16 +1,14 @@
 // Package pdf reads a PDF file as Markdown, with a page for each of its pages. Start at Read.
 //
 // PDFium finds the text. It runs as WebAssembly inside this process, with no access to files, and is started only
-// when the first PDF is read. lines.go mends the lines that it gives, and layout.go makes paragraphs and
-// headings of them.
+// when the first PDF is read. text.go gets the lines of a page from it, lines.go mends them, and layout.go makes
+// paragraphs and headings of them.
 package pdf
 
 import (
 	"bytes"
 	"errors"
 	"fmt"
-	"math"
-	"unicode"
 
 	"github.com/klippa-app/go-pdfium"
 	"github.com/klippa-app/go-pdfium/enums"
@@ -92,7 +90,7 @@ func (f *file) load(data []byte) error {
 
 func (f *file) markdown() (*markdown.Writer, error) {
 	pages := make([][]line, f.pages)
-	hasText, hasDrawings := false, false
+	hasText, hasDrawings, allStamped := false, false, true
 	for i := range pages {
 		page := requests.Page{ByIndex: &requests.PageByIndex{Document: f.document, Index: i}}
 		objects, err := f.engine.FPDFPage_CountObjects(&requests.FPDFPage_CountObjects{Page: page})
@@ -104,17 +102,20 @@ func (f *file) markdown() (*markdown.Writer, error) {
 		if pages[i], err = f.lines(page); err != nil {
 			return nil, gaveUp(i, err)
 		}
-		if len(pages[i]) == 0 && f.isPicture(page, objects.Count) {
+		if len(pages[i]) == 0 && f.pictureShare(page, objects.Count) > muchOfPage {
 			return nil, unreadable.Because("page %d is a picture with no text, as in a scan", i+1)
 		}
-		filled, err := f.filledIn(page)
+		allStamped = allStamped && isStamp(pages[i]) && f.pictureShare(page, objects.Count) > mostOfPage
+		filled, err := f.filledIn(page, pages[i])
 		if err != nil {
 			return nil, gaveUp(i, err)
 		}
 		pages[i] = append(pages[i], filled...)
 		hasText, hasDrawings = hasText || len(pages[i]) > 0, hasDrawings || objects.Count > 0
 	}
-	if !hasText && hasDrawings {
+	if allStamped {
+		return nil, unreadable.Because("every page is a picture with only a few words on it, as in a scan")
+	} else if !hasText && hasDrawings {
 		return nil, unreadable.Because("it has drawings and no text")
 	}
 	return layOut(pages), nil
@@ -128,9 +129,22 @@ func gaveUp(page int, err error) error {
 	return unreadable.Because("page %d is too complex for the PDF reader, whose limit is %d MiB", page+1, maxMemory>>20)
 }
 
-// isPicture reports whether images cover much of a page. A form counts, since it may wrap an image.
-func (f *file) isPicture(page requests.Page, objects int) bool {
-	const mostExamined, much = 100, 0.4
+// isStamp reports whether a page has no more text than a scanner adds, such as a page number or its own name.
+func isStamp(lines []line) bool {
+	const mostLetters = 40
+	total := 0.0
+	for _, l := range lines {
+		total += letters(l.text)
+	}
+	return total <= mostLetters
+}
+
+// Shares of a page.
+const muchOfPage, mostOfPage = 0.4, 0.8
+
+// pictureShare returns how much of a page is covered by images. A form counts, since it may wrap an image.
+func (f *file) pictureShare(page requests.Page, objects int) float64 {
+	const mostExamined = 100
 	covered := 0.0
 	for i := range min(objects, mostExamined) {
 		object, err := f.engine.FPDFPage_GetObject(&requests.FPDFPage_GetObject{Page: page, Index: i})
@@ -146,89 +160,15 @@ func (f *file) isPicture(page requests.Page, objects int) bool {
 		}
 	}
 	size, err := f.engine.GetPageSize(&requests.GetPageSize{Page: page})
-	return err == nil && covered > much*size.Width*size.Height
-}
-
-// lines returns the lines of a page that have text, in the order in which PDFium reads them.
-func (f *file) lines(page requests.Page) ([]line, error) {
-	loaded, err := f.engine.FPDFText_LoadPage(&requests.FPDFText_LoadPage{Page: page})
 	if err != nil {
-		return nil, err
+		return 0
 	}
-	text := loaded.TextPage
-	characters, err := f.decode(text)
-	if err != nil {
-		return nil, err
-	}
-	var all []line
-	for _, span := range splitLines(characters) {
-		var l line
-		if l.text, err = clean(characters[span.first : span.last+1]); err != nil {
-			return nil, err
-		}
-		if err = f.measure(&l, text, span, characters); err != nil {
-			return nil, err
-		}
-		all = appendLine(all, l)
-	}
-	size, err := f.engine.GetPageSize(&requests.GetPageSize{Page: page})
-	if err != nil {
-		return nil, err
-	}
-	all = joinWrapped(all, size.Width)
-	_, err = f.engine.FPDFText_ClosePage(&requests.FPDFText_ClosePage{TextPage: text})
-	return all, err
-}
-
-// decode returns a page's characters. One that its font does not name is unnamed, and never PDFium's guess.
-func (f *file) decode(text references.FPDF_TEXTPAGE) ([]rune, error) {
-	count, err := f.engine.FPDFText_CountChars(&requests.FPDFText_CountChars{TextPage: text})
-	if err != nil {
-		return nil, err
-	}
-	if err := f.count(count.Count); err != nil {
-		return nil, err
-	}
-	characters := make([]rune, max(count.Count, 0))
-	for i := range characters {
-		code, err := f.engine.FPDFText_GetUnicode(&requests.FPDFText_GetUnicode{TextPage: text, Index: i})
-		if err != nil {
-			return nil, err
-		}
-		mapping, err := f.engine.FPDFText_HasUnicodeMapError(&requests.FPDFText_HasUnicodeMapError{TextPage: text, Index: i})
-		if err != nil {
-			return nil, err
-		}
-		if characters[i] = rune(code.Unicode); mapping.HasUnicodeMapError {
-			characters[i] = unnamed
-		}
-	}
-	return characters, nil
+	return covered / (size.Width * size.Height)
 }
 
 func (f *file) count(characters int) error {
 	if f.characters += characters; f.characters > maxCharacters {
 		return unreadable.Because("it passes the limit of %d characters", maxCharacters)
 	}
-	return nil
-}
-
-// measure finds where a line stands, and the size of its type to the nearest half point.
-func (f *file) measure(l *line, text references.FPDF_TEXTPAGE, at span, characters []rune) error {
-	// The middle gives the size and the baseline, since a line may begin with a bullet or end with the mark of a footnote.
-	middle := (at.first + at.last) / 2
-	for unicode.IsSpace(characters[middle]) {
-		middle++
-	}
-	font, errFont := f.engine.FPDFText_GetFontSize(&requests.FPDFText_GetFontSize{TextPage: text, Index: middle})
-	scale, errScale := f.engine.FPDFText_GetMatrix(&requests.FPDFText_GetMatrix{TextPage: text, Index: middle})
-	origin, errOrigin := f.engine.FPDFText_GetCharOrigin(&requests.FPDFText_GetCharOrigin{TextPage: text, Index: middle})
-	first, errFirst := f.engine.FPDFText_GetLooseCharBox(&requests.FPDFText_GetLooseCharBox{TextPage: text, Index: at.first})
-	last, errLast := f.engine.FPDFText_GetLooseCharBox(&requests.FPDFText_GetLooseCharBox{TextPage: text, Index: at.last})
-	if err := errors.Join(errFont, errScale, errOrigin, errFirst, errLast); err != nil {
-		return err
-	}
-	l.size = math.Round(2*math.Abs(font.FontSize)*math.Hypot(float64(scale.Matrix.C), float64(scale.Matrix.D))) / 2
-	l.top, l.bottom, l.left, l.right = origin.Y, origin.Y, float64(first.Rect.Left), float64(last.Rect.Right)
 	return nil
 }

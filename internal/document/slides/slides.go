@@ -184,17 +184,23 @@ func bodyText(part *office.Part, shape *office.Node) string {
 }
 
 func paragraphText(part *office.Part, paragraph *office.Node) string {
-	var text strings.Builder
+	var text []byte
+	wasRaised := false
 	for _, node := range paragraph.Children() {
-		switch {
-		case text.Len() > markdown.MaxBytes: // many runs can name one long address
+		switch start := len(text); {
+		case start > markdown.MaxBytes: // many runs can name one long address
 		case node.Name == "br":
-			text.WriteByte('\n')
+			text = append(text, '\n')
 		case node.Name == "m":
-			text.WriteString(office.Equation(node))
+			text = append(text, office.Equation(node)...)
 		case node.Name == "r", node.Name == "fld" && node.Attr("type") != "slidenum":
-			text.WriteString(markdown.Link(node.Child("t").Text(), part.URL(node.Child("rPr", "hlinkClick").Relation("id"))))
+			text = append(text, markdown.Link(node.Child("t").Text(), part.URL(node.Child("rPr", "hlinkClick").Relation("id")))...)
+			raised := node.Child("rPr").Int("baseline", 0) > 0
+			if raised && !wasRaised {
+				text = markdown.MarkRaised(text, start)
+			}
+			wasRaised = raised
 		}
 	}
-	return text.String()
+	return string(text)
 }

@@ -1,6 +1,7 @@
 package webpage
 
 import (
+	"cmp"
 	"strconv"
 	"strings"
 
@@ -54,6 +55,12 @@ func (r *renderer) inline(node *html.Node) {
 		r.text = append(r.text, ' ')
 		r.children(node)
 		r.text = append(r.text, ' ')
+	case atom.Input:
+		r.text = append(r.text, inputText(node)...)
+	case atom.Sup:
+		start := len(r.text)
+		r.children(node)
+		r.text = markdown.MarkRaised(r.text, start)
 	case atom.A:
 		r.url, _ = attribute(node, "href")
 		r.linked = len(r.text)
@@ -62,6 +69,18 @@ func (r *renderer) inline(node *html.Node) {
 	default:
 		r.children(node)
 	}
+}
+
+// inputText returns the words on a button or in a field, set apart from their neighbours.
+func inputText(node *html.Node) string {
+	kind, _ := attribute(node, "type")
+	switch strings.ToLower(kind) {
+	case "hidden", "password", "checkbox", "radio", "range", "color", "file", "image":
+		return ""
+	}
+	value, _ := attribute(node, "value")
+	hint, _ := attribute(node, "placeholder")
+	return " " + cmp.Or(value, hint) + " "
 }
 
 // endLink makes a link of the words gathered since it began. One that spans blocks links the first with any words.
@@ -76,9 +95,7 @@ func (r *renderer) block(node *html.Node) {
 	heading, quoted, lists, next := r.heading, r.quoted, r.lists, r.next
 	switch node.DataAtom {
 	case atom.Pre:
-		var code strings.Builder
-		writeText(&code, node)
-		r.out.Code(codeLanguage(node), code.String())
+		r.out.Code(codeLanguage(node), string(appendText(nil, node)))
 		return
 	case atom.Table:
 		if rows := tableRows(node); !isLayout(node, rows) {

@@ -14,6 +14,7 @@ import (
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
+	"github.com/rescore/rescore/internal/document/markdown"
 	"github.com/rescore/rescore/internal/document/unreadable"
 	"github.com/rescore/rescore/internal/textfile"
 	"github.com/rescore/rescore/internal/wording"
@@ -80,11 +81,7 @@ func (p *Page) Select(selector Selector) iter.Seq[Element] {
 }
 
 // Text returns the words inside the element on one line, without those of its hidden parts.
-func (e Element) Text() string {
-	var text strings.Builder
-	writeText(&text, e.node)
-	return wording.OneLine(text.String())
-}
+func (e Element) Text() string { return wording.OneLine(string(appendText(nil, e.node))) }
 
 // Attributes yields the names and values of the element's attributes.
 func (e Element) Attributes(yield func(name, value string) bool) {
@@ -95,23 +92,24 @@ func (e Element) Attributes(yield func(name, value string) bool) {
 	}
 }
 
-// writeText writes the visible text inside a node as it stands, with a line break around each block.
-func writeText(text *strings.Builder, parent *html.Node) {
+// appendText adds the visible text inside a node as it stands, with a line break around each block.
+func appendText(text []byte, parent *html.Node) []byte {
 	for node := range parent.ChildNodes() {
 		switch {
 		case node.Type == html.TextNode:
-			text.WriteString(node.Data)
+			text = append(text, node.Data...)
 		case isHidden(node):
 		case node.DataAtom == atom.Br:
-			text.WriteByte('\n')
+			text = append(text, '\n')
+		case node.DataAtom == atom.Sup:
+			text = markdown.MarkRaised(appendText(text, node), len(text))
 		case isBlock(node):
-			text.WriteByte('\n')
-			writeText(text, node)
-			text.WriteByte('\n')
+			text = append(appendText(append(text, '\n'), node), '\n')
 		default:
-			writeText(text, node)
+			text = appendText(text, node)
 		}
 	}
+	return text
 }
 
 func attribute(node *html.Node, name string) (value string, found bool) {

@@ -13,9 +13,10 @@ import (
 
 // content is what one paragraph holds.
 type content struct {
-	text     []byte
-	hasPlain bool           // some of its text is not bold
-	floats   []*office.Node // the text boxes and charts that are anchored in it
+	text       []byte
+	hasPlain   bool           // some of its text is not bold
+	floats     []*office.Node // the text boxes and charts that are anchored in it
+	endsRaised bool           // its last run so far is a superscript
 	// A field is a code and then a result, spread over several runs. These describe the last one begun.
 	fieldCode   []byte
 	fieldResult int
@@ -49,9 +50,7 @@ func (r *reader) appendInline(c *content, parent *office.Node, bold bool) {
 		start := len(c.text)
 		switch node.Name {
 		case "r":
-			if !isOn(node.Child("rPr", "vanish")) {
-				r.appendInline(c, node, isOn(node.Child("rPr", "b")))
-			}
+			r.appendRun(c, node)
 		case "t":
 			c.text = append(c.text, strings.ReplaceAll(node.Text(), "\n", " ")...)
 			c.hasPlain = c.hasPlain || !bold && strings.TrimSpace(node.Text()) != ""
@@ -95,6 +94,21 @@ func (r *reader) appendInline(c *content, parent *office.Node, bold bool) {
 			r.appendInline(c, node, bold)
 		}
 	}
+}
+
+func (r *reader) appendRun(c *content, run *office.Node) {
+	properties, start := run.Child("rPr"), len(c.text)
+	if isOn(properties.Child("vanish")) {
+		return
+	}
+	if r.appendInline(c, run, isOn(properties.Child("b"))); len(c.text) == start {
+		return
+	}
+	raised := properties.Child("vertAlign").Attr("val") == "superscript"
+	if raised && !c.endsRaised {
+		c.text = markdown.MarkRaised(c.text, start)
+	}
+	c.endsRaised = raised
 }
 
 func noteLabel(number int) string { return "[^" + strconv.Itoa(number) + "]" }

@@ -15,6 +15,8 @@ type look struct {
 	list    string // the id of its list, or ""
 	depth   int    // its level in that list
 	indent  int    // further depth from a style such as "List Bullet 2", which is a list of its own
+	quote   bool
+	code    bool
 }
 
 // with returns the look as a paragraph's or a style's own properties change it.
@@ -39,6 +41,10 @@ func (l look) named(name string) look {
 		l.heading = max(level, 1)
 	case "listbullet", "listnumber":
 		l.indent = max(level, 1) - 1
+	case "quote", "intensequote", "blocktext", "quotations":
+		l.quote = true
+	case "code", "codeblock", "sourcecode", "htmlpreformatted", "preformattedtext":
+		l.code = true
 	}
 	return l
 }
@@ -73,55 +79,4 @@ func (s styles) of(properties *office.Node) look {
 		base = base.named(id)
 	}
 	return base.with(properties)
-}
-
-// lists has the levels of each list, by its id.
-type lists map[string]*[listLevels]listLevel
-
-type listLevel struct {
-	format       string
-	start, count int
-}
-
-func readLists(root *office.Node) lists {
-	definitions, all := map[string][listLevels]listLevel{}, lists{}
-	for _, node := range root.All("abstractNum") {
-		var levels [listLevels]listLevel
-		for _, level := range node.All("lvl") {
-			if depth := level.Int("ilvl", 0); 0 <= depth && depth < listLevels {
-				levels[depth] = listLevel{format: level.Child("numFmt").Attr("val"), start: level.Child("start").Int("val", 1)}
-			}
-		}
-		definitions[node.Attr("abstractNumId")] = levels
-	}
-	for _, node := range root.All("num") {
-		levels := definitions[node.Child("abstractNumId").Attr("val")]
-		for _, override := range node.All("lvlOverride") {
-			if depth := override.Int("ilvl", 0); 0 <= depth && depth < listLevels {
-				levels[depth].start = override.Child("startOverride").Int("val", levels[depth].start)
-			}
-		}
-		all[node.Attr("numId")] = &levels
-	}
-	return all
-}
-
-// next counts an item and returns its Markdown marker, or "" if the paragraph is in no list.
-func (l lists) next(id string, depth int) string {
-	levels := l[id]
-	if levels == nil {
-		return ""
-	}
-	for deeper := depth + 1; deeper < listLevels; deeper++ {
-		levels[deeper].count = 0
-	}
-	level := &levels[depth]
-	level.count++
-	switch level.format {
-	case "none":
-		return ""
-	case "bullet", "":
-		return "-"
-	}
-	return strconv.Itoa(level.start+level.count-1) + "."
 }

@@ -20,7 +20,8 @@ type reader struct {
 	styles styles
 	lists  lists
 	notes  []note // those that the text has referred to so far
-	// joined is the text of paragraphs whose end was deleted in a tracked change. It begins the next paragraph.
+	// joined is text that begins the next paragraph: earlier lines of code, or a paragraph whose end was deleted in a
+	// tracked change.
 	joined strings.Builder
 }
 
@@ -89,7 +90,11 @@ func (r *reader) blocks(parent *office.Node) {
 	for i, node := range children {
 		switch node.Name {
 		case "p":
-			r.paragraph(node, i+1 < len(children) && children[i+1].Name == "p")
+			var next *office.Node
+			if i+1 < len(children) && children[i+1].Name == "p" {
+				next = children[i+1]
+			}
+			r.paragraph(node, next)
 		case "tbl":
 			r.table(node)
 		case "altChunk":
@@ -100,21 +105,30 @@ func (r *reader) blocks(parent *office.Node) {
 	}
 }
 
-func (r *reader) paragraph(node *office.Node, beforeParagraph bool) {
+// paragraph writes a paragraph. The next one is nil if something else follows.
+func (r *reader) paragraph(node, next *office.Node) {
 	content, properties := r.inline(node), node.Child("pPr")
 	r.joined.WriteString(content.String())
-	if beforeParagraph && (properties.Child("rPr", "del") != nil || properties.Child("rPr", "moveFrom") != nil) {
+	if next != nil && (properties.Child("rPr", "del") != nil || properties.Child("rPr", "moveFrom") != nil) {
+		return
+	}
+	look := r.styles.of(properties)
+	if look.code && next != nil && r.styles.of(next.Child("pPr")).code && len(content.floats) == 0 {
+		r.joined.WriteByte('\n')
 		return
 	}
 	text := r.joined.String()
 	r.joined.Reset()
-	look := r.styles.of(properties)
 	marker := r.lists.next(look.list, look.depth)
 	switch {
+	case look.code:
+		r.out.Code("", text)
 	case look.heading > 0:
 		r.out.Heading(look.heading, text)
 	case marker != "":
 		r.out.Item(look.depth+look.indent, marker, text)
+	case look.quote:
+		r.out.Quote(text)
 	case content.isBoldLine():
 		r.out.Paragraph("**" + wording.OneLine(text) + "**")
 	default:

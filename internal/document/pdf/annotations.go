@@ -12,8 +12,8 @@ import (
 )
 
 // filledIn returns what was put on a page afterwards, which is no part of its own text: the values of form fields,
-// each after its name, and typed notes.
-func (f *file) filledIn(page requests.Page) ([]line, error) {
+// each after its name, typed notes, and the addresses of links that the page's own lines do not spell out.
+func (f *file) filledIn(page requests.Page, own []line) ([]line, error) {
 	const mostAnnotations = 5000
 	annotations, err := f.engine.FPDFPage_GetAnnotCount(&requests.FPDFPage_GetAnnotCount{Page: page})
 	if err != nil {
@@ -22,13 +22,17 @@ func (f *file) filledIn(page requests.Page) ([]line, error) {
 		return nil, unreadable.Because("there are more than the limit of %d links, fields and notes", mostAnnotations)
 	}
 	var lines []line
+	var written strings.Builder
+	for _, l := range own {
+		written.WriteString(l.text)
+	}
 	previous := ""
 	for i := range annotations.Count {
 		found, err := f.engine.FPDFPage_GetAnnot(&requests.FPDFPage_GetAnnot{Page: page, Index: i})
 		if err != nil {
 			continue // a viewer passes over a damaged annotation too
 		}
-		text, err := f.annotationText(found.Annotation)
+		text, err := f.annotationText(found.Annotation, written.String())
 		if err != nil {
 			return nil, err
 		}
@@ -42,7 +46,7 @@ func (f *file) filledIn(page requests.Page) ([]line, error) {
 	return lines, nil
 }
 
-func (f *file) annotationText(annotation references.FPDF_ANNOTATION) (string, error) {
+func (f *file) annotationText(annotation references.FPDF_ANNOTATION, written string) (string, error) {
 	kind, err := f.engine.FPDFAnnot_GetSubtype(&requests.FPDFAnnot_GetSubtype{Annotation: annotation})
 	if err != nil {
 		return "", err
@@ -54,6 +58,10 @@ func (f *file) annotationText(annotation references.FPDF_ANNOTATION) (string, er
 			return "", err
 		}
 		return note.Value, nil
+	case enums.FPDF_ANNOT_SUBTYPE_LINK:
+		if address := f.linkAddress(annotation); !strings.Contains(written, strings.TrimSuffix(address, "/")) {
+			return "<" + address + ">", nil
+		}
 	case enums.FPDF_ANNOT_SUBTYPE_WIDGET:
 		if err := f.loadForm(); err != nil {
 			return "", err
@@ -61,6 +69,23 @@ func (f *file) annotationText(annotation references.FPDF_ANNOTATION) (string, er
 		return f.fieldText(annotation), nil
 	}
 	return "", nil
+}
+
+// linkAddress is "" for a link within the document.
+func (f *file) linkAddress(annotation references.FPDF_ANNOTATION) string {
+	link, err := f.engine.FPDFAnnot_GetLink(&requests.FPDFAnnot_GetLink{Annotation: annotation})
+	if err != nil {
+		return ""
+	}
+	action, err := f.engine.FPDFLink_GetAction(&requests.FPDFLink_GetAction{Link: link.Link})
+	if err != nil || action.Action == nil {
+		return ""
+	}
+	address, err := f.engine.FPDFAction_GetURIPath(&requests.FPDFAction_GetURIPath{Document: f.document, Action: *action.Action})
+	if err != nil || address.URIPath == nil {
+		return ""
+	}
+	return strings.ToValidUTF8(*address.URIPath, "")
 }
 
 // fieldText is "" for an empty field, and for one that the form does not list, of which PDFium gives an error.
