@@ -169,3 +169,29 @@ func TestRandomFormulasAgreeWithLibreOffice(t *testing.T) {
 	}
 	t.Logf("of %d formulas, %d are unknown and %d have another error", len(formulas), unknown, otherError)
 }
+
+// Any formula has exactly one of a value, an error and a reason for being unknown.
+func FuzzFormula(f *testing.F) {
+	draw := rand.New(rand.NewPCG(2, 2))
+	for _, kind := range strings.Split(strings.Repeat("NNTBD", 40), "") {
+		f.Add(randomFormula(draw, kind, 0))
+	}
+	for _, formula := range []string{`_xlfn.XLOOKUP(1,@B2:B7,@C2:C7)`, `IRR(@F2:F7)`, `REPT("a",9)`, `SUBTOTAL(9,@B:B)`, `DATEDIF(@D2,@D7,"m")`, `RATE(9,-1,5)`} {
+		f.Add(formula)
+	}
+	f.Fuzz(func(t *testing.T, formula string) {
+		book, err := Read(withFormulas([]string{"=+" + formula}))
+		if err != nil {
+			return // XML cannot hold every character
+		}
+		cell, outcomes := book.Sheets[1].Cell(Address{1, 1}), 0
+		for _, has := range []bool{cell.stored != nil, cell.Error != "", cell.Unknown != ""} {
+			if has {
+				outcomes++
+			}
+		}
+		if number, _ := cell.stored.(float64); outcomes != 1 || math.IsNaN(number) || math.IsInf(number, 0) {
+			t.Errorf("got %+v", cell)
+		}
+	})
+}

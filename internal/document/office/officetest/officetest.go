@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"testing"
+	"unicode/utf8"
 )
 
 const relationships = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
@@ -111,4 +113,12 @@ func Rows(rows ...string) string {
 		out.WriteString("</row>")
 	}
 	return strings.ReplaceAll(out.String(), "<c><v></v></c>", "<c/>")
+}
+
+// CheckText checks what must hold of a reader's result whatever the file held. A failed reading gives no text at all.
+func CheckText(t *testing.T, text string, err error) {
+	t.Helper()
+	if !utf8.ValidString(text) || text != "" && (err != nil || !strings.HasSuffix(text, "\n")) {
+		t.Errorf("got %q, and the error %v", text, err)
+	}
 }
