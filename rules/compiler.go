@@ -31,8 +31,9 @@ type compiler struct {
 	// depths holds the length of the longest chain that starts at each let, probe or judge.
 	depths map[string]int
 	// material is shared by all the rules with `judge`.
-	material *material
-	mistakes []suitefile.Mistake
+	material  *material
+	constants lang.ConstantBudget
+	mistakes  []suitefile.Mistake
 	// files are the schemas and the probes' copies that were read.
 	files []string
 }
@@ -64,7 +65,7 @@ func (c *compiler) compileAll(cases caseIndex) []*compiledRule {
 func (c *compiler) scope(source *suitefile.Source, each Scope) *lang.Scope {
 	return &lang.Scope{
 		Root: vocabulary.Root(), Each: string(each), Vars: c.vars, Let: c.let, LetNames: c.letNames,
-		Protected: source.Builtin, Functions: vocabulary.Functions(bindings{c, source}),
+		Protected: source.Builtin, Functions: vocabulary.Functions(bindings{c, source}), Constants: &c.constants,
 	}
 }
 

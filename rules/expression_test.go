@@ -5,6 +5,9 @@ import (
 	"math/rand/v2"
 	"strings"
 	"testing"
+
+	"github.com/rescore/rescore/rules"
+	"github.com/rescore/rescore/transcripts"
 )
 
 const expressionSuite = `
@@ -84,8 +87,12 @@ toJSON(reduce(1..9999, [#acc], [])) => unknown
 `
 
 func TestExpressions(t *testing.T) {
-	suite, run := load(t, expressionSuite), recordedRun(t)
-	for line := range strings.Lines(strings.TrimSpace(expressions)) {
+	checkExpressions(t, load(t, expressionSuite), recordedRun(t), expressions)
+}
+
+func checkExpressions(t *testing.T, suite *rules.Suite, run *transcripts.Run, lines string) {
+	t.Helper()
+	for line := range strings.Lines(strings.TrimSpace(lines)) {
 		source, want, _ := strings.Cut(strings.TrimSpace(line), " => ")
 		expression, err := suite.Compile("test", source)
 		if err != nil {

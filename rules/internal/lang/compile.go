@@ -28,6 +28,8 @@ type Scope struct {
 	LetNames  []string
 	Protected bool
 	Functions []*Function
+	// Constants is shared by the scopes of one suite.
+	Constants *ConstantBudget
 }
 
 // Let is a named expression.

@@ -170,7 +170,10 @@ func (l *lowerer) pure(node ast.Node, typ Type, op operation, operands ...*term)
 		}
 		values[i], literal = operand.value, literal && operand.literal
 	}
-	value := foldConstant(op, values)
+	value, steps := foldConstant(op, values)
+	if !l.scope.Constants.admit(steps) {
+		return l.apply(node, typ, op, operands...)
+	}
 	if absent, ok := value.(*Absent); ok && absent.Wrong {
 		return l.fail(node, "%s", absent.Reason())
 	}
@@ -182,15 +185,17 @@ func (l *lowerer) pure(node ast.Node, typ Type, op operation, operands ...*term)
 	return t
 }
 
-func foldConstant(op operation, operands []Value) (value Value) {
+func foldConstant(op operation, operands []Value) (value Value, steps int) {
+	var m Machine
 	defer func() {
+		steps = m.steps
 		if r := recover(); isLimit(r) {
 			value = &Unknown{Why: fmt.Sprint(r)}
 		} else if r != nil {
 			panic(r)
 		}
 	}()
-	return op(&Machine{}, operands)
+	return op(&m, operands), 0
 }
 
 // strict makes op pass on an unknown or absent operand instead of running.

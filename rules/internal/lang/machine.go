@@ -12,6 +12,9 @@ import (
 // MaxSteps bounds the work of one rule, or one let, on one run. Counting steps, not time, keeps results the same everywhere.
 const MaxSteps = 5_000_000
 
+// StepsForMapping pays for making a mapping. Even a small one takes a few hundred bytes.
+const StepsForMapping = 10
+
 // The bytes that one step pays for. Text that is made costs more than text that is read, which bounds memory too.
 const (
 	bytesRead    = 256
@@ -76,8 +79,9 @@ type Machine struct {
 	// Bug describes the first panic since Reset, or is empty. The value that it spoiled is unknown.
 	Bug string
 
-	// steps are those of the rule or let that is running, and otherSteps the rest of those that its rule has paid for.
-	steps, otherSteps int
+	// steps are those of the rule or let that is running, and dataSteps are for the memory of the data that it parsed.
+	// otherSteps are the rest of those that its rule has paid for.
+	steps, dataSteps, otherSteps int
 	// rule counts the calls of Begin.
 	rule int
 
@@ -108,7 +112,7 @@ func (m *Machine) Reset(root Record) {
 
 // Begin starts a rule: no notes, and a full allowance of steps.
 func (m *Machine) Begin() {
-	m.Notes, m.steps, m.otherSteps, m.computing = Notes{}, 0, 0, nil
+	m.Notes, m.steps, m.dataSteps, m.otherSteps, m.computing = Notes{}, 0, 0, 0, nil
 	if m.rule++; m.keptSteps > maxStepsKept {
 		m.forgetMemos()
 	}
@@ -152,7 +156,7 @@ func (m *Machine) Spend(steps int) {
 	if m.steps += min(steps, MaxSteps+1); m.steps > MaxSteps {
 		panic(errSteps) // Run recovers
 	}
-	if m.steps+m.otherSteps > maxStepsWithLets {
+	if m.ruleSteps() > maxStepsWithLets {
 		panic(errStepsWithLets)
 	}
 }

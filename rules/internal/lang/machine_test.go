@@ -7,7 +7,7 @@ import (
 
 func TestAPanicIsABugEvenWhereAnotherOperandDecides(t *testing.T) {
 	broken := &Function{Name: "broken", Result: TypeBool, Call: func(_ *Machine, args []Value) Value { return args[3] }}
-	program, mistakes := Compile("broken() or true", &Scope{Root: &Shape{}, Functions: []*Function{broken}})
+	program, mistakes := Compile("broken() or true", &Scope{Root: &Shape{}, Constants: &ConstantBudget{}, Functions: []*Function{broken}})
 	if len(mistakes) > 0 {
 		t.Fatal(mistakes)
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/expr-lang/expr/ast"
 	"github.com/expr-lang/expr/vm/runtime"
 
+	"github.com/rescore/rescore/internal/wording"
 	"github.com/rescore/rescore/rules/internal/suggest"
 )
 
@@ -123,9 +124,9 @@ func whyMissing(path string, container, key Value) string {
 	switch c := container.(type) {
 	case map[string]Value:
 		if len(c) == 0 || len(c) > mostKeys {
-			return fmt.Sprintf("%s has no %s", path, Clip(keyText(key), shownBytes))
+			return fmt.Sprintf("%s has no %s", path, wording.Clip(keyText(key), shownBytes))
 		}
-		return fmt.Sprintf("%s has no %s, only %s", path, Clip(keyText(key), shownBytes), Clip(strings.Join(sortedKeys(c), ", "), shownBytes))
+		return fmt.Sprintf("%s has no %s, only %s", path, wording.Clip(keyText(key), shownBytes), wording.Clip(strings.Join(sortedKeys(c), ", "), shownBytes))
 	case []Value:
 		return fmt.Sprintf("%s is a list of %d", path, len(c))
 	}
@@ -190,8 +191,7 @@ func (l *lowerer) mapping(n *ast.MapNode) *term {
 		parts = append(parts, l.lower(pair.Key), l.lower(pair.Value))
 	}
 	return l.pure(n, TypeMapping, func(m *Machine, operands []Value) Value {
-		const stepsForMapping = 10 // even a small one takes a few hundred bytes
-		m.Spend(stepsForMapping)
+		m.Spend(StepsForMapping)
 		collected := collect(m, operands)
 		list, ok := collected.([]Value)
 		if !ok {

@@ -15,6 +15,45 @@ const (
 
 var errStepsWithLets = fmt.Errorf("with the lets that it uses, it took more than %d steps; make them smaller", maxStepsWithLets)
 
+// ruleSteps returns all that the running rule has paid for.
+func (m *Machine) ruleSteps() int { return m.steps + m.dataSteps + m.otherSteps }
+
+// PayForData counts the memory of parsed data, which can be fifty times that of its text. It counts only towards the
+// rule's total, since the reading was paid for already. Only a Function may call it.
+func (m *Machine) PayForData(data Value) {
+	m.dataSteps += stepsToHold(data)
+	m.Spend(0)
+}
+
+func stepsToHold(data Value) int {
+	steps := 1
+	switch v := data.(type) {
+	case []Value:
+		for _, item := range v {
+			steps += stepsToHold(item)
+		}
+	case map[string]Value:
+		steps = StepsForMapping
+		for _, item := range v {
+			steps += stepsToHold(item)
+		}
+	}
+	return steps
+}
+
+// ConstantBudget bounds the large values that are computed when a suite is loaded, and then held as long as the suite.
+// Past it, they are computed for each run, within the limits of a run.
+type ConstantBudget struct{ steps int }
+
+func (b *ConstantBudget) admit(steps int) bool {
+	const small = 1000
+	if steps <= small {
+		return true
+	}
+	b.steps += steps
+	return b.steps <= MaxSteps
+}
+
 // Memo is a value that is usually computed once a run.
 type Memo struct{ Compute func(*Machine) Value }
 
@@ -36,7 +75,7 @@ func (m *Machine) Recall(memo *Memo) Value {
 		known = m.compute(memo)
 	}
 	m.payFor(known)
-	if m.steps+m.otherSteps > maxStepsWithLets {
+	if m.ruleSteps() > maxStepsWithLets {
 		return &Unknown{Why: errStepsWithLets.Error()}
 	}
 	if m.computing != nil && !slices.Contains(m.computing.recalled, known) {
@@ -48,12 +87,12 @@ func (m *Machine) Recall(memo *Memo) Value {
 
 func (m *Machine) compute(memo *Memo) *memoised {
 	known := &memoised{}
-	notes, steps, outer := m.Notes, m.steps, m.computing
-	m.Notes, m.steps, m.otherSteps, m.computing = Notes{}, 0, m.otherSteps+steps, known
+	notes, steps, dataSteps, outer := m.Notes, m.steps, m.dataSteps, m.computing
+	m.Notes, m.steps, m.dataSteps, m.otherSteps, m.computing = Notes{}, 0, 0, m.ruleSteps(), known
 	known.value = memo.Compute(m)
-	known.notes, known.steps = m.Notes, min(m.steps, MaxSteps)
+	known.notes, known.steps = m.Notes, min(m.steps, MaxSteps)+m.dataSteps
 	stoppedForRule := known.steps+m.otherSteps > maxStepsWithLets
-	m.Notes, m.steps, m.otherSteps, m.computing = notes, steps, m.otherSteps-steps, outer
+	m.Notes, m.steps, m.dataSteps, m.otherSteps, m.computing = notes, steps, dataSteps, m.otherSteps-steps-dataSteps, outer
 	// A memo that was stopped by this rule's total may still be computed for another rule.
 	if !stoppedForRule {
 		if m.memos == nil {

@@ -13,7 +13,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
-	"unicode/utf8"
+
+	"github.com/rescore/rescore/internal/wording"
 )
 
 // Value is nil, bool, int, float64, string, []Value, map[string]Value, time.Time, time.Duration, a Record,
@@ -156,7 +157,7 @@ func show(out *strings.Builder, value Value) {
 			show(out, v.Seen)
 		}
 	case string:
-		out.WriteString(strconv.Quote(Clip(v, shownBytes)))
+		out.WriteString(strconv.Quote(wording.Clip(v, shownBytes)))
 	case float64:
 		format := byte('g')
 		if size := math.Abs(v); 1e-9 <= size && size < 1e21 {
@@ -173,7 +174,7 @@ func show(out *strings.Builder, value Value) {
 	case map[string]Value:
 		keys := sortedKeys(v)
 		showItems(out, "{", "}", len(keys), func(i int) {
-			out.WriteString(Clip(keys[i], shownBytes) + ": ")
+			out.WriteString(wording.Clip(keys[i], shownBytes) + ": ")
 			show(out, v[keys[i]])
 		})
 	default:
@@ -194,15 +195,4 @@ func showItems(out *strings.Builder, open, end string, count int, item func(int)
 		item(i)
 	}
 	out.WriteString(end)
-}
-
-// Clip cuts text to about limit bytes, between characters, and marks the cut.
-func Clip(text string, limit int) string {
-	if len(text) <= limit {
-		return text
-	}
-	for limit > 0 && !utf8.RuneStart(text[limit]) {
-		limit--
-	}
-	return text[:limit] + "…"
 }

@@ -56,12 +56,12 @@ func dataFunctions(bindings Bindings) []*lang.Function {
 func parser(name, format string, parse func(string) (any, error), doc string) *lang.Function {
 	return &lang.Function{
 		Name: name, Params: []lang.Param{param("text", text)}, Result: anything, Doc: doc, BytesPerStep: bytesParsed,
-		Call: func(_ *lang.Machine, args []lang.Value) lang.Value { return parsed(format, parse, args[0].(string)) },
+		Call: func(m *lang.Machine, args []lang.Value) lang.Value { return parsed(m, format, parse, args[0].(string)) },
 	}
 }
 
 // parsed returns the data in a text. It is nil if the text is at fault, and unknown if it is past a limit.
-func parsed(format string, parse func(string) (any, error), source string) lang.Value {
+func parsed(m *lang.Machine, format string, parse func(string) (any, error), source string) lang.Value {
 	value, err := parse(source)
 	switch {
 	case errors.Is(err, values.ErrLimit):
@@ -69,6 +69,7 @@ func parsed(format string, parse func(string) (any, error), source string) lang.
 	case err != nil:
 		return lang.Nothing("the %s does not parse: %v", format, err)
 	}
+	m.PayForData(value)
 	return value
 }
 

@@ -39,7 +39,7 @@ func htmlFunctions() []*lang.Function {
 				for name, value := range match.Attributes {
 					e.attrs[name] = value
 				}
-				m.Spend(stepsForMapping + len(e.attrs) + len(e.text)/bytesOfHTML)
+				m.Spend(lang.StepsForMapping + len(e.attrs) + len(e.text)/bytesOfHTML)
 				found = append(found, elements.record(e))
 			}
 			return found

@@ -9,10 +9,7 @@ import (
 	"github.com/rescore/rescore/rules/internal/values"
 )
 
-const (
-	bytesOfMarkdown = 32
-	stepsForMapping = 10
-)
+const bytesOfMarkdown = 32
 
 var headings = newTable("heading", nil,
 	newField("text", text, "its words, with any numbering", func(h *prose.Heading) lang.Value { return h.Text }),
@@ -82,7 +79,7 @@ func tableList(m *lang.Machine, source string) lang.Value {
 			return &lang.Unknown{Why: fmt.Sprintf("the table was not read: %v", err)}
 		}
 		rows := make([]lang.Value, len(table)-1)
-		m.Spend(len(rows) * (stepsForMapping + len(names)))
+		m.Spend(len(rows) * (lang.StepsForMapping + len(names)))
 		for i := range rows {
 			rows[i] = values.Row(names, table[i+1])
 		}
@@ -100,7 +97,7 @@ func frontmatter(m *lang.Machine, source string) lang.Value {
 		return map[string]lang.Value{}
 	}
 	m.Spend(len(yaml) / bytesParsed)
-	return parsed("front matter", values.YAML, "\n"+yaml) // the added line keeps the numbers of lines as the file has them
+	return parsed(m, "front matter", values.YAML, "\n"+yaml) // the added line keeps the numbers of lines as the file has them
 }
 
 func language(m *lang.Machine, source string) lang.Value {
