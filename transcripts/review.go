@@ -3,6 +3,7 @@ package transcripts
 import (
 	"encoding/binary"
 	"encoding/hex"
+	"strconv"
 
 	"github.com/cespare/xxhash/v2"
 )
@@ -27,7 +28,7 @@ type Review struct {
 
 // ContentHash identifies what the run said and produced: its turns, its calls, the bytes of its files and its narrative.
 // Grades, timing, labels and the run's place in the archive do not count, so two runs can have the same one. A run
-// that recorded nothing of this has only its grades to be known by, and its Hash is returned.
+// that recorded nothing of this is known by what it spent and how it was graded, without the grader's evidence.
 func (r *Run) ContentHash() string {
 	var h contentHasher
 	h.digest.Reset()
@@ -54,6 +55,9 @@ func (r *Run) ContentHash() string {
 		h.addFile(r.Narrative)
 	}
 	if !h.used {
+		h.addResults(r)
+	}
+	if !h.used {
 		return r.Hash
 	}
 	return hex.EncodeToString(h.digest.Sum(nil))
@@ -76,6 +80,15 @@ func (h *contentHasher) add(texts ...string) {
 func (h *contentHasher) addLength(n int) {
 	var buffer [binary.MaxVarintLen64]byte
 	_, _ = h.digest.Write(binary.AppendUvarint(buffer[:0], uint64(n)))
+}
+
+func (h *contentHasher) addResults(r *Run) {
+	for _, grade := range r.Grades.Value {
+		h.add("grade", grade.Text, strconv.FormatBool(grade.Passed != nil), strconv.FormatBool(grade.Passed != nil && *grade.Passed))
+	}
+	if h.used {
+		h.add("spent", strconv.Itoa(r.Tokens.Total.Value), strconv.FormatFloat(r.Seconds.Value, 'g', -1, 64))
+	}
 }
 
 // addFile prefers the text, which is the same whatever line endings the file was checked out with.

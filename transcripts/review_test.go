@@ -46,7 +46,22 @@ func TestContentHashFollowsWhatWasSaidAndProduced(t *testing.T) {
 			t.Errorf("%s: the hash differs: %v, want %v", name, differs, c.differs)
 		}
 	}
-	if got := (&Run{Hash: "grades alone"}).ContentHash(); got != "grades alone" {
-		t.Errorf("a run with no content has the hash %s", got)
+}
+
+func TestARunThatKeptOnlyItsGradesIsKnownByThem(t *testing.T) {
+	hash := func(passed bool, evidence string, seconds float64) string {
+		run := Run{Hash: evidence}
+		run.Grades, run.Seconds = Known([]Grade{{Text: "Has a plan", Passed: &passed, Evidence: evidence}}), Known(seconds)
+		return run.ContentHash()
+	}
+	reviewed := hash(true, "It has.", 3)
+	if hash(true, "See line 2.", 3) != reviewed {
+		t.Error("other evidence changed the hash")
+	}
+	if hash(false, "It has.", 3) == reviewed || hash(true, "It has.", 4) == reviewed {
+		t.Error("another grade or another time left the hash as it was")
+	}
+	if got := (&Run{Hash: "nothing"}).ContentHash(); got != "nothing" {
+		t.Errorf("a run with nothing in it has the hash %s", got)
 	}
 }
