@@ -11,6 +11,9 @@ type File struct {
 	Text Maybe[string]
 	// Content reads a stored file that is not plain text. It is nil for other files.
 	Content Content
+	// Verbatim reads a stored text file with the byte order mark or the line endings that Text has lost. It is nil for
+	// other files.
+	Verbatim Content
 	// Size is in bytes.
 	Size Maybe[int]
 	// Added is all the text that this run wrote into the file.

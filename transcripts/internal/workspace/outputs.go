@@ -88,6 +88,8 @@ func (o *output) read(limit int64) (int64, error) {
 	if utf8.ValidString(o.hashed) && !strings.Contains(o.hashed, "\x00") {
 		if o.hashed = strings.ReplaceAll(o.hashed, "\r\n", "\n"); len(o.hashed) != len(data) && !promisesText(o.Path) {
 			o.Content = storedFile{t.Disk, o.from.path} // A file such as a PDF can pass for text, and needs its own bytes.
+		} else if len(o.hashed) != len(data) {
+			o.Verbatim = storedFile{t.Disk, o.from.path}
 		}
 		o.Text, o.Added = transcripts.Known(o.hashed), transcripts.Known(o.hashed)
 	} else if o.Content = (storedFile{t.Disk, o.from.path}); promisesText(o.Path) {
