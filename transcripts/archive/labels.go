@@ -21,7 +21,9 @@ type source struct {
 
 	// id and reviewID are those of the source's run, if it has only one.
 	id, reviewID string
-	iteration    string
+	// copies are the review ids of the folders that hold the same run.
+	copies    []string
+	iteration string
 	// fromLayout is empty where there is no layout, and where it does not fit, which sets misfit.
 	fromLayout transcripts.Labels
 	misfit     bool
@@ -62,7 +64,12 @@ func (s *scan) label() {
 		source.iteration = norm.NFC.String(cmp.Or(source.fromLayout.Iteration, iteration))
 
 		base := s.plan.ReviewBase(place)
-		source.reviewID = strings.ReplaceAll(workspace.Root(base).Source(found.Path), "/", "-")
+		source.reviewID = reviewID(base, found.Path)
+		if found.Parts != nil {
+			for _, other := range found.Parts.OtherPaths() {
+				source.copies = append(source.copies, reviewID(base, other))
+			}
+		}
 		if s.given == nil {
 			source.reviews = s.plan.ReviewsIn(base, source.iteration)
 		}
@@ -71,6 +78,10 @@ func (s *scan) label() {
 	if s.given != nil {
 		s.withholdAmbiguousReviews()
 	}
+}
+
+func reviewID(base, path string) string {
+	return strings.ReplaceAll(workspace.Root(base).Source(path), "/", "-")
 }
 
 // fit matches the layout against the source's file and its folder.
@@ -89,10 +100,13 @@ func (s *source) fit(l *layout, root workspace.Root) {
 func (s *scan) withholdAmbiguousReviews() {
 	iterations, shared, present := map[string]string{}, map[string]bool{}, map[string]bool{}
 	for _, source := range s.sources {
-		if other, seen := iterations[source.reviewID]; seen && other != source.iteration {
-			shared[source.reviewID] = true
+		for _, name := range append([]string{source.reviewID}, source.copies...) {
+			if other, seen := iterations[name]; seen && other != source.iteration {
+				shared[name] = true
+			}
+			iterations[name] = source.iteration
 		}
-		iterations[source.reviewID], present[source.iteration] = source.iteration, true
+		present[source.iteration] = true
 	}
 	if !present[s.given.Iteration] {
 		s.given.Iteration = ""
@@ -136,7 +150,7 @@ func (s *source) identify(run *transcripts.Run, key string) {
 			s.addPrompt(run, eval)
 		}
 	}
-	run.Feedback = s.reviews.Of(run)
+	run.Feedback = s.reviews.Of(run, s.copies...)
 }
 
 // addPrompt gives a run whose recording has no prompt the one that its harness noted, which is then part of its hash.

@@ -83,15 +83,26 @@ func (f *File) Withhold(isShared func(runID string) bool) {
 	}
 }
 
-// Of returns the latest comment on a run. It is known and empty where the reviewer was satisfied. If the only reviews
-// are of another recording of the run, Of adds a note to the run. The run must have its labels and its files already.
-func (f *File) Of(run *transcripts.Run) transcripts.Maybe[string] {
+// Of returns the latest comment on a run. It is known and empty where the reviewer was satisfied. A viewer may have
+// shown copies of the run under other review ids, and then the comments on those are added. If the only reviews are of
+// another recording of the run, Of adds a note to the run. The run must have its labels and its files already.
+func (f *File) Of(run *transcripts.Run, copies ...string) transcripts.Maybe[string] {
 	if f == nil {
 		return transcripts.Maybe[string]{}
 	}
-	named := slices.DeleteFunc(slices.Concat(f.byName[run.ID], f.byName[run.ReviewID]), func(e *entry) bool { return f.closeness(e, run) == unrelated })
 	content := sync.OnceValue(run.ContentHash)
-	current := slices.DeleteFunc(slices.Clone(named), func(e *entry) bool { return e.Content != "" && e.Hash != run.Hash && e.Content != content() })
+	isOutdated := func(e *entry) bool { return e.Content != "" && e.Hash != run.Hash && e.Content != content() }
+	var named, current, latest []*entry
+	for _, n := range namesOf(run, copies) {
+		entries := slices.DeleteFunc(slices.Concat(f.byName[n.id], f.byName[n.reviewID]), func(e *entry) bool { return f.closeness(e, n) == unrelated })
+		named = append(named, entries...)
+		if entries = slices.DeleteFunc(entries, isOutdated); len(entries) > 0 {
+			current = append(current, entries...)
+			latest = append(latest, slices.MaxFunc(entries, func(a, b *entry) int {
+				return cmp.Or(a.written.Compare(b.written), cmp.Compare(f.closeness(a, n), f.closeness(b, n)), cmp.Compare(a.order, b.order))
+			}))
+		}
+	}
 
 	f.mu.Lock()
 	defer f.mu.Unlock()
@@ -101,19 +112,43 @@ func (f *File) Of(run *transcripts.Run) transcripts.Maybe[string] {
 	for _, e := range named {
 		e.named, e.current = true, e.current || slices.Contains(current, e)
 	}
-	if len(current) == 0 {
+	if len(latest) == 0 {
 		if len(named) > 0 {
 			run.Notes = append(run.Notes, "Its feedback is not used, because what the run said or produced has changed since it was reviewed.")
 		}
 		return transcripts.Maybe[string]{}
 	}
-	review := slices.MaxFunc(current, func(a, b *entry) int {
-		return cmp.Or(a.written.Compare(b.written), cmp.Compare(f.closeness(a, run), f.closeness(b, run)), cmp.Compare(a.order, b.order))
-	}).Review
+	review := joined(latest)
 	review.Run, review.RunID, review.Iteration = strings.Clone(run.ID), strings.Clone(run.ReviewID), strings.Clone(run.Iteration)
 	review.ID = review.Run
 	f.given[review.Run] = review
 	return transcripts.Known(review.Feedback)
+}
+
+// name is one of the ways in which a reviewer may have known a run.
+type name struct{ id, reviewID, iteration string }
+
+func namesOf(run *transcripts.Run, copies []string) []name {
+	names := []name{{run.ID, run.ReviewID, run.Iteration}}
+	for _, reviewID := range copies {
+		if reviewID != run.ReviewID {
+			names = append(names, name{reviewID, reviewID, run.Iteration})
+		}
+	}
+	return names
+}
+
+// joined returns the newest of the entries, with the comments of them all.
+func joined(entries []*entry) transcripts.Review {
+	var comments []string
+	for _, e := range entries {
+		if e.Feedback != "" && !slices.Contains(comments, e.Feedback) {
+			comments = append(comments, e.Feedback)
+		}
+	}
+	review := slices.MaxFunc(entries, func(a, b *entry) int { return a.written.Compare(b.written) }).Review
+	review.Feedback = strings.Join(comments, "\n\n")
+	return review
 }
 
 // closeness is how exactly an entry names a run.
@@ -126,22 +161,22 @@ const (
 	byID
 )
 
-func (f *File) closeness(e *entry, run *transcripts.Run) closeness {
+func (f *File) closeness(e *entry, run name) closeness {
 	// An id starts at the folder that the page was made from, so the runs of two iterations can have the same one.
-	if e.Iteration != "" && run.Iteration != "" && iterationKey(e.Iteration) != iterationKey(run.Iteration) {
+	if e.Iteration != "" && run.iteration != "" && iterationKey(e.Iteration) != iterationKey(run.iteration) {
 		return unrelated
 	}
 	switch {
-	case e.ID == run.ID:
+	case e.ID == run.id:
 		return byID
-	case e.RunID != run.ID && e.RunID != run.ReviewID:
+	case e.RunID != run.id && e.RunID != run.reviewID:
 		return unrelated
 	case e.Iteration != "":
-		if e.Iteration == run.Iteration || e.Iteration == iterationKey(run.Iteration) {
+		if e.Iteration == run.iteration || e.Iteration == iterationKey(run.iteration) {
 			return byRunIDAndIteration
 		}
 		return unrelated
-	case e.RunID != run.ID && (e.ambiguous || f.Iteration != "" && run.Iteration != "" && f.Iteration != run.Iteration):
+	case e.RunID != run.id && (e.ambiguous || f.Iteration != "" && run.iteration != "" && f.Iteration != run.iteration):
 		return unrelated
 	}
 	return byRunID

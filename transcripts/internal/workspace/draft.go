@@ -33,6 +33,8 @@ type draft struct {
 	isStray, isOutside bool
 	// mergedInto is the draft that took this one's files.
 	mergedInto *draft
+	// otherPaths are those of the drafts that were merged into this one.
+	otherPaths []string
 	// outputHashes is worked out only to tell a copy.
 	outputHashes []uint64
 }
@@ -104,6 +106,7 @@ func (d *draft) take(s *sheet) {
 // absorb takes from another draft of the same run whatever this one lacks.
 func (d *draft) absorb(other *draft) {
 	other.mergedInto = d
+	d.otherPaths = append(append(d.otherPaths, other.path), other.otherPaths...)
 	d.take(other.grading)
 	d.take(other.timing)
 	d.rivals, d.spare = append(d.rivals, other.rivals...), append(d.spare, other.spare...)

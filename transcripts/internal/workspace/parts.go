@@ -18,6 +18,9 @@ func (p *Parts) Folder() string {
 	return p.run.path
 }
 
+// OtherPaths returns the paths of the run's copies and of its other halves, by which a reviewer may have known it.
+func (p *Parts) OtherPaths() []string { return p.run.otherPaths }
+
 // Answer returns the path of the text file that the user's layout names, or "".
 func (p *Parts) Answer() string {
 	if p.run.answer == nil {
