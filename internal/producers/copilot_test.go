@@ -44,7 +44,7 @@ func TestCopilot(t *testing.T) {
 			s.prompt("", "stream.jsonl", copilotCommand("/compact", "--continue")...)
 			again(s)
 		}},
-		question("ask_user", `{"question": "Which colour?", "choices": ["Red", "Blue"]}`,
+		question("ask_user", `{"message": "Which colour?", "requestedSchema": {"properties": {"colour": {"type": "string", "enum": ["Red", "Blue"]}}}}`,
 			func(s *stage) { s.sit("Do it.", copilotProgram, "--allow-all-tools", "-i", "Do it.") }, both[1]),
 		scenario{name: "autopilot", recordings: both,
 			script: []reply{{Text: "Half is done."}, {Text: "All is done.", Calls: []call{{Name: "task_complete", Args: `{"summary": "Finished."}`}}}},

@@ -209,5 +209,22 @@ func asksOf(args jsonindex.Value, at transcripts.Position) []transcripts.Ask {
 	for question := range args.Get("questions").Items() {
 		add(question)
 	}
+	return append(asks, asksOfForm(args, at)...)
+}
+
+// asksOfForm reads a message with a JSON schema to fill in, as MCP and Copilot ask. Each field is a question.
+func asksOfForm(args jsonindex.Value, at transcripts.Position) (asks []transcripts.Ask) {
+	fields := args.At("requestedSchema", "properties")
+	for name, field := range fields.Members() {
+		ask := transcripts.Ask{Question: cmp.Or(field.Any("title", "description").Text(), name), Position: at}
+		choices := field.Get("items").Or(field) // A field that takes several choices lists them one level down.
+		for option := range choices.Any("enum", "oneOf", "anyOf").Items() {
+			ask.Choices = append(ask.Choices, option.Any("title", "const").Or(option).Label())
+		}
+		asks = append(asks, ask)
+	}
+	if len(asks) == 1 {
+		asks[0].Question = cmp.Or(args.Get("message").Text(), asks[0].Question)
+	}
 	return asks
 }

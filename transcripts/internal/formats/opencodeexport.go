@@ -3,6 +3,7 @@ package formats
 import (
 	"cmp"
 	"path/filepath"
+	"regexp"
 	"strings"
 
 	"github.com/rescore/rescore/transcripts"
@@ -22,6 +23,8 @@ type openCodeExport struct {
 	undone     bool
 	// byHuman is set while the assistant's messages only hold a command that the human ran.
 	byHuman bool
+	// headless is set for a session that `opencode run` started, which is one that may ask no questions.
+	headless bool
 }
 
 func isOpenCodeExport(v jsonindex.Value) bool {
@@ -60,6 +63,9 @@ func (o *openCodeExport) add(record jsonindex.Value) {
 	}
 	info := record.Get("info")
 	o.Run.Dir, o.undoneFrom = info.Get("directory").Text(), info.At("revert", "messageID").Text()
+	for rule := range info.Get("permission").Items() {
+		o.headless = o.headless || rule.Get("permission").Text() == "question" && rule.Get("action").Text() == "deny"
+	}
 	o.belongsElsewhere = o.depth == 0 && o.in.Kin != nil && o.in.Kin.anyIsRead(o.in.Kin.openCodeExports(o.in.Path, info.Get("parentID").Text()))
 	for message := range record.Get("messages").Items() {
 		o.message(message)
@@ -95,12 +101,39 @@ func (o *openCodeExport) user(parts jsonindex.Value) {
 		}
 	}
 	if len(texts) > 0 || attached {
-		o.Human(strings.Join(texts, "\n"))
+		o.prompt(strings.Join(texts, "\n"))
 		o.clock.prompt(o.Time)
 	} else {
 		o.clock.wait(o.Time)
 	}
 	o.working = !o.byHuman
+}
+
+// openCodeSkillFooter ends the text of a skill, which OpenCode puts in the place of the human's /name.
+var openCodeSkillFooter = regexp.MustCompile(`(?s)\nBase directory for this skill: [^\n]*[/\\]([^/\\\n]+)\nRelative paths in this skill[^\n]*(.*)$`)
+
+// prompt gives back the words that the human typed, where OpenCode has rewritten them.
+func (o *openCodeExport) prompt(text string) {
+	typed := openCodeSkillFooter.FindStringSubmatch(text)
+	if typed == nil {
+		o.Human(o.unquoted(text))
+		return
+	}
+	skill, arguments := typed[1], o.unquoted(strings.TrimSpace(typed[2]))
+	o.Human(strings.TrimSpace("/" + skill + " " + arguments))
+	o.Skill(skill)
+}
+
+// unquoted takes off the quotes that `opencode run` puts around an argument that has a space in it.
+func (o *openCodeExport) unquoted(text string) string {
+	if !o.headless || !strings.Contains(text, " ") || !strings.HasPrefix(text, `"`) || !strings.HasSuffix(text, `"`) {
+		return text
+	}
+	inside := text[1 : len(text)-1]
+	if strings.Count(inside, `"`) != strings.Count(inside, `\"`) { // There were several arguments.
+		return text
+	}
+	return strings.ReplaceAll(inside, `\"`, `"`)
 }
 
 func (o *openCodeExport) assistant(info, parts jsonindex.Value) {

@@ -70,16 +70,37 @@ func (q *qwenSession) add(line jsonindex.Value) {
 // qwenCommand matches the end of a prompt that Qwen Code made from a skill or a custom command. It does not say which.
 var qwenCommand = regexp.MustCompile(`\n\n/[\w:-]+ [^\n]*$`)
 
+// qwenTypedSkill reads the text of a skill, which newer versions put in the place of the human's /name.
+// It returns the skill and what the human typed, or "" for any other prompt.
+func qwenTypedSkill(prompt string) (skill, typed string) {
+	rest, isSkill := strings.CutPrefix(prompt, "Base directory for this skill: ")
+	if !isSkill {
+		return "", ""
+	}
+	dir, body, _ := strings.Cut(rest, "\n")
+	skill = dir[strings.LastIndexAny(dir, `/\`)+1:]
+	if at := strings.LastIndex(body, "\n\n/"+skill+" "); at >= 0 {
+		typed, _, _ = strings.Cut(body[at:], "\n\nYour invocation arguments have been written")
+		return skill, strings.TrimSpace(typed)
+	}
+	return skill, "/" + skill
+}
+
 func (q *qwenSession) user(line jsonindex.Value) {
 	text := geminiTyped(line.At("message", "parts"))
 	if text == "" {
 		return
 	}
-	if strings.Contains(text, "\n\n/") && qwenCommand.MatchString(text) {
+	skill, typed := qwenTypedSkill(text)
+	if skill != "" {
+		text = typed
+	} else if strings.Contains(text, "\n\n/") && qwenCommand.MatchString(text) {
 		q.Run.AddGap(transcripts.FactSkills, "A prompt ends in a slash command, and the log does not say whether that loaded a skill.")
 	}
 	q.branches[line.Get("parentUuid").Text()] = q.Len()
-	q.Human(text)
+	if q.Human(text); skill != "" {
+		q.Skill(skill)
+	}
 	q.clock.prompt(q.Time)
 	q.working = true
 }
@@ -110,6 +131,11 @@ func (q *qwenSession) toolResults(line jsonindex.Value) {
 		}
 		result := geminiResult(response.Get("name").Text(), part)
 		result.Failed = result.Failed || status == "error" || status == "cancelled"
+		var answers []string
+		for answer := range line.At("toolCallResult", "resultDisplay", "answers").Items() {
+			answers = append(answers, answer.Get("answer").Text())
+		}
+		result.Answer = strings.Join(answers, "\n")
 		if q.Result(response.Get("id").Text(), result) == transcripts.KindAsk {
 			q.clock.wait(q.Time)
 		} else {
@@ -120,9 +146,10 @@ func (q *qwenSession) toolResults(line jsonindex.Value) {
 }
 
 func (q *qwenSession) telemetry(event jsonindex.Value) {
-	// A subagent's prompts have ids such as SESSION#NAME#0. Those named "managed-" keep Qwen Code's own memory.
+	// The main agent's prompts have ids such as SESSION########0, and a subagent's such as SESSION#NAME#0.
+	// The subagents named "managed-" keep Qwen Code's own memory.
 	prompt := event.Get("prompt_id").Text()
-	delegated, chore := strings.Contains(prompt, "#"), strings.Contains(prompt, "#managed-")
+	delegated, chore := strings.Contains(prompt, "#") && !strings.Contains(prompt, "##"), strings.Contains(prompt, "#managed-")
 	switch event.Get("event.name").Text() {
 	case "qwen-code.api_response":
 		q.reported.add(event.Get("model").Text(), tokensWithin(event.Get("input_token_count"), event.Get("cached_content_token_count"),
