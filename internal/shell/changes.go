@@ -10,6 +10,8 @@ import (
 type Changes struct {
 	// Written are the files that it names as its output.
 	Written []Write
+	// Saved are the files that a script or a converter may have made. Nothing shows whether it did.
+	Saved []string
 	// Touched are other files that it may alter or remove, and Folders those in which it may alter anything.
 	Touched, Folders []string
 	// Everything is set for a command that may alter any file.
@@ -77,6 +79,9 @@ func (c *Changes) add(run invocation) {
 	case !known && run.name != "":
 		mayChangeOperands(c, run)
 		c.touch(touchedByScript(run.name, run.textOf(run.name), nil)...)
+		if strings.Contains(run.name, ".") {
+			c.Saved = append(c.Saved, savedByScript(run.textOf(run.name), run.args)...)
+		}
 	case p.changes != nil:
 		p.changes(c, run)
 	}
@@ -162,6 +167,14 @@ func copies(c *Changes, run invocation) {
 			c.write(destination)
 			c.Folders = append(c.Folders, destination)
 		}
+	}
+}
+
+// converts notes the files of LibreOffice, which names each after its source.
+func converts(c *Changes, run invocation) {
+	for _, format := range flagValues(run.args, 0, "--convert-to") {
+		extension, _, _ := strings.Cut(format, ":")
+		c.Saved = append(c.Saved, asPattern("$name."+extension))
 	}
 }
 

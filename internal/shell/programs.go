@@ -79,6 +79,7 @@ func init() {
 		"truncate shred":                         {changes: removes},
 		"find":                                   {traits: Routine | ownOutputFlag, changes: finds},
 		"dd":                                     {changes: copiesBlocks},
+		"soffice libreoffice":                    {changes: converts},
 		"curl":                                   {changes: curls},
 		"wget":                                   {changes: wgets},
 		"tar unzip 7z unrar gunzip unxz bunzip2": {traits: ownOutputFlag, changes: unpacks},

@@ -15,6 +15,7 @@ func runsCode(c *Changes, run invocation) {
 		c.add(invocation{run.args[1], run.args[2:min(len(run.args), maxModuleWords)], "", run.textOf})
 	case code != "":
 		c.Touched = append(c.Touched, namesInCode(code)...)
+		c.Saved = append(c.Saved, savedByScript(code, nil)...)
 	case len(files) == 0:
 		c.Everything = Is(run.name, Shell) // It runs what is piped into it.
 	case Is(run.name, Shell) && run.textOf(files[0]) != "":
@@ -22,6 +23,7 @@ func runsCode(c *Changes, run invocation) {
 	default:
 		given := run.args[slices.Index(run.args, files[0])+1:]
 		c.Touched = append(c.Touched, touchedByScript(files[0], run.textOf(files[0]), given)...)
+		c.Saved = append(c.Saved, savedByScript(run.textOf(files[0]), given)...)
 	}
 }
 
@@ -32,6 +34,7 @@ func (c *Changes) runShellScript(script string) {
 	for _, command := range commands {
 		inner := command.Changes(func(string) string { return "" })
 		c.Touched, c.Everything = append(c.Touched, inner.Touched...), c.Everything || inner.Everything || len(inner.Folders) > 0
+		c.Saved = append(c.Saved, inner.Saved...)
 		for _, write := range inner.Written {
 			c.touch(write.Path)
 		}
@@ -60,6 +63,27 @@ func touchedByScript(script, code string, given []string) []string {
 		touched = append(touched, names...)
 	}
 	return touched
+}
+
+// savedByScript returns the files that a script may have made: those named on a line that saves one. Where the name is
+// computed or the script is not known, it is any document that is mentioned, since only a program can make one of those.
+func savedByScript(code string, given []string) []string {
+	var saved []string
+	computed := code == ""
+	for line := range strings.Lines(code) {
+		if opensToWrite(line) || containsAny(line, "writeFile", "WriteStream(", ".save(", "savefig(", ".to_csv(", ".to_excel(", "ExcelWriter(",
+			"xlsxwriter.Workbook(", "DocTemplate(", "Canvas(", "write_pdf(", "write_text(", "write_bytes(") {
+			names := slices.DeleteFunc(quotedFiles(line), func(name string) bool { return name[0] == '.' }) // as in name + ".pdf"
+			saved, computed = append(saved, names...), computed || len(names) == 0
+		}
+	}
+	for _, extension := range []string{".xlsx", ".docx", ".pptx", ".pdf"} {
+		mentions := func(text string) bool { return strings.Contains(text, extension) }
+		if computed && (mentions(code) || slices.ContainsFunc(given, mentions)) {
+			saved = append(saved, "*"+extension)
+		}
+	}
+	return saved
 }
 
 func opensToWrite(code string) bool {

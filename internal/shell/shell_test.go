@@ -53,6 +53,28 @@ func TestWritesHaveTheirTextOnlyWhereTheShellExpandsNothing(t *testing.T) {
 	}
 }
 
+func TestFilesThatAProgramMayHaveSaved(t *testing.T) {
+	scripts := map[string]string{
+		"named.py":    "book = load('in.xlsx')\nbook.save('out/sales.xlsx')",
+		"computed.py": "OUT = f'{name}.docx'\nload('data.json')\ndoc.save(OUT)",
+		"reads.py":    "print(load('in.xlsx'))",
+	}
+	for line, want := range map[string]string{
+		"python named.py":                                "sales.xlsx",
+		"uv run python computed.py":                      "*.docx",
+		"python reads.py in.xlsx":                        "",
+		`python -c "dump(x, open('answer.json', 'w'))"`:  "answer.json",
+		"./scripts/unseen.py data.json deck.pptx":        "*.pptx",
+		"soffice --convert-to pdf:writer_pdf_Export a.b": "*.pdf",
+		"pdftotext a.pdf -":                              "",
+	} {
+		commands, _ := shell.Parse(line)
+		if got := strings.Join(commands[0].Changes(func(name string) string { return scripts[name] }).Saved, " "); got != want {
+			t.Errorf("%s may save %q, want %q", line, got, want)
+		}
+	}
+}
+
 func FuzzNoLineCrashes(f *testing.F) {
 	for _, seed := range []string{"cp -t a b c", "find . -exec rm {} +", "tar", "python -m", `x=$(cat <<E` + "\nE\n)", "if (", "sudo -u"} {
 		f.Add(seed)

@@ -20,6 +20,7 @@ func (d *disk) run(c *call, command shell.Command) {
 	for _, folder := range changes.Folders {
 		d.forgetInside(shell.Resolve(d.dir, shell.Resolve(dir, folder)))
 	}
+	d.unsure = append(d.unsure, changes.Saved[:min(len(changes.Saved), max(maxFiles-len(d.unsure), 0))]...)
 	// The exit status belongs to the whole line, so after a failure any of its commands may or may not have run.
 	ran := c.Answered && !c.Failed && !command.Conditional
 	for _, write := range changes.Written {
