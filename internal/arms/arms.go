@@ -42,8 +42,8 @@ func Names() []string {
 	return names
 }
 
-// RoleOf returns the role of a usual name, in any letter case and with a hyphen or a space for the underscore.
-// A name of two words may have a prefix, as in gemini_with_skill.
+// RoleOf returns the role of a usual name, in any letter case and with a hyphen or a space for the underscore,
+// or written as in withSkill. A name of two words may have a prefix, as in gemini_with_skill.
 func RoleOf(name string) Role {
 	if i := indexOf(name); i >= 0 {
 		return usual[i].role
@@ -55,6 +55,9 @@ func RoleOf(name string) Role {
 func indexOf(name string) int {
 	for i, arm := range usual {
 		first, second, twoWords := strings.Cut(arm.name, "_")
+		if twoWords && len(name) == len(arm.name)-1 && strings.EqualFold(name[:len(first)], first) && name[len(first):] == "Skill" {
+			return i
+		}
 		start := len(name) - len(arm.name)
 		if start < 0 || start > 0 && (!twoWords || !isSeparator(name[start-1])) {
 			continue
@@ -72,7 +75,7 @@ func isSeparator(c byte) bool { return c == '_' || c == '-' || c == ' ' }
 // Prefix returns what stands in front of a usual name, such as "gemini_", or "".
 func Prefix(name string) string {
 	if i := indexOf(name); i >= 0 {
-		return name[:len(name)-len(usual[i].name)]
+		return name[:max(0, len(name)-len(usual[i].name))]
 	}
 	return ""
 }
