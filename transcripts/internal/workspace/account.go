@@ -94,7 +94,10 @@ func (j *joining) accountFor(run *draft) {
 		case other.fault != nil:
 			j.noteBroken(other, run)
 		case run.grading.repeats(rival) || !other.seen:
-			mark(other, useSpare)
+			if mark(other, useSpare); other.seen && run.mayBeOtherRun(rival) {
+				run.note(fmt.Sprintf("Its %s has the verdicts of %s with other evidence, and is taken for a second grading of the same run.",
+					other.name, run.grading.file.name))
+			}
 		case !other.announcesGrades():
 			run.note(fmt.Sprintf("Its %s holds other verdicts, which are left out in favour of %s.", other.name, run.grading.file.name))
 		default:
@@ -127,6 +130,12 @@ func (j *joining) accountFor(run *draft) {
 	if run.hasCrashed() {
 		j.report(run.path, "the run left nothing that can be read, so it counts as crashed; record it again or remove the folder")
 	}
+}
+
+// mayBeOtherRun reports a second grading that has a name of its own, and evidence of its own.
+func (d *draft) mayBeOtherRun(rival *sheet) bool {
+	restOf := func(s *sheet) string { return parseName(stem(s.file.name), roleWords).rest }
+	return d.place.Arm == "" && restOf(rival) != restOf(d.grading) && !slices.EqualFunc(d.grading.grades.Value, rival.grades.Value, sameGrade)
 }
 
 func (d *draft) hasCrashed() bool { return d.isFolder && d.isEmpty() }

@@ -39,9 +39,13 @@ func (f *file) variation() *variation {
 	return v
 }
 
-// isSummary reports a grading of many cases at once. Such a file counts only for runs that have nothing better.
+// isSummary reports a grading of many cases or iterations at once. Such a file counts only for runs that have nothing better.
 func (f *file) isSummary() bool {
-	return f.classify() == kindGrading && (f.isBenchmark() && f.fault == nil || len(f.sheets) > 1 && f.variation().cases)
+	if f.classify() != kindGrading {
+		return false
+	}
+	varies := f.variation()
+	return f.isBenchmark() && f.fault == nil || varies != nil && (varies.cases || varies.variants && isIteration(f.sheets[0].keys.variant))
 }
 
 // addSheets gives each sheet of a loose grading or timing to the draft at its address.
@@ -88,6 +92,7 @@ func (d *draft) address() address {
 // newDraft labels a loose file. Its folders come first, then its name, then its keys.
 // Varies is nil for a file that is about one run.
 func (f *folder) newDraft(name nameLabels, keys keyLabels, varies *variation) *draft {
+	shortArms := f.findShortArms()
 	for f.depth > 0 && isOneOf(f.name, collectionFolders) && (!f.isRun() || f.parent.isRun()) {
 		f = f.parent
 	}
@@ -97,6 +102,12 @@ func (f *folder) newDraft(name nameLabels, keys keyLabels, varies *variation) *d
 	}
 	if inside := f.armCalled(name.rest); name.arm == "" && inside != nil {
 		name.arm, name.rest = inside.name, ""
+	}
+	if rest, word := cutLastWord(name.rest); name.arm == "" && outer.Arm == "" && shortArms[word] {
+		name.rest, name.arm = rest, word
+		if inside := f.armCalled(word); inside != nil {
+			name.arm = inside.name
+		}
 	}
 	p := *outer
 	inCase := f.isInOneCase()
@@ -155,6 +166,42 @@ func (f *folder) newDraft(name nameLabels, keys keyLabels, varies *variation) *d
 		path = filepath.Join(path, "run-"+pathPart(p.Repeat))
 	}
 	return &draft{place: &p, path: path, dir: f}
+}
+
+// findShortArms returns the words that stand for arms in the names of what this folder holds, as "skill" does where
+// login.skill.md lies beside login.baseline.md.
+func (f *folder) findShortArms() map[string]bool {
+	if f.shortArms != nil {
+		return f.shortArms
+	}
+	f.shortArms = map[string]bool{}
+	armOfCase := map[string]string{}
+	pair := func(name nameLabels) {
+		if rest, word := cutLastWord(name.rest); name.arm == "" && isOneOf(word, shortArmNames) {
+			name.rest, name.arm = rest, word
+		}
+		if other := armOfCase[name.rest]; other != "" && name.arm != "" && other != name.arm {
+			f.shortArms[other], f.shortArms[name.arm] = true, true
+		}
+		armOfCase[name.rest] = cmp.Or(name.arm, armOfCase[name.rest])
+	}
+	mayEndInArm := func(name string) bool { return hasWord(name, "baseline") || hasWord(name, shortArmNames...) }
+	for _, file := range f.list().files {
+		if mayEndInArm(file.name) && (file.classify() == kindGrading || file.saysAnswer()) {
+			pair(parseName(stem(file.name), roleWords))
+		}
+	}
+	for _, child := range f.folders {
+		if mayEndInArm(child.name) && !isArmName(child.name) && !isArmName(f.name) && child.isRunLike() {
+			pair(parseName(child.name, nil))
+		}
+	}
+	return f.shortArms
+}
+
+func cutLastWord(name string) (rest, word string) {
+	at := strings.LastIndexAny(name, separators)
+	return strings.TrimRight(name[:at+1], separators), name[at+1:]
 }
 
 // armCalled returns the arm in this folder that a file's name means by a word such as "mine" or "without", or nil.

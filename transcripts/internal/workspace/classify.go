@@ -118,6 +118,12 @@ func (f *file) readContent() {
 			f.sheets[0] = undecidedSheet(v)
 		}
 	}
+	if f.kind == kindGrading && f.listsCasesUnderArms() {
+		for _, s := range f.sheets {
+			s.keys = s.keys.withCase(s.keys.other)
+			s.keys.other = ""
+		}
+	}
 	if f.kind == kindGrading && f.hasSections() {
 		whole := f.sheets[0]
 		for _, section := range f.sheets[1:] {
@@ -133,20 +139,33 @@ func (f *file) readContent() {
 	}
 }
 
-// hasSections reports a grading whose lists are all about one run, as when it sorts its verdicts into categories.
+// seemsInCase reports a file that lies in the folder of one case, or below it.
 // It looks only at the names of folders, since they may be being listed at the same time.
-func (f *file) hasSections() bool {
-	if len(f.sheets) < 2 {
-		return false
-	}
+func (f *file) seemsInCase() bool {
 	arm := f.folder
 	for strings.EqualFold(arm.name, outputsDir) || repeatOf(arm.name) != "" {
 		arm = arm.parent
 	}
-	inCase := isEvalName(arm.parent.name) || isEvalName(arm.name) || isIteration(arm.parent.parent.name) && !isModelName(arm.parent.name)
+	return isEvalName(arm.parent.name) || isEvalName(arm.name) || isIteration(arm.parent.parent.name) && !isModelName(arm.parent.name)
+}
+
+// listsCasesUnderArms reports a grading of many cases whose keys are those of arms and of cases, with no other sign of
+// which they are. Within one case, such keys would name the sections of a grading.
+func (f *file) listsCasesUnderArms() bool {
+	dir := f.folder
+	isCase := f.seemsInCase() || isIteration(dir.parent.name) || dir.holdsArm && dir.depth > 0 && !isIteration(dir.name)
+	return len(f.sheets) > 1 && !isCase && f.variation().others &&
+		!slices.ContainsFunc(f.sheets, func(s *sheet) bool { return s.keys.arm == "" || s.keys.other == "" || s.keys.caseLabel() != "" })
+}
+
+// hasSections reports a grading whose lists are all about one run, as when it sorts its verdicts into categories.
+func (f *file) hasSections() bool {
+	if len(f.sheets) < 2 {
+		return false
+	}
 	varies := f.variation()
 	namesCases := varies.cases && slices.ContainsFunc(f.sheets, func(s *sheet) bool { return s.keys.caseLabel() != "" && !s.keys.guessed })
-	return inCase && !namesCases && !varies.arms && !varies.repeats && !varies.variants && !varies.rounds && !f.isBenchmark()
+	return f.seemsInCase() && !namesCases && !varies.arms && !varies.repeats && !varies.variants && !varies.rounds && !f.isBenchmark()
 }
 
 // kindOf classifies JSON whose name is not one of skill-creator's.
@@ -154,7 +173,7 @@ func (f *file) kindOf(v jsonindex.Value, announced bool) (kind, []*sheet) {
 	if isOwnReport(v) || v.Has("winner") && !announced { // A blind comparison grades two runs under made-up names.
 		return kindOther, nil
 	}
-	found, sheets := kindOther, gradingsIn(v, announced)
+	found, sheets := kindOther, gradingsIn(v, announced || hasWord(f.name, judgingWords...))
 	switch spent := spendIn(v); {
 	case v.Get("prompt").IsString() && v.Any("eval_id", "eval_name").Exists() && (len(sheets) == 0 || hasWord(f.name, "metadata")):
 		found, sheets = kindMetadata, nil

@@ -36,8 +36,10 @@ var (
 	// listKeys lead to a list of verdicts.
 	listKeys = []string{"expectations", "evaluations", "assertion_results", "assertions", "results", "grades", "checks", "criteria"}
 	// The first few of textKeys are sure enough to mark a grading whatever the file is called.
-	textKeys     = []string{"text", "expectation", "assertion", "criterion", "description", "name", "check", "requirement", "title", "label", "question", "断言", "描述", "id"}
+	textKeys     = []string{"text", "expectation", "assertion", "criterion", "description", "name", "check", "requirement", "title", "label", "question", "assertion_text", "expectation_text", "断言", "描述", "id"}
 	sureTextKeys = textKeys[:4]
+	// idKeys stand for the text where a grader only numbered its verdicts.
+	idKeys       = []string{"assertion_id", "expectation_id", "criterion_id", "check_id", "index"}
 	verdictKeys  = []string{"passed", "pass", "met", "verdict", "result", "status", "satisfied", "success", "ok", "grade", "outcome", "correct", "通过", "结果"}
 	evidenceKeys = []string{"evidence", "reason", "reasoning", "explanation", "rationale", "justification", "details", "detail", "notes", "comment", "证据", "理由"}
 	armKeys      = []string{"configuration", "config", "arm", "variant", "run_type", "condition", "mode"}
@@ -84,12 +86,31 @@ func (s *gradingSearch) in(v jsonindex.Value, keys keyLabels, depth int) {
 				}
 			}
 		}
+		if len(s.found) == first+1 {
+			s.addFurtherLists(v, s.found[first])
+		}
 		if len(s.found) > first {
 			return
 		}
 		for key, member := range v.Members() {
 			if (member.IsObject() || member.IsArray()) && !slices.Contains(asideKeys, key) {
 				s.in(member, keys.under(key), depth+1)
+			}
+		}
+	}
+}
+
+// addFurtherLists adds to a run's sheet the lists beside its own, under keys such as "negative_expectations".
+// A list such as "failed_expectations" only repeats some of its texts.
+func (s *gradingSearch) addFurtherLists(owner jsonindex.Value, to *sheet) {
+	for key, list := range owner.Members() {
+		if !list.IsArray() || slices.Contains(listKeys, key) || !hasWord(key, "expectations", "assertions", "checks", "criteria") || !s.isList(list, key) {
+			continue
+		}
+		for entry := range list.Items() {
+			grade := gradeOf(entry)
+			if !slices.ContainsFunc(to.grades.Value, func(own transcripts.Grade) bool { return own.Text == grade.Text }) {
+				to.grades.Value = append(to.grades.Value, grade)
 			}
 		}
 	}
@@ -108,7 +129,7 @@ func (s *gradingSearch) isList(list jsonindex.Value, key string) bool {
 			return false
 		}
 		_, decided := verdictOf(entry)
-		hasText := entry.Any(sureTextKeys...).IsString() || (sureKey || s.announced) && entry.Any(textKeys...).Exists()
+		hasText := entry.Any(sureTextKeys...).IsString() || (sureKey || s.announced) && textOf(entry).Exists()
 		if hasText && (decided || len(armVerdicts(entry)) > 0) {
 			return true
 		}
@@ -119,7 +140,9 @@ func (s *gradingSearch) isList(list jsonindex.Value, key string) bool {
 // holdsList reports an entry that is a run or a group of verdicts, whose own verdict only sums those up.
 func holdsList(entry jsonindex.Value) bool {
 	for key, member := range entry.Members() {
-		if member.First().IsObject() && slices.Contains(listKeys, key) || member.IsObject() && isArmName(key) && holdsList(member) {
+		first := member.First()
+		_, decided := verdictOf(first)
+		if first.IsObject() && (slices.Contains(listKeys, key) || decided && first.Any(sureTextKeys...).IsString()) || member.IsObject() && isArmName(key) && holdsList(member) {
 			return true
 		}
 	}
@@ -191,27 +214,54 @@ func undecidedSheet(grading jsonindex.Value) *sheet {
 }
 
 func gradeOf(entry jsonindex.Value) transcripts.Grade {
-	grade := transcripts.Grade{Text: entry.Any(textKeys...).Or(entry).Label(), Evidence: entry.Any(evidenceKeys...).Text()}
+	grade := transcripts.Grade{Text: textOf(entry).Or(entry).Label(), Evidence: memberLike(entry, evidenceKeys).Text()}
 	if passed, decided := verdictOf(entry); decided {
 		grade.Passed = &passed
 	}
 	return grade
 }
 
+func textOf(entry jsonindex.Value) jsonindex.Value {
+	if text := memberLike(entry, textKeys); text.Exists() {
+		return text
+	}
+	return memberLike(entry, idKeys)
+}
+
+// memberLike returns the member with one of these keys, which may also be spelt as in "Passed" or "isPassed".
+func memberLike(entry jsonindex.Value, keys []string) jsonindex.Value {
+	found := entry.Any(keys...)
+	if found.Exists() {
+		return found
+	}
+	plain := func(key string) string { return strings.ReplaceAll(strings.ToLower(key), "_", "") }
+	for key, member := range entry.Members() {
+		own := plain(key)
+		if slices.ContainsFunc(keys, func(usual string) bool { return strings.TrimPrefix(own, "is") == plain(usual) }) {
+			return member
+		}
+	}
+	return found
+}
+
 // verdictOf reads the verdict of an entry, or one that stands alone. Half marks and the like are undecided.
 func verdictOf(entry jsonindex.Value) (passed, decided bool) {
 	verdict := entry
 	if entry.IsObject() {
-		verdict = entry.Any(verdictKeys...)
+		verdict = memberLike(entry, verdictKeys)
 	}
 	if verdict.IsTrue() || verdict.IsFalse() {
 		return verdict.IsTrue(), true
 	}
-	word, _, _ := strings.Cut(strings.ToLower(verdict.Label()), " - ") // A reason may follow.
-	switch word = strings.TrimFunc(word, func(r rune) bool { return r != '-' && !unicode.IsLetter(r) && !unicode.IsDigit(r) }); word {
-	case "true", "pass", "passed", "yes", "met", "通过":
+	label := strings.ToLower(verdict.Label())
+	for _, beforeReason := range []string{" - ", " — ", ":", "：", " (", "（"} {
+		label, _, _ = strings.Cut(label, beforeReason)
+	}
+	word := strings.TrimFunc(label, func(r rune) bool { return r != '-' && !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	switch cmp.Or(word, strings.TrimRight(label, "\ufe0f ")) { // A mark may be followed by the selector that makes it an emoji.
+	case "true", "pass", "passed", "yes", "met", "通过", "✅", "✓", "✔":
 		return true, true
-	case "false", "fail", "failed", "no", "not met", "not_met", "unmet", "不通过", "未通过", "失败":
+	case "false", "fail", "failed", "no", "not met", "not_met", "unmet", "不通过", "未通过", "失败", "❌", "✗", "✘":
 		return false, true
 	case "1", "0": // Beside a total, this is a count.
 		return word == "1", entry.Any("passed", "pass").Exists() && !entry.Any("total", "failed").Exists()
@@ -296,6 +346,8 @@ func (k keyLabels) under(key string) keyLabels {
 		}
 	case isEvalName(key):
 		k = k.withCase(key)
+	case isIteration(key):
+		k.variant = key
 	case n.rest != "" && !isOneOf(key, wrapperKeys):
 		if k.other != "" && k.id+k.name == "" {
 			k = k.withCase(k.other)

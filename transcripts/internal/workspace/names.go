@@ -25,6 +25,8 @@ const (
 var (
 	repeatWords  = []string{"run", "trial", "repeat", "rep", "attempt"}
 	gradingWords = []string{"grading", "gradings", "grade", "grades", "graded"}
+	// judgingWords suggest that a file holds verdicts, but are too common to make one without any a grading.
+	judgingWords = []string{"evaluation", "judge", "judgment", "judgement", "assertions", "verdicts", "scores"}
 	// answerWords are in the order of how surely each names the answer.
 	answerWords = []string{"answer", "response", "reply", "final", "output"}
 	// recordingStems are names of recordings that say nothing of the case.
@@ -44,7 +46,9 @@ var (
 	inputFolders      = []string{"inputs", "input", "files", "fixtures", "fixture"}
 	comparisonFolders = []string{"blind", "comparison", "comparisons", "blind_comparison", "blind-comparison"}
 	// controlNames are arms, though too common as words to be the usual ones, where nothing else tells arms from cases.
-	controlNames    = []string{"none", "vanilla", "noskill", "without"}
+	controlNames = []string{"none", "vanilla", "noskill", "without"}
+	// shortArmNames are arms at the end of a name, where a name beside it has another arm in that place.
+	shortArmNames   = slices.Concat(controlNames, []string{"with", "skill", "control", "treatment", "candidate"})
 	materialFolders = slices.Concat(inputFolders, []string{outputsDir, "evals", "subagents"})
 	// bookkeepingWords mark the files in a run folder that the harness wrote, and not the agent.
 	bookkeepingWords = slices.Concat(gradingWords, []string{

@@ -152,8 +152,12 @@ func (d *draft) chooseAnswer(outputs []output) *output {
 			continue
 		}
 		rank := 0
-		if len(outputs) > 1 && !strings.Contains(o.Path, "/") {
-			rank = answerRank(o.Path)
+		name := o.Path
+		if d.outputs == nil {
+			name = strings.TrimPrefix(name, "output/")
+		}
+		if len(outputs) > 1 && !strings.Contains(name, "/") {
+			rank = answerRank(name)
 			if o.formerPath == "" && o.from.saysAnswer() {
 				rank = max(rank, 1)
 			}

@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/rescore/rescore/transcripts"
@@ -82,6 +83,9 @@ func (d *draft) addGrades(run *transcripts.Run) {
 		}
 	default:
 		run.Grades = s.grades
+		if d.isGraded() && !slices.ContainsFunc(s.grades.Value, func(grade transcripts.Grade) bool { return grade.Passed != nil }) {
+			run.Notes = append(run.Notes, "Its "+s.file.name+" says neither pass nor fail of any expectation, so all are undecided.")
+		}
 	}
 }
 

@@ -104,9 +104,48 @@ func (f *folder) label(p *Place) {
 		}
 		if n := arm.compoundName(); n.arm != "" && n.rest == "" { // <arm>-run-2/
 			p.Arm, p.Repeat = n.arm, cmp.Or(p.Repeat, n.repeat)
+		} else if p.Repeat == "" && arm.isNumberedLikeOtherArm(n) { // <arm>-2/
+			p.Arm, p.Repeat = n.arm, numbered(n.rest, "", "r")
 		}
 	}
+	if name, repeat := caseFolder.repeatedCase(); repeat != "" && p.Repeat == "" { // <case>-run-2/
+		p.Case, p.Repeat, p.Eval = name, repeat, caseFolder.parent.describeCase(name, caseFolder.file(metadataFile))
+		return
+	}
 	p.Eval = caseFolder.describe(f, arm)
+}
+
+// isNumberedLikeOtherArm reports a folder such as "with_skill-2" beside "without_skill-2". On its own, the number might
+// as well be a version of the skill.
+func (f *folder) isNumberedLikeOtherArm(own nameLabels) bool {
+	return numbered(own.rest, "", "r") != "" && slices.ContainsFunc(f.parent.list().folders, func(sibling *folder) bool {
+		other := parseName(sibling.name, nil)
+		return other.rest == own.rest && other.arm != "" && other.arm != own.arm
+	})
+}
+
+// repeatedCase splits a name such as "login-run-2" where another run of that case lies beside it. Counting the two as
+// different cases would make a comparison look surer than it is.
+func (f *folder) repeatedCase() (name, repeat string) {
+	split := func(f *folder) nameLabels {
+		if n := parseName(f.name, nil); n.arm == "" && n.rest != "" && n.repeat != "" {
+			return n
+		}
+		return nameLabels{}
+	}
+	if f.depth <= 0 || split(f).repeat == "" {
+		return "", ""
+	}
+	if f.parent.repeatsOfCases == nil {
+		f.parent.repeatsOfCases = map[string]int{}
+		for _, sibling := range f.parent.list().folders {
+			f.parent.repeatsOfCases[split(sibling).rest]++
+		}
+	}
+	if own := split(f); f.parent.repeatsOfCases[own.rest] > 1 {
+		return own.rest, own.repeat
+	}
+	return "", ""
 }
 
 // divides reports a folder that splits the runs of the case in another folder, by model or by repeat, and is no case itself.
@@ -161,11 +200,14 @@ func (f *folder) isArm() bool {
 func (f *folder) isAnyArm() bool { return f.isArm() || f.compoundName().arm != "" }
 
 // compoundName reads a folder's name that is a usual arm name and more, such as "claude_with_skill" or "eval-3-no_skill".
-// The word "baseline" is too common to count, unless a sibling has such a name too.
+// The word "baseline" is too common to count, unless a sibling has such a name too, and so are the shortArmNames.
 func (f *folder) compoundName() nameLabels {
 	saysSkill := func(other *folder) bool { return hasWord(other.name, "skill") && parseName(other.name, nil).arm != "" }
-	if f.depth < 0 || !hasWord(f.name, "skill", "baseline") || isArmName(f.name) || f.list().holdsArm {
+	if f.depth < 0 || !hasWord(f.name, "baseline") && !hasWord(f.name, shortArmNames...) || isArmName(f.name) || f.list().holdsArm {
 		return nameLabels{}
+	}
+	if rest, word := cutLastWord(f.name); rest != "" && f.depth > 0 && f.parent.findShortArms()[word] && !saysSkill(f) {
+		return nameLabels{rest: rest, arm: word}
 	}
 	if !saysSkill(f) && (f.depth == 0 || !slices.ContainsFunc(f.parent.list().folders, saysSkill)) {
 		return nameLabels{}

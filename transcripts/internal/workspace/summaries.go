@@ -56,7 +56,12 @@ func (j *joining) addSummary(summary *file) {
 			return true
 		})
 	}
-	if lost := m.placeRest(entries, roles); lost > 0 {
+	lost, assumed := m.placeRest(entries, roles)
+	if run := summary.folder.nearestRun(); assumed > 0 && run != nil && !summary.isBenchmark() {
+		run.note(fmt.Sprintf("%s has verdicts on %s under other names. They are taken for runs that are graded already, and left out.",
+			j.Root.Source(summary.path), wording.Count(assumed, "run")))
+	}
+	if lost > 0 {
 		summary.use = useProblem
 		j.report(summary.path, fmt.Sprintf("it grades %s that cannot be matched with the run folders beside it; "+
 			"give each case an eval_metadata.json with its eval_id, and name the arms alike", wording.Count(lost, "run")))
@@ -64,8 +69,8 @@ func (j *joining) addSummary(summary *file) {
 }
 
 // placeRest makes a run of each entry that matched none, if no run is left that it could be. Where graded runs are
-// left, it is taken for one of those. It returns how many entries are neither. Roles are those that the summary has.
-func (m *matching) placeRest(entries []*draft, roles map[string]bool) (lost int) {
+// left, it is assumed to be one of those, and otherwise it is lost. Roles are those that the summary has.
+func (m *matching) placeRest(entries []*draft, roles map[string]bool) (lost, assumed int) {
 	graded, ungraded := map[string]int{}, map[string]int{}
 	for _, run := range m.below {
 		role := m.index.roleOf(run.place.Arm)
@@ -90,11 +95,12 @@ func (m *matching) placeRest(entries []*draft, roles map[string]bool) (lost int)
 			m.admit(entry)
 		case graded[role] > 0:
 			graded[role]--
+			assumed++
 		default:
 			lost++
 		}
 	}
-	return lost
+	return lost, assumed
 }
 
 // matching pairs the entries of one summary with the runs that are known already.

@@ -46,7 +46,7 @@ func spendIn(timing jsonindex.Value) spend {
 	first := func(keys ...string) float64 {
 		for _, key := range keys {
 			if n, _ := timing.Get(key).Float(); n > 0 && n < 1<<40 {
-				if strings.HasSuffix(key, "_ms") {
+				if strings.HasSuffix(key, "_ms") || strings.HasSuffix(key, "Ms") {
 					n /= 1000
 				}
 				return n
@@ -57,9 +57,9 @@ func spendIn(timing jsonindex.Value) spend {
 	own := spend{
 		// The total may include the grader's time, which the executor's leaves out.
 		seconds: first("executor_duration_seconds", "total_duration_seconds", "duration_ms", "duration_seconds", "duration_s",
-			"total_duration_ms", "elapsed_ms", "elapsed_seconds", "time_seconds", "wall_seconds", "seconds"),
+			"total_duration_ms", "elapsed_ms", "elapsed_seconds", "time_seconds", "wall_seconds", "seconds", "durationMs", "totalDurationMs"),
 		cost:  first("total_cost_usd", "cost_usd"),
-		input: first("input_tokens"), output: first("output_tokens"), total: first("total_tokens", "tokens", "subagent_tokens"),
+		input: first("input_tokens"), output: first("output_tokens"), total: first("total_tokens", "tokens", "subagent_tokens", "totalTokens"),
 	}
 	if total, ok := timing.At("tokens", "total").Or(timing.At("usage", "total_tokens")).Count(); ok && own.total == 0 {
 		own.total = float64(total)

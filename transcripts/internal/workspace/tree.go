@@ -47,10 +47,12 @@ type folder struct {
 	// The remaining fields remember what the later steps have worked out.
 	visited bool
 	// isAboveStart is set for the arm or the case around a path that the user gave.
-	isAboveStart bool
-	role         *folderRole
-	placement    *Place
-	eval         *Eval
+	isAboveStart   bool
+	role           *folderRole
+	placement      *Place
+	eval           *Eval
+	shortArms      map[string]bool
+	repeatsOfCases map[string]int
 	// firstRun is the first run that was found in the folder or below it.
 	firstRun *draft
 }
