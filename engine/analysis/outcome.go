@@ -85,6 +85,9 @@ func (r *ruling) requireRuns(results *engine.Results) {
 	case applied, isShard(results):
 	case len(results.Runs) == 0 && results.Where != "":
 		r.empty = "No run matches --where " + results.Where + "."
+	case len(results.Runs) == 0 && results.PassedOver > 0:
+		r.empty = "No runs were found, because none of the files is a recording or a grading. " +
+			"If text files hold the answers, say where with --layout, as in '{arm}/{case}.md'."
 	case len(results.Runs) == 0:
 		r.empty = "No runs were found. Name a recording, or a folder that holds some."
 	case len(runs) == 0:
