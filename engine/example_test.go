@@ -27,12 +27,12 @@ func Example() {
 	}
 	for _, arm := range engine.GroupBy(results.All(), engine.ByArm) {
 		if rate, verdicts, ok := results.PassRate(arm.Runs); ok {
-			fmt.Printf("%s: %.0f%% of %d verdicts\n", arm.Label, 100*rate, verdicts.Decided())
+			fmt.Printf("%s: %.1f%% of %d verdicts\n", arm.Label, 100*rate, verdicts.Decided())
 		}
 	}
 	fmt.Println("exit status", analysis.Gate(results, analysis.GateOptions{}).Exit)
 	// Output:
-	// with_skill: 98% of 248 verdicts
-	// without_skill: 86% of 228 verdicts
+	// with_skill: 99.6% of 247 verdicts
+	// without_skill: 86.7% of 226 verdicts
 	// exit status 0
 }

@@ -7,6 +7,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/rescore/rescore/internal/wording"
 	"github.com/rescore/rescore/rules/internal/suitefile"
 	"github.com/rescore/rescore/transcripts"
 )
@@ -44,7 +45,7 @@ func indexCases(cases []*suitefile.Case) caseIndex {
 			index.byID[id] = c
 		}
 		addIfUnique(index.byName, norm.NFC.String(c.Name), c)
-		addIfUnique(index.byPrompt, norm.NFC.String(oneLine(c.Prompt)), c)
+		addIfUnique(index.byPrompt, wording.Key(c.Prompt), c)
 	}
 	return index
 }
@@ -87,7 +88,7 @@ func (x caseIndex) find(run *transcripts.Run) (*suitefile.Case, string) {
 }
 
 func (x caseIndex) search(run *transcripts.Run) *suitefile.Case {
-	byPrompt := lookUp(x.byPrompt, oneLine(run.Prompt.Value))
+	byPrompt := lookUp(x.byPrompt, wording.OneLine(run.Prompt.Value))
 	labels := append([]string{run.Case}, run.CaseAliases...)
 	for _, label := range labels {
 		// A mere position is weaker evidence than the prompt: harnesses count from 0 as well as from 1.
@@ -109,5 +110,3 @@ func (x caseIndex) search(run *transcripts.Run) *suitefile.Case {
 	}
 	return nil
 }
-
-func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rescore/rescore/internal/wording"
 	"github.com/rescore/rescore/rules/internal/lang"
 	"github.com/rescore/rescore/rules/internal/suggest"
 	"github.com/rescore/rescore/rules/internal/suitefile"
@@ -50,7 +51,7 @@ func (c *compiler) compileBody(rule *suitefile.Rule) *body {
 	}
 	b := &body{
 		written: rule, each: Scope(cmp.Or(rule.Each.String(), string(EachRun))),
-		whenText: oneLine(rule.When.String()), checkText: oneLine(rule.Check.String()),
+		whenText: wording.OneLine(rule.When.String()), checkText: wording.OneLine(rule.Check.String()),
 	}
 	if _, done := c.guards[rule.Guard]; !done {
 		c.guards[rule.Guard] = c.typed(rule.Guard, EachRun, lang.TypeBool)
@@ -73,8 +74,8 @@ func describe(b *body) Rule {
 	w := b.written
 	return Rule{
 		Name: w.Name.Value, Severity: Severity(cmp.Or(w.Severity.String(), string(SeverityFail))),
-		Group: w.Group.String(), Description: oneLine(w.Description.String()), Each: b.each, When: b.whenText, Check: b.checkText,
-		Judge: oneLine(w.Judge.String()), Replaces: strings.TrimSpace(w.Replaces.String()),
+		Group: w.Group.String(), Description: wording.OneLine(w.Description.String()), Each: b.each, When: b.whenText, Check: b.checkText,
+		Judge: wording.OneLine(w.Judge.String()), Replaces: strings.TrimSpace(w.Replaces.String()),
 		Scored: *cmp.Or(w.Scored, new(true)), MinPassRate: *cmp.Or(w.MinPassRate, new(1.0)),
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/rescore/rescore/internal/wording"
 	"github.com/rescore/rescore/rules/internal/lang"
 )
 
@@ -50,7 +51,7 @@ func (j *judging) fail(verdict *Verdict, b *body, program *lang.Program, absent 
 	}
 	switch {
 	case program != b.check:
-		finding.Message = "when " + oneLine(program.Source)
+		finding.Message = "when " + wording.OneLine(program.Source)
 	case b.message != nil:
 		finding.Message = b.message.show(m)
 	}

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rescore/rescore/internal/wording"
 	"github.com/rescore/rescore/rules/internal/lang"
 	"github.com/rescore/rescore/rules/internal/suitefile"
 	"github.com/rescore/rescore/transcripts/archive"
@@ -55,7 +56,7 @@ func (h *hasher) rule(rule *compiledRule) (string, map[string]string) {
 		if b == nil {
 			h.add("in case "+id, "", "switched off")
 		} else {
-			h.add("in case "+id, h.body(b), cmp.Or(b.checkText, oneLine(b.written.Judge.String())))
+			h.add("in case "+id, h.body(b), cmp.Or(b.checkText, wording.OneLine(b.written.Judge.String())))
 		}
 		h.name("case")
 	}
@@ -82,7 +83,7 @@ type hashedFields struct {
 
 func (h *hasher) body(b *body) string {
 	if b.guard != nil {
-		h.shown["the suite's when"] = oneLine(b.guard.Source)
+		h.shown["the suite's when"] = wording.OneLine(b.guard.Source)
 	}
 	return digest(shortHash, string(b.each), h.program(b.guard), h.program(b.when), h.decision(b))
 }
@@ -94,7 +95,7 @@ func (h *hasher) decision(b *body) string {
 		h.name("prompt")
 		return "judge " + b.asks.identity()
 	case b.check == nil:
-		return "replay " + assertionKey(b.written.Replaces.Value)
+		return "replay " + wording.Key(b.written.Replaces.Value)
 	}
 	return h.program(b.check)
 }
@@ -125,7 +126,7 @@ func (h *hasher) program(program *lang.Program) string {
 	}
 	for _, let := range program.Uses.Lets {
 		if _, done := h.exact["let "+let.Name]; !done {
-			h.add("let "+let.Name, h.program(let.Program), oneLine(let.Program.Source))
+			h.add("let "+let.Name, h.program(let.Program), wording.OneLine(let.Program.Source))
 		}
 	}
 	for _, bound := range program.Uses.Bound {

@@ -62,5 +62,5 @@ func newJudgeRequest(name, runID, prompt string, low, high float64) *JudgeReques
 }
 
 func noReply(name string) *lang.Unknown {
-	return &lang.Unknown{Why: fmt.Sprintf("the judge %s has no reply for this run; get one with `rescore judge run -- COMMAND`, or with `rescore judge export`", name)}
+	return &lang.Unknown{Why: fmt.Sprintf("the judge %s has no reply for this run; use `rescore judge run` or `rescore judge export`", name)}
 }

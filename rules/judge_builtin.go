@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/rescore/rescore/internal/wording"
 	"github.com/rescore/rescore/rules/internal/lang"
 	"github.com/rescore/rescore/rules/internal/suitefile"
 )
@@ -54,6 +55,6 @@ func (j *scoring) askJudge(verdict *Verdict, b *body) {
 	case reply.Score != 0 && reply.Score != 1:
 		j.undecided(verdict, &lang.Unknown{Why: fmt.Sprintf("the judge gave %g, and only 0 or 1 decides an assertion; import another reply", reply.Score)})
 	default:
-		j.takeOutcome(verdict, b, reply.Score == 1, "judged false: "+oneLine(b.written.Judge.Value), reply.Reason)
+		j.takeOutcome(verdict, b, reply.Score == 1, "judged false: "+wording.OneLine(b.written.Judge.Value), reply.Reason)
 	}
 }

@@ -3,8 +3,7 @@ package rules
 import (
 	"fmt"
 
-	"golang.org/x/text/unicode/norm"
-
+	"github.com/rescore/rescore/internal/wording"
 	"github.com/rescore/rescore/rules/internal/lang"
 	"github.com/rescore/rescore/transcripts"
 )
@@ -12,10 +11,10 @@ import (
 // FindGrade returns the grade of an assertion. Spacing and the way that accents are stored make no difference.
 // Where the assertion was graded twice with different outcomes, the grade has no Passed.
 func FindGrade(grades []transcripts.Grade, assertion string) (grade transcripts.Grade, found bool) {
-	wanted := assertionKey(assertion)
+	wanted := wording.Key(assertion)
 	for _, other := range grades {
 		switch {
-		case other.Text != assertion && assertionKey(other.Text) != wanted:
+		case other.Text != assertion && wording.Key(other.Text) != wanted:
 		case !found || grade.Passed == nil:
 			grade, found = other, true
 		case other.Passed != nil && *other.Passed != *grade.Passed:
@@ -24,8 +23,6 @@ func FindGrade(grades []transcripts.Grade, assertion string) (grade transcripts.
 	}
 	return grade, found
 }
-
-func assertionKey(assertion string) string { return norm.NFC.String(oneLine(assertion)) }
 
 // replay takes a rule's verdict from the recorded grade of the assertion that it replaces.
 func (j *scoring) replay(verdict *Verdict, b *body) {
@@ -38,7 +35,7 @@ func (j *scoring) replay(verdict *Verdict, b *body) {
 	default:
 		// A run can be graded again without being recorded again, so the grade counts as an observation.
 		j.machine.Observe(fmt.Sprint("grade ", *grade.Passed))
-		j.takeOutcome(verdict, b, *grade.Passed, "graded as failed: "+oneLine(b.written.Replaces.Value), grade.Evidence)
+		j.takeOutcome(verdict, b, *grade.Passed, "graded as failed: "+wording.OneLine(b.written.Replaces.Value), grade.Evidence)
 	}
 }
 

@@ -36,7 +36,7 @@ func (a *app) exportCommand() *cobra.Command {
 	var options observe.ExportOptions
 	command := &cobra.Command{
 		Use:   "export [PATH...]",
-		Short: "Write the requests that have no reply yet",
+		Short: "Write the questions that have no reply yet, for a batch API or a person",
 		Example: `  rescore judge export -o requests.jsonl
   rescore judge export --format openai --model MODEL -o batch.jsonl`,
 		RunE: func(command *cobra.Command, paths []string) error {
@@ -63,7 +63,7 @@ func (a *app) exportCommand() *cobra.Command {
 	choiceFlag(command, &options.Format, "format", "plain JSON lines, or input for a batch API", []string{"jsonl", "openai", "anthropic"})
 	command.Flags().StringVar(&options.Model, "model", "", "the `MODEL` to ask; the batch formats need it")
 	command.Flags().IntVar(&options.MaxTokens, "max-tokens", 0, "limit each reply to `N` tokens (default 4096 for anthropic, else none)")
-	command.Flags().BoolVar(&options.Force, "force", false, "include the requests that have a reply already")
+	command.Flags().BoolVar(&options.Force, "force", false, "include the questions that have a reply already")
 	return command
 }
 
@@ -73,9 +73,11 @@ func (a *app) importCommand() *cobra.Command {
 	var options observe.ImportOptions
 	command := &cobra.Command{
 		Use:   "import REPLIES...",
-		Short: "Store the replies to exported requests",
-		Long: `Store the replies to exported requests, from plain JSON lines or a batch API's results. Those that are
-missing, errored, unparsable, out of scale or stale are listed, the rest are kept, and the exit status is 3.`,
+		Short: "Store the replies to exported questions",
+		Long: `Store the replies to exported questions, from plain JSON lines or a batch API's results.
+
+If some replies are missing or cannot be used, they are listed with the cause, and the exit status is 3.
+The good ones are stored all the same.`,
 		Example: `  rescore judge import replies.jsonl
   rescore judge import batch-results.jsonl --runs archive/iteration-1`,
 		Args: needs(1, "a file of replies, or -"),

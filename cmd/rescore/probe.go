@@ -20,8 +20,10 @@ func (a *app) probeCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "probe [PATH...]",
 		Short: "Run the suite's probes in a sandbox, and record what they say",
-		Long: `Run the probes that rules reach and that have no observation yet, each in a sandbox that holds the run's
-files. It exits 0 when all are recorded, whatever they say; check then replays them.`,
+		Long: `Run the suite's probes, which are programs that test what a run produced. Each runs in a sandbox that
+holds the run's files, unless its result is already stored. rescore check then reads the stored results.
+
+It exits with 0 when every result is stored, even if the programs failed.`,
 		Example: `  rescore probe
   rescore probe runs/ --force
   rescore probe archive/ --prune`,
@@ -33,7 +35,7 @@ files. It exits 0 when all are recorded, whatever they say; check then replays t
 	in.onlyFlag(command)
 	flags := command.Flags()
 	flags.BoolVar(&options.Force, "force", false, "run recorded probes again")
-	flags.BoolVar(&options.Prune, "prune", false, "drop the observations that no rule reaches in these recordings")
+	flags.BoolVar(&options.Prune, "prune", false, "drop the stored results that no rule needs for these runs")
 	flags.BoolVar(&options.NoSandbox, "no-sandbox", false, "run the recorded code with your own rights, and no sandbox")
 	flags.IntVarP(&options.Workers, "jobs", "j", 0, "run `N` probes at once (default one for each core)")
 	return command

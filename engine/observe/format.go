@@ -110,7 +110,7 @@ func decode(path, text string) (entries, error) {
 	stored, lines, number := entries{}, map[identity]int{}, 0
 	for source := range strings.Lines(text) {
 		number++
-		if source = strings.Trim(source, " \t\r\n\uFEFF"); source == "" {
+		if source = strings.TrimSpace(textfile.TrimMark(source)); source == "" {
 			continue
 		}
 		found, err := decodeLine(source)

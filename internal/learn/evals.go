@@ -149,7 +149,7 @@ func first(object gjson.Result, keys ...string) gjson.Result {
 func (g *gathered) addEvals(evals []eval) {
 	byText, graded := map[string]*assertion{}, map[string][]*assertion{}
 	for _, a := range g.assertions {
-		byText[textKey(a.text)] = a
+		byText[wording.Key(a.text)] = a
 		for _, id := range a.cases {
 			graded[id] = append(graded[id], a)
 		}
@@ -159,16 +159,16 @@ func (g *gathered) addEvals(evals []eval) {
 		if len(e.assertions) > 0 {
 			g.cases[e.name] = true
 		}
-		verbatim := slices.ContainsFunc(e.assertions, func(text string) bool { return slices.Contains(graded[e.name], byText[textKey(text)]) })
+		verbatim := slices.ContainsFunc(e.assertions, func(text string) bool { return slices.Contains(graded[e.name], byText[wording.Key(text)]) })
 		for _, text := range e.assertions {
-			a := byText[textKey(text)]
+			a := byText[wording.Key(text)]
 			if a == nil && !verbatim && slices.ContainsFunc(graded[e.name], func(other *assertion) bool { return alike(text, other.text) }) {
 				reworded++
 				continue
 			}
 			if a == nil {
 				a = &assertion{text: text}
-				byText[textKey(text)], g.assertions = a, append(g.assertions, a)
+				byText[wording.Key(text)], g.assertions = a, append(g.assertions, a)
 			}
 			if a.retired {
 				a.retired, a.cases = false, nil

@@ -144,8 +144,6 @@ func (g *gathered) nameCases(evals []eval) {
 	}
 }
 
-func textKey(text string) string { return norm.NFC.String(wording.OneLine(text)) }
-
 // addGrades collects the graded assertions. One that the last grading of each of its cases lacks is retired, and no
 // longer applies to a case that has dropped it.
 func (g *gathered) addGrades() {
@@ -158,7 +156,7 @@ func (g *gathered) addGrades() {
 	current := map[*assertion][]string{}
 	for _, r := range slices.SortedStableFunc(slices.Values(g.runs), func(a, b *run) int { return compareLabels(a.caseID, b.caseID) }) {
 		for _, recorded := range r.Grades.Value {
-			key := textKey(recorded.Text)
+			key := wording.Key(recorded.Text)
 			a := byText[key]
 			if a == nil && key != "" {
 				a = &assertion{text: strings.TrimSpace(recorded.Text)}
@@ -187,7 +185,7 @@ func (g *gathered) addGrades() {
 func (g *gathered) addComplaints() {
 	byText := map[string]*assertion{}
 	for _, r := range g.runs {
-		key := textKey(r.Feedback.Value)
+		key := wording.Key(r.Feedback.Value)
 		if key == "" {
 			continue
 		}
@@ -201,7 +199,7 @@ func (g *gathered) addComplaints() {
 		}
 		a.cases = append(a.cases, r.caseID)
 		for _, other := range g.byCase[r.caseID] {
-			if other.Feedback.Known && textKey(other.Feedback.Value) == "" {
+			if other.Feedback.Known && wording.Key(other.Feedback.Value) == "" {
 				a.grades = append(a.grades, grade{run: other, passed: true})
 			}
 		}

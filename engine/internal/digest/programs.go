@@ -76,7 +76,7 @@ func (p *programs) addScript(name, text string, minWords int) {
 		return
 	}
 	if sketch, words := NewSketch(text); words >= minWords {
-		if script := (Script{clip(name), sketch.String()}); !slices.Contains(p.scripts, script) {
+		if script := (Script{description(name), sketch.String()}); !slices.Contains(p.scripts, script) {
 			p.scripts = append(p.scripts, script)
 		}
 	}
@@ -103,7 +103,7 @@ func (p *programs) addCommand(invoked, program string, args []string) {
 		step += " " + args[0]
 	}
 	if !isRoutine(program, step) && (len(p.commands) == 0 || p.commands[len(p.commands)-1] != step) {
-		p.commands = append(p.commands, clip(step))
+		p.commands = append(p.commands, description(step))
 	}
 }
 

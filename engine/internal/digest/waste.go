@@ -8,6 +8,7 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
+	"github.com/rescore/rescore/internal/wording"
 	"github.com/rescore/rescore/transcripts"
 )
 
@@ -117,12 +118,8 @@ func sameAim(a, b *transcripts.Call) bool {
 // Describe names a call in one short line.
 func Describe(call *transcripts.Call) string {
 	input := cmp.Or(call.Command, call.Path, call.Args.String())
-	return clip(strings.Join(strings.Fields(call.Name+" "+input[:min(len(input), 4*maxDescription)]), " "))
+	return description(wording.OneLine(call.Name + " " + input[:min(len(input), 4*maxDescription)]))
 }
 
-func clip(text string) string {
-	if len(text) <= maxDescription {
-		return strings.Clone(text)
-	}
-	return strings.ToValidUTF8(text[:maxDescription], "") + "…"
-}
+// description shortens a text and copies it, since a digest outlives the recording that the text points into.
+func description(text string) string { return strings.Clone(wording.Clip(text, maxDescription)) }

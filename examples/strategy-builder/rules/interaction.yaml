@@ -38,7 +38,7 @@ rules:
       - {want: fail, case: vague-idea, turns: [{user: 帮我弄个策略, reply: 买什么？买几只？多久调仓？止损多少？}]}
 
   - name: offers_options
-    when: dialogue and len(questions(turn)) > 0
+    when: dialogue and any(asks(turn), .kind != "confirm")
     examples:
       - {want: pass, case: ai-theme, turns: [{user: I like AI., reply: "Which part?\n1. Chips\n2. Cloud"}]}
       - {want: fail, case: ai-theme, turns: [{user: I like AI., reply: "Which part?"}]}

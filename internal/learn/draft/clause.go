@@ -4,6 +4,8 @@ import (
 	"strings"
 
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/rescore/rescore/internal/wording"
 )
 
 // clause is one claim of an assertion, without its subject, its negation and its reasons.
@@ -54,7 +56,7 @@ func Label(assertion string) (name, rest string) {
 // split takes an assertion apart. It returns nothing for one that holds only under a condition, or whose first claim is unclear.
 func split(assertion string, scope Scope) []*clause {
 	_, text := Label(norm.NFC.String(assertion))
-	text, quotations := hideQuotations(strings.Join(strings.Fields(text), " "))
+	text, quotations := hideQuotations(wording.OneLine(text))
 	if conditional().MatchString(text) {
 		return nil
 	}
@@ -128,7 +130,7 @@ func (c *clause) read(text string) bool {
 		}
 		text, c.negated = text[:at[0]]+" "+trim(negation, strings.TrimSpace(phrase)+" ")+rest, true
 	}
-	c.text = strings.Join(strings.Fields(text), " ")
+	c.text = wording.OneLine(text)
 	return c.text != "" && !conditional().MatchString(c.text)
 }
 

@@ -121,11 +121,14 @@ func readCount(c *clause) []Draft {
 	eachTurn := perTurn().MatchString(text)
 	for _, b := range bounds(perTurn().ReplaceAllString(text, "")) {
 		for _, u := range units {
-			if !u.noun().MatchString(b.after) || !wholeOutput().MatchString(b.before) {
+			if !u.noun().MatchString(b.after) {
 				continue
 			}
 			on := func(text string) string { return b.check(strings.ReplaceAll(u.measure, "TEXT", text), c.negated) }
 			switch {
+			case !wholeOutput().MatchString(b.before):
+				// Only the grades can tell whether a subject such as "the notes" means the whole output.
+				return []Draft{{on(c.Answer), Partial}}
 			case eachTurn && b.operator == "==": // "one question at a time" does not demand a question in every turn
 				b.operator = "<="
 				fallthrough

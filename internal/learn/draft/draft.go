@@ -68,14 +68,17 @@ func For(assertion string, scope Scope) []Draft {
 	return append(whole, drafts...)
 }
 
-// drafts returns those of the first reader that recognises the clause.
+// drafts returns those of the first reader that recognises the whole clause, and then those that cover a part of it.
 func (c *clause) drafts() []Draft {
+	var partial []Draft
 	for _, read := range readers {
-		if drafts := read(c); len(drafts) > 0 {
-			return drafts
+		drafts := read(c)
+		if len(drafts) > 0 && drafts[0].Basis != Partial {
+			return append(drafts, partial...)
 		}
+		partial = append(partial, drafts...)
 	}
-	return nil
+	return partial
 }
 
 // Forbids reports whether some part of an assertion says what must not happen.

@@ -35,6 +35,7 @@ var wordings = []struct{ assertion, want string }{
 	{`If the file is missing, says "not found"`, ``},
 	{`The API_KEY is not hardcoded`, ``},
 	{`Shows cost per document`, ``},
+	{`The title is under 60 characters`, ``},
 	{`Finds one more signal beyond VoteFeedback`, ``},
 	{`Proposes more evaluators than just "Task Completion"`, ``},
 	{`Does not ship a detector (e.g. .startswith('no ') on user messages)`, ``},
@@ -77,6 +78,19 @@ func TestEveryDraftCompiles(t *testing.T) {
 	}
 	if drafts == 0 {
 		t.Error("no sentence gave a draft")
+	}
+}
+
+func TestNames(t *testing.T) {
+	for assertion, want := range map[string]string{
+		`The output has a Fixed section`:  "fixed_section",
+		`Does not promise a profit`:       "no_promise_profit",
+		`has-title: the page has a title`: "has_title",
+		`提到“--output”`:                    "提到_output",
+	} {
+		if got := Names(assertion)[0]; got != want {
+			t.Errorf("%s: got %s, want %s", assertion, got, want)
+		}
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/rescore/rescore/internal/learn/terms"
+	"github.com/rescore/rescore/internal/wording"
 )
 
 // Names returns names for an assertion's rule, from short to long, so that two assertions that start alike can be told apart.
@@ -13,11 +14,17 @@ func Names(assertion string) []string {
 	if own != "" {
 		return []string{strings.ReplaceAll(own, "-", "_")}
 	}
-	text = strings.Join(strings.Fields(text), " ")
+	text = wording.OneLine(text)
 	if short := bracket().ReplaceAllString(text, "$3"); short != "" {
 		text = short
 	}
 	text = trim(modal, trim(subject, text))
+	// A word such as "output" usually says nothing, but it does where the assertion quotes it.
+	_, quotations := hideQuotations(text)
+	spelled := terms.Set{}
+	for _, word := range terms.Split(strings.Join(quotations, " ")).Words {
+		spelled[word.Text] = !word.IsGrammar()
+	}
 	var names []string
 	name, length := "", 0
 	words := terms.Split(text).Words
@@ -30,8 +37,10 @@ func Names(assertion string) []string {
 				piece = ""
 			}
 		case word.Text == "not" || word.Text == "no" || word.Text == "never" || strings.HasSuffix(word.Text, "n't"):
-			piece = map[bool]string{true: "no", false: "not"}[name == ""]
-		case word.HasContent() && !nameFiller[word.Text]:
+			if piece = "not"; name == "" {
+				piece = "no"
+			}
+		case word.HasContent() && !nameFiller[word.Text], spelled[word.Text]:
 			length += charactersPerWord
 		default:
 			continue

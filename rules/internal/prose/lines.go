@@ -4,7 +4,11 @@
 // be well formed. Every function takes time linear in its input.
 package prose
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/rescore/rescore/internal/textfile"
+)
 
 type lineKind uint8
 
@@ -31,7 +35,7 @@ type lineScanner struct {
 }
 
 func scanLines(text string) lineScanner {
-	return lineScanner{text: strings.TrimPrefix(text, "\ufeff")}
+	return lineScanner{text: textfile.TrimMark(text)}
 }
 
 func (s *lineScanner) next() bool {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/rescore/rescore/internal/textfile"
 	"github.com/rescore/rescore/rules"
 )
 
@@ -48,7 +49,7 @@ func Read(text string) (replies []Reply) {
 	number := 0
 	for line := range strings.Lines(text) {
 		number++
-		switch line = strings.Trim(line, " \t\r\n\uFEFF"); {
+		switch line = strings.TrimSpace(textfile.TrimMark(line)); {
 		case line == "":
 		case json.Valid([]byte(line)):
 			replies = append(replies, readRecord(gjson.Parse(line), number))
