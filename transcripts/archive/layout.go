@@ -22,7 +22,7 @@ func CheckLayout(layout string) error {
 // layout is nil where none was given.
 type layout struct {
 	text string
-	// patterns are tried in turn. The first takes only the usual arms, whose own underscores would mislead the second.
+	// patterns are tried in turn. The first takes only the usual arms, whose own underscores or hyphens would mislead the second.
 	patterns [2]*regexp.Regexp
 	// namesFile is set where the last part has an extension.
 	namesFile bool
@@ -67,7 +67,8 @@ func parseLayout(text string) (*layout, error) {
 		return nil, fmt.Errorf("layout %q labels nothing; use {case}, {arm}, {repeat} or {iteration}", text)
 	}
 	l := &layout{text: text, namesFile: strings.Contains(path.Base(clean), ".")}
-	for i, arm := range []string{strings.Join(arms.Names(), "|"), "[^/]+"} {
+	usualArms := strings.ReplaceAll(strings.Join(arms.Names(), "|"), "_", "[-_ ]")
+	for i, arm := range []string{usualArms, "[^/]+"} {
 		var err error
 		source := strings.ReplaceAll(pattern.String(), "(?P<arm>[^/]+)", "(?P<arm>"+arm+")")
 		if l.patterns[i], err = regexp.Compile("(?is)/" + source + "$"); err != nil {
