@@ -15,7 +15,7 @@ const (
 )
 
 // undecided makes a verdict unknown, unless it has failed. One finding is enough: the reason rarely differs by turn.
-func (j *judging) undecided(verdict *Verdict, unknown *lang.Unknown) {
+func (j *scoring) undecided(verdict *Verdict, unknown *lang.Unknown) {
 	if verdict.Status == Fail || verdict.Status == Unknown {
 		return
 	}
@@ -28,7 +28,7 @@ func (j *judging) undecided(verdict *Verdict, unknown *lang.Unknown) {
 }
 
 // fail adds the finding for a program that the machine has just run. absent is nil where it came to false.
-func (j *judging) fail(verdict *Verdict, b *body, program *lang.Program, absent *lang.Absent) {
+func (j *scoring) fail(verdict *Verdict, b *body, program *lang.Program, absent *lang.Absent) {
 	if verdict.Status != Fail {
 		verdict.Status, verdict.Findings = Fail, nil
 	}

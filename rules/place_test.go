@@ -8,7 +8,7 @@ import (
 	"github.com/rescore/rescore/transcripts"
 )
 
-// placed judges a run by one rule, and describes the place of its first finding with the text of each span.
+// placed scores a run by one rule, and describes the place of its first finding with the text of each span.
 func placed(t *testing.T, run *transcripts.Run, each, check string) string {
 	t.Helper()
 	suite := load(t, fmt.Sprintf("let: {config: 'yaml(file(\"*.yaml\") ?? code(replies, \"yaml\"))'}\nrules:\n- {name: r, each: %s, check: %q}\n", each, check))

@@ -35,9 +35,6 @@ type scoring struct {
 	matched      *suitefile.Case
 }
 
-// judging is the former name of scoring.
-type judging = scoring
-
 type noObservations struct{}
 
 func (noObservations) Probe(*ProbeRequest) (ProbeResult, bool) { return ProbeResult{}, false }

@@ -64,7 +64,7 @@ func (a *app) say(format string, args ...any) {
 	fmt.Fprintln(a.stderr, reports.Sanitize(fmt.Sprintf(format, args...)))
 }
 
-// print is say for standard output.
+// print writes a line to standard output, with the same care.
 func (a *app) print(format string, args ...any) {
 	fmt.Fprintln(a.stdout, reports.Sanitize(fmt.Sprintf(format, args...)))
 }

@@ -41,7 +41,7 @@ It exits with 0 when every result is stored, even if the programs failed.`,
 	return command
 }
 
-// passes scores an archive as often as recording observations takes, and keeps what the last pass met.
+// passes scores an archive as often as recording observations takes, and keeps the problems of the last pass.
 type passes struct {
 	*job
 	filtered bool

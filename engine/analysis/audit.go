@@ -55,7 +55,7 @@ type AuditFinding struct {
 type auditor struct {
 	*Auditing
 	design.Stage
-	// runs are those of the stage's arms, skillRuns the same less the baselines', and cases the same by case.
+	// runs holds the runs of every arm in the iteration. skillRuns leaves out the baselines, and cases groups the runs by case.
 	runs, skillRuns []*engine.Run
 	cases           []engine.Group
 }
@@ -95,7 +95,7 @@ func (a *auditor) add(finding AuditFinding) {
 	a.Findings = append(a.Findings, finding)
 }
 
-// warnOfBlindSpots says what could not be looked for, so that silence is not taken for a clean bill.
+// warnOfBlindSpots says what could not be looked for, so that having no findings is not taken to mean that all is well.
 func (a *auditor) warnOfBlindSpots(iterations int) {
 	a.Warnings = append(a.Warnings, a.Assumptions...)
 	if iterations > 1 {

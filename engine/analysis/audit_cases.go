@@ -17,7 +17,7 @@ import (
 const (
 	// enoughRepeats is how many repeats it takes to see whether a case is stable.
 	enoughRepeats = 3
-	// maxEasyOverlap is the share of its terms up to which a negative query has next to nothing of the positives.
+	// A negative query is too easy if at most this share of its terms occurs in the positive queries.
 	maxEasyOverlap = 0.05
 )
 

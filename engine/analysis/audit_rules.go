@@ -11,7 +11,8 @@ import (
 )
 
 const (
-	// A rule is harmed where its drop has at most this p, which a clean sweep of three repeats gives, or is this large.
+	// The skill hurts a rule if the drop in its pass rate has at most this p, or is at least this large. Three repeats
+	// that all pass in one arm and all fail in the other give this p.
 	harmP, harmDrop = 0.1, 0.5
 	// minFailures is how many runs must fail a rule, with none passing, before that says something of the rule.
 	minFailures = 2

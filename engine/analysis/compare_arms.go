@@ -52,7 +52,7 @@ type Breakdown struct {
 	Name string `json:"name"`
 	// Arms leaves out an arm that has no run of the case.
 	Arms map[string]ArmRate `json:"arms"`
-	// Delta is the candidate's rate less the baseline's, over the cases that both decided.
+	// Delta is the candidate's rate minus the baseline's, over the cases that both decided.
 	Delta *float64 `json:"delta"`
 	// Unscored marks a rule that stays out of the arms' pass rates.
 	Unscored bool `json:"unscored,omitempty"`

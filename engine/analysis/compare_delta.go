@@ -26,7 +26,7 @@ const (
 	readingIncomparable Reading = "incomparable"
 )
 
-// Delta is an arm less the baseline, over the cases that both have. A number that is not defined is nil.
+// Delta is an arm minus the baseline, over the cases that both have. A number that is not defined is nil.
 type Delta struct {
 	Candidate string  `json:"candidate"`
 	Baseline  string  `json:"baseline"`

@@ -9,7 +9,7 @@ import (
 	"github.com/rescore/rescore/rules"
 )
 
-// evidenceLimit is how many runs lend a finding to a change that is about several.
+// evidenceLimit is how many findings are shown for a change that is about several runs.
 const evidenceLimit = 3
 
 // changeSet is the work of a diff that the gate needs too.

@@ -50,7 +50,7 @@ func (m Miss) String() string {
 		m.Rule, m.Verdicts.Pass, m.Verdicts.Decided(), m.place(), shareBeside(m.Rate, m.Least), exactShare(m.Least))
 }
 
-// place is like " of iteration-2/c1/with_skill", less the labels that say nothing.
+// place is like " of iteration-2/c1/with_skill". It leaves out the labels that are not set.
 func (m Miss) place() string {
 	if place := (repeatKey{m.Iteration, m.Case, m.Arm}).String(); place != "" {
 		return " of " + place

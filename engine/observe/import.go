@@ -124,7 +124,7 @@ func (s *Store) ImportJudges(ctx context.Context, pass Pass, files []Replies, op
 	}
 }
 
-// readReplies takes each reply for stale until choose finds its request.
+// readReplies marks every reply as stale. choose clears the mark of those whose request it finds.
 func readReplies(files []Replies) (replies []*reply, err error) {
 	for _, file := range files {
 		text, err := readText(file.Reader)

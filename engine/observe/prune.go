@@ -7,10 +7,11 @@ import (
 	"strings"
 )
 
-// prune drops those of candidates that the last pass did not reach. What another command has saved since is no candidate.
+// prune drops the candidates that no rule asked for in the last pass. The candidates were listed before that pass, so
+// what another command has saved since then is safe.
 //
-// A pass cannot tell a stale reply from one for an archive that it was not shown, and replies cost money.
-// So they move to a store beside this one, and stay put while a missing reply may be hiding the way to them.
+// Judges' replies cost money, and one that looks stale may belong to runs that were not named. So they are moved to a
+// second file rather than deleted. While some reply is missing none is moved, since a rule may need them once it has that one.
 func (s *Store) prune(candidates entries, last *recorder, summary *ProbeSummary) error {
 	if !last.complete {
 		return errors.New("nothing was pruned, because some runs or rules were left out and their observations would be lost; " +

@@ -13,7 +13,8 @@ const (
 	maxCommands, maxScripts = 24, 8
 	// maxShellCalls is how many of a run's shell calls are read.
 	maxShellCalls = 200
-	// A program of fewer words is not worth shipping. One-liners are common, so those passed inline need more.
+	// A program of fewer words than this is too small to be worth adding to a skill. One-liners are common, so a program
+	// that is passed as an argument needs more.
 	minFileWords, minInlineWords = 8, 16
 )
 

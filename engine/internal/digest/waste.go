@@ -1,5 +1,8 @@
-// Package digest boils a run's calls and files down to the few facts that show wasted and repeated work.
-// It sees every run that is scored, so it reads as little as it can, and no string that it returns pins a recording.
+// Package digest reduces a run's calls and files to the few facts that show wasted and repeated work.
+// Start with [Waste] and [Programs].
+//
+// It sees every run that is scored, so it reads as little as it can. It returns copies of texts, so that a recording
+// can be freed.
 package digest
 
 import (

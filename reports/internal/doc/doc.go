@@ -1,4 +1,5 @@
 // Package doc is a small document model, so that each report is written once for the terminal and for Markdown.
+// Start with the blocks in this file.
 //
 // Every string in a document is untrusted text: the renderers do all the escaping.
 package doc

@@ -2,6 +2,8 @@
 //
 // It reads text as a person would rather than as CommonMark does: indented prose is still prose, and a list need not
 // be well formed. Every function takes time linear in its input.
+//
+// Start with lineScanner in this file, on which the other functions build.
 package prose
 
 import (

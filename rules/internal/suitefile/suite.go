@@ -1,5 +1,5 @@
 // Package suitefile reads a suite's files, follows their includes, and locates every mistake of form in them.
-// It leaves expressions as text.
+// It leaves expressions as text. Start with [Suite] and [New].
 package suitefile
 
 import (

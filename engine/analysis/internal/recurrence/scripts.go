@@ -1,4 +1,5 @@
 // Package recurrence finds the scripts and the sequences of commands that come up again in different cases.
+// Start with [Scripts] and [Sequences].
 package recurrence
 
 import (

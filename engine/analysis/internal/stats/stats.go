@@ -1,4 +1,5 @@
 // Package stats holds the arithmetic behind the analyses. It knows numbers, and nothing of runs or rules.
+// Start with [Pair], and then [PermutationP].
 package stats
 
 import (

@@ -1,4 +1,5 @@
 // Package batch writes judges' requests and reads their replies: as plain JSON lines, and in the forms of OpenAI's and Anthropic's batch APIs.
+// Start with [Write] and [Read].
 package batch
 
 import (

@@ -21,8 +21,8 @@ const (
 
 	// launcherName opens every complaint of the launcher's shell, such as a program that cannot be executed.
 	launcherName = "rescore-launcher"
-	// launcher runs first in the sandbox. It copies the files into the bounded working folder, sets the limits, and says so on
-	// descriptor 3: without that word, an exit status is bubblewrap's own.
+	// launcher runs first in the sandbox. It copies the files into the working folder, sets the limits, and then writes a
+	// line to descriptor 3. If that line never comes, the exit status is bubblewrap's and not the program's.
 	launcher = `umask 022 && ulimit -c 0 && %s(PATH=` + systemPath + `; cp -R ` + inputFolder + `/. .) && ` +
 		`{ ulimit -d %d 2>/dev/null; echo >&3; } && exec "$@" 3>&-`
 	// limitProcesses has bash's flag, and then dash's. Linux does not apply the limit to root.

@@ -96,7 +96,7 @@ func (b *toolbox) commandLine(request *rules.ProbeRequest) (args []string, scrip
 	return nil, "", errNotProduced
 }
 
-// interpreterLine returns the words of a script's #! line, less a leading env, or nil.
+// interpreterLine returns the words of a script's #! line, without a leading env, or nil.
 func interpreterLine(script string) []string {
 	line, ok := strings.CutPrefix(script, "#!")
 	line, _, _ = strings.Cut(line, "\n")
@@ -158,7 +158,7 @@ func (p *plan) environment(home, basePath string) []string {
 	return append(variables, "PATH="+strings.Join(append(folders, basePath), string(filepath.ListSeparator)))
 }
 
-// excuse returns the fault of the set-up, where a failure is plainly that and not the code's.
+// excuse returns an error where a program plainly failed because of rescore's set-up, and not because of its own code.
 func (p *plan) excuse(result rules.ProbeResult) error {
 	if result.ExitCode == 0 {
 		return nil

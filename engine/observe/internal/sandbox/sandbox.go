@@ -1,4 +1,6 @@
-// Package sandbox runs a probe's program in a fresh folder, confined by bubblewrap.
+// Package sandbox runs a probe's program in a fresh folder, confined by bubblewrap. Start with [Runner.Run].
+//
+// plan.go works out which of the host's programs a probe needs, stage.go writes its files, and bubblewrap.go confines it.
 package sandbox
 
 import (
