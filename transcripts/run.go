@@ -1,8 +1,7 @@
 // Package transcripts models a recorded agent run, the same for every recording format.
 //
 // Formats differ in what they keep, so each fact that one may lack is a [Maybe]. Strings may share memory with the
-// whole recording: use [Run.Clone] to keep a run, or
-// strings.Clone to keep one text. Start reading at [Run].
+// whole recording: use [Run.Clone] to keep a run, or strings.Clone to keep one text. Start reading at [Run].
 package transcripts
 
 // Run is one recorded attempt at one case, its subagents included.

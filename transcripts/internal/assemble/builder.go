@@ -1,5 +1,5 @@
 // Package assemble builds a run from the events that a reader finds, so that turns, calls, skills and files mean the
-// same in every format.
+// same in every format. Start at [Builder].
 package assemble
 
 import (

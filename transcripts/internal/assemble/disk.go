@@ -131,7 +131,7 @@ func (d *disk) edit(c *call, args jsonindex.Value) {
 	f, old, replacement := d.touch(c, c.Path), before.Text(), after.Text()
 	f.added = append(f.added, replacement)
 	switch {
-	case before.IsString() && old == "": // how the edit tools create a file
+	case before.IsString() && old == "": // This is how the edit tools create a file.
 		d.set(c, f, replacement, f.Text.Value == "")
 	case !before.IsString() || !f.Text.Known || !d.spend.allows(len(f.Text.Value)):
 		f.Text = unknownText

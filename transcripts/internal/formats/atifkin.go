@@ -19,7 +19,7 @@ func (k *Kin) atifParentIsRead(path string) bool {
 		}
 		read = read || k.read[path]
 	}
-	return false // the files refer to one another in a ring
+	return false // The files refer to one another in a ring.
 }
 
 func (k *Kin) atifReferrer(path string) string {

@@ -94,7 +94,7 @@ func readExchange(d *draft, v jsonindex.Value) *transcripts.Run {
 	e := exchangeOf(v)
 	d.label(v)
 	if id := v.Get("id").Text(); isResponse(v) && hasAnyPrefix(id, "chatcmpl", "msg_", "resp_", "gen-") && d.Run.Case == id {
-		d.Run.Case = "" // the API's name for one response is no case
+		d.Run.Case = "" // The API's name for one response is no case.
 	}
 	d.exchange(e)
 	d.checkRow(v)

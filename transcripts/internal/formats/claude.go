@@ -94,7 +94,7 @@ func (c *claudeLog) assistant(line jsonindex.Value) {
 	request.checkOutput(content, stop, last)
 	c.setWorking(call != "" || stop == "tool_use" || stop == "" && strings.HasSuffix(last, "thinking"))
 	if request.log != c || call != "" && call == request.lastCall {
-		return // a copy of a line that has been read
+		return // This is a copy of a line that has been read.
 	}
 	if call != "" {
 		request.lastCall = call
@@ -107,6 +107,9 @@ func (c *claudeLog) assistant(line jsonindex.Value) {
 	}
 	if opening(content) != `(no content)"` || content.Len() > 1 {
 		c.assistantContent(content)
+	}
+	if c.unread.sure.what != "" {
+		c.Run.AddGap(callFacts, "A reply holds tool use in an unknown form, so some calls may be missing.")
 	}
 }
 
@@ -159,12 +162,12 @@ func (c *claudeLog) user(line jsonindex.Value) {
 
 func (c *claudeLog) result(line, block jsonindex.Value) {
 	if line.Get("toolCallEnded").Text() == "end_unknown" {
-		return // a resumed session makes this up for a call whose result was lost, and that may well have worked
+		return // A resumed session makes this up for a call whose result was lost, and that may well have worked.
 	}
 	details := line.Any("toolUseResult", "tool_use_result")
 	kind := c.toolResult(block, answersOf(details))
 	feedback, refused := refusal(block, details)
-	if kind == transcripts.KindAsk || refused || details.Has("plan") { // the human had to decide
+	if kind == transcripts.KindAsk || refused || details.Has("plan") { // The human had to decide.
 		c.clock.wait(c.Time)
 	} else if !c.Subagent {
 		c.clock.work(c.Time)
@@ -205,9 +208,7 @@ func (c *claudeLog) uncalledSkills(content jsonindex.Value) {
 	case strings.HasPrefix(head, "<command-message>") && strings.Contains(head, "<skill-format>true"):
 		c.Skill(between(textOf(content, "\n"), "command-name"))
 	case !c.sawSkillCall && strings.HasPrefix(head, skillBody):
-		dir, _, _ := strings.Cut(textOf(content, "\n"), "\n")
-		dir = strings.TrimRight(dir, "/\\ \r")
-		c.Skill(dir[strings.LastIndexAny(dir, `/\`)+1:])
+		c.Skill(skillOfBody(textOf(content, "\n")))
 	}
 }
 

@@ -65,11 +65,11 @@ func (s *claudeSession) readSubagents(paths []string, open bool) (missing bool) 
 	read := func(path string) *draft {
 		subagent := s.readRelated(path, func(in *Input) logReader {
 			nested := newClaudeSession(in).(*claudeSession)
-			nested.nested, nested.seen, nested.requests = true, s.seen, s.requests // it may open with a copy of its parent's lines
+			nested.nested, nested.seen, nested.requests = true, s.seen, s.requests // It may open with a copy of its parent's lines.
 			return nested
 		}).(*claudeSession)
 		s.related = append(s.related, path)
-		found[agentID(path)], found[filepath.Base(filepath.Dir(path))] = true, true // a workflow's agents are in a folder with its id
+		found[agentID(path)], found[filepath.Base(filepath.Dir(path))] = true, true // A workflow's agents are in a folder with its id.
 		if open && s.agents[agentID(path)] && subagent.working {
 			s.Run.AddGap(transcripts.SubagentFacts, unfinishedSubagent)
 		}

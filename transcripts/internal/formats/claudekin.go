@@ -69,7 +69,7 @@ func (k *Kin) claudeDescendants(path string, started map[string]bool) []string {
 		parents := map[string]string{}
 		for _, file := range k.list(dir).files {
 			if name, ok := strings.CutSuffix(filepath.Base(file), ".meta.json"); ok {
-				text, _ := k.FS.ReadText(file) // without it, the ids that were started must do
+				text, _ := k.FS.ReadText(file) // Without it, the ids that were started must do.
 				parents[strings.TrimPrefix(name, agentPrefix)] = jsonindex.Parse(text).Get("parentAgentId").Text()
 			}
 		}

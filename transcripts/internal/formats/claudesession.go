@@ -128,7 +128,7 @@ func (s *claudeSession) attachment(attachment jsonindex.Value) {
 		return
 	}
 	switch attachment.Get("type").Text() {
-	case "queued_command": // text that arrived while the model was working
+	case "queued_command": // This text arrived while the model was working.
 		prompt, mode := attachment.Get("prompt"), attachment.Get("commandMode").Text()
 		s.followAgents(jsonindex.Value{}, prompt)
 		if text, human := typedText(prompt); human && (mode == "" || mode == "prompt") && isFromHuman(attachment) && !attachment.Get("isMeta").IsTrue() {

@@ -7,6 +7,9 @@ import (
 	"github.com/rescore/rescore/transcripts/internal/jsonindex"
 )
 
+// claudeJSON is the output of `claude -p --output-format json`, which is a stream's final event alone.
+const claudeJSON = "claude-json"
+
 // claudeStream reads what `claude -p` prints as stream-json, or as json: the result event alone.
 type claudeStream struct {
 	claudeLog
@@ -158,7 +161,7 @@ func (s *claudeStream) conclude(event jsonindex.Value) {
 	text, command := event.Get("result").Text(), event.Get("local_command").Text()
 	structured := event.Get("structured_output")
 	if s.Run.Failed.Value || structured.IsSet() && jsonindex.Parse(text).IsSet() {
-		text = "" // an error is no reply, and the structured answer is added below
+		text = "" // An error is no reply, and the structured answer is added below.
 	}
 	if s.Len() == 0 && command == "" || text != "" && (!s.spoke || s.echoed && (command == "" || command == "custom")) {
 		s.resume()

@@ -75,7 +75,7 @@ func (t claudeTasks) results(event jsonindex.Value) {
 		switch task := t[id]; {
 		case task == nil:
 		case block.Get("is_error").IsTrue() && !task.spoke && task.made == 0:
-			delete(t, id) // it never started
+			delete(t, id) // It never started.
 		case details.Get("status").Text() != "async_launched":
 			task.ended = true
 			task.report(details.Get("totalToolUseCount"))
@@ -95,7 +95,7 @@ func (t claudeTasks) lacking() (responses int, work, preloaded bool) {
 		case task.shown < task.made, !task.spoke && !task.counted, task.isAgent && !task.ended:
 			work = true
 		case !task.concluded:
-			responses++ // a subagent's report reaches the stream only as the result of its call
+			responses++ // A subagent's report reaches the stream only as the result of its call.
 		}
 	}
 	return responses, work, preloaded

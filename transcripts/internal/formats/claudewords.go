@@ -16,6 +16,13 @@ const (
 	interrupted = "[Request interrupted by user"
 )
 
+// skillOfBody returns the name of the skill whose text starts with skillBody and the skill's folder.
+func skillOfBody(body string) string {
+	dir, _, _ := strings.Cut(body, "\n")
+	dir = strings.TrimRight(dir, "/\\ \r")
+	return dir[strings.LastIndexAny(dir, `/\`)+1:]
+}
+
 // claudeWrappers are the elements that an editor or a hook puts before or after what the human typed.
 var claudeWrappers = []string{"ide_opened_file", "ide_selection", "ide_diagnostics", "session-start-hook", "user-prompt-submit-hook"}
 
@@ -53,7 +60,7 @@ func typedText(content jsonindex.Value) (text string, human bool) {
 
 // withoutWrappers removes the elements with these tags from both ends of a text. One in the middle is the human's own.
 func withoutWrappers(text string, tags []string) string {
-	const most = 100 // each round may search the whole text
+	const most = 100 // Each round may search the whole text.
 	for range most {
 		trimmed := strings.TrimSpace(text)
 		if !strings.HasPrefix(trimmed, "<") && !strings.HasSuffix(trimmed, ">") {

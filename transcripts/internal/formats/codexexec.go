@@ -70,7 +70,7 @@ func (c *codexExec) add(event jsonindex.Value) {
 		c.Run.Failed, c.ended = known(true), true
 	case "error":
 		if !c.Run.Failed.Known {
-			c.Run.Failed = known(true) // unless the turn recovers and completes
+			c.Run.Failed = known(true) // This is undone if the turn recovers and completes.
 		}
 	}
 }

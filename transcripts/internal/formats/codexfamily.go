@@ -77,7 +77,7 @@ type codexReplay struct {
 // covers reports whether a line is still the parent's. Where no ordinal says so, it uses that the parent's turns have
 // ids from before the thread's own, and failing that, that the copy is written in one burst.
 func (r *codexReplay) covers(line jsonindex.Value, thread string, pause int64) bool {
-	const burst = 500 // milliseconds
+	const burst = 500 // This is in milliseconds.
 	ordinal, numbered := line.Get("ordinal").Count()
 	switch earlier, hasID := predates(line.At("payload", "turn_id").Text(), thread); {
 	case numbered && r.ownOrdinal > 0:
@@ -126,7 +126,7 @@ func (c *codexRollout) gather(visited map[string]bool) ledger {
 			return &codexRollout{logDraft: newLogDraft(in, c.Run.Format), nested: true}
 		}).(*codexRollout)
 		if visited[child.thread] {
-			continue // an archived copy
+			continue // This is an archived copy.
 		}
 		visited[child.thread] = true
 		spent.merge(child.gather(visited))

@@ -59,7 +59,7 @@ func codexCallOf(kind string, item jsonindex.Value, dir string) (name string, ar
 }
 
 func jsonString(text string) string {
-	quoted, _ := json.Marshal(text) // a string always has a JSON form
+	quoted, _ := json.Marshal(text) // A string always has a JSON form.
 	return string(quoted)
 }
 
@@ -70,7 +70,7 @@ func localPath(text string) string {
 		return text
 	}
 	if path := address.Path; len(path) > 2 && path[2] == ':' {
-		return path[1:] // it starts with a drive letter
+		return path[1:] // It starts with a drive letter.
 	}
 	return address.Path
 }

@@ -137,7 +137,7 @@ func (c *codexRollout) activity(kind string, item jsonindex.Value, started int64
 		c.reviewed, c.reviewing = true, true
 		c.prompt(item.Get("user_facing_hint").Text())
 	case "ExitedReviewMode", "exited_review_mode":
-		c.reviewing, c.replying = false, true // the message that follows is the reviewer's, and no new response
+		c.reviewing, c.replying = false, true // The message that follows is the reviewer's, and no new response.
 	}
 	// During a review, the items are copies of those in the reviewer's own rollout.
 	if tool := codexItemKinds[kind]; tool != "" && !c.reviewing {

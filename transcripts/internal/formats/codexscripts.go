@@ -109,7 +109,7 @@ func (s *codexScripts) item(d *draft, kind string, item jsonindex.Value, started
 	}
 	script := s.scripts[max(at, 1)-1]
 	if kind == codexSearch && script.answered {
-		return // the search was the provider's own, which has a line of its own
+		return // The search was the provider's own, which has a line of its own.
 	}
 	script.items, script.itemFailed = script.items+1, script.itemFailed || failed
 	if kind == codexPatch {
@@ -135,7 +135,7 @@ func (s *codexScripts) settle(d *draft) {
 		switch {
 		case call.script != "":
 			s.settleScript(d, call)
-		case call.itemFailed && !s.polled[call.process]: // otherwise the call that polled it has the failure
+		case call.itemFailed && !s.polled[call.process]: // Otherwise the call that polled it has the failure.
 			d.Fail(call.mark)
 		}
 	}
@@ -155,7 +155,7 @@ func (s *codexScripts) settleScript(d *draft, script *codexCall) {
 			"A script computed its commands or patches, and the log does not keep what they were.")
 	}
 	if !isExact && script.patches == 0 && (strings.Contains(script.script, "apply_patch") || strings.Contains(script.script, "_command(")) {
-		return // the guess stands
+		return // What was read from the script's text is all there is.
 	}
 	// A script stays as a call of its own unless its items tell all that it did, and why it failed if it did.
 	isTold := script.items > 0 && (!script.failed || script.itemFailed) && !callsUnrecordedTool(script.script)

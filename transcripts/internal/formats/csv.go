@@ -48,9 +48,11 @@ func openCSV(f *file) func() {
 	// The start of the file settles whether it is a recording, so that a large table of other data costs little.
 	const sampleBytes = 8 << 10
 	head := f.stream.Head()
-	start, _ := delimited.Parse(head[:min(len(head), sampleBytes)])
-	header := start.Header.Cells
-	if newSheet(header, f.in.Fields) == nil {
+	sample := head[:min(len(head), sampleBytes)]
+	titleLines, found := findHeader(sample, f.in.Fields)
+	if !found {
+		start, _ := delimited.Parse(sample)
+		header := start.Header.Cells
 		if isTable && !isText(strings.Join(header, "")) {
 			f.refuseEncoding(head)
 		} else if isTable {
@@ -64,13 +66,32 @@ func openCSV(f *file) func() {
 		return nil
 	}
 	return func() {
-		table, _ := delimited.Parse(text) // Each row carries its own fault.
+		table, _ := delimited.Parse(blankOut(text, titleLines)) // Each row carries its own fault.
 		if s := newSheet(table.Header.Cells, f.in.Fields); s != nil {
 			s.read(f, table.Rows)
 		} else {
 			f.report(f.in.problem(table.Header.Line, "the header and the rows have different separators; save the table again"))
 		}
 	}
+}
+
+// findHeader returns how many lines, such as a title, come before a header that is that of runs.
+func findHeader(text string, given Fields) (before int, found bool) {
+	const mostBefore = 4
+	for before := range mostBefore + 1 {
+		if table, _ := delimited.Parse(blankOut(text, before)); newSheet(table.Header.Cells, given) != nil {
+			return before, true
+		}
+	}
+	return 0, false
+}
+
+// blankOut empties the first lines of a text, so that the others keep their numbers.
+func blankOut(text string, lines int) string {
+	for range lines {
+		_, text, _ = strings.Cut(text, "\n")
+	}
+	return strings.Repeat("\n", lines) + text
 }
 
 func quotedAll(names []string) []string {
@@ -158,19 +179,31 @@ func (s *sheet) rowReader(rows []delimited.Row) rowReader {
 		arm = model
 	}
 	return func(d *draft, v jsonindex.Value) *transcripts.Run {
-		run := s.fields.read(d, v)
-		if run == nil {
-			return nil
-		}
 		cell := func(column string) jsonindex.Value {
 			if column == "" {
 				return jsonindex.Value{}
 			}
 			return v.Get(column)
 		}
+		if s.fields.Messages == "" && s.fields.Prompt != "" && lookUp(v, s.fields.Prompt).String()+lookUp(v, s.fields.Answer).String() == "" {
+			d.damage(d.in.problem(v.Line(), "this row has neither a prompt nor an answer; remove it if it holds totals or units"))
+			return nil
+		}
+		run := s.fields.read(d, v)
+		if run == nil {
+			return nil
+		}
 		run.Case, run.Arm, run.Repeat, run.Model = cell(id).Text(), cell(arm).Text(), cell(repeat).Text(), cell(model).Text()
 		run.Score, run.Seconds = scoreOf(cell(score)), numberOf(cell(seconds).Text())
-		run.Tokens.Total = maybe(jsonindex.Parse(cell(total).Text()).Count())
+		if text := strings.TrimSpace(cell(total).Text()); !strings.Contains(strings.TrimSuffix(text, ".0"), ".") { // 1.200 may mean 1200.
+			run.Tokens.Total = maybe(jsonindex.Parse(text).Count())
+		}
+		wasRead := []bool{run.Score.Known, run.Tokens.Total.Known, run.Seconds.Known}
+		for i, column := range []string{score, total, seconds} {
+			if !wasRead[i] && strings.TrimSpace(cell(column).Text()) != "" {
+				run.Notes = append(run.Notes, "Its "+quoted(column)+" is not a plain number such as 1200 or 0.5, so it is unknown.")
+			}
+		}
 		if d.key = run.Case; run.Case != "" && d.in.Fields.Arm+d.in.Fields.Repeat == "" {
 			d.key = strings.Join(slices.DeleteFunc([]string{run.Case, run.Arm, run.Repeat}, func(label string) bool { return label == "" }), "/")
 		}

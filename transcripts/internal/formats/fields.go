@@ -24,7 +24,7 @@ func (f Fields) before(formats []format) []format {
 		return formats
 	}
 	var own []format
-	if !slices.Contains([]string{"", "@this", "#", "$", "."}, f.Runs) { // a top-level array is already split
+	if !slices.Contains([]string{"", "@this", "#", "$", "."}, f.Runs) { // A top-level array is already split.
 		own = append(own, format{name: fieldsFormat, container: f.rows, matches: func(v jsonindex.Value) bool {
 			return gjson.Get(v.Raw(), f.Runs).IsArray()
 		}})
@@ -35,7 +35,7 @@ func (f Fields) before(formats []format) []format {
 		}})
 	}
 	formats = slices.Concat(own, formats)
-	if f.Prompt != "" && f.Answer != "" { // a row that was asked and gave no answer, unlike a case or a judge's request
+	if f.Prompt != "" && f.Answer != "" { // This takes a row that was asked and gave no answer, but not a case or a judge's request.
 		formats = append(formats, format{name: fieldsFormat, row: f.read, matches: func(v jsonindex.Value) bool {
 			return lookUp(v, f.Prompt).Exists() && !v.Any("expected_output", "assertions", "expectations", "judge").Exists()
 		}})

@@ -161,7 +161,7 @@ func (d *draft) deliver(batch *Batch, run *transcripts.Run, ordinal int) {
 	switch fields := d.in.Fields; {
 	case found.Key == "":
 		found.Key = strconv.Itoa(ordinal + 1)
-	case fields.Arm != "" || fields.Repeat != "": // rows of one id may then differ in these alone
+	case fields.Arm != "" || fields.Repeat != "": // Rows of one id may then differ in these alone.
 		found.Key = strings.Join(slices.DeleteFunc([]string{d.key, run.Arm, run.Repeat}, func(s string) bool { return s == "" }), "/")
 	}
 	batch.Runs = append(batch.Runs, found)

@@ -71,7 +71,7 @@ func listInspectZip(f *file) (*inspectZip, error) {
 		case member.Name == "header.json", member.Name == "_journal/start.json" && log.header == nil:
 			log.header = member
 		case strings.HasPrefix(member.Name, "samples/") && strings.HasSuffix(member.Name, ".json"):
-			samples[member.Name] = member // a sample that was tried again is written again
+			samples[member.Name] = member // A sample that was tried again is written again.
 		}
 	}
 	if log.header == nil {
@@ -137,7 +137,7 @@ func readMember(member *zip.File) (string, error) {
 	if member.UncompressedSize64 > records.MaxRecord {
 		return "", records.ErrTooLong
 	}
-	r, err := member.Open() // it refuses to give more than the size that is declared
+	r, err := member.Open() // It refuses to give more than the size that is declared.
 	if err != nil {
 		return "", err
 	}

@@ -102,7 +102,7 @@ func (k *Kin) newIndex(rules kinship, files []string) *index {
 	for _, file := range files {
 		k.peek(file, func(first jsonindex.Value) {
 			id, parent := rules.identify(file, first)
-			id, parent = strings.Clone(id), strings.Clone(parent) // the index outlives the text that was read
+			id, parent = strings.Clone(id), strings.Clone(parent) // The index outlives the text that was read.
 			if parent != "" {
 				x.subagents[parent], x.parents[id] = append(x.subagents[parent], file), parent
 			} else if id != "" {

@@ -67,7 +67,7 @@ func (d *draft) message(m jsonindex.Value) {
 			kind = member
 		}
 	}
-	name := speaker.Or(kind).Label() // some libraries call the role a type
+	name := speaker.Or(kind).Label() // Some libraries call the role a type.
 	role := d.in.role(name)
 	if !speaker.IsSet() && kind.IsString() && (role == callRole || role == "" && (!content.IsString() || name == "reasoning")) {
 		d.item(m, name)

@@ -129,7 +129,7 @@ func (h *httpPairs) deliverAll(batch *Batch) {
 		if e.request.Has("input") {
 			c.Run.Format = responsesFormat
 		}
-		if len(c.lines) == 1 { // a data set's row may have this form too
+		if len(c.lines) == 1 { // A data set's row may have this form too.
 			c.label(last)
 		}
 		c.exchange(e)

@@ -176,7 +176,7 @@ func withoutTrailer(text string) string {
 		start := strings.LastIndexByte(text, '\n') + 1
 		last := text[start:]
 		title, _, _ := strings.Cut(last, ":")
-		if !strings.HasPrefix(last, "#") { // in bold, what follows a colon is the message's own text
+		if !strings.HasPrefix(last, "#") { // In bold, what follows a colon is the message's own text.
 			title = last
 		}
 		title = strings.ToLower(strings.Trim(title, "#* 0123456789"))

@@ -73,14 +73,12 @@ var qwenCommand = regexp.MustCompile(`\n\n/[\w:-]+ [^\n]*$`)
 // qwenTypedSkill reads the text of a skill, which newer versions put in the place of the human's /name.
 // It returns the skill and what the human typed, or "" for any other prompt.
 func qwenTypedSkill(prompt string) (skill, typed string) {
-	rest, isSkill := strings.CutPrefix(prompt, "Base directory for this skill: ")
-	if !isSkill {
+	if !strings.HasPrefix(prompt, skillBody) {
 		return "", ""
 	}
-	dir, body, _ := strings.Cut(rest, "\n")
-	skill = dir[strings.LastIndexAny(dir, `/\`)+1:]
-	if at := strings.LastIndex(body, "\n\n/"+skill+" "); at >= 0 {
-		typed, _, _ = strings.Cut(body[at:], "\n\nYour invocation arguments have been written")
+	skill = skillOfBody(prompt)
+	if at := strings.LastIndex(prompt, "\n\n/"+skill+" "); at >= 0 {
+		typed, _, _ = strings.Cut(prompt[at:], "\n\nYour invocation arguments have been written")
 		return skill, strings.TrimSpace(typed)
 	}
 	return skill, "/" + skill

@@ -44,7 +44,7 @@ func (in *Input) markers(text string) []marker {
 			}
 		}
 	}
-	return append(found, fenced...) // a fence that never closes hides nothing
+	return append(found, fenced...) // A fence that never closes hides nothing.
 }
 
 func opensFence(line string) string {

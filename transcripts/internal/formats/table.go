@@ -1,7 +1,7 @@
 // Package formats recognises recordings by their content and reads them as runs. A format is one reader and one row
 // of the table.
 //
-// Start with table.go, then read.go, which takes a file to its reader, and sharegpt.go, the shortest reader.
+// Start with table.go, then [Reader], which takes a file to its format, and sharegpt.go, the shortest reader.
 package formats
 
 import (
@@ -13,7 +13,8 @@ import (
 	"github.com/rescore/rescore/transcripts/internal/storage"
 )
 
-// format is a row of the table. A JSON format sets matches and one of log, row and container. Any other sets whole.
+// format is a row of the table. A JSON format sets matches, and then says how its records stand to its runs: log if
+// many records make one run, row if each is a run, and container if one holds many. Any other format sets whole.
 type format struct {
 	name string
 	// detail says how much the format keeps, for choosing among several recordings of one run.
@@ -61,7 +62,7 @@ var allFormats struct {
 // table returns the formats in the order of recognition: the first match wins.
 func table() []format {
 	allFormats.once.Do(func() {
-		allFormats.rows = slices.Concat(harnessFormats(), otherAgentFormats(), claudeAndCodexFormats(), generalFormats())
+		allFormats.rows = slices.Concat(harnessFormats(), agentFormats(), generalFormats())
 	})
 	return allFormats.rows
 }
@@ -81,6 +82,27 @@ func harnessFormats() []format {
 		{name: "plugin-eval", matches: isPluginEval, container: pluginEvalRuns, detail: summaryOnly},
 		{name: promptfooFormat, matches: isPromptfoo, container: promptfooResults},
 		{name: promptfooFormat, matches: isPromptfooRow, log: gather(promptfooFormat, promptfooLines), row: readPromptfooRow},
+	}
+}
+
+// agentFormats are the logs and streams of coding agents. Claude Code's come late, because others imitate its records.
+func agentFormats() []format {
+	return []format{
+		{name: "gemini-session", matches: isGeminiSession, log: newGeminiSession, detail: fullLog},
+		{name: "gemini-stream", matches: isGeminiStream, log: newGeminiStream},
+		{name: "gemini-json", matches: isGeminiJSON, row: readGeminiJSON, detail: summaryOnly},
+		{name: "copilot-session", matches: isCopilotSession, log: newCopilotSession, detail: fullLog},
+		{name: "copilot-stream", matches: isCopilotStream, log: newCopilotStream},
+		{name: "opencode-export", matches: isOpenCodeExport, log: newOpenCodeExport, detail: fullLog},
+		{name: "opencode-stream", matches: isOpenCodeStream, log: newOpenCodeStream},
+		{name: "qwen-session", matches: isQwenSession, log: newQwenSession, detail: fullLog},
+		{name: "qwen-stream", matches: isQwenStream, log: newQwenStream},
+		{name: "claude-session", matches: isClaudeSession, log: newClaudeSession, detail: fullLog},
+		{name: "claude-session", whole: skipClaudeSideFile},
+		{name: claudeJSON, matches: isClaudeResult, log: newClaudeStream, detail: summaryOnly},
+		{name: "claude-stream", matches: isClaudeStream, log: newClaudeStream},
+		{name: "codex-exec", matches: isCodexExec, log: newCodexExec},
+		{name: "codex-rollout", matches: isCodexRollout, log: newCodexRollout, detail: fullLog},
 	}
 }
 
@@ -122,6 +144,11 @@ func Rank(name string) int {
 		kept = table()[i].detail
 	}
 	return int(kept-textOnly) + 1
+}
+
+// IsAgentLog reports whether the format that Sniff named is one that a coding agent writes of its own work.
+func IsAgentLog(name string) bool {
+	return slices.ContainsFunc(agentFormats(), func(f format) bool { return f.name == name })
 }
 
 // FolderRun returns the one file to read if some format says that a folder is a single run, whose other logs tell the

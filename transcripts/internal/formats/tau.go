@@ -15,7 +15,7 @@ func readTau(d *draft, v jsonindex.Value) *transcripts.Run {
 	d.messages(v.Get("traj"))
 	d.Run.Failed = known(v.At("info", "error").IsSet())
 	if d.Len() == 0 && d.Run.Failed.Value {
-		return d.withoutDialogue() // the harness threw the dialogue away
+		return d.withoutDialogue() // The harness threw the dialogue away.
 	}
 	return d.finishChat()
 }
@@ -51,7 +51,7 @@ func readTau2Simulation(d *draft, v jsonindex.Value) *transcripts.Run {
 		}
 	}
 	if v.Get("messages").First().Get("role").Text() == assistantRole {
-		d.replies-- // the canned greeting
+		d.replies-- // The opening greeting is fixed, and is no response of the model.
 	}
 	d.Run.Score, d.Run.Cost = maybe(v.At("reward_info", "reward").Float()), maybe(v.Get("agent_cost").Float())
 	spent.setTokens(&d.Run)

@@ -145,7 +145,7 @@ func countsOf(usage jsonindex.Value) tokens {
 	}
 	switch rest := max(0, total-t.total()); {
 	case t.recorded && hasOutput:
-		if rest > 0 && usage.Has("completion_tokens") { // some providers count reasoning only in the total
+		if rest > 0 && usage.Has("completion_tokens") { // Some providers count reasoning only in the total.
 			t.output += rest
 		}
 	case total > 0 && t.recorded:

@@ -1,5 +1,7 @@
 // Package jsonindex validates JSON in one pass and indexes it, so that readers pick out the few values they need and leave
 // the rest undecoded. Beyond RFC 8259 it accepts the bare NaN, Infinity and -Infinity that Python writes.
+//
+// Start at [Index.Parse], and then [Value].
 package jsonindex
 
 import (
@@ -68,7 +70,7 @@ func (t *Index) parse(s string, line uint32) *Error {
 	var (
 		i, start int
 		flags    uint32
-		closer   byte // of the innermost container
+		closer   byte // This byte closes the innermost container.
 		isKey    bool
 	)
 

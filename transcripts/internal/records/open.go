@@ -1,4 +1,5 @@
 // Package records turns a file, however it was compressed and encoded, into a stream of JSON records.
+// Start at [Stream].
 package records
 
 import (
@@ -90,7 +91,7 @@ func (s *Stream) unwrap() {
 			return
 		}
 		s.source = &expansion{plain: counter{Reader: plain}, packed: packed}
-	case strings.HasPrefix(head, "\x28\xb5\x2f\xfd"), strings.HasPrefix(head, "\x50\x2a\x4d\x18"): // pzstd's opening frame
+	case strings.HasPrefix(head, "\x28\xb5\x2f\xfd"), strings.HasPrefix(head, "\x50\x2a\x4d\x18"): // The second is the frame that pzstd starts with.
 		packed.Reader = s.unread()
 		plain := Unzstd(packed)
 		s.source, s.closer = &expansion{plain: counter{Reader: plain}, packed: packed}, plain

@@ -90,11 +90,11 @@ func (s *Stream) read(n int) bool {
 		return false
 	}
 	if s.left >= 0 {
-		n = int(min(int64(n), s.left+1)) // the extra byte meets the end at once
+		n = int(min(int64(n), s.left+1)) // The extra byte meets the end at once.
 	}
 	if len(s.window)+n > Large && s.BeforeLarge != nil {
 		s.BeforeLarge()
-		runtime.GC() // left to its own pace, the collector would let several such buffers pile up
+		runtime.GC() // Left to its own pace, the collector would let several such buffers pile up.
 	}
 	buffer := make([]byte, len(s.window)+n)
 	kept := copy(buffer, s.window)

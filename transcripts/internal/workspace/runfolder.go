@@ -203,7 +203,7 @@ func (f *folder) findRecordings() []*file {
 	// Anywhere else in the outputs only an agent's own log counts, since the task may have been to write a dialogue.
 	var logs []*file
 	for file := range outputs.allFiles() {
-		if !file.isLink && extension(file.name) == ".jsonl" && !isSubagentLog(file) && isAgentLog(file.sniff()) {
+		if !file.isLink && extension(file.name) == ".jsonl" && !isSubagentLog(file) && formats.IsAgentLog(file.sniff()) {
 			logs = append(logs, file)
 		}
 	}
@@ -211,11 +211,6 @@ func (f *folder) findRecordings() []*file {
 		return nil
 	}
 	return best
-}
-
-func isAgentLog(format string) bool {
-	agent, _, _ := strings.Cut(format, "-")
-	return slices.Contains([]string{"claude", "codex", "gemini", "copilot", "opencode", "qwen"}, agent)
 }
 
 func isSubagentLog(file *file) bool { return strings.HasPrefix(file.name, "agent-") }

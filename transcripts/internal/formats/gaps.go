@@ -9,7 +9,7 @@ import (
 // spendingFacts are incomplete where a request's usage was not recorded.
 const spendingFacts = transcripts.FactTokens | transcripts.FactCost
 
-// The reasons for gaps that the readers of table_agents.go share.
+// The reasons for gaps that the readers of several agents share.
 const (
 	unmeteredRequests = "Some calls to the model were recorded with no tokens, so the total is too low."
 	unmeteredSummary  = "The conversation was compacted, and the tokens used for the summary were not recorded."
