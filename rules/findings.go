@@ -37,10 +37,10 @@ func (j *scoring) fail(verdict *Verdict, b *body, program *lang.Program, absent 
 		return
 	}
 	m := &j.machine
-	parts := m.Explain(program)
-	at := j.Locate(parts)
+	why := m.Explain(program)
+	at := j.Locate(why)
 	finding := Finding{Position: at.Position, Turn: at.Turn, Place: at.Place, Excerpt: excerpt(at.Texts), Message: b.checkText}
-	for _, part := range parts {
+	for _, part := range why.Parts {
 		missing, isAbsent := part.Value.(*lang.Absent)
 		if isAbsent && absent == nil && missing.Why != "" {
 			absent = missing // as in `x != nil`, which is false for a reason
@@ -61,7 +61,7 @@ func (j *scoring) fail(verdict *Verdict, b *body, program *lang.Program, absent 
 	// What made the rule apply, such as the phrase that the human used, is half of the explanation.
 	if program == b.check && b.when != nil && b.when.HasRemarks {
 		m.Run(b.when)
-		for _, part := range m.Explain(b.when) {
+		for _, part := range m.Explain(b.when).Parts {
 			if part.Remark != "" {
 				finding.Values = append(finding.Values, publicValue(part))
 			}

@@ -70,6 +70,13 @@ func TestFindingsCarryTheirOffsets(t *testing.T) {
 		{withFiles("Go. Why?", "Go. Why?", "Other"), "run", "len(questions(answer)) == 0", "file|0|4:Why?"},
 		{withFiles("", "Go. Why?"), "artifact", "len(questions(artifact.text)) == 0", "file|0|4:Why?"},
 		{withFiles("", "Go. Why?", "Why?"), "run", `len(questions(file("0.yaml"))) == 0`, "file|0|4:Why?"},
+		{withFiles("", "a TODO b"), "artifact", `artifact.text not contains "TODO"`, "file|0|2:TODO"},
+		{withFiles("", "a TODO b"), "run", `len(files) > 0 and not (file("0.yaml") matches "T.+O")`, "file|0|2:TODO"},
+		{withFiles("Go.\nUse Redis, 好吗"), "run", `not mentions(answer, ["kafka", "redis"])`, "answer|0|8:Redis"},
+		{withFiles("Go.\nUse Ｒedis.\nEnd"), "run", `not mentions(answer, "redis")`, "answer|0|4:Use Ｒedis."},
+		{recordedRun(t), "turn", `not mentions(turn.reply, "调仓")`, "reply|0|21:调仓"},
+		{recordedRun(t), "run", `replies not contains "12.5%"`, "reply|1|16:12.5%"},
+		{withFiles("Done.", "a", "b\nc TODO d"), "run", `not mentions(output, "todo")`, "file|1|4:TODO"},
 		{withFiles("Go. Why?"), "run", "len(questions(answer)) == 0", "answer|0|4:Why?"},
 		{withTurns(transcripts.Turn{Number: 1, Reply: "1. See\n   ```yaml\n   a: 1\n   b: 2\n   ```"}), "run", "config.b == 1", "reply|0|29:b: 2"},
 		{withTurns(

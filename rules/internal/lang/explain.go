@@ -1,6 +1,10 @@
 package lang
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/rescore/rescore/transcripts"
+)
 
 // role says how a term takes part in an explanation.
 type role int
@@ -26,16 +30,24 @@ type Part struct {
 	Remark string
 }
 
-// Explain lists the parts that decided the value of the program that the machine ran last.
-func (m *Machine) Explain(program *Program) []Part {
+// Explanation is what decided the value of a program.
+type Explanation struct {
+	Parts []Part
+	// Searched is the first text in which a search among the parts succeeded, if any, and Found is where.
+	Searched string
+	Found    transcripts.Span
+}
+
+// Explain explains the value of the program that the machine ran last.
+func (m *Machine) Explain(program *Program) Explanation {
 	e := explainer{trace: m.frames[m.depth].trace}
 	e.visit(program.root)
-	return e.parts
+	return e.Explanation
 }
 
 type explainer struct {
 	trace []Value
-	parts []Part
+	Explanation
 }
 
 // valueOf returns nil for a term that was not evaluated.
@@ -48,8 +60,11 @@ func (e *explainer) valueOf(t *term) Value {
 
 func (e *explainer) visit(t *term) {
 	value := e.valueOf(t)
+	if held, _ := value.(bool); held && t.locate != nil && e.Searched == "" {
+		e.locate(t)
+	}
 	switch {
-	case t.literal || value == nil || len(e.parts) == mostParts:
+	case t.literal || value == nil || len(e.Parts) == mostParts:
 	case t.role == roleLogic:
 		decided, isBool := value.(bool)
 		for _, operand := range t.operands {
@@ -63,15 +78,28 @@ func (e *explainer) visit(t *term) {
 		}
 	case t.role == roleQuantifier && e.valueOf(t.operands[0]) != nil:
 		e.visit(t.operands[0])
-	case !slices.ContainsFunc(e.parts, func(p Part) bool { return p.Expr == t.text() }):
+	case !slices.ContainsFunc(e.Parts, func(p Part) bool { return p.Expr == t.text() }):
 		part := Part{Expr: t.text(), Value: value}
 		if t.remark != nil {
-			operands := make([]Value, len(t.operands))
-			for i, operand := range t.operands {
-				operands[i] = e.valueOf(operand)
-			}
-			part.Remark = t.remark(operands)
+			part.Remark = t.remark(e.operandsOf(t))
 		}
-		e.parts = append(e.parts, part)
+		e.Parts = append(e.Parts, part)
 	}
+}
+
+func (e *explainer) locate(t *term) {
+	operands := e.operandsOf(t)
+	if text, isText := operands[0].(string); isText {
+		if start, end := t.locate(operands); start < end {
+			e.Searched, e.Found = text, transcripts.Span{Start: start, End: end}
+		}
+	}
+}
+
+func (e *explainer) operandsOf(t *term) []Value {
+	operands := make([]Value, len(t.operands))
+	for i, operand := range t.operands {
+		operands[i] = e.valueOf(operand)
+	}
+	return operands
 }

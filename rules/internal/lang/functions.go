@@ -29,6 +29,8 @@ type Function struct {
 	Call func(m *Machine, args []Value) Value
 	// Remark, if set, adds a few words to the function's value in a finding. It receives what Call did.
 	Remark func(args []Value) string
+	// Locate, if set, says where in its first argument a function that was true found something. It receives what Call did.
+	Locate func(args []Value) (start, end int)
 }
 
 // Param is a parameter of a Function.
@@ -119,10 +121,22 @@ func (l *lowerer) call(n *ast.CallNode) *term {
 		op = strict(op)
 	}
 	t := l.apply(n, f.Result, op, operands...)
+	rebind := func(args []Value) bool {
+		_, blocked := blocker(args)
+		return !blocked && f.bind(&Machine{steps: -MaxSteps}, args, prepared) == nil
+	}
+	if f.Locate != nil {
+		t.locate = func(args []Value) (start, end int) {
+			if !rebind(args) {
+				return 0, 0
+			}
+			return f.Locate(args)
+		}
+	}
 	if f.Remark != nil {
 		l.hasRemarks = true
 		t.remark = func(args []Value) string {
-			if _, blocked := blocker(args); blocked || f.bind(&Machine{steps: -MaxSteps}, args, prepared) != nil {
+			if !rebind(args) {
 				return ""
 			}
 			return f.Remark(args)

@@ -32,6 +32,8 @@ type term struct {
 	operands []*term
 	role     role
 	remark   func(operands []Value) string
+	// locate is set for a term that looks for something in its first operand. It is called where the term was true.
+	locate func(operands []Value) (start, end int)
 }
 
 // operation computes a term from its operands. The slice is only valid during the call.

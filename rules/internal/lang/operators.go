@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/expr-lang/expr/ast"
 	"github.com/expr-lang/expr/vm/runtime"
@@ -59,8 +60,30 @@ func (l *lowerer) binary(n *ast.BinaryNode) *term {
 		return l.apply(n, TypeAny, first)
 	}
 	t := l.pure(n, typ, boundedOperator(n.Operator, l.operator(n, left, right)), left, right)
-	t.role = roleOperator
+	t.role, t.locate = roleOperator, locator(n.Operator, right)
 	return t
+}
+
+// locator returns nil unless the operator looks for a part of a text, or for a pattern that is a constant.
+func locator(operator string, right *term) func([]Value) (start, end int) {
+	source, isConstant := right.value.(string)
+	switch {
+	case operator == "contains":
+		return func(operands []Value) (start, end int) {
+			part, _ := operands[1].(string)
+			start = strings.Index(operands[0].(string), part)
+			return start, start + len(part)
+		}
+	case operator == "matches" && isConstant:
+		pattern := sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(source) })
+		return func(operands []Value) (start, end int) {
+			if found := pattern().FindStringIndex(operands[0].(string)); found != nil {
+				start, end = found[0], found[1]
+			}
+			return start, end
+		}
+	}
+	return nil
 }
 
 func (l *lowerer) checkBinary(n *ast.BinaryNode, left, right *term) (Type, bool) {

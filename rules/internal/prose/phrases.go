@@ -60,6 +60,23 @@ func (p *Phrases) Find(text string) (phrase string, ok bool) {
 	return "", false
 }
 
+// Locate returns the first line that holds a phrase, or just the phrase where the line has it once and as it was written.
+// The stretch is empty where no one line holds a phrase.
+func (p *Phrases) Locate(text string) (start, end int) {
+	for line := range strings.Lines(text) {
+		if phrase, found := p.Find(line); found {
+			lower, phrase := strings.ToLower(line), strings.ToLower(strings.Trim(phrase, " *"))
+			if len(lower) == len(line) && strings.Count(lower, phrase) == 1 {
+				start += strings.Index(lower, phrase)
+				return start, start + len(phrase)
+			}
+			return start, start + len(strings.TrimRight(line, "\r\n"))
+		}
+		start += len(line)
+	}
+	return 0, 0
+}
+
 func (p *phrase) occursIn(text []byte) bool {
 	size, period := len(p.folded), 0
 	for at := bytes.Index(text, p.folded); at >= 0; {

@@ -27,8 +27,16 @@ func (s *Subject) pointAt(texts ...string) {
 }
 
 // Locate returns the best place for a finding about the current item, or about the run if there is none.
-// The parts are those that decided the check, and tell which lines of a config it read.
-func (s *Subject) Locate(parts []lang.Part) Location {
+// The explanation tells which lines of a config the check read, and where it found a word that it looked for.
+func (s *Subject) Locate(why lang.Explanation) Location {
+	at := s.locateClue(why.Parts)
+	if why.Searched != "" && len(at.Place.Spans) <= 1 {
+		at.Place = s.placeOfMatch(at.Place, why.Searched, why.Found)
+	}
+	return at
+}
+
+func (s *Subject) locateClue(parts []lang.Part) Location {
 	clue := s.bestClue()
 	at := Location{Position: clue.Position, Turn: clue.Turn, Texts: clue.Texts}
 	if len(clue.Texts) == 0 {
@@ -110,7 +118,11 @@ func (s *Subject) placeOfFile(file *transcripts.File, spans []transcripts.Span) 
 	return transcripts.Place{}
 }
 
+// textOf returns a file's text as the check saw it. A document that no rule has read is not read for this.
 func (s *Subject) textOf(file *transcripts.File) string {
+	if parsed := s.documents.files[file]; parsed != nil && parsed.failure == nil {
+		return parsed.Text
+	}
 	return file.Text.Value
 }
 
@@ -159,7 +171,7 @@ func (s *Subject) searchOutputs(q quotation, likely *transcripts.File) transcrip
 		return transcripts.Place{Part: transcripts.PartAnswer, Spans: spans}
 	}
 	for i := range slices.Backward(files) {
-		if spans := q.spansIn(files[i].Text.Value); len(spans) > 0 {
+		if spans := q.spansIn(s.textOf(&files[i])); len(spans) > 0 {
 			return s.placeOfFile(&files[i], spans)
 		}
 	}

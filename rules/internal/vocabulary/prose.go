@@ -40,6 +40,7 @@ func proseFunctions() []*lang.Function {
 			}
 			return ""
 		},
+		Locate: func(args []lang.Value) (start, end int) { return args[1].(*prose.Phrases).Locate(args[0].(string)) },
 	}, {
 		Name: "occurrences", Params: []lang.Param{param("text", text), param("part", text)}, Result: number, Grows: true,
 		Doc: "how many times part occurs, exactly as written",
