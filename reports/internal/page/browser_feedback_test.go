@@ -120,6 +120,14 @@ func TestBrowserCommentFollowsWhatTheRunProduced(t *testing.T) {
 	b.open(w.page("", engine.Options{Feedback: path}))
 	b.openRun(secondRun)
 	b.sees("#progress, #review-state", "1 of 2 reviewed|Not reviewed")
+
+	// A comment on a replaced recording is out of force, but not out of sight.
+	w.write(firstRun+"/outputs/answer.md", "Sales rose by a tenth.")
+	b.open(w.page("", engine.Options{}))
+	b.sees("#progress, #comments :is(.badge, p)", "0 of 2 reviewed|on another recording|太短")
+	b.openRun(firstRun)
+	b.click("#use-alternative")
+	b.sees("#progress, #comment", "1 of 2 reviewed|太短")
 }
 
 func TestBrowserCarriesOverWhatEarlierPagesStored(t *testing.T) {
@@ -127,7 +135,7 @@ func TestBrowserCarriesOverWhatEarlierPagesStored(t *testing.T) {
 	for i := range s.results.Runs {
 		s.results.Runs[i].Hash = fmt.Sprint("hash-", i)
 	}
-	s.recordings[1].FormerHash = "former"
+	s.results.Runs[1].FormerHash = "former"
 	b := newTab(t)
 	b.open(s.html(t, DefaultBudget()))
 	for key, feedback := range map[string]string{
@@ -148,6 +156,18 @@ func TestBrowserCarriesOverWhatEarlierPagesStored(t *testing.T) {
 	s.results.Runs[1].Hash, s.recordings[1].Turns.Value[0].Reply = "recorded again", "Try Faro."
 	b.open(s.html(t, DefaultBudget()))
 	b.sees("#progress, #comments p", "2 of 4 reviewed|From another folder.|As it was.")
+}
+
+func TestBrowserGivesAnEarlierPagesCommentToEachRunThatItFits(t *testing.T) {
+	s := newSample()
+	s.add("iteration-1", "clear", "with_skill", "Porto.")
+	s.add("iteration-2", "clear", "with_skill", "Porto.")
+	b := newTab(t)
+	b.open(s.html(t, DefaultBudget()))
+	// The page was made from one of the two iterations, and did not store which.
+	b.run(fmt.Sprintf(`localStorage.setItem("rescore-review:%s:clear/with_skill", '{"feedback":"Why Porto?"}')`, s.results.Runs[0].Hash))
+	b.open(s.html(t, DefaultBudget()))
+	b.sees("#progress, #comments p", "2 of 2 reviewed|Why Porto?|Why Porto?")
 }
 
 func TestBrowserNewerEntryWins(t *testing.T) {

@@ -19,7 +19,11 @@ import (
 	"github.com/rescore/rescore/transcripts"
 )
 
-const reportRun = "iteration-1/report/with_skill"
+const (
+	reportRun = "iteration-1/report/with_skill"
+	// excelCSV has a byte order mark and line endings that must survive saving.
+	excelCSV = "\ufeffcity,n\r\n\"Porto, PT\",3\r\n"
+)
 
 func pngFile(t *testing.T) string {
 	var file bytes.Buffer
@@ -57,12 +61,13 @@ let: {config: 'yaml(file("plan.yaml"))'}
 rules:
   - {name: asks_nothing, check: 'len(questions(file("answer.md"))) == 0'}
   - {name: low_risk, check: config.risk.limit < 5}
+  - {name: no_north, check: 'not mentions(file("margins.xlsx"), "north")'}
 `)
 	for name, content := range map[string]string{
-		"answer.md": "# 报告 😀\n\n| Region | Note |\n|---|---|\n| 北 | fine |\n\nIs **this** enough? ![x](" + address + ")\n",
+		"answer.md": "# 报告 😀\n\n| Region | Note |\n|---|---|\n| 北 | fine |\n\nIs **this** enough? ![x](" + address + ")\n\n![y](./chart.png)\n",
 		"bars.svg":  `<svg xmlns="http://www.w3.org/2000/svg" width="40" height="10"><image href="` + address + `"/></svg>`,
 		"chart.png": pngFile(t),
-		"data.csv":  "city,n\n\"Porto, PT\",3\n",
+		"data.csv":  excelCSV,
 		"index.html": `<link rel="preconnect" href="` + address + `"><link rel="stylesheet" href="site.css"><meta http-equiv="refresh" content="0;` + address + `">` +
 			`<h1>Sales</h1><img src="chart.png"><img src="` + address + `"><a href="` + address + `">more</a><script>fetch("` + address + `")</script>`,
 		"margins.xlsx": workbookFile(t),
@@ -96,11 +101,11 @@ func TestBrowserShowsOutputsAsWhatTheyAre(t *testing.T) {
 	b.openRun(reportRun)
 	b.sees(".file h1", "报告 😀|Sheet1")
 	b.sees(".file :is(th, td)", "Region|Note|北|fine|city|n|Porto, PT|3|Region|Margin|North|12")
-	b.want(`[...document.images].map(image => image.naturalWidth)`, "40,30")
+	b.want(`[...document.images].map(image => image.naturalWidth)`, "30,40,30")
 	b.want(`[...document.querySelectorAll(".detail")].some(e => e.textContent.includes("torn.docx does not open"))`, "true")
-	b.sees(".quote", "Is |this| enough?|limit: 9")
+	b.sees(".quote", "Is |this| enough?|North|limit: 9")
 	b.press("r")
-	b.sees(".file h1, .quote", "Is **this** enough?|limit: 9")
+	b.sees(".file h1, .quote", "Is **this** enough?|North|limit: 9")
 	b.press("re")
 	b.sees(".file strong", "this|read")
 
@@ -110,7 +115,7 @@ func TestBrowserShowsOutputsAsWhatTheyAre(t *testing.T) {
 	b.want(`["color: teal", "<h1>Sales", 'src="data:image/png', "http:", "script"].map(part => document.querySelector("iframe").srcdoc.includes(part))`,
 		"true,true,true,false,false")
 
-	for name, want := range map[string]string{"chart.png": pngFile(t), "data.csv": "city,n\n\"Porto, PT\",3\n"} {
+	for name, want := range map[string]string{"chart.png": pngFile(t), "data.csv": excelCSV} {
 		_, got := b.saved(name, func() {
 			b.run(fmt.Sprintf(`[...document.querySelectorAll(".file > summary")].find(e => e.firstChild.textContent === %q).querySelector(".save").click()`, name))
 		})
@@ -132,6 +137,30 @@ func TestBrowserShowsGradesAndASoleOutputOnce(t *testing.T) {
 	b.click(".matrix td.fail a")
 	b.sees("#list .grades", "grades 2/2|grades 1/2")
 	b.sees(".pane:not(.counterpart) :is(header .grades, .grade summary, .markdown)", "grades 1/2|Has a total|Sales rose.")
+}
+
+func TestBrowserShowsFilesThatAShellWrote(t *testing.T) {
+	const command = `tar xf in.tar; cat > notes.md <<'END'\n# Notes\nEND\n./count > n.csv; test -f lock || touch lock`
+	w, b := newWorkspace(t), newTab(t)
+	w.write("run.jsonl", `{"type":"assistant","message":{"role":"assistant","content":[{"type":"tool_use","id":"1","name":"Bash","input":{"command":"`+command+`"}}]}}
+{"type":"user","message":{"role":"user","content":[{"type":"tool_result","tool_use_id":"1","content":""}]}}
+{"type":"result","subtype":"success","result":"Done."}
+`)
+	b.open(w.page("", engine.Options{}))
+	b.press("j")
+	b.sees(".to-files, .file :is(b, h1, .detail)", "2 files ↓|notes.md|8 bytes|Notes|n.csv|the recording does not show its content")
+	b.sees(".unsure", "Shell commands may also have written: lock, files of any name.")
+}
+
+func TestBrowserKeepsATranscriptThatWasReadAsTurns(t *testing.T) {
+	w, b := newWorkspace(t), newTab(t)
+	w.write(reportRun+"/transcript.md", "# Setting\n\nUser: Hello\n\nAssistant: Good day\n")
+	w.write(reportRun+"/grading.json", grading("none"))
+	b.open(w.page("", engine.Options{}))
+	b.press("j")
+	b.sees(".reply .prose, .file :is(b, h1)", "Good day|transcript.md")
+	b.press("e")
+	b.sees(".file h1", "Setting")
 }
 
 func TestBrowserShowsAnEditAsADiff(t *testing.T) {

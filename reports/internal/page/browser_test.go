@@ -131,6 +131,28 @@ func TestBrowserSearchFindsThePlace(t *testing.T) {
 	b.sees("#range", "1–6 of 6")
 	b.commit("电车")
 	b.sees("#range, .hit", "1–1 of 1|电车")
+
+	// On a phone the whole page scrolls, so typing stays by the box and Enter leaves it.
+	b.press(strings.Repeat(kb.Backspace, 2))
+	b.resize(390, 800)
+	b.press("take")
+	b.sees("#hit-count", "1 hit")
+	b.inView("#search")
+	b.press(kb.Enter)
+	b.inView(".hit.current")
+}
+
+func TestBrowserSearchSaysThatTextWasCut(t *testing.T) {
+	s := twoArms()
+	s.recordings[0].Calls.Value[0].Output = transcripts.Plain(strings.Repeat("bus\n", 200_000) + "ferry")
+	b := newTab(t)
+	b.open(s.html(t, DefaultBudget()))
+	b.press("/ferry")
+	b.sees("#unsearched, #range", "1–1 of 1")
+
+	b.open(s.html(t, Budget{Listings: 1 << 20, Full: 700 << 10}))
+	b.press("/ferry")
+	b.sees("#unsearched, #range", "Search cannot see the text that was left out of 1 run. Narrow the page with --where, or use rescore query.|No run matches")
 }
 
 func TestBrowserKeepsAFindingAndItsTextInView(t *testing.T) {
@@ -170,6 +192,11 @@ func TestBrowserOverviewLeadsToFailures(t *testing.T) {
 	b.press("/absent" + kb.Escape + "o")
 	b.click(".worst a")
 	b.sees("#list [aria-current] b, .finding:focus b:not(.code b)", "case-4|one_question")
+
+	// So does a cell whose run the filter would hide.
+	b.press("fo")
+	b.click(".matrix td.pass a")
+	b.sees("#show, #list [aria-current] .badge", "all|pass")
 }
 
 func TestBrowserComparesIterations(t *testing.T) {

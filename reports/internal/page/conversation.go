@@ -19,6 +19,8 @@ type conversation struct {
 	Files   []entry `json:"files"`
 	// Unrecorded names what the format did not keep, so that it is not read as "none".
 	Unrecorded []string `json:"unrecorded,omitempty"`
+	// Unsure names the files that shell commands may or may not have written.
+	Unsure string `json:"unsure,omitempty"`
 
 	// These count the calls and the structured questions that have been added.
 	calls, asks int
@@ -54,8 +56,10 @@ type entry struct {
 	Subagent bool     `json:"subagent,omitempty"`
 	// Exact reports that Text is a file's content. Stored reports that its bytes are among the run's attachments,
 	// if they had room.
-	Exact    bool  `json:"exact,omitempty"`
-	Stored   bool  `json:"stored,omitempty"`
+	Exact  bool `json:"exact,omitempty"`
+	Stored bool `json:"stored,omitempty"`
+	// Repeated marks a narrative that the turns were read from. It may hold more than they do, so it is kept, but folded.
+	Repeated bool  `json:"repeated,omitempty"`
 	Findings []pin `json:"findings,omitempty"`
 
 	// part is what the entry shows of the run, and offset is where its text starts in the text of that part.
@@ -89,7 +93,7 @@ func layOut(run *transcripts.Run) conversation {
 	if !run.Files.Known {
 		c.Unrecorded = append(c.Unrecorded, "files")
 	}
-	c.Files = fileEntries(run)
+	c.Files, c.Unsure = fileEntries(run), unsureFiles(run)
 	return c
 }
 

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/rescore/rescore/internal/document"
@@ -19,16 +20,20 @@ func fileEntries(run *transcripts.Run) []entry {
 	for i := range run.Files.Value {
 		entries = append(entries, fileEntry(&run.Files.Value[i], part{transcripts.PartFile, i}))
 	}
-	for _, name := range run.ShellFiles {
-		entries = append(entries, entry{Kind: kindFile, Title: name, Detail: "a shell command may have written it"})
-	}
-	// A narrative that was read as the run's turns has been shown already.
-	if run.Narrative != nil && (!run.Turns.Known || run.Narrative.Position.Source != run.Position.Source) {
+	if run.Narrative != nil {
 		narrative := fileEntry(run.Narrative, part{kind: transcripts.PartNarrative})
-		narrative.Kind = kindNarrative
+		narrative.Kind, narrative.Repeated = kindNarrative, run.Turns.Known && run.Narrative.Position.Source == run.Position.Source
 		entries = append(entries, narrative)
 	}
 	return entries
+}
+
+func unsureFiles(run *transcripts.Run) string {
+	names := slices.Clone(run.ShellFiles)
+	if i := slices.Index(names, "*"); i >= 0 {
+		names = append(slices.Delete(names, i, i+1), "files of any name")
+	}
+	return wording.Clip(strings.Join(names, ", "), maxSentence)
 }
 
 func fileEntry(file *transcripts.File, shows part) entry {
@@ -64,7 +69,7 @@ func fileEntry(file *transcripts.File, shows part) entry {
 
 // isStored reports a file whose bytes the page cannot get back from its text.
 func isStored(file *transcripts.File) bool {
-	return file.Content != nil || strings.ContainsRune(file.Text.Value, 0)
+	return file.Content != nil || file.Verbatim != nil || strings.ContainsRune(file.Text.Value, 0)
 }
 
 func documentText(file *transcripts.File) (string, error) {
@@ -112,7 +117,11 @@ func attach(run *transcripts.Run, room int) json.RawMessage {
 		if !isStored(file) || base64.StdEncoding.EncodedLen(file.Size.Value) > room {
 			continue
 		}
-		if content, err := file.Bytes(); err == nil {
+		read := file.Bytes
+		if file.Verbatim != nil {
+			read = file.Verbatim.Bytes
+		}
+		if content, err := read(); err == nil {
 			attached[file.Path] = content
 			room -= base64.StdEncoding.EncodedLen(len(content))
 		}

@@ -127,7 +127,7 @@ func TestFirefoxShowsOutputsAndKeepsAComment(t *testing.T) {
 	f.want(hasStarted, "true")
 	f.press("jnc太短" + escape + "/porto" + escape + "v")
 	f.want(visibleText(".file h1, .quote.focused, .hit.current"), "报告 😀|Is |this| enough?|Porto|Sheet1")
-	f.want(`[...document.images].map(image => image.naturalWidth)`, "40,30")
+	f.want(`[...document.images].map(image => image.naturalWidth)`, "30,40,30")
 
 	f.send("WebDriver:SwitchToFrame", map[string]any{"id": 0})
 	f.want(`[document.querySelector("h1")].map(e => e && getComputedStyle(e).color)`, "rgb(0, 128, 128)")

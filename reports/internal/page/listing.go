@@ -14,7 +14,7 @@ import (
 type listing struct {
 	ID       string `json:"id"`
 	ReviewID string `json:"reviewId"`
-	// Content, Hash and FormerHash tie feedback to this recording. Saved results have only Hash.
+	// Content, Hash and FormerHash tie feedback to this recording. Saved results have no Content.
 	Content    string `json:"content,omitempty"`
 	Hash       string `json:"hash"`
 	FormerHash string `json:"formerHash,omitempty"`
@@ -37,7 +37,7 @@ type listing struct {
 
 func listingOf(results *engine.Results, run *engine.Run, known recorded, loaded *transcripts.Review) listing {
 	l := listing{
-		ID: run.ID, ReviewID: known.reviewID, Content: known.content, Hash: run.Hash, FormerHash: known.formerHash, Loaded: loaded,
+		ID: run.ID, ReviewID: known.reviewID, Content: known.content, Hash: run.Hash, FormerHash: run.FormerHash, Loaded: loaded,
 		Iteration: run.Iteration, Case: run.Case, Arm: run.Arm, Repeat: run.Repeat, Baseline: results.Arms.IsBaseline(run.Arm),
 		Status: run.Status, Facts: factsOf(results, run, known.incomplete), Notes: slices.Clone(run.Notes), Grades: run.Grades,
 	}

@@ -31,8 +31,8 @@ type Page struct {
 
 // recorded is what a run's listing needs from its recording, and the results do not keep.
 type recorded struct {
-	reviewID, content, formerHash string
-	incomplete                    transcripts.Facts
+	reviewID, content string
+	incomplete        transcripts.Facts
 }
 
 // New returns an empty page.
@@ -47,7 +47,7 @@ func New(budget Budget) *Page {
 // Add keeps a copy of as much of the recording as the budget allows. It is safe for concurrent use.
 func (p *Page) Add(recording *transcripts.Run, scored *engine.Run) {
 	c := claimOf(scored)
-	known := recorded{strings.Clone(recording.ReviewID), recording.ContentHash(), recording.FormerHash, incompleteFacts(recording)}
+	known := recorded{strings.Clone(recording.ReviewID), recording.ContentHash(), incompleteFacts(recording)}
 	p.mu.Lock()
 	p.recorded[c.key] = known
 	p.mu.Unlock()

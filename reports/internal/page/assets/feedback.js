@@ -47,6 +47,14 @@ class Feedback {
   }
 
   /**
+   * The comment that was written here on another recording of a run, until the run is reviewed again.
+   * @param {Run} run
+   */
+  outdated(run) {
+    return this.current(run) ? undefined : this.#notes.outdated(run)?.feedback;
+  }
+
+  /**
    * @param {Run} run
    * @returns {Alternative | undefined}
    */
@@ -58,6 +66,8 @@ class Feedback {
     if (run.loaded && run.loaded.feedback !== this.get(run)) {
       return { reason: "This replaces the review in the feedback file", feedback: run.loaded.feedback };
     }
+    const outdated = this.outdated(run);
+    if (outdated) return { reason: "You wrote this on another recording of the run", feedback: outdated };
     if (elsewhere?.feedback && this.get(run) === null) {
       return { reason: `${elsewhere.id} has the same content, and this comment`, feedback: elsewhere.feedback };
     }

@@ -49,6 +49,7 @@ class Outputs {
     const image = this.imageAddress(file);
     const isPage = /^html?$/.test(extensionOf(file)) && file.exact;
     const source = file.text && passageNode(file.text);
+    if (source) this.#showImagesIn(source, file);
     const picture = image && pictureOf(image, file);
     const details = el("details", "file", el("summary", "", el("b", "", file.title), el("span", "detail quiet", file.detail)));
     const actions = el("span", "actions", isPage && previewButton(file, this, details), this.#saveButton(file));
@@ -57,9 +58,22 @@ class Outputs {
 
     const outputs = this.#files.filter(({ kind }) => kind === "file").length;
     const isRead = picture || file.text?.tree || outputs === 1 || (file.text?.text.length ?? 0) < shortFile;
-    details.open = Boolean(file.findings || (file.kind === "narrative" ? outputs === 0 : isRead && !isPage));
+    details.open = Boolean(file.findings || (file.kind === "narrative" ? outputs === 0 && !file.repeated : isRead && !isPage));
     details.classList.toggle("empty", details.children.length === 1);
     return details;
+  }
+
+  /**
+   * Of the images that Markdown names, only those among the run's outputs can be shown.
+   * @param {HTMLElement} markdown
+   * @param {Entry} file
+   */
+  #showImagesIn(markdown, file) {
+    for (const reference of allIn(markdown, ".image")) {
+      const image = this.find(reference.title, file);
+      const address = image && this.imageAddress(image);
+      if (address) reference.before(pictureOf(address, image));
+    }
   }
 
   /** @param {Entry} file */

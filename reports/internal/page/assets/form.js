@@ -88,11 +88,12 @@ const maxComments = 200;
  * @param {Feedback} feedback
  */
 function drawComments(archive, feedback) {
-  const runs = archive.runs.filter((run) => feedback.get(run) || feedback.isOverruled(run));
+  const runs = archive.runs.filter((run) => feedback.get(run) || feedback.isOverruled(run) || feedback.outdated(run));
   const items = runs.slice(0, maxComments).map((run) => {
-    const text = el("p", "", feedback.get(run) || "looks good");
+    const text = el("p", "", feedback.get(run) || feedback.outdated(run) || "looks good");
     text.dir = "auto";
-    return el("li", "", linkTo(run.id, run), " ", feedback.isOverruled(run) && badge("warn", "replaced yours"), text);
+    const caveat = feedback.isOverruled(run) ? "replaced yours" : feedback.outdated(run) && "on another recording";
+    return el("li", "", linkTo(run.id, run), " ", caveat && badge("warn", caveat), text);
   });
   const more = runs.length - items.length;
   byId("comment-list").replaceChildren(...items, more > 0 ? el("li", "quiet", `The run list has ${grouped(more)} more.`) : "");

@@ -51,10 +51,14 @@ class Hits {
     if (from > 0) node.replaceWith(...pieces, node.data.slice(from));
   }
 
-  /** Goes to the first hit, unless one is in view already: typing must not scroll away from what is being read. */
+  /**
+   * Goes to the first hit, unless one is in view already: typing must not scroll away from what is being read. Where
+   * the whole page scrolls, as on a phone, it would take the search box along, so there the first hit waits for Enter.
+   */
   settle() {
     const inView = this.#marks.findIndex(isInView);
-    this.#select(Math.max(inView, 0), inView < 0);
+    if (inView >= 0) this.#select(inView, false);
+    else if (document.documentElement.scrollHeight <= innerHeight) this.#select(0, true);
   }
 
   /**

@@ -18,22 +18,24 @@ const notePrefix = "rescore-note:";
 const formerKey = /^rescore-review:(?<hash>[^:]*):(?<id>.*)$/s;
 
 class Notes {
-  /** @type {Map<string, Run[]>} The runs under each of their hashes. */
-  #byHash = new Map();
+  /** @type {Map<string, Run[]>} The runs under each of their hashes, and under the end of their id. */
+  #index = new Map();
   /** @type {Map<Run, Note>} */
   #own = new Map();
   /** @type {Map<Run, Note>} Comments on the same content at a place that this page does not have. */
   #elsewhere = new Map();
+  /** @type {Map<Run, Note>} Comments on another recording at the run's own place. */
+  #outdated = new Map();
   /** @type {Map<Run, Note>} What the browser would not store. */
   #unstored = new Map();
 
   /** @param {Run[]} runs */
   constructor(runs) {
     for (const run of runs) {
-      for (const hash of new Set([run.hash, run.formerHash, run.content])) {
-        if (!hash) continue;
-        if (!this.#byHash.has(hash)) this.#byHash.set(hash, []);
-        this.#byHash.get(hash)?.push(run);
+      for (const key of new Set([run.hash, run.formerHash, run.content, endOf(run.id)])) {
+        if (!key) continue;
+        if (!this.#index.has(key)) this.#index.set(key, []);
+        this.#index.get(key)?.push(run);
       }
     }
     this.reload();
@@ -53,6 +55,11 @@ class Notes {
     return this.#elsewhere.get(run);
   }
 
+  /** @param {Run} run */
+  outdated(run) {
+    return this.#outdated.get(run);
+  }
+
   /**
    * @param {Run} run
    * @param {Omit<Note, "id" | "hash">} words
@@ -66,19 +73,19 @@ class Notes {
 
   /** Reads the store, which all local pages may share. */
   reload() {
-    this.#own.clear();
-    this.#elsewhere.clear();
+    for (const notes of [this.#own, this.#elsewhere, this.#outdated]) notes.clear();
+    /** @param {string | undefined} key */
+    const runsUnder = (key) => this.#index.get(key ?? "") ?? [];
     for (const [key, note] of storedNotes()) {
-      const candidates = new Set([note.hash, note.content].flatMap((hash) => this.#byHash.get(hash ?? "") ?? []));
-      const sameContent = [...candidates].filter((run) => isAboutContent(note, run));
-      const owner = ownerAmong(sameContent, note);
-      if (!owner) {
-        if (note.feedback) for (const run of sameContent) keepNewer(this.#elsewhere, run, note);
-        continue;
+      const sameContent = [...new Set([note.hash, note.content].flatMap(runsUnder))].filter((run) => isAboutContent(note, run));
+      const owners = atPlaceOf(note, sameContent);
+      for (const run of owners) keepNewer(this.#own, run, note);
+      if (owners.length === 0) {
+        for (const run of sameContent) keepNewer(this.#elsewhere, run, note);
+        for (const run of atPlaceOf(note, runsUnder(endOf(note.id)))) keepNewer(this.#outdated, run, note);
       }
-      keepNewer(this.#own, owner, note);
       // This is the migration. From now on the note follows the content, and no longer a hash that missed some of it.
-      if (!note.content && owner.content) store(key, { ...note, content: owner.content, iteration: owner.iteration });
+      if (!note.content && owners[0]?.content) store(key, { ...note, content: owners[0].content });
     }
   }
 }
@@ -122,18 +129,27 @@ function isAboutContent(note, run) {
 }
 
 /**
- * Runs with the same content do not share a note. An id starts at the folder that the page was made from, so the
- * note's id may be longer or shorter than the run's, but the two must end alike and be of one iteration.
- * @param {Run[]} runs
+ * An id starts at the folder that the page was made from, so the note's id may be longer or shorter than the run's, but
+ * the two must end alike and be of one iteration. A note that does not say its iteration fits the run of each.
  * @param {Note} note
+ * @param {Run[]} runs
  */
-function ownerAmong(runs, note) {
+function atPlaceOf(note, runs) {
   const possible = runs.filter((run) => {
     const iteration = note.iteration ?? (note.id === run.id ? "" : /(?:^|\/)(iter(?:ation)?[-_]?\d+)\//.exec(note.id)?.[1]);
     const endAlike = `/${run.id}`.endsWith(`/${note.id}`) || note.id.endsWith(`/${run.id}`);
     return endAlike && (!iteration || !run.iteration || iterationKey(iteration) === iterationKey(run.iteration));
   });
-  return possible.length === 1 ? possible[0] : possible.find((run) => run.id === note.id);
+  const exact = possible.filter((run) => run.id === note.id);
+  return exact.length > 0 ? exact : possible;
+}
+
+/**
+ * The last two parts of an id, which are the same from whichever folder above them a page is made.
+ * @param {string} id
+ */
+function endOf(id) {
+  return `/${id.split("/").slice(-2).join("/")}`;
 }
 
 /**

@@ -9,7 +9,7 @@ const speakers = new Map([["user", "User"], ["reply", "Assistant"], ["ask", "Ass
  */
 function runPane(archive, run, { controls, opening = [] } = {}) {
   const conversation = archive.conversation(run);
-  const { entries = [], files = [], unrecorded } = conversation ?? {};
+  const { entries = [], files = [], unrecorded, unsure } = conversation ?? {};
   const outputs = new Outputs(files, archive.attachments(run));
   const cards = new FindingCards(archive, run);
 
@@ -55,6 +55,7 @@ function runPane(archive, run, { controls, opening = [] } = {}) {
     talk,
     fileCount > 0 && filesHeading,
     produced,
+    unsure && el("p", "quiet unsure", `Shell commands may also have written: ${unsure}.`),
     unrecorded && el("p", "quiet", `Not recorded: ${unrecorded.join(", ")}.`),
   );
   body.tabIndex = -1;

@@ -89,7 +89,8 @@
  * @property {boolean} [subagent]
  * @property {boolean} [exact] The text is the file's content.
  * @property {boolean} [stored] The file's bytes are among the run's attachments, if they had room.
+ * @property {boolean} [repeated] The turns were read from this file.
  * @property {Pin[]} [findings]
  */
 
-/** @typedef {{entries: Entry[], files: Entry[], cut?: boolean, unrecorded?: string[]}} Conversation */
+/** @typedef {{entries: Entry[], files: Entry[], cut?: boolean, unrecorded?: string[], unsure?: string}} Conversation */

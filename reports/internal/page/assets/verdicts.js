@@ -24,7 +24,7 @@ function passedRules(archive, run) {
   const passed = (run.passed ?? []).map((index) => badge("pass", rules[index].name));
   const skipped = rules.length - passed.length - (run.verdicts?.length ?? 0);
   const summary = `${counted(passed.length, "rule")} passed${skipped > 0 ? `, ${grouped(skipped)} did not apply` : ""}`;
-  return rules.length > 0 && el("details", "passed", el("summary", "quiet", summary), el("div", "chips", passed));
+  return passed.length > 0 && el("details", "passed", el("summary", "quiet", summary), el("div", "chips", passed));
 }
 
 /**
@@ -50,7 +50,7 @@ function gradeBadge(run) {
 function gradeList(grades) {
   /** @param {Grade} grade */
   const item = (grade) =>
-    el("details", "grade", el("summary", "", badge(gradeStatus(grade), ""), grade.text), el("p", "quiet", grade.evidence || "The grader gave no evidence."));
+    el("details", "grade", el("summary", "", badge(gradeStatus(grade), ""), el("span", "", grade.text)), el("p", "quiet", grade.evidence || "The grader gave no evidence."));
   const passed = grades.filter((grade) => grade.passed);
   const summary = el("summary", "quiet", `${counted(passed.length, "recorded grade")} passed`);
   return el("div", "grade-list", grades.filter((grade) => !grade.passed).map(item), passed.length > 0 && el("details", "", summary, passed.map(item)));
