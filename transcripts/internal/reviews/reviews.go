@@ -212,12 +212,16 @@ func (f *File) All() []transcripts.Review {
 	return all
 }
 
-// Unused reports the entries that name no run, other than those of iterations that were not read.
+// Unused reports the entries that name no run. It passes over those of iterations that were not read. It also passes
+// over those that a review page made of a run's content, which cannot be mistyped, once the file has proved to be about
+// this archive.
 // Call it after the last call of Of.
 func (f *File) Unused() []transcripts.Problem {
 	var problems []transcripts.Problem
+	fitsArchive := slices.ContainsFunc(f.entries, func(e *entry) bool { return e.named })
 	for _, e := range f.entries {
-		if e.named || e.Iteration != "" && len(f.iterations) > 0 && !f.iterations[iterationKey(e.Iteration)] {
+		ofOtherIteration := e.Iteration != "" && len(f.iterations) > 0 && !f.iterations[iterationKey(e.Iteration)]
+		if e.named || ofOtherIteration || fitsArchive && e.Content != "" && !e.ambiguous {
 			continue
 		}
 		message := "the review of %.120q matches no run; check its run_id, or give the paths that were reviewed"

@@ -43,7 +43,11 @@ func TestWhichReviewARunGets(t *testing.T) {
 			entries: fmt.Sprintf(`{"run_id":"a-with_skill","feedback":"kept","hash":"before","content":%q}`, secondIteration().ContentHash()),
 			want:    "kept",
 		},
-		"recorded again": {entries: `{"run_id":"a-with_skill","feedback":"stale","hash":"before","content":"other"}`, notes: 1},
+		"a page's entry for a case that was not read": {
+			entries: `{"run_id":"b-with_skill","feedback":"other","content":"b"},{"run_id":"a-with_skill","feedback":"own"}`, want: "own",
+		},
+		"a page's file of another archive": {entries: `{"run_id":"b-with_skill","feedback":"other","content":"b"}`, problems: 1},
+		"recorded again":                   {entries: `{"run_id":"a-with_skill","feedback":"stale","hash":"before","content":"other"}`, notes: 1},
 	} {
 		file, run := parseEntries(c.entries), secondIteration()
 		got := file.Of(run)
