@@ -95,7 +95,9 @@ func TestBrowserCommentFollowsWhatTheRunProduced(t *testing.T) {
 	b.openRun(firstRun)
 	b.press("c")
 	b.compose("taiduan")
-	b.sees("#review-state", "Not reviewed")
+	// Esc belongs to the input method while it composes, and does not leave the box.
+	b.press(kb.Escape)
+	b.sees("#review-state, #comment:focus", "Not reviewed|taiduan")
 	b.commit("太短")
 	b.sees("#progress, #review-state", "1 of 2 reviewed|comment")
 	b.press(kb.Escape + "o")
@@ -124,7 +126,7 @@ func TestBrowserCommentFollowsWhatTheRunProduced(t *testing.T) {
 	// A comment on a replaced recording is out of force, but not out of sight.
 	w.write(firstRun+"/outputs/answer.md", "Sales rose by a tenth.")
 	b.open(w.page("", engine.Options{}))
-	b.sees("#progress, #comments :is(.badge, p)", "0 of 2 reviewed|on another recording|太短")
+	b.sees("#progress, #comments :is(.badge, p)", "0 of 2 reviewed|on another version|太短")
 	b.openRun(firstRun)
 	b.click("#use-alternative")
 	b.sees("#progress, #comment", "1 of 2 reviewed|太短")

@@ -135,6 +135,7 @@ func TestBrowserSearchFindsThePlace(t *testing.T) {
 	// On a phone the whole page scrolls, so typing stays by the box and Enter leaves it.
 	b.press(strings.Repeat(kb.Backspace, 2))
 	b.resize(390, 800)
+	b.sees(".counterpart", "")
 	b.press("take")
 	b.sees("#hit-count", "1 hit")
 	b.inView("#search")
@@ -142,15 +143,26 @@ func TestBrowserSearchFindsThePlace(t *testing.T) {
 	b.inView(".hit.current")
 }
 
+func TestBrowserSearchCrossesEmphasisAndFindings(t *testing.T) {
+	s := newSample()
+	s.add("iteration-1", "stop", "with_skill", "设止损**10%**。止损10%好吗Where? When?")
+	b := newTab(t)
+	b.open(s.html(t, DefaultBudget()))
+	b.press("/设止损10% 好吗wh")
+	b.sees(".hit, #hit-count", "设止损|10%|好吗|Wh|1 of 2 hits")
+	b.press(strings.Repeat(kb.Backspace, 11))
+	b.sees(".reply .markdown, .hit", "设止损10%。止损10%好吗Where? When?")
+}
+
 func TestBrowserSearchSaysThatTextWasCut(t *testing.T) {
 	s := twoArms()
-	s.recordings[0].Calls.Value[0].Output = transcripts.Plain(strings.Repeat("bus\n", 200_000) + "ferry")
+	s.recordings[0].Calls.Value[0].Output = transcripts.Plain(strings.Repeat(strings.Repeat("bus ", 25)+"\n", 5000) + "ferry")
 	b := newTab(t)
 	b.open(s.html(t, DefaultBudget()))
 	b.press("/ferry")
 	b.sees("#unsearched, #range", "1–1 of 1")
 
-	b.open(s.html(t, Budget{Listings: 1 << 20, Full: 700 << 10}))
+	b.open(s.html(t, Budget{Listings: 1 << 20, Full: 480 << 10}))
 	b.press("/ferry")
 	b.sees("#unsearched, #range", "Search cannot see the text that was left out of 1 run. Narrow the page with --where, or use rescore query.|No run matches")
 }

@@ -26,8 +26,9 @@ type tab struct {
 	ctx context.Context
 }
 
-// patience is how long a test waits for a condition. Only a failing test waits so long.
-const patience = 40 * time.Second
+// patience is how long a test waits for a condition. It is enough for a browser to start on a crowded machine, and only
+// a failing test waits so long.
+const patience = 90 * time.Second
 
 // findBrowser skips the test where the browser is not installed, unless the tools are required.
 func findBrowser(t *testing.T, names ...string) string {
@@ -60,7 +61,7 @@ func TestMain(m *testing.M) {
 
 func startChromium(path string) {
 	options := []chromedp.ExecAllocatorOption{
-		chromedp.ExecPath(path), chromedp.WSURLReadTimeout(2 * patience), chromedp.Flag("no-sandbox", os.Geteuid() == 0),
+		chromedp.ExecPath(path), chromedp.WSURLReadTimeout(patience), chromedp.Flag("no-sandbox", os.Geteuid() == 0),
 	}
 	for _, flag := range strings.Fields("headless disable-gpu disable-quic no-first-run disable-background-networking disable-component-update disable-sync") {
 		options = append(options, chromedp.Flag(flag, true))

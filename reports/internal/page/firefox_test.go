@@ -3,6 +3,7 @@ package page
 import (
 	"bufio"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"net"
@@ -16,9 +17,11 @@ import (
 	"github.com/rescore/rescore/engine"
 )
 
-// firefoxPreferences let Marionette choose a free port, and keep Firefox off the network.
+// firefoxPreferences let Marionette choose a free port, and keep Firefox off the network. They also keep local files
+// apart, as they are for users: Marionette would turn that off.
 const firefoxPreferences = `
 user_pref("marionette.port", 0);
+user_pref("security.fileuri.strict_origin_policy", true);
 user_pref("network.dns.disabled", true);
 user_pref("network.trr.mode", 5);
 user_pref("network.captive-portal-service.enabled", false);
@@ -82,8 +85,15 @@ func (f *firefox) receive() []byte {
 	return message
 }
 
-// send runs a command, and returns its value if that is text.
-func (f *firefox) send(command string, parameters map[string]any) string {
+func (f *firefox) send(command string, parameters map[string]any) {
+	f.t.Helper()
+	if _, err := f.try(command, parameters); err != nil {
+		f.t.Fatalf("%s: %v", command, err)
+	}
+}
+
+// try runs a command, and returns its value if that is text.
+func (f *firefox) try(command string, parameters map[string]any) (string, error) {
 	f.t.Helper()
 	message, err := json.Marshal([]any{0, 1, command, parameters})
 	if err == nil {
@@ -94,10 +104,10 @@ func (f *firefox) send(command string, parameters map[string]any) string {
 	if err == nil {
 		err = json.Unmarshal(f.receive(), &[]any{new(int), new(int), &failure, &result})
 	}
-	if err != nil || failure != nil {
-		f.t.Fatalf("%s: %v %v", command, err, failure)
+	if failure != nil {
+		err = errors.New(failure.Message)
 	}
-	return result.Value
+	return result.Value, err
 }
 
 func (f *firefox) press(keys string) {
@@ -112,11 +122,13 @@ func (f *firefox) press(keys string) {
 func (f *firefox) want(expression, want string) {
 	f.t.Helper()
 	var got string
+	var err error
+	// A script fails in a frame that is still loading, so an error is tried again too.
 	if !eventually(func() bool {
-		got = f.send("WebDriver:ExecuteScript", map[string]any{"script": "return String(" + expression + ")"})
-		return got == want
+		got, err = f.try("WebDriver:ExecuteScript", map[string]any{"script": "return String(" + expression + ")"})
+		return err == nil && got == want
 	}) {
-		f.t.Fatalf("%s = %q, want %q", expression, got, want)
+		f.t.Fatalf("%s = %q (error: %v), want %q", expression, got, err, want)
 	}
 }
 

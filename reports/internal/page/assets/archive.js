@@ -89,13 +89,22 @@ class Archive {
         [run.id, run.case, run.arm],
         (run.verdicts ?? []).map((verdict) => [verdict.rule, (verdict.findings ?? []).map((f) => [f.message, f.excerpt])]),
         (run.grades ?? []).map((grade) => [grade.text, grade.evidence]),
-        [...entries, ...files].map((entry) => [entry.title, entry.text?.text, entry.output?.text, decoded(entry)]),
+        [...entries, ...files].map((entry) => [entry.title, entry.text?.text, entry.output?.text, decoded(entry), withoutEmphasis(entry.text)]),
       ];
       text = parts.flat(4).join("\n").toLowerCase();
       this.#searchable.set(run, text);
     }
     return text;
   }
+}
+
+/**
+ * The words of Markdown that have emphasis inside them, such as 止损**10%**, as a reader sees them.
+ * @param {Passage | undefined} passage
+ */
+function withoutEmphasis(passage) {
+  const words = passage?.tree ? passage.text.split(/\s/) : [];
+  return words.filter((word) => /[^*`][*`]+[^*`]/.test(word)).map((word) => word.replace(/[*`]/g, ""));
 }
 
 /**

@@ -67,7 +67,7 @@ class Feedback {
       return { reason: "This replaces the review in the feedback file", feedback: run.loaded.feedback };
     }
     const outdated = this.outdated(run);
-    if (outdated) return { reason: "You wrote this on another recording of the run", feedback: outdated };
+    if (outdated) return { reason: "You wrote this on another version of the run", feedback: outdated };
     if (elsewhere?.feedback && this.get(run) === null) {
       return { reason: `${elsewhere.id} has the same content, and this comment`, feedback: elsewhere.feedback };
     }

@@ -8,6 +8,8 @@ const imageTypes = new Map([
 /** Files of at most this many characters start unfolded. So does a run's only file, and any that is formatted. */
 const shortFile = 6000;
 
+const maxInlineImages = 100;
+
 class Outputs {
   #files;
   #attachments;
@@ -69,7 +71,7 @@ class Outputs {
    * @param {Entry} file
    */
   #showImagesIn(markdown, file) {
-    for (const reference of allIn(markdown, ".image")) {
+    for (const reference of allIn(markdown, ".image").slice(0, maxInlineImages)) {
       const image = this.find(reference.title, file);
       const address = image && this.imageAddress(image);
       if (address) reference.before(pictureOf(address, image));

@@ -92,7 +92,7 @@ function drawComments(archive, feedback) {
   const items = runs.slice(0, maxComments).map((run) => {
     const text = el("p", "", feedback.get(run) || feedback.outdated(run) || "looks good");
     text.dir = "auto";
-    const caveat = feedback.isOverruled(run) ? "replaced yours" : feedback.outdated(run) && "on another recording";
+    const caveat = feedback.isOverruled(run) ? "replaced yours" : feedback.outdated(run) && "on another version";
     return el("li", "", linkTo(run.id, run), " ", caveat && badge("warn", caveat), text);
   });
   const more = runs.length - items.length;

@@ -7,8 +7,8 @@ function searchWords() {
 }
 
 class Hits {
-  /** @type {HTMLElement[]} */
-  #marks = [];
+  /** @type {HTMLElement[][]} A hit has several marks where it crosses emphasis, or the mark of a finding. */
+  #hits = [];
   #current = -1;
 
   /**
@@ -20,35 +20,44 @@ class Hits {
     if (body && words.length > 0) {
       const longestFirst = words.toSorted((a, b) => b.length - a.length);
       const pattern = new RegExp(longestFirst.map((word) => word.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")).join("|"), "giu");
-      for (const node of recordedTextIn(body)) this.#markIn(node, pattern);
+      for (const nodes of recordedTextIn(body)) this.#markIn(nodes, pattern);
     }
     byId("hits").hidden = !body || words.length === 0;
     this.#showCount();
   }
 
   #clear() {
-    const parents = new Set(this.#marks.map((mark) => mark.parentNode));
-    for (const mark of this.#marks) mark.replaceWith(...mark.childNodes);
+    const marks = this.#hits.flat();
+    const parents = new Set(marks.map((mark) => mark.parentNode));
+    for (const mark of marks) mark.replaceWith(...mark.childNodes);
     for (const parent of parents) parent?.normalize();
-    this.#marks = [];
+    this.#hits = [];
     this.#current = -1;
   }
 
   /**
-   * @param {Text} node
+   * @param {Text[]} nodes The text of one block, in order.
    * @param {RegExp} pattern
    */
-  #markIn(node, pattern) {
-    const pieces = [];
-    let from = 0;
-    for (const { 0: word, index } of node.data.matchAll(pattern)) {
-      if (this.#marks.length === maxHits) break;
-      const mark = el("mark", "hit", word);
-      pieces.push(node.data.slice(from, index), mark);
-      this.#marks.push(mark);
-      from = index + word.length;
+  #markIn(nodes, pattern) {
+    // The text before nodes[next] is this long.
+    let passed = 0;
+    let next = 0;
+    for (const { 0: word, index } of nodes.map((node) => node.data).join("").matchAll(pattern)) {
+      if (this.#hits.length === maxHits) break;
+      const marks = [];
+      for (const end = index + word.length; passed < end; ) {
+        while (passed + nodes[next].length <= Math.max(index, passed)) passed += nodes[next++].length;
+        const inside = nodes[next].splitText(Math.max(index - passed, 0));
+        passed = Math.max(index, passed);
+        nodes[next] = inside.splitText(Math.min(end - passed, inside.length));
+        passed += inside.length;
+        const mark = el("mark", "hit", inside.data);
+        inside.replaceWith(mark);
+        marks.push(mark);
+      }
+      this.#hits.push(marks);
     }
-    if (from > 0) node.replaceWith(...pieces, node.data.slice(from));
   }
 
   /**
@@ -56,7 +65,7 @@ class Hits {
    * the whole page scrolls, as on a phone, it would take the search box along, so there the first hit waits for Enter.
    */
   settle() {
-    const inView = this.#marks.findIndex(isInView);
+    const inView = this.#hits.findIndex(([mark]) => isInView(mark));
     if (inView >= 0) this.#select(inView, false);
     else if (document.documentElement.scrollHeight <= innerHeight) this.#select(0, true);
   }
@@ -67,14 +76,14 @@ class Hits {
    */
   step(direction) {
     const next = this.#current + direction;
-    if (next < 0 || next >= this.#marks.length) return false;
+    if (next < 0 || next >= this.#hits.length) return false;
     this.#select(next, true);
     return true;
   }
 
   /** @param {1 | -1} direction The direction in which the run is entered. */
   enter(direction) {
-    this.#select(direction > 0 ? 0 : this.#marks.length - 1, true);
+    this.#select(direction > 0 ? 0 : this.#hits.length - 1, true);
   }
 
   /**
@@ -82,17 +91,17 @@ class Hits {
    * @param {boolean} scroll
    */
   #select(index, scroll) {
-    const mark = this.#marks[index];
-    if (!mark) return;
-    this.#marks[this.#current]?.classList.remove("current");
+    const marks = this.#hits[index];
+    if (!marks) return;
+    for (const mark of this.#hits[this.#current] ?? []) mark.classList.remove("current");
     this.#current = index;
-    mark.classList.add("current");
-    if (scroll) bringIntoView(mark);
+    for (const mark of marks) mark.classList.add("current");
+    if (scroll) bringIntoView(marks[0]);
     this.#showCount();
   }
 
   #showCount() {
-    const count = this.#marks.length;
+    const count = this.#hits.length;
     const total = `${counted(count, "hit")}${count === maxHits ? " or more" : ""}`;
     const position = this.#current < 0 ? "" : `${grouped(this.#current + 1)} of `;
     byId("hit-count").textContent = count > 0 ? position + total : "Only the name or the comment matches";
@@ -100,7 +109,7 @@ class Hits {
 }
 
 /**
- * The text nodes that can be shown, without the page's own labels and without the summary that repeats a call.
+ * The text nodes of each block that can be shown, without the page's own labels and without the summary that repeats a call.
  * @param {Element} body
  */
 function recordedTextIn(body) {
@@ -110,7 +119,15 @@ function recordedTextIn(body) {
   });
   const nodes = [];
   while (walker.nextNode()) nodes.push(/** @type {Text} */ (walker.currentNode));
-  return nodes;
+  /** @param {Text} node */
+  const blockOf = (node) => node.parentElement?.closest(":not(mark, strong, em, del, code, .link)");
+  /** @type {Text[][]} */
+  const blocks = [];
+  for (const [i, node] of nodes.entries()) {
+    if (i === 0 || blockOf(node) !== blockOf(nodes[i - 1])) blocks.push([]);
+    blocks.at(-1)?.push(node);
+  }
+  return blocks;
 }
 
 /** @param {HTMLElement} element */

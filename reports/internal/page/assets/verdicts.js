@@ -1,13 +1,15 @@
 // How a run did: its verdicts, its recorded grades, and what changed since the iteration before.
 
 /**
- * A button for each rule that did not hold.
+ * A button for each rule that did not hold. Failures come first, since a phone has room for few.
  * @param {Archive} archive
  * @param {Run} run
  * @param {HTMLElement} pane
  */
 function verdictButtons(archive, run, pane) {
-  return (run.verdicts ?? []).map((verdict) => {
+  /** @param {Verdict} verdict */
+  const rank = (verdict) => ["fail", "warn", "unknown"].indexOf(archive.look(verdict));
+  return (run.verdicts ?? []).toSorted((a, b) => rank(a) - rank(b)).map((verdict) => {
     const count = (verdict.findings?.length ?? 0) + (verdict.omitted ?? 0);
     const tally = count > 1 && ` ×${grouped(count)}${verdict.omitted ? ` (${verdict.findings?.length} shown)` : ""}`;
     return button(`badge signed ${archive.look(verdict)}`, () => reveal(findingsIn(pane, verdict.rule)[0]), verdict.rule, tally);
