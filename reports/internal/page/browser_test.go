@@ -215,6 +215,8 @@ func TestBrowserComparesIterations(t *testing.T) {
 	s := twoArms()
 	s.results.Runs[2].Feedback = new("Too many questions.")
 	s.results.Runs[2].Grades = []transcripts.Grade{{Text: "Is polite", Passed: new(true)}}
+	_, repeat := s.add("iteration-1", "vague", "with_skill", "Why?")
+	repeat.ID, repeat.Repeat, repeat.Feedback = repeat.ID+"/run-2", "2", new("Curt.")
 	s.add("iteration-2", "clear", "with_skill", "Porto.")
 	_, run := s.add("iteration-3", "vague", "with_skill", "Where?")
 	run.Grades = []transcripts.Grade{{Text: "Is polite", Passed: new(false)}}
@@ -224,6 +226,6 @@ func TestBrowserComparesIterations(t *testing.T) {
 	b.openRun("iteration-3/vague/with_skill")
 	b.sees(".counterpart h3", "pass iteration-3 · without_skill · run 1")
 	b.press("i")
-	b.sees(".counterpart :is(h3, .left-comment)", "fail iteration-1 · with_skill · run 1|comment Too many questions.")
+	b.sees(".counterpart :is(h3, .left-comment)", "fail iteration-1 · with_skill · run 1|comment Too many questions.|comment on run 2: Curt.")
 	b.sees(".changes li", "fail → passone_question|pass → failGrade: Is polite")
 }

@@ -135,10 +135,10 @@ function isAboutContent(note, run) {
  * @param {Run[]} runs
  */
 function atPlaceOf(note, runs) {
-  const possible = runs.filter((run) => {
+  const endAlike = runs.filter((run) => `/${run.id}`.endsWith(`/${note.id}`) || note.id.endsWith(`/${run.id}`));
+  const possible = endAlike.filter((run) => {
     const iteration = note.iteration ?? (note.id === run.id ? "" : /(?:^|\/)(iter(?:ation)?[-_]?\d+)\//.exec(note.id)?.[1]);
-    const endAlike = `/${run.id}`.endsWith(`/${note.id}`) || note.id.endsWith(`/${run.id}`);
-    return endAlike && (!iteration || !run.iteration || iterationKey(iteration) === iterationKey(run.iteration));
+    return !iteration || !run.iteration || iterationKey(iteration) === iterationKey(run.iteration);
   });
   const exact = possible.filter((run) => run.id === note.id);
   return exact.length > 0 ? exact : possible;

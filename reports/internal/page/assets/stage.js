@@ -94,13 +94,15 @@ class Stage {
     };
     const open = linkTo("Review", other);
     open.id = "swap";
-    const feedback = this.#feedback.get(other);
+    // A comment on another repeat of the earlier case also says what this iteration was meant to mend.
+    const repeats = side === "before" ? runs.filter((run) => run !== other && run.arm === other.arm && this.#feedback.get(run)) : [];
+    const comments = [other, ...repeats].map((run) => {
+      const feedback = this.#feedback.get(run);
+      return feedback !== null && el("p", "left-comment", reviewTag(feedback), " ", run !== other && el("span", "quiet", `on run ${run.repeat}: `), feedback);
+    });
     const pane = runPane(this.#archive, other, {
       controls: el("div", "actions", runs.length > 1 && choice, open),
-      opening: [
-        feedback !== null && el("p", "left-comment", reviewTag(feedback), " ", feedback),
-        side === "before" && changeList(this.#archive, other, this.#run),
-      ],
+      opening: [...comments, side === "before" && changeList(this.#archive, other, this.#run)],
     });
     pane.classList.add("counterpart");
     byId("panes").append(pane);

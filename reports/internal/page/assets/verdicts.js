@@ -64,10 +64,10 @@ function gradeList(grades) {
  * @param {Run} run
  */
 function statusesOf(archive, run) {
-  /** @type {Map<string, Status>} */
+  /** @type {Map<string, Status | "warn">} */
   const statuses = new Map();
   for (const index of run.passed ?? []) statuses.set(archive.data.rules[index].name, "pass");
-  for (const { rule, status } of run.verdicts ?? []) statuses.set(rule, status);
+  for (const verdict of run.verdicts ?? []) statuses.set(verdict.rule, archive.look(verdict));
   for (const grade of run.grades ?? []) statuses.set(`Grade: ${grade.text}`, gradeStatus(grade));
   return statuses;
 }
