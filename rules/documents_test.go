@@ -1,6 +1,8 @@
 package rules_test
 
 import (
+	"os"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -102,6 +104,21 @@ func TestAVerdictOnADocumentGivesTheCause(t *testing.T) {
 		verdict := load(t, "rules: [{name: a, check: '"+c.check+"'}]").Judge(run, nil).Verdicts[0]
 		if verdict.Status != c.status || !strings.Contains(asJSON(verdict), c.cause) {
 			t.Errorf("%s gives %s", c.check, asJSON(verdict))
+		}
+	}
+}
+
+func TestTheManualsRecipesLoad(t *testing.T) {
+	for _, page := range []string{"../docs/outputs.md", "../docs/language.md"} {
+		text, err := os.ReadFile(page)
+		recipes := regexp.MustCompile("(?s)```yaml\n(.*?)```").FindAllStringSubmatch(string(text), -1)
+		if len(recipes) == 0 {
+			t.Errorf("%s has no recipes (%v)", page, err)
+		}
+		for _, recipe := range recipes {
+			if _, err := rules.Parse("rescore.yaml", recipe[1], rules.Options{}); err != nil {
+				t.Errorf("%s: %v", page, err)
+			}
 		}
 	}
 }

@@ -17,7 +17,7 @@ func TestTheManualsOutputIsTrue(t *testing.T) {
 	}
 	pages, _ := filepath.Glob("../../docs/*.md")
 	blocks, ran := regexp.MustCompile("(?s)```console\n(.*?)```"), 0
-	for _, page := range append(pages, "../../README.md", "../../examples/strategy-builder/README.md") {
+	for _, page := range append(pages, "../../README.md", "../../examples/strategy-builder/README.md", "../../examples/margin-column/README.md") {
 		text, err := os.ReadFile(page)
 		if err != nil {
 			t.Fatal(err)

@@ -38,8 +38,8 @@ func (s *Subject) artifactList() []lang.Value {
 func fileFunctions() []*lang.Function {
 	return []*lang.Function{{
 		Name: "file", Params: []lang.Param{globParam()}, Result: text,
-		Doc: "the text of the last file that matches, which for a [document](outputs.md) is Markdown; else nil. " +
-			"A pattern with no `/` matches the base name, and one with a `/` the end of the path.",
+		Doc: "the text of the last file that matches, or nil if none does. A [document](outputs.md) gives Markdown. " +
+			"A pattern with no `/` matches the file's name, and one with a `/` matches the end of the path.",
 		Call: withFile(func(m *lang.Machine, a *artifact, _ []lang.Value) lang.Value {
 			content := a.text()
 			shown, _ := content.(string)

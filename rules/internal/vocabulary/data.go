@@ -22,9 +22,9 @@ type Validator interface {
 
 func dataFunctions(bindings Bindings) []*lang.Function {
 	return []*lang.Function{
-		parser("yaml", "YAML", values.YAML, "a mapping or a list; else nil, with the parser's message in the finding. Digits with a leading zero, such as `000001`, stay text."),
-		parser("json", "JSON", values.JSON, "a mapping or a list; else nil, with the parser's message in the finding"),
-		parser("toml", "TOML", values.TOML, "a mapping; else nil, with the parser's message in the finding. Dates are text."),
+		parser("yaml", "YAML", values.YAML, "a mapping or a list, or nil with the reason if the text is neither. Digits with a leading zero, such as `000001`, stay text."),
+		parser("json", "JSON", values.JSON, "a mapping or a list, or nil with the reason if the text is neither"),
+		parser("toml", "TOML", values.TOML, "a mapping, or nil with the reason if the text does not parse. Dates are text."),
 		parser("csv", "CSV", values.CSV, "a list of mappings keyed by the header row; an empty cell is nil. Commas, semicolons or tabs may separate the cells."),
 		{
 			Name: "schema", Params: []lang.Param{param("value", anything), written("path", bindings.Schema)}, Result: boolean,

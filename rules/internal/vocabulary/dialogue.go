@@ -33,7 +33,7 @@ func dialogueFunctions() []*lang.Function {
 		Call: ofTurnOrText(func(t *turn) *extracted { t.readAsks(); return t.asks }),
 	}, {
 		Name: "choices", Params: turnOrText, Result: texts, BytesPerStep: bytesOfProse, Grows: true,
-		Doc:  "the alternatives that are offered: within a sentence, in a list, or in a structured question. A list of steps, changes or required details is no choice.",
+		Doc:  "the alternatives that are offered: within a sentence, in a list, or through a tool. A list of steps, changes or required details does not count.",
 		Call: ofTurnOrText(func(t *turn) *extracted { t.readAsks(); return t.choices }),
 	}, {
 		Name: "limitations", Params: turnOrText, Result: texts, BytesPerStep: bytesOfProse, Grows: true,

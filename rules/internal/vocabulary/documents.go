@@ -77,7 +77,7 @@ var cells = newTable("cell", nil,
 		}),
 	newField("formula", text, "as in `=SUM(C2:C4)`; nil for a plain value", func(c **workbook.Cell) lang.Value { return textOrNil((*c).Formula) }),
 	newField("format", text, "its number format, as in `0.0%` or `General`", func(c **workbook.Cell) lang.Value { return (*c).Format }),
-	newField("error", text, "as in `#DIV/0!`; else nil", func(c **workbook.Cell) lang.Value { return unlessUnknown(*c, textOrNil((*c).Error)) }),
+	newField("error", text, "as in `#DIV/0!`, or nil if there is none", func(c **workbook.Cell) lang.Value { return unlessUnknown(*c, textOrNil((*c).Error)) }),
 )
 
 func unlessUnknown(c *workbook.Cell, value lang.Value) lang.Value {

@@ -64,7 +64,7 @@ var calls = newTable("call",
 		}
 		return cached(&c.output, func() lang.Value { return c.Output.String() })
 	}),
-	newField("failed", boolean, "whether the result has an error flag, a non-zero exit code or the producer's failure text",
+	newField("failed", boolean, "whether the result has an error flag, a non-zero exit code or the agent's usual failure message",
 		func(c *call) lang.Value {
 			if c.OutcomeUnknown {
 				return &lang.Unknown{Why: "this recording does not keep the exit code of a command"}

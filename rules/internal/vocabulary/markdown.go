@@ -24,7 +24,7 @@ var links = newTable("link", nil,
 func markdownFunctions() []*lang.Function {
 	return []*lang.Function{{
 		Name: "code", Params: []lang.Param{param("text", text), param("language", text)}, Result: text,
-		Doc:  "the last fenced block in that language (`yml` is `yaml`, `py` is `python`; `\"\"` is any); else nil",
+		Doc:  "the last fenced block in that language, or nil. `yml` counts as `yaml`, `py` as `python`, and `\"\"` takes any language.",
 		Call: part(prose.Code, func(_, language string) string { return "there is no code block in " + lang.Show(language) }),
 	}, {
 		Name: "blocks", Params: []lang.Param{param("text", text), param("language", text)}, Result: texts, BytesPerStep: bytesOfProse,
@@ -34,14 +34,14 @@ func markdownFunctions() []*lang.Function {
 		},
 	}, {
 		Name: "section", Params: []lang.Param{param("text", text), param("heading", text)}, Result: text, BytesPerStep: bytesOfProse,
-		Doc: "the body of the Markdown section with that heading; else nil. Case, numbering, emoji, a label such as `Step 2:` " +
+		Doc: "the body of the Markdown section with that heading, or nil if there is none. Case, numbering, emoji, a label such as `Step 2:` " +
 			"and a subtitle are ignored, and `*` stands for any text.",
 		Call: part(prose.Section, noSection),
 	},
 		ofText("headings", lang.TypeList(headings.Type()), "the headings, in order", recordsOf(headings, prose.Headings)),
 		ofText("tables", lang.TypeList(lang.TypeList(lang.TypeMapping)), "each Markdown table, as a list of rows like those of `csv`", tableList),
 		ofText("links", lang.TypeList(links.Type()), "the links and bare web addresses outside code, without images", recordsOf(links, prose.Links)),
-		ofText("frontmatter", anything, "the YAML between two lines of `---` at the start, as a mapping; else nil", frontmatter),
+		ofText("frontmatter", anything, "the YAML between two lines of `---` at the start, as a mapping, or nil if there is none", frontmatter),
 		ofText("paragraphs", texts, "the runs of prose between blank lines, without headings, tables and code",
 			func(m *lang.Machine, source string) lang.Value { return textList(m, prose.Paragraphs(source)) }),
 		ofText("sentences", texts, "the sentences of the paragraphs; an item of a list ends one",

@@ -29,7 +29,7 @@ var names = newTable("recording", nil,
 	newField("prompt", text, "the first human message, else the case's prompt", (*Subject).prompt),
 	newField("answer", text, "the last visible assistant message; nil where there is none", (*Subject).answer),
 	newField("replies", text, "all visible assistant messages, joined by blank lines", (*Subject).allReplies),
-	newField("calls", lang.TypeList(calls.Type()), "every tool call, those of subagents too", (*Subject).allCalls),
+	newField("calls", lang.TypeList(calls.Type()), "every tool call, including those of subagents", (*Subject).allCalls),
 	newField("call", calls.Type(), "the call being checked",
 		func(s *Subject) lang.Value { return s.Item }).in("call"),
 	newField("skills", texts, "the skills that really loaded, in order, each once; being listed as available does not count",
@@ -39,14 +39,14 @@ var names = newTable("recording", nil,
 			}
 			return s.atLeast(transcripts.FactSkills, lang.ListOf(s.Run.Skills.Value))
 		}),
-	newField("triggered", boolean, "`skill in skills`", (*Subject).triggered),
+	newField("triggered", boolean, "whether the skill under test loaded, which is `skill in skills`", (*Subject).triggered),
 	newField("files", lang.TypeList(artifacts.Type()), "the files that the run produced, in the order of their last change",
 		(*Subject).allFiles),
 	newField("output", text, "the answer and the text of each file, joined by blank lines; a file with no text, such as an image, is left out",
 		(*Subject).output),
 	newField("artifact", artifacts.Type(), "the file being checked",
 		func(s *Subject) lang.Value { return s.Item }).in("artifact"),
-	newField("tokens", usages.Type(), "the tokens spent, those of subagents too",
+	newField("tokens", usages.Type(), "the tokens spent, including those of subagents",
 		func(s *Subject) lang.Value {
 			if t := &s.Run.Tokens; !t.Total.Known && !t.Input.Known && !t.Output.Known && !t.Cached.Known {
 				return s.notKept("tokens")
@@ -70,7 +70,7 @@ var names = newTable("recording", nil,
 			}
 			return grades.list(len(s.Run.Grades.Value), func(i int) transcripts.Grade { return s.Run.Grades.Value[i] })
 		}),
-	newField("feedback", text, "a reviewer's comment: `\"\"` is satisfied, nil is not reviewed", (*Subject).feedback),
+	newField("feedback", text, "a reviewer's comment: `\"\"` if they had no complaint, and nil if nobody reviewed the run", (*Subject).feedback),
 )
 
 var runs = newTable("run", nil,

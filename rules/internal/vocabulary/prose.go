@@ -19,18 +19,18 @@ func proseFunctions() []*lang.Function {
 	turnOrText := param("turn or text", turns.Type(), text)
 	return append(dialogueFunctions(), []*lang.Function{{
 		Name: "questions", Params: []lang.Param{turnOrText}, Result: texts, BytesPerStep: bytesOfProse, Grows: true,
-		Doc:  "the sentences that end in `?`, `？` or `؟`, outside code, URLs and block quotes. A turn adds its structured questions.",
+		Doc:  "the sentences that end in `?`, `？` or `؟`, outside code, URLs and block quotes. For a turn, it adds those that were asked through a tool.",
 		Call: ofTurnOrText(func(t *turn) *extracted { return once(&t.questions, t.findQuestions) }),
 	}, {
 		Name: "options", Params: []lang.Param{turnOrText}, Result: texts, BytesPerStep: bytesOfProse, Grows: true,
 		Doc: "the outer items of lists, outside code: bulleted, numbered, lettered, `1、`, `①`, `（1）`, numbered table rows, and `A) … B) …` on one line. " +
-			"An item that is itself a question is no option, but those under it are. A turn adds its structured choices.",
+			"An item that is a question does not count, but the items under it do. For a turn, it adds the choices that were offered through a tool.",
 		Call: ofTurnOrText(func(t *turn) *extracted { return once(&t.options, t.findOptions) }),
 	}, {
 		Name: "mentions", Result: boolean, BytesPerStep: bytesOfProse, Grows: true,
 		Params: []lang.Param{param("text", text), {Name: "phrase or list", Types: []lang.Type{text, number, lang.TypeList(anything)}, Prepare: compilePhrases}},
-		Doc: "whether a phrase occurs, ignoring case, width, spacing, the apostrophe's shape and Markdown emphasis. It matches whole words in spaced scripts " +
-			"(`crypto` is not in `cryptography`; a trailing `*` takes any ending) and substrings in CJK.",
+		Doc: "whether a phrase occurs, ignoring case, spacing, full-width forms, curly apostrophes and Markdown emphasis. It matches whole words, " +
+			"so `crypto` does not find `cryptography`, but `crypto*` does. In Chinese, Japanese and Korean it matches anywhere.",
 		Call: func(_ *lang.Machine, args []lang.Value) lang.Value {
 			return args[1].(*prose.Phrases).In(args[0].(string))
 		},
@@ -52,7 +52,7 @@ func proseFunctions() []*lang.Function {
 		},
 	}, {
 		Name: "words", Params: []lang.Param{param("text", text)}, Result: number, BytesPerStep: bytesOfProse, Grows: true,
-		Doc:  "the number of words; a CJK character is a word",
+		Doc:  "the number of words; each Chinese, Japanese or Korean character counts as one",
 		Call: func(_ *lang.Machine, args []lang.Value) lang.Value { return prose.Words(args[0].(string)) },
 	}, {
 		Name: "extract", Params: []lang.Param{param("text", text), prepared("regex", lang.CompilePattern)}, Result: texts, BytesPerStep: bytesOfPattern,

@@ -42,7 +42,7 @@ func runFunctions() []*lang.Function {
 		Call: overCalls(mostIdentical),
 	}, {
 		Name: "raw", Params: []lang.Param{param("gjson path", text)}, Result: anything,
-		Doc:  "a value of the source record: a row of a data set, or the list of a log's lines",
+		Doc:  "a value from the recording as it was written, by its path in a data set's row or in the list of a log's lines",
 		Call: raw,
 	}, {
 		Name: "recorded", Params: []lang.Param{prepared("name", factNamed)}, Result: boolean,
@@ -51,7 +51,7 @@ func runFunctions() []*lang.Function {
 		Call: func(m *lang.Machine, args []lang.Value) lang.Value { return args[0].(fact)(subjectOf(m)) },
 	}, {
 		Name: "unknown", Params: []lang.Param{param("reason", text)}, Result: anything,
-		Doc:  "an unknown value, for a run that the rule cannot decide: `run.failed ? unknown(\"it crashed\") : triggered`",
+		Doc:  "an unknown value, for a run that the rule cannot decide",
 		Call: func(_ *lang.Machine, args []lang.Value) lang.Value { return &lang.Unknown{Why: args[0].(string)} },
 	}}
 }

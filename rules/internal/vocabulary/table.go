@@ -1,4 +1,6 @@
 // Package vocabulary is what a rule sees: the names and functions of the rule language, each with its reference doc.
+//
+// Start at names.go for the names, and at Functions for the functions. A Subject holds the run that they read.
 package vocabulary
 
 import (
