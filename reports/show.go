@@ -202,7 +202,9 @@ func (r *replay) addFiles() {
 		if file.Size.Known {
 			about = append(about, wording.Count(file.Size.Value, "byte"))
 		}
-		if !file.Text.Known {
+		if !file.Text.Known && file.Content != nil {
+			about = append(about, "not plain text")
+		} else if !file.Text.Known {
 			about = append(about, "its text is unknown")
 		}
 		add(file.Path, strings.Join(about, "; "), file.Text.Value)
