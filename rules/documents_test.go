@@ -73,6 +73,12 @@ func TestDocumentExpressions(t *testing.T) {
 	checkExpressions(t, load(t, expressionSuite), run, documentExpressions)
 }
 
+func TestOutputDoesNotPassOverABrokenDocument(t *testing.T) {
+	run := recordedRun(t)
+	run.Files.Value = append(run.Files.Value, transcripts.File{Path: "a.docx", Content: stored("cut short")})
+	checkExpressions(t, load(t, expressionSuite), run, `output contains "Done" => true`+"\n"+`output not contains "TODO" => unknown`)
+}
+
 func TestADocumentIsReadOnceARunAndOnlyIfARuleAsks(t *testing.T) {
 	run, contents := runWithDocuments(t)
 	judgement := load(t, `rules:

@@ -33,7 +33,11 @@ func (s *Subject) output() lang.Value {
 	for i := range s.Run.Files.Value {
 		file := &s.Run.Files.Value[i]
 		if hasText := file.Content == nil || file.Text.Known || document.Is(file.Path); hasText && !isOfficeLock(file.Path) {
-			add((&artifact{file, s}).text())
+			text := (&artifact{file, s}).text()
+			if broken, ok := text.(*lang.Absent); ok { // a document that does not open
+				text = &lang.Unknown{Why: broken.Why}
+			}
+			add(text)
 		}
 	}
 	whole := strings.Join(parts, "\n\n")

@@ -24,7 +24,8 @@ func (p Parts) Zip() []byte {
 	var out bytes.Buffer
 	archive := zip.NewWriter(&out)
 	for _, name := range slices.Sorted(maps.Keys(p)) {
-		part, _ := archive.Create(name) // writing to memory cannot fail
+		// Writing to memory cannot fail. Compression would take most of a fuzzer's time.
+		part, _ := archive.CreateHeader(&zip.FileHeader{Name: name, Method: zip.Store})
 		_, _ = part.Write([]byte(p[name]))
 	}
 	_ = archive.Close()
