@@ -17,6 +17,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	_ "github.com/rescore/rescore/cmd/rescore/internal/gctuning" // takes effect before main
 	"github.com/rescore/rescore/engine/analysis"
 	"github.com/rescore/rescore/internal/wording"
 	"github.com/rescore/rescore/reports"
@@ -40,7 +41,6 @@ type app struct {
 }
 
 func main() {
-	tuneGarbageCollection()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, func() {
 		stop() // a second interrupt ends the process at once

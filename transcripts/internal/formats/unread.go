@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/rescore/rescore/transcripts"
 	"github.com/rescore/rescore/transcripts/internal/jsonindex"
@@ -204,13 +205,13 @@ func marksAction(key string, label jsonindex.Value) bool {
 }
 
 // clineResult is how Cline and its forks open a result, as in "[read_file for 'a.go'] Result:".
-var clineResult = regexp.MustCompile(`^\[[a-z_]+( [^\n]{0,500})?\] Result:`)
+var clineResult = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\[[a-z_]+( [^\n]{0,500})?\] Result:`) })
 
 const resultAsText = "a message holds a tool's result as text"
 
 // checkResultText notes text in the name of the user or the system that is surely the result of a tool.
 func (d *draft) checkResultText(text string) {
-	if d.replies > 0 && (strings.HasPrefix(text, "[") && clineResult.MatchString(text) ||
+	if d.replies > 0 && (strings.HasPrefix(text, "[") && clineResult().MatchString(text) ||
 		hasAnyPrefix(text, "EXECUTION RESULT of [", "OBSERVATION:", "FUNCTION RESPONSE:", "<returncode>", "<function_results>", "<tool_result",
 			"New Terminal Output:", "Ran command: `", "Executed code block.")) {
 		d.suspect(&d.unread.sure, resultAsText)

@@ -1,4 +1,8 @@
-package main
+// Package gctuning sets the pace of garbage collection for the command. Importing it does that.
+//
+// It is a package so that it runs before most others are initialised. They allocate enough to start a collection,
+// which would be over before main could prevent it.
+package gctuning
 
 import (
 	"os"
@@ -10,8 +14,8 @@ import (
 // running every few megabytes while hundreds of them stream through.
 var ballast []byte
 
-// tuneGarbageCollection trades a little memory for speed, unless the user has chosen settings of their own.
-func tuneGarbageCollection() {
+// init trades a little memory for speed, unless the user has chosen settings of their own.
+func init() {
 	if os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" {
 		return
 	}
