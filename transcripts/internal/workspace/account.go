@@ -116,6 +116,9 @@ func (j *joining) accountFor(run *draft) {
 		if file.staysIn(run.outputs) {
 			mark(file, useOutput)
 		}
+		if run.grading == nil && strings.EqualFold(file.name, gradingFile) {
+			run.note("A grading.json deep in its outputs is taken for the agent's work. If it grades the run, move it into the run's folder.")
+		}
 	}
 	if run.outputs != nil {
 		run.outputs.reportAllUnreadable()

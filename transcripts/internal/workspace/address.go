@@ -61,9 +61,14 @@ func (g *gathering) addSheets(file *file, dir *folder) {
 		for n := 2; run.grading != nil && run.grading.file == file; n++ { // Runs that nothing tells apart are repeats.
 			keys.repeat, varies.repeats = strconv.Itoa(n), true
 			run = g.draftAt(dir, name, keys, varies)
+			run.note(repeatsNote(file))
 		}
 		run.take(s)
 	}
+}
+
+func repeatsNote(grading *file) string {
+	return "No case, arm or number in " + grading.name + " tells this run from an earlier one, so it counts as a repeat."
 }
 
 // followedBy returns one grading made of two sections of a file.

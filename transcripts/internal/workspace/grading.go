@@ -21,6 +21,8 @@ type sheet struct {
 
 	grades transcripts.Maybe[[]transcripts.Grade]
 	spend  spend
+	// leftOut is the key of another arm's verdicts that lie beside the run's own.
+	leftOut string
 }
 
 // keyLabels is what the keys around a list of verdicts say about its run.
@@ -104,7 +106,16 @@ func (s *gradingSearch) in(v jsonindex.Value, keys keyLabels, depth int) {
 // A list such as "failed_expectations" only repeats some of its texts.
 func (s *gradingSearch) addFurtherLists(owner jsonindex.Value, to *sheet) {
 	for key, list := range owner.Members() {
-		if !list.IsArray() || slices.Contains(listKeys, key) || !hasWord(key, "expectations", "assertions", "checks", "criteria") || !s.isList(list, key) {
+		if !list.IsArray() && !list.IsObject() || slices.Contains(listKeys, key) {
+			continue
+		}
+		if parseName(key, wrapperKeys).arm != "" {
+			if len(gradingsIn(list, s.announced)) > 0 {
+				to.leftOut = key
+			}
+			continue
+		}
+		if !list.IsArray() || !hasWord(key, "expectations", "assertions", "checks", "criteria") || !s.isList(list, key) {
 			continue
 		}
 		for entry := range list.Items() {
@@ -276,16 +287,26 @@ func (k keyLabels) with(v jsonindex.Value) keyLabels {
 			continue
 		}
 		switch label := member.Label(); key {
-		case "eval_id", "case_id", "eval", "case", "test_case", "scenario":
+		case "eval_id", "evalId", "case_id", "caseId", "eval", "case", "test_case", "scenario":
 			k = k.withCase(label)
-		case "eval_name", "case_name":
+		case "eval_name", "evalName", "case_name", "caseName":
 			k.name = label
-		case "run_number", "run", "trial", "repeat", "rep", "attempt", "run_id":
+		case "run_number", "runNumber", "run", "trial", "repeat", "rep", "attempt", "run_id":
 			k = k.withRun(label, key != "run_id")
 		case "model":
 			k.variant = label
 		case "iteration":
 			k.variant = cmp.Or(k.variant, "iteration-"+strings.TrimPrefix(label, "iteration-"))
+		case "with_skill", "withSkill":
+			if isFlag := len(armVerdicts(v)) == 1; isFlag && member.IsTrue() {
+				k.arm = cmp.Or(k.arm, "with_skill")
+			} else if isFlag && member.IsFalse() {
+				k.arm = cmp.Or(k.arm, "without_skill")
+			}
+		case "group", "setting", "setup", "type":
+			if k.arm == "" && isArmName(label) {
+				k.arm = label
+			}
 		default:
 			if member.IsString() && slices.Contains(armKeys, key) && !isArmName(k.arm) {
 				k.arm = label
@@ -325,7 +346,11 @@ func (k keyLabels) withItem(item jsonindex.Value) keyLabels {
 	if own := k.with(item); own.id+own.name != "" {
 		return k
 	}
-	for _, label := range []string{item.Get("id").Label(), item.Get("name").Label()} {
+	id, name := item.Any("id", "task_id", "test_id"), item.Any("name", "test_name")
+	if !id.Exists() && !name.Exists() {
+		name = item.Any("task", "test")
+	}
+	for _, label := range []string{id.Label(), name.Label()} {
 		if k.arm == "" && parseName(label, nil).arm != "" {
 			k = k.withRun(label, false)
 		} else if label != "" {

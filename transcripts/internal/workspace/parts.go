@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -83,6 +84,9 @@ func (d *draft) addGrades(run *transcripts.Run) {
 		}
 	default:
 		run.Grades = s.grades
+		if s.leftOut != "" {
+			run.Notes = append(run.Notes, fmt.Sprintf("Its %s also has verdicts under %.40q, which are left out. Give each arm a key or a file of its own.", s.file.name, s.leftOut))
+		}
 		if d.isGraded() && !slices.ContainsFunc(s.grades.Value, func(grade transcripts.Grade) bool { return grade.Passed != nil }) {
 			run.Notes = append(run.Notes, "Its "+s.file.name+" says neither pass nor fail of any expectation, so all are undecided.")
 		}

@@ -109,8 +109,12 @@ func (f *folder) liesLikeRun() bool {
 // keepsManyRunsInOutputs tells a folder that is merely called "outputs" from the outputs of one run.
 func (f *folder) keepsManyRunsInOutputs() bool {
 	outputs := f.folder(outputsDir).list()
-	if f.isRepeat() || isArmName(f.name) && f.parent.isFirmCase() {
+	if f.isRepeat() {
 		return false
+	}
+	if isArmName(f.name) && f.parent.isFirmCase() {
+		isGradedRepeat := func(child *folder) bool { return child.isRepeat() && child.file(gradingFile) != nil }
+		return f.file(gradingFile) == nil && slices.ContainsFunc(outputs.folders, isGradedRepeat)
 	}
 	namesRun := func(name string) bool {
 		n := parseName(name, roleWords)

@@ -35,6 +35,7 @@ func (j *joining) addSummary(summary *file) {
 		if taken[entry.address()]++; taken[entry.address()] > 1 { // Runs that nothing tells apart are repeats.
 			keys.repeat = strconv.Itoa(taken[entry.address()])
 			entry = summary.folder.newDraft(name, keys, varies)
+			entry.note(repeatsNote(summary))
 		}
 		entry.grading, entries = s, append(entries, entry)
 	}
