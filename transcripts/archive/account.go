@@ -3,9 +3,11 @@ package archive
 import (
 	"cmp"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/rescore/rescore/internal/wording"
@@ -70,6 +72,9 @@ func Covers(paths []string, file string) bool {
 	if slices.ContainsFunc(paths, isTarget) {
 		return true
 	}
+	if holdsResults(file) { // This is the usual case, and spares a second survey of the whole archive.
+		return false
+	}
 	s, err := prepare(Options{Paths: paths})
 	absolute, absErr := filepath.Abs(file)
 	if err != nil || absErr != nil {
@@ -77,7 +82,7 @@ func Covers(paths []string, file string) bool {
 	}
 	resolved := workspace.RealPath(absolute)
 	name := filepath.Base(resolved)
-	// The file is usually the last results, which are large and lie elsewhere, so it is read only where that decides.
+	// The file is usually an earlier report, which is large and lies elsewhere, so it is read only where that decides.
 	isOfRun := sync.OnceValue(func() bool {
 		return workspace.IsHarnessFile(name) || target.Size() > 0 && formats.Sniff(s.input(resolved, name)) != ""
 	})
@@ -97,4 +102,15 @@ func Covers(paths []string, file string) bool {
 		}
 	}
 	return false
+}
+
+// holdsResults reports a file that starts as rescore's saved results do.
+func holdsResults(path string) bool {
+	file, err := os.Open(path)
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	head, _ := io.ReadAll(io.LimitReader(file, 1<<10))
+	return strings.HasPrefix(string(head), `{"version":`) && strings.Contains(string(head), "\n\"rules\":[")
 }

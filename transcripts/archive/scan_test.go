@@ -295,6 +295,7 @@ func TestCovers(t *testing.T) {
 		"runs/c/with_skill/grading.json": {"{}", true}, "runs/c/with_skill/outputs/report.html": {"<p>", true},
 		"runs/results.json": {`{"version":1,"rules":[],"runs":[]}`, false}, "runs/report.md": {"# Report", false},
 		"runs/touched.json": {"", false}, "elsewhere.json": {chat("x"), false},
+		"saved.json": {"{\"version\":1,\n\"rules\":[],\n\"runs\":[]}", false},
 	}
 	for name, file := range files {
 		write(t, filepath.Join(root, name), file.text)
