@@ -1,6 +1,7 @@
 package prose
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 
@@ -41,6 +42,7 @@ type census struct {
 	words             int // in scripts with spaces
 	names             int // those among them that begin with a capital
 	english           int // those among them that are among the commonest in English, and are no word in its neighbours
+	romance           int // those among them that are among the commonest in French, Spanish, Italian or Portuguese
 	sample            []byte
 }
 
@@ -49,7 +51,8 @@ const (
 	englishGrammar = " the and of to that this these those with you your it its are were be been have has not what which how why when " +
 		"where would should could can from they there here if or but at by about please thanks thank hello yes sorry done " +
 		"i'm i'll i've it's don't can't let's you're my our does did any some than then into "
-	sampleBytes = 4 << 10
+	romanceGrammar = " de des du la le les et un une pour en el los las del y que por para una di il che della da em um uma "
+	sampleBytes    = 4 << 10
 )
 
 func (c *census) addLine(line string) {
@@ -89,8 +92,10 @@ func (c *census) addWord(word string) {
 	if c.words++; unicode.IsUpper(firstRune(word)) {
 		c.names++
 	}
-	if strings.Contains(englishGrammar, " "+strings.ToLower(strings.ReplaceAll(word, "’", "'"))+" ") {
+	if key := " " + strings.ToLower(strings.ReplaceAll(word, "’", "'")) + " "; strings.Contains(englishGrammar, key) {
 		c.english++
+	} else if strings.Contains(romanceGrammar, key) {
+		c.romance++
 	}
 	if len(c.sample) < sampleBytes {
 		c.sample = append(append(c.sample, head(word, sampleBytes)...), ' ')
@@ -99,12 +104,17 @@ func (c *census) addWord(word string) {
 
 func (c *census) spacedLanguage() string {
 	sample := string(c.sample)
-	mostlyEnglish, someEnglish := 7*c.english >= c.words, 20*c.english >= c.words
+	mostlyEnglish, someEnglish := 7*c.english >= c.words && c.english > c.romance, 20*c.english >= c.words && c.english > c.romance
 	if mostlyEnglish {
 		return "en"
 	}
 	guess := whatlanggo.Detect(sample)
 	if guess.Script == unicode.Latin && someEnglish && (guess.Lang == whatlanggo.Eng || len(sample) == len([]rune(sample)) && !guess.IsReliable()) {
+		return "en"
+	}
+	// Terse technical English is mostly words from Latin, whose trigrams look like those of a Romance language.
+	isRomance := slices.Contains([]whatlanggo.Lang{whatlanggo.Fra, whatlanggo.Spa, whatlanggo.Ita, whatlanggo.Por}, guess.Lang)
+	if isRomance && c.english > 2*c.romance+1 {
 		return "en"
 	}
 	if !guess.IsReliable() && guess.Confidence > 0 {
