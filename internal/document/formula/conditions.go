@@ -17,7 +17,7 @@ func (e *evaluation) conditionalTotal(name string, args []Value) (Value, bool) {
 		if len(args) == 3 {
 			totalled, conditions = asGrid(args[2]), args[:2]
 		}
-	case "SUMIFS", "AVERAGEIFS", "MINIFS", "MAXIFS":
+	case "SUMIFS", "AVERAGEIFS", "MINIFS", "MAXIFS": //nolint:misspell // Excel spells it so
 		conditions = args[1:]
 	default:
 		return nil, false

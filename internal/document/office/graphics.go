@@ -1,6 +1,7 @@
 package office
 
 import (
+	"cmp"
 	"strconv"
 	"strings"
 
@@ -27,37 +28,48 @@ func writeChart(out *markdown.Writer, chart *Node) {
 	}
 	allSeries := chart.All("ser")
 	allSeries = allSeries[:min(len(allSeries), mostSeries)]
-	rows := [][]string{{""}}
-	rowOf := map[int]int{} // by the index of a point
-	set := func(point *Node, column int) {
-		index := point.Int("idx", 0)
-		if rowOf[index] == 0 {
-			rowOf[index], rows = len(rows), append(rows, []string{strconv.Itoa(index + 1)})
-		}
-		row := &rows[rowOf[index]]
-		*row = append(*row, make([]string, max(0, column+1-len(*row)))...)
-		(*row)[column] = point.Child("v").Text()
+	type place struct {
+		index int
+		label string
 	}
+	rows, rowOf := [][]string{{""}}, map[place]int{}
+	var labels map[int]string // a series that has none shares those of the one before
 	for i, series := range allSeries {
 		name := ""
 		for _, part := range series.Child("tx").All("v") {
 			name += part.Text()
 		}
 		rows[0] = append(rows[0], name)
-		for _, child := range series.Children() {
-			for _, point := range child.All("pt") {
-				switch child.Name {
-				case "cat", "xVal":
-					set(point, 0)
-				case "val", "yVal":
-					set(point, i+1)
-				}
+		if categories := cmp.Or(series.Child("cat"), series.Child("xVal")); categories != nil {
+			labels = pointLabels(categories)
+		}
+		for _, point := range cmp.Or(series.Child("val"), series.Child("yVal")).All("pt") {
+			index := point.Int("idx", 0)
+			at := place{index, cmp.Or(labels[index], strconv.Itoa(index+1))}
+			if rowOf[at] == 0 {
+				rowOf[at], rows = len(rows), append(rows, []string{at.label})
+			}
+			if row := &rows[rowOf[at]]; len(*row) <= i+1 {
+				*row = append(append(*row, make([]string, i+1-len(*row))...), point.Child("v").Text())
 			}
 		}
 	}
 	if len(rows) > 1 {
 		out.Table(rows)
 	}
+}
+
+// pointLabels returns the label of each point by its index. Where categories are grouped, the inner ones come first in
+// the file, and a group's name goes before that of its first point.
+func pointLabels(categories *Node) map[int]string {
+	const longest = 1000
+	labels := map[int]string{}
+	for _, point := range categories.All("pt") {
+		if index := point.Int("idx", 0); len(labels[index]) < longest {
+			labels[index] = strings.TrimSpace(point.Child("v").Text() + " " + labels[index])
+		}
+	}
+	return labels
 }
 
 func joinText(n *Node) string {

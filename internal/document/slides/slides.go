@@ -43,9 +43,13 @@ func writeSlide(out *markdown.Writer, slide *office.Part) {
 	own := shapes(slide.Root.Child("cSld", "spTree"))
 	title := findTitle(own)
 	out.Heading(1, bodyText(slide, title))
+	layout := map[string]*office.Node{}
+	for _, shape := range shapes(slide.First("slideLayout").Top().Child("cSld", "spTree")) {
+		layout[placeholderID(shape)] = shape
+	}
 	for _, shape := range own {
 		if shape != title {
-			writeShape(out, slide, shape)
+			writeShape(out, slide, shape, layout[placeholderID(shape)])
 		}
 	}
 	// A layout and its master add fixed text, such as a footer. Their placeholders are only prompts for the author.
@@ -59,7 +63,7 @@ func writeSlide(out *markdown.Writer, slide *office.Part) {
 		}
 		for _, shape := range shapes(part.Root.Child("cSld", "spTree")) {
 			if placeholder(shape) == "" {
-				writeShape(out, part, shape)
+				writeShape(out, part, shape, nil)
 			}
 		}
 	}
@@ -98,6 +102,8 @@ func placeholder(shape *office.Node) string {
 	return "body"
 }
 
+func placeholderID(shape *office.Node) string { return shape.Child("nvSpPr", "nvPr", "ph").Attr("idx") }
+
 // findTitle returns the shape that is marked as the title. Programs often build a slide from free text boxes alone,
 // and then it is the topmost one in large type.
 func findTitle(all []*office.Node) *office.Node {
@@ -118,7 +124,8 @@ func findTitle(all []*office.Node) *office.Node {
 	return title
 }
 
-func writeShape(out *markdown.Writer, part *office.Part, shape *office.Node) {
+// writeShape writes a shape. The model is the layout's shape that a placeholder takes its look from, or nil.
+func writeShape(out *markdown.Writer, part *office.Part, shape, model *office.Node) {
 	graphic := shape.Child("graphic", "graphicData")
 	part.WriteGraphic(out, graphic)
 	var rows [][]string
@@ -142,7 +149,8 @@ func writeShape(out *markdown.Writer, part *office.Part, shape *office.Node) {
 			continue
 		}
 		clear(counts[depth+1:])
-		switch bullet(paragraph, role == "body") {
+		inherited := model.Child("txBody", "lstStyle", "lvl"+strconv.Itoa(depth+1)+"pPr")
+		switch bullet(paragraph, role == "body" && inherited.Child("buNone") == nil) {
 		case "buAutoNum":
 			out.Item(depth, strconv.Itoa(paragraph.Child("pPr", "buAutoNum").Int("startAt", 1)+counts[depth])+".", text)
 			counts[depth]++

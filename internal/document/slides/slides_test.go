@@ -32,7 +32,8 @@ func withShapes(shapes string) officetest.Parts {
 	parts := officetest.Slides(shapes)
 	parts["ppt/_rels/slide1.xml.rels"] = officetest.Relations("hyperlink", "https://a.test", "chart", "chart.xml")
 	parts["ppt/chart.xml"] = `<chartSpace><title><t>Sales</t></title><ser><tx><v>2025</v></tx><cat><pt idx="0"><v>Q1</v></pt><pt idx="1"><v>Q2</v></pt></cat>` +
-		`<val><pt idx="1"><v>2.5</v></pt></val></ser></chartSpace>`
+		`<val><pt idx="1"><v>2.5</v></pt></val></ser><ser><tx><v>Plan</v></tx><val><pt idx="1"><v>3</v></pt></val></ser>` +
+		`<ser><tx><v>Other</v></tx><xVal><pt idx="1"><v>7</v></pt></xVal><yVal><pt idx="1"><v>9</v></pt></yVal></ser></chartSpace>`
 	return parts
 }
 
@@ -60,7 +61,7 @@ var shapeCases = map[string]struct{ shapes, want string }{
 	},
 	"a hidden shape": {`<sp><nvSpPr><cNvPr hidden="1"/></nvSpPr><txBody>` + paragraph("", "unseen") + "</txBody></sp>", ""},
 	"a table":        {graphic("<tbl><tr>" + cell("A") + cell("B") + "</tr><tr>" + cell("1") + cell("") + "</tr></tbl>"), "| A | B |\n|---|---|\n| 1 |  |"},
-	"a chart":        {graphic(`<chart r:id="r2"/>`), "Sales\n\n|  | 2025 |\n|---|---|\n| Q1 |  |\n| Q2 | 2.5 |"},
+	"a chart":        {graphic(`<chart r:id="r2"/>`), "Sales\n\n|  | 2025 | Plan | Other |\n|---|---|---|---|\n| Q2 | 2.5 | 3 |  |\n| 7 |  |  | 9 |"},
 }
 
 func TestShapes(t *testing.T) {
@@ -83,6 +84,15 @@ func TestALayoutAddsItsFixedTextAndNotesComeLast(t *testing.T) {
 	parts["ppt/notes.xml"] = "<notes><cSld><spTree>" + inRole("body", paragraph("", "Say hello.")) + inRole("sldNum", paragraph("", "1")) + "</spTree></cSld></notes>"
 	parts["ppt/layout.xml"] = "<sldLayout><cSld><spTree>" + inRole("title", paragraph("", "Click to edit")) + box(0, 9, "Confidential") + "</spTree></cSld></sldLayout>"
 	if got := pages(t, parts)[0]; got != "own\n\nConfidential\n\n> Say hello.\n" {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestALayoutMayTakeTheBulletsAway(t *testing.T) {
+	parts := officetest.Slides(inRole("body", paragraph("", "plain")+paragraph(`<pPr lvl="1"/>`, "item")))
+	parts["ppt/_rels/slide1.xml.rels"] = officetest.Relations("slideLayout", "layout.xml")
+	parts["ppt/layout.xml"] = "<sldLayout><cSld><spTree>" + inRole("body", "<lstStyle><lvl1pPr><buNone/></lvl1pPr></lstStyle>") + "</spTree></cSld></sldLayout>"
+	if got := pages(t, parts)[0]; got != "plain\n\n- item\n" {
 		t.Errorf("got %q", got)
 	}
 }
