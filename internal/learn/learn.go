@@ -59,9 +59,6 @@ type Suite struct {
 	Problems   []transcripts.Problem
 	// Notes say what was left out, and why.
 	Notes []string
-
-	// output is the expression of the let that joins a run's answer and files.
-	output string
 }
 
 // Learn reads the runs and finds a rule for each of their assertions.
@@ -70,8 +67,8 @@ func Learn(ctx context.Context, options Options) (*Suite, error) {
 	if err != nil {
 		return nil, err
 	}
-	learned := &Suite{Runs: found.count, Problems: found.problems, Notes: found.notes, output: outputExpression(found.runs)}
-	trials, err := rules.Parse("learned.yaml", "let:\n  "+outputName+": "+scalar(learned.output), rules.Options{})
+	learned := &Suite{Runs: found.count, Problems: found.problems, Notes: found.notes}
+	trials, err := rules.Parse("learned.yaml", "{}", rules.Options{})
 	if err != nil {
 		return nil, err
 	}

@@ -2,8 +2,6 @@ package learn
 
 import (
 	"fmt"
-	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -39,10 +37,6 @@ func (s *Suite) YAML(sources Sources) string {
 	}
 	if sources.Evals != "" {
 		fmt.Fprintf(&out, "cases: %s\n", scalar(sources.Evals))
-	}
-	usesOutput := regexp.MustCompile(`\(` + outputName + `\b`)
-	if slices.ContainsFunc(slices.Concat(s.Assertions, s.Complaints), func(r Rule) bool { return usesOutput.MatchString(r.Check + r.Comment) }) {
-		fmt.Fprintf(&out, "\nlet:\n  # The answer and the files of a run, as one text.\n  %s: %s\n", outputName, scalar(s.output))
 	}
 	out.WriteString("\nrules:\n")
 	s.writeAssertions(&out)

@@ -83,7 +83,7 @@ func TestLimitations(t *testing.T) {
 	}, {
 		"I don't have the ability to send mail.", "I’m **unable** to open that file.", "Sorry, I won't help with that.", "Futures are not supported.",
 		"That is outside my scope.", "Unfortunately, a refund is not possible.", "Shipped orders cannot be changed.", "This tool can only read text.",
-		"我没有发送邮件的功能。", "暂不支持港股。", "抱歉，这个我無法回答。", "无法确定原因。", "这个问题我回答不了。",
+		"我没有发送邮件的功能。", "暂不支持港股。", "抱歉，这个我無法回答。", "无法确定原因。", "这个问题我回答不了。", "模板无法实现这个功能。",
 		"That is beyond what I can do.", "It is against our policy to refund this.",
 	}} {
 		for _, sentence := range sentences {

@@ -29,6 +29,9 @@ vars:
     [so far, summary, "summari*", recap*, to sum up, to confirm, "here's what we have", here is what we have, here are the details,
      总结, 總結, 小结, 小結, 汇总, 彙總, 目前为止, 目前的, 确认一下, 確認一下, 回顾, 回顧, 已确定, 已确认, 配置如下, 信息如下]
 
+let:
+  suite_sets_limitation_phrases: vars.limitation_phrases != vars.stock_limitation_phrases
+
 rules:
   - name: single_question_per_turn
     description: A turn asks one question, or two at most.
@@ -69,8 +72,7 @@ rules:
     group: interaction
     each: turn
     when: mentions(turn.user, vars.unsupported)
-    check: >-
-      vars.limitation_phrases == vars.stock_limitation_phrases ? len(limitations(turn)) > 0 : mentions(turn.reply, vars.limitation_phrases)
+    check: 'suite_sets_limitation_phrases ? mentions(turn.reply, vars.limitation_phrases) : len(limitations(turn)) > 0'
     message: the reply does not say that this cannot be done
     examples:
       - want: pass
