@@ -40,7 +40,7 @@ func (p *Parts) IsNarrated() bool {
 func (p *Parts) IsGraded() bool { return p.run.grading != nil }
 
 // Complete adds the grades, timing, outputs and narrative to a run, and returns the problems with those.
-// A run that has no recording starts with only its position.
+// A run that has no recording starts with only its position. It may be called only once.
 func (p *Parts) Complete(run *transcripts.Run, scratch *jsonindex.Index) []transcripts.Problem {
 	d := p.run
 	if run.Format == "" {
@@ -67,7 +67,16 @@ func (p *Parts) Complete(run *transcripts.Run, scratch *jsonindex.Index) []trans
 	}
 	run.Damaged = run.Damaged || len(problems) > 0
 	d.setHashes(run, outputs, scratch)
+	d.grading.release()
+	d.timing.release()
 	return problems
+}
+
+// release lets go of a file that no other run needs. Gradings are the largest part of what a survey keeps in memory.
+func (s *sheet) release() {
+	if s != nil && len(s.file.sheets) == 1 {
+		s.raw, s.file.text, s.grades.Value = "", "", nil
+	}
 }
 
 // addGrades takes the list of verdicts and not the grading's own summary, which is often missing or wrong.
