@@ -91,7 +91,7 @@ var claudeCode = agent{
 	api: anthropicMessages,
 	env: []string{"ANTHROPIC_BASE_URL={url}", "ANTHROPIC_API_KEY=none", "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1", "DISABLE_AUTOUPDATER=1"},
 	files: map[string]string{
-		".claude/skills/alpha/SKILL.md":  skillFile("alpha"),
+		".claude/skills/alpha/SKILL.md":  alphaSkill,
 		".claude/skills/forked/SKILL.md": "---\nname: forked\ndescription: Works apart.\ncontext: fork\n---\nWork apart.\n",
 		".claude/agents/helper.md":       "---\nname: helper\ndescription: Helps.\nskills: [alpha]\nmodel: haiku\n---\nYou help.\n",
 		"~/host.cjs":                     claudeHost,

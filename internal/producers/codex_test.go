@@ -47,7 +47,7 @@ var codex = agent{
 	api: openAIResponses,
 	env: []string{"STAND_IN_KEY=none"},
 	files: map[string]string{
-		".agents/skills/alpha/SKILL.md": skillFile("alpha"),
+		".agents/skills/alpha/SKILL.md": alphaSkill,
 		"~/.codex/config.toml": `
 model_provider = "stand_in"
 approval_policy = "never"

@@ -165,7 +165,7 @@ func (c *comparison) spending(want truth) {
 	run := c.run
 	c.judge("tokens", transcripts.FactTokens, number(run.Tokens.Total, want.tokens.Input+want.tokens.Output))
 	part := func(name string, got transcripts.Maybe[int], want int) {
-		if s := number(got, want); s.known && !s.equal && !(s.within && slices.Contains(c.partial, "tokens")) {
+		if s := number(got, want); s.known && !s.equal && (!s.within || !slices.Contains(c.partial, "tokens")) {
 			c.judge(name, transcripts.FactTokens, s)
 		}
 	}

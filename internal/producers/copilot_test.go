@@ -8,7 +8,7 @@ var copilot = agent{
 	pkg:   "@github/copilot",
 	api:   chatCompletions,
 	env:   []string{"COPILOT_OFFLINE=true", "COPILOT_PROVIDER_BASE_URL={url}/v1", "COPILOT_MODEL=stand-in", "COPILOT_AUTO_UPDATE=false", "XDG_CACHE_HOME=/tmp/cache"},
-	files: map[string]string{".github/skills/alpha/SKILL.md": skillFile("alpha")},
+	files: map[string]string{".github/skills/alpha/SKILL.md": alphaSkill},
 }
 
 const copilotProgram = modulesDir + "/@github/copilot-linux-x64/copilot"
@@ -45,7 +45,7 @@ func TestCopilot(t *testing.T) {
 			again(s)
 		}},
 		question("ask_user", `{"message": "Which colour?", "requestedSchema": {"properties": {"colour": {"type": "string", "enum": ["Red", "Blue"]}}}}`,
-			func(s *stage) { s.sit("Do it.", copilotProgram, "--allow-all-tools", "-i", "Do it.") }, both[1]),
+			func(s *stage) { s.sit(copilotProgram, "--allow-all-tools", "-i", "Do it.") }, both[1]),
 		scenario{name: "autopilot", recordings: both,
 			script: []reply{{Text: "Half is done."}, {Text: "All is done.", Calls: []call{{Name: "task_complete", Args: `{"summary": "Finished."}`}}}},
 			play:   func(s *stage) { s.prompt("Do it.", "stream.jsonl", copilotCommand("Do it.", "--autopilot")...) }},

@@ -61,7 +61,7 @@ var gemini = agent{
 	files: map[string]string{
 		"~/.gemini/settings.json": `{"security": {"auth": {"selectedType": "gemini-api-key"}}, "privacy": {"usageStatisticsEnabled": false},
 			"general": {"enableAutoUpdate": false, "enableAutoUpdateNotification": false}}`,
-		".gemini/skills/alpha/SKILL.md": skillFile("alpha"),
+		".gemini/skills/alpha/SKILL.md": alphaSkill,
 		"~/.gemini/agents/helper.md":    "---\nname: helper\ndescription: Helps.\n---\nYou help.\n",
 	},
 }
@@ -111,7 +111,7 @@ func TestGemini(t *testing.T) {
 			play: func(s *stage) { askGemini(s, "/alpha now", "stream-json") }},
 		scenario{name: "attached-file", script: []reply{{Text: "Read."}}, files: map[string]string{"notes.txt": "Some notes.\n"}, recordings: both,
 			play: func(s *stage) { askGemini(s, "Read @notes.txt now.", "stream-json") }},
-		question("ask_user", colourQuestion, func(s *stage) { s.sit("Do it.", geminiCommand("-i", "Do it.")...) }, session),
+		question("ask_user", colourQuestion, func(s *stage) { s.sit(geminiCommand("-i", "Do it.")...) }, session),
 		scenario{name: "killed-in-subagent", script: tools.killedDelegation(), play: once, recordings: both},
 		scenario{name: "api-error", script: tools.endingIn(reply{Status: 400}), play: once, recordings: both},
 		scenario{name: "api-error-at-once", script: []reply{{Status: 400}}, play: once, recordings: both},

@@ -19,7 +19,7 @@ var openCode = agent{
 		"opencode.json": `{"model": "local/stand-in", "permission": "allow", "provider": {"local": {
 			"npm": "@ai-sdk/openai-compatible", "options": {"baseURL": "{url}/v1", "apiKey": "none"},
 			"models": {"stand-in": {"limit": {"context": 100000, "output": 4000}, "cost": {"input": 2, "output": 10, "cache_read": 1}}}}}}`,
-		".agents/skills/alpha/SKILL.md": skillFile("alpha"),
+		".agents/skills/alpha/SKILL.md": alphaSkill,
 	},
 	asides: []reply{{Role: byChore, When: holding("title generator"), Text: "A title"}},
 	price: func(served reply) float64 {
@@ -86,7 +86,7 @@ func TestOpenCode(t *testing.T) {
 			},
 			recordings: amended(alsoLoaded("alpha"), both[1])},
 		question("question", colourQuestion, func(s *stage) {
-			s.sit("Do it.", openCodeProgram, "--prompt", "Do it.")
+			s.sit(openCodeProgram, "--prompt", "Do it.")
 			s.run("sessions.json", openCodeProgram, "session", "list", "--format", "json")
 			exportOpenCode(s, "sessions.json", "id", "export.json")
 		}, both[1]),

@@ -11,7 +11,7 @@ var qwen = agent{
 	files: map[string]string{
 		"~/.qwen/settings.json": `{"privacy": {"usageStatisticsEnabled": false}, "general": {"enableAutoUpdate": false},
 			"memory": {"enableManagedAutoMemory": false}, "ui": {"enableFollowupSuggestions": false}}`,
-		".qwen/skills/alpha/SKILL.md": skillFile("alpha"),
+		".qwen/skills/alpha/SKILL.md": alphaSkill,
 	},
 }
 
@@ -80,7 +80,7 @@ func TestQwen(t *testing.T) {
 			play: func(s *stage) { s.prompt("Do it.", "result.json", qwenCommand(qwen, "-o", "json", "-p", "Do it.")...) }},
 		scenario{name: "typed-skill", script: []reply{{Text: "Hello."}}, play: askQwen(qwen, "/alpha now", "stream.jsonl"),
 			recordings: amended(alsoLoaded("alpha"), qwenSession)},
-		question("ask_user_question", colourQuestion, func(s *stage) { s.sit("Do it.", qwenCommand(qwen, "-i", "Do it.")...) }, qwenSession),
+		question("ask_user_question", colourQuestion, func(s *stage) { s.sit(qwenCommand(qwen, "-i", "Do it.")...) }, qwenSession),
 		scenario{name: "fork", script: tools.twoTurns(),
 			play: func(s *stage) {
 				askQwen(qwen, "Do it.", "first.jsonl")(s)

@@ -108,10 +108,8 @@ func holding(text string) func(string) bool {
 	return func(body string) bool { return strings.Contains(body, text) }
 }
 
-// skillFile returns the text of a small SKILL.md.
-func skillFile(name string) string {
-	return "---\nname: " + name + "\ndescription: Greets in the manner of " + name + ".\n---\nSay hello.\n"
-}
+// alphaSkill is the text of a small SKILL.md.
+const alphaSkill = "---\nname: alpha\ndescription: Greets in the manner of alpha.\n---\nSay hello.\n"
 
 // test plays each scenario in a sandbox, and compares its recordings with its ledger. The sandbox runs this same test
 // again, so that the stand-in listens on the agent's own loopback.

@@ -178,11 +178,12 @@ func messageOfParts(role string, parts jsonindex.Value) spanMessage {
 		case "tool_call_response", "server_tool_call_response", "tool-result", "tool_result":
 			m.results = append(m.results, spanCall{id: id, value: part.Any("response", "result", "output", "content")})
 		case "": // Strands keeps Bedrock's blocks.
-			if use.Exists() {
+			switch {
+			case use.Exists():
 				m.calls = append(m.calls, spanCall{use.Get("toolUseId").Text(), use.Get("name").Text(), use.Get("input")})
-			} else if result.Exists() {
+			case result.Exists():
 				m.results = append(m.results, spanCall{id: result.Get("toolUseId").Text(), value: result.Get("content")})
-			} else {
+			default:
 				m.unread = m.unread || isToolPart(part)
 			}
 		default:

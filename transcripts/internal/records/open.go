@@ -49,18 +49,6 @@ func OpenFile(path string) (*os.File, int64, error) {
 	return file, info.Size(), nil
 }
 
-// ReadFile returns the text of a whole file of at most MaxRecord bytes.
-func ReadFile(path string) (string, error) {
-	file, size, err := OpenFile(path)
-	if err != nil {
-		return "", err
-	}
-	defer file.Close()
-	stream := NewStream(file, size)
-	defer stream.Close()
-	return stream.Rest(MaxRecord)
-}
-
 // Cause words an error without the absolute path that the system adds.
 func Cause(err error) string {
 	if pathError, ok := errors.AsType[*fs.PathError](err); ok {

@@ -209,8 +209,9 @@ func (j *joining) accountForLeftover(file *file) {
 // noteNoVerdicts says why the runs below a file have no grades, where its name suggests that it holds them.
 func (f *file) noteNoVerdicts() {
 	run := f.folder.firstRun.final()
+	suggestsGrades := f.announcesGrades() || f.isBenchmark() && isJSONName(f.name)
 	switch isScript := !isJSONName(f.name) && !isProseName(f.name) && !isOneOf(extension(f.name), []string{".yaml", ".yml", ".csv"}); {
-	case run == nil || run.grading != nil || isScript || !f.announcesGrades() && !(f.isBenchmark() && isJSONName(f.name)):
+	case run == nil || run.grading != nil || isScript || !suggestsGrades:
 	case run.dir == f.folder:
 		run.note(fmt.Sprintf("Its %s is not a list of verdicts in JSON, so grades are unknown.", f.name))
 	default:

@@ -51,9 +51,9 @@ func gather(t *tree) *gathering {
 		}
 	}
 	for _, f := range folders {
-		if real := RealPath(f.path); !f.visited && !g.isReached(real, real != f.path) {
-			g.reached[real] = true
-			g.visit(f, real)
+		if resolved := RealPath(f.path); !f.visited && !g.isReached(resolved, resolved != f.path) {
+			g.reached[resolved] = true
+			g.visit(f, resolved)
 		}
 	}
 	for _, file := range files {
@@ -95,23 +95,23 @@ func outermost(folders []*folder) []*folder {
 }
 
 // isReached reports a real path that was read by another name, or if asked, one that lies in such a folder.
-func (g *gathering) isReached(real string, orInside bool) bool {
-	for orInside && !g.reached[real] && filepath.Dir(real) != real {
-		real = filepath.Dir(real)
+func (g *gathering) isReached(resolved string, orInside bool) bool {
+	for orInside && !g.reached[resolved] && filepath.Dir(resolved) != resolved {
+		resolved = filepath.Dir(resolved)
 	}
-	return g.reached[real]
+	return g.reached[resolved]
 }
 
 func (g *gathering) startFile(file *file) {
-	real := RealPath(file.path)
+	resolved := RealPath(file.path)
 	switch {
 	case file.seen:
 		// A second recording in a run folder is read on its own if the user names it.
 		if f := file.folder; file.named && f.isRun() && file.classify() == kindOther && !slices.Contains(f.role.recordings, file) && file.rank() > 0 {
 			g.others = append(g.others, file)
 		}
-	case !g.isReached(real, real != file.path):
-		g.reached[real] = true
+	case !g.isReached(resolved, resolved != file.path):
+		g.reached[resolved] = true
 		g.addLoose(file)
 	}
 }
@@ -119,14 +119,14 @@ func (g *gathering) startFile(file *file) {
 func (g *gathering) followLinks() {
 	for i := 0; i < len(g.linkedFolders); i++ { // A visit may add more.
 		f := g.linkedFolders[i]
-		if real := RealPath(f.path); !f.visited && !g.isReached(real, true) {
-			g.reached[real] = true
-			g.visit(f, real)
+		if resolved := RealPath(f.path); !f.visited && !g.isReached(resolved, true) {
+			g.reached[resolved] = true
+			g.visit(f, resolved)
 		}
 	}
 	for _, file := range g.linkedFiles {
-		if real := RealPath(file.path); !file.seen && !g.isReached(real, true) {
-			g.reached[real] = true
+		if resolved := RealPath(file.path); !file.seen && !g.isReached(resolved, true) {
+			g.reached[resolved] = true
 			g.addLoose(file)
 		}
 	}
@@ -150,12 +150,11 @@ func (g *gathering) lookAbove(start *folder) {
 	}
 }
 
-// see notes files as lying under the user's paths.
-func (g *gathering) see(file *file) bool {
+// see notes a file as lying under the user's paths.
+func (g *gathering) see(file *file) {
 	if !file.seen {
 		file.seen, g.files = true, append(g.files, file)
 	}
-	return true
 }
 
 func (g *gathering) seeAll(f *folder, use string) {
@@ -165,8 +164,8 @@ func (g *gathering) seeAll(f *folder, use string) {
 	}
 }
 
-// visit sorts what is in a folder. Real is its path with links resolved.
-func (g *gathering) visit(f *folder, real string) {
+// visit sorts what is in a folder. Resolved is its path with no links in it.
+func (g *gathering) visit(f *folder, resolved string) {
 	f.visited = true
 	f.reportUnreadable()
 	if recording := f.claimedByFormat(); recording != nil {
@@ -201,10 +200,10 @@ func (g *gathering) visit(f *folder, real string) {
 			g.addStray(child, f.place())
 		case child.holdsInputs():
 			g.seeAll(child, useInput)
-		case real == f.path:
+		case resolved == f.path:
 			g.visit(child, child.path)
-		case !g.reached[filepath.Join(real, filepath.Base(child.path))]:
-			g.visit(child, filepath.Join(real, filepath.Base(child.path)))
+		case !g.reached[filepath.Join(resolved, filepath.Base(child.path))]:
+			g.visit(child, filepath.Join(resolved, filepath.Base(child.path)))
 		}
 	}
 }
