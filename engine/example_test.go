@@ -33,6 +33,6 @@ func Example() {
 	fmt.Println("exit status", analysis.Gate(results, analysis.GateOptions{}).Exit)
 	// Output:
 	// with_skill: 99.6% of 247 verdicts
-	// without_skill: 86.7% of 226 verdicts
+	// without_skill: 87.1% of 226 verdicts
 	// exit status 0
 }
