@@ -97,7 +97,8 @@ func reportsFailure(output jsonindex.Value) bool {
 	}
 	head := opening(output)
 	if strings.HasPrefix(head, "{") {
-		if !strings.Contains(head, `exit_code\"`) && !strings.Contains(head, `success\"`) {
+		// These are the ends of exit_code and success. A search is far quicker where it starts with a rare letter.
+		if !strings.Contains(head, `xit_code\"`) && !strings.Contains(head, `ccess\"`) {
 			return false
 		}
 		if inner := jsonindex.Parse(textOf(output, "")); inner.IsObject() {

@@ -23,6 +23,9 @@ func (in *Input) role(name string) string {
 	if role, ok := in.Roles[name]; ok {
 		return role
 	}
+	if name == userRole || name == assistantRole || name == toolRole {
+		return name
+	}
 	switch strings.ToLower(name) {
 	case "user", "human":
 		return userRole
@@ -153,7 +156,7 @@ func (d *draft) userContent(content jsonindex.Value) {
 }
 
 func (d *draft) assistantMessage(content, calls jsonindex.Value) {
-	if !calls.First().Exists() && content.IsString() && strings.Contains(content.Raw(), "tool_call") {
+	if !calls.First().Exists() && content.IsString() && mentionsToolCall(content.Raw()) {
 		d.taggedCalls(content.Text())
 		return
 	}
@@ -164,6 +167,11 @@ func (d *draft) assistantMessage(content, calls jsonindex.Value) {
 	if calls.IsSet() && (!calls.IsString() || calls.Text() != "") && !repeatsBlocks(calls, content) {
 		d.embeddedCalls(calls)
 	}
+}
+
+// mentionsToolCall looks for an underscore first, which is quick because prose has few.
+func mentionsToolCall(text string) bool {
+	return strings.Contains(text, "_call") && strings.Contains(text, "tool_call")
 }
 
 // repeatsBlocks reports calls that the content has too, as LangChain saves those of Anthropic's models.

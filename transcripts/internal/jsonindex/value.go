@@ -111,10 +111,14 @@ func (v Value) Count() (int, bool) {
 
 // after returns the node that follows node i and its children.
 func (t *Index) after(i uint32) uint32 {
-	if n := &t.nodes[i]; t.text[n.start]|0x20 == '{' {
-		return n.next
+	// A string keeps its flags in next. Past the first few nodes they are too small to be taken for a container's end,
+	// which spares a look at the text.
+	const allFlags = hasEscape | hasOptionalEscape | hasHighByte
+	n := &t.nodes[i]
+	if i < allFlags && t.text[n.start] == '"' {
+		return i + 1
 	}
-	return i + 1
+	return max(n.next, i+1)
 }
 
 // Get returns the first member of an object with this key.
@@ -124,8 +128,11 @@ func (v Value) Get(key string) Value {
 	}
 	t := v.index
 	for i, end := v.at+1, t.nodes[v.at].next; i < end; i = t.after(i + 1) {
-		n := &t.nodes[i]
-		if (int(n.end-n.start) == len(key)+2 || n.next&hasEscape != 0) && t.content(i) == key {
+		if n := &t.nodes[i]; n.next&hasEscape != 0 {
+			if t.content(i) == key {
+				return Value{t, i + 1}
+			}
+		} else if int(n.end-n.start) == len(key)+2 && t.text[n.start+1:n.end-1] == key {
 			return Value{t, i + 1}
 		}
 	}

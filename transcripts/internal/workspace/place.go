@@ -133,7 +133,7 @@ func (f *folder) repeatedCase() (name, repeat string) {
 		}
 		return nameLabels{}
 	}
-	if f.depth <= 0 || split(f).repeat == "" {
+	if f.depth <= 0 || !hasWord(strings.TrimRight(f.name, "0123456789"), repeatWords...) || split(f).repeat == "" {
 		return "", ""
 	}
 	if f.parent.repeatsOfCases == nil {

@@ -190,7 +190,8 @@ func (f *folder) list() *folder {
 // No folder may lie inside another, because each is worked on without a lock.
 func (t *tree) prefetch(folders ...*folder) {
 	var running sync.WaitGroup
-	helpers := make(chan struct{}, max(t.Workers, 1))
+	// With only one helper for each core, a core would stand idle whenever the helper that hands folders over is busy with one.
+	helpers := make(chan struct{}, 4*max(t.Workers, 1))
 	var descend func(f *folder, inMaterial bool)
 	handOver := func(f *folder, inMaterial bool) {
 		select {

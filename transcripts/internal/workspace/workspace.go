@@ -32,7 +32,7 @@ type Request struct {
 	// AnswerPerFolder is set where the layout gives all such files one name, so that each has a folder to itself.
 	IsAnswer        func(path string) bool
 	AnswerPerFolder bool
-	// Workers is how many folders are listed at once.
+	// Workers is how many cores to use.
 	Workers int
 }
 
