@@ -140,6 +140,12 @@ const shownBytes = 120
 
 // Show writes a value as a rule would, cut short where it is long.
 func Show(value Value) string {
+	switch v := value.(type) { // most findings show only these, which need no builder
+	case int:
+		return strconv.Itoa(v)
+	case bool:
+		return strconv.FormatBool(v)
+	}
 	var out strings.Builder
 	show(&out, value)
 	return out.String()
