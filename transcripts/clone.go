@@ -40,7 +40,10 @@ func (t *Turn) detach() {
 	})
 }
 
-func (c *Call) detach() { detach(&c.Name, &c.Args.raw, &c.Output.raw, &c.Command, &c.Path) }
+func (c *Call) detach() {
+	detach(&c.Name, &c.Args.raw, &c.Output.raw, &c.Command, &c.Path)
+	c.Parsed = nil
+}
 
 func (f *File) detach() { detach(&f.Path, &f.Text.Value, &f.Added.Value) }
 

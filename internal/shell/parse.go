@@ -51,6 +51,23 @@ func Parse(line string) ([]Command, error) {
 	return w.commands, w.err
 }
 
+// Line is what [Parse] gave for a text. Parsing is a good part of the cost of reading a log, so a call keeps its Line.
+type Line struct {
+	Text     string
+	Commands []Command
+	Err      error
+}
+
+// CommandsOf returns the commands of a text, and parses it unless it is this line's. The line may be nil.
+// A text that does not parse gives the commands that were understood, if any.
+func (l *Line) CommandsOf(text string) []Command {
+	if l != nil && l.Text == text {
+		return l.Commands
+	}
+	commands, _ := Parse(text)
+	return commands
+}
+
 // Words returns the words of a line that is one command with no redirection, or nil.
 func Words(line string) []string {
 	file, err := parseFile(line)
@@ -83,6 +100,8 @@ type walker struct {
 type scope struct {
 	conditional bool
 	shells      int
+	// substitutes is false where the text has nothing that could put a command inside a word.
+	substitutes bool
 }
 
 func (w *walker) script(text string, s scope) {
@@ -94,6 +113,7 @@ func (w *walker) script(text string, s scope) {
 		w.err = err
 		return
 	}
+	s.substitutes = strings.ContainsAny(text, "({`")
 	w.subshell(file.Stmts, s)
 }
 
@@ -132,12 +152,14 @@ func (w *walker) statement(statement *syntax.Stmt, s scope) {
 	switch command := statement.Cmd.(type) {
 	case nil:
 	case *syntax.CallExpr:
-		w.nested(command, s)
+		if s.substitutes {
+			w.nested(command, s)
+		}
 		c.Words = wordTexts(command.Args)
 	case *syntax.BinaryCmd:
 		w.binary(command, s)
 	case *syntax.IfClause, *syntax.WhileClause, *syntax.ForClause, *syntax.CaseClause, *syntax.FuncDecl:
-		w.nested(command, scope{true, s.shells})
+		w.nested(command, scope{true, s.shells, s.substitutes})
 	default:
 		w.nested(command, s)
 	}
@@ -149,7 +171,7 @@ func (w *walker) statement(statement *syntax.Stmt, s scope) {
 func (w *walker) binary(command *syntax.BinaryCmd, s scope) {
 	w.statement(command.X, s)
 	left := len(w.commands) - 1
-	w.statement(command.Y, scope{s.conditional || command.Op == syntax.OrStmt, s.shells})
+	w.statement(command.Y, scope{s.conditional || command.Op == syntax.OrStmt, s.shells, s.substitutes})
 	// In `cat <<EOF | tee file`, the here-document reaches the second command as it is.
 	if command.Op == syntax.Pipe && left >= 0 && left+2 == len(w.commands) {
 		if from, to := &w.commands[left], &w.commands[left+1]; slices.Equal(from.Words, []string{"cat"}) && len(from.Outputs) == 0 && to.Input == "" {
@@ -163,7 +185,7 @@ func (w *walker) add(c Command, s scope) {
 	script, isScript := c.inlineScript()
 	switch {
 	case isScript:
-		w.script(script, scope{s.conditional, s.shells + 1})
+		w.script(script, scope{conditional: s.conditional, shells: s.shells + 1})
 		if len(c.Outputs) == 0 {
 			return
 		}

@@ -40,7 +40,7 @@ func Programs(calls []transcripts.Call, files []transcripts.File) (commands []st
 	}
 	for i, read := 0, 0; i < len(calls) && read < maxShellCalls; i++ {
 		if call := &calls[i]; call.Command != "" && !call.Failed {
-			found.addLine(call.Command)
+			found.addLine(call.Parsed.CommandsOf(call.Command))
 			read++
 		}
 	}
@@ -50,9 +50,8 @@ func Programs(calls []transcripts.Call, files []transcripts.File) (commands []st
 	return found.commands, found.scripts
 }
 
-// addLine reads a shell line. One that does not parse adds nothing.
-func (p *programs) addLine(line string) {
-	commands, _ := shell.Parse(line)
+// addLine reads the commands of one shell line.
+func (p *programs) addLine(commands []shell.Command) {
 	for _, command := range commands {
 		switch program, args := command.Program(); {
 		case program == "":

@@ -8,6 +8,16 @@ import (
 	"github.com/rescore/rescore/transcripts"
 )
 
+// parseCommands comes before the calls are copied into the run, so that the copies have the result too.
+func (b *Builder) parseCommands() {
+	for i := range b.events {
+		if c := b.events[i].call; b.events[i].kind == callEvent && c.Kind == transcripts.KindShell {
+			commands, err := shell.Parse(c.Command)
+			c.Parsed = &shell.Line{Text: c.Command, Commands: commands, Err: err}
+		}
+	}
+}
+
 // setEffects replays the calls to find the skills that they loaded and the files that they left.
 func (b *Builder) setEffects(run *transcripts.Run) {
 	skills := skillSet{}
@@ -34,7 +44,7 @@ func (b *Builder) setEffects(run *transcripts.Run) {
 			if c.patch != "" && !c.Failed {
 				disk.change(c, &b.args)
 			}
-			commands, err := shell.Parse(c.Command)
+			commands, err := c.Parsed.Commands, c.Parsed.Err
 			for _, command := range commands {
 				disk.run(c, command)
 				for _, word := range command.Words {

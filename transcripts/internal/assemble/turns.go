@@ -9,6 +9,7 @@ import (
 // Finish returns the run with its turns, prompt, answer, calls, skills and files.
 func (b *Builder) Finish() *transcripts.Run {
 	run := b.Run
+	b.parseCommands()
 	b.setTurns(&run)
 	b.setEffects(&run)
 	return &run

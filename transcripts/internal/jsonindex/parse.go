@@ -6,6 +6,8 @@ package jsonindex
 
 import (
 	"fmt"
+	"math"
+	"math/bits"
 	"strings"
 	"unicode/utf8"
 )
@@ -28,7 +30,8 @@ type Index struct {
 // node is a key or a value. Children follow their parent.
 type node struct {
 	start, end uint32
-	// next is the node after an object's or array's children. For a string it holds flags.
+	// next is the node after an object's or array's children. For a string it holds flags, and for the first key of an
+	// object also the keyBit of each of that object's keys.
 	next uint32
 	line uint32
 }
@@ -39,6 +42,27 @@ const (
 	hasOptionalEscape
 	hasHighByte
 )
+
+// allFlags covers the flags of a string, and allKeyBits the other bits.
+const (
+	allFlags   = hasEscape | hasOptionalEscape | hasHighByte
+	allKeyBits = math.MaxUint32 &^ allFlags
+)
+
+// keyBit is a hash of a key, as one bit. Readers ask for many keys that are absent, and it spares most of them a search.
+func keyBit(key string) uint32 {
+	if key == "" {
+		return allKeyBits
+	}
+	return keyBits[byte(len(key))*37+key[0]+key[len(key)-1]*5]
+}
+
+var keyBits = func() (table [256]uint32) {
+	for i := range table {
+		table[i] = (allFlags + 1) << (i % bits.OnesCount32(allKeyBits))
+	}
+	return table
+}()
 
 // Error says where and why a text is not JSON.
 type Error struct {
@@ -101,6 +125,11 @@ value:
 		}
 		nodes = append(nodes, node{uint32(start), uint32(i), flags, line})
 		if isKey {
+			bit := uint32(allKeyBits)
+			if flags&hasEscape == 0 {
+				bit = keyBit(s[start+1 : i-1])
+			}
+			nodes[open[len(open)-1]+1].next |= bit
 			if i < len(s) && s[i] <= ' ' {
 				i, line = t.skipSpace(i, line)
 			}

@@ -102,6 +102,11 @@ const maxCount = 1 << 40
 
 // Count returns a number that can be a count of something.
 func (v Value) Count() (int, bool) {
+	if c := v.first(); c-'0' <= 9 {
+		if n, err := strconv.Atoi(v.Raw()); err == nil && n <= maxCount {
+			return n, true
+		}
+	}
 	f, ok := v.Float()
 	if !ok || f < 0 || f > maxCount {
 		return 0, false
@@ -113,7 +118,6 @@ func (v Value) Count() (int, bool) {
 func (t *Index) after(i uint32) uint32 {
 	// A string keeps its flags in next. Past the first few nodes they are too small to be taken for a container's end,
 	// which spares a look at the text.
-	const allFlags = hasEscape | hasOptionalEscape | hasHighByte
 	n := &t.nodes[i]
 	if i < allFlags && t.text[n.start] == '"' {
 		return i + 1
@@ -127,7 +131,11 @@ func (v Value) Get(key string) Value {
 		return Value{}
 	}
 	t := v.index
-	for i, end := v.at+1, t.nodes[v.at].next; i < end; i = t.after(i + 1) {
+	first, end := v.at+1, t.nodes[v.at].next
+	if first == end || t.nodes[first].next&keyBit(key) == 0 {
+		return Value{}
+	}
+	for i := first; i < end; i = t.after(i + 1) {
 		if n := &t.nodes[i]; n.next&hasEscape != 0 {
 			if t.content(i) == key {
 				return Value{t, i + 1}

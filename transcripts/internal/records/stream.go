@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"runtime"
+	"strings"
 	"unsafe"
 )
 
@@ -96,7 +97,7 @@ func (s *Stream) read(n int) bool {
 		s.BeforeLarge()
 		runtime.GC() // Left to its own pace, the collector would let several such buffers pile up.
 	}
-	buffer := make([]byte, len(s.window)+n)
+	buffer := uncleared(len(s.window) + n)
 	kept := copy(buffer, s.window)
 	filled := kept
 	for filled < len(buffer) && s.err == nil {
@@ -106,4 +107,12 @@ func (s *Stream) read(n int) bool {
 	s.left -= int64(filled - kept)
 	s.window = unsafe.String(unsafe.SliceData(buffer), filled)
 	return filled > kept
+}
+
+// uncleared returns n bytes that the caller must overwrite. Unlike make, a strings.Builder does not clear its memory.
+func uncleared(n int) []byte {
+	var b strings.Builder
+	b.Grow(n + 1)
+	b.WriteByte(0) // An empty string need not point to its memory.
+	return unsafe.Slice(unsafe.StringData(b.String()), n)
 }
