@@ -1,7 +1,6 @@
 // Package gctuning sets the pace of garbage collection for the command. Importing it does that.
 //
-// It is a package so that it runs before most others are initialised. They allocate enough to start a collection,
-// which would be over before main could prevent it.
+// It is a package so that it runs before most others are initialised, while a collection still costs next to nothing.
 package gctuning
 
 import (
@@ -19,13 +18,11 @@ func init() {
 	if os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" {
 		return
 	}
-	// The first collection comes at 4 MB times this ratio, so a short command has none. The usual pace starts after it.
-	debug.SetGCPercent(1000)
-	runtime.AddCleanup(new([64]byte), func(struct{}) {
-		ballast = make([]byte, 56<<20)
-		runtime.KeepAlive(ballast)
-		debug.SetGCPercent(80)
-	}, struct{}{})
+	debug.SetGCPercent(-1)
+	ballast = make([]byte, 56<<20)
+	preferHugePages(make([]byte, 64<<20))
+	runtime.GC() // This frees the second block, from which the heap is then filled, and makes the pace count the ballast.
+	debug.SetGCPercent(80)
 	// Near the limits on a record's size, collect harder rather than pass 1 GiB.
 	debug.SetMemoryLimit(900 << 20)
 }
