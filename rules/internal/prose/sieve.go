@@ -3,6 +3,7 @@ package prose
 import (
 	"encoding/binary"
 	"math"
+	"math/bits"
 	"slices"
 	"unicode/utf8"
 )
@@ -14,13 +15,16 @@ type Sieve struct {
 	// its last few letters: as many as the shortest phrase has, which mask keeps.
 	openings map[uint64][]opening
 	mask     uint64
-	// mayOpen rules out most keys of openings without a look at the map.
-	mayOpen [1 << gramBits]bool
+	// mayOpen rules out most places without a look at the map. Its index is a rolling hash, of which hashMask keeps the
+	// part that depends only on those last few letters.
+	mayOpen  [1 << hashBits]bool
+	hashMask uint32
 }
 
 type opening struct{ gram, mask uint64 }
 
-const gramBits = 13
+// Each letter moves the hash along by bitsPerLetter, so it covers the last five.
+const hashBits, bitsPerLetter = 15, 3
 
 // sieveBytes maps ASCII letters and digits to lower case, and every other byte to 0.
 var sieveBytes = func() (table [256]byte) {
@@ -32,7 +36,21 @@ var sieveBytes = func() (table [256]byte) {
 	return table
 }()
 
-func hashGram(gram uint64) uint64 { return gram * 0x9e3779b97f4a7c15 >> (64 - gramBits) }
+// hashSteps says what each byte does to the hash. Only letters and digits change it.
+var hashSteps = func() (table [256]struct{ shift, add uint16 }) {
+	for c, letter := range sieveBytes {
+		if letter != 0 {
+			table[c].shift, table[c].add = bitsPerLetter, uint16(uint64(letter)*0x9e3779b97f4a7c15>>40)
+		}
+	}
+	return table
+}()
+
+// roll has no branch, because a processor cannot foresee where words end.
+func roll(hash uint32, c byte) uint32 {
+	step := &hashSteps[c]
+	return hash<<(step.shift%32) + uint32(step.add)
+}
 
 // NewSieve prepares a sieve for phrases.
 func NewSieve(phrases []string) *Sieve {
@@ -51,9 +69,13 @@ func NewSieve(phrases []string) *Sieve {
 		}
 		openings[o], s.mask = true, s.mask&o.mask
 	}
+	s.hashMask = 1<<min(hashBits, bitsPerLetter*bits.OnesCount64(s.mask)/8) - 1
 	for o := range openings {
-		key := o.gram & s.mask
-		s.openings[key], s.mayOpen[hashGram(key)] = append(s.openings[key], o), true
+		key, hash := o.gram&s.mask, uint32(0)
+		for _, c := range binary.BigEndian.AppendUint64(nil, key) {
+			hash = roll(hash, c)
+		}
+		s.openings[key], s.mayOpen[hash&s.hashMask] = append(s.openings[key], o), true
 	}
 	return s
 }
@@ -74,32 +96,40 @@ func hasOtherLetters(text string) bool {
 
 // MayHold reports false only if none of the phrases is in the text.
 func (s *Sieve) MayHold(text string) bool {
-	var gram uint64
-	for rest, found := text, true; found; {
-		if rest, gram, found = s.nextCandidate(rest, gram); found && s.opens(gram) {
+	for at, hash := 0, uint32(0); ; at++ {
+		if at, hash = s.nextCandidate(text, at, hash); at == len(text) {
+			return hasOtherLetters(text)
+		}
+		if s.opens(text[:at+1]) {
 			return true
 		}
 	}
-	return hasOtherLetters(text)
 }
 
-// nextCandidate reads on to a gram that mayOpen lets through. It calls nothing, so its loop stays in registers.
+// nextCandidate reads on to a byte at which mayOpen lets the hash through. It calls nothing, so its loop stays in registers.
 //
 //go:noinline
-func (s *Sieve) nextCandidate(text string, gram uint64) (rest string, last uint64, found bool) {
-	mask := s.mask
-	for i := range len(text) {
-		letter := uint64(sieveBytes[text[i]])
-		if next := gram<<8 | letter; letter != 0 { // The compiler needs no branch for this.
-			gram = next
-		}
-		if s.mayOpen[hashGram(gram&mask)] {
-			return text[i+1:], gram, true
+func (s *Sieve) nextCandidate(text string, from int, hash uint32) (int, uint32) {
+	mayOpen, mask := &s.mayOpen, s.hashMask&(1<<hashBits-1)
+	for i, c := range []byte(text[from:]) {
+		if hash = roll(hash, c); mayOpen[hash&mask] {
+			return from + i, hash
 		}
 	}
-	return "", gram, false
+	return len(text), hash
 }
 
-func (s *Sieve) opens(gram uint64) bool {
+// opens reports whether the last letters of a text are the opening of a phrase. A candidate at a sign repeats the one at
+// the letter before it, so it is not looked at again.
+func (s *Sieve) opens(text string) bool {
+	if sieveBytes[text[len(text)-1]] == 0 {
+		return s.mask == 0
+	}
+	var gram uint64
+	for i, shift := len(text)-1, 0; i >= 0 && shift < 64; i-- {
+		if c := sieveBytes[text[i]]; c != 0 {
+			gram, shift = gram|uint64(c)<<shift, shift+8
+		}
+	}
 	return slices.ContainsFunc(s.openings[gram&s.mask], func(o opening) bool { return gram&o.mask == o.gram })
 }

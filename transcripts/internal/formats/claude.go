@@ -45,10 +45,13 @@ type slashCommand struct {
 	time               int64
 }
 
+// usualClaudeLines sizes the maps of a log, so that most never have to grow.
+const usualClaudeLines = 400
+
 func newClaudeLog(in *Input, format string) claudeLog {
 	c := claudeLog{
 		logDraft: newLogDraft(in, format), requests: newClaudeRequests(),
-		seen: map[string]struct{}{}, agents: map[string]bool{}, branches: map[string]int{},
+		seen: make(map[string]struct{}, usualClaudeLines), agents: map[string]bool{}, branches: map[string]int{},
 	}
 	c.EarlyResults = true
 	return c

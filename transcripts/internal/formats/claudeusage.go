@@ -16,6 +16,9 @@ type claudeRequests struct {
 	// latest maps a response's id to its last request, and earlier holds the other requests that had that id.
 	latest  map[string]int
 	earlier map[claudeRequestKey]int
+
+	lastUsage string
+	lastSpent tokens
 }
 
 type claudeRequestKey struct {
@@ -39,13 +42,16 @@ type claudeRequest struct {
 }
 
 func newClaudeRequests() *claudeRequests {
-	return &claudeRequests{latest: map[string]int{}, earlier: map[claudeRequestKey]int{}}
+	return &claudeRequests{latest: make(map[string]int, usualClaudeLines/4), earlier: map[claudeRequestKey]int{}}
 }
 
 // meter counts an assistant line of a log. It returns the line's request, and whether that is a new one.
 func (r *claudeRequests) meter(log *claudeLog, line, message jsonindex.Value) (request *claudeRequest, isNew bool) {
 	usage, requestID := message.Get("usage"), line.Any("requestId", "request_id").Text()
-	spent := tokensOf(usage)
+	if usage.Raw() != r.lastUsage { // Each block of a response has a line of its own, and they repeat its usage.
+		r.lastUsage, r.lastSpent = usage.Raw(), tokensOf(usage)
+	}
+	spent := r.lastSpent
 	key := claudeRequestKey{message.Get("id").Text(), spent.input}
 	if key.id == "" {
 		key.id = requestID

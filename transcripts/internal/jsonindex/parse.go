@@ -114,7 +114,16 @@ value:
 	start = i
 	switch c := s[i]; {
 	case c == '"':
-		if i, flags = scanString(s, i+1); flags >= hasOptionalEscape {
+		// Most strings are short and plain, and end before a call of scanString would pay.
+		for i++; i+8 < len(s) && i < start+shortString; i += 8 {
+			if stops := unusualBytes(word(s[i : i+8])); stops != 0 {
+				i += bits.TrailingZeros64(stops) >> 3
+				break
+			}
+		}
+		if i < len(s) && s[i] == '"' {
+			i, flags = i+1, 0
+		} else if i, flags = scanString(s, i); flags >= hasOptionalEscape {
 			if flags == badString {
 				return unexpected(s, i, line)
 			}

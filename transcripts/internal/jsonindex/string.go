@@ -1,6 +1,9 @@
 package jsonindex
 
-import "math/bits"
+import (
+	"encoding/binary"
+	"math/bits"
+)
 
 const (
 	badString = ^uint32(0)
@@ -8,14 +11,25 @@ const (
 	highBits  = 0x8080808080808080
 )
 
-// scanString returns the end of the string whose content starts at i, and its flags; or badString and the fault's place.
+// shortString is how far the parser looks for the end of a string by itself.
+const shortString = 32
+
+func word(eightBytes string) uint64 { return binary.LittleEndian.Uint64([]byte(eightBytes)) }
+
+// unusualBytes sets the high bit of each quote, backslash, control character and byte beyond ASCII in a word.
+// Flipping bit 1 maps the quote to 0x20 and keeps control characters below it, so one subtraction finds both. Borrows can
+// mark later bytes too, but the first mark is exact.
+func unusualBytes(w uint64) uint64 {
+	return (((w ^ 2*lowBits) - 0x21*lowBits) | ((w ^ '\\'*lowBits) - lowBits) | w) & highBits
+}
+
+// scanString goes on from i within a string, and returns its end and its flags; or badString and the fault's place.
 func scanString(s string, i int) (int, uint32) {
 	var (
 		flags uint32
 		seen  uint64
 	)
-	// Most strings are short keys, which end before a call of skipOrdinary would pay.
-	for long := i + 16; ; {
+	for long := i; ; {
 		for ; i+8 <= len(s); i += 8 {
 			if i >= long {
 				var found uint32
@@ -25,13 +39,9 @@ func scanString(s string, i int) (int, uint32) {
 					break
 				}
 			}
-			b := s[i : i+8]
-			w := uint64(b[0]) | uint64(b[1])<<8 | uint64(b[2])<<16 | uint64(b[3])<<24 |
-				uint64(b[4])<<32 | uint64(b[5])<<40 | uint64(b[6])<<48 | uint64(b[7])<<56
+			w := word(s[i : i+8])
 			seen |= w
-			// Flipping bit 1 maps the quote to 0x20 and keeps control characters below it, so one subtraction finds
-			// both. Borrows can mark later bytes too, but the first mark is exact.
-			if stops := (((w ^ 2*lowBits) - 0x21*lowBits) | ((w ^ '\\'*lowBits) - lowBits)) &^ w & highBits; stops != 0 {
+			if stops := unusualBytes(w) &^ w; stops != 0 {
 				i += bits.TrailingZeros64(stops) >> 3
 				break
 			}
