@@ -271,11 +271,14 @@ func arithmetic(operator string) operation {
 		"^":  func(a, b any) any { return runtime.Exponent(a, b) },
 	}[operator]
 	divides, mayOverflow := operator == "/" || operator == "%", operator == "*" || operator == "+" || operator == "-"
+	compares := operator[0] == '<' || operator[0] == '>'
 	return func(m *Machine, operands []Value) Value {
 		a, b := operands[0], operands[1]
 		x, leftNumber := Number(a)
 		y, rightNumber := Number(b)
 		switch {
+		case leftNumber && rightNumber && compares:
+			return compute(a, b) // This is the usual case, and it cannot fail.
 		case !leftNumber || !rightNumber:
 			m.spendOn(a, bytesMade)
 			m.spendOn(b, bytesMade)

@@ -115,8 +115,21 @@ func parseNumbered(text string) (m marker, ok bool) {
 	return m, m.delimiter != 0
 }
 
+var labels = []string{"Option ", "option ", "Choice ", "Alternative ", "Approach ", "Plan ", "方案", "选项", "選項", "选择"}
+
+// startsLabel spares most lines a look at the labels.
+var startsLabel = func() (table [256]bool) {
+	for _, label := range labels {
+		table[label[0]] = true
+	}
+	return table
+}()
+
 func cutLabel(text string) (rest string, ok bool) {
-	rest, ok = cutAny(text, "Option ", "option ", "Choice ", "Alternative ", "Approach ", "Plan ", "方案", "选项", "選項", "选择")
+	if !startsLabel[byteAt(text, 0)] {
+		return text, false
+	}
+	rest, ok = cutAny(text, labels...)
 	return strings.TrimPrefix(strings.TrimPrefix(rest, " "), "#"), ok
 }
 

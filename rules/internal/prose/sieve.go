@@ -17,7 +17,7 @@ type Sieve struct {
 	mask     uint64
 	// mayOpen rules out most places without a look at the map. Its index is a rolling hash, of which hashMask keeps the
 	// part that depends only on those last few letters.
-	mayOpen  [1 << hashBits]bool
+	mayOpen  [1 << hashBits]uint8
 	hashMask uint32
 }
 
@@ -75,7 +75,7 @@ func NewSieve(phrases []string) *Sieve {
 		for _, c := range binary.BigEndian.AppendUint64(nil, key) {
 			hash = roll(hash, c)
 		}
-		s.openings[key], s.mayOpen[hash&s.hashMask] = append(s.openings[key], o), true
+		s.openings[key], s.mayOpen[hash&s.hashMask] = append(s.openings[key], o), 1
 	}
 	return s
 }
@@ -111,9 +111,20 @@ func (s *Sieve) MayHold(text string) bool {
 //go:noinline
 func (s *Sieve) nextCandidate(text string, from int, hash uint32) (int, uint32) {
 	mayOpen, mask := &s.mayOpen, s.hashMask&(1<<hashBits-1)
-	for i, c := range []byte(text[from:]) {
-		if hash = roll(hash, c); mayOpen[hash&mask] {
-			return from + i, hash
+	rest := text[from:]
+	for ; len(rest) > 4; rest = rest[4:] { // Four bytes share one test.
+		a := roll(hash, rest[0])
+		b := roll(a, rest[1])
+		c := roll(b, rest[2])
+		d := roll(c, rest[3])
+		if mayOpen[a&mask]|mayOpen[b&mask]|mayOpen[c&mask]|mayOpen[d&mask] != 0 {
+			break
+		}
+		hash = d
+	}
+	for i, c := range []byte(rest) {
+		if hash = roll(hash, c); mayOpen[hash&mask] != 0 {
+			return len(text) - len(rest) + i, hash
 		}
 	}
 	return len(text), hash

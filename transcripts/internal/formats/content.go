@@ -76,7 +76,7 @@ func opening(content jsonindex.Value) string {
 
 func hasAnyPrefix(s string, prefixes ...string) bool {
 	for _, prefix := range prefixes {
-		if strings.HasPrefix(s, prefix) {
+		if prefix == "" || s != "" && s[0] == prefix[0] && strings.HasPrefix(s, prefix) {
 			return true
 		}
 	}
