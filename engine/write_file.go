@@ -2,6 +2,7 @@ package engine
 
 import (
 	"bufio"
+	"cmp"
 	"crypto/rand"
 	"errors"
 	"fmt"
@@ -10,6 +11,8 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+
+	"golang.org/x/sync/errgroup"
 )
 
 // WriteFile replaces a file with what write produces, whole or not at all. It makes missing folders and follows a link.
@@ -55,7 +58,9 @@ func replaceFile(path string, write func(io.Writer) error) error {
 			return err
 		}
 	}
-	if err := writeBuffered(file, write); err != nil {
+	out := &syncingFile{file: file}
+	out.syncs.SetLimit(1)
+	if err := cmp.Or(writeBuffered(out, write), out.syncs.Wait()); err != nil {
 		return err
 	}
 	if err := file.Sync(); err != nil {
@@ -97,7 +102,23 @@ func removeAbandoned(folder string) {
 	}
 }
 
-func writeBuffered(file *os.File, write func(io.Writer) error) error {
+// syncingFile sends a long file to the disk while the rest of it is being made, which leaves little to wait for at the end.
+type syncingFile struct {
+	file     *os.File
+	unsynced int
+	syncs    errgroup.Group
+}
+
+func (s *syncingFile) Write(data []byte) (int, error) {
+	const stretch = 4 << 20
+	n, err := s.file.Write(data)
+	if s.unsynced += n; s.unsynced >= stretch && s.syncs.TryGo(s.file.Sync) {
+		s.unsynced = 0
+	}
+	return n, err
+}
+
+func writeBuffered(file io.Writer, write func(io.Writer) error) error {
 	buffer := bufio.NewWriterSize(file, 256<<10)
 	if err := write(buffer); err != nil {
 		return err

@@ -15,8 +15,8 @@ func inParallel[Request, Outcome any](ctx context.Context, workers int, requests
 		defer close(outcomes)
 		for _, request := range requests {
 			group.Go(func() error {
-				if ctx.Err() != nil {
-					return nil
+				if err := ctx.Err(); err != nil {
+					return err
 				}
 				if outcome, keep := work(request); keep {
 					outcomes <- outcome
@@ -24,7 +24,7 @@ func inParallel[Request, Outcome any](ctx context.Context, workers int, requests
 				return nil
 			})
 		}
-		_ = group.Wait() // Errors travel with the outcomes.
+		_ = group.Wait() // Errors travel with the outcomes, and the caller knows when ctx has ended.
 	}()
 	return outcomes
 }

@@ -95,7 +95,7 @@ func (c *choice) againstFolder(l *link) string {
 		return "it read outputs that were there before it"
 	case !l.wasAssigned() && (l.handedOn || l.wroteIn > 1):
 		return "the run was only a part of it"
-	case l.wroteIn == 0 && !l.toldToSave && !(l.hasCasePrompt && !l.readFirst) && !(l.madeFolder && !l.hasPrompt):
+	case l.wroteIn == 0 && !l.toldToSave && (!l.hasCasePrompt || l.readFirst) && (!l.madeFolder || l.hasPrompt):
 		return "it only names the folder"
 	case l.nearness == twin && !l.isConfirmed():
 		return "it belongs to another workspace of the same name"

@@ -109,7 +109,7 @@ func find(t *testing.T, files map[string]string, logs []string) string {
 func TestFind(t *testing.T) {
 	const greeting = "/outputs/greeting.md"
 	executor := session(task(with), write(with+greeting, "你好"))
-	elsewhere := func(old, new string) string { return strings.ReplaceAll(executor, old, new) }
+	elsewhere := func(from, to string) string { return strings.ReplaceAll(executor, from, to) }
 	for _, c := range []struct {
 		name, want string
 		logs       []string

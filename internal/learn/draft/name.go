@@ -49,7 +49,7 @@ func Names(assertion string) []string {
 			name += "_"
 		}
 		// A name does not end in the middle of a compound, or of a run of characters.
-		whole := i+1 == len(words) || words[i+1].Link != terms.Compound && !(word.Unspaced && words[i+1].Unspaced && words[i+1].Link != terms.Apart)
+		whole := i+1 == len(words) || words[i+1].Link != terms.Compound && (!word.Unspaced || !words[i+1].Unspaced || words[i+1].Link == terms.Apart)
 		if name += piece; length >= mostWords*charactersPerWord {
 			break
 		} else if length >= fewestWords*charactersPerWord && whole {

@@ -104,12 +104,13 @@ func (c clause) series(end int) []clause {
 		from := end
 		for depth := 0; from > 0; from-- {
 			cues := c.tokens[from-1].cues
+			if depth == 0 && cues&closing == 0 && cues&(punctuation|example|whether) != 0 {
+				break
+			}
 			if cues&closing != 0 {
 				depth++
 			} else if depth > 0 && cues&opening != 0 {
 				depth--
-			} else if depth == 0 && cues&(punctuation|example|whether) != 0 {
-				break
 			}
 		}
 		stop := pause
