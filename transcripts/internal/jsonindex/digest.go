@@ -60,7 +60,7 @@ func (d *Digest) addCompacted(t *Index, root uint32) {
 		if text[n.start] != '"' {
 			continue
 		}
-		if at = n.end; n.next&hasOptionalEscape != 0 {
+		if at = n.end; n.link&hasOptionalEscape != 0 {
 			d.write(text[from:n.start])
 			d.addUnescaped(text[n.start:n.end])
 			from = at

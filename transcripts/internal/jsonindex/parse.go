@@ -6,8 +6,6 @@ package jsonindex
 
 import (
 	"fmt"
-	"math"
-	"math/bits"
 	"strings"
 	"unicode/utf8"
 )
@@ -22,47 +20,13 @@ const (
 type Index struct {
 	text  string
 	nodes []node
-	open  []uint32
 	// loose reports spacing or optional escapes, without which the text is its own canonical form.
 	loose bool
-}
 
-// node is a key or a value. Children follow their parent.
-type node struct {
-	start, end uint32
-	// next is the node after an object's or array's children. For a string it holds flags, and for the first key of an
-	// object also the keyBit of each of that object's keys.
-	next uint32
+	// line is the one that the parser has reached, and err is the first fault that it met.
 	line uint32
+	err  *Error
 }
-
-// The flags of a string.
-const (
-	hasEscape = 1 << iota
-	hasOptionalEscape
-	hasHighByte
-)
-
-// allFlags covers the flags of a string, and allKeyBits the other bits.
-const (
-	allFlags   = hasEscape | hasOptionalEscape | hasHighByte
-	allKeyBits = math.MaxUint32 &^ allFlags
-)
-
-// keyBit is a hash of a key, as one bit. Readers ask for many keys that are absent, and it spares most of them a search.
-func keyBit(key string) uint32 {
-	if key == "" {
-		return allKeyBits
-	}
-	return keyBits[byte(len(key))*37+key[0]+key[len(key)-1]*5]
-}
-
-var keyBits = func() (table [256]uint32) {
-	for i := range table {
-		table[i] = (allFlags + 1) << (i % bits.OnesCount32(allKeyBits))
-	}
-	return table
-}()
 
 // Error says where and why a text is not JSON.
 type Error struct {
@@ -81,144 +45,149 @@ func (e *Error) Error() string { return e.Cause }
 // Parse indexes a text of under 4 GiB that starts on the given line, or on 0 to leave lines uncounted.
 // It invalidates the index's earlier values, but not the strings taken from them.
 func (t *Index) Parse(text string, line int) (Value, error) {
-	t.text, t.loose = text, false
-	if err := t.parse(text, uint32(line)); err != nil {
-		return Value{}, err
+	*t = Index{text: text, nodes: t.nodes[:0], line: uint32(line)}
+	if end := t.skipSpace(t.parseValue(0, 0)); end < len(text) {
+		t.unexpected(end)
+	}
+	if t.err != nil {
+		return Value{}, t.err
 	}
 	return Value{index: t}, nil
 }
 
-// parse is one function, with its states as labels, because a call for each token would halve its speed.
-func (t *Index) parse(s string, line uint32) *Error {
-	nodes, open := t.nodes[:0], t.open[:0]
-	var (
-		i, start int
-		flags    uint32
-		closer   byte // This byte closes the innermost container.
-		isKey    bool
-	)
-
-value:
-	if i < len(s) && s[i] <= ' ' {
-		i, line = t.skipSpace(i, line)
+// parseValue, like the other parse methods, returns the end of what it read. After a fault that is the end of the text,
+// so its callers stop without having to look for an error.
+func (t *Index) parseValue(i, depth int) int {
+	if t.byteAt(i) <= ' ' {
+		i = t.skipSpace(i)
 	}
-	if i >= len(s) {
-		return unexpected(s, i, line)
-	}
-	if len(nodes) == cap(nodes) {
-		if len(nodes) >= MaxValues {
-			return &Error{Line: int(line), Limit: true, Cause: fmt.Sprintf("it holds more than %d values", MaxValues)}
-		}
-		nodes = append(make([]node, 0, min(max(16, 4*len(nodes)), MaxValues)), nodes...)
-	}
-	start = i
-	switch c := s[i]; {
+	switch c := t.byteAt(i); {
+	case i == len(t.text):
+		return t.unexpected(i)
+	case len(t.nodes) >= MaxValues:
+		return t.fail(Error{Limit: true, Cause: fmt.Sprintf("it holds more than %d values", MaxValues)})
 	case c == '"':
-		// Most strings are short and plain, and end before a call of scanString would pay.
-		for i++; i+8 < len(s) && i < start+shortString; i += 8 {
-			if stops := unusualBytes(word(s[i : i+8])); stops != 0 {
-				i += bits.TrailingZeros64(stops) >> 3
-				break
-			}
+		end, flags := skipOrdinary(t.text, i+1)
+		if flags > hasEscape || t.byteAt(end) != '"' {
+			end, flags = t.parseRestOfString(i, end, flags)
+		} else {
+			end++
 		}
-		if i < len(s) && s[i] == '"' {
-			i, flags = i+1, 0
-		} else if i, flags = scanString(s, i); flags >= hasOptionalEscape {
-			if flags == badString {
-				return unexpected(s, i, line)
-			}
-			if flags&hasHighByte != 0 && !utf8.ValidString(s[start:i]) {
-				return &Error{Line: int(line), Encoding: true, Cause: "a string is not UTF-8"}
-			}
-			t.loose = t.loose || flags&hasOptionalEscape != 0
-		}
-		nodes = append(nodes, node{uint32(start), uint32(i), flags, line})
-		if isKey {
-			bit := uint32(allKeyBits)
-			if flags&hasEscape == 0 {
-				bit = keyBit(s[start+1 : i-1])
-			}
-			nodes[open[len(open)-1]+1].next |= bit
-			if i < len(s) && s[i] <= ' ' {
-				i, line = t.skipSpace(i, line)
-			}
-			if i >= len(s) || s[i] != ':' {
-				return unexpected(s, i, line)
-			}
-			i++
-			isKey = false
-			goto value
-		}
-	case isKey:
-		return unexpected(s, i, line)
+		t.add(i, end, flags)
+		return end
 	case c == '{' || c == '[':
-		if len(open) == MaxDepth {
-			return &Error{Line: int(line), Limit: true, Cause: fmt.Sprintf("it is nested more than %d levels deep", MaxDepth)}
-		}
-		open = append(open, uint32(len(nodes)))
-		nodes = append(nodes, node{start: uint32(start), line: line})
-		closer = closerOf(c)
-		if i++; i < len(s) && s[i] <= ' ' {
-			i, line = t.skipSpace(i, line)
-		}
-		if i >= len(s) || s[i] != closer {
-			isKey = c == '{'
-			goto value
-		}
-	default:
-		var ok bool
-		if i, ok = scanScalar(s, i); !ok {
-			return unexpected(s, i, line)
-		}
-		nodes = append(nodes, node{start: uint32(start), end: uint32(i), line: line})
+		return t.parseContainer(i, depth)
 	}
-
-	for len(open) > 0 {
-		if i < len(s) && s[i] <= ' ' {
-			i, line = t.skipSpace(i, line)
-		}
-		if i < len(s) && s[i] == ',' {
-			i++
-			isKey = closer == '}'
-			goto value
-		}
-		if i >= len(s) || s[i] != closer {
-			return unexpected(s, i, line)
-		}
-		i++
-		closed := &nodes[open[len(open)-1]]
-		closed.end, closed.next = uint32(i), uint32(len(nodes))
-		if open = open[:len(open)-1]; len(open) > 0 {
-			closer = closerOf(s[nodes[open[len(open)-1]].start])
-		}
+	end, ok := scanScalar(t.text, i)
+	if !ok {
+		return t.unexpected(end)
 	}
-	t.nodes, t.open = nodes, open
-	if i, line = t.skipSpace(i, line); i < len(s) {
-		return unexpected(s, i, line)
-	}
-	return nil
+	t.add(i, end, 0)
+	return end
 }
 
-func closerOf(opener byte) byte { return opener + '}' - '{' }
+func (t *Index) parseRestOfString(start, from int, flagsSoFar uint32) (end int, flags uint32) {
+	end, flags = scanString(t.text, from)
+	if flags == badString {
+		return t.unexpected(end), 0
+	}
+	if flags |= flagsSoFar; flags&hasHighByte != 0 && !utf8.ValidString(t.text[start:end]) {
+		return t.fail(Error{Encoding: true, Cause: "a string is not UTF-8"}), 0
+	}
+	t.loose = t.loose || flags&hasOptionalEscape != 0
+	return end, flags
+}
 
-func (t *Index) skipSpace(i int, line uint32) (int, uint32) {
+func (t *Index) parseContainer(i, depth int) int {
+	if depth == MaxDepth {
+		return t.fail(Error{Limit: true, Cause: fmt.Sprintf("it is nested more than %d levels deep", MaxDepth)})
+	}
+	at, closer := len(t.nodes), t.text[i]+('}'-'{')
+	t.add(i, i, 0)
+	if i = t.skipSpace(i + 1); t.byteAt(i) != closer {
+		for {
+			if closer == '}' {
+				i = t.parseKey(i, at+1)
+			}
+			if i = t.parseValue(i, depth+1); t.byteAt(i) <= ' ' {
+				i = t.skipSpace(i)
+			}
+			if t.byteAt(i) != ',' {
+				break
+			}
+			i++
+		}
+		if t.byteAt(i) != closer {
+			return t.unexpected(i)
+		}
+	}
+	t.nodes[at].end, t.nodes[at].link = uint32(i+1), uint32(len(t.nodes))<<flagBits
+	return i + 1
+}
+
+// parseKey reads through the colon, and notes the key in the first key of its object.
+func (t *Index) parseKey(i, firstKey int) int {
+	if t.byteAt(i) != '"' {
+		if i = t.skipSpace(i); t.byteAt(i) != '"' {
+			return t.unexpected(i)
+		}
+	}
+	end, flags := skipOrdinary(t.text, i+1)
+	key := t.text[i+1 : end]
+	if flags == 0 && t.byteAt(end) == '"' {
+		end++
+	} else if end, flags = t.parseRestOfString(i, end, flags); t.err == nil {
+		key = Unquote(t.text[i:end])
+	}
+	hash := keyHash(key)
+	t.nodes = append(t.nodes, node{uint32(i), uint32(end), flags, hash})
+	t.nodes[firstKey].link |= keyBit(hash)
+	if t.byteAt(end) != ':' {
+		if end = t.skipSpace(end); t.byteAt(end) != ':' {
+			return t.unexpected(end)
+		}
+	}
+	return end + 1
+}
+
+// add appends a value that has no children yet.
+func (t *Index) add(start, end int, flags uint32) {
+	t.nodes = append(t.nodes, node{uint32(start), uint32(end), uint32(len(t.nodes)+1)<<flagBits | flags, t.line})
+}
+
+// byteAt returns 0 past the end of the text.
+func (t *Index) byteAt(i int) byte {
+	if uint(i) < uint(len(t.text)) {
+		return t.text[i]
+	}
+	return 0
+}
+
+func (t *Index) skipSpace(i int) int {
 	for s := t.text; i < len(s); i++ {
 		if c := s[i]; c == '\n' {
-			line += min(line, 1)
+			t.line += min(t.line, 1)
 		} else if c != ' ' && c != '\t' && c != '\r' {
 			break
 		}
 		t.loose = true
 	}
-	return i, line
+	return i
 }
 
-func unexpected(s string, i int, line uint32) *Error {
-	if i >= len(s) {
-		return &Error{Line: int(line), Cut: true, Cause: "it is cut short"}
+func (t *Index) fail(fault Error) int {
+	if fault.Line = int(t.line); t.err == nil {
+		t.err = &fault
 	}
-	r, _ := utf8.DecodeRuneInString(s[i:])
-	return &Error{Line: int(line), Cause: fmt.Sprintf("unexpected %q", r)}
+	return len(t.text)
+}
+
+func (t *Index) unexpected(i int) int {
+	if i >= len(t.text) {
+		return t.fail(Error{Cut: true, Cause: "it is cut short"})
+	}
+	r, _ := utf8.DecodeRuneInString(t.text[i:])
+	return t.fail(Error{Cause: fmt.Sprintf("unexpected %q", r)})
 }
 
 func scanScalar(s string, i int) (end int, ok bool) {

@@ -1,10 +1,16 @@
 #include "textflag.h"
 
-// SPREAD fills a vector register with four bytes, repeated.
-#define SPREAD(four, out) \
-	MOVL   $four, R11 \
-	MOVL   R11, out   \
-	PSHUFD $0, out, out
+// REPEATED defines a constant of 16 bytes, from eight.
+#define REPEATED(name, eight) \
+	DATA  name+0(SB)/8, $eight \
+	DATA  name+8(SB)/8, $eight \
+	GLOBL name(SB), RODATA|NOPTR, $16
+
+REPEATED(quotes<>, 0x2222222222222222)
+REPEATED(backslashes<>, 0x5c5c5c5c5c5c5c5c)
+REPEATED(spaces<>, 0x2020202020202020)
+REPEATED(letterNs<>, 0x6e6e6e6e6e6e6e6e)
+REPEATED(lastControls<>, 0x1f1f1f1f1f1f1f1f)
 
 // MASK gives a bit for each of the 32 bytes in X0 and X1, set where the byte is the wanted one.
 #define MASK(wanted, out) \
@@ -23,11 +29,36 @@ TEXT ·skipOrdinary(SB), NOSPLIT, $0-36
 	MOVQ s_base+0(FP), SI
 	MOVQ s_len+8(FP), R8
 	MOVQ i+16(FP), DI
-	SUBQ $32, R8            // the last place at which a block fits
-	SPREAD(0x22222222, X8)  // quote
-	SPREAD(0x5c5c5c5c, X9)  // backslash
-	SPREAD(0x6e6e6e6e, X10) // n
-	SPREAD(0x1f1f1f1f, X11) // the last control character
+	SUBQ $16, R8
+	MOVOU quotes<>(SB), X8
+	MOVOU backslashes<>(SB), X9
+
+plain: // Most strings are short and hold only printable ASCII, so they end in this loop.
+	CMPQ     DI, R8
+	JGT      ordinary
+	MOVOU    (SI)(DI*1), X0
+	MOVO     X0, X1
+	MOVOU    spaces<>(SB), X2
+	PCMPGTB  X0, X2 // control characters and, as the comparison is signed, bytes beyond ASCII
+	PCMPEQB  X8, X0
+	PCMPEQB  X9, X1
+	POR      X1, X0
+	POR      X2, X0
+	PMOVMSKB X0, AX
+	ADDQ     $16, DI
+	BSFL     AX, AX
+	JZ       plain
+	LEAQ     -16(DI)(AX*1), DI
+	CMPB     (SI)(DI*1), $0x22
+	JNE      ordinary
+	MOVQ     DI, end+24(FP)
+	MOVL     $0, flags+32(FP)
+	RET
+
+ordinary:
+	SUBQ  $16, R8           // the last place at which a block fits
+	MOVOU letterNs<>(SB), X10
+	MOVOU lastControls<>(SB), X11
 	PXOR X12, X12           // all the bytes seen, ORed
 	XORL R9, R9             // all the backslashes passed, ORed
 	XORL R10, R10           // 1 where the block before ended in a backslash

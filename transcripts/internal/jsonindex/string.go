@@ -11,9 +11,6 @@ const (
 	highBits  = 0x8080808080808080
 )
 
-// shortString is how far the parser looks for the end of a string by itself.
-const shortString = 32
-
 func word(eightBytes string) uint64 { return binary.LittleEndian.Uint64([]byte(eightBytes)) }
 
 // unusualBytes sets the high bit of each quote, backslash, control character and byte beyond ASCII in a word.

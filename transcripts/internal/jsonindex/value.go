@@ -55,7 +55,7 @@ func (v Value) Line() int {
 	if v.index == nil {
 		return 0
 	}
-	return int(v.index.nodes[v.at].line)
+	return int(v.index.nodes[v.at].tag)
 }
 
 // Text returns the content of a string.
@@ -68,7 +68,7 @@ func (v Value) Text() string {
 
 func (t *Index) content(i uint32) string {
 	n := &t.nodes[i]
-	if n.next&hasEscape != 0 {
+	if n.link&hasEscape != 0 {
 		return Unquote(t.text[n.start:n.end])
 	}
 	return t.text[n.start+1 : n.end-1]
@@ -114,33 +114,18 @@ func (v Value) Count() (int, bool) {
 	return int(f), true
 }
 
-// after returns the node that follows node i and its children.
-func (t *Index) after(i uint32) uint32 {
-	// A string keeps its flags in next. Past the first few nodes they are too small to be taken for a container's end,
-	// which spares a look at the text.
-	n := &t.nodes[i]
-	if i < allFlags && t.text[n.start] == '"' {
-		return i + 1
-	}
-	return max(n.next, i+1)
-}
-
 // Get returns the first member of an object with this key.
 func (v Value) Get(key string) Value {
 	if !v.IsObject() {
 		return Value{}
 	}
-	t := v.index
-	first, end := v.at+1, t.nodes[v.at].next
-	if first == end || t.nodes[first].next&keyBit(key) == 0 {
+	t, hash := v.index, keyHash(key)
+	first, end := v.at+1, t.after(v.at)
+	if first == end || t.nodes[first].link&keyBit(hash) == 0 {
 		return Value{}
 	}
 	for i := first; i < end; i = t.after(i + 1) {
-		if n := &t.nodes[i]; n.next&hasEscape != 0 {
-			if t.content(i) == key {
-				return Value{t, i + 1}
-			}
-		} else if int(n.end-n.start) == len(key)+2 && t.text[n.start+1:n.end-1] == key {
+		if t.nodes[i].tag == hash && t.content(i) == key {
 			return Value{t, i + 1}
 		}
 	}
@@ -185,7 +170,7 @@ func (v Value) Or(other Value) Value {
 
 // First returns the first element of an array.
 func (v Value) First() Value {
-	if !v.IsArray() || v.index.nodes[v.at].next == v.at+1 {
+	if !v.IsArray() || v.index.after(v.at) == v.at+1 {
 		return Value{}
 	}
 	return Value{v.index, v.at + 1}
@@ -198,7 +183,7 @@ func (v Value) Items() iter.Seq[Value] {
 			return
 		}
 		t := v.index
-		for i, end := v.at+1, t.nodes[v.at].next; i < end; i = t.after(i) {
+		for i, end := v.at+1, t.after(v.at); i < end; i = t.after(i) {
 			if !yield(Value{t, i}) {
 				return
 			}
@@ -222,7 +207,7 @@ func (v Value) Members() iter.Seq2[string, Value] {
 			return
 		}
 		t := v.index
-		for i, end := v.at+1, t.nodes[v.at].next; i < end; i = t.after(i + 1) {
+		for i, end := v.at+1, t.after(v.at); i < end; i = t.after(i + 1) {
 			if !yield(t.content(i), Value{t, i + 1}) {
 				return
 			}
