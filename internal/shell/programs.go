@@ -114,8 +114,10 @@ func (c Command) Program() (name string, args []string) {
 
 func programName(word string) string {
 	name := strings.TrimSuffix(path.Base(Slashed(word)), ".exe")
-	if unversioned := strings.TrimRight(name, "0123456789."); unversioned == "python" || unversioned == "pip" {
-		return unversioned
+	for _, versioned := range [...]string{"python", "pip"} {
+		if version, ok := strings.CutPrefix(name, versioned); ok && strings.Trim(version, "0123456789.") == "" {
+			return versioned
+		}
 	}
 	return name
 }

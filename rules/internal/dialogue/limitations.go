@@ -5,10 +5,16 @@ import "github.com/rescore/rescore/rules/internal/prose"
 // Limitations returns the sentences in which the assistant says that something cannot or will not be done, given or answered.
 func Limitations(text string) []string {
 	var found []string
-	var c clause
-	for _, passage := range prose.AppendPassages(nil, unwrap(text)) {
+	r := readers.Get().(*reader) // Only its memory is used.
+	defer readers.Put(r)
+	r.passages = prose.AppendPassages(r.passages[:0], unwrap(text))
+	for _, passage := range r.passages {
 		for sentence, isQuestion := range prose.SentencesOf(passage.Text) {
-			if c = readClause(sentence, c.tokens); !isQuestion && c.statesLimitation() {
+			if isQuestion {
+				continue
+			}
+			c := readClause(sentence, r.tokens)
+			if r.tokens = c.tokens; c.statesLimitation() {
 				found = append(found, sentence)
 			}
 		}

@@ -13,7 +13,8 @@ import (
 type turn struct {
 	*transcripts.Turn
 	subject *Subject
-	calls   lang.Value
+	// These fields are made on first use.
+	user, reply, calls lang.Value
 	reading
 }
 
@@ -34,8 +35,12 @@ var turns = newTable("turn",
 		return lang.Clue{Position: replyPosition(t.Turn), Turn: t.Number, Texts: []string{last}}
 	},
 	newField("number", number, "counts from 1", func(t *turn) lang.Value { return t.Number }),
-	newField("user", text, "the human's message; `\"\"` for output that came before any", func(t *turn) lang.Value { return t.User }),
-	newField("reply", text, "the assistant's visible text, without reasoning", func(t *turn) lang.Value { return t.atLeast(transcripts.FactTurns, t.Reply) }),
+	newField("user", text, "the human's message; `\"\"` for output that came before any", func(t *turn) lang.Value {
+		return cached(&t.user, func() lang.Value { return t.User })
+	}),
+	newField("reply", text, "the assistant's visible text, without reasoning", func(t *turn) lang.Value {
+		return cached(&t.reply, func() lang.Value { return t.atLeast(transcripts.FactTurns, t.Reply) })
+	}),
 	newField("calls", lang.TypeList(calls.Type()), "the turn's tool calls", func(t *turn) lang.Value {
 		return cached(&t.calls, func() lang.Value { return t.atLeast(transcripts.FactCalls, t.subject.callList(t.Calls)) })
 	}),
