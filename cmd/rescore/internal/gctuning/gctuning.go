@@ -20,8 +20,7 @@ func init() {
 	}
 	debug.SetGCPercent(-1)
 	ballast = make([]byte, 168<<20)
-	preferHugePages(make([]byte, 128<<20))
-	runtime.GC() // This frees the second block, from which the heap is then filled, and makes the pace count the ballast.
+	runtime.GC() // This makes the pace count the ballast.
 	debug.SetGCPercent(40)
 	// Near the limits on a record's size, collect harder rather than pass 1 GiB.
 	debug.SetMemoryLimit(850<<20 + int64(len(ballast)))
