@@ -128,14 +128,15 @@ func (d *disk) edit(c *call, args jsonindex.Value) {
 		d.changeUnseen(c, c.Path, args.Get("type").Text() == "delete_file")
 		return
 	}
-	f, old, replacement := d.touch(c, c.Path), before.Text(), after.Text()
+	f, replacement := d.touch(c, c.Path), after.Text()
 	f.added = append(f.added, replacement)
 	switch {
-	case before.IsString() && old == "": // This is how the edit tools create a file.
+	case before.Raw() == `""`: // This is how the edit tools create a file.
 		d.set(c, f, replacement, f.Text.Value == "")
 	case !before.IsString() || !f.Text.Known || !d.spend.allows(len(f.Text.Value)):
 		f.Text = unknownText
 	default:
+		old := before.Text()
 		n := strings.Count(f.Text.Value, old)
 		if expected, _ := args.Get("expected_replacements").Count(); expected < 2 && !args.Any("replace_all", "replaceAll", "allow_multiple").IsTrue() {
 			n = min(n, 1)

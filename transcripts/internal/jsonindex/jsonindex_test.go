@@ -17,6 +17,9 @@ func plain(v Value) any {
 	case v.IsObject():
 		members := map[string]any{}
 		for key, member := range v.Members() {
+			if !v.Has(key) {
+				return "the key " + key + " is listed, but not found"
+			}
 			members[key] = plain(member)
 		}
 		return members
@@ -54,7 +57,8 @@ func FuzzParseAgreesWithTheStandardLibrary(f *testing.F) {
 }
 
 func agreesWithTheStandardLibrary(t *testing.T, text string) {
-	v, err := new(Index).Parse(text, 1)
+	index := Index{nodes: make([]node, 0, len(text)%16)} // The short cut for plain members must keep to the room that it has.
+	v, err := index.Parse(text, 1)
 	if fault, ok := errors.AsType[*Error](err); ok && fault.Limit || strings.Contains(text, "NaN") || strings.Contains(text, "Infinity") {
 		return
 	}
@@ -86,6 +90,29 @@ func TestLongStringsAgreeWithTheStandardLibrary(t *testing.T) {
 			text += strings.Repeat("a", random.IntN(3)*random.IntN(40)) + pieces[random.IntN(choices)]
 		}
 		agreesWithTheStandardLibrary(t, text+`","`+strings.Repeat("é", random.IntN(30))+`"]`)
+	}
+}
+
+// Plain members take a short cut, which must hand over at the right place to whatever else an object holds.
+func TestObjectsAgreeWithTheStandardLibrary(t *testing.T) {
+	random := rand.New(rand.NewPCG(3, 4))
+	mostly := func(usual string, others ...string) string {
+		if random.IntN(12) == 0 {
+			return others[random.IntN(len(others))]
+		}
+		return usual
+	}
+	word := func() string {
+		plain := `"` + "abcdefghijklmnopqrstuvwxyz0123456789"[random.IntN(4):4+random.IntN(32)]
+		return mostly(plain+`"`, `""`, plain+`\""`, plain+`\u0061"`, plain+`中"`, plain+"\x01\"", plain, "1", "null", `{"a":"b"}`, `["a"]`)
+	}
+	for range 20_000 {
+		text := "{"
+		for range random.IntN(6) {
+			text += word() + mostly(":", ": ", ":  ", " :", ":\n", ",") + word() + mostly(",", ", ", ",\n", " ,", ":", "")
+		}
+		text += `"last":` + word() + "}"
+		agreesWithTheStandardLibrary(t, mostly(text, text[:random.IntN(len(text))]))
 	}
 }
 

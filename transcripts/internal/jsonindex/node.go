@@ -22,12 +22,15 @@ const (
 // after returns the node that follows a value and its children.
 func (t *Index) after(value uint32) uint32 { return t.nodes[value].link >> flagBits }
 
+const keyMixer = 0x61c88647
+
 // keyHash looks only at a key's length and its ends, which tell most keys of one object apart.
+// skip_amd64.s repeats this function and keyBit.
 func keyHash(key string) uint32 {
 	if key == "" {
 		return 0
 	}
-	return (uint32(len(key))<<16 | uint32(key[0])<<8 | uint32(key[len(key)-1])) * 0x9e3779b1
+	return (uint32(len(key))<<16 | uint32(key[0])<<8 | uint32(key[len(key)-1])) * keyMixer
 }
 
 // keyBit picks one of the bits above the flags. Readers ask for many keys that are absent, and it spares most of them a search.

@@ -107,7 +107,13 @@ func (t *Index) parseContainer(i, depth int) int {
 	if i = t.skipSpace(i + 1); t.byteAt(i) != closer {
 		for {
 			if closer == '}' {
-				i = t.parseKey(i, at+1)
+				end, keyBits, beforeValue := addPlainMembers(t, i)
+				if i = end; !beforeValue {
+					i = t.parseKey(i, at+1)
+				}
+				if keyBits != 0 {
+					t.nodes[at+1].link |= keyBits
+				}
 			}
 			if i = t.parseValue(i, depth+1); t.byteAt(i) <= ' ' {
 				i = t.skipSpace(i)

@@ -13,3 +13,6 @@ func skipOrdinary(s string, i int) (end int, flags uint32) {
 	}
 	return i, 0
 }
+
+// addPlainMembers is a short cut on amd64. Elsewhere, parseKey and parseValue read every member.
+func addPlainMembers(_ *Index, i int) (end int, keyBits uint32, beforeValue bool) { return i, 0, false }
