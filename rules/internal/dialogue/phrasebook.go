@@ -11,8 +11,8 @@ import (
 type phrasebook struct {
 	// nodes is a hash table with open addressing, since a Go map took a quarter of the time of reading a text.
 	nodes [1 << nodeBits]node
-	// starts rules out most tokens without a look at the nodes.
-	starts [1 << startBits]bool
+	// mayExist is small enough to stay in the processor's cache, and rules out most paths without a look at the nodes.
+	mayExist [1 << filterBits / 64]uint64
 	// asking rules out most texts in which nothing is asked without a question mark.
 	asking *prose.Sieve
 }
@@ -24,7 +24,7 @@ type node struct {
 }
 
 const (
-	startBits, nodeBits = 13, 16
+	filterBits, nodeBits = 18, 16
 	// The roots of the phrases that count anywhere, and of those that count at the start of a clause.
 	anywhere, atClauseStart uint64 = 1, 2
 )
@@ -33,7 +33,11 @@ func child(parent, token uint64) uint64 {
 	return (parent*0x9e3779b97f4a7c15 ^ token) * 0xff51afd7ed558ccd
 }
 
-func startSlot(token uint64) uint64 { return token * 0x9e3779b97f4a7c15 >> (64 - startBits) }
+// filterBit returns the word and the bit of mayExist that stand for a path.
+func (b *phrasebook) filterBit(path uint64) (word *uint64, bit uint64) {
+	index := path >> (64 - filterBits)
+	return &b.mayExist[index/64], 1 << (index % 64)
+}
 
 var thePhrasebook = sync.OnceValue(func() *phrasebook {
 	book := &phrasebook{}
@@ -86,10 +90,10 @@ func expand(pattern string) []string {
 }
 
 func (b *phrasebook) add(path uint64, tokens []token, cues cue) {
-	b.starts[startSlot(tokens[0].hash)] = true
 	for _, t := range tokens {
 		path = child(path, t.hash)
-		b.node(path).path = path
+		word, bit := b.filterBit(path)
+		b.node(path).path, *word = path, *word|bit
 	}
 	b.node(path).cues |= cues | phrase
 }
@@ -107,6 +111,9 @@ func (b *phrasebook) node(path uint64) *node {
 func (b *phrasebook) longest(path uint64, tokens []token) (cues cue, length int) {
 	for i := range tokens {
 		path = child(path, tokens[i].hash)
+		if word, bit := b.filterBit(path); *word&bit == 0 {
+			break
+		}
 		n := b.node(path)
 		if n.path == 0 {
 			break
@@ -123,7 +130,7 @@ func (b *phrasebook) mark(tokens []token) (all cue) {
 	startsClause := true
 	for i := 0; i < len(tokens); {
 		t := &tokens[i]
-		if t.cues == 0 && b.starts[startSlot(t.hash)] {
+		if t.cues == 0 {
 			t.cues, t.length = b.longest(anywhere, tokens[i:])
 			if startsClause {
 				if cues, length := b.longest(atClauseStart, tokens[i:]); length > t.length {

@@ -2,80 +2,95 @@ package prose
 
 import (
 	"encoding/binary"
-	"math"
-	"math/bits"
-	"slices"
 	"unicode/utf8"
 )
 
 // Sieve rules out, in one quick pass, most texts that hold none of some phrases. It looks only at ASCII letters and digits,
 // whatever stands between them, and lets through any text with letters of another kind.
+//
+// It takes a sample of a few letters at every stride. Both are short enough that a whole sample falls inside the opening
+// of any phrase, wherever that starts.
 type Sieve struct {
-	// A gram is up to eight letters, packed into a number. openings has the gram that each phrase starts with, filed under
-	// its last few letters: as many as the shortest phrase has, which mask keeps.
-	openings map[uint64][]opening
-	mask     uint64
-	// mayOpen rules out most places without a look at the map. Its index is a rolling hash, of which hashMask keeps the
-	// part that depends only on those last few letters.
-	mayOpen  [1 << hashBits]uint8
-	hashMask uint32
+	stride     int
+	sampleMask uint64
+	// slots maps the hash of a sample to its entry in openings. Entry 0 is empty.
+	slots    [1 << slotBits]uint16
+	openings [][]opening
 }
 
-type opening struct{ gram, mask uint64 }
+const slotBits, longestOpening = 12, 8
 
-// Each letter moves the hash along by bitsPerLetter, so it covers the last five.
-const hashBits, bitsPerLetter = 15, 3
+// opening is the first letters of a phrase, packed into a number, and how far before a sample they start.
+type opening struct {
+	letters, mask uint64
+	before        int
+}
 
-// sieveBytes maps ASCII letters and digits to lower case, and every other byte to 0.
-var sieveBytes = func() (table [256]byte) {
+func maskFor(letters int) uint64 { return 1<<(8*letters) - 1 }
+
+func (s *Sieve) slot(sample uint64) *uint16 {
+	return &s.slots[(sample&s.sampleMask)*0x9e3779b97f4a7c15>>(64-slotBits)]
+}
+
+// isLetterByte is 1 for the ASCII letters and digits.
+var isLetterByte = func() (table [256]byte) {
 	for c := range byte(utf8.RuneSelf) {
 		if isAlnum(c) {
-			table[c] = c | 0x20
+			table[c] = 1
 		}
 	}
 	return table
 }()
 
-// hashSteps says what each byte does to the hash. Only letters and digits change it.
-var hashSteps = func() (table [256]struct{ shift, add uint16 }) {
-	for c, letter := range sieveBytes {
-		if letter != 0 {
-			table[c].shift, table[c].add = bitsPerLetter, uint16(uint64(letter)*0x9e3779b97f4a7c15>>40)
-		}
-	}
-	return table
-}()
+// letterWindow holds the letters of a stretch of text. A byte can index it unchecked, and a number can be read at any index.
+type letterWindow [256 + longestOpening]byte
 
-// roll has no branch, because a processor cannot foresee where words end.
-func roll(hash uint32, c byte) uint32 {
-	step := &hashSteps[c]
-	return hash<<(step.shift%32) + uint32(step.add)
+// fill adds the letters of a text that fits to the n that the window has, and returns their new number.
+// It has no branch, because a processor cannot foresee where words end.
+func (w *letterWindow) fill(n uint8, text string) uint8 {
+	add := func(c byte) { w[n], n = c, n+isLetterByte[c] }
+	for ; len(text) > 8; text = text[8:] {
+		add(text[0])
+		add(text[1])
+		add(text[2])
+		add(text[3])
+		add(text[4])
+		add(text[5])
+		add(text[6])
+		add(text[7])
+	}
+	for _, c := range []byte(text) {
+		add(c)
+	}
+	return n
+}
+
+// at returns the letters from an index on, in lower case.
+func (w *letterWindow) at(i int) uint64 {
+	return binary.LittleEndian.Uint64(w[uint8(i):]) | 0x2020202020202020
 }
 
 // NewSieve prepares a sieve for phrases.
 func NewSieve(phrases []string) *Sieve {
-	s := &Sieve{openings: map[uint64][]opening{}, mask: math.MaxUint64}
-	openings := map[opening]bool{}
+	openings, shortest := map[opening]bool{}, longestOpening
 	for _, phrase := range phrases {
 		// A phrase with other letters can only be in a text that is let through anyway.
-		if hasOtherLetters(phrase) {
-			continue
+		if !hasOtherLetters(phrase) {
+			var window letterWindow
+			length := min(int(window.fill(0, head(phrase, 255))), longestOpening)
+			openings[opening{letters: window.at(0) & maskFor(length), mask: maskFor(length)}], shortest = true, min(shortest, length)
 		}
-		var o opening
-		for i := 0; i < len(phrase) && o.mask != math.MaxUint64; i++ {
-			if c := sieveBytes[phrase[i]]; c != 0 {
-				o.gram, o.mask = o.gram<<8|uint64(c), o.mask<<8|0xff
-			}
-		}
-		openings[o], s.mask = true, s.mask&o.mask
 	}
-	s.hashMask = 1<<min(hashBits, bitsPerLetter*bits.OnesCount64(s.mask)/8) - 1
+	s := &Sieve{stride: max(shortest/2, 1), openings: [][]opening{nil}}
+	s.sampleMask = maskFor(shortest - s.stride + 1)
 	for o := range openings {
-		key, hash := o.gram&s.mask, uint32(0)
-		for _, c := range binary.BigEndian.AppendUint64(nil, key) {
-			hash = roll(hash, c)
+		for o.before = range s.stride {
+			slot := s.slot(o.letters >> (8 * o.before))
+			if *slot == 0 {
+				*slot, s.openings = uint16(len(s.openings)), append(s.openings, nil)
+			}
+			s.openings[*slot] = append(s.openings[*slot], o)
 		}
-		s.openings[key], s.mayOpen[hash&s.hashMask] = append(s.openings[key], o), 1
 	}
 	return s
 }
@@ -96,51 +111,30 @@ func hasOtherLetters(text string) bool {
 
 // MayHold reports false only if none of the phrases is in the text.
 func (s *Sieve) MayHold(text string) bool {
-	for at, hash := 0, uint32(0); ; at++ {
-		if at, hash = s.nextCandidate(text, at, hash); at == len(text) {
-			return hasOtherLetters(text)
-		}
-		if s.opens(text[:at+1]) {
+	const stretch = 256 - longestOpening
+	var window letterWindow
+	for rest, kept := text, 0; rest != ""; rest = rest[min(len(rest), stretch):] {
+		n := int(window.fill(uint8(kept), rest[:min(len(rest), stretch)]))
+		clear(window[n : n+longestOpening])
+		if s.hasOpening(&window, n) {
 			return true
 		}
+		kept = copy(window[:], window[max(0, n-longestOpening+1):n]) // An opening may go on in the next stretch.
 	}
+	return hasOtherLetters(text)
 }
 
-// nextCandidate reads on to a byte at which mayOpen lets the hash through. It calls nothing, so its loop stays in registers.
-//
-//go:noinline
-func (s *Sieve) nextCandidate(text string, from int, hash uint32) (int, uint32) {
-	mayOpen, mask := &s.mayOpen, s.hashMask&(1<<hashBits-1)
-	rest := text[from:]
-	for ; len(rest) > 4; rest = rest[4:] { // Four bytes share one test.
-		a := roll(hash, rest[0])
-		b := roll(a, rest[1])
-		c := roll(b, rest[2])
-		d := roll(c, rest[3])
-		if mayOpen[a&mask]|mayOpen[b&mask]|mayOpen[c&mask]|mayOpen[d&mask] != 0 {
-			break
+func (s *Sieve) hasOpening(window *letterWindow, letters int) bool {
+	for i := 0; i <= letters; i += s.stride {
+		entry := *s.slot(window.at(i))
+		if entry == 0 {
+			continue
 		}
-		hash = d
-	}
-	for i, c := range []byte(rest) {
-		if hash = roll(hash, c); mayOpen[hash&mask] != 0 {
-			return len(text) - len(rest) + i, hash
+		for _, o := range s.openings[entry] {
+			if i >= o.before && window.at(i-o.before)&o.mask == o.letters {
+				return true
+			}
 		}
 	}
-	return len(text), hash
-}
-
-// opens reports whether the last letters of a text are the opening of a phrase. A candidate at a sign repeats the one at
-// the letter before it, so it is not looked at again.
-func (s *Sieve) opens(text string) bool {
-	if sieveBytes[text[len(text)-1]] == 0 {
-		return s.mask == 0
-	}
-	var gram uint64
-	for i, shift := len(text)-1, 0; i >= 0 && shift < 64; i-- {
-		if c := sieveBytes[text[i]]; c != 0 {
-			gram, shift = gram|uint64(c)<<shift, shift+8
-		}
-	}
-	return slices.ContainsFunc(s.openings[gram&s.mask], func(o opening) bool { return gram&o.mask == o.gram })
+	return false
 }
