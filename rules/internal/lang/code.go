@@ -5,9 +5,9 @@ type code func(*Machine) Value
 
 func constantCode(value Value) code { return func(*Machine) Value { return value } }
 
-// callCode returns code that calls op on the results of other code. The operands go onto the machine's own stack, so
-// that a call allocates nothing.
-func callCode(op operation, operands []code) code {
+// callCode returns code that calls op on the results of other code, and notes the value as noting does.
+// The operands go onto the machine's own stack, so that a call allocates nothing.
+func callCode(slot int, op operation, operands []code) code {
 	return func(m *Machine) Value {
 		base := len(m.operands)
 		for _, operand := range operands {
@@ -15,7 +15,9 @@ func callCode(op operation, operands []code) code {
 			m.operands = append(m.operands, value)
 		}
 		value := op(m, m.operands[base:len(m.operands):len(m.operands)])
-		m.operands = m.operands[:base]
+		if m.operands = m.operands[:base]; slot >= 0 {
+			m.note(slot, value)
+		}
 		return value
 	}
 }

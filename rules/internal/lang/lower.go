@@ -139,9 +139,15 @@ func (l *lowerer) literal(node ast.Node, value Value) *term {
 
 // traced returns a term that runs code and notes its value.
 func (l *lowerer) traced(node ast.Node, typ Type, run code) *term {
-	slot := l.newSlot()
+	t := l.newTerm(node, typ)
+	t.code = noting(t.slot, run)
+	return t
+}
+
+// newTerm returns a term that has its place in the trace, and no code yet.
+func (l *lowerer) newTerm(node ast.Node, typ Type) *term {
 	l.terms++
-	return &term{node: node, text: sync.OnceValue(node.String), typ: typ, slot: slot, code: noting(slot, run)}
+	return &term{node: node, text: sync.OnceValue(node.String), typ: typ, slot: l.newSlot()}
 }
 
 func (l *lowerer) newSlot() int {
@@ -158,8 +164,8 @@ func (l *lowerer) apply(node ast.Node, typ Type, op operation, operands ...*term
 	for i, operand := range operands {
 		codes[i] = operand.code
 	}
-	t := l.traced(node, typ, callCode(op, codes))
-	t.operands = operands
+	t := l.newTerm(node, typ)
+	t.code, t.operands = callCode(t.slot, op, codes), operands
 	return t
 }
 

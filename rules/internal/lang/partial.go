@@ -43,11 +43,14 @@ func Bound(result Value, why string) Value {
 func growing(index int, op operation) operation {
 	exact := strict(op)
 	return func(m *Machine, operands []Value) Value {
-		partial, ok := asPartial(operands[index])
-		if !ok {
-			return exact(m, operands)
+		value, blocked := blocker(operands)
+		if !blocked {
+			return op(m, operands)
 		}
-		return Bound(exact(m, withSeen(operands, index)), partial.Why)
+		if partial, ok := asPartial(operands[index]); ok {
+			return Bound(exact(m, withSeen(operands, index)), partial.Why)
+		}
+		return value
 	}
 }
 

@@ -121,7 +121,7 @@ func (l *lowerer) iterate(n *ast.BuiltinNode, it iteration) *term {
 
 	witness := &term{node: n, text: func() string { return "the item that decided it" }, slot: l.newSlot()}
 	quantifies := it.result(TypeAny, TypeAny).kind == kindBool
-	open := callCode(it.open(n.Name), opened)
+	open := callCode(-1, it.open(n.Name), opened)
 	t := l.traced(n, it.result(list.typ, predicate.typ), func(m *Machine) Value {
 		for range open(m).(int) {
 			if it.step(m, predicate.code(m)) {

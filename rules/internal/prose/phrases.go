@@ -19,6 +19,8 @@ type phrase struct {
 	written   string
 	folded    []byte
 	anyEnding bool
+	// hasOtherLetters spares a search for the Chinese phrases of a list in an English text.
+	hasOtherLetters bool
 }
 
 // NewPhrases prepares phrases for searching. An empty one matches nothing.
@@ -29,7 +31,7 @@ func NewPhrases(phrases []string) *Phrases {
 		trimmed := strings.TrimSpace(written)
 		if folded := fold(nil, trimmed); len(folded) > 0 {
 			anyEnding := strings.HasSuffix(trimmed, "*") && !strings.HasSuffix(trimmed, "**")
-			p.list, spellings = append(p.list, phrase{written, folded, anyEnding}), append(spellings, string(folded))
+			p.list, spellings = append(p.list, phrase{written, folded, anyEnding, hasOtherLetters(string(folded))}), append(spellings, string(folded))
 		}
 	}
 	p.sieve = NewSieve(spellings)
@@ -52,8 +54,9 @@ func (p *Phrases) Find(text string) (phrase string, ok bool) {
 	folded := foldBuffers.Get().(*[]byte)
 	defer foldBuffers.Put(folded)
 	*folded = fold(*folded, text)
+	otherLetters := hasOtherLetters(text)
 	for i := range p.list {
-		if p.list[i].occursIn(*folded) {
+		if (otherLetters || !p.list[i].hasOtherLetters) && p.list[i].occursIn(*folded) {
 			return p.list[i].written, true
 		}
 	}
