@@ -128,10 +128,17 @@ func (l *lineWriter) runs(runs []Run, form runForm) {
 		}
 		l.WriteString("\n ")
 		head = run
-		head.Verdicts = nil // the last key, which gets lines of its own
+		// These are the last keys. They are most of the text, so they are written without reflection.
+		head.Grades, head.Feedback, head.Notes, head.Resolved, head.Verdicts = nil, nil, nil, nil, nil
 		l.value(&head)
-		l.trim("null}")
-		l.WriteByte('[')
+		l.trim(`,"verdicts":null}`)
+		optionalList(l, `,"grades":[`, run.Grades, (*lineWriter).grade)
+		if run.Feedback != nil {
+			l.text(`,"feedback":`, *run.Feedback)
+		}
+		optionalList(l, `,"notes":[`, run.Notes, (*lineWriter).item)
+		optionalList(l, `,"resolved":[`, run.Resolved, (*lineWriter).item)
+		l.WriteString(`,"verdicts":[`)
 		if form.omissible == nil {
 			run.pad(form.rules)
 		}

@@ -5,6 +5,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/rescore/rescore/rules"
+	"github.com/rescore/rescore/transcripts"
 )
 
 // verdict writes the same bytes as encoding/json, in a third of the time. Verdicts are most of a results file.
@@ -15,7 +16,7 @@ func (l *lineWriter) verdict(v *rules.Verdict) {
 	if v.Omitted != 0 {
 		l.number(`,"omitted":`, v.Omitted)
 	}
-	optionalList(l, `,"absent":[`, v.Absent, func(l *lineWriter, path *string) { l.text("", *path) })
+	optionalList(l, `,"absent":[`, v.Absent, (*lineWriter).item)
 	if v.Observed != "" {
 		l.text(`,"observed":`, v.Observed)
 	}
@@ -39,6 +40,21 @@ func (l *lineWriter) finding(f *rules.Finding) {
 	}
 	l.WriteByte('}')
 }
+
+func (l *lineWriter) grade(g *transcripts.Grade) {
+	l.text(`{"text":`, g.Text)
+	if l.WriteString(`,"passed":`); g.Passed == nil {
+		l.WriteString("null")
+	} else {
+		l.WriteString(strconv.FormatBool(*g.Passed))
+	}
+	if g.Evidence != "" {
+		l.text(`,"evidence":`, g.Evidence)
+	}
+	l.WriteByte('}')
+}
+
+func (l *lineWriter) item(text *string) { l.text("", *text) }
 
 func optionalList[T any](l *lineWriter, opening string, items []T, write func(*lineWriter, *T)) {
 	for i := range items {

@@ -27,7 +27,7 @@ func scoreRun(suite *rules.Suite, recording *transcripts.Run, options *Options) 
 		Hash: recording.Hash, FormerHash: recording.FormerHash, Status: scored.Status,
 		Position: recording.Position, Index: recording.Index, Format: recording.Format, Model: kept.Model,
 		Damaged: recording.Damaged, Failed: recording.Failed.Pointer(), Partial: partialFacts(recording),
-		Tokens: recording.Tokens.Total.Pointer(), TokensWritten: recording.Tokens.Written.Pointer(), TokensByModel: usageByModel(kept),
+		Tokens: recording.Tokens.Total.Pointer(), TokensWritten: recording.Tokens.Written.Pointer(), TokensByModel: usageByModel(&kept),
 		Seconds: recording.Seconds.Pointer(), Cost: recording.Cost.Pointer(), Steps: recording.Steps.Pointer(), Work: digestWork(recording),
 		ShouldTrigger: recording.ShouldTrigger.Pointer(), Triggered: recording.Triggered.Pointer(), Skill: kept.Skill,
 		Score: recording.Score.Pointer(), Feedback: kept.Feedback.Pointer(), Resolved: scored.Resolved,
@@ -73,13 +73,13 @@ func hashPrompt(prompt string) string {
 }
 
 // keptFacts clones the texts that outlive the recording, and leaves the conversation behind.
-func keptFacts(recording *transcripts.Run) *transcripts.Run {
+func keptFacts(recording *transcripts.Run) transcripts.Run {
 	kept := transcripts.Run{
 		ID: recording.ID, Labels: recording.Labels, Model: recording.Model, Skills: recording.Skills,
 		TokensByModel: recording.TokensByModel, Assessment: recording.Assessment, Notes: recording.Notes,
 	}
 	kept.CaseAliases, kept.ReviewID = nil, ""
-	return kept.Clone()
+	return *kept.Clone()
 }
 
 func usageByModel(recording *transcripts.Run) map[string]Usage {

@@ -9,27 +9,31 @@ import (
 // recording was read into. To keep only a part of a run, clear the rest in a shallow copy, and clone that.
 func (r *Run) Clone() *Run {
 	c := *r
-	detach(&c.ID, &c.Case, &c.Arm, &c.Repeat, &c.Iteration, &c.Model, &c.Dir, &c.Prompt.Value, &c.Answer.Value,
-		&c.Feedback.Value, &c.ReviewID, &c.Skill, &c.Record.raw)
-	for _, texts := range []*[]string{&c.CaseAliases, &c.Skills.Value, &c.ShellFiles, &c.Notes} {
+	c.detach() // A function this short is inlined, which lets the copy stay on its caller's stack.
+	return &c
+}
+
+func (r *Run) detach() {
+	detach(&r.ID, &r.Case, &r.Arm, &r.Repeat, &r.Iteration, &r.Model, &r.Dir, &r.Prompt.Value, &r.Answer.Value,
+		&r.Feedback.Value, &r.ReviewID, &r.Skill, &r.Record.raw)
+	for _, texts := range []*[]string{&r.CaseAliases, &r.Skills.Value, &r.ShellFiles, &r.Notes} {
 		*texts = cloneTexts(*texts)
 	}
-	c.Calls.Value = cloneEach(c.Calls.Value, (*Call).detach)
-	c.Turns.Value = cloneEach(c.Turns.Value, (*Turn).detach)
-	c.Files.Value = cloneEach(c.Files.Value, (*File).detach)
-	c.Grades.Value = cloneEach(c.Grades.Value, (*Grade).detach)
-	c.Gaps = cloneEach(c.Gaps, func(gap *Gap) { detach(&gap.Why) })
+	r.Calls.Value = cloneEach(r.Calls.Value, (*Call).detach)
+	r.Turns.Value = cloneEach(r.Turns.Value, (*Turn).detach)
+	r.Files.Value = cloneEach(r.Files.Value, (*File).detach)
+	r.Grades.Value = cloneEach(r.Grades.Value, (*Grade).detach)
+	r.Gaps = cloneEach(r.Gaps, func(gap *Gap) { detach(&gap.Why) })
 	if r.Narrative != nil {
-		c.Narrative = new(*r.Narrative)
-		c.Narrative.detach()
+		r.Narrative = new(*r.Narrative)
+		r.Narrative.detach()
 	}
-	if r.TokensByModel != nil {
-		c.TokensByModel = make(map[string]Usage, len(r.TokensByModel))
-		for model, usage := range r.TokensByModel {
-			c.TokensByModel[strings.Clone(model)] = usage
+	if shared := r.TokensByModel; shared != nil {
+		r.TokensByModel = make(map[string]Usage, len(shared))
+		for model, usage := range shared {
+			r.TokensByModel[strings.Clone(model)] = usage
 		}
 	}
-	return &c
 }
 
 func (t *Turn) detach() {

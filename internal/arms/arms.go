@@ -54,6 +54,9 @@ func RoleOf(name string) Role {
 // indexOf allocates nothing, because it is asked about every run many times.
 func indexOf(name string) int {
 	for i, arm := range usual {
+		if name == "" || name[len(name)-1]|0x20 != arm.name[len(arm.name)-1] {
+			continue // The last letter, in either case, rules out most names.
+		}
 		first, second, twoWords := strings.Cut(arm.name, "_")
 		if twoWords && len(name) == len(arm.name)-1 && strings.EqualFold(name[:len(first)], first) && name[len(first):] == "Skill" {
 			return i

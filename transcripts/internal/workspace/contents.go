@@ -22,8 +22,10 @@ func (g *gathering) readRunFolder(f *folder, place *Place) *draft {
 		run.answer = cmp.Or(firstOf(f.files, (*file).isLayoutAnswer), firstOf(slices.Collect(run.outputFiles), (*file).isLayoutAnswer))
 	}
 	for _, file := range f.files {
-		isOutput := run.answer != nil || run.recording == nil && answerRank(file.name) > 0 && (isProseName(file.name) || run.outputs == nil)
-		if isOutput && file.classify() == kindOther && !file.isSpecial && !isNarrative(file) {
+		if file.classify() != kindOther || file.isSpecial || isNarrative(file) {
+			continue
+		}
+		if run.answer != nil || run.recording == nil && answerRank(file.name) > 0 && (isProseName(file.name) || run.outputs == nil) {
 			run.extras = append(run.extras, file)
 		}
 	}

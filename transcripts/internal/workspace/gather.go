@@ -70,7 +70,7 @@ func gather(t *tree) *gathering {
 func (f *folder) entry(start Start) *file {
 	name := filepath.Base(start.Path)
 	at, listed := slices.BinarySearchFunc(f.list().files, name, func(file *file, name string) int { return strings.Compare(file.name, name) })
-	found := &file{folder: f, path: start.Path, name: name, isSpecial: !start.Mode.IsRegular()}
+	found := newFile(f, start.Path, name, start.Mode)
 	if listed {
 		found = f.files[at]
 	}

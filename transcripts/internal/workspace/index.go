@@ -26,8 +26,11 @@ type lookalikeKey struct {
 	hash      uint64
 }
 
-func newIndex() *index {
-	return &index{runs: map[indexKey][]*draft{}, lookalikes: map[lookalikeKey][]*draft{}, scopes: map[*folder]string{}, roles: map[string]string{}}
+func newIndex(runs int) *index {
+	return &index{
+		runs: map[indexKey][]*draft{}, lookalikes: make(map[lookalikeKey][]*draft, runs),
+		scopes: map[*folder]string{}, roles: map[string]string{},
+	}
 }
 
 // scopeOf is a round's path without folders such as "transcripts", so that parallel trees of one round meet.

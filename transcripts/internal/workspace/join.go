@@ -16,7 +16,7 @@ type joining struct {
 
 // join turns the drafts into runs.
 func (g *gathering) join() *joining {
-	j := &joining{gathering: g, index: newIndex()}
+	j := &joining{gathering: g, index: newIndex(len(g.folderRuns))}
 	waiting := j.addOthersToLooseRuns()
 	for _, run := range g.folderRuns {
 		j.admit(run)

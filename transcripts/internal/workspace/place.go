@@ -203,7 +203,7 @@ func (f *folder) isAnyArm() bool { return f.isArm() || f.compoundName().arm != "
 // The word "baseline" is too common to count, unless a sibling has such a name too, and so are the shortArmNames.
 func (f *folder) compoundName() nameLabels {
 	saysSkill := func(other *folder) bool { return hasWord(other.name, "skill") && parseName(other.name, nil).arm != "" }
-	if f.depth < 0 || !hasWord(f.name, "baseline") && !hasWord(f.name, shortArmNames...) || isArmName(f.name) || f.list().holdsArm {
+	if f.depth < 0 || isArmName(f.name) || !hasWord(f.name, "baseline") && !hasWord(f.name, shortArmNames...) || f.list().holdsArm {
 		return nameLabels{}
 	}
 	if rest, word := cutLastWord(f.name); rest != "" && f.depth > 0 && f.parent.findShortArms()[word] && !saysSkill(f) {

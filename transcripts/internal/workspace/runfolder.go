@@ -231,7 +231,7 @@ func (f *folder) fullestOwn() []*file {
 func fullest(files []*file, eligible func(*file) bool) []*file {
 	var candidates []*file
 	for _, file := range files {
-		if !file.isSpecial && mayBeRecording(file.name) && eligible(file) && (file.classify() == kindOther || file.kind == kindBroken) {
+		if file.mayBeRecording && eligible(file) && (file.classify() == kindOther || file.kind == kindBroken) {
 			candidates = append(candidates, file)
 		}
 	}

@@ -6,7 +6,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 
 	"golang.org/x/text/unicode/norm"
 
@@ -64,6 +63,8 @@ type file struct {
 	isLink     bool
 	// isSpecial is set for a pipe, a device, or a link that leads nowhere.
 	isSpecial bool
+	// mayBeRecording is set for a regular file whose name allows it to be one.
+	mayBeRecording bool
 
 	content
 	// use is what the file was taken for, and run is the run that it belongs to, if any.
@@ -73,6 +74,10 @@ type file struct {
 	seen, named bool
 	// joined is set for a loose recording or output that a run has taken.
 	joined bool
+}
+
+func newFile(in *folder, path, name string, mode fs.FileMode) *file {
+	return &file{folder: in, path: path, name: name, isSpecial: !mode.IsRegular(), mayBeRecording: mode.IsRegular() && mayBeRecording(name)}
 }
 
 func newTree(request Request) *tree {
@@ -177,53 +182,13 @@ func (f *folder) list() *folder {
 			f.folders, f.holdsArm = append(f.folders, child), f.holdsArm || isArmName(name)
 			f.holdsControl = f.holdsControl || isOneOf(name, controlNames)
 		} else {
-			f.files = append(f.files, &file{folder: f, path: f.join(name), name: name, isLink: isLink, isSpecial: !mode.IsRegular()})
-			if mode.IsRegular() && mayBeRecording(name) {
+			child := newFile(f, f.join(name), name, mode)
+			if child.isLink, f.files = isLink, append(f.files, child); child.mayBeRecording {
 				f.possibleRecordings++
 			}
 		}
 	}
 	return f
-}
-
-// prefetch lists these folders and all below them, and classifies their files, on several cores. It only saves time.
-// No folder may lie inside another, because each is worked on without a lock.
-func (t *tree) prefetch(folders ...*folder) {
-	var running sync.WaitGroup
-	// With only one helper for each core, a core would stand idle whenever the helper that hands folders over is busy with one.
-	helpers := make(chan struct{}, 4*max(t.Workers, 1))
-	var descend func(f *folder, inMaterial bool)
-	handOver := func(f *folder, inMaterial bool) {
-		select {
-		case helpers <- struct{}{}:
-			running.Go(func() {
-				descend(f, inMaterial)
-				<-helpers
-			})
-		default:
-			descend(f, inMaterial)
-		}
-	}
-	descend = func(f *folder, inMaterial bool) {
-		for _, file := range f.list().files {
-			if !inMaterial {
-				file.classify()
-			}
-		}
-		for _, child := range f.folders {
-			switch {
-			case child.isLink:
-			case len(f.folders) == 1:
-				descend(child, inMaterial || holdsMaterial(child.name))
-			default:
-				handOver(child, inMaterial || holdsMaterial(child.name))
-			}
-		}
-	}
-	for _, f := range folders {
-		handOver(f, false)
-	}
-	running.Wait()
 }
 
 // file returns the regular file with this name in any letter case, or nil.
