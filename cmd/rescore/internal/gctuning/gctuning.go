@@ -19,7 +19,7 @@ func init() {
 		return
 	}
 	debug.SetGCPercent(-1)
-	ballast = make([]byte, 168<<20)
+	ballast = make([]byte, 192<<20)
 	runtime.GC() // This makes the pace count the ballast.
 	debug.SetGCPercent(40)
 	// Near the limits on a record's size, collect harder rather than pass 1 GiB.
