@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -40,6 +41,7 @@ func (j *scoring) fail(verdict *Verdict, b *body, program *lang.Program, absent 
 	why := m.Explain(program)
 	at := j.Locate(why)
 	finding := Finding{Position: at.Position, Turn: at.Turn, Place: at.Place, Excerpt: excerpt(at.Texts), Message: b.checkText}
+	finding.Values = slices.Grow(finding.Values, len(why.Parts))
 	for _, part := range why.Parts {
 		missing, isAbsent := part.Value.(*lang.Absent)
 		if isAbsent && absent == nil && missing.Why != "" {

@@ -111,11 +111,10 @@ func (r *reader) readPassage(index int) {
 	// Most prose asks nothing, and is never split into words. What introduces a list always is, for its cues.
 	next := index + 1
 	introduces := p.List < 0 && next < len(r.passages) && r.passages[next].List == next
-	mayAsk := thePhrasebook().asking.MayHold(p.Text)
-	before := len(r.asks)
-	if r.previous = ""; introduces || mayAsk || r.previousAsked || strings.IndexByte(p.Text, '?') >= 0 {
+	before, asking := len(r.asks), thePhrasebook().asking
+	if r.previous = ""; introduces || r.previousAsked || strings.IndexByte(p.Text, '?') >= 0 || asking.MayHold(p.Text) {
 		for sentence, isQuestion := range prose.SentencesOf(p.Text) {
-			if isQuestion || introduces || r.previousAsked || mayAsk && thePhrasebook().asking.MayHold(sentence) {
+			if isQuestion || introduces || r.previousAsked || asking.MayHold(sentence) {
 				c := readClause(sentence, r.tokens)
 				r.readSentence(c, isQuestion, index)
 				r.tokens, r.about[index].lastCues = c.tokens, c.cues

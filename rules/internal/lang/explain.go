@@ -38,9 +38,10 @@ type Explanation struct {
 	Found    transcripts.Span
 }
 
-// Explain explains the value of the program that the machine ran last.
+// Explain explains the value of the program that the machine ran last. The parts are valid until its next call.
 func (m *Machine) Explain(program *Program) Explanation {
 	e := explainer{trace: m.frames[m.depth].trace}
+	e.Parts = m.parts[:0]
 	e.visit(program.root)
 	return e.Explanation
 }

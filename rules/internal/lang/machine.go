@@ -88,6 +88,7 @@ type Machine struct {
 	operands []Value
 	loops    []loop
 	frames   []*frame
+	parts    [mostParts]Part
 	// frame is that of the running program, which is frames[depth-1].
 	frame *frame
 	depth int

@@ -24,14 +24,10 @@ const (
 func Results[Task, Result any](ctx context.Context, cores int, tasks iter.Seq[Task], do func(Task, *Jobs[Result])) iter.Seq[Result] {
 	return func(yield func(Result) bool) {
 		ctx, stop := context.WithCancel(ctx)
-		busyCores := make(chan struct{}, cores)
-		defer func() {
-			stop()
-			for range cores { // Taking every core waits for the running jobs.
-				busyCores <- struct{}{}
-			}
-		}()
-		for jobs := range receiveAll(ctx, startTasks(ctx, busyCores, tasks, do)) {
+		workers := startWorkers(cores)
+		defer workers.dismiss()
+		defer stop()
+		for jobs := range receiveAll(ctx, startTasks(ctx, workers, tasks, do)) {
 			for job := range receiveAll(ctx, jobs.queue) {
 				if job.finished == nil {
 					close(job.reached)
@@ -43,15 +39,43 @@ func Results[Task, Result any](ctx context.Context, cores int, tasks iter.Seq[Ta
 	}
 }
 
+// workers run the jobs. A new goroutine for each job would have to grow its stack each time.
+type workers struct {
+	// busyCores holds a token for each job that is running. Only the holder of a token may send to toRun.
+	busyCores chan struct{}
+	toRun     chan func()
+}
+
+func startWorkers(cores int) workers {
+	w := workers{busyCores: make(chan struct{}, cores), toRun: make(chan func(), cores)}
+	for range cores {
+		go func() {
+			for run := range w.toRun {
+				run()
+				<-w.busyCores
+			}
+		}()
+	}
+	return w
+}
+
+// dismiss takes every core, and so waits for the running jobs.
+func (w workers) dismiss() {
+	for range cap(w.busyCores) {
+		w.busyCores <- struct{}{}
+	}
+	close(w.toRun)
+}
+
 // startTasks shares the tasks out among one goroutine for each core, and returns the jobs of each task in order.
-func startTasks[Task, Result any](ctx context.Context, busyCores chan struct{}, tasks iter.Seq[Task], do func(Task, *Jobs[Result])) <-chan *Jobs[Result] {
-	cores := cap(busyCores)
+func startTasks[Task, Result any](ctx context.Context, w workers, tasks iter.Seq[Task], do func(Task, *Jobs[Result])) <-chan *Jobs[Result] {
+	cores := cap(w.busyCores)
 	ordered, unstarted := make(chan *Jobs[Result], tasksAhead*cores), make(chan func(), cores)
 	go func() {
 		defer close(ordered)
 		defer close(unstarted)
 		for task := range tasks {
-			jobs := &Jobs[Result]{ctx: ctx, busyCores: busyCores, queue: make(chan *job[Result], jobsAhead*cores)}
+			jobs := &Jobs[Result]{ctx: ctx, workers: w, queue: make(chan *job[Result], jobsAhead*cores)}
 			start := func() {
 				defer close(jobs.queue)
 				do(task, jobs)
@@ -73,9 +97,9 @@ func startTasks[Task, Result any](ctx context.Context, busyCores chan struct{}, 
 
 // Jobs starts the jobs of one task. Only the goroutine that does the task may use it.
 type Jobs[Result any] struct {
-	ctx       context.Context
-	busyCores chan struct{}
-	queue     chan *job[Result]
+	workers
+	ctx   context.Context
+	queue chan *job[Result]
 	// lastTurn is closed once every job so far has had its turn. It is nil before the first job.
 	lastTurn chan struct{}
 }
@@ -104,8 +128,7 @@ func (j *Jobs[Result]) Start(steps Steps[Result]) bool {
 	}
 	previousTurn, ownTurn := j.lastTurn, make(chan struct{})
 	j.lastTurn = ownTurn
-	go func() {
-		defer func() { <-j.busyCores }()
+	j.toRun <- func() {
 		steps.Prepare()
 		if await(j.ctx, previousTurn) {
 			steps.InTurn()
@@ -113,11 +136,11 @@ func (j *Jobs[Result]) Start(steps Steps[Result]) bool {
 			next.result = steps.Finish()
 			close(next.finished)
 		}
-	}()
+	}
 	return true
 }
 
-// Do is Start for a job that has one step, and leaves its task nothing to do meanwhile. It saves a goroutine.
+// Do is Start for a job that has one step, and leaves its task nothing to do meanwhile. It saves a handover.
 func (j *Jobs[Result]) Do(work func() Result) {
 	next := &job[Result]{finished: make(chan struct{})}
 	if j.AwaitTurns() && send(j.ctx, j.queue, next) && send(j.ctx, j.busyCores, struct{}{}) {
