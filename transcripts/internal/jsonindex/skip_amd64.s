@@ -5,9 +5,9 @@
 
 // REPEATED defines a constant of 16 bytes, from eight.
 #define REPEATED(name, eight) \
-	DATA  name+0(SB)/8, $eight \
-	DATA  name+8(SB)/8, $eight \
-	GLOBL name(SB), RODATA|NOPTR, $16
+DATA name+0(SB)/8, $eight \
+DATA name+8(SB)/8, $eight \
+GLOBL name(SB), RODATA|NOPTR, $16
 
 REPEATED(quotes<>, 0x2222222222222222)
 REPEATED(backslashes<>, 0x5c5c5c5c5c5c5c5c)
@@ -30,47 +30,48 @@ REPEATED(lastControls<>, 0x1f1f1f1f1f1f1f1f)
 // SKIP_PLAIN moves an offset to the next quote, backslash, control character or byte beyond ASCII. The comparison with
 // spaces is signed, so it finds both of the last two. Once the offset is past R8, it jumps to the last label instead.
 #define SKIP_PLAIN(offset, loop, nearEnd) \
-loop:                               \
-	CMPQ     offset, R8         \
-	JGT      nearEnd            \
-	MOVOU    (SI)(offset*1), X0 \
-	MOVO     X0, X1             \
-	MOVOU    spaces<>(SB), X2   \
-	PCMPGTB  X0, X2             \
-	PCMPEQB  X8, X0             \
-	PCMPEQB  X9, X1             \
-	POR      X1, X0             \
-	POR      X2, X0             \
-	PMOVMSKB X0, AX             \
-	ADDQ     $16, offset        \
-	BSFL     AX, AX             \
-	JZ       loop               \
+loop:  \
+	CMPQ     offset, R8                \
+	JGT      nearEnd                   \
+	MOVOU    (SI)(offset*1), X0        \
+	MOVO     X0, X1                    \
+	MOVOU    spaces<>(SB), X2          \
+	PCMPGTB  X0, X2                    \
+	PCMPEQB  X8, X0                    \
+	PCMPEQB  X9, X1                    \
+	POR      X1, X0                    \
+	POR      X2, X0                    \
+	PMOVMSKB X0, AX                    \
+	ADDQ     $16, offset               \
+	BSFL     AX, AX                    \
+	JZ       loop                      \
 	LEAQ     -16(offset)(AX*1), offset
 
 // func skipOrdinary(s string, i int) (end int, flags uint32)
 TEXT ·skipOrdinary(SB), NOSPLIT, $0-36
-	MOVQ s_base+0(FP), SI
-	MOVQ s_len+8(FP), R8
-	MOVQ i+16(FP), DI
-	SUBQ $16, R8
+	MOVQ  s_base+0(FP), SI
+	MOVQ  s_len+8(FP), R8
+	MOVQ  i+16(FP), DI
+	SUBQ  $16, R8
 	MOVOU quotes<>(SB), X8
 	MOVOU backslashes<>(SB), X9
 
-	SKIP_PLAIN(DI, plain, ordinary) // Most strings end here.
-	CMPB     (SI)(DI*1), $0x22
-	JNE      ordinary
-	MOVQ     DI, end+24(FP)
-	MOVL     $0, flags+32(FP)
+	// Most strings are short and plain, and end here.
+	SKIP_PLAIN(DI, plain, ordinary)
+	CMPB (SI)(DI*1), $0x22
+	JNE  ordinary
+	MOVQ DI, end+24(FP)
+	MOVL $0, flags+32(FP)
 	RET
 
 ordinary:
-	SUBQ  $16, R8           // the last place at which a block fits
+	SUBQ  $16, R8                 // the last place at which a block fits
 	MOVOU letterNs<>(SB), X10
 	MOVOU letterTs<>(SB), X13
 	MOVOU lastControls<>(SB), X11
-	PXOR X12, X12           // all the bytes seen, ORed
-	XORL R9, R9             // all the backslashes passed, ORed
-	XORL R10, R10           // 1 where the block before ended in a backslash
+	PXOR  X12, X12                // all the bytes seen, ORed
+	XORL  R9, R9                  // all the backslashes passed, ORed
+	XORL  R10, R10                // 1 where the block before ended in a backslash
 
 block:
 	CMPQ   DI, R8
@@ -109,10 +110,10 @@ stop:
 	XORL R11, R11
 	BTSL AX, R11
 	DECL R11
-	ANDL R11, BX // only the backslashes before the stop
+	ANDL R11, BX  // only the backslashes before the stop
 	ORL  BX, R9
 	BTL  AX, R12
-	SBBQ $0, DI  // back to the start of an escape
+	SBBQ $0, DI   // back to the start of an escape
 	JMP  done
 
 tail:
@@ -122,11 +123,11 @@ done:
 	MOVQ     DI, end+24(FP)
 	XORL     AX, AX
 	TESTL    R9, R9
-	SETNE    AX     // hasEscape
+	SETNE    AX             // hasEscape
 	PMOVMSKB X12, BX
 	TESTL    BX, BX
 	JZ       ascii
-	ORL      $4, AX // hasHighByte
+	ORL      $4, AX         // hasHighByte
 
 ascii:
 	MOVL AX, flags+32(FP)
@@ -144,38 +145,38 @@ ascii:
 
 // ADD_NODE appends that string. It moves DI past the byte that follows it, and past a space after that.
 #define ADD_NODE(link, tag, next) \
-	INCQ BX                  \
-	MOVL DI, node_start(R9)  \
-	MOVL BX, node_end(R9)    \
-	MOVL link, node_link(R9) \
-	MOVL tag, node_tag(R9)   \
-	ADDQ $node__size, R9     \
-	INCQ R10                 \
-	LEAQ 1(BX), DI           \
-	CMPB (SI)(DI*1), $0x20   \
-	JNE  next                \
-	INCQ DI                  \
+	INCQ BX                   \
+	MOVL DI, node_start(R9)   \
+	MOVL BX, node_end(R9)     \
+	MOVL link, node_link(R9)  \
+	MOVL tag, node_tag(R9)    \
+	ADDQ $node__size, R9      \
+	INCQ R10                  \
+	LEAQ 1(BX), DI            \
+	CMPB (SI)(DI*1), $0x20    \
+	JNE  next                 \
+	INCQ DI                   \
 	MOVB $1, Index_loose(R13)
 
 // func addPlainMembers(t *Index, i int) (end int, keyBits uint32, beforeValue bool)
 TEXT ·addPlainMembers(SB), NOSPLIT, $0-29
-	MOVQ   t+0(FP), R13
-	MOVQ   i+8(FP), DI
-	MOVQ   Index_text(R13), SI
-	MOVQ   Index_text+8(R13), R8
-	SUBQ   $19, R8                  // A block and the three bytes after it must lie within the text.
-	MOVQ   Index_nodes+8(R13), R10  // the number of nodes
-	IMUL3Q $node__size, R10, R9
-	ADDQ   Index_nodes(R13), R9     // the address of the next one
-	MOVQ   Index_nodes+16(R13), R11
-	MOVQ   $const_MaxValues, AX
-	CMPQ   R11, AX
+	MOVQ    t+0(FP), R13
+	MOVQ    i+8(FP), DI
+	MOVQ    Index_text(R13), SI
+	MOVQ    Index_text+8(R13), R8
+	SUBQ    $19, R8                  // A block and the three bytes after it must lie within the text.
+	MOVQ    Index_nodes+8(R13), R10  // the number of nodes
+	IMUL3Q  $node__size, R10, R9
+	ADDQ    Index_nodes(R13), R9     // the address of the next one
+	MOVQ    Index_nodes+16(R13), R11
+	MOVQ    $const_MaxValues, AX
+	CMPQ    R11, AX
 	CMOVQGT AX, R11
-	SUBQ   $2, R11                  // the most nodes that leave room for a member
-	XORL   R12, R12                 // the bits of the keys
-	MOVOU  quotes<>(SB), X8
-	MOVOU  backslashes<>(SB), X9
-	MOVB   $0, beforeValue+28(FP)
+	SUBQ    $2, R11                  // the most nodes that leave room for a member
+	XORL    R12, R12                 // the bits of the keys
+	MOVOU   quotes<>(SB), X8
+	MOVOU   backslashes<>(SB), X9
+	MOVB    $0, beforeValue+28(FP)
 
 key:
 	CMPQ    R10, R11
