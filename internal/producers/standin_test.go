@@ -11,6 +11,7 @@ import (
 	"slices"
 	"sync"
 	"testing"
+	"time"
 )
 
 // api is the protocol of a model's provider.
@@ -84,6 +85,8 @@ func (s *standIn) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	served.Model = model
 	switch {
 	case served.Kill:
+		// Claude Code saves its log a moment after the events. Killed at once on a fast machine, it leaves none to compare.
+		time.Sleep(time.Second)
 		s.kill()
 		s.mu.Unlock()
 		<-r.Context().Done()
