@@ -3,6 +3,7 @@ package engine
 import (
 	"context"
 	"errors"
+	"maps"
 	"reflect"
 	"slices"
 	"strings"
@@ -61,12 +62,13 @@ type resultsBuilder struct {
 	// runs are gathered by pointer, so that growing the list does not copy them again and again.
 	runs []*Run
 	// tools has the name of each tool that was called as a key.
-	tools sync.Map
+	tools     map[string]bool
+	toolsLock sync.Mutex
 }
 
 func newResultsBuilder(suite *rules.Suite, options *Options) (*resultsBuilder, error) {
 	skillHash, err := hashSkill(suite, options.Paths)
-	return &resultsBuilder{suite: suite, options: options, results: Results{
+	return &resultsBuilder{suite: suite, options: options, tools: map[string]bool{}, results: Results{
 		Version: formatVersion, Skill: suite.Skill, SkillHash: skillHash, Arms: suite.Arms, Where: options.Where, Shard: options.Shard,
 		Rules: append([]rules.Rule{}, suite.Rules...), Cases: suite.Cases, Sparse: options.Sparse,
 	}}, err
@@ -74,12 +76,13 @@ func newResultsBuilder(suite *rules.Suite, options *Options) (*resultsBuilder, e
 
 // score is called concurrently.
 func (b *resultsBuilder) score(recording *transcripts.Run) *Run {
+	b.toolsLock.Lock()
 	for i := range recording.Calls.Value {
-		name := recording.Calls.Value[i].Name
-		if _, seen := b.tools.Load(name); !seen {
-			b.tools.Store(strings.Clone(name), nil)
+		if name := recording.Calls.Value[i].Name; !b.tools[name] {
+			b.tools[strings.Clone(name)] = true
 		}
 	}
+	b.toolsLock.Unlock()
 	return scoreRun(b.suite, recording, b.options)
 }
 
@@ -101,10 +104,7 @@ func (b *resultsBuilder) finish(summary archive.Summary, err error) (*Results, e
 			results.Problems = append(results.Problems, transcripts.Problem{Position: run.Position, Message: run.bug})
 		}
 	}
-	for name := range b.tools.Range {
-		results.Tools = append(results.Tools, name.(string))
-	}
-	slices.Sort(results.Tools)
+	results.Tools = slices.Sorted(maps.Keys(b.tools))
 	sortProblems(results.Problems)
 	return results.settle(), nil
 }

@@ -147,7 +147,8 @@ func (j *scoring) checkItems(verdict *Verdict, b *body) {
 	}
 	list, _ := items.([]lang.Value)
 	for _, item := range list {
-		j.Item, j.machine.Clue = item.(lang.Record), lang.Clue{}
+		j.Item = item.(lang.Record)
+		j.machine.Clue = lang.Clue{}
 		if !b.whenPerItem || j.applies(verdict, b, b.when) {
 			j.check(verdict, b)
 		}

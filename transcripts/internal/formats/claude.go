@@ -45,7 +45,7 @@ type slashCommand struct {
 	time               int64
 }
 
-// usualClaudeLines sizes the maps of a log, so that most never have to grow.
+// usualClaudeLines sizes the maps and lists of a log, so that most never have to grow.
 const usualClaudeLines = 400
 
 func newClaudeLog(in *Input, format string) claudeLog {
@@ -53,7 +53,8 @@ func newClaudeLog(in *Input, format string) claudeLog {
 		logDraft: newLogDraft(in, format), requests: newClaudeRequests(),
 		seen: make(map[string]struct{}, usualClaudeLines), agents: map[string]bool{}, branches: map[string]int{},
 	}
-	c.EarlyResults = true
+	c.EarlyResults, c.lines = true, make([]string, 0, usualClaudeLines)
+	c.Reserve(usualClaudeLines / 2)
 	return c
 }
 

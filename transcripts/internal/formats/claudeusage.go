@@ -42,7 +42,8 @@ type claudeRequest struct {
 }
 
 func newClaudeRequests() *claudeRequests {
-	return &claudeRequests{latest: make(map[string]int, usualClaudeLines/4), earlier: map[claudeRequestKey]int{}}
+	const usual = usualClaudeLines / 4
+	return &claudeRequests{list: make([]claudeRequest, 0, usual), latest: make(map[string]int, usual), earlier: map[claudeRequestKey]int{}}
 }
 
 // meter counts an assistant line of a log. It returns the line's request, and whether that is a new one.
