@@ -43,7 +43,8 @@ func (l *lineWriter) finding(f *rules.Finding) {
 
 func (l *lineWriter) grade(g *transcripts.Grade) {
 	l.text(`{"text":`, g.Text)
-	if l.WriteString(`,"passed":`); g.Passed == nil {
+	l.WriteString(`,"passed":`)
+	if g.Passed == nil {
 		l.WriteString("null")
 	} else {
 		l.WriteString(strconv.FormatBool(*g.Passed))

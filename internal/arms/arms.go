@@ -53,8 +53,11 @@ func RoleOf(name string) Role {
 
 // indexOf allocates nothing, because it is asked about every run many times.
 func indexOf(name string) int {
+	if name == "" {
+		return -1
+	}
 	for i, arm := range usual {
-		if name == "" || name[len(name)-1]|0x20 != arm.name[len(arm.name)-1] {
+		if name[len(name)-1]|0x20 != arm.name[len(arm.name)-1] {
 			continue // The last letter, in either case, rules out most names.
 		}
 		first, second, twoWords := strings.Cut(arm.name, "_")

@@ -5,7 +5,7 @@ type code func(*Machine) Value
 
 func constantCode(value Value) code { return func(*Machine) Value { return value } }
 
-// callCode returns code that calls op on the results of other code, and notes the value as noting does.
+// callCode returns code that calls op on the results of other code, and notes the value in a slot, unless that is -1.
 // The operands go onto the machine's own stack, so that a call allocates nothing.
 func callCode(slot int, op operation, operands []code) code {
 	return func(m *Machine) Value {
@@ -15,7 +15,8 @@ func callCode(slot int, op operation, operands []code) code {
 			m.operands = append(m.operands, value)
 		}
 		value := op(m, m.operands[base:len(m.operands):len(m.operands)])
-		if m.operands = m.operands[:base]; slot >= 0 {
+		m.operands = m.operands[:base]
+		if slot >= 0 {
 			m.note(slot, value)
 		}
 		return value

@@ -88,10 +88,12 @@ type Machine struct {
 	operands []Value
 	loops    []loop
 	frames   []*frame
-	parts    [mostParts]Part
 	// frame is that of the running program, which is frames[depth-1].
 	frame *frame
 	depth int
+
+	// parts is the memory that Explain reuses.
+	parts [mostParts]Part
 
 	memos     map[*Memo]*memoised
 	keptSteps int

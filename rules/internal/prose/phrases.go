@@ -31,7 +31,9 @@ func NewPhrases(phrases []string) *Phrases {
 		trimmed := strings.TrimSpace(written)
 		if folded := fold(nil, trimmed); len(folded) > 0 {
 			anyEnding := strings.HasSuffix(trimmed, "*") && !strings.HasSuffix(trimmed, "**")
-			p.list, spellings = append(p.list, phrase{written, folded, anyEnding, hasOtherLetters(string(folded))}), append(spellings, string(folded))
+			spelling := string(folded)
+			p.list = append(p.list, phrase{written, folded, anyEnding, hasOtherLetters(spelling)})
+			spellings = append(spellings, spelling)
 		}
 	}
 	p.sieve = NewSieve(spellings)

@@ -78,7 +78,9 @@ func NewSieve(phrases []string) *Sieve {
 		if !hasOtherLetters(phrase) {
 			var window letterWindow
 			length := min(int(window.fill(0, head(phrase, 255))), longestOpening)
-			openings[opening{letters: window.at(0) & maskFor(length), mask: maskFor(length)}], shortest = true, min(shortest, length)
+			mask := maskFor(length)
+			openings[opening{letters: window.at(0) & mask, mask: mask}] = true
+			shortest = min(shortest, length)
 		}
 	}
 	s := &Sieve{stride: max(shortest/2, 1), openings: [][]opening{nil}}

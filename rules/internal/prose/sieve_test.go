@@ -20,13 +20,15 @@ func TestASieveLetsThroughExactlyTheTextsWithAPhrasesOpening(t *testing.T) {
 		phrases := []string{"a" + draw("ab1 ", 10), draw("ab", 9)}
 		sieve := NewSieve(phrases)
 		for range 10 {
-			// Long texts are read a stretch at a time, so the part that matters is tried at every place in one.
-			text, want := draw("xyz ", 600)+draw("aAb1 *", 40), false
+			text, want := draw("aAb1 *", 40), false
 			for _, phrase := range phrases {
 				want = want || strings.Contains(letters.Replace(text), head(letters.Replace(phrase), 8))
 			}
-			if got := sieve.MayHold(text); got != want {
-				t.Fatalf("%q in %q: got %v", phrases, text, got)
+			// Long texts are read a stretch at a time, so the text is also tried at every place in one.
+			for _, text := range []string{text, draw("xyz ", 600) + text} {
+				if got := sieve.MayHold(text); got != want {
+					t.Fatalf("%q in %q: got %v", phrases, text, got)
+				}
 			}
 		}
 	}

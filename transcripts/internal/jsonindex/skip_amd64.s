@@ -5,9 +5,9 @@
 
 // REPEATED defines a constant of 16 bytes, from eight.
 #define REPEATED(name, eight) \
-DATA name+0(SB)/8, $eight \
-DATA name+8(SB)/8, $eight \
-GLOBL name(SB), RODATA|NOPTR, $16
+	DATA  name+0(SB)/8, $eight \
+	DATA  name+8(SB)/8, $eight \
+	GLOBL name(SB), RODATA|NOPTR, $16
 
 REPEATED(quotes<>, 0x2222222222222222)
 REPEATED(backslashes<>, 0x5c5c5c5c5c5c5c5c)

@@ -120,13 +120,13 @@ func (v Value) Get(key string) Value {
 		return Value{}
 	}
 	t, hash := v.index, keyHash(key)
-	nodes, first := t.nodes[:t.after(v.at)], int(v.at)+1
-	if first >= len(nodes) || nodes[first].link&keyBit(hash) == 0 {
+	first, end := v.at+1, t.after(v.at)
+	if first == end || t.nodes[first].link&keyBit(hash) == 0 {
 		return Value{}
 	}
-	for i := first; i+1 < len(nodes); i = int(nodes[i+1].link >> flagBits) {
-		if n := &nodes[i]; n.tag == hash && (n.link&hasEscape == 0 && t.text[n.start+1:n.end-1] == key || t.content(uint32(i)) == key) {
-			return Value{t, uint32(i + 1)}
+	for i := first; i < end; i = t.after(i + 1) {
+		if t.nodes[i].tag == hash && t.content(i) == key {
+			return Value{t, i + 1}
 		}
 	}
 	return Value{}

@@ -183,7 +183,9 @@ func (f *folder) list() *folder {
 			f.holdsControl = f.holdsControl || isOneOf(name, controlNames)
 		} else {
 			child := newFile(f, f.join(name), name, mode)
-			if child.isLink, f.files = isLink, append(f.files, child); child.mayBeRecording {
+			child.isLink = isLink
+			f.files = append(f.files, child)
+			if child.mayBeRecording {
 				f.possibleRecordings++
 			}
 		}
