@@ -2,9 +2,9 @@
 //
 // Agents lay their workspaces out by hand, so the package has no list of layouts. [Survey] takes three steps instead:
 //
-//  1. Classify each file by its content (classify.go, grading.go).
-//  2. Label it from its folders, its name and its keys (place.go, address.go), gather the files of one address into a
-//     draft (gather.go), and join the drafts that are one run (join.go, summaries.go).
+//  1. Classify each file by its content (classify.go, grading.go, verdicts.go).
+//  2. Label it from its folders, its name and its keys (place.go, address.go, keylabels.go), gather the files of one
+//     address into a draft (gather.go), and join the drafts that are one run (join.go, summaries.go).
 //  3. Account for what is left over, which is a copy, a problem, a note or a file that is passed over (account.go).
 //
 // The recordings themselves are read later, by package formats. [Parts.Complete] then adds the rest of each run.
