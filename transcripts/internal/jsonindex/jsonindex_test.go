@@ -106,12 +106,20 @@ func TestObjectsAgreeWithTheStandardLibrary(t *testing.T) {
 		plain := `"` + "abcdefghijklmnopqrstuvwxyz0123456789"[random.IntN(4):4+random.IntN(32)]
 		return mostly(plain+`"`, `""`, plain+`\""`, plain+`\u0061"`, plain+`中"`, plain+"\x01\"", plain, "1", "null", `{"a":"b"}`, `["a"]`)
 	}
+	value := func() string {
+		if random.IntN(2) == 0 {
+			return word()
+		}
+		scalars := []string{"true", "false", "null", "0", "7", strings.Repeat("90", 1+random.IntN(30))}
+		scalar := scalars[random.IntN(len(scalars))]
+		return mostly(scalar, scalar[1:], scalar[:len(scalar)-1], scalar+"0", scalar+"e", "-"+scalar, scalar+".5", "falsy", "/", ":")
+	}
 	for range 20_000 {
 		text := "{"
 		for range random.IntN(6) {
-			text += word() + mostly(":", ": ", ":  ", " :", ":\n", ",") + word() + mostly(",", ", ", ",\n", " ,", ":", "")
+			text += word() + mostly(":", ": ", ":  ", " :", ":\n", ",") + value() + mostly(",", ", ", ",\n", " ,", ":", "")
 		}
-		text += `"last":` + word() + "}"
+		text += `"last":` + value() + "}"
 		agreesWithTheStandardLibrary(t, mostly(text, text[:random.IntN(len(text))]))
 	}
 }

@@ -91,7 +91,7 @@ func (t *Index) parseRestOfString(start, from int, flagsSoFar uint32) (end int, 
 	if flags == badString {
 		return t.unexpected(end), 0
 	}
-	if flags |= flagsSoFar; flags&hasHighByte != 0 && !utf8.ValidString(t.text[start:end]) {
+	if flags |= flagsSoFar; flags&hasHighByte != 0 && !isUTF8(t.text[start:end]) {
 		return t.fail(Error{Encoding: true, Cause: "a string is not UTF-8"}), 0
 	}
 	t.loose = t.loose || flags&hasOptionalEscape != 0

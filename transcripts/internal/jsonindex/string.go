@@ -3,6 +3,9 @@ package jsonindex
 import (
 	"encoding/binary"
 	"math/bits"
+	"unsafe"
+
+	"github.com/segmentio/asm/utf8"
 )
 
 const (
@@ -71,6 +74,9 @@ func scanString(s string, i int) (int, uint32) {
 		}
 	}
 }
+
+// isUTF8 is several times as fast as the standard library's check on text that is not all ASCII.
+func isUTF8(s string) bool { return utf8.Valid(unsafe.Slice(unsafe.StringData(s), len(s))) }
 
 // shortEscapes maps the letter after a backslash to its byte, for the escapes that every JSON writer uses.
 var shortEscapes = [256]byte{'"': '"', '\\': '\\', 'b': '\b', 'f': '\f', 'n': '\n', 'r': '\r', 't': '\t'}
