@@ -182,7 +182,7 @@ func (w *walker) binary(command *syntax.BinaryCmd, s scope) {
 
 func (w *walker) add(c Command, s scope) {
 	name, args := c.Program()
-	script, isScript := c.inlineScript()
+	script, isScript := inlineScript(name, args, c.Input)
 	switch {
 	case isScript:
 		w.script(script, scope{conditional: s.conditional, shells: s.shells + 1})
@@ -198,15 +198,15 @@ func (w *walker) add(c Command, s scope) {
 	w.commands = append(w.commands, c)
 }
 
-// inlineScript returns the line that a command hands to another shell.
-func (c Command) inlineScript() (string, bool) {
-	switch name, args := c.Program(); {
+// inlineScript returns the line that a program hands to another shell.
+func inlineScript(name string, args []string, input string) (string, bool) {
+	switch {
 	case name == "eval":
 		return strings.Join(args, " "), true
 	case !Is(name, Shell):
 		return "", false
 	case len(operands(args)) == 0:
-		return c.Input, c.Input != ""
+		return input, input != ""
 	default:
 		code := InlineCode(args)
 		return code, code != ""

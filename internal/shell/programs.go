@@ -105,11 +105,8 @@ func Is(name string, traits Trait) bool { return programs[name].traits&traits !=
 // Program returns the name of what a command runs, without its folder or version, and its arguments. It looks past
 // launchers such as sudo and `timeout 60`.
 func (c Command) Program() (name string, args []string) {
-	words := c.Launched()
-	if len(words) == 0 {
-		return "", nil
-	}
-	return programName(words[0]), words[1:]
+	name, words := c.pastLaunchers()
+	return name, words[min(1, len(words)):]
 }
 
 func programName(word string) string {
@@ -124,18 +121,23 @@ func programName(word string) string {
 
 // Launched returns the command's words from the program that it really runs.
 func (c Command) Launched() []string {
-	words := c.Words
-	for len(words) > 0 {
-		p := programs[programName(words[0])]
+	_, words := c.pastLaunchers()
+	return words
+}
+
+func (c Command) pastLaunchers() (name string, words []string) {
+	for words = c.Words; len(words) > 0; {
+		name = programName(words[0])
+		p := programs[name]
 		switch {
 		case words[0] == "command" && hasAny(words[:min(len(words), 2)], "-v", "-V"):
-			return nil // It only looks a program up.
+			return "", nil // It only looks a program up.
 		case p.traits&launcher != 0:
 			words = words[1:]
 		case p.valueFlags != "" && len(words) > 1 && words[1] == "run":
 			words = words[2:]
 		default:
-			return words
+			return name, words
 		}
 		for len(words) > 0 && (words[0] == "" || words[0][0] == '-' || words[0][0]-'0' <= 9 || strings.Contains(words[0], "=")) {
 			if slices.Contains(strings.Fields(p.valueFlags), words[0]) && len(words) > 1 {
@@ -144,7 +146,7 @@ func (c Command) Launched() []string {
 			words = words[1:]
 		}
 	}
-	return nil
+	return "", nil
 }
 
 // Prints reports whether the command shows the content of the files that it names.

@@ -23,6 +23,8 @@ type Builder struct {
 	EarlyResults bool
 
 	events []event
+	// calls is the block of memory that holds the latest calls, and has room for more.
+	calls []call
 	// unanswered maps an id to the latest call that waits under it.
 	unanswered map[string]*call
 	early      map[string]Result
@@ -95,10 +97,11 @@ func (b *Builder) Overflowed() bool { return b.overflowed }
 // Reserve makes room for n more events.
 func (b *Builder) Reserve(n int) { b.events = slices.Grow(b.events, min(n, MaxEvents)) }
 
-// Emptied returns a builder with no events that reuses this one's room for them.
+// Emptied returns a builder with no events that reuses this one's memory.
 func (b *Builder) Emptied() Builder {
 	clear(b.events)
-	return Builder{events: b.events[:0]}
+	clear(b.calls)
+	return Builder{events: b.events[:0], calls: b.calls[:0]}
 }
 
 // Len returns the number of events. It is the mark that Rewind takes.
@@ -108,7 +111,7 @@ func (b *Builder) Len() int { return len(b.events) }
 func (b *Builder) Human(text string) {
 	if !b.Subagent {
 		b.add(promptEvent, text, nil)
-		b.batch = nil
+		b.batch = b.batch[:0]
 	}
 }
 
@@ -137,11 +140,12 @@ func (b *Builder) Call(id, name string, args jsonindex.Value) {
 	if b.overflowed {
 		return
 	}
-	c := &call{Call: transcripts.Call{Name: name, Kind: kindOf(name), Subagent: b.Subagent, Position: b.At}}
+	c := b.newCall()
+	c.Name, c.Kind, c.Subagent, c.Position = name, kindOf(name), b.Subagent, b.At
 	b.describe(c, args)
 	b.add(callEvent, "", c)
 	if b.draining {
-		b.batch, b.draining = nil, false
+		b.batch, b.draining = b.batch[:0], false
 	}
 	b.batch = append(b.batch, c)
 	if result, ok := b.early[id]; ok {
@@ -153,6 +157,15 @@ func (b *Builder) Call(id, name string, args jsonindex.Value) {
 		}
 		c.shadowed, b.unanswered[id] = b.unanswered[id], c
 	}
+}
+
+func (b *Builder) newCall() *call {
+	if len(b.calls) == cap(b.calls) {
+		const smallestBlock, largestBlock = 4, 64
+		b.calls = make([]call, 0, min(max(2*cap(b.calls), smallestBlock), largestBlock))
+	}
+	b.calls = b.calls[:len(b.calls)+1]
+	return &b.calls[len(b.calls)-1]
 }
 
 // Result answers the latest unanswered call with this id or, with no id, the first of the last batch of calls.

@@ -9,11 +9,18 @@ import (
 )
 
 // parseCommands comes before the calls are copied into the run, so that the copies have the result too.
+// Agents run many lines again and again, such as that of the tests, and each is parsed once.
 func (b *Builder) parseCommands() {
+	lines := map[string]*shell.Line{}
 	for i := range b.events {
-		if c := b.events[i].call; b.events[i].kind == callEvent && c.Kind == transcripts.KindShell {
+		c := b.events[i].call
+		if b.events[i].kind != callEvent || c.Kind != transcripts.KindShell {
+			continue
+		}
+		if c.Parsed = lines[c.Command]; c.Parsed == nil {
 			commands, err := shell.Parse(c.Command)
 			c.Parsed = &shell.Line{Text: c.Command, Commands: commands, Err: err}
+			lines[c.Command] = c.Parsed
 		}
 	}
 }

@@ -45,25 +45,29 @@ type slashCommand struct {
 	time               int64
 }
 
-// usualClaudeLines sizes the maps and lists of a log, so that most never have to grow.
-const usualClaudeLines = 400
-
 func newClaudeLog(in *Input, format string) claudeLog {
 	c := claudeLog{
 		logDraft: newLogDraft(in, format), requests: newClaudeRequests(),
-		seen: make(map[string]struct{}, usualClaudeLines), agents: map[string]bool{}, branches: map[string]int{},
+		agents: map[string]bool{}, branches: map[string]int{},
 	}
-	c.EarlyResults, c.lines = true, make([]string, 0, usualClaudeLines)
-	c.Reserve(usualClaudeLines / 2)
+	c.EarlyResults = true
 	return c
 }
 
 // isRepeat reports a line that a resumed session wrote again.
 func (c *claudeLog) isRepeat(line jsonindex.Value) bool {
-	id := line.Get("uuid").Text()
-	before := len(c.seen)
-	c.seen[id] = struct{}{}
-	return id != "" && len(c.seen) == before
+	id, seen := line.Get("uuid").Text(), c.seenLines()
+	before := len(seen)
+	seen[id] = struct{}{}
+	return id != "" && len(seen) == before
+}
+
+// seenLines makes the set on first use, because only then is the likely length of the log known.
+func (c *claudeLog) seenLines() map[string]struct{} {
+	if c.seen == nil {
+		c.seen = make(map[string]struct{}, cap(c.lines)/2)
+	}
+	return c.seen
 }
 
 // isSynthetic reports an assistant message that Claude Code wrote itself.

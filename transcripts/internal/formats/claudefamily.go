@@ -65,7 +65,7 @@ func (s *claudeSession) readSubagents(paths []string, open bool) (missing bool) 
 	read := func(path string) *draft {
 		subagent := s.readRelated(path, func(in *Input) logReader {
 			nested := newClaudeSession(in).(*claudeSession)
-			nested.nested, nested.seen, nested.requests = true, s.seen, s.requests // It may open with a copy of its parent's lines.
+			nested.nested, nested.seen, nested.requests = true, s.seenLines(), s.requests // It may open with a copy of its parent's lines.
 			return nested
 		}).(*claudeSession)
 		s.related = append(s.related, path)

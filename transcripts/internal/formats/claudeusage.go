@@ -42,8 +42,7 @@ type claudeRequest struct {
 }
 
 func newClaudeRequests() *claudeRequests {
-	const usual = usualClaudeLines / 4
-	return &claudeRequests{list: make([]claudeRequest, 0, usual), latest: make(map[string]int, usual), earlier: map[claudeRequestKey]int{}}
+	return &claudeRequests{latest: map[string]int{}, earlier: map[claudeRequestKey]int{}}
 }
 
 // meter counts an assistant line of a log. It returns the line's request, and whether that is a new one.

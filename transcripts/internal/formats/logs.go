@@ -1,6 +1,7 @@
 package formats
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/rescore/rescore/transcripts"
@@ -40,6 +41,14 @@ type logDraft struct {
 func newLogDraft(in *Input, format string) logDraft { return logDraft{draft: newDraft(in, format, 0)} }
 
 func (l *logDraft) base() *logDraft { return l }
+
+// expect makes room for the records that a file of this size is likely to hold, so that few lists have to grow.
+func (l *logDraft) expect(size int64) {
+	const usualRecord, mostRecords = 1200, 10_000
+	count := int(min(max(size, 0)/usualRecord, mostRecords))
+	l.lines = slices.Grow(l.lines, count)
+	l.Reserve(count / 3)
+}
 
 // keep counts a record as part of the run, and reports whether the run is still within its limits.
 func (l *logDraft) keep(v jsonindex.Value) bool {
@@ -133,6 +142,7 @@ func (f *file) readLog(format *format) {
 // and stops with nil if one is not wanted.
 func (f *file) feed(format *format, each func(logReader) bool) logReader {
 	reader := format.log(f.in)
+	reader.base().expect(f.size)
 	for record, ok := f.next(); ok; record, ok = f.next() {
 		l := reader.base()
 		v, problem := f.value(record)
