@@ -19,8 +19,6 @@ type phrase struct {
 	written   string
 	folded    []byte
 	anyEnding bool
-	// hasOtherLetters spares a search for the Chinese phrases of a list in an English text.
-	hasOtherLetters bool
 }
 
 // NewPhrases prepares phrases for searching. An empty one matches nothing.
@@ -31,9 +29,8 @@ func NewPhrases(phrases []string) *Phrases {
 		trimmed := strings.TrimSpace(written)
 		if folded := fold(nil, trimmed); len(folded) > 0 {
 			anyEnding := strings.HasSuffix(trimmed, "*") && !strings.HasSuffix(trimmed, "**")
-			spelling := string(folded)
-			p.list = append(p.list, phrase{written, folded, anyEnding, hasOtherLetters(spelling)})
-			spellings = append(spellings, spelling)
+			p.list = append(p.list, phrase{written, folded, anyEnding})
+			spellings = append(spellings, string(folded))
 		}
 	}
 	p.sieve = NewSieve(spellings)
@@ -50,15 +47,15 @@ var foldBuffers = sync.Pool{New: func() any { return new([]byte) }}
 
 // Find returns the first listed phrase that occurs in the text, as it was written.
 func (p *Phrases) Find(text string) (phrase string, ok bool) {
-	if !p.sieve.MayHold(text) {
+	suspects := p.sieve.suspects(text)
+	if suspects == 0 {
 		return "", false
 	}
 	folded := foldBuffers.Get().(*[]byte)
 	defer foldBuffers.Put(folded)
 	*folded = fold(*folded, text)
-	otherLetters := hasOtherLetters(text)
 	for i := range p.list {
-		if (otherLetters || !p.list[i].hasOtherLetters) && p.list[i].occursIn(*folded) {
+		if suspects&phraseBit(i) != 0 && p.list[i].occursIn(*folded) {
 			return p.list[i].written, true
 		}
 	}

@@ -3,6 +3,8 @@ package prose
 import (
 	"encoding/binary"
 	"unicode/utf8"
+
+	"github.com/segmentio/asm/ascii"
 )
 
 // Sieve rules out, in one quick pass, most texts that hold none of some phrases. It looks only at ASCII letters and digits,
@@ -24,7 +26,15 @@ const slotBits, longestOpening = 12, 8
 type opening struct {
 	letters, mask uint64
 	before        int
+	phrases       phraseSet
 }
+
+// phraseSet has a bit for each phrase of a list. In a long list, several phrases share a bit.
+type phraseSet uint64
+
+const allPhrases = ^phraseSet(0)
+
+func phraseBit(index int) phraseSet { return 1 << (uint(index) % 64) }
 
 func maskFor(letters int) uint64 { return 1<<(8*letters) - 1 }
 
@@ -72,20 +82,21 @@ func (w *letterWindow) at(i int) uint64 {
 
 // NewSieve prepares a sieve for phrases.
 func NewSieve(phrases []string) *Sieve {
-	openings, shortest := map[opening]bool{}, longestOpening
-	for _, phrase := range phrases {
+	openings, shortest := map[opening]phraseSet{}, longestOpening
+	for i, phrase := range phrases {
 		// A phrase with other letters can only be in a text that is let through anyway.
 		if !hasOtherLetters(phrase) {
 			var window letterWindow
 			length := min(int(window.fill(0, head(phrase, 255))), longestOpening)
 			mask := maskFor(length)
-			openings[opening{letters: window.at(0) & mask, mask: mask}] = true
+			openings[opening{letters: window.at(0) & mask, mask: mask}] |= phraseBit(i)
 			shortest = min(shortest, length)
 		}
 	}
 	s := &Sieve{stride: max(shortest/2, 1), openings: [][]opening{nil}}
 	s.sampleMask = maskFor(shortest - s.stride + 1)
-	for o := range openings {
+	for o, opened := range openings {
+		o.phrases = opened
 		for o.before = range s.stride {
 			slot := s.slot(o.letters >> (8 * o.before))
 			if *slot == 0 {
@@ -99,9 +110,8 @@ func NewSieve(phrases []string) *Sieve {
 
 // hasOtherLetters reports whether a text has characters beyond ASCII and the general punctuation, such as curly quotes.
 func hasOtherLetters(text string) bool {
-	const word, highBits = 8, 0x8080808080808080
-	for len(text) >= word && binary.LittleEndian.Uint64([]byte(text[:word]))&highBits == 0 {
-		text = text[word:]
+	if ascii.ValidString(text) {
+		return false
 	}
 	for i := range len(text) {
 		if text[i] >= 0xc0 && (text[i] != 0xe2 || byteAt(text, i+1) != 0x80) {
@@ -112,21 +122,27 @@ func hasOtherLetters(text string) bool {
 }
 
 // MayHold reports false only if none of the phrases is in the text.
-func (s *Sieve) MayHold(text string) bool {
+func (s *Sieve) MayHold(text string) bool { return s.suspects(text) != 0 }
+
+// suspects returns the phrases that may be in the text.
+func (s *Sieve) suspects(text string) (found phraseSet) {
+	if hasOtherLetters(text) {
+		return allPhrases
+	}
 	const stretch = 256 - longestOpening
 	var window letterWindow
-	for rest, kept := text, 0; rest != ""; rest = rest[min(len(rest), stretch):] {
-		n := int(window.fill(uint8(kept), rest[:min(len(rest), stretch)]))
+	for kept := 0; ; text = text[stretch:] {
+		n := int(window.fill(uint8(kept), text[:min(len(text), stretch)]))
 		clear(window[n : n+longestOpening])
-		if s.hasOpening(&window, n) {
-			return true
+		if found |= s.openingIn(&window, n); len(text) <= stretch {
+			return found
 		}
 		kept = copy(window[:], window[max(0, n-longestOpening+1):n]) // An opening may go on in the next stretch.
 	}
-	return hasOtherLetters(text)
 }
 
-func (s *Sieve) hasOpening(window *letterWindow, letters int) bool {
+// openingIn returns the phrases whose openings are among the first letters of a window.
+func (s *Sieve) openingIn(window *letterWindow, letters int) (found phraseSet) {
 	for i := 0; i <= letters; i += s.stride {
 		entry := *s.slot(window.at(i))
 		if entry == 0 {
@@ -134,9 +150,9 @@ func (s *Sieve) hasOpening(window *letterWindow, letters int) bool {
 		}
 		for _, o := range s.openings[entry] {
 			if i >= o.before && window.at(i-o.before)&o.mask == o.letters {
-				return true
+				found |= o.phrases
 			}
 		}
 	}
-	return false
+	return found
 }

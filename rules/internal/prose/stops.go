@@ -1,6 +1,7 @@
 package prose
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -82,7 +83,7 @@ func carriesOn(after string) bool {
 
 // isMentioned reports whether the mark itself is the subject, as in "?" or (?).
 func isMentioned(before, after string) bool {
-	return strings.ContainsRune(`"'“‘「([（`, lastRune(before)) && strings.ContainsRune(`"'”’」)]）`, firstRune(after))
+	return after != "" && strings.ContainsRune(`"'“‘「([（`, lastRune(before)) && strings.ContainsRune(`"'”’」)]）`, firstRune(after))
 }
 
 // endsQuestion tells an ASCII question mark from the same character in a path, a pattern or an expression.
@@ -128,16 +129,16 @@ func endsSpacedQuestion(before, after string) bool {
 // endsInPattern reports whether the text ends in a piece of a regular expression, a glob or a shell variable.
 func endsInPattern(before string) bool {
 	word := lastWord(before)
+	if strings.TrimLeftFunc(word, unicode.IsLetter) == "" {
+		return false // Most questions end in a plain word.
+	}
 	if word == "$" || strings.HasPrefix(word, "^") || strings.HasSuffix(word, `\`) || strings.Contains(word, "(?") {
 		return true
 	}
-	for _, piece := range [...]string{".*", ".+", "]+", "]*", ")+", `\d`, `\w`, `\s`, `\d+`, `\w+`, `\s+`, `\s*`, "a-z]", "A-Z]", "0-9]"} {
-		if strings.HasSuffix(word, piece) {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(patternEndings, func(ending string) bool { return strings.HasSuffix(word, ending) })
 }
+
+var patternEndings = []string{".*", ".+", "]+", "]*", ")+", `\d`, `\w`, `\s`, `\d+`, `\w+`, `\s+`, `\s*`, "a-z]", "A-Z]", "0-9]"}
 
 func lastWord(text string) string {
 	start := len(text)
