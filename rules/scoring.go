@@ -49,7 +49,8 @@ func (s *Suite) begin(run *transcripts.Run, observations Observations) *scoring 
 	if j.observations = observations; observations == nil {
 		j.observations = noObservations{}
 	}
-	j.Subject = vocabulary.Subject{Run: s.Priced(run), Vars: s.written.Vars, Skill: s.Skill, Notes: &j.machine.Notes}
+	j.Subject = j.Emptied()
+	j.Run, j.Vars, j.Skill, j.Notes = s.Priced(run), s.written.Vars, s.Skill, &j.machine.Notes
 	var matched *suitefile.Case
 	matched, j.CaseLabel = s.cases.find(run)
 	j.setCase(matched)

@@ -77,16 +77,22 @@ func (l *lowerer) field(n *ast.MemberNode, base *term, name string) *term {
 		return l.fail(n, "%s has no field %s; %s", base.typ, name, suggest.Choices(name, shape.names()))
 	}
 	path := sync.OnceValue(n.String)
-	return l.apply(n, shape.Fields[index].Type, func(_ *Machine, operands []Value) Value {
-		value := operands[0]
+	unset := sync.OnceValue(func() Value { return named(nil, path()) })
+	t := l.traced(n, shape.Fields[index].Type, func(m *Machine) Value {
+		value := base.code(m)
 		if record, ok := value.(Record); ok {
 			value = record.Field(index)
+		}
+		if value == nil {
+			return unset()
 		}
 		if IsNil(value) {
 			return named(value, path())
 		}
 		return value
-	}, base)
+	})
+	t.operands = []*term{base}
+	return t
 }
 
 // element looks a key or an index up in any value. A negative index counts from the end.

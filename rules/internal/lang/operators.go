@@ -136,6 +136,11 @@ func (l *lowerer) checkChoices(typ Type, other *term) {
 func equality(want bool) operation {
 	return func(m *Machine, operands []Value) Value {
 		a, b := operands[0], operands[1]
+		x, leftText := a.(string)
+		if y, rightText := b.(string); leftText && rightText {
+			m.Spend(len(x) / bytesRead)
+			return (x == y) == want // This is the usual case.
+		}
 		if !sameKind(a, b) {
 			if wrong := lookAlike(a, b); wrong != nil {
 				return wrong

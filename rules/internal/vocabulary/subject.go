@@ -26,6 +26,14 @@ type Subject struct {
 
 	turns, calls, files, replies, record lang.Value
 	documents                            documents
+	// turnRecords is the memory behind turns.
+	turnRecords []record[turn]
+}
+
+// Emptied returns a subject with no run that reuses this one's memory. The values that this one gave must be out of use.
+func (s *Subject) Emptied() Subject {
+	clear(s.turnRecords)
+	return Subject{turnRecords: s.turnRecords[:0]}
 }
 
 // Case is the suite's case that a run matched. It is zero where none did.
@@ -81,7 +89,9 @@ func (s *Subject) allTurns() lang.Value {
 		if !s.Run.Turns.Known {
 			return s.notKept("the turns")
 		}
-		return s.atLeast(transcripts.FactTurns, turns.list(len(s.Run.Turns.Value), func(i int) turn { return turn{Turn: &s.Run.Turns.Value[i], subject: s} }))
+		recorded := s.Run.Turns.Value
+		s.turnRecords = slices.Grow(s.turnRecords, len(recorded))[:len(recorded)]
+		return s.atLeast(transcripts.FactTurns, turns.listIn(s.turnRecords, func(i int) turn { return turn{Turn: &recorded[i], subject: s} }))
 	})
 }
 
