@@ -2,7 +2,6 @@ package engine
 
 import (
 	"bufio"
-	"cmp"
 	"crypto/rand"
 	"errors"
 	"fmt"
@@ -11,8 +10,6 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
-
-	"golang.org/x/sync/errgroup"
 )
 
 // WriteFile replaces a file with what write produces, whole or not at all. It makes missing folders and follows a link.
@@ -58,9 +55,7 @@ func replaceFile(path string, write func(io.Writer) error) error {
 			return err
 		}
 	}
-	out := &syncingFile{file: file}
-	out.syncs.SetLimit(1)
-	if err := cmp.Or(writeBuffered(out, write), out.syncs.Wait()); err != nil {
+	if err := writeBuffered(&eagerFile{file: file}, write); err != nil {
 		return err
 	}
 	if err := file.Sync(); err != nil {
@@ -102,18 +97,18 @@ func removeAbandoned(folder string) {
 	}
 }
 
-// syncingFile sends a long file to the disk while the rest of it is being made, which leaves little to wait for at the end.
-type syncingFile struct {
-	file     *os.File
-	unsynced int
-	syncs    errgroup.Group
+// eagerFile sends a long file to the disk while the rest of it is being made, which leaves little to wait for at the end.
+type eagerFile struct {
+	file   *os.File
+	unsent int
 }
 
-func (s *syncingFile) Write(data []byte) (int, error) {
-	const stretch = 4 << 20
-	n, err := s.file.Write(data)
-	if s.unsynced += n; s.unsynced >= stretch && s.syncs.TryGo(s.file.Sync) {
-		s.unsynced = 0
+func (e *eagerFile) Write(data []byte) (int, error) {
+	const stretch = 1 << 20
+	n, err := e.file.Write(data)
+	if e.unsent += n; e.unsent >= stretch {
+		e.unsent = 0
+		startSending(e.file)
 	}
 	return n, err
 }

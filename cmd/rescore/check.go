@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"sync"
 
 	"github.com/spf13/cobra"
 
@@ -72,34 +73,40 @@ func (a *app) check(ctx context.Context, f *checkFlags, paths []string) error {
 	if err != nil {
 		return err
 	}
-	outcome := analysis.Gate(results, f.gate)
-	if err := f.saveResults(results, &outcome); err != nil {
+	// Saved results and JSON do not hold the outcome, so it is worked out while they are written.
+	outcome := sync.OnceValue(func() *analysis.Outcome { return new(analysis.Gate(results, f.gate)) })
+	go outcome()
+	if err := f.saveResults(results, outcome); err != nil {
 		return err
 	}
-	return a.conclude(&f.output, outcome, func(w io.Writer, options reports.Options) error {
+	err = a.write(&f.output, func(w io.Writer, options reports.Options) error {
 		switch options.Format {
 		case reports.JSON:
 			return results.WriteJSON(w)
 		case reports.HTML:
-			return review.Write(w, results, outcome)
+			return review.Write(w, results, *outcome())
 		}
 		f.report.Options, f.report.FailUnder = options, f.gate.FailUnder
 		if f.gate.Baseline != nil {
 			f.report.Baseline = analysis.Diff(f.gate.Baseline, results)
 		}
-		return reports.Check(w, results, outcome, f.report)
+		return reports.Check(w, results, *outcome(), f.report)
 	})
+	if err == nil {
+		a.announce(&f.output, *outcome())
+	}
+	return err
 }
 
 // saveResults does what --save asks, unless the results would replace a baseline and hide a regression from the next check.
-func (f *checkFlags) saveResults(results *engine.Results, outcome *analysis.Outcome) error {
+func (f *checkFlags) saveResults(results *engine.Results, gate func() *analysis.Outcome) error {
 	if f.save == "" || len(results.Runs) == 0 && results.Shard.Count == 0 {
 		return nil
 	}
 	if f.baseline == "" || !samePath(f.save, f.baseline) {
 		return results.Save(f.save)
 	}
-	switch old := f.gate.Baseline; {
+	switch old, outcome := f.gate.Baseline, gate(); {
 	case outcome.Exit != analysis.Held:
 		outcome.Reasons = append(outcome.Reasons, f.save+" was left as it was: a baseline is replaced only when the check passes.")
 	case len(old.Rules) < f.baselineRules, results.Where != "" && results.Where != old.Where:

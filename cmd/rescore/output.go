@@ -63,12 +63,18 @@ func (a *app) write(out *output, report func(io.Writer, reports.Options) error) 
 	return buffer.Flush()
 }
 
-// conclude writes a report and sets the exit status. The reasons for it also go to standard error where a person
-// would not see them at the end of the report.
+// conclude writes a report and announces its outcome.
 func (a *app) conclude(out *output, outcome analysis.Outcome, report func(io.Writer, reports.Options) error) error {
 	if err := a.write(out, report); err != nil {
 		return err
 	}
+	a.announce(out, outcome)
+	return nil
+}
+
+// announce sets the exit status. The reasons for it also go to standard error where a person would not see them at
+// the end of the report.
+func (a *app) announce(out *output, outcome analysis.Outcome) {
 	a.exit = outcome.Exit
 	inView := out.format == "table" && out.toStdout()
 	if !inView || outcome.Exit == analysis.NotJudged && !term.IsTerminal(int(a.stdout.Fd())) {
@@ -79,7 +85,6 @@ func (a *app) conclude(out *output, outcome analysis.Outcome, report func(io.Wri
 			a.say("rescore: %s", reason)
 		}
 	}
-	return nil
 }
 
 // concludeReading ends a command that lists runs and checks nothing.

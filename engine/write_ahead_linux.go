@@ -1,0 +1,13 @@
+package engine
+
+import (
+	"os"
+
+	"golang.org/x/sys/unix"
+)
+
+// startSending has the system begin to write a file to the disk, and does not wait for that. It is only a hint: the
+// Sync at the end reports whatever went wrong.
+func startSending(file *os.File) {
+	_ = unix.SyncFileRange(int(file.Fd()), 0, 0, unix.SYNC_FILE_RANGE_WRITE)
+}
