@@ -1,12 +1,5 @@
 package prose
 
-import (
-	"encoding/binary"
-	"unicode/utf8"
-
-	"github.com/segmentio/asm/ascii"
-)
-
 // Sieve rules out, in one quick pass, most texts that hold none of some phrases. It looks only at ASCII letters and digits,
 // whatever stands between them, and lets through any text with letters of another kind.
 //
@@ -42,44 +35,6 @@ func (s *Sieve) slot(sample uint64) *uint16 {
 	return &s.slots[(sample&s.sampleMask)*0x9e3779b97f4a7c15>>(64-slotBits)]
 }
 
-// isLetterByte is 1 for the ASCII letters and digits.
-var isLetterByte = func() (table [256]byte) {
-	for c := range byte(utf8.RuneSelf) {
-		if isAlnum(c) {
-			table[c] = 1
-		}
-	}
-	return table
-}()
-
-// letterWindow holds the letters of a stretch of text. A byte can index it unchecked, and a number can be read at any index.
-type letterWindow [256 + longestOpening]byte
-
-// fill adds the letters of a text that fits to the n that the window has, and returns their new number.
-// It has no branch, because a processor cannot foresee where words end.
-func (w *letterWindow) fill(n uint8, text string) uint8 {
-	add := func(c byte) { w[n], n = c, n+isLetterByte[c] }
-	for ; len(text) > 8; text = text[8:] {
-		add(text[0])
-		add(text[1])
-		add(text[2])
-		add(text[3])
-		add(text[4])
-		add(text[5])
-		add(text[6])
-		add(text[7])
-	}
-	for _, c := range []byte(text) {
-		add(c)
-	}
-	return n
-}
-
-// at returns the letters from an index on, in lower case.
-func (w *letterWindow) at(i int) uint64 {
-	return binary.LittleEndian.Uint64(w[uint8(i):]) | 0x2020202020202020
-}
-
 // NewSieve prepares a sieve for phrases.
 func NewSieve(phrases []string) *Sieve {
 	openings, shortest := map[opening]phraseSet{}, longestOpening
@@ -87,7 +42,8 @@ func NewSieve(phrases []string) *Sieve {
 		// A phrase with other letters can only be in a text that is let through anyway.
 		if !hasOtherLetters(phrase) {
 			var window letterWindow
-			length := min(int(window.fill(0, head(phrase, 255))), longestOpening)
+			letters, _ := window.fill(0, head(phrase, 255))
+			length := min(int(letters), longestOpening)
 			mask := maskFor(length)
 			openings[opening{letters: window.at(0) & mask, mask: mask}] |= phraseBit(i)
 			shortest = min(shortest, length)
@@ -110,9 +66,6 @@ func NewSieve(phrases []string) *Sieve {
 
 // hasOtherLetters reports whether a text has characters beyond ASCII and the general punctuation, such as curly quotes.
 func hasOtherLetters(text string) bool {
-	if ascii.ValidString(text) {
-		return false
-	}
 	for i := range len(text) {
 		if text[i] >= 0xc0 && (text[i] != 0xe2 || byteAt(text, i+1) != 0x80) {
 			return true
@@ -126,13 +79,17 @@ func (s *Sieve) MayHold(text string) bool { return s.suspects(text) != 0 }
 
 // suspects returns the phrases that may be in the text.
 func (s *Sieve) suspects(text string) (found phraseSet) {
-	if hasOtherLetters(text) {
-		return allPhrases
-	}
 	const stretch = 256 - longestOpening
 	var window letterWindow
+	checked := false
 	for kept := 0; ; text = text[stretch:] {
-		n := int(window.fill(uint8(kept), text[:min(len(text), stretch)]))
+		letters, isASCII := window.fill(uint8(kept), head(text, stretch))
+		if !isASCII && !checked {
+			if checked = true; hasOtherLetters(text) {
+				return allPhrases
+			}
+		}
+		n := int(letters)
 		clear(window[n : n+longestOpening])
 		if found |= s.openingIn(&window, n); len(text) <= stretch {
 			return found
