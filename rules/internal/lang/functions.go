@@ -61,13 +61,17 @@ func (f *Function) Signature() string {
 	return f.Name + "(" + params + ")"
 }
 
-func (p *Param) takes(typ Type) bool {
-	for i := range p.Types {
-		if own := &p.Types[i]; own.kind == typ.kind && own.shape == typ.shape && own.kind != kindList {
-			return true // the usual case, at each call
-		}
+func (p *Param) takes(typ Type) bool { return slices.ContainsFunc(p.Types, typ.MayBe) }
+
+// takesValue runs at each call, so it first tries the usual arguments: a text or a record, for the first of the types.
+func (p *Param) takesValue(value Value) bool {
+	if _, isText := value.(string); isText && p.Types[0].kind == kindText {
+		return true
 	}
-	return slices.ContainsFunc(p.Types, typ.MayBe)
+	if record, ok := value.(Record); ok && p.Types[0].shape == record.Shape() {
+		return true
+	}
+	return p.takes(typeOf(value))
 }
 
 func (p *Param) wanted() string {
@@ -174,7 +178,7 @@ func (f *Function) bind(m *Machine, args, prepared []Value) *Absent {
 			args[i] = prepared[i]
 			continue
 		}
-		if !param.takes(typeOf(arg)) {
+		if !param.takesValue(arg) {
 			return Wrong("%s needs %s, not %s", f.Name, param.wanted(), describe(arg))
 		}
 		m.spendOn(arg, cmp.Or(f.BytesPerStep, bytesRead))
