@@ -9,11 +9,11 @@ func (w *letterWindow) fill(n uint8, text string) (letters uint8, isASCII bool) 
 	if len(text) < letterBlock || !cpu.X86.HasAVX2 {
 		return w.fillPortably(n, text)
 	}
-	return fillInBlocks(w, n, text)
+	return fillInBlocks(w, n, text, &placesOfBits)
 }
 
 //go:noescape
-func fillInBlocks(w *letterWindow, n uint8, text string) (letters uint8, isASCII bool)
+func fillInBlocks(w *letterWindow, n uint8, text string, places *[256][8]byte) (letters uint8, isASCII bool)
 
 // placesOfBits lists, for each set of 8 bits, the places of those that are 1.
 var placesOfBits = func() (table [256][8]byte) {

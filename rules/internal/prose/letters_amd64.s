@@ -15,15 +15,15 @@
 	POPCNTL bits, bits       \
 	ADDQ    bits, DI
 
-// func fillInBlocks(w *letterWindow, n uint8, text string) (letters uint8, isASCII bool)
-TEXT ·fillInBlocks(SB), NOSPLIT, $0-34
+// func fillInBlocks(w *letterWindow, n uint8, text string, places *[256][8]byte) (letters uint8, isASCII bool)
+TEXT ·fillInBlocks(SB), NOSPLIT, $0-42
 	MOVBLZX n+8(FP), DI
 	ADDQ    w+0(FP), DI
 	MOVQ    text_base+16(FP), SI
-	MOVQ    text_len+24(FP), CX   // the bytes that are left
-	LEAQ    ·placesOfBits(SB), R8
-	MOVL    $0xffff, R9           // the bytes of a block that are new
-	VPXOR   X7, X7, X7            // all the bytes seen, ORed
+	MOVQ    text_len+24(FP), CX  // the bytes that are left
+	MOVQ    places+32(FP), R8
+	MOVL    $0xffff, R9          // the bytes of a block that are new
+	VPXOR   X7, X7, X7           // all the bytes seen, ORed
 
 	// Bytes compare as signed numbers, so each range is first moved to the lowest of those, 0x80.
 	REPEAT(0x20, X8)
@@ -63,8 +63,8 @@ block:
 
 done:
 	SUBQ      w+0(FP), DI
-	MOVB      DI, letters+32(FP)
+	MOVB      DI, letters+40(FP)
 	VPMOVMSKB X7, AX
 	TESTL     AX, AX
-	SETEQ     isASCII+33(FP)
+	SETEQ     isASCII+41(FP)
 	RET
