@@ -138,7 +138,7 @@ func equality(want bool) operation {
 		a, b := operands[0], operands[1]
 		x, leftText := a.(string)
 		if y, rightText := b.(string); leftText && rightText {
-			m.Spend(len(x) / bytesRead)
+			m.spendOn(a, bytesRead)
 			return (x == y) == want // This is the usual case.
 		}
 		if !sameKind(a, b) {

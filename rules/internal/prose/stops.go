@@ -83,7 +83,7 @@ func carriesOn(after string) bool {
 
 // isMentioned reports whether the mark itself is the subject, as in "?" or (?).
 func isMentioned(before, after string) bool {
-	return after != "" && strings.ContainsRune(`"'“‘「([（`, lastRune(before)) && strings.ContainsRune(`"'”’」)]）`, firstRune(after))
+	return strings.ContainsRune(`"'“‘「([（`, lastRune(before)) && strings.ContainsRune(`"'”’」)]）`, firstRune(after))
 }
 
 // endsQuestion tells an ASCII question mark from the same character in a path, a pattern or an expression.

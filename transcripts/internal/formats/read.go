@@ -231,22 +231,13 @@ func (f *file) pull() (records.Record, bool) {
 		f.ended = true
 		return records.Record{Line: f.stream.Line(), Err: errors.New(records.Cause(err))}, true
 	}
-	if ok && !endsInBracket(record.Text) {
+	if text := strings.TrimRight(record.Text, " \t"); ok && (text == "" || text[len(text)-1]|0x20 != '}') {
 		if f.ragged++; f.ragged > maxRagged {
 			f.ended = true
 			return records.Record{Line: record.Line, Err: errRagged}, true
 		}
 	}
 	return record, ok
-}
-
-func endsInBracket(text string) bool {
-	for i := len(text) - 1; i >= 0; i-- {
-		if c := text[i]; c != ' ' && c != '\t' {
-			return c == '}' || c == ']'
-		}
-	}
-	return false
 }
 
 // maxRagged is the most records that do not even end in a bracket, before a file is given up.

@@ -120,18 +120,13 @@ func (v Value) Get(key string) Value {
 		return Value{}
 	}
 	t, hash := v.index, keyHash(key)
-	first, nodes := uint(v.at+1), t.nodes[:t.after(v.at)]
-	if first == uint(len(nodes)) || nodes[first].link&keyBit(hash) == 0 {
+	first, end := v.at+1, t.after(v.at)
+	if first == end || t.nodes[first].link&keyBit(hash) == 0 {
 		return Value{}
 	}
-	for i := first; i+1 < uint(len(nodes)); i = uint(nodes[i+1].link >> flagBits) {
-		n := &nodes[i]
-		if n.tag != hash {
-			continue
-		}
-		// The first test spares most keys a call.
-		if n.link&hasEscape == 0 && t.text[n.start+1:n.end-1] == key || t.content(uint32(i)) == key {
-			return Value{t, uint32(i + 1)}
+	for i := first; i < end; i = t.after(i + 1) {
+		if t.nodes[i].tag == hash && t.content(i) == key {
+			return Value{t, i + 1}
 		}
 	}
 	return Value{}
