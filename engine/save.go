@@ -105,12 +105,8 @@ func (l *lineWriter) value(value any) {
 	}
 	if l.err == nil {
 		l.err = l.encoder.Encode(value)
-		l.trim("\n")
+		l.Truncate(len(bytes.TrimSuffix(l.Bytes(), []byte("\n"))))
 	}
-}
-
-func (l *lineWriter) trim(suffix string) {
-	l.Truncate(len(bytes.TrimSuffix(l.Bytes(), []byte(suffix))))
 }
 
 func (l *lineWriter) optional(key string, value any, present bool) {
@@ -121,23 +117,12 @@ func (l *lineWriter) optional(key string, value any, present bool) {
 }
 
 func (l *lineWriter) runs(runs []Run, form runForm) {
-	var head Run
 	for i, run := range runs {
 		if i > 0 {
 			l.WriteByte(',')
 		}
 		l.WriteString("\n ")
-		head = run
-		// These are the last keys. They are most of the text, so they are written without reflection.
-		head.Grades, head.Feedback, head.Notes, head.Resolved, head.Verdicts = nil, nil, nil, nil, nil
-		l.value(&head)
-		l.trim(`,"verdicts":null}`)
-		optionalList(l, `,"grades":[`, run.Grades, (*lineWriter).grade)
-		if run.Feedback != nil {
-			l.text(`,"feedback":`, *run.Feedback)
-		}
-		optionalList(l, `,"notes":[`, run.Notes, (*lineWriter).item)
-		optionalList(l, `,"resolved":[`, run.Resolved, (*lineWriter).item)
+		l.facts(&runs[i])
 		l.WriteString(`,"verdicts":[`)
 		if form.omissible == nil {
 			run.pad(form.rules)
