@@ -1,6 +1,7 @@
 package lang
 
 import (
+	"encoding/binary"
 	"encoding/json"
 	"fmt"
 	"math"
@@ -12,6 +13,7 @@ import (
 
 	"github.com/expr-lang/expr/ast"
 	"github.com/expr-lang/expr/builtin"
+	"github.com/segmentio/asm/ascii"
 )
 
 func (l *lowerer) builtin(n *ast.BuiltinNode) *term {
@@ -232,24 +234,19 @@ func toInt(general operation) operation {
 func lowerCase(general operation) operation {
 	return func(m *Machine, operands []Value) Value {
 		text, ok := operands[0].(string)
-		if !ok {
+		if !ok || !ascii.ValidString(text) {
 			return general(m, operands)
 		}
-		var lowered []byte
-		for i := range len(text) {
-			switch c := text[i]; {
-			case c >= utf8.RuneSelf:
-				return general(m, operands)
-			case c-'A' < 26 && lowered == nil:
-				lowered = []byte(text)
-				fallthrough
-			case c-'A' < 26:
-				lowered[i] = c | 0x20
-			}
+		m.Spend(len(text)/bytesRead + len(text)/bytesMade)
+		lowered := make([]byte, len(text)+7)
+		copy(lowered, text)
+		for rest := lowered; len(rest) >= 8; rest = rest[8:] {
+			// The first sum sets the top bit of each byte from A on, and the second that of each byte after Z.
+			const each = 0x0101010101010101
+			word := binary.LittleEndian.Uint64(rest)
+			capitals := (word + (0x80-'A')*each) &^ (word + (0x7f-'Z')*each) & (0x80 * each)
+			binary.LittleEndian.PutUint64(rest, word|capitals>>2)
 		}
-		if m.Spend(len(text)/bytesRead + len(text)/bytesMade); lowered != nil {
-			return unsafe.String(&lowered[0], len(lowered)) // nothing else holds the copy
-		}
-		return operands[0]
+		return unsafe.String(&lowered[0], len(text)) // nothing else holds the copy
 	}
 }
