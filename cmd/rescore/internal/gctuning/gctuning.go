@@ -1,6 +1,6 @@
 // Package gctuning sets the pace of garbage collection for the command. Importing it does that.
 //
-// It is a package so that it runs before most others are initialised, while a collection still costs next to nothing.
+// It is a package so that it runs before most others are initialised.
 package gctuning
 
 import (
@@ -13,15 +13,24 @@ import (
 // running every few megabytes while hundreds of them stream through.
 var ballast []byte
 
+const ballastSize = 192 << 20
+
 // init trades a little memory for speed, unless the user has chosen settings of their own.
 func init() {
 	if os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" {
 		return
 	}
+	// The pace counts the ballast only after a collection, so a limit brings on the first one. A short check needs none.
 	debug.SetGCPercent(-1)
-	ballast = make([]byte, 192<<20)
-	runtime.GC() // This makes the pace count the ballast.
+	ballast = make([]byte, ballastSize)
+	debug.SetMemoryLimit(ballastSize + 150<<20)
+	garbage := new([64]byte)
+	runtime.AddCleanup(garbage, setSteadyPace, struct{}{})
+}
+
+// setSteadyPace runs after the first collection.
+func setSteadyPace(struct{}) {
 	debug.SetGCPercent(40)
 	// Near the limits on a record's size, collect harder rather than pass 1 GiB.
-	debug.SetMemoryLimit(850<<20 + int64(len(ballast)))
+	debug.SetMemoryLimit(ballastSize + 850<<20)
 }
