@@ -14,6 +14,9 @@ func (r *Run) Clone() *Run {
 }
 
 func (r *Run) detach() {
+	if r.Record.raw == "" && r.Record.decode != nil { // A log's record is put together on demand, from lines that are not in raw.
+		r.Record = Plain(r.Record.String())
+	}
 	detach(&r.ID, &r.Case, &r.Arm, &r.Repeat, &r.Iteration, &r.Model, &r.Dir, &r.Prompt.Value, &r.Answer.Value,
 		&r.Feedback.Value, &r.ReviewID, &r.Skill, &r.Record.raw)
 	for _, texts := range []*[]string{&r.CaseAliases, &r.Skills.Value, &r.ShellFiles, &r.Notes} {

@@ -10,6 +10,7 @@ import (
 	"github.com/rescore/rescore/transcripts"
 	"github.com/rescore/rescore/transcripts/internal/formats"
 	"github.com/rescore/rescore/transcripts/internal/jsonindex"
+	"github.com/rescore/rescore/transcripts/internal/loan"
 	"github.com/rescore/rescore/transcripts/internal/records"
 )
 
@@ -39,13 +40,13 @@ func (s *source) bareRun(*jsonindex.Index) formats.Batch {
 }
 
 // parse reads the runs of a part. If the part is a run of a workspace, it adds the run's grading and other files.
-func (s *scan) parse(from *source, part formats.Part) (batch formats.Batch) {
+func (s *scan) parse(from *source, part formats.Part, memory *loan.Loan) (batch formats.Batch) {
 	scratch := indexes.Get().(*jsonindex.Index)
 	defer indexes.Put(scratch)
 	failure := from.guard(func() error {
 		read := part(scratch)
 		if len(read.Runs) == 1 && read.Runs[0].Key == "" && from.Parts != nil && s.wants(from) {
-			read.Problems = append(read.Problems, from.Parts.Complete(read.Runs[0].Run, scratch)...)
+			read.Problems = append(read.Problems, from.Parts.Complete(read.Runs[0].Run, scratch, memory)...)
 		}
 		batch = read
 		return nil

@@ -196,7 +196,7 @@ func (l *logDraft) readRelated(path string, start func(in *Input) logReader) log
 		return reader
 	}
 	defer handle.Close()
-	f := openFile(in, handle, size)
+	f := openFile(in, handle, size, nil)
 	defer f.close()
 	f.feed(&format{log: func(*Input) logReader { return reader }}, func(logReader) bool { return true })
 	l.size = reader.base().size

@@ -10,12 +10,13 @@ import (
 
 	"github.com/rescore/rescore/transcripts"
 	"github.com/rescore/rescore/transcripts/internal/jsonindex"
+	"github.com/rescore/rescore/transcripts/internal/loan"
 	"github.com/rescore/rescore/transcripts/internal/records"
 )
 
 // Reader reads the runs of one file, whatever its format:
 //
-//	reader := NewReader(in, stream, size, makeRoom)
+//	reader := NewReader(in, stream, size, memory, makeRoom)
 //	defer reader.Close()
 //	for part := range reader.Parts {
 //		batch := part(scratch)
@@ -23,10 +24,10 @@ import (
 //	}
 type Reader struct{ file *file }
 
-// NewReader opens a file. Size is negative where it is not known. The reader calls makeRoom before it takes much memory,
-// and that must not return until the parts so far are done with.
-func NewReader(in *Input, r io.Reader, size int64, makeRoom func()) Reader {
-	f := openFile(in, r, size)
+// NewReader opens a file. Size is negative where it is not known. The file is read into memory, which may be nil.
+// The reader calls makeRoom before it takes much memory, and that must not return until the parts so far are done with.
+func NewReader(in *Input, r io.Reader, size int64, memory *loan.Loan, makeRoom func()) Reader {
+	f := openFile(in, r, size, memory)
 	f.makeRoom, f.stream.BeforeLarge = makeRoom, makeRoom
 	return Reader{f}
 }
@@ -44,6 +45,9 @@ func (r Reader) Parts(yield func(Part) bool) {
 	}
 }
 
+// IsCaughtUp reports, between parts, that no later part needs any text but what the stream read last.
+func (r Reader) IsCaughtUp() bool { return r.file.hasRows && len(r.file.held) == 0 }
+
 // PassedOver reports, after Parts, a file that gave neither a run nor a problem because it is no recording.
 func (r Reader) PassedOver() bool { return r.file.passedOver }
 
@@ -58,7 +62,7 @@ func Sniff(in *Input) string {
 		return ""
 	}
 	defer file.Close()
-	f := openFile(in, file, size)
+	f := openFile(in, file, size, nil)
 	defer f.close()
 	if format, _ := f.recognise(); format != nil {
 		return format.name
@@ -105,6 +109,8 @@ type file struct {
 	raw           io.Reader
 	size          int64
 	empty, isJSON bool
+	// hasRows is set where each record is a run of its own.
+	hasRows bool
 	// yield and makeRoom are the caller's. Once yield has refused a part, stopped is set and no other is offered.
 	yield    func(Part) bool
 	makeRoom func()
@@ -130,9 +136,9 @@ type file struct {
 
 var indexes = sync.Pool{New: func() any { return new(jsonindex.Index) }}
 
-func openFile(in *Input, r io.Reader, size int64) *file {
+func openFile(in *Input, r io.Reader, size int64, memory *loan.Loan) *file {
 	f := &file{
-		in: in, raw: r, size: size, stream: records.NewStream(r, size), formats: in.Fields.before(table()),
+		in: in, raw: r, size: size, stream: records.NewStream(r, size, memory), formats: in.Fields.before(table()),
 		index: indexes.Get().(*jsonindex.Index), makeRoom: func() {},
 	}
 	f.stream.Whole = func(first string) bool {

@@ -43,6 +43,7 @@ func (in *Input) readRow(batch *Batch, format string, r row, ordinal int) {
 // readRows reads a file whose records are runs. It leaves parsing them to the parts, so that one file can keep every core busy.
 func (f *file) readRows() {
 	in, formats := f.in, f.formats
+	f.hasRows = true
 	for ordinal := 0; f.more(); {
 		var part []records.Record
 		size := 0

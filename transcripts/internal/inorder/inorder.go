@@ -102,6 +102,8 @@ type Jobs[Result any] struct {
 	queue chan *job[Result]
 	// lastTurn is closed once every job so far has had its turn. It is nil before the first job.
 	lastTurn chan struct{}
+	// ends has what the next call of After waits for.
+	ends []chan struct{}
 }
 
 // job is a result on its way, which may be read once finished is closed.
@@ -127,7 +129,7 @@ func (j *Jobs[Result]) Start(steps Steps[Result]) bool {
 		return false
 	}
 	previousTurn, ownTurn := j.lastTurn, make(chan struct{})
-	j.lastTurn = ownTurn
+	j.lastTurn, j.ends = ownTurn, append(j.ends, next.finished)
 	j.toRun <- func() {
 		steps.Prepare()
 		if await(j.ctx, previousTurn) {
@@ -148,6 +150,22 @@ func (j *Jobs[Result]) Do(work func() Result) {
 		<-j.busyCores
 		close(next.finished)
 	}
+}
+
+// After arranges a call of then for when all the task's jobs so far have finished. It does not wait for that.
+// A call that is still to come when the results end may be dropped.
+func (j *Jobs[Result]) After(then func()) {
+	ends, called := j.ends, make(chan struct{})
+	j.ends = []chan struct{}{called}
+	go func() {
+		for _, end := range ends {
+			if !await(j.ctx, end) {
+				return
+			}
+		}
+		then()
+		close(called)
+	}()
 }
 
 // AwaitTurns returns once every job so far has had its turn. It reports false when no more results are wanted.

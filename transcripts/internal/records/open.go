@@ -95,7 +95,7 @@ func (s *Stream) unread() io.Reader {
 	if s.err != nil {
 		rest = failure{s.err}
 	}
-	all := io.MultiReader(strings.NewReader(s.window), rest)
+	all := io.MultiReader(strings.NewReader(strings.Clone(s.window)), rest) // The window's memory may be returned before it is all read.
 	s.window, s.err, s.left = "", nil, -1
 	return all
 }

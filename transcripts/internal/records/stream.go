@@ -5,13 +5,14 @@ import (
 	"fmt"
 	"io"
 	"runtime"
-	"strings"
 	"unsafe"
+
+	"github.com/rescore/rescore/transcripts/internal/loan"
 )
 
 const (
 	firstChunk = 64 << 10
-	chunk      = 512 << 10
+	chunk      = 256 << 10
 	// Large is the size from which a record or a run is worth reading with nothing else in memory.
 	Large = 32 << 20
 )
@@ -19,7 +20,7 @@ const (
 // ErrTooLong is the refusal of a record of more than MaxRecord bytes.
 var ErrTooLong = fmt.Errorf("it is longer than %d MiB; split it into smaller records", MaxRecord>>20)
 
-// Stream reads text through a window. No buffer is written twice, so the strings that it returns stay valid.
+// Stream reads text through a window. The strings that it returns stay valid until their memory is returned.
 type Stream struct {
 	// BeforeLarge, if set, is called before the window grows past Large.
 	BeforeLarge func()
@@ -29,6 +30,7 @@ type Stream struct {
 
 	source io.Reader
 	closer io.Closer
+	memory *loan.Loan
 	window string
 	// left is the number of bytes expected beyond the window, or negative where it is not known.
 	left int64
@@ -37,9 +39,9 @@ type Stream struct {
 	splitter
 }
 
-// NewStream reads from r, which should hold size bytes. A size that is not known is negative.
-func NewStream(r io.Reader, size int64) *Stream {
-	s := &Stream{source: r, left: size, splitter: splitter{line: 1}}
+// NewStream reads from r, which should hold size bytes. A size that is not known is negative. Memory may be nil.
+func NewStream(r io.Reader, size int64, memory *loan.Loan) *Stream {
+	s := &Stream{source: r, memory: memory, left: size, splitter: splitter{line: 1}}
 	s.unwrap()
 	return s
 }
@@ -97,7 +99,7 @@ func (s *Stream) read(n int) bool {
 		s.BeforeLarge()
 		runtime.GC() // Left to its own pace, the collector would let several such buffers pile up.
 	}
-	buffer := uncleared(len(s.window) + n)
+	buffer := s.memory.Take(len(s.window) + n)
 	kept := copy(buffer, s.window)
 	filled := kept
 	for filled < len(buffer) && s.err == nil {
@@ -107,12 +109,4 @@ func (s *Stream) read(n int) bool {
 	s.left -= int64(filled - kept)
 	s.window = unsafe.String(unsafe.SliceData(buffer), filled)
 	return filled > kept
-}
-
-// uncleared returns n bytes that the caller must overwrite. Unlike make, a strings.Builder does not clear its memory.
-func uncleared(n int) []byte {
-	var b strings.Builder
-	b.Grow(n + 1)
-	b.WriteByte(0) // An empty string need not point to its memory.
-	return unsafe.Slice(unsafe.StringData(b.String()), n)
 }

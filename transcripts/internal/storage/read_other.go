@@ -2,7 +2,9 @@
 
 package storage
 
-func readFromDisk(path string, limit int64) ([]byte, int64, error) {
+import "github.com/rescore/rescore/transcripts/internal/loan"
+
+func (Handle) readFile(path string, limit int64, _ *loan.Loan) ([]byte, int64, error) {
 	var disk *FS
 	return disk.readThroughOpen(path, limit)
 }

@@ -5,33 +5,35 @@ package storage
 import (
 	"errors"
 	"io/fs"
-	"syscall"
+	"path/filepath"
+
+	"golang.org/x/sys/unix"
+
+	"github.com/rescore/rescore/transcripts/internal/loan"
 )
 
-// readFromDisk reads a file in four system calls. Package os takes twice as many, and a workspace is mostly tiny files.
-func readFromDisk(path string, limit int64) ([]byte, int64, error) {
+// readFile reads a file in four system calls. Package os takes twice as many, and a workspace is mostly tiny files.
+func (h Handle) readFile(path string, limit int64, memory *loan.Loan) ([]byte, int64, error) {
 	fail := func(err error) ([]byte, int64, error) { return nil, 0, &fs.PathError{Op: "read", Path: path, Err: err} }
 	// Without O_NONBLOCK, a pipe that took the file's place would make this wait for a writer.
-	fd, err := retry(func() (int, error) {
-		return syscall.Open(path, syscall.O_RDONLY|syscall.O_NONBLOCK|syscall.O_CLOEXEC, 0)
-	})
+	fd, err := h.open(path, unix.O_NONBLOCK)
 	if err != nil {
 		return fail(err)
 	}
-	defer syscall.Close(fd) //nolint:errcheck // Nothing was written.
-	var info syscall.Stat_t
-	if _, err := retry(func() (int, error) { return 0, syscall.Fstat(fd, &info) }); err != nil {
+	defer unix.Close(fd) //nolint:errcheck // Nothing was written.
+	var info unix.Stat_t
+	if _, err := retry(func() (int, error) { return 0, unix.Fstat(fd, &info) }); err != nil {
 		return fail(err)
 	}
-	if info.Mode&syscall.S_IFMT != syscall.S_IFREG {
+	if info.Mode&unix.S_IFMT != unix.S_IFREG {
 		return fail(errors.New("not a regular file"))
 	}
 	if info.Size > limit {
 		return nil, info.Size, nil
 	}
-	data, filled := make([]byte, info.Size), 0
+	data, filled := memory.Take(int(info.Size)), 0
 	for filled < len(data) {
-		n, err := retry(func() (int, error) { return syscall.Read(fd, data[filled:]) })
+		n, err := retry(func() (int, error) { return unix.Read(fd, data[filled:]) })
 		if err != nil {
 			return fail(err)
 		}
@@ -43,10 +45,19 @@ func readFromDisk(path string, limit int64) ([]byte, int64, error) {
 	return data[:filled], info.Size, nil
 }
 
+// open opens a path in this folder for reading.
+func (h Handle) open(path string, flags int) (int, error) {
+	from := unix.AT_FDCWD
+	if h.isOpen {
+		from, path = h.fd, filepath.Base(path)
+	}
+	return retry(func() (int, error) { return unix.Openat(from, path, flags|unix.O_RDONLY|unix.O_CLOEXEC, 0) })
+}
+
 // retry repeats a system call that a signal interrupted.
 func retry(call func() (int, error)) (int, error) {
 	for {
-		if n, err := call(); !errors.Is(err, syscall.EINTR) {
+		if n, err := call(); !errors.Is(err, unix.EINTR) {
 			return n, err
 		}
 	}

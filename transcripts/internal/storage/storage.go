@@ -14,6 +14,7 @@ import (
 	"sync/atomic"
 	"unsafe"
 
+	"github.com/rescore/rescore/transcripts/internal/loan"
 	"github.com/rescore/rescore/transcripts/internal/records"
 )
 
@@ -87,9 +88,14 @@ func (s *FS) Stat(path string) (fs.FileInfo, error) {
 }
 
 // ReadBytes returns a file's bytes as they are, and its size. A file of more than limit bytes is not read, and gives nil.
-func (s *FS) ReadBytes(path string, limit int64) (data []byte, size int64, err error) {
+// Memory may be nil.
+func (s *FS) ReadBytes(path string, limit int64, memory *loan.Loan) (data []byte, size int64, err error) {
+	return s.readBytes(Handle{}, path, limit, memory)
+}
+
+func (s *FS) readBytes(in Handle, path string, limit int64, memory *loan.Loan) ([]byte, int64, error) {
 	if !s.IsPacked(path) {
-		return readFromDisk(path, limit)
+		return in.readFile(path, limit, memory)
 	}
 	return s.readThroughOpen(path, limit)
 }
@@ -113,8 +119,11 @@ func (s *FS) readThroughOpen(path string, limit int64) ([]byte, int64, error) {
 }
 
 // ReadText returns the text of a whole file, decompressed and decoded as a recording is.
-func (s *FS) ReadText(path string) (string, error) {
-	data, _, err := s.ReadBytes(path, records.MaxRecord)
+func (s *FS) ReadText(path string) (string, error) { return s.ReadTextIn(Handle{}, path) }
+
+// ReadTextIn is ReadText for a file whose folder may be held open.
+func (s *FS) ReadTextIn(folder Handle, path string) (string, error) {
+	data, _, err := s.readBytes(folder, path, records.MaxRecord, nil)
 	switch {
 	case err != nil:
 		return "", err
@@ -123,7 +132,7 @@ func (s *FS) ReadText(path string) (string, error) {
 	case len(data) > 0 && (data[0] == '{' || data[0] == '['): // Neither compression nor a byte-order mark starts so.
 		return AsString(data), nil
 	}
-	stream := records.NewStream(strings.NewReader(AsString(data)), int64(len(data)))
+	stream := records.NewStream(strings.NewReader(AsString(data)), int64(len(data)), nil)
 	defer stream.Close()
 	return stream.Rest(records.MaxRecord)
 }

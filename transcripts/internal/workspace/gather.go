@@ -273,7 +273,7 @@ func (g *gathering) openBundle(file *file) bool {
 		g.report(file.path, "the archive cannot be read: "+records.Cause(err))
 		return true
 	}
-	bundle := file.folder.newChild(file.name)
+	bundle := file.folder.newChild(file.path, file.name)
 	bundle.nameAsBundle()
 	if inside := bundle.list().folders; len(inside) == 1 && len(bundle.files) == 0 && file.folder.folder(inside[0].name) != nil && !file.named {
 		return true

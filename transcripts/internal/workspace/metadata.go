@@ -10,6 +10,7 @@ import (
 
 	"github.com/rescore/rescore/transcripts"
 	"github.com/rescore/rescore/transcripts/internal/jsonindex"
+	"github.com/rescore/rescore/transcripts/internal/storage"
 )
 
 // Eval is what a harness noted about a case.
@@ -142,7 +143,7 @@ func (t *tree) catalogIn(dir string) *catalog {
 		if _, err := t.Disk.Stat(path); err != nil || c.evals != nil {
 			continue
 		}
-		_, v, fault := readJSON(t.Disk, t.Root, path, new(jsonindex.Index))
+		_, v, fault := readJSON(t.Disk, t.Root, storage.Handle{}, path, new(jsonindex.Index))
 		if c.fault = cmp.Or(c.fault, fault); v.Has("evals") {
 			c.skill, c.evals = v.Get("skill_name").Text(), map[string]jsonindex.Value{}
 			for entry := range v.Get("evals").Items() {

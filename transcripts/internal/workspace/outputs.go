@@ -14,6 +14,7 @@ import (
 
 	"github.com/rescore/rescore/internal/textfile"
 	"github.com/rescore/rescore/transcripts"
+	"github.com/rescore/rescore/transcripts/internal/loan"
 	"github.com/rescore/rescore/transcripts/internal/records"
 	"github.com/rescore/rescore/transcripts/internal/storage"
 )
@@ -39,7 +40,7 @@ type output struct {
 }
 
 // readOutputs reads the run's outputs, in the order of their paths. No link is followed out of an outputs folder.
-func (d *draft) readOutputs() (outputs []output, problems []transcripts.Problem) {
+func (d *draft) readOutputs(memory *loan.Loan) (outputs []output, problems []transcripts.Problem) {
 	for file := range d.outputFiles {
 		path := filepath.ToSlash(file.path[len(d.outputs.path)+1:])
 		if path != narrativeFile && path != "metrics.json" && file != d.recording && file.staysIn(d.outputs) {
@@ -58,7 +59,7 @@ func (d *draft) readOutputs() (outputs []output, problems []transcripts.Problem)
 
 	left := int64(maxOutputs)
 	for i := range outputs {
-		size, err := outputs[i].read(min(maxOutputFile, left))
+		size, err := outputs[i].read(min(maxOutputFile, left), memory)
 		if left -= size; err != nil {
 			problems = append(problems, d.dir.tree.Root.Problem(outputs[i].from.path, "cannot be read: "+records.Cause(err)))
 		}
@@ -67,9 +68,9 @@ func (d *draft) readOutputs() (outputs []output, problems []transcripts.Problem)
 }
 
 // read fills in the output, and returns how many bytes that took.
-func (o *output) read(limit int64) (int64, error) {
+func (o *output) read(limit int64, memory *loan.Loan) (int64, error) {
 	t := o.from.folder.tree
-	data, size, err := t.Disk.ReadBytes(o.from.path, limit)
+	data, size, err := t.Disk.ReadBytes(o.from.path, limit, memory)
 	o.Position.Source, o.Size = t.Root.Source(o.from.path), transcripts.Maybe[int]{Value: int(size), Known: err == nil}
 	switch {
 	case err != nil:
@@ -110,7 +111,7 @@ type storedFile struct {
 
 // Bytes implements transcripts.Content.
 func (f storedFile) Bytes() ([]byte, error) {
-	data, _, err := f.disk.ReadBytes(f.path, records.MaxRecord)
+	data, _, err := f.disk.ReadBytes(f.path, records.MaxRecord, nil)
 	if data == nil && err == nil {
 		err = fmt.Errorf("it is larger than %d MiB", records.MaxRecord>>20)
 	}

@@ -1,6 +1,10 @@
 package workspace
 
-import "sync"
+import (
+	"sync"
+
+	"github.com/rescore/rescore/transcripts/internal/storage"
+)
 
 // prefetching shares folders out among helpers.
 type prefetching struct {
@@ -23,29 +27,34 @@ func (t *tree) prefetch(folders ...*folder) {
 	for range 2 * max(t.Workers, 1) { // Some of them will be waiting for the disk.
 		go func() {
 			for b := range p.toHelper {
-				p.descend(b)
+				p.descend(b, storage.Handle{})
 				p.unfinished.Done()
 			}
 		}()
 	}
 	for _, f := range folders {
-		p.handOver(branch{folder: f})
+		p.handOver(branch{folder: f}, storage.Handle{})
 	}
 	p.unfinished.Wait()
 }
 
 // handOver does the work itself if enough is waiting for the helpers.
-func (p *prefetching) handOver(b branch) {
+func (p *prefetching) handOver(b branch, parent storage.Handle) {
 	p.unfinished.Add(1)
 	select {
 	case p.toHelper <- b:
 	default:
-		p.descend(b)
+		p.descend(b, parent)
 		p.unfinished.Done()
 	}
 }
 
-func (p *prefetching) descend(b branch) {
+func (p *prefetching) descend(b branch, parent storage.Handle) {
+	b.handle = b.tree.Disk.OpenFolder(parent, b.path)
+	defer func() {
+		b.handle.Close()
+		b.handle = storage.Handle{}
+	}()
 	for _, file := range b.list().files {
 		if !b.inMaterial {
 			file.classify()
@@ -55,9 +64,9 @@ func (p *prefetching) descend(b branch) {
 		switch next := (branch{child, b.inMaterial || holdsMaterial(child.name)}); {
 		case child.isLink:
 		case len(b.folders) == 1:
-			p.descend(next)
+			p.descend(next, b.handle)
 		default:
-			p.handOver(next)
+			p.handOver(next, b.handle)
 		}
 	}
 }

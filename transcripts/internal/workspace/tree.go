@@ -34,6 +34,8 @@ type folder struct {
 	depth  int
 	isLink bool
 
+	// handle is open only while the folder is being prefetched.
+	handle  storage.Handle
 	listed  bool
 	err     error
 	files   []*file
@@ -113,7 +115,7 @@ func (t *tree) at(path string) *folder {
 // nameAsBundle lets iteration-2.zip label its runs as a folder called iteration-2 would, unless it holds that folder.
 func (f *folder) nameAsBundle() {
 	stem, _ := storage.BundleStem(f.name)
-	if _, err := f.tree.Disk.Stat(f.join(stem)); err != nil {
+	if _, err := f.tree.Disk.Stat(storage.Join(f.path, stem)); err != nil {
 		f.name = stem
 	}
 }
@@ -143,15 +145,7 @@ func (t *tree) report(path, message string) {
 	t.problems = append(t.problems, t.Root.Problem(path, message))
 }
 
-func (f *folder) join(name string) string {
-	if strings.HasSuffix(f.path, string(filepath.Separator)) {
-		return f.path + name
-	}
-	return f.path + string(filepath.Separator) + name
-}
-
-func (f *folder) newChild(name string) *folder {
-	path := f.join(name)
+func (f *folder) newChild(path, name string) *folder {
 	if child := f.tree.starts[path]; child != nil {
 		return child
 	}
@@ -163,26 +157,26 @@ func (f *folder) list() *folder {
 	if f.listed {
 		return f
 	}
-	entries, err := f.tree.Disk.ReadDir(f.path)
+	entries, err := f.tree.Disk.List(f.handle, f.path)
 	f.listed, f.err = true, err
 	for _, entry := range entries {
-		name, mode := entry.Name(), entry.Type()
+		name, mode := entry.Name, entry.Type
 		if IsClutter(name) {
 			continue
 		}
 		isLink := mode&fs.ModeSymlink != 0
 		if isLink {
-			if info, err := f.tree.Disk.Stat(f.join(name)); err == nil {
+			if info, err := f.tree.Disk.Stat(entry.Path); err == nil {
 				mode = info.Mode()
 			}
 		}
 		if mode.IsDir() {
-			child := f.newChild(name)
+			child := f.newChild(entry.Path, name)
 			child.isLink = isLink
 			f.folders, f.holdsArm = append(f.folders, child), f.holdsArm || isArmName(name)
 			f.holdsControl = f.holdsControl || isOneOf(name, controlNames)
 		} else {
-			child := newFile(f, f.join(name), name, mode)
+			child := newFile(f, entry.Path, name, mode)
 			child.isLink = isLink
 			f.files = append(f.files, child)
 			if child.mayBeRecording {

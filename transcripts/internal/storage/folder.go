@@ -1,0 +1,53 @@
+package storage
+
+import (
+	"io/fs"
+	"path/filepath"
+	"strings"
+)
+
+// Handle is a folder that is held open, so that the system can reach what is in it without walking the whole path again.
+// It only saves time: wherever one is taken, the zero Handle gives the same result.
+type Handle struct {
+	fd     int
+	isOpen bool
+}
+
+// Entry is one entry of a folder.
+type Entry struct {
+	Path, Name string
+	Type       fs.FileMode
+}
+
+// newEntry keeps nothing of the name that it is given.
+func newEntry(folder, name string, mode fs.FileMode) Entry {
+	path := Join(folder, name)
+	return Entry{Path: path, Name: path[len(path)-len(name):], Type: mode}
+}
+
+// Join is filepath.Join for a clean path and a name that is in that folder.
+func Join(folder, name string) string {
+	const separator = string(filepath.Separator)
+	return strings.TrimSuffix(folder, separator) + separator + name
+}
+
+// OpenFolder holds a folder open until it is closed, given a handle on its parent. It gives the zero Handle if it cannot.
+func (s *FS) OpenFolder(parent Handle, path string) Handle {
+	if s.IsPacked(path) {
+		return Handle{}
+	}
+	return parent.openFolder(path)
+}
+
+// List is ReadDir for a folder that may be held open. A handle can be listed only once.
+func (s *FS) List(folder Handle, path string) ([]Entry, error) {
+	if entries, ok := folder.list(path); ok {
+		return entries, nil
+	}
+	found, err := s.ReadDir(path)
+	entries := make([]Entry, len(found))
+	for i, entry := range found {
+		entries[i] = newEntry(path, entry.Name(), entry.Type())
+	}
+	return entries, err
+}
