@@ -8,30 +8,32 @@ import (
 
 // Finish returns the run with its turns, prompt, answer, calls, skills and files.
 func (b *Builder) Finish() *transcripts.Run {
-	run := b.Run
 	b.parseCommands()
-	b.setTurns(&run)
-	b.setEffects(&run)
-	return &run
+	run := b.withTurns()
+	b.setEffects(run)
+	return run
 }
 
 // FinishWithoutCalls is Finish for a recording that would not show calls if there were any.
 func (b *Builder) FinishWithoutCalls() *transcripts.Run {
-	run := b.Run
-	b.setTurns(&run)
+	run := b.withTurns()
 	run.Calls = transcripts.Maybe[[]transcripts.Call]{}
-	return &run
+	return run
 }
 
-func (b *Builder) setTurns(run *transcripts.Run) {
+func (b *Builder) withTurns() *transcripts.Run {
 	b.dropWithdrawn()
 	var counts [skillEvent + 1]int
 	for i := range b.events {
 		counts[b.events[i].kind]++
 	}
-	turns := make([]transcripts.Turn, 0, counts[promptEvent]+counts[turnEvent]+1)
-	calls := make([]transcripts.Call, 0, counts[callEvent])
-	messages := make([]transcripts.Message, 0, counts[replyEvent])
+	room := b.Room
+	if room == nil {
+		room = &Room{}
+	}
+	run := &append(room.runs.Make(1), b.Run)[0]
+	turns := room.turns.Make(counts[promptEvent] + counts[turnEvent] + 1)
+	calls, messages := room.calls.Make(counts[callEvent]), room.messages.Make(counts[replyEvent])
 	run.Answer = transcripts.Known("")
 
 	const separator = "\n\n"
@@ -66,4 +68,5 @@ func (b *Builder) setTurns(run *transcripts.Run) {
 		turns = append(turns, turn)
 	}
 	run.Turns, run.Calls = transcripts.Known(turns), transcripts.Known(calls)
+	return run
 }

@@ -110,7 +110,8 @@ type file struct {
 	size          int64
 	empty, isJSON bool
 	// hasRows is set where each record is a run of its own.
-	hasRows bool
+	hasRows      bool
+	reusesMemory bool
 	// yield and makeRoom are the caller's. Once yield has refused a part, stopped is set and no other is offered.
 	yield    func(Part) bool
 	makeRoom func()
@@ -139,7 +140,7 @@ var indexes = sync.Pool{New: func() any { return new(jsonindex.Index) }}
 func openFile(in *Input, r io.Reader, size int64, memory *loan.Loan) *file {
 	f := &file{
 		in: in, raw: r, size: size, stream: records.NewStream(r, size, memory), formats: in.Fields.before(table()),
-		index: indexes.Get().(*jsonindex.Index), makeRoom: func() {},
+		index: indexes.Get().(*jsonindex.Index), makeRoom: func() {}, reusesMemory: memory != nil,
 	}
 	f.stream.Whole = func(first string) bool {
 		v, _ := f.index.Parse(first, 0)

@@ -4,6 +4,7 @@ import (
 	"sync"
 
 	"github.com/rescore/rescore/transcripts"
+	"github.com/rescore/rescore/transcripts/internal/assemble"
 	"github.com/rescore/rescore/transcripts/internal/jsonindex"
 	"github.com/rescore/rescore/transcripts/internal/records"
 )
@@ -35,14 +36,14 @@ func (in *Input) readRow(batch *Batch, format string, r row, ordinal int) {
 	d := rowDrafts.Get().(*draft)
 	defer d.recycle()
 	d.start(in, format, r.value.Line())
-	d.row, d.Run.Record = true, transcripts.Plain(r.value.Raw())
+	d.Room, d.row, d.Run.Record = batch.Room, true, transcripts.Plain(r.value.Raw())
 	d.digest.Add(r.value)
 	d.deliver(batch, r.read(d, r.value), ordinal)
 }
 
 // readRows reads a file whose records are runs. It leaves parsing them to the parts, so that one file can keep every core busy.
 func (f *file) readRows() {
-	in, formats := f.in, f.formats
+	in, formats, reusesMemory := f.in, f.formats, f.reusesMemory
 	f.hasRows = true
 	for ordinal := 0; f.more(); {
 		var part []records.Record
@@ -59,6 +60,11 @@ func (f *file) readRows() {
 		only := ordinal == 1 && !f.more()
 		wanted := f.send(func(scratch *jsonindex.Index) Batch {
 			var batch Batch
+			if reusesMemory {
+				batch.Room = assemble.BorrowRoom()
+				scratch.Memory = batch.Room.Texts
+				defer func() { scratch.Memory = nil }()
+			}
 			for i, record := range part {
 				v, problem := in.parse(scratch, record)
 				if problem != nil {

@@ -8,6 +8,8 @@ import (
 	"fmt"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/rescore/rescore/transcripts/internal/loan"
 )
 
 // Limits on one parsed text.
@@ -18,6 +20,9 @@ const (
 
 // Index locates every value of one JSON text. The zero value is ready for Parse.
 type Index struct {
+	// Memory, if set, holds the texts that have to be decoded. Values can then be read by only one goroutine.
+	Memory *loan.Loan
+
 	text  string
 	nodes []node
 	// loose reports spacing or optional escapes, without which the text is its own canonical form.
@@ -45,7 +50,7 @@ func (e *Error) Error() string { return e.Cause }
 // Parse indexes a text of under 4 GiB that starts on the given line, or on 0 to leave lines uncounted.
 // It invalidates the index's earlier values, but not the strings taken from them.
 func (t *Index) Parse(text string, line int) (Value, error) {
-	*t = Index{text: text, nodes: t.nodes[:0], line: uint32(line)}
+	*t = Index{Memory: t.Memory, text: text, nodes: t.nodes[:0], line: uint32(line)}
 	if end := t.skipSpace(t.parseValue(0, 0)); end < len(text) {
 		t.unexpected(end)
 	}

@@ -4,30 +4,34 @@ import (
 	"strings"
 	"unicode/utf16"
 	"unicode/utf8"
+	"unsafe"
+
+	"github.com/rescore/rescore/transcripts/internal/loan"
 )
 
 // Unquote decodes a string literal that has been validated. Half a surrogate pair becomes U+FFFD.
-func Unquote(literal string) string {
+func Unquote(literal string) string { return unquote(literal, nil) }
+
+func unquote(literal string, memory *loan.Loan) string {
 	s := literal[1 : len(literal)-1]
 	i := strings.IndexByte(s, '\\')
 	if i < 0 {
 		return s
 	}
-	var out strings.Builder
-	out.Grow(len(s))
+	out := memory.Take(len(s))[:0] // No escape is shorter than what it stands for.
 	for ; i >= 0; i = strings.IndexByte(s, '\\') {
-		out.WriteString(s[:i])
+		out = append(out, s[:i]...)
 		if c := shortEscapes[s[i+1]]; c != 0 {
-			out.WriteByte(c)
+			out = append(out, c)
 			s = s[i+2:]
 			continue
 		}
 		r, size := unescape(s[i:])
-		out.WriteRune(r)
+		out = utf8.AppendRune(out, r)
 		s = s[i+size:]
 	}
-	out.WriteString(s)
-	return out.String()
+	out = append(out, s...)
+	return unsafe.String(unsafe.SliceData(out), len(out))
 }
 
 // unescape decodes the escape at the start of s.
