@@ -75,6 +75,7 @@ func prepare(opts Options) (s *scan, err error) {
 	if err != nil {
 		return nil, err
 	}
+	s.disk.TuneFor(found.root)
 	s.starts, s.plan = found.starts, workspace.Survey(s.request(found))
 	s.label()
 

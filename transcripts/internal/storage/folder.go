@@ -36,12 +36,12 @@ func (s *FS) OpenFolder(parent Handle, path string) Handle {
 	if s.IsPacked(path) {
 		return Handle{}
 	}
-	return parent.openFolder(path)
+	return s.openFolder(parent, path)
 }
 
 // List is ReadDir for a folder that may be held open. A handle can be listed only once.
 func (s *FS) List(folder Handle, path string) ([]Entry, error) {
-	if entries, ok := folder.list(path); ok {
+	if entries, ok := s.listOpenFolder(folder, path); ok {
 		return entries, nil
 	}
 	found, err := s.ReadDir(path)

@@ -11,30 +11,30 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-func (h Handle) openFolder(path string) Handle {
-	fd, err := h.open(path, unix.O_DIRECTORY)
+func (s *FS) openFolder(parent Handle, path string) Handle {
+	fd, err := s.openIn(parent, path, unix.O_DIRECTORY)
 	return Handle{fd: fd, isOpen: err == nil}
 }
 
-// Close lets go of the folder.
-func (h Handle) Close() {
-	if h.isOpen {
-		_ = unix.Close(h.fd) // Nothing was written.
+// CloseFolder lets go of a folder.
+func (s *FS) CloseFolder(folder Handle) {
+	if folder.isOpen {
+		s.close(folder.fd)
 	}
 }
 
 var listingBuffers = sync.Pool{New: func() any { return new([8 << 10]byte) }}
 
-// list reads the entries as getdents(2) lays them out, without the objects that package os makes for each folder and entry.
+// listOpenFolder reads the entries as getdents(2) lays them out, without the objects that package os makes for each folder and entry.
 // It reports false for a folder that holds anything but files and folders, or that cannot be read.
-func (h Handle) list(path string) (entries []Entry, ok bool) {
-	if !h.isOpen {
+func (s *FS) listOpenFolder(folder Handle, path string) (entries []Entry, ok bool) {
+	if !folder.isOpen {
 		return nil, false
 	}
 	buffer := listingBuffers.Get().(*[8 << 10]byte)
 	defer listingBuffers.Put(buffer)
 	for {
-		n, err := unix.Getdents(h.fd, buffer[:])
+		n, err := s.readEntries(folder.fd, buffer[:])
 		if err != nil || n == 0 {
 			slices.SortFunc(entries, func(a, b Entry) int { return strings.Compare(a.Name, b.Name) })
 			return entries, err == nil

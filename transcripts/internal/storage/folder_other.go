@@ -2,9 +2,11 @@
 
 package storage
 
-func (Handle) openFolder(string) Handle { return Handle{} }
+func isOnLocalDisk(string) bool { return false }
 
-// Close lets go of the folder.
-func (Handle) Close() {}
+func (*FS) openFolder(Handle, string) Handle { return Handle{} }
 
-func (Handle) list(string) ([]Entry, bool) { return nil, false }
+// CloseFolder lets go of a folder.
+func (*FS) CloseFolder(Handle) {}
+
+func (*FS) listOpenFolder(Handle, string) ([]Entry, bool) { return nil, false }

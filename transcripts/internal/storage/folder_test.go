@@ -24,18 +24,19 @@ func TestAHandleChangesNoResult(t *testing.T) {
 	}
 	_ = os.Symlink(inner, filepath.Join(root, "link")) // Windows may refuse.
 
-	var disk *FS
+	disk, plain := new(FS), new(FS)
+	disk.TuneFor(root)
 	parent := disk.OpenFolder(Handle{}, root)
-	defer parent.Close()
+	defer disk.CloseFolder(parent)
 	for _, name := range []string{".", "运行 1", "link", "absent"} {
 		path := filepath.Join(root, name)
 		folder := parent
 		if path != root {
 			folder = disk.OpenFolder(parent, path)
-			defer folder.Close()
+			defer disk.CloseFolder(folder)
 		}
 		got, err := disk.List(folder, path)
-		want, wantErr := disk.List(Handle{}, path)
+		want, wantErr := plain.List(Handle{}, path)
 		if !slices.Equal(got, want) || fmt.Sprint(err) != fmt.Sprint(wantErr) || path == inner && len(got) != files+1 {
 			t.Errorf("%s lists as %v (%v), want %v (%v)", name, got, err, want, wantErr)
 		}

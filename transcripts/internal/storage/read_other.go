@@ -4,7 +4,6 @@ package storage
 
 import "github.com/rescore/rescore/transcripts/internal/loan"
 
-func (Handle) readFile(path string, limit int64, _ *loan.Loan) ([]byte, int64, error) {
-	var disk *FS
-	return disk.readThroughOpen(path, limit)
+func (s *FS) readFromDisk(_ Handle, path string, limit int64, _ *loan.Loan) ([]byte, int64, error) {
+	return s.readThroughOpen(path, limit)
 }

@@ -12,15 +12,15 @@ import (
 	"github.com/rescore/rescore/transcripts/internal/loan"
 )
 
-// readFile reads a file in four system calls. Package os takes twice as many, and a workspace is mostly tiny files.
-func (h Handle) readFile(path string, limit int64, memory *loan.Loan) ([]byte, int64, error) {
+// readFromDisk reads a file in four system calls. Package os takes twice as many, and a workspace is mostly tiny files.
+func (s *FS) readFromDisk(folder Handle, path string, limit int64, memory *loan.Loan) ([]byte, int64, error) {
 	fail := func(err error) ([]byte, int64, error) { return nil, 0, &fs.PathError{Op: "read", Path: path, Err: err} }
 	// Without O_NONBLOCK, a pipe that took the file's place would make this wait for a writer.
-	fd, err := h.open(path, unix.O_NONBLOCK)
+	fd, err := s.openIn(folder, path, unix.O_NONBLOCK)
 	if err != nil {
 		return fail(err)
 	}
-	defer unix.Close(fd) //nolint:errcheck // Nothing was written.
+	defer s.close(fd)
 	var info unix.Stat_t
 	if _, err := retry(func() (int, error) { return 0, unix.Fstat(fd, &info) }); err != nil {
 		return fail(err)
@@ -33,7 +33,7 @@ func (h Handle) readFile(path string, limit int64, memory *loan.Loan) ([]byte, i
 	}
 	data, filled := memory.Take(int(info.Size)), 0
 	for filled < len(data) {
-		n, err := retry(func() (int, error) { return unix.Read(fd, data[filled:]) })
+		n, err := retry(func() (int, error) { return s.read(fd, data[filled:]) })
 		if err != nil {
 			return fail(err)
 		}
@@ -45,13 +45,13 @@ func (h Handle) readFile(path string, limit int64, memory *loan.Loan) ([]byte, i
 	return data[:filled], info.Size, nil
 }
 
-// open opens a path in this folder for reading.
-func (h Handle) open(path string, flags int) (int, error) {
+// openIn opens for reading a path whose folder may be held open.
+func (s *FS) openIn(folder Handle, path string, flags int) (int, error) {
 	from := unix.AT_FDCWD
-	if h.isOpen {
-		from, path = h.fd, filepath.Base(path)
+	if folder.isOpen {
+		from, path = folder.fd, filepath.Base(path)
 	}
-	return retry(func() (int, error) { return unix.Openat(from, path, flags|unix.O_RDONLY|unix.O_CLOEXEC, 0) })
+	return retry(func() (int, error) { return s.openAt(from, path, flags|unix.O_RDONLY|unix.O_CLOEXEC) })
 }
 
 // retry repeats a system call that a signal interrupted.

@@ -25,7 +25,14 @@ type FS struct {
 	mounting sync.Mutex
 	// held counts the bytes that all tar files together keep in memory.
 	held atomic.Int64
+	// local is set where the archive lies on a disk of this machine.
+	local bool
 }
+
+// TuneFor chooses the quickest way to read the files under a folder. It must come before any concurrent use.
+func (s *FS) TuneFor(root string) { s.local = isOnLocalDisk(root) }
+
+func (s *FS) isLocal() bool { return s != nil && s.local }
 
 // File is an open regular file.
 type File interface {
@@ -93,9 +100,9 @@ func (s *FS) ReadBytes(path string, limit int64, memory *loan.Loan) (data []byte
 	return s.readBytes(Handle{}, path, limit, memory)
 }
 
-func (s *FS) readBytes(in Handle, path string, limit int64, memory *loan.Loan) ([]byte, int64, error) {
+func (s *FS) readBytes(folder Handle, path string, limit int64, memory *loan.Loan) ([]byte, int64, error) {
 	if !s.IsPacked(path) {
-		return in.readFile(path, limit, memory)
+		return s.readFromDisk(folder, path, limit, memory)
 	}
 	return s.readThroughOpen(path, limit)
 }

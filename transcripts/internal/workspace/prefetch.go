@@ -52,7 +52,7 @@ func (p *prefetching) handOver(b branch, parent storage.Handle) {
 func (p *prefetching) descend(b branch, parent storage.Handle) {
 	b.handle = b.tree.Disk.OpenFolder(parent, b.path)
 	defer func() {
-		b.handle.Close()
+		b.tree.Disk.CloseFolder(b.handle)
 		b.handle = storage.Handle{}
 	}()
 	for _, file := range b.list().files {
