@@ -8,6 +8,7 @@ import (
 	"github.com/cespare/xxhash/v2"
 
 	"github.com/rescore/rescore/transcripts"
+	"github.com/rescore/rescore/transcripts/internal/assemble"
 	"github.com/rescore/rescore/transcripts/internal/formats"
 	"github.com/rescore/rescore/transcripts/internal/jsonindex"
 	"github.com/rescore/rescore/transcripts/internal/loan"
@@ -34,9 +35,14 @@ func (s *source) hasRecording() bool { return s.Recording != "" || s.isPipe }
 func (s *scan) wants(from *source) bool { return s.readsAll() || s.opts.Shard.holds(from.name()) }
 
 // bareRun is the one part of a source whose recording is absent, or gave nothing.
-func (s *source) bareRun(*jsonindex.Index) formats.Batch {
-	run := &transcripts.Run{Position: s.Position, Index: s.Index, Damaged: s.Recording != ""}
-	return formats.Batch{Runs: []formats.Found{{Run: run}}}
+func (s *source) bareRun(reuseMemory bool) formats.Part {
+	var batch formats.Batch
+	if reuseMemory {
+		batch.Room = assemble.BorrowRoom()
+	}
+	run := batch.Room.Put(transcripts.Run{Position: s.Position, Index: s.Index, Damaged: s.Recording != ""})
+	batch.Runs = []formats.Found{{Run: run}}
+	return batch.AsPart()
 }
 
 // parse reads the runs of a part. If the part is a run of a workspace, it adds the run's grading and other files.

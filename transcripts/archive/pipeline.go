@@ -142,7 +142,7 @@ func (p *pipeline[T]) steps(s *source, part formats.Part) inorder.Steps[outcome[
 func (p *pipeline[T]) readWithoutRecordings(sources []*source, memory *loan.Loan) (done outcome[T]) {
 	for _, s := range sources {
 		if p.wants(s) {
-			batch := p.parse(s, s.bareRun, memory)
+			batch := p.parse(s, s.bareRun(p.opts.ReuseMemory), memory)
 			p.register(s, &batch)
 			p.workOn(s, batch, &done)
 		}

@@ -22,6 +22,14 @@ var rooms = sync.Pool{New: func() any { return &Room{Texts: new(loan.Loan)} }}
 // BorrowRoom returns an empty room. It is not safe for concurrent use.
 func BorrowRoom() *Room { return rooms.Get().(*Room) }
 
+// Put returns a copy of a run, which is in ordinary memory if the room is nil.
+func (r *Room) Put(run transcripts.Run) *transcripts.Run {
+	if r == nil {
+		r = &Room{}
+	}
+	return &append(r.runs.Make(1), run)[0]
+}
+
 // Return wipes the room and gives it back. Nothing of its runs may be used again. A nil room does nothing.
 func (r *Room) Return() {
 	if r == nil {

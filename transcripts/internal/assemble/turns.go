@@ -31,7 +31,7 @@ func (b *Builder) withTurns() *transcripts.Run {
 	if room == nil {
 		room = &Room{}
 	}
-	run := &append(room.runs.Make(1), b.Run)[0]
+	run := room.Put(b.Run)
 	turns := room.turns.Make(counts[promptEvent] + counts[turnEvent] + 1)
 	calls, messages := room.calls.Make(counts[callEvent]), room.messages.Make(counts[replyEvent])
 	run.Answer = transcripts.Known("")

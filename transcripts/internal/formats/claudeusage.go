@@ -59,7 +59,7 @@ func (r *claudeRequests) meter(log *claudeLog, line, message jsonindex.Value) (r
 	at, found := r.find(key, requestID, log)
 	if !found {
 		if r.latest == nil { // Only now is the likely length of the log known.
-			likely := cap(log.lines) / 4
+			likely := cap(log.lines) / 3
 			r.list, r.latest = make([]claudeRequest, 0, likely), make(map[string]int, likely)
 		}
 		if last, ok := r.latest[key.id]; ok {

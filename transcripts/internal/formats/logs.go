@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/rescore/rescore/transcripts"
+	"github.com/rescore/rescore/transcripts/internal/assemble"
 	"github.com/rescore/rescore/transcripts/internal/jsonindex"
 	"github.com/rescore/rescore/transcripts/internal/records"
 )
@@ -141,7 +142,7 @@ func (f *file) readLog(format *format) {
 // feed gives the file's records to readers of a format. It passes on each reader but the last, which it returns,
 // and stops with nil if one is not wanted.
 func (f *file) feed(format *format, each func(logReader) bool) logReader {
-	reader := format.log(f.in)
+	reader := f.startLog(format)
 	reader.base().expect(f.size)
 	for record, ok := f.next(); ok; record, ok = f.next() {
 		l := reader.base()
@@ -155,7 +156,7 @@ func (f *file) feed(format *format, each func(logReader) bool) logReader {
 			if !each(reader) {
 				return nil
 			}
-			reader = format.log(f.in)
+			reader = f.startLog(format)
 			l = reader.base()
 		}
 		if l.size <= records.Large && l.size+len(record.Text) > records.Large {
@@ -171,9 +172,18 @@ func (f *file) feed(format *format, each func(logReader) bool) logReader {
 	return reader
 }
 
+func (f *file) startLog(format *format) logReader {
+	reader := format.log(f.in)
+	if f.reusesMemory {
+		room := assemble.BorrowRoom()
+		reader.base().Room, f.index.Memory = room, room.Texts
+	}
+	return reader
+}
+
 func finishLog(reader logReader, ordinal int) Batch {
-	var batch Batch
 	l := reader.base()
+	batch := Batch{Room: l.Room}
 	l.Run.Record = l.record()
 	if several, ok := reader.(splitter); ok && !l.refused {
 		several.deliverAll(&batch)

@@ -110,7 +110,8 @@ type file struct {
 	size          int64
 	empty, isJSON bool
 	// hasRows is set where each record is a run of its own.
-	hasRows      bool
+	hasRows bool
+	// reusesMemory is set where the caller is done with each batch before it returns the batch's room.
 	reusesMemory bool
 	// yield and makeRoom are the caller's. Once yield has refused a part, stopped is set and no other is offered.
 	yield    func(Part) bool
@@ -153,6 +154,7 @@ func openFile(in *Input, r io.Reader, size int64, memory *loan.Loan) *file {
 
 func (f *file) close() {
 	f.stream.Close()
+	f.index.Memory = nil
 	indexes.Put(f.index)
 }
 

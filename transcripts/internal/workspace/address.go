@@ -74,7 +74,7 @@ func repeatsNote(grading *file) string {
 // followedBy returns one grading made of two sections of a file.
 func (s *sheet) followedBy(next *sheet) *sheet {
 	whole := *s
-	whole.raw, whole.line = s.file.text, 0
+	whole.raw, whole.line, whole.evidenceHash = s.file.text, 0, 0
 	whole.grades = transcripts.Known(slices.Concat(s.grades.Value, next.grades.Value))
 	return &whole
 }

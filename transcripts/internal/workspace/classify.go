@@ -136,6 +136,7 @@ func (f *file) readContent() {
 	}
 	for _, s := range f.sheets {
 		s.file = f
+		s.hashEvidence()
 	}
 }
 

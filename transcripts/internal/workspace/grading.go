@@ -22,6 +22,8 @@ type sheet struct {
 	spend  spend
 	// leftOut is the key of another arm's verdicts that lie beside the run's own.
 	leftOut string
+	// evidenceHash is 0 until it is worked out, and must be cleared if the grades change.
+	evidenceHash uint64
 }
 
 var (

@@ -70,12 +70,19 @@ func (x *index) keysOf(run *draft) (byID, byName indexKey) {
 func (x *index) lookalikeKeyOf(run *draft) lookalikeKey {
 	key := lookalikeKey{iteration: cmp.Or(run.place.iterationFolder, run.place.round), role: x.roleOf(run.place.Arm), hash: uint64(run.spend().total)}
 	if run.hasOwnEvidence() {
-		key.hash = 0
-		for _, grade := range run.grading.grades.Value {
-			key.hash = 31*key.hash + xxhash.Sum64String(strings.TrimSpace(grade.Evidence))
-		}
+		key.hash = run.grading.hashEvidence()
 	}
 	return key
+}
+
+// hashEvidence remembers its result, so that it can be worked out on many cores while the files are classified.
+func (s *sheet) hashEvidence() uint64 {
+	if s.evidenceHash == 0 {
+		for _, grade := range s.grades.Value {
+			s.evidenceHash = 31*s.evidenceHash + xxhash.Sum64String(strings.TrimSpace(grade.Evidence))
+		}
+	}
+	return s.evidenceHash
 }
 
 func (x *index) add(run *draft) {
