@@ -42,7 +42,7 @@ type claudeRequest struct {
 }
 
 func newClaudeRequests() *claudeRequests {
-	return &claudeRequests{earlier: map[claudeRequestKey]int{}}
+	return &claudeRequests{latest: map[string]int{}, earlier: map[claudeRequestKey]int{}}
 }
 
 // meter counts an assistant line of a log. It returns the line's request, and whether that is a new one.
@@ -58,10 +58,6 @@ func (r *claudeRequests) meter(log *claudeLog, line, message jsonindex.Value) (r
 	}
 	at, found := r.find(key, requestID, log)
 	if !found {
-		if r.latest == nil { // Only now is the likely length of the log known.
-			likely := cap(log.lines) / 3
-			r.list, r.latest = make([]claudeRequest, 0, likely), make(map[string]int, likely)
-		}
 		if last, ok := r.latest[key.id]; ok {
 			r.earlier[r.list[last].claudeRequestKey] = last
 		}
