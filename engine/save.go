@@ -23,13 +23,13 @@ func (r *Results) WriteJSON(w io.Writer) error {
 	out.WriteString(`{"version":`)
 	out.value(r.Version)
 	form := runForm{rules: r.Rules, omissible: r.omissibleRules()}
-	out.optional("sparse", true, form.omissible != nil)
-	out.optional("skill", r.Skill, r.Skill != "")
-	out.optional("skill_hash", r.SkillHash, r.SkillHash != "")
-	out.optional("arms", r.Arms, r.Arms.Candidate != "" || r.Arms.Baseline != "")
-	out.optional("where", r.Where, r.Where != "")
-	out.optional("shard", r.Shard, r.Shard.Count > 0)
-	out.optional("passed_over", r.PassedOver, r.PassedOver > 0)
+	out.optional(`,"sparse":`, true, form.omissible != nil)
+	out.optional(`,"skill":`, r.Skill, r.Skill != "")
+	out.optional(`,"skill_hash":`, r.SkillHash, r.SkillHash != "")
+	out.optional(`,"arms":`, r.Arms, r.Arms.Candidate != "" || r.Arms.Baseline != "")
+	out.optional(`,"where":`, r.Where, r.Where != "")
+	out.optional(`,"shard":`, r.Shard, r.Shard.Count > 0)
+	out.optional(`,"passed_over":`, r.PassedOver, r.PassedOver > 0)
 	if len(r.Tools) > 0 {
 		out.WriteString(",\n\"tools\":")
 		out.value(r.Tools)
@@ -109,9 +109,9 @@ func (l *lineWriter) value(value any) {
 	}
 }
 
-func (l *lineWriter) optional(key string, value any, present bool) {
+func (l *lineWriter) optional(before string, value any, present bool) {
 	if present {
-		l.WriteString(`,"` + key + `":`)
+		l.WriteString(before)
 		l.value(value)
 	}
 }

@@ -29,25 +29,25 @@ func (l *lineWriter) facts(r *Run) {
 	l.optionalNumber(`,"index":`, r.Index)
 	l.text(`,"format":`, r.Format)
 	l.optionalText(`,"model":`, r.Model)
-	l.optional("damaged", true, r.Damaged)
-	l.optional("failed", r.Failed, r.Failed != nil)
+	l.optional(`,"damaged":`, true, r.Damaged)
+	l.knownBool(`,"failed":`, r.Failed)
 	optionalList(l, `,"partial":[`, r.Partial, (*lineWriter).item)
-	l.optional("tokens", r.Tokens, r.Tokens != nil)
-	l.optional("tokens_written", r.TokensWritten, r.TokensWritten != nil)
-	l.optional("tokens_by_model", r.TokensByModel, len(r.TokensByModel) > 0)
-	l.optional("seconds", r.Seconds, r.Seconds != nil)
-	l.optional("cost", r.Cost, r.Cost != nil)
-	l.optional("steps", r.Steps, r.Steps != nil)
-	l.optional("work", r.Work, r.Work != nil)
-	l.optional("skills", &r.Skills, r.Skills != nil)
+	l.knownNumber(`,"tokens":`, r.Tokens)
+	l.knownNumber(`,"tokens_written":`, r.TokensWritten)
+	l.optional(`,"tokens_by_model":`, r.TokensByModel, len(r.TokensByModel) > 0)
+	l.optional(`,"seconds":`, r.Seconds, r.Seconds != nil)
+	l.optional(`,"cost":`, r.Cost, r.Cost != nil)
+	l.knownNumber(`,"steps":`, r.Steps)
+	l.optional(`,"work":`, r.Work, r.Work != nil)
+	l.optional(`,"skills":`, &r.Skills, r.Skills != nil)
 	l.optionalText(`,"suite_case":`, r.SuiteCase)
-	l.optional("should_trigger", r.ShouldTrigger, r.ShouldTrigger != nil)
+	l.knownBool(`,"should_trigger":`, r.ShouldTrigger)
 	l.optionalText(`,"prompt":`, r.Prompt)
-	l.optional("triggered", r.Triggered, r.Triggered != nil)
+	l.knownBool(`,"triggered":`, r.Triggered)
 	l.optionalText(`,"skill":`, r.Skill)
-	l.optional("score", r.Score, r.Score != nil)
+	l.optional(`,"score":`, r.Score, r.Score != nil)
 	optionalList(l, `,"grades":[`, r.Grades, (*lineWriter).grade)
-	l.optional("feedback", r.Feedback, r.Feedback != nil)
+	l.optional(`,"feedback":`, r.Feedback, r.Feedback != nil)
 	optionalList(l, `,"notes":[`, r.Notes, (*lineWriter).item)
 	optionalList(l, `,"resolved":[`, r.Resolved, (*lineWriter).item)
 }
@@ -78,11 +78,8 @@ func (l *lineWriter) finding(f *rules.Finding) {
 
 func (l *lineWriter) grade(g *transcripts.Grade) {
 	l.text(`{"text":`, g.Text)
-	l.WriteString(`,"passed":`)
-	if g.Passed == nil {
-		l.WriteString("null")
-	} else {
-		l.WriteString(strconv.FormatBool(*g.Passed))
+	if l.knownBool(`,"passed":`, g.Passed); g.Passed == nil {
+		l.WriteString(`,"passed":null`)
 	}
 	l.optionalText(`,"evidence":`, g.Evidence)
 	l.WriteByte('}')
@@ -108,6 +105,18 @@ func (l *lineWriter) number(before string, n int) {
 func (l *lineWriter) optionalNumber(before string, n int) {
 	if n != 0 {
 		l.number(before, n)
+	}
+}
+
+func (l *lineWriter) knownNumber(before string, n *int) {
+	if n != nil {
+		l.number(before, *n)
+	}
+}
+
+func (l *lineWriter) knownBool(before string, b *bool) {
+	if b != nil {
+		l.Write(strconv.AppendBool(append(l.AvailableBuffer(), before...), *b))
 	}
 }
 
