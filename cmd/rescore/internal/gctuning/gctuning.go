@@ -23,7 +23,7 @@ func init() {
 	// The pace counts the ballast only after a collection, so a limit brings on the first one. A short check needs none.
 	debug.SetGCPercent(-1)
 	ballast = make([]byte, ballastSize)
-	debug.SetMemoryLimit(ballastSize + 150<<20)
+	debug.SetMemoryLimit(ballastSize + 72<<20)
 	garbage := new([64]byte)
 	runtime.AddCleanup(garbage, setSteadyPace, struct{}{})
 }
