@@ -120,7 +120,7 @@ func (l *lineWriter) knownBool(before string, b *bool) {
 	}
 }
 
-// text escapes quotes, which most rules have, and leaves all rarer escapes to encoding/json.
+// text escapes quotes, which are common in findings, and leaves all rarer escapes to encoding/json.
 func (l *lineWriter) text(before, text string) {
 	l.WriteString(before)
 	if !ascii.ValidPrintString(text) || strings.IndexByte(text, '\\') >= 0 {

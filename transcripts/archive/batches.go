@@ -38,9 +38,9 @@ func (s *scan) wants(from *source) bool { return s.readsAll() || s.opts.Shard.ho
 func (s *source) bareRun(reuseMemory bool) formats.Part {
 	var batch formats.Batch
 	if reuseMemory {
-		batch.Room = assemble.BorrowRoom()
+		batch.Arena = assemble.BorrowArena()
 	}
-	run := batch.Room.Put(transcripts.Run{Position: s.Position, Index: s.Index, Damaged: s.Recording != ""})
+	run := batch.Arena.Put(transcripts.Run{Position: s.Position, Index: s.Index, Damaged: s.Recording != ""})
 	batch.Runs = []formats.Found{{Run: run}}
 	return batch.AsPart()
 }

@@ -168,5 +168,5 @@ func (p *pipeline[T]) workOn(s *source, batch formats.Batch, done *outcome[T]) {
 			done.problems = append(done.problems, problem)
 		}
 	}
-	batch.Room.Return()
+	batch.Arena.Return()
 }

@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"syscall"
 	"testing"
 
@@ -43,5 +44,21 @@ func TestLinksAndPipes(t *testing.T) {
 	go func() { _ = os.WriteFile(pipe, []byte(chat("piped")), 0o600) }()
 	if runs, _ := scan(t, archive.Options{Paths: []string{pipe}}); !slices.Equal(answers(runs), []string{"piped"}) {
 		t.Errorf("a pipe that is named gives %q", answers(runs))
+	}
+}
+
+func TestADeepTreeNeedsFewFileDescriptors(t *testing.T) {
+	root := t.TempDir()
+	write(t, filepath.Join(root, strings.Repeat("d/", 100), "chat.json"), `{"messages":[{"role":"assistant","content":"deep"}]}`)
+	var usual syscall.Rlimit
+	if err := syscall.Getrlimit(syscall.RLIMIT_NOFILE, &usual); err != nil {
+		t.Fatal(err)
+	}
+	if err := syscall.Setrlimit(syscall.RLIMIT_NOFILE, &syscall.Rlimit{Cur: 64, Max: usual.Max}); err != nil {
+		t.Fatal(err)
+	}
+	defer syscall.Setrlimit(syscall.RLIMIT_NOFILE, &usual) //nolint:errcheck // It was the limit before.
+	if runs, summary := scan(t, archive.Options{Paths: []string{root}}); len(runs) != 1 || len(summary.Problems) > 0 {
+		t.Errorf("got %d runs and the problems %v", len(runs), summary.Problems)
 	}
 }

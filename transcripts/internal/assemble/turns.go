@@ -27,13 +27,13 @@ func (b *Builder) withTurns() *transcripts.Run {
 	for i := range b.events {
 		counts[b.events[i].kind]++
 	}
-	room := b.Room
-	if room == nil {
-		room = &Room{}
+	arena := b.Arena
+	if arena == nil {
+		arena = &Arena{}
 	}
-	run := room.Put(b.Run)
-	turns := room.turns.Make(counts[promptEvent] + counts[turnEvent] + 1)
-	calls, messages := room.calls.Make(counts[callEvent]), room.messages.Make(counts[replyEvent])
+	run := arena.Put(b.Run)
+	turns := arena.turns.Make(counts[promptEvent] + counts[turnEvent] + 1)
+	calls, messages := arena.calls.Make(counts[callEvent]), arena.messages.Make(counts[replyEvent])
 	run.Answer = transcripts.Known("")
 
 	const separator = "\n\n"

@@ -175,15 +175,15 @@ func (f *file) feed(format *format, each func(logReader) bool) logReader {
 func (f *file) startLog(format *format) logReader {
 	reader := format.log(f.in)
 	if f.reusesMemory {
-		room := assemble.BorrowRoom()
-		reader.base().Room, f.index.Memory = room, room.Texts
+		arena := assemble.BorrowArena()
+		reader.base().Arena, f.index.Memory = arena, arena.Texts
 	}
 	return reader
 }
 
 func finishLog(reader logReader, ordinal int) Batch {
 	l := reader.base()
-	batch := Batch{Room: l.Room}
+	batch := Batch{Arena: l.Arena}
 	l.Run.Record = l.record()
 	if several, ok := reader.(splitter); ok && !l.refused {
 		several.deliverAll(&batch)

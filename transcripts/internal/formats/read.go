@@ -16,7 +16,7 @@ import (
 
 // Reader reads the runs of one file, whatever its format:
 //
-//	reader := NewReader(in, stream, size, memory, makeRoom)
+//	reader := NewReader(in, stream, size, borrowed, makeRoom)
 //	defer reader.Close()
 //	for part := range reader.Parts {
 //		batch := part(scratch)
@@ -24,10 +24,11 @@ import (
 //	}
 type Reader struct{ file *file }
 
-// NewReader opens a file. Size is negative where it is not known. The file is read into memory, which may be nil.
+// NewReader opens a file. Size is negative where it is not known. Unless borrowed is nil, the file is read into
+// that loan, and batches have arenas that the caller must return.
 // The reader calls makeRoom before it takes much memory, and that must not return until the parts so far are done with.
-func NewReader(in *Input, r io.Reader, size int64, memory *loan.Loan, makeRoom func()) Reader {
-	f := openFile(in, r, size, memory)
+func NewReader(in *Input, r io.Reader, size int64, borrowed *loan.Loan, makeRoom func()) Reader {
+	f := openFile(in, r, size, borrowed)
 	f.makeRoom, f.stream.BeforeLarge = makeRoom, makeRoom
 	return Reader{f}
 }
@@ -111,7 +112,7 @@ type file struct {
 	empty, isJSON bool
 	// hasRows is set where each record is a run of its own.
 	hasRows bool
-	// reusesMemory is set where the caller is done with each batch before it returns the batch's room.
+	// reusesMemory has the readers put their runs in borrowed arenas.
 	reusesMemory bool
 	// yield and makeRoom are the caller's. Once yield has refused a part, stopped is set and no other is offered.
 	yield    func(Part) bool
@@ -138,10 +139,10 @@ type file struct {
 
 var indexes = sync.Pool{New: func() any { return new(jsonindex.Index) }}
 
-func openFile(in *Input, r io.Reader, size int64, memory *loan.Loan) *file {
+func openFile(in *Input, r io.Reader, size int64, borrowed *loan.Loan) *file {
 	f := &file{
-		in: in, raw: r, size: size, stream: records.NewStream(r, size, memory), formats: in.Fields.before(table()),
-		index: indexes.Get().(*jsonindex.Index), makeRoom: func() {}, reusesMemory: memory != nil,
+		in: in, raw: r, size: size, stream: records.NewStream(r, size, borrowed), formats: in.Fields.before(table()),
+		index: indexes.Get().(*jsonindex.Index), makeRoom: func() {}, reusesMemory: borrowed != nil,
 	}
 	f.stream.Whole = func(first string) bool {
 		v, _ := f.index.Parse(first, 0)

@@ -36,7 +36,7 @@ func (in *Input) readRow(batch *Batch, format string, r row, ordinal int) {
 	d := rowDrafts.Get().(*draft)
 	defer d.recycle()
 	d.start(in, format, r.value.Line())
-	d.Room, d.row, d.Run.Record = batch.Room, true, transcripts.Plain(r.value.Raw())
+	d.Arena, d.row, d.Run.Record = batch.Arena, true, transcripts.Plain(r.value.Raw())
 	d.digest.Add(r.value)
 	d.deliver(batch, r.read(d, r.value), ordinal)
 }
@@ -61,8 +61,8 @@ func (f *file) readRows() {
 		wanted := f.send(func(scratch *jsonindex.Index) Batch {
 			var batch Batch
 			if reusesMemory {
-				batch.Room = assemble.BorrowRoom()
-				scratch.Memory = batch.Room.Texts
+				batch.Arena = assemble.BorrowArena()
+				scratch.Memory = batch.Arena.Texts
 				defer func() { scratch.Memory = nil }()
 			}
 			for i, record := range part {

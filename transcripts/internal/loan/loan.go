@@ -53,8 +53,8 @@ func (l *Loan) Earlier() *Loan {
 	return earlier
 }
 
-// Return gives the memory back. Nothing that points into it may be used again. It is wiped, so that a text which
-// should have been cloned is spoilt at once and in every test, and not now and then on a large archive.
+// Return gives the memory back. Nothing that points into it may be used again. All that will be reused is wiped,
+// so that a text which should have been cloned is spoilt even in a small test, and not now and then on a large archive.
 func (l *Loan) Return() {
 	if l == nil {
 		return

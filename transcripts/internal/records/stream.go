@@ -39,7 +39,7 @@ type Stream struct {
 	splitter
 }
 
-// NewStream reads from r, which should hold size bytes. A size that is not known is negative. Memory may be nil.
+// NewStream reads from r, which should hold size bytes. A size that is not known is negative. The loan may be nil.
 func NewStream(r io.Reader, size int64, memory *loan.Loan) *Stream {
 	s := &Stream{source: r, memory: memory, left: size, splitter: splitter{line: 1}}
 	s.unwrap()

@@ -8,8 +8,9 @@ import (
 )
 
 // These functions make the system calls that read small files. Go hands a core to another thread when a call takes
-// more than a moment, which among many thousands of calls costs more than it gains. So on a local disk, where no call
-// can hang, they are made without telling Go's scheduler.
+// more than a moment, which among many thousands of calls costs more than it gains. So where the user's paths are on
+// local disks, they are made without telling Go's scheduler. Such a call cannot be interrupted, which matters only if a
+// link or a mount below those paths leads to a server that has stopped answering.
 
 func isOnLocalDisk(path string) bool {
 	local := []uint32{unix.EXT4_SUPER_MAGIC, unix.XFS_SUPER_MAGIC, unix.BTRFS_SUPER_MAGIC, unix.TMPFS_MAGIC, unix.OVERLAYFS_SUPER_MAGIC}

@@ -7,7 +7,7 @@ import (
 )
 
 // Handle is a folder that is held open, so that the system can reach what is in it without walking the whole path again.
-// It only saves time: wherever one is taken, the zero Handle gives the same result.
+// The zero Handle may be given instead of any other, and then the path is used.
 type Handle struct {
 	fd     int
 	isOpen bool
@@ -33,7 +33,8 @@ func Join(folder, name string) string {
 
 // OpenFolder holds a folder open until it is closed, given a handle on its parent. It gives the zero Handle if it cannot.
 func (s *FS) OpenFolder(parent Handle, path string) Handle {
-	if s.IsPacked(path) {
+	const longest = 1024 // Far longer, and a handle would reach files that their paths cannot.
+	if len(path) > longest || s.IsPacked(path) {
 		return Handle{}
 	}
 	return s.openFolder(parent, path)

@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -25,12 +26,14 @@ type FS struct {
 	mounting sync.Mutex
 	// held counts the bytes that all tar files together keep in memory.
 	held atomic.Int64
-	// local is set where the archive lies on a disk of this machine.
+	// local is set where all the archive's paths lie on disks of this machine.
 	local bool
 }
 
-// TuneFor chooses the quickest way to read the files under a folder. It must come before any concurrent use.
-func (s *FS) TuneFor(root string) { s.local = isOnLocalDisk(root) }
+// TuneFor chooses the quickest way to read what is under some paths. It must come before any concurrent use.
+func (s *FS) TuneFor(paths ...string) {
+	s.local = !slices.ContainsFunc(paths, func(path string) bool { return !isOnLocalDisk(path) })
+}
 
 func (s *FS) isLocal() bool { return s != nil && s.local }
 
@@ -95,7 +98,7 @@ func (s *FS) Stat(path string) (fs.FileInfo, error) {
 }
 
 // ReadBytes returns a file's bytes as they are, and its size. A file of more than limit bytes is not read, and gives nil.
-// Memory may be nil.
+// The loan may be nil.
 func (s *FS) ReadBytes(path string, limit int64, memory *loan.Loan) (data []byte, size int64, err error) {
 	return s.readBytes(Handle{}, path, limit, memory)
 }

@@ -41,7 +41,7 @@ func (p *Parts) IsNarrated() bool {
 func (p *Parts) IsGraded() bool { return p.run.grading != nil }
 
 // Complete adds the grades, timing, outputs and narrative to a run, and returns the problems with those.
-// A run that has no recording starts with only its position. The outputs are read into memory, which may be nil.
+// A run that has no recording starts with only its position. Its outputs are read into the loan, if there is one.
 // It may be called only once.
 func (p *Parts) Complete(run *transcripts.Run, scratch *jsonindex.Index, memory *loan.Loan) []transcripts.Problem {
 	d := p.run

@@ -50,7 +50,10 @@ func (p *prefetching) handOver(b branch, parent storage.Handle) {
 }
 
 func (p *prefetching) descend(b branch, parent storage.Handle) {
-	b.handle = b.tree.Disk.OpenFolder(parent, b.path)
+	const deepestHeld = 8 // Each level that is held open takes one of the process's file descriptors.
+	if b.depth <= deepestHeld {
+		b.handle = b.tree.Disk.OpenFolder(parent, b.path)
+	}
 	defer func() {
 		b.tree.Disk.CloseFolder(b.handle)
 		b.handle = storage.Handle{}

@@ -13,8 +13,6 @@ import (
 // running every few megabytes while hundreds of them stream through.
 var ballast []byte
 
-const ballastSize = 192 << 20
-
 // init trades a little memory for speed, unless the user has chosen settings of their own.
 func init() {
 	if os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" {
@@ -22,8 +20,8 @@ func init() {
 	}
 	// The pace counts the ballast only after a collection, so a limit brings on the first one. A short check needs none.
 	debug.SetGCPercent(-1)
-	ballast = make([]byte, ballastSize)
-	debug.SetMemoryLimit(ballastSize + 72<<20)
+	ballast = make([]byte, 192<<20)
+	debug.SetMemoryLimit(int64(len(ballast)) + 72<<20)
 	garbage := new([64]byte)
 	runtime.AddCleanup(garbage, setSteadyPace, struct{}{})
 }
@@ -32,5 +30,5 @@ func init() {
 func setSteadyPace(struct{}) {
 	debug.SetGCPercent(40)
 	// Near the limits on a record's size, collect harder rather than pass 1 GiB.
-	debug.SetMemoryLimit(ballastSize + 850<<20)
+	debug.SetMemoryLimit(int64(len(ballast)) + 850<<20)
 }
