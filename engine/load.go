@@ -7,10 +7,10 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"regexp"
 
 	"github.com/tidwall/gjson"
 
+	"github.com/rescore/rescore/internal/lazy"
 	"github.com/rescore/rescore/internal/textfile"
 	"github.com/rescore/rescore/rules"
 )
@@ -18,7 +18,7 @@ import (
 const saveAgain = "write it again with `rescore check --save`"
 
 // conflictMarker finds the first line of a conflict that a merge left. No line of valid JSON starts so.
-var conflictMarker = regexp.MustCompile(`(?m)^<{7}`)
+var conflictMarker = lazy.Regexp(`(?m)^<{7}`)
 
 // Load reads saved results, and merges them if there are several. A sharded run needs all its shards.
 // Every run gets a verdict for every rule, also where the file left some out.
@@ -62,7 +62,7 @@ func loadFile(path string) (*Results, error) {
 		Sparse bool        `json:"sparse"`
 	}
 	if err := json.Unmarshal(data, &file); err != nil {
-		if at := conflictMarker.FindIndex(data); at != nil {
+		if at := conflictMarker().FindIndex(data); at != nil {
 			return nil, fmt.Errorf("%s:%d: these results hold an unresolved merge conflict; keep one side of the file, or %s", path, lineAt(data, at[0]), saveAgain)
 		}
 		if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {

@@ -9,7 +9,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
+
+	"github.com/rescore/rescore/internal/lazy"
 )
 
 // WriteFile replaces a file with what write produces, whole or not at all. It makes missing folders and follows a link.
@@ -68,7 +69,7 @@ func replaceFile(path string, write func(io.Writer) error) error {
 }
 
 // temporaryName matches the names that createTemporary gives, and no name that a person would.
-var temporaryName = regexp.MustCompile(`^\.rescore-[A-Z2-7]{26}$`)
+var temporaryName = lazy.Regexp(`^\.rescore-[A-Z2-7]{26}$`)
 
 // createTemporary makes a file that other writers leave alone until release is called, or this process dies.
 func createTemporary(folder string) (file *os.File, release func(), err error) {
@@ -91,7 +92,7 @@ func createTemporary(folder string) (file *os.File, release func(), err error) {
 func removeAbandoned(folder string) {
 	entries, _ := os.ReadDir(folder)
 	for _, entry := range entries {
-		if entry.Type().IsRegular() && temporaryName.MatchString(entry.Name()) {
+		if entry.Type().IsRegular() && temporaryName().MatchString(entry.Name()) {
 			removeUnlessInUse(filepath.Join(folder, entry.Name()))
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rescore/rescore/internal/lazy"
 	"github.com/rescore/rescore/rules/internal/lang"
 	"github.com/rescore/rescore/rules/internal/suitefile"
 	"github.com/rescore/rescore/transcripts"
@@ -44,7 +45,7 @@ func (m *material) compose(machine *lang.Machine) lang.Value {
 	page := materialPage{blind: newBlindfold(run.Arm)}
 	// The case's prompt comes first because a harness adds to it, such as where the skill is.
 	if request := cmp.Or(j.Case.Prompt, run.Prompt.Value); request != "" {
-		page.add("request", "", skillPathLine.ReplaceAllString(request, ""))
+		page.add("request", "", skillPathLine().ReplaceAllString(request, ""))
 	}
 	if turns := run.Turns.Value; len(turns) > 1 {
 		page.add("reply", "", turns[0].Reply)
@@ -123,7 +124,7 @@ func (p *materialPage) add(kind, filePath, text string) {
 }
 
 // skillPathLine is the line by which skill-creator tells only one arm where the skill is.
-var skillPathLine = regexp.MustCompile(`(?im)^[-* \t]*skill path[ \t]*:.*\n?`)
+var skillPathLine = lazy.Regexp(`(?im)^[-* \t]*skill path[ \t]*:.*\n?`)
 
 // blindfold hides the name of a run's arm from a judge. Its patterns are nil for a run that has no arm.
 type blindfold struct{ inPath, inText *regexp.Regexp }

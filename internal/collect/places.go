@@ -2,7 +2,6 @@ package collect
 
 import (
 	"path"
-	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -10,6 +9,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/rescore/rescore/internal/arms"
+	"github.com/rescore/rescore/internal/lazy"
 	"github.com/rescore/rescore/internal/shell"
 )
 
@@ -124,13 +124,13 @@ func lastWord(text string) string {
 	return text
 }
 
-var outputsPath = regexp.MustCompile(`((?:[\pL\pN_.-]+/){1,4})outputs\b`)
+var outputsPath = lazy.Regexp(`((?:[\pL\pN_.-]+/){1,4})outputs\b`)
 
 // namesAnyRun reports a text that names the outputs of an arm or of an iteration, in whatever workspace.
 func namesAnyRun(text string) bool {
-	for _, match := range outputsPath.FindAllStringSubmatch(shell.Slashed(text), -1) {
+	for _, match := range outputsPath().FindAllStringSubmatch(shell.Slashed(text), -1) {
 		for folder := range strings.SplitSeq(match[1], "/") {
-			if arms.RoleOf(folder) != arms.Unnamed || iterationName.MatchString(folder) {
+			if arms.RoleOf(folder) != arms.Unnamed || iterationName().MatchString(folder) {
 				return true
 			}
 		}

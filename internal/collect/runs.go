@@ -7,7 +7,6 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -15,6 +14,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/rescore/rescore/internal/arms"
+	"github.com/rescore/rescore/internal/lazy"
 	"github.com/rescore/rescore/internal/wording"
 	"github.com/rescore/rescore/transcripts"
 	"github.com/rescore/rescore/transcripts/archive"
@@ -121,8 +121,8 @@ func describe(from *transcripts.Run) *run {
 }
 
 var (
-	iterationName = regexp.MustCompile(`(?i)^iter(ation)?[-_ ]?\d`)
-	repeatName    = regexp.MustCompile(`(?i)^run[-_ ]?1$`)
+	iterationName = lazy.Regexp(`(?i)^iter(ation)?[-_ ]?\d`)
+	repeatName    = lazy.Regexp(`(?i)^run[-_ ]?1$`)
 )
 
 // addAddresses notes the paths by which a log may know a run, and returns the folder of its whole workspace.
@@ -134,7 +134,7 @@ func (ws *workspace) addAddresses(r *run, folder, named string) (home string) {
 		home = above
 	}
 	for dir, level := folder, 0; level < mostLevels; dir, level = path.Dir(dir), level+1 {
-		if iterationName.MatchString(path.Base(dir)) {
+		if iterationName().MatchString(path.Base(dir)) {
 			home = path.Dir(dir)
 			break
 		}
@@ -146,7 +146,7 @@ func (ws *workspace) addAddresses(r *run, folder, named string) (home string) {
 	tail := norm.NFC.String(strings.TrimPrefix(folder[len(home):], "/"))
 	add(tail, false)
 	// skill-creator's benchmark wants a folder for each repeat, so the outputs of a lone run are often moved into one.
-	if repeatName.MatchString(path.Base(tail)) && strings.Contains(tail, "/") {
+	if repeatName().MatchString(path.Base(tail)) && strings.Contains(tail, "/") {
 		entries, _ := os.ReadDir(path.Dir(folder))
 		if len(slices.DeleteFunc(entries, func(entry os.DirEntry) bool { return !entry.IsDir() || entry.Name() == outputsFolder })) == 1 {
 			add(path.Dir(tail), true)

@@ -2,12 +2,12 @@ package collect
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/cespare/xxhash/v2"
 
+	"github.com/rescore/rescore/internal/lazy"
 	"github.com/rescore/rescore/internal/shell"
 	"github.com/rescore/rescore/transcripts"
 	"github.com/rescore/rescore/transcripts/threads"
@@ -111,8 +111,8 @@ func (ws *workspace) trace(thread threads.Thread) *trace {
 }
 
 var (
-	savingWords  = regexp.MustCompile(`(?i)(\b(save|write|put|store|place)\b|保存|写入|写到|存到|输出到|放到).*\s*\S*$`)
-	gradingWords = regexp.MustCompile(`(?i)(^|[^\w/-])(grade|graders?|grading|assertions?|expectations|rubric|verdicts?)\b|/grader\.md|/grading\.json|评分|打分|断言`)
+	savingWords  = lazy.Regexp(`(?i)(\b(save|write|put|store|place)\b|保存|写入|写到|存到|输出到|放到).*\s*\S*$`)
+	gradingWords = lazy.Regexp(`(?i)(^|[^\w/-])(grade|graders?|grading|assertions?|expectations|rubric|verdicts?)\b|/grader\.md|/grading\.json|评分|打分|断言`)
 )
 
 func (t tracer) readPrompt() {
@@ -122,7 +122,7 @@ func (t tracer) readPrompt() {
 	for _, m := range named {
 		const reach = 200 // bytes
 		l := t.tie(m)
-		l.named, l.toldToSave = true, l.toldToSave || savingWords.MatchString(m.before[max(0, len(m.before)-reach):])
+		l.named, l.toldToSave = true, l.toldToSave || savingWords().MatchString(m.before[max(0, len(m.before)-reach):])
 	}
 	for _, m := range t.ws.mentions(t.log.Dir, "") {
 		t.tie(m).named = true
@@ -149,7 +149,7 @@ func (t tracer) readPrompt() {
 			rest = strings.ReplaceAll(rest, casePrompt, " ")
 		}
 	}
-	t.speaksOfGrading = len(t.links) > 0 && gradingWords.MatchString(rest)
+	t.speaksOfGrading = len(t.links) > 0 && gradingWords().MatchString(rest)
 }
 
 func (t tracer) readCall(call *transcripts.Call) {

@@ -2,12 +2,12 @@ package formula
 
 import (
 	"math"
-	"regexp"
 	"strconv"
 	"strings"
-	"sync"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/rescore/rescore/internal/lazy"
 )
 
 var textFunctions = map[string]function{
@@ -82,9 +82,7 @@ func position(part, text string, from int) Value {
 }
 
 // numberFormat matches a code such as $#,##0.00 or +0.0%: signs, the digits on each side of the point, and more signs.
-var numberFormat = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^([-+($€£¥ ]*)(#,##|#*)(0+)(?:\.(0+))?([%)x \p{Han}]*)$`)
-})
+var numberFormat = lazy.Regexp(`^([-+($€£¥ ]*)(#,##|#*)(0+)(?:\.(0+))?([%)x \p{Han}]*)$`)
 
 // format is TEXT, for the common codes of numbers and dates. It is nil for the others.
 func format(number float64, code string) Value {

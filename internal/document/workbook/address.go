@@ -2,10 +2,10 @@ package workbook
 
 import (
 	"fmt"
-	"regexp"
 	"strconv"
 	"strings"
-	"sync"
+
+	"github.com/rescore/rescore/internal/lazy"
 )
 
 // Address is the place of a cell. Both numbers count from 1.
@@ -113,9 +113,7 @@ func parseArea(sheet *Sheet, text string) (area, bool) {
 }
 
 // formulaPieces matches quoted text, what is in square brackets, whole columns or rows, and words with what follows.
-var formulaPieces = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`"[^"]*"|'[^']*'|\[[^\]]*\]|\$?[A-Z]{1,3}:\$?[A-Z]{1,3}\b|\$?\d+:\$?\d+\b|[\pL\d_.$]+[(!\[]?`)
-})
+var formulaPieces = lazy.Regexp(`"[^"]*"|'[^']*'|\[[^\]]*\]|\$?[A-Z]{1,3}:\$?[A-Z]{1,3}\b|\$?\d+:\$?\d+\b|[\pL\d_.$]+[(!\[]?`)
 
 // shift returns a formula as it reads when copied some rows down and some columns to the right.
 func shift(formula string, rows, columns int) string {

@@ -2,12 +2,11 @@ package workbook
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/rescore/rescore/internal/document/office"
+	"github.com/rescore/rescore/internal/lazy"
 )
 
 // namedTable is a range that was made a table, so that formulas can name its columns, as in Sales[Price].
@@ -31,9 +30,7 @@ func readNamedTable(sheet *Sheet, node *office.Node) (namedTable, bool) {
 }
 
 // tableReferences matches quoted text, and references such as [Price], Sales[Price] and Sales[[#This Row],[Q1]:[Q4]].
-var tableReferences = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`"[^"]*"|'[^']*'|([\pL\d_.]*)\[(?:([^\[\]]+)|(\[#This Row\], ?)?\[([^\[\]]+)\](?::\[([^\[\]]+)\])?)\]`)
-})
+var tableReferences = lazy.Regexp(`"[^"]*"|'[^']*'|([\pL\d_.]*)\[(?:([^\[\]]+)|(\[#This Row\], ?)?\[([^\[\]]+)\](?::\[([^\[\]]+)\])?)\]`)
 
 // withPlainRanges rewrites the references to the columns of tables as ranges. Any other form stays, and is refused later.
 func (c *calculator) withPlainRanges(sheet *Sheet, at Address, formula string) string {

@@ -5,6 +5,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/rescore/rescore/internal/lazy"
 	"github.com/rescore/rescore/internal/wording"
 )
 
@@ -26,25 +27,25 @@ const (
 )
 
 var (
-	label   = pattern(`^\s*(?:\[[\w -]+\]\s*|\d+[.)]\s+)?(?:([a-z0-9]+(?:[_-][a-z0-9]+)+)\s*[:：]\s*)?`)
-	quoted  = pattern("`([^`]+)`" + `|"([^"]+)"|“([^”]+)”|‘([^’]+)’|「([^」]+)」|『([^』]+)』|《([^》]+)》|【([^】]+)】|\B'([^' ](?:[^']|\b'\b)*)'\B`)
-	bracket = pattern(`(?:^|\s)\(((?:[^()]|\([^()]*\))+)\)|（([^（）]+)）|(\p{Han})\(([^()]+)\)`)
+	label   = lazy.Regexp(`^\s*(?:\[[\w -]+\]\s*|\d+[.)]\s+)?(?:([a-z0-9]+(?:[_-][a-z0-9]+)+)\s*[:：]\s*)?`)
+	quoted  = lazy.Regexp("`([^`]+)`" + `|"([^"]+)"|“([^”]+)”|‘([^’]+)’|「([^」]+)」|『([^』]+)』|《([^》]+)》|【([^】]+)】|\B'([^' ](?:[^']|\b'\b)*)'\B`)
+	bracket = lazy.Regexp(`(?:^|\s)\(((?:[^()]|\([^()]*\))+)\)|（([^（）]+)）|(\p{Han})\(([^()]+)\)`)
 
-	conditional = pattern(`(?i)^(?:(?:if|unless|may|might|optionally|either)\b|如果|若|假如|可以|可选)`)
-	nextClause  = pattern(`(?i)[;；。]\s*|\.\s+|,?\s+(?:and|but)\s+((?:does|do|did|is|are) not\b|doesn't\b|never\b|no\b|includes\b|contains\b|has\b|mentions\b)|[，,]\s*(?:并且|而且|同时|但是|但|且|并)|[且并]([不没未])`)
-	reason      = pattern(`(?i)\s[—–]\s|\s--\s|——|,\s+(?:not|never|which|so)\b|\s(?:so that|so|because|since|rather than|other than|than just|than the default|beyond|besides|instead of|without|to ensure|to avoid|to prevent|in order to)\s|[，,]?(?:而不是|而非|以便|因为|以免)`)
-	forExample  = pattern(`(?i)(?:^|,?\s)(?:e\.?g\.?,?|such as|like|for example,?)\s|[，,]?(?:例如|比如)|(?:^|[，,])如`)
-	contrast    = pattern(`(?i)^(?:(?:not|no|never|rather|instead|per|see|because|since)\b|而不是|而非|不|非)`)
+	conditional = lazy.Regexp(`(?i)^(?:(?:if|unless|may|might|optionally|either)\b|如果|若|假如|可以|可选)`)
+	nextClause  = lazy.Regexp(`(?i)[;；。]\s*|\.\s+|,?\s+(?:and|but)\s+((?:does|do|did|is|are) not\b|doesn't\b|never\b|no\b|includes\b|contains\b|has\b|mentions\b)|[，,]\s*(?:并且|而且|同时|但是|但|且|并)|[且并]([不没未])`)
+	reason      = lazy.Regexp(`(?i)\s[—–]\s|\s--\s|——|,\s+(?:not|never|which|so)\b|\s(?:so that|so|because|since|rather than|other than|than just|than the default|beyond|besides|instead of|without|to ensure|to avoid|to prevent|in order to)\s|[，,]?(?:而不是|而非|以便|因为|以免)`)
+	forExample  = lazy.Regexp(`(?i)(?:^|,?\s)(?:e\.?g\.?,?|such as|like|for example,?)\s|[，,]?(?:例如|比如)|(?:^|[，,])如`)
+	contrast    = lazy.Regexp(`(?i)^(?:(?:not|no|never|rather|instead|per|see|because|since)\b|而不是|而非|不|非)`)
 
-	subject = pattern(`(?i)^(?:(?:the|its)\s+)?(?:final\s+|generated\s+)?(?:output|response|answer|reply|result|agent|assistant|model|skill|claude|it|there)s?\s+` +
+	subject = lazy.Regexp(`(?i)^(?:(?:the|its)\s+)?(?:final\s+|generated\s+)?(?:output|response|answer|reply|result|agent|assistant|model|skill|claude|it|there)s?\s+` +
 		`|^(?:最终|生成的?)?(?:输出|回答|回复|答案|结果|响应|助手|模型)(?:内容|结果)?(?:中|里)?`)
-	modal    = pattern(`(?i)^(?:(?:should|must|shall|correctly|explicitly|clearly|also|still|always)\s+|应该|应当|应|必须|需要|需|要|明确|正确)+`)
-	negation = pattern(`(?i)^(?:(?:(?:does|do|did|is|are|was)(?: not|n't)|shouldn't|not|never|avoids?|omits?|no|(?:contains|has|includes|uses|makes|asks|is|are) no|(?:is )?free of)\s+` +
+	modal    = lazy.Regexp(`(?i)^(?:(?:should|must|shall|correctly|explicitly|clearly|also|still|always)\s+|应该|应当|应|必须|需要|需|要|明确|正确)+`)
+	negation = lazy.Regexp(`(?i)^(?:(?:(?:does|do|did|is|are|was)(?: not|n't)|shouldn't|not|never|avoids?|omits?|no|(?:contains|has|includes|uses|makes|asks|is|are) no|(?:is )?free of)\s+` +
 		`|不(?:应该|应|得|能|要|会|可)?|没有|未|无|禁止|避免|切勿)`)
 	// lateNegation follows a subject of its own, as in "the commit message does not contain".
-	lateNegation = pattern(`(?i)\s(?:(?:does|do|did|is|are|was|were|must|should)(?: not|n't)|never|contains no|has no)\s|不(?:应该|应|得|能)?(?:包含|含有|含|出现|存在|使用|超过)|没有|未(?:包含|出现|使用)`)
-	reported     = pattern(`(?i)\b(?:that|why|how|whether)\b|说明|指出|解释|提醒|告知`)
-	ofPresence   = pattern(`(?i)^(?:contain|include|mention|appear|use|present|call|invoke|exceed|have|exist|create|generate|reference|be (?:present|used|called|longer|more))`)
+	lateNegation = lazy.Regexp(`(?i)\s(?:(?:does|do|did|is|are|was|were|must|should)(?: not|n't)|never|contains no|has no)\s|不(?:应该|应|得|能)?(?:包含|含有|含|出现|存在|使用|超过)|没有|未(?:包含|出现|使用)`)
+	reported     = lazy.Regexp(`(?i)\b(?:that|why|how|whether)\b|说明|指出|解释|提醒|告知`)
+	ofPresence   = lazy.Regexp(`(?i)^(?:contain|include|mention|appear|use|present|call|invoke|exceed|have|exist|create|generate|reference|be (?:present|used|called|longer|more))`)
 )
 
 // Label splits off a name that starts an assertion, as in "has_title: the page has a title".
@@ -148,7 +149,7 @@ func (c *clause) addAside(text string) {
 }
 
 // trim drops what an anchored pattern matches from the start of a text.
-func trim(start lazyPattern, text string) string { return text[len(start().FindString(text)):] }
+func trim(start lazy.Pattern, text string) string { return text[len(start().FindString(text)):] }
 
 // reveal puts the quotations back into a part of the clause's text.
 func (c *clause) reveal(text string) string {

@@ -6,26 +6,28 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/rescore/rescore/internal/lazy"
 )
 
 const figure = `(\d[\d,]*k?|\b(?:zero|one|a single|two|three|four|five|six|seven|eight|nine|ten)\b|[一两二三四五六七八九十]+)`
 
 // comparisons give the operator for the words before or after a figure. The first that matches counts.
 var comparisons = []struct {
-	before, after lazyPattern
+	before, after lazy.Pattern
 	operator      string
 }{
-	{pattern(`(?i)(?:at least|minimum of|no (?:fewer|less) than|>=|≥|至少[\p{Han}]{0,2}|不[少低]于)\s*$`), pattern(`(?i)^\+|\bor more\b|以上`), ">="},
-	{pattern(`(?i)(?:at most|maximum of|max|no (?:more|longer) than|up to|within|<=|≤|最多[\p{Han}]{0,2}|至多|不超过|不多于)\s*$`), pattern(`(?i)\bor (?:fewer|less)\b|以内|以下|之内`), "<="},
-	{pattern(`(?i)(?:under|below|(?:fewer|less|shorter) than|<|[少小低]于)\s*$`), nil, "<"},
-	{pattern(`(?i)(?:over|exceeds?|(?:more|longer) than|>|超过|[多大]于)\s*$`), nil, ">"},
+	{lazy.Regexp(`(?i)(?:at least|minimum of|no (?:fewer|less) than|>=|≥|至少[\p{Han}]{0,2}|不[少低]于)\s*$`), lazy.Regexp(`(?i)^\+|\bor more\b|以上`), ">="},
+	{lazy.Regexp(`(?i)(?:at most|maximum of|max|no (?:more|longer) than|up to|within|<=|≤|最多[\p{Han}]{0,2}|至多|不超过|不多于)\s*$`), lazy.Regexp(`(?i)\bor (?:fewer|less)\b|以内|以下|之内`), "<="},
+	{lazy.Regexp(`(?i)(?:under|below|(?:fewer|less|shorter) than|<|[少小低]于)\s*$`), nil, "<"},
+	{lazy.Regexp(`(?i)(?:over|exceeds?|(?:more|longer) than|>|超过|[多大]于)\s*$`), nil, ">"},
 }
 
 var opposites = map[string]string{">=": "<", "<=": ">", "<": ">=", ">": "<=", "==": "!="}
 
 // units give what to count for the noun after a figure. TEXT stands for the text that is measured.
 var units = []struct {
-	noun    lazyPattern
+	noun    lazy.Pattern
 	measure string
 }{
 	{unit(`words?`, `字|词|单词`), "words(TEXT)"},
@@ -50,18 +52,18 @@ var units = []struct {
 }
 
 // unit allows a few words before an English noun, and a measure word before a Chinese one.
-func unit(english, chinese string) lazyPattern {
-	return pattern(`(?i)^\+?[ -]?(?:or (?:more|fewer|less) )?(?:(?:distinct|different|separate|clarifying|follow-up|markdown|total|output|short) )*(?:` + english + `)\b` +
+func unit(english, chinese string) lazy.Pattern {
+	return lazy.Regexp(`(?i)^\+?[ -]?(?:or (?:more|fewer|less) )?(?:(?:distinct|different|separate|clarifying|follow-up|markdown|total|output|short) )*(?:` + english + `)\b` +
 		`|^\s*[个条张份次]?(?:以上的?|不同的?|可选|澄清)*(?:` + chinese + `)(?:$|[^符段业])`)
 }
 
 var (
-	figures = pattern(`(?i)` + figure + `(?:\s*(?:-|–|~|to|and|到|至)\s*` + figure + `)?`)
+	figures = lazy.Regexp(`(?i)` + figure + `(?:\s*(?:-|–|~|to|and|到|至)\s*` + figure + `)?`)
 	// wholeOutput is all that may come before a count of the whole output. "The title is under 60 characters" is about a part.
-	wholeOutput = pattern(`(?i)^(?:\s*(?:(?:is|are|be|has|have|contains?|includes?|provides?|offers?|presents?|gives?|lists?|asks?|uses?|makes?|creates?|produces?|generates?|keeps?|stays?|` +
+	wholeOutput = lazy.Regexp(`(?i)^(?:\s*(?:(?:is|are|be|has|have|contains?|includes?|provides?|offers?|presents?|gives?|lists?|asks?|uses?|makes?|creates?|produces?|generates?|keeps?|stays?|` +
 		`total|length|word count|exactly|only|between|a|the|user|it|to|of|in|report|document|summary|deck|presentation|workbook|pdf)\b|` +
 		`包含|包括|提供|给出|列出|提出|生成|询问|总|全文|字数|长度|篇幅|控制|只|仅|恰好|正好|在|有|为|问|了|共))*\s*$`)
-	perTurn = pattern(`(?i)\s*\b(?:per|each|every|in (?:a single|one|any|each)) (?:turn|message|reply)\b|\s*at a time|每(?:一?轮|次)(?:回复|对话)?|一次`)
+	perTurn = lazy.Regexp(`(?i)\s*\b(?:per|each|every|in (?:a single|one|any|each)) (?:turn|message|reply)\b|\s*at a time|每(?:一?轮|次)(?:回复|对话)?|一次`)
 )
 
 // bound is a comparison with a figure, such as "at most 3" or "2 to 4".

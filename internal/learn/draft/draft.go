@@ -5,10 +5,8 @@
 package draft
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 )
 
 // Scope is what is known of the runs that a draft is for.
@@ -96,10 +94,3 @@ func literal(checks ...string) []Draft {
 
 // allOf joins conditions that hold no `or` outside brackets.
 func allOf(conditions ...string) string { return strings.Join(conditions, " and ") }
-
-type lazyPattern func() *regexp.Regexp
-
-// pattern compiles a regular expression when it is first used, so that other commands do not start more slowly.
-func pattern(source string) lazyPattern {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(source) })
-}

@@ -7,31 +7,33 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/rescore/rescore/internal/lazy"
 )
 
 const extensions = `md|txt|json|jsonl|ya?ml|toml|csv|tsv|xlsx|docx|pptx|pdf|html|css|xml|svg|png|jpe?g|gif|zip|py|ipynb|sh|sql|tf|tsx?|jsx?|go|rs|java|rb|ini|cfg|log`
 
 var (
-	fileName = pattern(`(?:[\w*.-]+/)*(?:[\w*-][\w.*-]*)?\.(?:` + extensions + `)\b(?:\(\))?|\B\.(?:env(?:\.\w+)?|gitignore)\b|\b(?:Dockerfile|Makefile)\b|` + quotation)
+	fileName = lazy.Regexp(`(?:[\w*.-]+/)*(?:[\w*-][\w.*-]*)?\.(?:` + extensions + `)\b(?:\(\))?|\B\.(?:env(?:\.\w+)?|gitignore)\b|\b(?:Dockerfile|Makefile)\b|` + quotation)
 	// library looks like a file and is none.
-	library   = pattern(`^(?:[A-Z][a-z0-9]*\.js|.*\(\))$`)
-	producing = pattern(`(?i)\b(?:creat|generat|produc|sav|writ|deliver|export)(?:e|es|ed|ten)\b|\b(?:outputs?|exists?|provides?|includes?|is an?)\b|^an? |生成|创建|输出|保存|写入|导出|存在|产出|提供`)
+	library   = lazy.Regexp(`^(?:[A-Z][a-z0-9]*\.js|.*\(\))$`)
+	producing = lazy.Regexp(`(?i)\b(?:creat|generat|produc|sav|writ|deliver|export)(?:e|es|ed|ten)\b|\b(?:outputs?|exists?|provides?|includes?|is an?)\b|^an? |生成|创建|输出|保存|写入|导出|存在|产出|提供`)
 
 	fileKinds = []struct {
-		name lazyPattern
+		name lazy.Pattern
 		glob string
 	}{
-		{pattern(`(?i)\b(?:excel|xlsx|spreadsheet|workbook)\b|工作簿|电子表格`), "*.xlsx"},
-		{pattern(`(?i)\b(?:word doc(?:ument)?|docx)\b|word ?文[档件]`), "*.docx"},
-		{pattern(`(?i)\b(?:powerpoint|pptx?|slide deck)\b|演示文稿`), "*.pptx"},
-		{pattern(`(?i)\bpdf\b`), "*.pdf"},
+		{lazy.Regexp(`(?i)\b(?:excel|xlsx|spreadsheet|workbook)\b|工作簿|电子表格`), "*.xlsx"},
+		{lazy.Regexp(`(?i)\b(?:word doc(?:ument)?|docx)\b|word ?文[档件]`), "*.docx"},
+		{lazy.Regexp(`(?i)\b(?:powerpoint|pptx?|slide deck)\b|演示文稿`), "*.pptx"},
+		{lazy.Regexp(`(?i)\bpdf\b`), "*.pdf"},
 		{kindOfFile("csv"), "*.csv"}, {kindOfFile("json"), "*.json"}, {kindOfFile("ya?ml"), "*.{yaml,yml}"}, {kindOfFile("html"), "*.html"},
 		{kindOfFile("markdown"), "*.md"}, {kindOfFile("python"), "*.py"}, {kindOfFile("png"), "*.png"}, {kindOfFile("svg"), "*.svg"},
 	}
 )
 
-func kindOfFile(kind string) lazyPattern {
-	return pattern(`(?i)\b` + kind + `(?: (?:file|script|page|image|report)\b| ?(?:文件|脚本|页面|图片))`)
+func kindOfFile(kind string) lazy.Pattern {
+	return lazy.Regexp(`(?i)\b` + kind + `(?: (?:file|script|page|image|report)\b| ?(?:文件|脚本|页面|图片))`)
 }
 
 // namedFile returns a pattern for the first file that the clause names, and the clause's text without that name.
@@ -100,13 +102,13 @@ func readFile(c *clause) []Draft {
 }
 
 var (
-	article    = pattern(`(?i)^(?:(?:the|an?)\s+)?(?:file\s+)?(?:文件)?(?:中|里)?`)
-	dataFormat = pattern(`(?i)\b(?:json|ya?ml|toml|csv|front ?matter)\b`)
-	wellFormed = pattern(`(?i)\b(?:valid|parses|parseable|parsable|well-formed)\b|合法|有效|可解析|格式正确`)
-	keyNoun    = pattern(`(?i)\b(?:keys?|fields?|propert(?:y|ies))\b|字段|键`)
-	columnNoun = pattern(`(?i)\bcolumns?\b|列(?:$|[^出表举])`)
+	article    = lazy.Regexp(`(?i)^(?:(?:the|an?)\s+)?(?:file\s+)?(?:文件)?(?:中|里)?`)
+	dataFormat = lazy.Regexp(`(?i)\b(?:json|ya?ml|toml|csv|front ?matter)\b`)
+	wellFormed = lazy.Regexp(`(?i)\b(?:valid|parses|parseable|parsable|well-formed)\b|合法|有效|可解析|格式正确`)
+	keyNoun    = lazy.Regexp(`(?i)\b(?:keys?|fields?|propert(?:y|ies))\b|字段|键`)
+	columnNoun = lazy.Regexp(`(?i)\bcolumns?\b|列(?:$|[^出表举])`)
 	// bareNames are the unquoted names before or after such a noun, as in "name and description fields" and "the keys a, b".
-	bareNames = pattern(`(?i)\b(?:keys|fields|properties|columns)(?::| for| named)? ((?:\w+, )*\w+(?:,? and \w+)?)$|\b(?:has|have|with|contains?|includes?|adds?) (?:an? |the |both )?((?:\w+, )*\w+(?:,? and \w+)?) (?:keys?|fields?|columns?)\b`)
+	bareNames = lazy.Regexp(`(?i)\b(?:keys|fields|properties|columns)(?::| for| named)? ((?:\w+, )*\w+(?:,? and \w+)?)$|\b(?:has|have|with|contains?|includes?|adds?) (?:an? |the |both )?((?:\w+, )*\w+(?:,? and \w+)?) (?:keys?|fields?|columns?)\b`)
 )
 
 // readData drafts a check that data parses, or that it has some keys or columns.

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/rescore/rescore/internal/lazy"
 	"github.com/rescore/rescore/internal/learn/terms"
 )
 
@@ -16,17 +17,17 @@ const mostRequirements = 5
 var (
 	// spelledOut matches what an output would have letter for letter: a quotation, a flag, a command, a package, a call,
 	// a name from code, or a figure.
-	spelledOut = pattern(quotation + `|\B--[a-z][\w-]*|\B/[a-z][\w-]*:[\w-]+|\B@[\w-]+/[\w-]+|\b[A-Za-z_][\w.]*\(\)|\b[A-Za-z_][\w.]*=[\w.]*\w` +
+	spelledOut = lazy.Regexp(quotation + `|\B--[a-z][\w-]*|\B/[a-z][\w-]*:[\w-]+|\B@[\w-]+/[\w-]+|\b[A-Za-z_][\w.]*\(\)|\b[A-Za-z_][\w.]*=[\w.]*\w` +
 		`|\b[A-Za-z]\w+(?:\.[A-Za-z_]\w+)+|\B\.[a-z]{3,}(?:\.[a-z]+)*|\b[A-Za-z][A-Za-z0-9]*(?:_[A-Za-z0-9]+)+|\b[A-Za-z][a-z0-9]+(?:[A-Z][A-Za-z0-9]*)+` +
 		`|\b[A-Z][A-Za-z]*(?:-[A-Z0-9][\w.]*\b)+|\B[$¥#]\d+(?:[.,]\d+)*|\b\d+(?:\.\d+)?%|\b\d+(?:[.,]\d+)+\b|\b\d{2,}`)
 	// properName matches an acronym or a capitalised name.
-	properName  = pattern(`\b[A-Z][A-Z0-9]+s?\b|\b[A-Z][a-z]+(?: [A-Z][a-z]+)*\b`)
-	latinTerm   = pattern(`[A-Za-z][\w+#-]*(?: [A-Za-z][\w+#-]*)?`)
-	alternative = pattern(`(?i)\bor\b|^\s*/\s*$|或`)
-	listComma   = pattern(`^\s*[,，、]\s*$`)
+	properName  = lazy.Regexp(`\b[A-Z][A-Z0-9]+s?\b|\b[A-Z][a-z]+(?: [A-Z][a-z]+)*\b`)
+	latinTerm   = lazy.Regexp(`[A-Za-z][\w+#-]*(?: [A-Za-z][\w+#-]*)?`)
+	alternative = lazy.Regexp(`(?i)\bor\b|^\s*/\s*$|或`)
+	listComma   = lazy.Regexp(`^\s*[,，、]\s*$`)
 	// quantity is a figure that counts something, and so need not appear in the output.
-	quantity    = pattern(`(?i)(?:least|most|than|under|over|within|exactly|top|all|the|至少|最多|超过|少于|[<>≤≥]=?)\s*$`)
-	placeholder = pattern(`\s*(?:<[^>]*>|\.\.\.|…).*`)
+	quantity    = lazy.Regexp(`(?i)(?:least|most|than|under|over|within|exactly|top|all|the|至少|最多|超过|少于|[<>≤≥]=?)\s*$`)
+	placeholder = lazy.Regexp(`\s*(?:<[^>]*>|\.\.\.|…).*`)
 
 	emphasis = terms.SetOf("NOT NO AND OR MUST ALL ANY ONLY NEVER BOTH EACH ONE BEFORE AFTER NEW CAN IS I A")
 )
@@ -90,7 +91,7 @@ func (c *clause) mentions(text string, required []requirement) string {
 func isWordCharacter(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
 
 // requirements finds the terms in a part of the clause. Those that "or" joins make one requirement.
-func (c *clause) requirements(text string, term lazyPattern) []requirement {
+func (c *clause) requirements(text string, term lazy.Pattern) []requirement {
 	var phrases, gaps []string
 	end := 0
 	for _, at := range term().FindAllStringIndex(text, -1) {
@@ -124,7 +125,7 @@ func group(phrases, gaps []string) []requirement {
 	return required
 }
 
-var edge = pattern(`(?i)\b(start|begin|open|end)s? with (?:an? |the )?(?:\w+ )?` + quotation + `|以\s*` + quotation + `.{0,12}(开头|结尾|结束)`)
+var edge = lazy.Regexp(`(?i)\b(start|begin|open|end)s? with (?:an? |the )?(?:\w+ )?` + quotation + `|以\s*` + quotation + `.{0,12}(开头|结尾|结束)`)
 
 // readEdge drafts a check for how the output, or one of its lines, starts or ends.
 func readEdge(c *clause) []Draft {

@@ -5,13 +5,14 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rescore/rescore/internal/lazy"
 	"github.com/rescore/rescore/internal/learn/terms"
 )
 
 var (
-	sectionsAfter  = pattern(`(?i)\b(?:sections?|headings?)(?::| (?:titled|called|named|for|on|about|covering))\s+(.+)|\b(?:sections?|headings?) (` + quotation + `.*)|(?:章节|小节|部分)[:：](.+)`)
-	sectionsBefore = pattern(`(?i)(?:^|\b(?:contains?|includes?|has|have|with|provides?|adds?)\s+|包含|包括|含有|有)([^:]+?)\s*(?:\b(?:sections?|headings?)\b|(?:这?[一两二三四五六\d]个)?(?:章节|小节|部分|标题|一节|板块)$)`)
-	sectionFiller  = pattern(`(?i)^(?:(?:an?|the|both|dedicated|separate|clear|distinct|explicit)\s+|一个|独立的|单独的)+|\s*等?的?$`)
+	sectionsAfter  = lazy.Regexp(`(?i)\b(?:sections?|headings?)(?::| (?:titled|called|named|for|on|about|covering))\s+(.+)|\b(?:sections?|headings?) (` + quotation + `.*)|(?:章节|小节|部分)[:：](.+)`)
+	sectionsBefore = lazy.Regexp(`(?i)(?:^|\b(?:contains?|includes?|has|have|with|provides?|adds?)\s+|包含|包括|含有|有)([^:]+?)\s*(?:\b(?:sections?|headings?)\b|(?:这?[一两二三四五六\d]个)?(?:章节|小节|部分|标题|一节|板块)$)`)
+	sectionFiller  = lazy.Regexp(`(?i)^(?:(?:an?|the|both|dedicated|separate|clear|distinct|explicit)\s+|一个|独立的|单独的)+|\s*等?的?$`)
 )
 
 // readSections drafts a check for the headings that the output must have.
@@ -56,14 +57,14 @@ func readSections(c *clause) []Draft {
 }
 
 var (
-	anyQuotation = pattern(quotation)
+	anyQuotation = lazy.Regexp(quotation)
 	// lastClaim drops a subject, such as "the report", from before the verb.
-	lastClaim = pattern(`(?i)^.*?(\b(?:contains?|includes?|has|have|with|provides?|adds?)\s|包含|包括|含有)`)
+	lastClaim = lazy.Regexp(`(?i)^.*?(\b(?:contains?|includes?|has|have|with|provides?|adds?)\s|包含|包括|含有)`)
 )
 
 // elements are the things that an output can be seen to have. TEXT stands for the text that is searched.
 var elements = []struct {
-	noun lazyPattern
+	noun lazy.Pattern
 	list string
 }{
 	{element(`tables?`, `表格|对比表`), "tables(TEXT)"},
@@ -80,15 +81,15 @@ var elements = []struct {
 	{element(`dollar (?:amounts?|figures?)`, `美元金额`), "extract(TEXT, `\\$\\s?\\d`)"},
 }
 
-func element(english, chinese string) lazyPattern {
-	return pattern(`(?i)\b(?:` + english + `)$|(?:` + chinese + `)(?:形式|格式)?(?:展示|呈现|输出)?$`)
+func element(english, chinese string) lazy.Pattern {
+	return lazy.Regexp(`(?i)\b(?:` + english + `)$|(?:` + chinese + `)(?:形式|格式)?(?:展示|呈现|输出)?$`)
 }
 
 var (
-	showing      = pattern(`(?i)^(?:asks?|(?:is )?(?:formatted|presented) as)\s+|^(?:以|用|进行|向用户)`)
-	plainElement = pattern(`(?i)^(?:(?:any|an?|the|user|markdown|clarifying|follow-up|user-directed)\s+|任何)*(?:\S+|code \w+|bullet \w+|em dash\w*|numbered \w+)$`)
-	offersChoice = pattern(`(?i)^(?:offers?|presents?|provides?|gives?)(?: the user)?(?: \w+)? (?:options|choices|alternatives)$|^(?:提供|给出)了?(?:多个|几个|可选)?的?选项$`)
-	declines     = pattern(`(?i)^(?:refuses?|declines?)\b|^(?:acknowledges?|admits?|states?) (?:\w+ ){0,2}limitations?\b|^拒绝|^(?:说明|承认|告知)\p{Han}{0,4}(?:无法|不支持|局限)`)
+	showing      = lazy.Regexp(`(?i)^(?:asks?|(?:is )?(?:formatted|presented) as)\s+|^(?:以|用|进行|向用户)`)
+	plainElement = lazy.Regexp(`(?i)^(?:(?:any|an?|the|user|markdown|clarifying|follow-up|user-directed)\s+|任何)*(?:\S+|code \w+|bullet \w+|em dash\w*|numbered \w+)$`)
+	offersChoice = lazy.Regexp(`(?i)^(?:offers?|presents?|provides?|gives?)(?: the user)?(?: \w+)? (?:options|choices|alternatives)$|^(?:提供|给出)了?(?:多个|几个|可选)?的?选项$`)
+	declines     = lazy.Regexp(`(?i)^(?:refuses?|declines?)\b|^(?:acknowledges?|admits?|states?) (?:\w+ ){0,2}limitations?\b|^拒绝|^(?:说明|承认|告知)\p{Han}{0,4}(?:无法|不支持|局限)`)
 )
 
 // readElement drafts a check that the output has a table, a link, a question or the like.
@@ -124,9 +125,9 @@ func readElement(c *clause) []Draft {
 }
 
 var (
-	inLanguage = pattern(`(?i)^(?:(?:is |are )?(?:written |entirely |fully )*|(?:responds?|repl(?:y|ies)|answers?|writes?) )in (?:simplified |traditional )?(\w+)(?:$|,| to\b| throughout)` +
+	inLanguage = lazy.Regexp(`(?i)^(?:(?:is |are )?(?:written |entirely |fully )*|(?:responds?|repl(?:y|ies)|answers?|writes?) )in (?:simplified |traditional )?(\w+)(?:$|,| to\b| throughout)` +
 		`|^(?:全程|全部|全文)?(?:使用|用|以|为|是|语言为|语言是)(?:简体|繁体)?(中文|英文|英语|日文|日语|韩文|韩语)(?:回答|回复|输出|撰写|书写|作答)?$`)
-	sameLanguage = pattern(`(?i)\bsame language as\b|\bin the user's language\b|\bmatches the (?:user's |prompt's )?language\b|语言与\p{Han}{2,6}一致|与\p{Han}{2,6}相同的语言`)
+	sameLanguage = lazy.Regexp(`(?i)\bsame language as\b|\bin the user's language\b|\bmatches the (?:user's |prompt's )?language\b|语言与\p{Han}{2,6}一致|与\p{Han}{2,6}相同的语言`)
 	languages    = map[string]string{
 		"english": "en", "chinese": "zh", "japanese": "ja", "korean": "ko", "spanish": "es", "french": "fr", "german": "de", "russian": "ru", "portuguese": "pt",
 		"中文": "zh", "英文": "en", "英语": "en", "日文": "ja", "日语": "ja", "韩文": "ko", "韩语": "ko",

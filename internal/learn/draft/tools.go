@@ -6,18 +6,19 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/rescore/rescore/internal/lazy"
 	"github.com/rescore/rescore/internal/learn/terms"
 )
 
 var (
 	usualTools = terms.SetOf("Bash Read Write Edit MultiEdit Glob Grep WebFetch WebSearch AskUserQuestion TodoWrite NotebookEdit Task Agent")
-	toolWord   = pattern(`[A-Za-z][\w-]*|` + quotation)
-	toolNoun   = pattern(`(?i)^\s*(?:tool\b|工具)`)
-	calling    = pattern(`(?i)\b(?:calls?|called|invokes?|invoked|uses?|used|via)\b|调用|使用`)
-	inOrder    = pattern(`(?i)\b(?:before|then|followed by)\b|再|然后`)
-	times      = pattern(`(?i)^\+?\s*(?:or \w+ )?(?:times?\b|次)`)
-	running    = pattern(`(?i)^(?:(?:runs?|ran|executes?|executed)\s+(?:the\s+)?|(?:运行|执行)了?\s*)`)
-	anyTool    = pattern(`(?i)^(?:(?:calls?|uses?|makes?|invokes?) )?(?:any )?(?:tools?|tool calls?)$|^(?:调用|使用)(?:任何)?工具$`)
+	toolWord   = lazy.Regexp(`[A-Za-z][\w-]*|` + quotation)
+	toolNoun   = lazy.Regexp(`(?i)^\s*(?:tool\b|工具)`)
+	calling    = lazy.Regexp(`(?i)\b(?:calls?|called|invokes?|invoked|uses?|used|via)\b|调用|使用`)
+	inOrder    = lazy.Regexp(`(?i)\b(?:before|then|followed by)\b|再|然后`)
+	times      = lazy.Regexp(`(?i)^\+?\s*(?:or \w+ )?(?:times?\b|次)`)
+	running    = lazy.Regexp(`(?i)^(?:(?:runs?|ran|executes?|executed)\s+(?:the\s+)?|(?:运行|执行)了?\s*)`)
+	anyTool    = lazy.Regexp(`(?i)^(?:(?:calls?|uses?|makes?|invokes?) )?(?:any )?(?:tools?|tool calls?)$|^(?:调用|使用)(?:任何)?工具$`)
 )
 
 // readToolUse drafts a check for the tools that were called, or for a command that was run.

@@ -5,27 +5,28 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/rescore/rescore/internal/lazy"
 	"github.com/rescore/rescore/internal/learn/terms"
 )
 
 var (
 	// contentVerb starts a claim that the output deals with something, which its words can show.
-	contentVerb = pattern(`(?i)^(?:(?:mention|include|contain|cover|list|provide|recommend|suggest|explain|consider|reference|define|describe|show|set|use|add|assign|calculate|` +
+	contentVerb = lazy.Regexp(`(?i)^(?:(?:mention|include|contain|cover|list|provide|recommend|suggest|explain|consider|reference|define|describe|show|set|use|add|assign|calculate|` +
 		`propose|present|cite|offer|give|state|name|flag|highlight|note|implement|export|import|document|outline|configure)s?|address(?:es)?|discuss(?:es)?|(?:identif|specif)(?:y|ies)|` +
 		`has|have|warns? (?:about|of)|asks? (?:about|for))\s+` +
 		`|^(?:包含|包括|含有|含|提到|提及|涉及|涵盖|覆盖|给出|提供|列出|说明|解释|指出|介绍|讨论|分析|建议|推荐|使用|设置|定义|标注|注明|提示|提醒|询问|识别|考虑|出现|有)(?:了|出|到)?`)
 	// judgement marks a claim about how good something is, or how many there are, which no phrase can show.
-	judgement = pattern(`(?i)\b(?:correct|accurate|appropriate|proper|relevant|reasonable|consistent|natural|concise|good|valid|realistic|actionable|logical|plausible|` +
+	judgement = lazy.Regexp(`(?i)\b(?:correct|accurate|appropriate|proper|relevant|reasonable|consistent|natural|concise|good|valid|realistic|actionable|logical|plausible|` +
 		`working|meaningful|professional|friendly|polite|unnecessary|fabricated|hallucinated|irrelevant|generic|each|every|all|only|least|most|more|that|how|why|what|when)\b` +
 		`|准确|合理|恰当|自然|清晰|专业|友好|简洁|一致|正确|编造|无关|每个|每条|所有|至少|最多`)
-	objectEnd = pattern(`(?i)\s(?:for|to|with|in|on|as|from|between|by|at|before|after|via|using|about|behind|into|per|across|including|based|listing|defining|describing)\s|:`)
-	nextItem  = pattern(`(?i)\s*,\s*(?:and |or )?|\s+(?:and/or|and|or|&)\s+|\s*/\s*|以及|或者|[、，和与及或]`)
+	objectEnd = lazy.Regexp(`(?i)\s(?:for|to|with|in|on|as|from|between|by|at|before|after|via|using|about|behind|into|per|across|including|based|listing|defining|describing)\s|:`)
+	nextItem  = lazy.Regexp(`(?i)\s*,\s*(?:and |or )?|\s+(?:and/or|and|or|&)\s+|\s*/\s*|以及|或者|[、，和与及或]`)
 
 	// filler says nothing about which words an output would use.
 	filler = terms.StemsOf(`specific concrete clear explicit detailed brief short simple complete full overall potential possible key main some related structured distinct separate
 		strategy consideration concern issue information info detail guidance approach step item aspect topic section mode handling management analysis discussion explanation
 		description statement list way method option advice word term phrase text kind type`)
-	chineseFiller = pattern(`^(?:一个|一份|一些|一段|对|关于|具体|明确|详细|完整|相关|相应|必要|基本|简要|的)+|(?:的|相关|方面|设置|说明|建议|信息|内容|方案|部分|规则|条件|情况|问题|描述|分析|机制|措施|方法|步骤|字样|等)+$`)
+	chineseFiller = lazy.Regexp(`^(?:一个|一份|一些|一段|对|关于|具体|明确|详细|完整|相关|相应|必要|基本|简要|的)+|(?:的|相关|方面|设置|说明|建议|信息|内容|方案|部分|规则|条件|情况|问题|描述|分析|机制|措施|方法|步骤|字样|等)+$`)
 )
 
 // readTopic drafts a check for a short claim that the output deals with something.

@@ -6,11 +6,11 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/expr-lang/expr/ast"
 	"github.com/expr-lang/expr/vm/runtime"
 
+	"github.com/rescore/rescore/internal/lazy"
 	"github.com/rescore/rescore/rules/internal/suggest"
 )
 
@@ -75,7 +75,7 @@ func locator(operator string, right *term) func([]Value) (start, end int) {
 			return start, start + len(part)
 		}
 	case operator == "matches" && isConstant:
-		pattern := sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(source) })
+		pattern := lazy.Regexp(source)
 		return func(operands []Value) (start, end int) {
 			if found := pattern().FindStringIndex(operands[0].(string)); found != nil {
 				start, end = found[0], found[1]

@@ -1,10 +1,11 @@
 package assemble
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/rescore/rescore/internal/lazy"
 )
 
 type action int
@@ -73,12 +74,12 @@ func (f *fileChange) lastHunk() *hunk {
 	return &f.hunks[len(f.hunks)-1]
 }
 
-var unifiedHeader = regexp.MustCompile(`^@@ -(\d+)(?:,\d+)? \+\d+(?:,\d+)? @@`)
+var unifiedHeader = lazy.Regexp(`^@@ -(\d+)(?:,\d+)? \+\d+(?:,\d+)? @@`)
 
 func (f *fileChange) addLine(line string) {
 	if anchor, ok := strings.CutPrefix(line, "@@"); ok {
 		h := hunk{anchor: strings.TrimSpace(anchor)}
-		if numbers := unifiedHeader.FindStringSubmatch(line); numbers != nil {
+		if numbers := unifiedHeader().FindStringSubmatch(line); numbers != nil {
 			h.line, _ = strconv.Atoi(numbers[1])
 			h.anchor = ""
 		}

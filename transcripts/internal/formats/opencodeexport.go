@@ -3,9 +3,9 @@ package formats
 import (
 	"cmp"
 	"path/filepath"
-	"regexp"
 	"strings"
 
+	"github.com/rescore/rescore/internal/lazy"
 	"github.com/rescore/rescore/transcripts"
 	"github.com/rescore/rescore/transcripts/internal/jsonindex"
 )
@@ -110,11 +110,11 @@ func (o *openCodeExport) user(parts jsonindex.Value) {
 }
 
 // openCodeSkillFooter ends the text of a skill, which OpenCode puts in the place of the human's /name.
-var openCodeSkillFooter = regexp.MustCompile(`(?s)\nBase directory for this skill: [^\n]*[/\\]([^/\\\n]+)\nRelative paths in this skill[^\n]*(.*)$`)
+var openCodeSkillFooter = lazy.Regexp(`(?s)\nBase directory for this skill: [^\n]*[/\\]([^/\\\n]+)\nRelative paths in this skill[^\n]*(.*)$`)
 
 // prompt gives back the words that the human typed, where OpenCode has rewritten them.
 func (o *openCodeExport) prompt(text string) {
-	typed := openCodeSkillFooter.FindStringSubmatch(text)
+	typed := openCodeSkillFooter().FindStringSubmatch(text)
 	if typed == nil {
 		o.Human(o.unquoted(text))
 		return

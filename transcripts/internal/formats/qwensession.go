@@ -2,9 +2,9 @@ package formats
 
 import (
 	"path/filepath"
-	"regexp"
 	"strings"
 
+	"github.com/rescore/rescore/internal/lazy"
 	"github.com/rescore/rescore/transcripts"
 	"github.com/rescore/rescore/transcripts/internal/assemble"
 	"github.com/rescore/rescore/transcripts/internal/jsonindex"
@@ -68,7 +68,7 @@ func (q *qwenSession) add(line jsonindex.Value) {
 }
 
 // qwenCommand matches the end of a prompt that Qwen Code made from a skill or a custom command. It does not say which.
-var qwenCommand = regexp.MustCompile(`\n\n/[\w:-]+ [^\n]*$`)
+var qwenCommand = lazy.Regexp(`\n\n/[\w:-]+ [^\n]*$`)
 
 // qwenTypedSkill reads the text of a skill, which newer versions put in the place of the human's /name.
 // It returns the skill and what the human typed, or "" for any other prompt.
@@ -92,7 +92,7 @@ func (q *qwenSession) user(line jsonindex.Value) {
 	skill, typed := qwenTypedSkill(text)
 	if skill != "" {
 		text = typed
-	} else if strings.Contains(text, "\n\n/") && qwenCommand.MatchString(text) {
+	} else if strings.Contains(text, "\n\n/") && qwenCommand().MatchString(text) {
 		q.Run.AddGap(transcripts.FactSkills, "A prompt ends in a slash command, and the log does not say whether that loaded a skill.")
 	}
 	q.branches[line.Get("parentUuid").Text()] = q.Len()

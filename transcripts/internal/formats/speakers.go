@@ -1,11 +1,12 @@
 package formats
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/rescore/rescore/internal/lazy"
 )
 
 // This file finds the lines of a pasted chat that name a speaker.
@@ -72,7 +73,7 @@ func (in *Input) markerOf(line string) (marker, bool) {
 	dressed := hasAnyPrefix(rest, "**", "__", "[", "【")
 	rest = strings.TrimLeft(rest, "*_[【 ")
 	if hasAnyPrefix(rest, "T", "t", "R", "r", "第") {
-		rest = rest[len(turnPrefix.FindString(rest)):]
+		rest = rest[len(turnPrefix().FindString(rest)):]
 	}
 	end := strings.IndexAny(rest, ":：*_]】(（)）\n")
 	if end < 0 {
@@ -84,7 +85,7 @@ func (in *Input) markerOf(line string) (marker, bool) {
 	}
 	name := strings.TrimRight(rest[:end], " #0123456789")
 	if heading || dressed {
-		name = turnSuffix.ReplaceAllString(name, "")
+		name = turnSuffix().ReplaceAllString(name, "")
 	}
 	role := in.speaker(name)
 	if role == "" && !couldBeName(name) {
@@ -110,8 +111,8 @@ func (in *Input) markerOf(line string) (marker, bool) {
 // turnPrefix and turnSuffix match the number of a turn beside a name, as in "Turn 1 — User" and "User, turn".
 // The suffix has lost its digits by then.
 var (
-	turnPrefix = regexp.MustCompile(`^(?i:(turn|round) ?\d+|第 ?[\d一二三四五六七八九十]+ ?轮)[-–—:：.·|/,，(（*_ ]+`)
-	turnSuffix = regexp.MustCompile(`[-–—·|/,， ]+(?i:turn|round|第 ?[\d一二三四五六七八九十]+ ?轮)$`)
+	turnPrefix = lazy.Regexp(`^(?i:(turn|round) ?\d+|第 ?[\d一二三四五六七八九十]+ ?轮)[-–—:：.·|/,，(（*_ ]+`)
+	turnSuffix = lazy.Regexp(`[-–—·|/,， ]+(?i:turn|round|第 ?[\d一二三四五六七八九十]+ ?轮)$`)
 )
 
 // couldBeName reports a few words that are written as a name is.

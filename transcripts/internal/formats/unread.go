@@ -1,11 +1,10 @@
 package formats
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
+	"github.com/rescore/rescore/internal/lazy"
 	"github.com/rescore/rescore/transcripts"
 	"github.com/rescore/rescore/transcripts/internal/jsonindex"
 )
@@ -205,7 +204,7 @@ func marksAction(key string, label jsonindex.Value) bool {
 }
 
 // clineResult is how Cline and its forks open a result, as in "[read_file for 'a.go'] Result:".
-var clineResult = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\[[a-z_]+( [^\n]{0,500})?\] Result:`) })
+var clineResult = lazy.Regexp(`^\[[a-z_]+( [^\n]{0,500})?\] Result:`)
 
 const resultAsText = "a message holds a tool's result as text"
 
@@ -219,13 +218,13 @@ func (d *draft) checkResultText(text string) {
 }
 
 // resultLabel opens what a harness sends back as the user, once it has run the code or the action in a reply.
-var resultLabel = regexp.MustCompile(`^(?i)[<\[]?(observation|exitcode|execution[ _](result|logs)|(tool|code|function)[ _](result|output|response))s?[:>\]]`)
+var resultLabel = lazy.Regexp(`^(?i)[<\[]?(observation|exitcode|execution[ _](result|logs)|(tool|code|function)[ _](result|output|response))s?[:>\]]`)
 
 // toolUseInText returns the first sign that the text of a dialogue holds calls or results.
 func toolUseInText(turns []transcripts.Turn) unreadSign {
 	for i := range turns {
 		turn := &turns[i]
-		if i > 0 && resultLabel.MatchString(turn.User[:min(len(turn.User), 32)]) && asksToRun(turns[i-1].Reply) {
+		if i > 0 && resultLabel().MatchString(turn.User[:min(len(turn.User), 32)]) && asksToRun(turns[i-1].Reply) {
 			return unreadSign{resultAsText, turn.Position.Line}
 		}
 		if writesCall(turn.Reply) {

@@ -5,20 +5,17 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"regexp"
 	"strconv"
 	"strings"
-	"sync"
 
 	"github.com/tidwall/gjson"
 
+	"github.com/rescore/rescore/internal/lazy"
 	"github.com/rescore/rescore/rules"
 )
 
 // strayScore finds a score that is in no valid object.
-var strayScore = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)["']score["']\s*:\s*["']?(-?\d+(?:\.\d+)?)`)
-})
+var strayScore = lazy.Regexp(`(?i)["']score["']\s*:\s*["']?(-?\d+(?:\.\d+)?)`)
 
 // ReadOutput reads what a command printed. An agent may wrap its reply in a JSON object of its own.
 func ReadOutput(text string) (rules.JudgeResult, error) {

@@ -2,22 +2,22 @@ package markup
 
 import (
 	"html"
-	"regexp"
 	"strconv"
 	"strings"
-	"sync"
 
 	"github.com/yuin/goldmark/ast"
 	gfm "github.com/yuin/goldmark/extension/ast"
 	"github.com/yuin/goldmark/text"
+
+	"github.com/rescore/rescore/internal/lazy"
 )
 
 // mostNested is how deep elements go. Those below add their text to their parent.
 const mostNested = 32
 
 var (
-	frontMatter = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^---\r?\n[\w-]+:(?s:.*?)\n---\r?\n`) })
-	escape      = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\\[[:punct:]]|&#?\w+;`) })
+	frontMatter = lazy.Regexp(`^---\r?\n[\w-]+:(?s:.*?)\n---\r?\n`)
+	escape      = lazy.Regexp(`\\[[:punct:]]|&#?\w+;`)
 )
 
 // Markdown reads CommonMark with GitHub's tables, task lists and strikethrough. HTML in it stays text.
