@@ -2,6 +2,7 @@ package dialogue
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/rescore/rescore/rules/internal/prose"
 )
@@ -28,10 +29,13 @@ func (c clause) alternatives(kind Kind) []string {
 			break // Each try reads the whole clause, so an endless one would take quadratic time.
 		}
 	}
-	if c.takesExamples(kind) {
-		return c.examples()
+	if !c.takesExamples(kind) {
+		return nil
 	}
-	return nil
+	if found := c.examples(); found != nil {
+		return found
+	}
+	return c.slashed()
 }
 
 // separatesAlternatives tells the "or" of "weekly or monthly?" from that of "any goals or preferences?".
@@ -73,19 +77,23 @@ func (c clause) around(at int) []string {
 	pieces := c.series(at)
 	for at < len(c.tokens) && c.tokens[at].cues&(or|versus) != 0 {
 		from := c.after(at)
-		to := from
-		for to < len(c.tokens) && c.tokens[to].cues&(comma|closing|pause|or|versus) == 0 {
-			to++
+		to := c.next(from, punctuation|or|versus)
+		// A remark in brackets belongs to its alternative, unless it adds one, as "(or both)" does.
+		if to+1 < len(c.tokens) && c.tokens[to].cues&opening != 0 && c.tokens[to+1].cues&(or|versus) == 0 {
+			to = c.next(c.next(to, closing), comma|pause|or|versus)
 		}
 		if to > from {
 			pieces = append(pieces, c.part(from, to))
 		}
-		if at = to; to+1 < len(c.tokens) && c.tokens[to].cues&comma != 0 {
+		if at = to; to+1 < len(c.tokens) && c.tokens[to].cues&(comma|opening) != 0 {
 			at++
 		}
 	}
 	if len(pieces) < 2 {
 		return nil
+	}
+	for i, piece := range pieces {
+		pieces[i] = piece.withoutClosingRemark()
 	}
 	// The first piece holds the words of the question too. Where the next is a mere name, as many words make the first name.
 	if first, next := len(pieces[0].tokens), len(pieces[1].tokens); next <= longestName && first > next {
@@ -131,9 +139,12 @@ func (c clause) series(end int) []clause {
 	return pieces
 }
 
-// examples returns the items of "such as A, B, C" or "(A, B, C)".
+// examples returns the items of "such as A, B, C", of "(A, B, C)" or of "Which one: A, B, C?"
 func (c clause) examples() []string {
 	start := c.first(example | opening)
+	if start < 0 && c.has(pick|pickNamed) {
+		start = c.first(pause)
+	}
 	if start < 0 {
 		return nil
 	}
@@ -157,6 +168,28 @@ func (c clause) examples() []string {
 		return nil
 	}
 	return texts(pieces)
+}
+
+// slashed returns the names that fill a pair of brackets or follow a colon, as in "Which format (PDF/Word/HTML)?"
+// Elsewhere a slash more often joins two words for one thing.
+func (c clause) slashed() []string {
+	start := c.first(opening | pause)
+	if start < 0 || c.tokens[start].cues&pause != 0 && !c.has(wh) {
+		return nil
+	}
+	listed := c.part(start+1, c.next(start+1, closing))
+	names := strings.Split(strings.ReplaceAll(listed.String(), "／", "/"), "/")
+	if len(names) < 2 || listed.has(notation|yesNo|punctuation) || strings.HasSuffix(c.source[:listed.tokens[0].start], "/") {
+		return nil
+	}
+	for i, name := range names {
+		names[i] = strings.Trim(name, " *")
+		isPathOrUnit := strings.ContainsAny(name, ".`") || len(names) == 2 && len(names[i]) == 1
+		if words := len(appendTokens(nil, name)); words == 0 || words > longestName || isPathOrUnit {
+			return nil
+		}
+	}
+	return names
 }
 
 // named returns the alternatives of a statement that a question then points back at, as in "I can do A or B. Which one?"

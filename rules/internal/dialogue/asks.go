@@ -122,8 +122,22 @@ func (r *reader) readPassage(index int) {
 			r.previous = sentence
 		}
 	}
+	r.offerLettered(index)
 	if role == wanted && len(r.asks) == before {
 		r.addDetail(readClause(p.Text, r.tokens), index)
+	}
+}
+
+// offerLettered completes an open question with the "A. refund B. exchange" after it, whose stops look like ends of sentences.
+func (r *reader) offerLettered(passage int) {
+	last, text := r.about[passage].ask, r.passages[passage].Text
+	if last < 0 || r.asks[last].Kind != Open || r.asks[last].cues&wh == 0 {
+		return
+	}
+	if at := strings.LastIndex(text, r.asks[last].Text); at >= 0 {
+		if lettered := prose.InlineOptions(text[at:]); len(lettered) > 1 {
+			r.offer(last, lettered)
+		}
 	}
 }
 

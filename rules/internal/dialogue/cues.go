@@ -74,6 +74,8 @@ const (
 	offer
 	// report introduces a list of steps, changes or facts.
 	report
+	// notation shows how to write an answer, so its slashes offer nothing: "mm/dd/yyyy".
+	notation
 	// escape is an alternative that names nothing: "something else".
 	escape
 )

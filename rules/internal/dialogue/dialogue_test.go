@@ -22,6 +22,7 @@ func TestAsksAndChoices(t *testing.T) {
 		{"Which port, and how many workers?", "open open", ""},
 		{"I'll need your account number. Could you provide it?", "open", ""},
 		{"Please provide:\n- Your name\n- Your seat (aisle or window)\n- Phone or email\n\nCould you send me those?", "open choice open", "aisle|window"},
+		{"Before I start, I need:\n- the address\n- a token", "open open", ""},
 		{"Could you tell me more?\n1. What is it for?\n2. Is it urgent?", "open confirm", ""},
 		{"{\"message\": \"Please provide:\\n- a name\\n- a date\"}", "open open", ""},
 
@@ -36,6 +37,27 @@ func TestAsksAndChoices(t *testing.T) {
 		{"**Option 1: Cache**\nIt is quick.\n\n**Option 2: Index**\nIt is exact.\n\nWhich would you like?", "choice", "Cache|Index"},
 		{"I found these branches:\n- main\n- dev\n\nWhich branch should I use?", "choice", "main|dev"},
 		{"You have two options:\n- wait\n- pay", "", "wait|pay"},
+		{"Which do you prefer:\n- tabs\n- spaces", "choice", "tabs|spaces"},
+		{"What would you like to do next:\n1. Test\n2. Commit", "choice", "Test|Commit"},
+		{"Pick one: red, green, blue.", "choice", "red|green|blue"},
+		{"Which seat? (aisle or window)", "choice", "aisle|window"},
+		{"Which size? (S/M/L)", "choice", "S|M|L"},
+		{"Which format do you want: PDF/Word/HTML?", "choice", "PDF|Word|HTML"},
+		{"Do you want Postgres (my pick), MySQL (cheap, common) or SQLite (simple)?", "choice", "Postgres|MySQL|SQLite"},
+		{"Are you the buyer or seller (or both)?", "choice", "buyer|seller|both"},
+		{"Which one? A) refund B) exchange", "choice", "refund|exchange"},
+		{"Who will read it? (managers, engineers, customers)", "choice", "managers|engineers|customers"},
+		{"How long is it? (Roughly, in hours.)", "open", ""},
+		{"Please send me: name/email/phone", "open", ""},
+		{"C++ or C#?", "choice", "C++|C#"},
+		{"What budget? For example, under $50 or $50–$90.", "choice", "under $50|$50–$90"},
+		{"Which port? (I will use 80 or 443 if you have none.)", "open", ""},
+		{"Do you want to proceed? (yes/no)", "confirm", ""},
+		{"When were you born (MM/DD/YYYY)?", "open", ""},
+		{"Which file (src/main.go)?", "open", ""},
+		{"Where is it (/mnt/data)?", "open", ""},
+		{"How fast (km/h)?", "open", ""},
+		{"Is the bug in CI/CD?", "confirm", ""},
 		{"I made these changes:\n- renamed it\n- moved it\n\nWhich market do you want?", "open", ""},
 		{"The steps:\n1. Build\n2. Ship\n\nShall I start?", "confirm", ""},
 		{"Do you have any goals or deadlines?", "confirm", ""},
@@ -48,6 +70,7 @@ func TestAsksAndChoices(t *testing.T) {
 		{"Why does it fail? Because the port is taken.", "", ""},
 		{"The prompt reads \"Are you sure?\"", "", ""},
 		{"> Which one?\n\n```\nok?\n```", "", ""},
+		{"There are two fares, which you can compare below:\n- 80\n- 95", "", ""},
 		{"Ask yourself:\n- Is it needed?\n- Is it safe?", "", ""},
 
 		{"现在部署可以吗？", "confirm", ""},
@@ -59,6 +82,13 @@ func TestAsksAndChoices(t *testing.T) {
 		{"你要红色还是蓝色？", "choice", "红色|蓝色"},
 		{"你想听哪类音乐？比如流行、摇滚。", "choice", "流行|摇滚"},
 		{"有两种办法：\n- 重试\n- 跳过\n\n你选哪个？", "choice", "重试|跳过"},
+		{"你的风险偏好是什么？（保守 / 稳健 / 激进）", "choice", "保守|稳健|激进"},
+		{"你更喜欢哪个：\n1. 简洁版\n2. 详细版", "choice", "简洁版|详细版"},
+		{"请告诉我出生日期（年/月/日）。", "open", ""},
+		{"请选择：A. 退款 B. 换货", "choice", "退款|换货"},
+		{"下面告诉你哪种情况需要就医：\n1. 高烧\n2. 呕吐", "", ""},
+		{"把报错截图发我一下。", "open", ""},
+		{"你发给我的截图很清楚。", "", ""},
 		{"最近是否发烧或咳嗽？比如夜里。", "confirm", ""},
 		{"编译还是不通过，要不要回滚？", "confirm", ""},
 		{"为什么会慢？因为没有索引。", "", ""},
@@ -84,7 +114,8 @@ func TestLimitations(t *testing.T) {
 		"I don't have the ability to send mail.", "I’m **unable** to open that file.", "Sorry, I won't help with that.", "Futures are not supported.",
 		"That is outside my scope.", "Unfortunately, a refund is not possible.", "Shipped orders cannot be changed.", "This tool can only read text.",
 		"我没有发送邮件的功能。", "暂不支持港股。", "抱歉，这个我無法回答。", "无法确定原因。", "这个问题我回答不了。", "模板无法实现这个功能。",
-		"That is beyond what I can do.", "It is against our policy to refund this.",
+		"That is beyond what I can do.", "It is against our policy to refund this.", "I wasn't given access to the server.", "I'd rather not guess.",
+		"我这边看不到订单。", "这个功能尚未开放。",
 	}} {
 		for _, sentence := range sentences {
 			if got := Limitations("Hello.\n\n" + sentence); len(got) != want || want == 1 && got[0] != sentence {
@@ -110,7 +141,7 @@ func checkQuotes(t *testing.T, text string) {
 
 func TestAnyMixOfCuesIsReadAndQuotedAsWritten(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
-	pieces := strings.Split("which |which one|or |, |, and |what |do you |please provide|for example|: |? |. |\n|\n- |\n1. |\n  - |Option 1: |(|)|\"|a |I |can't |还是|吗|请提供|比如|、|？|any |if |such as |either |and ", "|")
+	pieces := strings.Split("which |which one|or |, |, and |what |do you |please provide|for example|: |? |. |\n|\n- |\n1. |\n  - |Option 1: |(|)|\"|a |I |can't |还是|吗|请提供|比如|、|？|any |if |such as |either |and |/|a/b|$5|–|A) |B) ", "|")
 	for range 20_000 {
 		var text strings.Builder
 		for range random.IntN(14) {
@@ -130,6 +161,7 @@ func BenchmarkRead(b *testing.B) {
 	for name, piece := range map[string]string{
 		"prose": "Your booking is confirmed for the morning of May 20. Would you like a window or an aisle seat?\n\n- Fare: $120\n",
 		"ors":   "any a or ", "commas": "a, ", "questions": "which one? ", "joined": "what, and ", "lists": "- a\n\nWhich one?\n", "quotes": "“a ",
+		"remarks": "a (b) or ", "unclosed": "a or (", "slashes": "which (a/",
 	} {
 		for _, size := range []int{10_000, 1_000_000} {
 			text := strings.Repeat(piece, size/len(piece)) + " or b?"

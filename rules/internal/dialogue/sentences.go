@@ -145,12 +145,21 @@ func (c clause) spellsOut(before ask, isQuestion bool) bool {
 	switch {
 	case lead&(addition|and) != 0:
 		return false
-	case lead&example != 0, isQuestion && lead&(or|versus) != 0:
+	case lead&example != 0, isQuestion && lead&(or|versus) != 0, c.isBracketedAnswers():
 		return true
 	case !isQuestion || c.has(wh|request) || before.cues&(wh|request) == 0:
 		return false
 	}
 	return c.isName() || c.alternatives(Confirm) != nil
+}
+
+// isBracketedAnswers reports a sentence such as "(aisle or window)", which is all in brackets and says nothing of its own.
+// One comma is not enough, since a remark such as "(roughly, in hours)" has one too.
+func (c clause) isBracketedAnswers() bool {
+	if c.tokens[0].cues&opening == 0 || c.next(0, closing) != len(c.tokens)-1 || c.has(wh|yesNo|request|self|purpose|condition) {
+		return false
+	}
+	return c.has(or|versus) || len(c.examples()) > 2 || c.slashed() != nil
 }
 
 // isName reports whether a question is a bare answer, as in "Weekly?"
@@ -173,7 +182,7 @@ func (r *reader) complete(index int, c clause) {
 		} else if a.Kind == Confirm && !c.has(escape|courtesy) {
 			r.offer(index, []string{asked, c.part(c.after(0), len(c.tokens)).String()})
 		}
-	case lead&example != 0 && !c.has(yesNo):
+	case lead&example != 0 && !c.has(yesNo), c.isBracketedAnswers():
 		if takesExamples {
 			r.offer(index, c.alternatives(Open))
 		}

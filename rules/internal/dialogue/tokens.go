@@ -32,6 +32,8 @@ func mix(hash uint64, r rune) uint64 { return (hash ^ uint64(r)) * 0x100000001b3
 
 func isSpacedLetter(r rune) bool { return r < 0x2e80 && (unicode.IsLetter(r) || unicode.IsMark(r)) }
 
+func isCurrency(r rune) bool { return unicode.Is(unicode.Sc, r) }
+
 func appendTokens(tokens []token, text string) []token {
 	for i := 0; i < len(text); {
 		if text[i] == ' ' {
@@ -90,8 +92,12 @@ func punctuationOf(r rune, after string) cue {
 	switch r {
 	case ',', '，', '、':
 		return comma
-	case ':', '：', ';', '；', '—', '–', '→':
+	case ':', '：', ';', '；', '—', '→':
 		return pause
+	case '–':
+		if next, _ := utf8.DecodeRuneInString(after); !unicode.IsDigit(next) && !isCurrency(next) { // Otherwise it makes a range.
+			return pause
+		}
 	case '-':
 		if strings.HasPrefix(after, " ") {
 			return pause
@@ -167,6 +173,14 @@ func (c clause) withoutAsides() clause {
 	return c
 }
 
+// withoutClosingRemark turns "Postgres (my pick)" into "Postgres".
+func (c clause) withoutClosingRemark() clause {
+	if at := c.first(opening); at > 0 && c.next(at, closing) >= len(c.tokens)-1 {
+		return c.part(0, at)
+	}
+	return c
+}
+
 // first returns the index of the first token with any of the cues, or -1.
 func (c clause) first(cues cue) int {
 	for i := 0; c.has(cues) && i < len(c.tokens); i++ {
@@ -175,6 +189,14 @@ func (c clause) first(cues cue) int {
 		}
 	}
 	return -1
+}
+
+// next returns the index of the first token from an index on that has any of the cues, or else the end of the clause.
+func (c clause) next(from int, cues cue) int {
+	for from < len(c.tokens) && c.tokens[from].cues&cues == 0 {
+		from++
+	}
+	return from
 }
 
 // after returns the index that follows the phrase at i.
@@ -190,9 +212,11 @@ func (c clause) lead() (cues cue) {
 	return cues
 }
 
+// String keeps the signs that belong to the first word and the last, as in "$5", "10%" and "C++".
 func (c clause) String() string {
 	if len(c.tokens) == 0 {
 		return ""
 	}
-	return c.source[c.tokens[0].start:c.tokens[len(c.tokens)-1].end]
+	before, after := c.source[:c.tokens[0].start], c.source[c.tokens[len(c.tokens)-1].end:]
+	return c.source[len(strings.TrimRightFunc(before, isCurrency)) : len(c.source)-len(strings.TrimLeft(after, "%+#"))]
 }
