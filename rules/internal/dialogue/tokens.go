@@ -183,10 +183,11 @@ func (c clause) withoutClosingRemark() clause {
 
 // first returns the index of the first token with any of the cues, or -1.
 func (c clause) first(cues cue) int {
-	for i := 0; c.has(cues) && i < len(c.tokens); i++ {
-		if c.tokens[i].cues&cues != 0 {
-			return i
-		}
+	if !c.has(cues) {
+		return -1
+	}
+	if at := c.next(0, cues); at < len(c.tokens) {
+		return at
 	}
 	return -1
 }

@@ -1,11 +1,11 @@
 package prose
 
 import (
-	"regexp"
 	"strings"
-	"sync"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/rescore/rescore/internal/lazy"
 )
 
 // Section returns what stands under a heading, subsections included. Headings are compared as phrases are, and their
@@ -92,22 +92,24 @@ func (p titlePattern) matches(key string) bool {
 
 // labelPattern matches what counts a section without naming it: "Section 4 —", "Step 3.2:", "Appendix B.", "Q1.",
 // "第三章", "步骤一：", "IV." or a dash that a number left behind.
-var labelPattern = sync.OnceValue(func() *regexp.Regexp {
+var labelPattern = lazy.Regexp(labelSource())
+
+func labelSource() string {
 	const (
 		number    = `(?:[A-Z]?-?\d{1,3}(?:\.\d+)*[a-z]?|[IVX]+|[A-Z]|(?i:one|two|three|four|five|six|seven|eight|nine|ten))`
 		hanNumber = `(?:[一二三四五六七八九十百零]+|\d+(?:\.\d+)*|[A-Z])`
 		mark      = `(?:\s*[:：、—–|·]+|\s+-+\s|[.)]\s)`
 		counted   = `(?i:section|part|chapter|step|phase|stage|appendix|annex|slide|article|§)`
 	)
-	return regexp.MustCompile(`^(?:` + strings.Join([]string{
+	return `^(?:` + strings.Join([]string{
 		`(?:[A-Za-z]+\.? #?|§\s*)?` + number + mark,
 		counted + `\s*` + number + `\s`,
 		`第\s*` + hanNumber + `\s*(?:部分|阶段|階段|[章节節步条條篇部课課页頁周天])` + mark + `?`,
 		`\p{Han}{2}\s*` + hanNumber + mark,
 		`(?:步骤|步驟|附录|附錄|附件|阶段|階段)\s*` + hanNumber + `\s`,
 		`[—–-]+\s`,
-	}, "|") + `)\s*`)
-})
+	}, "|") + `)\s*`
+}
 
 func cutTitleLabel(title string) string {
 	const longestLabel = 60
