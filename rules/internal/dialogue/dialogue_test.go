@@ -23,6 +23,7 @@ func TestAsksAndChoices(t *testing.T) {
 		{"I'll need your account number. Could you provide it?", "open", ""},
 		{"Please provide:\n- Your name\n- Your seat (aisle or window)\n- Phone or email\n\nCould you send me those?", "open choice open", "aisle|window"},
 		{"Before I start, I need:\n- the address\n- a token", "open open", ""},
+		{"One thing I need: is it urgent?", "confirm", ""},
 		{"Could you tell me more?\n1. What is it for?\n2. Is it urgent?", "open confirm", ""},
 		{"{\"message\": \"Please provide:\\n- a name\\n- a date\"}", "open open", ""},
 
@@ -39,6 +40,8 @@ func TestAsksAndChoices(t *testing.T) {
 		{"You have two options:\n- wait\n- pay", "", "wait|pay"},
 		{"Which do you prefer:\n- tabs\n- spaces", "choice", "tabs|spaces"},
 		{"What would you like to do next:\n1. Test\n2. Commit", "choice", "Test|Commit"},
+		{"You have two options:\n- wait\n- pay\n\nWhat would you like to do?", "choice", "wait|pay"},
+		{"You have two options:\n- wait\n- pay\n\nHow do you want to handle it?", "choice", "wait|pay"},
 		{"Pick one: red, green, blue.", "choice", "red|green|blue"},
 		{"Which seat? (aisle or window)", "choice", "aisle|window"},
 		{"Which size? (S/M/L)", "choice", "S|M|L"},

@@ -119,7 +119,9 @@ func (b *phrasebook) longest(path uint64, tokens []token) (cues cue, length int)
 			break
 		}
 		if n.cues != 0 {
-			cues, length = n.cues&^phrase, i+1
+			if cues, length = n.cues&^phrase, i+1; tokens[i].cues&punctuation != 0 {
+				length-- // The colon of "I need:" still starts a clause.
+			}
 		}
 	}
 	return cues, length
