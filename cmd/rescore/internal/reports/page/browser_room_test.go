@@ -124,3 +124,15 @@ func TestBrowserShowsWhatChangedSinceTheIterationBefore(t *testing.T) {
 	b.sees(".diffs :is(summary b, .removed, .added, p)",
 		"Replies|-Go to Porto.\n|+Go to Faro.\n|plan.yaml|-days: 3\n|+days: 4\n|added: new.txt|same text: notes.txt|removed: old.txt")
 }
+
+func TestBrowserTakesNoOtherModelForTheIterationBefore(t *testing.T) {
+	w, b := newWorkspace(t), newTab(t)
+	writeRounds(w, "trips", "iteration-1/haiku", "iteration-1/opus", "iteration-2/haiku", "iteration-2/opus")
+	b.open(w.page("", engine.Options{}))
+	for _, model := range []string{"haiku", "opus"} {
+		b.openRun("iteration-2/" + model + "/eval-0/with_skill")
+		b.sees(".counterpart h3", "pass iteration-1/"+model+" · with_skill · run 1")
+		b.openRun("iteration-1/" + model + "/eval-0/with_skill")
+		b.sees(".counterpart h3, #side-before:not([hidden])", "")
+	}
+}

@@ -8,11 +8,16 @@ import (
 	"strings"
 
 	"github.com/rescore/rescore/engine"
+	"github.com/rescore/rescore/internal/iterations"
 	"github.com/rescore/rescore/transcripts"
 )
 
-// longestDiff is the most bytes shown of what changed in one text.
-const longestDiff = 64 << 10
+const (
+	// longestDiff is the most bytes shown of what changed in one text.
+	longestDiff = 64 << 10
+	// mostBefore is how many iterations back a case is looked for, so that the cost stays linear in their number.
+	mostBefore = 100
+)
 
 // change is what became of the replies, or of one file, since the iteration before. assets/types.js describes its JSON.
 type change struct {
@@ -22,8 +27,8 @@ type change struct {
 	Diff  *passage `json:"diff,omitempty"`
 }
 
-// runsBefore pairs each listed run with one of its case in the last earlier iteration that has the case, by their indexes.
-// It prefers the same arm, then an arm of the same role, and then the same repeat.
+// runsBefore pairs each listed run with one of its case in the nearest earlier iteration that has the case, by their
+// indexes. It prefers the same arm, then an arm of the same role, and then the same repeat.
 func runsBefore(results *engine.Results, listed []*engine.Run) map[int]int {
 	type kin struct {
 		arm, repeat         string
@@ -35,24 +40,35 @@ func runsBefore(results *engine.Results, listed []*engine.Run) map[int]int {
 			{arm: run.Arm, repeat: run.Repeat}, {arm: run.Arm}, {isBaseline: role, repeat: run.Repeat}, {isBaseline: role}, {anyRole: true},
 		}
 	}
-	indexes, before, latest := map[*engine.Run]int{}, map[int]int{}, map[string]map[kin]int{}
-	for i, run := range listed {
-		indexes[run] = i
+	type round struct{ iteration, name string }
+	firsts := map[round]map[kin]int{}
+	for i, run := range slices.Backward(listed) {
+		own := round{run.Iteration, run.Case}
+		if firsts[own] == nil {
+			firsts[own] = map[kin]int{}
+		}
+		for _, k := range kinOf(run) {
+			firsts[own][k] = i
+		}
 	}
+	var labels []string
+	earlier := map[string][]string{}
 	for _, iteration := range engine.Iterations(listed) {
-		cases := map[string]map[kin]int{}
-		for _, run := range slices.Backward(iteration.Runs) {
-			if cases[run.Case] == nil {
-				cases[run.Case] = map[kin]int{}
-			}
-			for _, k := range slices.Backward(kinOf(run)) {
-				cases[run.Case][k] = indexes[run]
-				if earlier, found := latest[run.Case][k]; found {
-					before[indexes[run]] = earlier
-				}
+		earlier[iteration.Label] = iterations.Before(iteration.Label, labels[max(0, len(labels)-mostBefore):])
+		labels = append(labels, iteration.Label)
+	}
+	before := map[int]int{}
+	for i, run := range listed {
+		labels := earlier[run.Iteration]
+		nearest := slices.IndexFunc(labels, func(label string) bool { return firsts[round{label, run.Case}] != nil })
+		if nearest < 0 {
+			continue
+		}
+		for _, k := range slices.Backward(kinOf(run)) {
+			if first, found := firsts[round{labels[nearest], run.Case}][k]; found {
+				before[i] = first
 			}
 		}
-		maps.Copy(latest, cases)
 	}
 	return before
 }
