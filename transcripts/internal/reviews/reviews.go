@@ -60,7 +60,8 @@ type entry struct {
 	ambiguous bool
 	// used is set once the entry proves to be about a run, as that is or as it was.
 	used bool
-	// foreign is set once the entry proves to have a run's name and not its place, as another skill's entry may.
+	// foreign is set once the entry proves to have the name of an unreviewed run and not its place. The prompt has been
+	// edited, or the entry is another skill's.
 	foreign bool
 }
 
@@ -147,13 +148,13 @@ func (s *Source) Give(run *transcripts.Run, row string) {
 
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	for _, e := range namesakes {
-		e.foreign = true
-	}
 	for _, e := range used {
 		e.used = true
 	}
 	if len(used) == 0 {
+		for _, e := range namesakes {
+			e.foreign = true
+		}
 		return
 	}
 	if latest = slices.DeleteFunc(latest, func(e *entry) bool { return e == nil }); len(latest) > 0 {
@@ -237,16 +238,18 @@ func (b *Book) All() []transcripts.Review {
 // Problems reports the entries that fit several runs, and those of a given file that fit none and may be mistyped.
 // Call it after the last call of Give.
 func (b *Book) Problems() (problems []transcripts.Problem) {
-	isAnyUsed := slices.ContainsFunc(b.entries, func(e *entry) bool { return e.used })
-	isAnyInScope := slices.ContainsFunc(b.entries, func(e *entry) bool { return b.scopes[e.scope()] })
+	fitsArchive := slices.ContainsFunc(b.entries, func(e *entry) bool { return e.used || b.scopes[e.scope()] })
 	for _, e := range b.entries {
 		message := "the review of %.120q matches no run; check its run_id, or give the paths that were reviewed"
-		isFromPage, seemsUnread := e.Content != "", isAnyInScope && !e.foreign
-		fitsArchive := isAnyUsed || seemsUnread
+		isFromPage := e.Content != ""
 		switch {
 		case e.ambiguous && e.ID == "":
 			message = "the review of %.120q fits runs of several iterations; add its \"iteration\", or score one iteration"
-		case e.used, e.file.Origin != Given, b.isOfOtherIteration(e), isFromPage && fitsArchive:
+		case e.used, e.file.Origin != Given, b.isOfOtherIteration(e):
+			continue
+		case e.foreign:
+			message = "the review of %.120q matches no run, since the run of that name has another prompt or skill; review it again, or remove the entry"
+		case isFromPage && fitsArchive:
 			continue
 		}
 		problems = append(problems, transcripts.Problem{

@@ -215,3 +215,27 @@ func TestBrowserListsALapsedReviewFirst(t *testing.T) {
 	b.open(w.page("", engine.Options{}))
 	b.sees("#comment-list :is(.badge, p)", "on another version|looks good|Why?")
 }
+
+func TestBrowserCommentOnAnEditedPromptIsNotDroppedSilently(t *testing.T) {
+	w, b := newWorkspace(t), newTab(t)
+	writeRounds(w, "trips", "iteration-1")
+	w.write("iteration-1/eval-0/eval_metadata.json", `{"prompt": "Plan a trip"}`)
+	b.open(w.page("", engine.Options{}))
+	b.press("jcToo short." + kb.Escape + "jcToo long." + kb.Escape)
+	path, _ := b.download()
+
+	w.write("iteration-1/eval-0/eval_metadata.json", `{"prompt": "Plan a cheap trip"}`)
+	w.write("iteration-1/eval-0/with_skill/outputs/answer.md", "Walk.")
+	got := w.comments("", engine.Options{Feedback: path})
+	if !strings.HasPrefix(got, `eval-1=Too long. the review of "eval-0-with_skill" matches no run, since the run of that name has another prompt`) {
+		t.Errorf("got %q", got)
+	}
+
+	b.open(w.page("", engine.Options{Feedback: path}))
+	b.openRun("iteration-1/eval-0/with_skill")
+	b.press("cBetter." + kb.Escape)
+	path, _ = b.download()
+	if got := w.comments("", engine.Options{Feedback: path}); got != "eval-0=Better. eval-1=Too long." {
+		t.Errorf("after a new review, got %q", got)
+	}
+}
