@@ -28,6 +28,8 @@ const (
 	PartAnswer
 	// PartOutput is what the call at Index returned.
 	PartOutput
+	// PartArguments is the Args of the call at Index, whether or not that has a Command.
+	PartArguments
 )
 
 // Span is the bytes of a text from Start up to End.

@@ -37,7 +37,7 @@ func (c *conversation) pinFindings(verdicts []rules.Verdict) {
 		for i, finding := range verdict.Findings {
 			place, p := finding.Place, pin{Rule: verdict.Rule, Finding: i}
 			shows := part{place.Part, place.Index}
-			if shows.kind == transcripts.PartOutput {
+			if shows.kind == transcripts.PartOutput || shows.kind == transcripts.PartArguments {
 				shows.kind = transcripts.PartCall
 			}
 			if entries := byPart[shows]; len(entries) > 0 {
@@ -68,6 +68,7 @@ func (c *conversation) pinAt(e *entry, finding *rules.Finding, p pin) {
 	switch {
 	case finding.Place.Part == transcripts.PartOutput:
 		in = e.Output
+	case finding.Place.Part == transcripts.PartArguments:
 	case e.command != "" && marksSomething:
 		e.Command = cmp.Or(e.Command, newPassage(transcripts.Plain(e.command), messageShares, c.masker))
 		if in = e.Command; isWhole {
