@@ -28,12 +28,10 @@ grader differ, you see the reasons of both, since either may be the wrong one.`,
 	allowUnknownFlag(command, &gate.AllowUnknown)
 	findingsFlag(command, &findings)
 	return a.analysisCommand(command, nil, func(results *engine.Results) (analysis.Outcome, renderer, error) {
-		agreement, err := analysis.Agree(results, gate)
-		if err != nil {
-			return analysis.Outcome{}, nil, err
-		}
+		agreement := analysis.Agree(results, gate)
 		return agreement.Outcome, func(w io.Writer, options reports.Options) error {
-			return reports.Agree(w, agreement, reports.AgreeOptions{Options: options, Findings: findings})
+			options.Findings = findings
+			return reports.Agree(w, agreement, options)
 		}, nil
 	})
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/rescore/rescore/cmd/rescore/internal/reports"
+	"github.com/rescore/rescore/cmd/rescore/internal/reports/page"
 	"github.com/rescore/rescore/engine"
 	"github.com/rescore/rescore/internal/analysis"
 )
@@ -18,7 +19,8 @@ type checkFlags struct {
 	input
 	output
 	gate           analysis.GateOptions
-	report         reports.CheckOptions
+	by             string
+	findings       int
 	save, baseline string
 	// baselineRules counts the rules in the baseline's file, before --only drops any.
 	baselineRules int
@@ -43,8 +45,8 @@ Neither do failures of rules with "severity: warn", or of runs that a later numb
   rescore check --format html -o review.html`,
 		RunE: func(command *cobra.Command, paths []string) error { return a.check(command.Context(), &f, paths) },
 	}
-	choiceFlag(command, &f.report.By, "by", "give the table a row for each `ITEM`", []string{"rule", "case", "group", "run"})
-	findingsFlag(command, &f.report.Findings)
+	choiceFlag(command, &f.by, "by", "give the table a row for each `ITEM`", []string{"rule", "case", "group", "run"})
+	findingsFlag(command, &f.findings)
 	command.Flags().StringVar(&f.save, "save", "", "also write the results to `FILE`; the --baseline file is replaced only on a pass")
 	command.Flags().StringVar(&f.baseline, "baseline", "", "excuse the failures that the results saved in `FILE` hold")
 	numberFlag(command, &f.gate.FailUnder, "fail-under", "fail only if the pass rate is under `RATE`, such as 0.9", 0, 1)
@@ -63,9 +65,9 @@ func (a *app) check(ctx context.Context, f *checkFlags, paths []string) error {
 	if err := a.loadBaseline(f); err != nil {
 		return err
 	}
-	var review *reports.Review
+	var review *page.Page
 	if reports.Format(f.format) == reports.HTML {
-		review = reports.NewReview(reports.Options{RevealSecrets: a.revealSecrets})
+		review = page.New(page.DefaultBudget(), a.revealSecrets)
 		f.scoring.Inspect = review.Add
 	}
 	results, err := a.results(ctx, &f.input, paths, true, f.path, f.save)
@@ -73,9 +75,9 @@ func (a *app) check(ctx context.Context, f *checkFlags, paths []string) error {
 		return err
 	}
 	// Saved results and JSON do not hold the outcome, so it is worked out while they are written.
-	outcome := sync.OnceValue(func() *analysis.Outcome { return new(analysis.Gate(results, f.gate)) })
-	go outcome()
-	if err := f.saveResults(results, outcome); err != nil {
+	checking := sync.OnceValue(func() *analysis.Checking { return analysis.Check(results, f.gate) })
+	go checking()
+	if err := f.saveResults(results, checking); err != nil {
 		return err
 	}
 	err = a.write(&f.output, func(w io.Writer, options reports.Options) error {
@@ -83,29 +85,26 @@ func (a *app) check(ctx context.Context, f *checkFlags, paths []string) error {
 		case reports.JSON:
 			return results.WriteJSON(w)
 		case reports.HTML:
-			return review.Write(w, results, *outcome())
+			return review.Write(w, results, checking().Outcome)
 		}
-		f.report.Options, f.report.FailUnder = options, f.gate.FailUnder
-		if f.gate.Baseline != nil {
-			f.report.Baseline = analysis.Diff(f.gate.Baseline, results)
-		}
-		return reports.Check(w, results, *outcome(), f.report)
+		options.By, options.Findings = f.by, f.findings
+		return reports.Check(w, checking(), options)
 	})
 	if err == nil {
-		a.announce(&f.output, *outcome())
+		a.announce(&f.output, checking().Outcome)
 	}
 	return err
 }
 
 // saveResults does what --save asks, unless the results would replace a baseline and hide a regression from the next check.
-func (f *checkFlags) saveResults(results *engine.Results, gate func() *analysis.Outcome) error {
+func (f *checkFlags) saveResults(results *engine.Results, gate func() *analysis.Checking) error {
 	if foundNothing := len(results.Runs) == 0 && results.Shard.Count == 0; f.save == "" || foundNothing {
 		return nil
 	}
 	if f.baseline == "" || !samePath(f.save, f.baseline) {
 		return results.Save(f.save)
 	}
-	switch old, outcome := f.gate.Baseline, gate(); {
+	switch old, outcome := f.gate.Baseline, &gate().Outcome; {
 	case outcome.Exit != analysis.Held:
 		outcome.Reasons = append(outcome.Reasons, f.save+" was left as it was: a baseline is replaced only when the check passes.")
 	case len(old.Rules) < f.baselineRules, results.Where != "" && results.Where != old.Where:

@@ -48,7 +48,8 @@ OLD and NEW can each be:
 			}
 			difference := analysis.Diff(sides[0], sides[1])
 			return a.conclude(&f.output, difference.Outcome, func(w io.Writer, options reports.Options) error {
-				return reports.Diff(w, difference, reports.DiffOptions{Options: options, Findings: f.findings})
+				options.Findings = f.findings
+				return reports.Diff(w, difference, options)
 			})
 		},
 	}

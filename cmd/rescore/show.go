@@ -62,12 +62,13 @@ func (a *app) show(ctx context.Context, f *showFlags, paths []string) error {
 		return shown{run, engine.ScoreRun(j.suite, run, &j.options)}
 	}
 	return a.list(j, &f.output, func(w io.Writer, options reports.Options, counted func()) (archive.Summary, error) {
+		options.Full = f.full
 		return engine.Walk(ctx, j.suite, j.options, score, func(s shown) error {
 			if s.recording == nil {
 				return nil
 			}
 			counted()
-			return reports.Show(w, s.recording, s.scored, j.suite.Rules, reports.ShowOptions{Options: options, Full: f.full})
+			return reports.Show(w, s.recording, s.scored, j.suite.Rules, options)
 		})
 	})
 }

@@ -56,15 +56,15 @@ func TestSparseResultsGiveTheSameReports(t *testing.T) {
 			before, results := must(engine.Score(t.Context(), old, options)), must(engine.Score(t.Context(), now, options))
 			errs := []error{
 				results.WriteJSON(w), results.Only([]string{"g1"}).WriteJSON(w),
-				reports.Diff(w, analysis.Diff(before, results), reports.DiffOptions{Options: asJSON}),
+				reports.Diff(w, analysis.Diff(before, results), asJSON),
 				reports.Compare(w, must(analysis.Compare(results, analysis.CompareOptions{})), asJSON),
 				reports.Audit(w, analysis.Audit(results), asJSON),
 			}
-			outcome := analysis.Gate(results, analysis.GateOptions{})
+			checking := analysis.Check(results, analysis.GateOptions{})
 			for _, by := range []string{"rule", "case", "group", "run"} {
-				errs = append(errs, reports.Check(w, results, outcome, reports.CheckOptions{By: by, Findings: 3}))
+				errs = append(errs, reports.Check(w, checking, reports.Options{By: by, Findings: 3}))
 			}
-			errs = append(errs, reports.Check(w, results, outcome, reports.CheckOptions{Options: reports.Options{Format: reports.JUnit}}))
+			errs = append(errs, reports.Check(w, checking, reports.Options{Format: reports.JUnit}))
 			for _, err := range errs {
 				must(0, err)
 			}
@@ -104,7 +104,7 @@ func TestManyCaseRulesAreSavedSparselyAndOpenWhole(t *testing.T) {
 	}
 	var table bytes.Buffer
 	results := must(engine.LoadSparse(whole))
-	must(0, reports.Check(&table, results, analysis.Gate(results, analysis.GateOptions{}), reports.CheckOptions{Findings: 1}))
+	must(0, reports.Check(&table, analysis.Check(results, analysis.GateOptions{}), reports.Options{Findings: 1}))
 	if lines := strings.Count(table.String(), "\n"); lines > 160 || !strings.Contains(table.String(), "other case rules") {
 		t.Errorf("the report has %d lines:\n%s", lines, &table)
 	}

@@ -78,10 +78,7 @@ type Mismatch struct {
 
 // Agree compares each rule that replaces an assertion, and decides it by itself, with the recorded grades.
 // It counts every arm and iteration, since each graded run is a test of the rule.
-func Agree(results *engine.Results, opts AgreeOptions) (*Agreement, error) {
-	if err := checkShare("--min-agreement", opts.MinAgreement, 0); err != nil {
-		return nil, err
-	}
+func Agree(results *engine.Results, opts AgreeOptions) *Agreement {
 	a := &Agreement{Rules: []RuleAgreement{}, Replayed: []string{}, Unreplaced: unreplacedAssertions(results), Basis: newBasis(results)}
 	guessed := 0
 	for i, runs := range results.RunsByRule(results.All()) {
@@ -97,7 +94,7 @@ func Agree(results *engine.Results, opts AgreeOptions) (*Agreement, error) {
 	a.Total.setShares(guessed)
 	a.warnOfWeakEvidence()
 	a.Outcome = a.gate(opts)
-	return a, nil
+	return a
 }
 
 // unreplacedAssertions goes by the latest iteration with grades, since earlier ones hold assertions that were dropped.

@@ -48,6 +48,24 @@ func Gate(results *engine.Results, opts GateOptions) Outcome {
 	return r.outcome(opts.AllowUnknown)
 }
 
+// Checking is results that were held to a gate.
+type Checking struct {
+	GateOptions
+	Results *engine.Results
+	// Difference is nil without a baseline.
+	Difference *Difference
+	Outcome    Outcome
+}
+
+// Check gates results, and keeps what a report needs.
+func Check(results *engine.Results, opts GateOptions) *Checking {
+	c := &Checking{GateOptions: opts, Results: results, Outcome: Gate(results, opts)}
+	if opts.Baseline != nil {
+		c.Difference = Diff(opts.Baseline, results)
+	}
+	return c
+}
+
 // gateRules holds each case to each rule's min_pass_rate.
 func (r *ruling) gateRules(results *engine.Results) {
 	var missed, tolerated, deferred ruleCounts

@@ -13,15 +13,8 @@ import (
 	"github.com/rescore/rescore/rules"
 )
 
-// AgreeOptions say how an agreement is written.
-type AgreeOptions struct {
-	Options
-	// Findings is how many mismatches to show for each rule. A negative number shows all, and every rule too.
-	Findings int
-}
-
 // Agree writes how well rules match recorded grades, as Table, JSON or Markdown.
-func Agree(w io.Writer, agreement *analysis.Agreement, opts AgreeOptions) error {
+func Agree(w io.Writer, agreement *analysis.Agreement, opts Options) error {
 	if opts.Format == JSON {
 		return writeJSON(w, agreement)
 	}
@@ -53,7 +46,7 @@ func Agree(w io.Writer, agreement *analysis.Agreement, opts AgreeOptions) error 
 	addSentences(d, "Warnings", doc.Warn, agreement.Warnings)
 	addProblems(d, agreement.Problems)
 	addClosing(d, agreement.Outcome)
-	return render(w, d, opts.Options)
+	return render(w, d, opts)
 }
 
 func addAgreementTable(d *doc.Document, agreement *analysis.Agreement, shown []analysis.RuleAgreement) {

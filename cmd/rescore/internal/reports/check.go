@@ -14,20 +14,16 @@ import (
 	"github.com/rescore/rescore/rules"
 )
 
-// CheckOptions say how the results of a check are written.
-type CheckOptions struct {
+// checkOptions add what the gate was given, so that the report can agree with it.
+type checkOptions struct {
 	Options
-	// By is what the table's rows are: "rule" (the default), "case", "group" or "run".
-	By string
-	// Findings is how many to show for each rule. A negative number shows all, and every row and list item too.
-	Findings int
-	// Baseline and FailUnder are what the gate was given, so that the report can agree with it.
 	Baseline  *analysis.Difference
 	FailUnder *float64
 }
 
 // Check writes results and their outcome as Table, Markdown or JUnit.
-func Check(w io.Writer, results *engine.Results, outcome analysis.Outcome, opts CheckOptions) error {
+func Check(w io.Writer, checking *analysis.Checking, options Options) error {
+	results, outcome, opts := checking.Results, checking.Outcome, checkOptions{options, checking.Difference, checking.FailUnder}
 	if opts.Format == JUnit {
 		return writeJUnit(w, results, outcome, opts)
 	}
@@ -60,7 +56,7 @@ func Check(w io.Writer, results *engine.Results, outcome analysis.Outcome, opts 
 		d.Paragraph(doc.Plain.Span(wording.FirstFew(ids, limit)))
 	}
 	addClosing(d, outcome)
-	return render(w, d, opts.Options)
+	return render(w, d, options)
 }
 
 // proseLimit is how many bytes of a comment or a reason a summary shows.

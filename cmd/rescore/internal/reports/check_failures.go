@@ -38,7 +38,7 @@ type ground struct {
 // failureList chooses the findings that a check shows.
 type failureList struct {
 	results *engine.Results
-	opts    CheckOptions
+	opts    checkOptions
 	// byRule has the failures that may be shown, and byGround the same again by what they have in common.
 	byRule   [][]failure
 	byGround map[ground][]failure
@@ -49,7 +49,7 @@ type failureList struct {
 
 // addFailures shows the first few findings of each row of the table, from as many runs as it can. A baseline arm is
 // expected to fail, so its findings wait until all are asked for, or only one rule is.
-func addFailures(d *doc.Document, results *engine.Results, runs []*engine.Run, opts CheckOptions) {
+func addFailures(d *doc.Document, results *engine.Results, runs []*engine.Run, opts checkOptions) {
 	l := listFailures(results, runs, opts)
 	all := make([]int, len(results.Rules))
 	for i := range all {
@@ -87,7 +87,7 @@ func addFailures(d *doc.Document, results *engine.Results, runs []*engine.Run, o
 	l.addRemainder(d)
 }
 
-func listFailures(results *engine.Results, runs []*engine.Run, opts CheckOptions) *failureList {
+func listFailures(results *engine.Results, runs []*engine.Run, opts checkOptions) *failureList {
 	l := &failureList{results: results, opts: opts, byRule: make([][]failure, len(results.Rules)),
 		byGround: map[ground][]failure{}, isShown: map[*rules.Finding]bool{}}
 	slices.SortStableFunc(runs, func(a, b *engine.Run) int {

@@ -28,7 +28,7 @@ type sheet struct {
 	folded int
 }
 
-func addResultTables(d *doc.Document, results *engine.Results, opts CheckOptions) error {
+func addResultTables(d *doc.Document, results *engine.Results, opts checkOptions) error {
 	by := cmp.Or(opts.By, "rule")
 	build := map[string]func(*sheet) doc.Table{
 		"rule": (*sheet).byRule, "case": (*sheet).byCase, "group": (*sheet).byGroup, "run": (*sheet).byRun,

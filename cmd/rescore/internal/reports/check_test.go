@@ -12,21 +12,17 @@ import (
 )
 
 // checkOf gates results as the command does, and returns their report.
-func checkOf(results *engine.Results, gate analysis.GateOptions, opts CheckOptions) func(io.Writer) error {
-	opts.FailUnder = gate.FailUnder
-	if gate.Baseline != nil {
-		opts.Baseline = analysis.Diff(gate.Baseline, results)
-	}
-	return func(w io.Writer) error { return Check(w, results, analysis.Gate(results, gate), opts) }
+func checkOf(results *engine.Results, gate analysis.GateOptions, opts Options) func(io.Writer) error {
+	return func(w io.Writer) error { return Check(w, analysis.Check(results, gate), opts) }
 }
 
 func TestCheck(t *testing.T) {
-	for name, opts := range map[string]CheckOptions{
-		"check.txt":       {Options: Options{Width: 100}, Findings: 2},
-		"check-case.txt":  {Options: Options{Width: 80}, By: "case"},
-		"check-group.txt": {Options: Options{Width: 60}, By: "group"},
+	for name, opts := range map[string]Options{
+		"check.txt":       {Width: 100, Findings: 2},
+		"check-case.txt":  {Width: 80, By: "case"},
+		"check-group.txt": {Width: 60, By: "group"},
 		"check-run.txt":   {By: "run"},
-		"check.md":        {Options: Options{Format: Markdown}, Findings: 1},
+		"check.md":        {Format: Markdown, Findings: 1},
 	} {
 		matchGolden(t, name, checkOf(eventfulResults(), analysis.GateOptions{}, opts))
 	}
@@ -36,19 +32,19 @@ func TestCheckAgainstABaseline(t *testing.T) {
 	before := syntheticResults("a/default/1=ppfp", "b/default/1=fppp", "gone/default/1=pppp")
 	after := syntheticResults("a/default/1=fpfp", "b/default/1=pppp", "new/default/1=pppp")
 	after.Rules[0].Hash = "edited"
-	matchGolden(t, "check-baseline.txt", checkOf(after, analysis.GateOptions{Baseline: before}, CheckOptions{Options: Options{Width: 100}, Findings: 3}))
+	matchGolden(t, "check-baseline.txt", checkOf(after, analysis.GateOptions{Baseline: before}, Options{Width: 100, Findings: 3}))
 }
 
 func TestCheckKeepsIterationsApart(t *testing.T) {
 	results := syntheticResults("a/default/1=fppp", "a/default/2=pppp")
 	results.Runs[0].Iteration, results.Runs[1].Iteration = "iteration-2", "iteration-10"
-	matchGolden(t, "check-iterations.txt", checkOf(results, analysis.GateOptions{}, CheckOptions{By: "case"}))
+	matchGolden(t, "check-iterations.txt", checkOf(results, analysis.GateOptions{}, Options{By: "case"}))
 }
 
 func TestCheckSumsUpEarlierIterations(t *testing.T) {
 	results := syntheticResults("a/default/1=fppp", "b/default/1=pfpp", "a/default/2=pppp")
 	results.Runs[0].Iteration, results.Runs[1].Iteration, results.Runs[2].Iteration = "iteration-1", "iteration-1", "iteration-2"
-	matchGolden(t, "check-earlier.txt", checkOf(results, analysis.GateOptions{}, CheckOptions{Findings: 3}))
+	matchGolden(t, "check-earlier.txt", checkOf(results, analysis.GateOptions{}, Options{Findings: 3}))
 }
 
 func TestCheckSaysWhenArmsRestOnDifferentCases(t *testing.T) {
@@ -62,7 +58,7 @@ func TestCheckSaysWhenArmsRestOnDifferentCases(t *testing.T) {
 	} {
 		results := syntheticResults(strings.Fields("a/with_skill/1=pppp a/baseline/1=fppp " + others)...)
 		for _, by := range []string{"rule", "case"} {
-			out := written(t, checkOf(results, analysis.GateOptions{}, CheckOptions{By: by}))
+			out := written(t, checkOf(results, analysis.GateOptions{}, Options{By: by}))
 			if got := strings.Contains(out, "over different cases"); got != want {
 				t.Errorf("%s, by %s: got %v, want %v", others, by, got, want)
 			}
@@ -73,7 +69,7 @@ func TestCheckSaysWhenArmsRestOnDifferentCases(t *testing.T) {
 func TestCheckStaysShortUnlessAskedForAll(t *testing.T) {
 	results := manyResults(1000)
 	for _, by := range []string{"rule", "case", "group", "run"} {
-		out := written(t, checkOf(results, analysis.GateOptions{}, CheckOptions{By: by, Findings: 3}))
+		out := written(t, checkOf(results, analysis.GateOptions{}, Options{By: by, Findings: 3}))
 		if lines := strings.Count(out, "\n"); lines > rowLimit+30 || !strings.Contains(out, "97 more findings") {
 			t.Errorf("by %s: %d lines:\n%s", by, lines, out)
 		}
@@ -81,7 +77,7 @@ func TestCheckStaysShortUnlessAskedForAll(t *testing.T) {
 			t.Errorf("by %s: a failing row is missing, or the rest is not counted:\n%s", by, out)
 		}
 	}
-	out := written(t, checkOf(results, analysis.GateOptions{}, CheckOptions{By: "run", Findings: -1}))
+	out := written(t, checkOf(results, analysis.GateOptions{}, Options{By: "run", Findings: -1}))
 	if findings, rows := strings.Count(out, "\nFAIL "), strings.Count(out, "\nc"); findings != 100 || rows != 1000 {
 		t.Errorf("%d findings and %d rows", findings, rows)
 	}
@@ -101,11 +97,11 @@ func (closedPipe) Write([]byte) (int, error) { return 0, io.ErrClosedPipe }
 
 func TestCheckReturnsErrors(t *testing.T) {
 	for _, format := range []Format{Table, Markdown, JUnit} {
-		if err := checkOf(eventfulResults(), analysis.GateOptions{}, CheckOptions{Options: Options{Format: format}})(closedPipe{}); !errors.Is(err, io.ErrClosedPipe) {
+		if err := checkOf(eventfulResults(), analysis.GateOptions{}, Options{Format: format})(closedPipe{}); !errors.Is(err, io.ErrClosedPipe) {
 			t.Errorf("%s: got %v", format, err)
 		}
 	}
-	for _, opts := range []CheckOptions{{By: "arm"}, {Options: Options{Format: Benchmark}}} {
+	for _, opts := range []Options{{By: "arm"}, {Format: Benchmark}} {
 		if checkOf(eventfulResults(), analysis.GateOptions{}, opts)(io.Discard) == nil {
 			t.Errorf("%+v was accepted", opts)
 		}
@@ -115,6 +111,6 @@ func TestCheckReturnsErrors(t *testing.T) {
 func BenchmarkCheck(b *testing.B) {
 	results := manyResults(20_000)
 	for b.Loop() {
-		written(b, checkOf(results, analysis.GateOptions{}, CheckOptions{Findings: 3}))
+		written(b, checkOf(results, analysis.GateOptions{}, Options{Findings: 3}))
 	}
 }

@@ -14,15 +14,8 @@ import (
 	"github.com/rescore/rescore/transcripts"
 )
 
-// DiffOptions say how a difference is written.
-type DiffOptions struct {
-	Options
-	// Findings is how many changes to show for each rule, regressions first. A negative number shows all.
-	Findings int
-}
-
 // Diff writes a difference as Table, JSON or Markdown.
-func Diff(w io.Writer, difference *analysis.Difference, opts DiffOptions) error {
+func Diff(w io.Writer, difference *analysis.Difference, opts Options) error {
 	if opts.Format == JSON {
 		return writeJSON(w, difference)
 	}
@@ -49,7 +42,7 @@ func Diff(w io.Writer, difference *analysis.Difference, opts DiffOptions) error 
 	addHiddenChanges(d, hidden)
 	addProblems(d, difference.After.Problems)
 	addClosing(d, difference.Outcome)
-	return render(w, d, opts.Options)
+	return render(w, d, opts)
 }
 
 // addBaselineChanges is the part of a check's report that compares it with its baseline.

@@ -15,7 +15,7 @@ func TestDiffOfTwoSuites(t *testing.T) {
 	difference := analysis.Diff(before, after)
 	for name, format := range map[string]Format{"diff-suites.txt": Table, "diff-suites.md": Markdown} {
 		matchGolden(t, name, func(w io.Writer) error {
-			return Diff(w, difference, DiffOptions{Options: Options{Format: format, Width: 100}, Findings: 1})
+			return Diff(w, difference, Options{Format: format, Width: 100, Findings: 1})
 		})
 	}
 }
@@ -24,11 +24,11 @@ func TestDiffOfTwoArchives(t *testing.T) {
 	before := syntheticResults("a/with_skill/1=ppfp", "a/with_skill/2=ppfp", "a/without_skill/1=pppp", "b/with_skill/1=pppp")
 	after := syntheticResults("a/with_skill/3=fppp", "a/with_skill/4=pppp", "a/without_skill/2=fppp")
 	matchGolden(t, "diff-archives.txt", func(w io.Writer) error {
-		return Diff(w, analysis.Diff(before, after), DiffOptions{Options: Options{Width: 80}, Findings: 3})
+		return Diff(w, analysis.Diff(before, after), Options{Width: 80, Findings: 3})
 	})
 }
 
 func TestDiffAsJSON(t *testing.T) {
 	difference := analysis.Diff(syntheticResults("a/default/1=pppp"), syntheticResults("a/default/2=fppp"))
-	matchGolden(t, "diff.json", func(w io.Writer) error { return Diff(w, difference, DiffOptions{Options: Options{Format: JSON}}) })
+	matchGolden(t, "diff.json", func(w io.Writer) error { return Diff(w, difference, Options{Format: JSON}) })
 }

@@ -75,7 +75,7 @@ func (r *junitReport) add(name string, suite junitSuite) {
 
 // writeJUnit writes a suite for each arm of each iteration, with a test for each rule that applied to a run, and
 // a last suite for the gate. Only what fails the gate is a failure; what is excused is skipped, saying why.
-func writeJUnit(w io.Writer, results *engine.Results, outcome analysis.Outcome, opts CheckOptions) error {
+func writeJUnit(w io.Writer, results *engine.Results, outcome analysis.Outcome, opts checkOptions) error {
 	gate := newJUnitGate(results, outcome, opts)
 	report := junitReport{junitCounts: junitCounts{Name: "rescore"}}
 	for _, iteration := range engine.Iterations(results.All()) {
@@ -109,7 +109,7 @@ func writeJUnit(w io.Writer, results *engine.Results, outcome analysis.Outcome, 
 // junitGate knows which failures gate.
 type junitGate struct {
 	results *engine.Results
-	opts    CheckOptions
+	opts    checkOptions
 	// misses are the cases under a min_pass_rate, and armMisses the arms under --fail-under.
 	misses    map[regressionKey]analysis.Miss
 	armMisses []analysis.Miss
@@ -117,7 +117,7 @@ type junitGate struct {
 	retired   analysis.Retirement
 }
 
-func newJUnitGate(results *engine.Results, outcome analysis.Outcome, opts CheckOptions) *junitGate {
+func newJUnitGate(results *engine.Results, outcome analysis.Outcome, opts checkOptions) *junitGate {
 	g := &junitGate{results: results, opts: opts, misses: map[regressionKey]analysis.Miss{}, regressed: regressionsIn(opts.Baseline), retired: analysis.Retire(results)}
 	if outcome.Exit != analysis.Failed {
 		return g

@@ -9,7 +9,7 @@ import (
 	"github.com/rescore/rescore/internal/analysis"
 )
 
-var asJUnit = CheckOptions{Options: Options{Format: JUnit}}
+var asJUnit = Options{Format: JUnit}
 
 func TestJUnit(t *testing.T) {
 	results := eventfulResults()

@@ -32,6 +32,13 @@ type Options struct {
 	Color bool
 	// RevealSecrets leaves the credentials in a report that shows a recording. Other reports show what their results hold.
 	RevealSecrets bool
+	// Findings is how many findings, changes or mismatches to show for each rule. A negative number shows all, and every
+	// row and list item too.
+	Findings int
+	// By is what the rows of a check's table are: "rule" (the default), "case", "group" or "run".
+	By string
+	// Full keeps a replayed run's long messages, tool output and files whole. JSON always does.
+	Full bool
 }
 
 // Sanitize makes text harmless to a terminal and to a CI log, by spelling out control characters, bidirectional overrides and

@@ -14,16 +14,9 @@ import (
 	"github.com/rescore/rescore/transcripts"
 )
 
-// ShowOptions say how a run is replayed.
-type ShowOptions struct {
-	Options
-	// Full keeps long messages, tool output and files whole. JSON always does.
-	Full bool
-}
-
 // Show replays one run as Table, Markdown or one line of JSON. The rules are those of scored's verdicts, of which
 // there are none without a suite. Text ends in a blank line, so that runs can follow each other.
-func Show(w io.Writer, recording *transcripts.Run, scored *engine.Run, ruleList []rules.Rule, opts ShowOptions) error {
+func Show(w io.Writer, recording *transcripts.Run, scored *engine.Run, ruleList []rules.Rule, opts Options) error {
 	recording = secrets.For(recording, opts.RevealSecrets).Run(recording)
 	if opts.Format == JSON {
 		return jsonLines(w).Encode(newShownRun(recording, scored))
@@ -42,7 +35,7 @@ func Show(w io.Writer, recording *transcripts.Run, scored *engine.Run, ruleList 
 	if r.clipped {
 		r.Closing(doc.Dim.Text("Long text was cut short; --full shows it all."))
 	}
-	if err := render(w, &r.Document, opts.Options); err != nil {
+	if err := render(w, &r.Document, opts); err != nil {
 		return err
 	}
 	_, err := io.WriteString(w, "\n")

@@ -25,7 +25,7 @@ func TestShowGivesGapsNarrativeAndUsage(t *testing.T) {
 		JSON:  {`"partial":["calls","tokens"]`, `"tokens_written":4`, `"tokens_by_model":{"small":{"written":4,"total":9}}`, `"narrative":{"path":"transcript.md"`},
 	} {
 		var out strings.Builder
-		if err := Show(&out, recording, engine.ScoreRun(suite, recording, &engine.Options{}), nil, ShowOptions{Options: Options{Format: format}}); err != nil {
+		if err := Show(&out, recording, engine.ScoreRun(suite, recording, &engine.Options{}), nil, Options{Format: format}); err != nil {
 			t.Fatal(err)
 		}
 		for _, want := range wanted {

@@ -39,14 +39,14 @@ func TestShow(t *testing.T) {
 	results := syntheticResults("vague/with_skill/run-1=fspu")
 	for name, format := range map[string]Format{"show.txt": Table, "show.md": Markdown, "show.jsonl": JSON} {
 		matchGolden(t, name, func(w io.Writer) error {
-			return Show(w, syntheticRecording(), &results.Runs[0], results.Rules, ShowOptions{Options: Options{Format: format, Width: 80}})
+			return Show(w, syntheticRecording(), &results.Runs[0], results.Rules, Options{Format: format, Width: 80})
 		})
 	}
 }
 
 func TestShowInFullWithNoSuite(t *testing.T) {
 	out := written(t, func(w io.Writer) error {
-		return Show(w, syntheticRecording(), &engine.Run{}, nil, ShowOptions{Full: true})
+		return Show(w, syntheticRecording(), &engine.Run{}, nil, Options{Full: true})
 	})
 	if !strings.Contains(out, "last line") || strings.Contains(out, "--full") {
 		t.Errorf("something was cut:\n%s", out)

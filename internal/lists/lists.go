@@ -1,0 +1,66 @@
+// Package lists adds to package slices the few ways of picking from a list that leave the list as it is.
+// No function returns nil, so what they make is never null in JSON.
+package lists
+
+import "slices"
+
+// Map converts each item.
+func Map[T, U any](list []T, convert func(T) U) []U {
+	converted := make([]U, len(list))
+	for i, item := range list {
+		converted[i] = convert(item)
+	}
+	return converted
+}
+
+// Where returns the items of which something is true.
+func Where[T any](list []T, holds func(T) bool) []T {
+	kept := []T{}
+	for _, item := range list {
+		if holds(item) {
+			kept = append(kept, item)
+		}
+	}
+	return kept
+}
+
+// Without returns the items of which something is false.
+func Without[T any](list []T, holds func(T) bool) []T {
+	return Where(list, func(item T) bool { return !holds(item) })
+}
+
+// First returns up to n items. Appending to them does not change the list.
+func First[T any](list []T, n int) []T { return append([]T{}, list[:min(len(list), n)]...) }
+
+// Group gathers the items that share a key. The groups are in the order of their first items.
+func Group[T any, K comparable](list []T, key func(T) K) [][]T {
+	groups, index := [][]T{}, map[K]int{}
+	for _, item := range list {
+		k := key(item)
+		i, seen := index[k]
+		if !seen {
+			i, index[k], groups = len(groups), len(groups), append(groups, nil)
+		}
+		groups[i] = append(groups[i], item)
+	}
+	return groups
+}
+
+// Set holds the key of each item.
+func Set[T any, K comparable](list []T, key func(T) K) map[K]bool {
+	set := map[K]bool{}
+	for _, item := range list {
+		set[key(item)] = true
+	}
+	return set
+}
+
+// Distinct lists the items' keys, each once, in the order in which they first come up.
+func Distinct[T any, K comparable](list []T, key func(T) K) []K {
+	return Map(Group(list, key), func(group []T) K { return key(group[0]) })
+}
+
+// SortedSet sorts names, and keeps one of each.
+func SortedSet(names []string) []string {
+	return append([]string{}, slices.Compact(slices.Sorted(slices.Values(names)))...)
+}
