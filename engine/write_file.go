@@ -17,7 +17,18 @@ import (
 // WriteFile replaces a file with what write produces, whole or not at all. It makes missing folders and follows a link.
 // A device or a pipe is written in place. It also removes the temporary files that killed writes left in the folder.
 func WriteFile(path string, write func(io.Writer) error) error {
-	err := replaceFile(path, write)
+	return explainWrite(path, replaceFile(path, 0o666, write))
+}
+
+// WriteText is [WriteFile] for a text that is at hand. As with [os.WriteFile], only a new file gets the permissions.
+func WriteText(path, text string, permissions fs.FileMode) error {
+	return explainWrite(path, replaceFile(path, permissions, func(w io.Writer) error {
+		_, err := io.WriteString(w, text)
+		return err
+	}))
+}
+
+func explainWrite(path string, err error) error {
 	if cause, ok := errors.AsType[*fs.PathError](err); ok {
 		err = cause.Err // its path is the temporary file's
 	}
@@ -27,7 +38,7 @@ func WriteFile(path string, write func(io.Writer) error) error {
 	return nil
 }
 
-func replaceFile(path string, write func(io.Writer) error) error {
+func replaceFile(path string, permissions fs.FileMode, write func(io.Writer) error) error {
 	old, err := os.Stat(path)
 	exists := err == nil
 	if exists && !old.Mode().IsRegular() {
@@ -45,25 +56,16 @@ func replaceFile(path string, write func(io.Writer) error) error {
 		return err
 	}
 	removeAbandoned(filepath.Dir(path))
-	file, release, err := createTemporary(filepath.Dir(path))
+	file, release, err := createTemporary(filepath.Dir(path), permissions)
 	if err != nil {
 		return err
 	}
 	defer release()
 	defer os.Remove(file.Name())
-	defer file.Close()
 	if exists {
-		if err := file.Chmod(old.Mode().Perm()); err != nil {
-			return err
-		}
+		err = file.Chmod(old.Mode().Perm())
 	}
-	if err := writeBuffered(file, write); err != nil {
-		return err
-	}
-	if err := file.Sync(); err != nil {
-		return err
-	}
-	if err := file.Close(); err != nil {
+	if err := cmp.Or(err, writeBuffered(file, write), file.Sync(), file.Close()); err != nil {
 		return err
 	}
 	return os.Rename(file.Name(), path)
@@ -92,9 +94,9 @@ func followLinks(path string) (string, error) {
 var temporaryName = lazy.Regexp(`^\.rescore-[A-Z2-7]{26}$`)
 
 // createTemporary makes a file that other writers leave alone until release is called, or this process dies.
-func createTemporary(folder string) (file *os.File, release func(), err error) {
+func createTemporary(folder string, permissions fs.FileMode) (file *os.File, release func(), err error) {
 	for {
-		file, err = os.OpenFile(filepath.Join(folder, ".rescore-"+rand.Text()), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+		file, err = os.OpenFile(filepath.Join(folder, ".rescore-"+rand.Text()), os.O_WRONLY|os.O_CREATE|os.O_EXCL, permissions)
 		if err != nil {
 			return nil, nil, err
 		}

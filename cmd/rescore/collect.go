@@ -35,7 +35,7 @@ Keys, tokens and passwords are masked in the copies, unless you give --reveal-se
 			return nil
 		},
 		RunE: func(command *cobra.Command, args []string) error {
-			opts.Workspace, opts.RevealSecrets = args[0], a.revealSecrets
+			opts.Workspace = args[0]
 			return a.collect(command.Context(), opts, dryRun)
 		},
 	}
@@ -51,18 +51,18 @@ func (a *app) collect(ctx context.Context, opts collect.Options, dryRun bool) (e
 		return err
 	}
 	bar := a.newProgress("reading logs", false)
-	opts.Progress = bar.update
+	opts.Progress = bar.count
 	report, err := collect.Find(ctx, opts)
 	if bar.close(); err != nil {
 		return err
 	}
 	for _, problem := range report.Problems {
-		a.say("%v", problem)
+		a.say("%s", problem)
 	}
 	byStatus := map[collect.Status][]collect.Finding{}
 	for _, finding := range report.Findings {
 		if finding.Status == collect.Found && !dryRun {
-			if err := finding.Copy(); err != nil {
+			if err := finding.Copy(a.revealSecrets); err != nil {
 				a.fail(err)
 				continue
 			}
@@ -124,11 +124,7 @@ func (a *app) printFindings(heading string, findings []collect.Finding) {
 		}
 		const most = 5
 		for _, doubt := range finding.Doubts[:min(most, len(finding.Doubts))] {
-			if finding.Status == collect.NotFound {
-				a.print("    not %s: %s", doubt.Path, doubt.Why)
-			} else {
-				a.print("    %s: %s", doubt.Path, doubt.Why)
-			}
+			a.print("    %s", doubt)
 		}
 		if more := len(finding.Doubts) - most; more > 0 {
 			a.print("    and %d more", more)

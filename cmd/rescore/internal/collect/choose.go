@@ -1,162 +1,127 @@
 package collect
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/rescore/rescore/internal/arms"
+	"github.com/rescore/rescore/transcripts/archive"
 )
 
-// choice weighs the logs that have to do with one run.
-type choice struct {
-	*run
-	links []*link
-	// fitting are the logs that may be the run, and doubts say why others are not.
-	fitting []*link
-	doubts  []Doubt
-	// byPrompt is set where no log has the run's folder, so that the fitting ones are known only by the case's prompt.
-	byPrompt bool
-}
-
 // choose gives each run its finding. Runs that have a log take part too, so that their logs go to no other run.
-func choose(runs []*run, traces []*trace) []Finding {
-	choices := make(map[*run]*choice, len(runs))
-	for _, r := range runs {
-		choices[r] = &choice{run: r}
-	}
-	for _, t := range traces {
-		for r, l := range t.links {
-			choices[r].links = append(choices[r].links, l)
-		}
-	}
-	for _, c := range choices {
-		c.weigh()
-	}
+func choose(runs []*run) []Finding {
 	findings := make([]Finding, len(runs))
 	for i, r := range runs {
-		findings[i] = choices[r].conclude(choices)
+		findings[i] = Finding{Run: r.id, folder: r.folder, Doubts: r.weigh()}
+	}
+	for i, r := range runs {
+		r.conclude(&findings[i])
 	}
 	return findings
 }
 
-func (c *choice) weigh() {
-	c.keep((*link).hasFolder, c.againstFolder)
-	c.fitting = slices.DeleteFunc(slices.Clone(c.fitting), func(l *link) bool {
-		return slices.ContainsFunc(c.fitting, func(other *link) bool { return other.standsFor(l) })
-	})
-	if c.byPrompt = len(c.fitting) == 0; c.byPrompt {
-		c.keep(func(l *link) bool { return !l.isTied() && c.fitsArm(l) }, c.againstPrompt)
-	}
-	for _, l := range c.fitting {
-		if !slices.ContainsFunc(c.fitting, func(other *link) bool { return other != l && !l.supersedes(other) }) {
-			c.fitting = []*link{l}
-			break
+// weigh finds the fitting logs: those that have the run's folder, or else those that have its prompt. It says why others
+// are not the run.
+func (r *run) weigh() (doubts []string) {
+	// A backup has the same logs again.
+	slices.SortFunc(r.links, func(a, b *link) int { return cmp.Or(cmp.Compare(a.hash, b.hash), cmp.Compare(a.path(), b.path())) })
+	r.links = slices.CompactFunc(r.links, func(a, b *link) bool { return a.hash == b.hash })
+	slices.SortFunc(r.links, func(a, b *link) int { return cmp.Compare(a.path(), b.path()) })
+	keep := func(isEligible func(*link) bool, against func(*link) string) {
+		for _, l := range r.links {
+			switch why := cmp.Or(r.againstAny(l), against(l)); {
+			case !isEligible(l):
+			case why != "":
+				doubts = append(doubts, "not "+l.path()+": "+why)
+			default:
+				r.fitting = append(r.fitting, l)
+			}
 		}
 	}
+	if keep(hasFolder, r.againstFolder); len(r.fitting) == 0 {
+		keep(r.fitsByPrompt, r.againstPrompt)
+	}
+	r.fitting = slices.DeleteFunc(slices.Clone(r.fitting), func(l *link) bool { return slices.ContainsFunc(r.fitting, l.isSupersededBy) })
+	return doubts
 }
 
-// keep takes the eligible logs as fitting, except those that there is a reason against.
-func (c *choice) keep(eligible func(*link) bool, against func(*link) string) {
-	for _, l := range c.links {
-		if !eligible(l) {
-			continue
-		}
-		if why := against(l); why != "" {
-			c.doubts = append(c.doubts, Doubt{l.path(), why})
-		} else {
-			c.fitting = append(c.fitting, l)
-		}
-	}
-}
-
-// againstAny returns why a log is not that of any one run, or "".
-func (c *choice) againstAny(l *link) string {
-	usedSkillCreator := slices.Contains(l.skills.Value, "skill-creator") && c.skill != "skill-creator"
-	wroteElsewhereToo := l.wroteIn > 0 && l.wroteOtherRun
+// againstAny returns why a log is not the run, however it is known, or "".
+func (r *run) againstAny(l *link) string {
+	usedSkillCreator := slices.Contains(l.skills.Value, "skill-creator") && r.skill != "skill-creator"
 	beganByWriting := l.wroteIn > 0 && !l.readFirst
+	leftNothing := l.wroteIn == 0 && l.sameBytes == 0
 	switch {
 	case l.organised || usedSkillCreator:
 		return "it ran the whole evaluation"
-	case l.count(func(l *link) bool { return l.wroteIn > 0 }) > 1 || wroteElsewhereToo:
+	case l.count(wroteOutputs) > 1, wroteOutputs(l) && l.wroteOtherRun:
 		return "it wrote the outputs of several runs"
 	case l.graded:
 		return "it wrote a grading"
 	case l.speaksOfGrading && !beganByWriting:
 		return "its prompt is about grading"
+	case l.unfinished && leftNothing && len(r.outputs) > 0:
+		return "it stops before it wrote anything"
 	}
 	return ""
 }
 
 // againstFolder returns why a log that has the run's folder is not the run, or "".
-func (c *choice) againstFolder(l *link) string {
-	lacksCasePrompt := c.prompt != "" && l.hasPrompt && !l.hasCasePrompt
-	knowsOtherRuns := l.count((*link).hasFolder) > 1 || l.wroteOtherRun
-	didMore := l.handedOn || l.wroteIn > 1
-	switch why := c.againstAny(l); {
-	case why != "":
-		return why
+func (r *run) againstFolder(l *link) string {
+	knowsOtherRuns := l.count(hasFolder) > 1 || l.wroteOtherRun
+	didTheCase := l.hasCasePrompt && !l.readFirst
+	hasOtherPrompt := r.prompt != "" && l.hasPrompt && !l.hasCasePrompt
+	switch {
 	case l.wroteIn == 0 && knowsOtherRuns:
 		return "it names other runs too"
 	case l.readFirst && !l.hasCasePrompt:
 		return "it read outputs that were there before it"
-	case !l.wasAssigned() && didMore:
+	case l.claim() == 0 && l.wroteIn > 1:
 		return "the run was only a part of it"
-	case l.onlyNamesFolder():
+	case l.wroteIn == 0 && !l.toldToSave && !didTheCase:
 		return "it only names the folder"
-	case l.nearness == twin && !l.isConfirmed():
+	case !l.inWorkspace && !isConfirmed(l):
 		return "it belongs to another workspace of the same name"
-	case lacksCasePrompt && l.differing != "" && l.sameBytes == 0:
+	case hasOtherPrompt && l.differing != "" && l.sameBytes == 0:
 		return "it has another prompt, and wrote another " + l.differing
-	case l.sameBytes == 0 && !l.quotes && len(c.outputs) > 0 && l.wroteIn == 0 && l.unfinished:
-		return "it stops before it wrote anything"
-	}
-	for _, other := range c.links {
-		switch {
-		case other == l || other.nearness == unrelated:
-		case other.includes(l.trace) && other.isSubagent && other.wasAssigned() && !l.hasCasePrompt && other.count((*link).hasFolder) == 1:
-			return "it is a subagent of another log of this run"
-		case other.includes(l.trace) && other.sameBytes > 0 && l.sameBytes == 0 && !l.quotes && !l.worked:
-			return "the outputs were written by the session that started it"
-		}
+	case !l.worked && slices.ContainsFunc(r.links, func(other *link) bool { return other.started(l.log) && other.sameBytes > 0 }):
+		return "the outputs were written by the session that started it"
+	case slices.ContainsFunc(r.links, l.yieldsTo):
+		return "the run was given to its subagent, or to the log that started it"
 	}
 	return ""
 }
 
 // againstPrompt returns why a log that has the case's prompt and no run's folder is not the run, or "".
-func (c *choice) againstPrompt(l *link) string {
+func (r *run) againstPrompt(l *link) string {
 	const unmistakable = 200 // bytes of text that two runs would hardly both write
 	hasOtherFolder := l.namedOtherRun || l.wroteOtherRun
-	switch why := c.againstAny(l); {
-	case why != "":
-		return why
+	switch {
 	case l.readFirst:
 		return "it read outputs that were there before it"
 	case l.differing != "":
 		return "it has the case's prompt, but wrote another " + l.differing
 	case hasOtherFolder && l.sameBytes < unmistakable:
 		return "it has the case's prompt, but the folder of a run that is not in this workspace"
-	case l.unfinished && l.sameBytes == 0 && len(c.outputs) > 0:
-		return "it stops before it wrote anything"
 	}
 	return ""
 }
 
-// fitsArm reports whether a log loaded the skill if the run's arm has it, and not otherwise.
-func (c *choice) fitsArm(l *link) bool {
-	loaded := slices.Contains(l.skills.Value, c.skill) || c.skill == "" && len(l.skills.Value) > 0
+// fitsByPrompt reports a log with no run's folder, which loaded the skill if the run's arm has it, and not otherwise.
+func (r *run) fitsByPrompt(l *link) bool {
+	loaded := slices.Contains(l.skills.Value, r.skill) || r.skill == "" && len(l.skills.Value) > 0
 	switch {
-	case !l.skills.Known:
-		return true
-	case c.role == arms.NoSkill:
+	case l.count(hasFolder) > 0:
+		return false
+	case r.role == arms.NoSkill:
 		return !loaded
-	case c.role == arms.Candidate:
-		return loaded || l.isConfirmed() // A skill may fail to trigger.
+	case r.role == arms.Candidate:
+		return loaded || !l.skills.Known || isConfirmed(l) // A skill may fail to trigger.
 	}
 	return true
 }
 
-func (t *trace) count(is func(*link) bool) int {
-	n := 0
-	for _, l := range t.links {
+func (g *log) count(is func(*link) bool) (n int) {
+	for _, l := range g.links {
 		if is(l) {
 			n++
 		}
@@ -164,92 +129,88 @@ func (t *trace) count(is func(*link) bool) int {
 	return n
 }
 
-func (l *link) hasFolder() bool { return l.nearness != unrelated }
-
-// isTied reports a log that has the folder of one of the workspace's runs.
-func (t *trace) isTied() bool { return t.count((*link).hasFolder) > 0 }
-
-// wasAssigned reports a log that was started for this run, as far as its prompt can tell.
-func (l *link) wasAssigned() bool { return l.named || l.hasCasePrompt || l.isSubagent && !l.hasPrompt }
-
-// onlyNamesFolder reports a log that shows no sign of having worked in the run's folder, or of being told to.
-func (l *link) onlyNamesFolder() bool {
-	didTheCase := l.hasCasePrompt && !l.readFirst
-	setItUp := l.madeFolder && !l.hasPrompt
-	return l.wroteIn == 0 && !l.toldToSave && !didTheCase && !setItUp
-}
+func hasFolder(l *link) bool    { return l.hasFolder }
+func wroteOutputs(l *link) bool { return l.wroteIn > 0 }
 
 // isConfirmed reports that the run's outputs are what the log wrote.
-func (l *link) isConfirmed() bool { return l.sameBytes > 0 && l.differing == "" }
+func isConfirmed(l *link) bool { return l.sameBytes > 0 && l.differing == "" }
 
-// standsFor decides between a log and one of its subagents, where both fit. It reports whether this one is the run.
-func (l *link) standsFor(other *link) bool {
-	aloneHasPrompt := l.hasCasePrompt && !other.hasCasePrompt
-	if other.includes(l.trace) {
-		return !other.wasAssigned() || aloneHasPrompt
+// claim ranks logs by how surely they were started for this run, as far as their prompts can tell.
+func (l *link) claim() (rank int) {
+	if l.hasCasePrompt {
+		rank += 2
 	}
-	isEqualSubagent := l.isSubagent && l.hasCasePrompt == other.hasCasePrompt
-	hasBetterClaim := aloneHasPrompt || isEqualSubagent
-	return l.includes(other.trace) && l.wasAssigned() && hasBetterClaim
+	if l.named || l.isSubagent && !l.hasPrompt {
+		rank++
+	}
+	return rank
 }
 
-// supersedes decides between two attempts at a run. It reports whether the outputs are this one's and not the other's.
-// A session that later replaced the outputs without being given the task supersedes nothing.
-func (l *link) supersedes(other *link) bool {
-	leftNothing := other.sameBytes == 0 && !other.worked && !other.quotes
-	wasAskedAsWell := (l.hasCasePrompt || !other.hasCasePrompt) && (l.toldToSave || !other.toldToSave)
-	return l.isConfirmed() && wasAskedAsWell && (other.differing != "" || leftNothing)
+// started reports whether another log is that of one of this one's subagents.
+func (g *log) started(other *log) bool {
+	return slices.ContainsFunc(g.files[1:], func(file archive.ThreadFile) bool { return file.Path == other.path() })
 }
 
-func (c *choice) conclude(all map[*run]*choice) Finding {
-	finding := Finding{Run: c.id, Status: Ambiguous, folder: c.folder}
-	switch {
-	case c.hasLog:
-		finding.Status = Present
-		return finding
-	case c.folder == "":
-		finding.Status, finding.Why = NotFound, "the run has no folder of its own to hold a log"
-		return finding
-	case len(c.fitting) == 0:
-		finding.Status, finding.Doubts = NotFound, c.doubts
-		return finding
-	case len(c.fitting) > 1:
-		finding.Why = "several logs fit"
-	case c.byPrompt:
-		finding.Why = c.againstPromptAlone(c.fitting[0], all)
+// yieldsTo decides between a log and its subagent, where both have this run's folder and no other. The better claim wins.
+// A subagent that hands its task on is still the run, but a session that does so may only be trying the skill out.
+func (l *link) yieldsTo(other *link) bool {
+	if !other.hasFolder || other.count(hasFolder) > 1 {
+		return false
 	}
-	if finding.Why == "" {
-		l := c.fitting[0]
-		finding.Status, finding.Why, finding.Files = Found, l.describe(), l.files
-		return finding
+	if other.started(l.log) && other.isSubagent {
+		return other.claim() >= l.claim()
 	}
-	for _, l := range c.fitting {
-		finding.Doubts = append(finding.Doubts, Doubt{l.path(), l.describe()})
-	}
-	return finding
+	areKin := other.started(l.log) || l.started(other.log)
+	return areKin && other.claim() > l.claim()
 }
 
-// againstPromptAlone returns why the only log that fits the run by its prompt may still be another run's, or "".
-func (c *choice) againstPromptAlone(l *link, all map[*run]*choice) string {
-	hasGap := false
-	for r, theirs := range l.links {
-		other := all[r]
-		if other == c {
+// isSupersededBy decides between two attempts at a run, by whose text the outputs have. A session that later replaced
+// the outputs without being given the task supersedes nothing.
+func (l *link) isSupersededBy(other *link) bool {
+	return isConfirmed(other) && other.claim() >= l.claim() && (l.differing != "" || !l.worked)
+}
+
+// conclude completes the run's finding, once every run has been weighed.
+func (r *run) conclude(f *Finding) {
+	switch f.Status = NotFound; {
+	case r.hasLog:
+		f.Status = Present
+	case r.folder == "":
+		f.Why, f.Doubts = "the run has no folder of its own to hold a log", nil
+	case len(r.fitting) == 0:
+	case r.ambiguity() == "":
+		f.Status, f.Why, f.Files, f.Doubts = Found, r.fitting[0].describe(), r.fitting[0].files, nil
+	default:
+		f.Status, f.Why, f.Doubts = Ambiguous, r.ambiguity(), nil
+		for _, l := range r.fitting {
+			f.Doubts = append(f.Doubts, l.path()+": "+l.describe())
+		}
+	}
+}
+
+// ambiguity returns why none of the fitting logs is surely the run's, or "".
+func (r *run) ambiguity() string {
+	l := r.fitting[0]
+	if len(r.fitting) > 1 {
+		return "several logs fit"
+	}
+	why := ""
+	for other, theirs := range l.links {
+		// A run that has its log by its folder may have had other attempts, but those would have had the folder too.
+		if l.hasFolder || other == r || slices.ContainsFunc(other.fitting, hasFolder) {
 			continue
 		}
-		// A run that has its log by its folder may have had other attempts, but those would have had the folder too.
-		fits := other.byPrompt && other.fitsArm(theirs) && other.againstPrompt(theirs) == ""
-		if outputsDecide := l.isConfirmed() && !theirs.isConfirmed(); fits && !outputsDecide {
+		fits := other.fitsByPrompt(theirs) && other.againstAny(theirs)+other.againstPrompt(theirs) == ""
+		if outputsDecide := isConfirmed(l) && !isConfirmed(theirs); fits && !outputsDecide {
 			return "the log fits other runs as well"
 		}
+		// That the skill did not load, or that some skill did, tells the arm only if the other arms have their logs.
 		couldUseIt := len(other.fitting) == 0 && theirs.differing == ""
-		hasGap = hasGap || couldUseIt
+		if couldUseIt && !isConfirmed(l) && !slices.Contains(l.skills.Value, r.skill) {
+			why = "the log may be that of another arm"
+		}
 	}
-	// That the skill did not load, or that some skill did, tells the arm only if the other arms have their logs.
-	if hasGap && !l.isConfirmed() && !slices.Contains(l.skills.Value, c.skill) {
-		return "the log may be that of another arm"
-	}
-	return ""
+	return why
 }
 
 // describe says what ties a log to its run, and what the user should know of it.
@@ -258,11 +219,9 @@ func (l *link) describe() string {
 	switch {
 	case l.wroteIn > 0:
 		text = "it wrote to the run's folder"
-	case l.named:
+	case l.hasFolder:
 		text = "it was given the run's folder"
-	case l.madeFolder:
-		text = "it made the run's folder"
-	case l.isConfirmed():
+	case isConfirmed(l):
 		text += " and the run's outputs"
 	}
 	if l.differing != "" {

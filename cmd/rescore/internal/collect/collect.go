@@ -8,12 +8,18 @@ package collect
 import (
 	"cmp"
 	"context"
+	"errors"
+	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
+	"strings"
 	"sync"
 
-	"github.com/rescore/rescore/transcripts"
+	"golang.org/x/sync/errgroup"
+
 	"github.com/rescore/rescore/transcripts/archive"
 )
 
@@ -24,16 +30,14 @@ type Options struct {
 	From []string
 	// Skill names the skill under test, where the workspace does not.
 	Skill string
-	// RevealSecrets leaves credentials in the copies.
-	RevealSecrets bool
-	// Progress, if set, is told how many logs have been read.
-	Progress func(done, total int64)
+	// Progress, if set, is told how many files have been read.
+	Progress func(done, total int)
 }
 
 // Status says whether a run's log was found.
 type Status int
 
-// The statuses, in the order in which they are reported.
+// The statuses.
 const (
 	Found Status = iota
 	// Ambiguous is for a run that some logs may belong to, though none surely does.
@@ -52,15 +56,11 @@ type Finding struct {
 	Why string
 	// Files are those of the log that was found, its own first.
 	Files []archive.ThreadFile
-	// Doubts are the logs that came close, for a run that got none.
-	Doubts []Doubt
+	// Doubts has a line on each log that came close, for a run that got none.
+	Doubts []string
 
-	folder        string
-	revealSecrets bool
+	folder string
 }
-
-// Doubt is a log that was not taken, and the reason.
-type Doubt struct{ Path, Why string }
 
 // Report is what a search found.
 type Report struct {
@@ -68,48 +68,77 @@ type Report struct {
 	Findings []Finding
 	// Logs counts the sessions and subagents that were looked at.
 	Logs int
-	// Problems are the logs and folders that could not be read.
-	Problems []transcripts.Problem
+	// Problems name the logs and folders that could not be read.
+	Problems []string
 }
 
 // Find looks for the log of each run. It changes no file.
 func Find(ctx context.Context, opts Options) (*Report, error) {
-	ws, err := readWorkspace(ctx, opts)
+	runs, err := readRuns(ctx, opts)
 	if err != nil {
 		return nil, err
 	}
 	report := &Report{}
-	var traces []*trace
-	if slices.ContainsFunc(ws.runs, (*run).wantsLog) {
-		var mutex sync.Mutex
-		report.Problems, err = eachThread(ctx, opts.From, opts.Progress, func(thread archive.Thread) {
-			if ws.holds(thread.Files[0].Path) {
-				return
-			}
-			t := ws.trace(thread)
-			mutex.Lock()
-			defer mutex.Unlock()
-			if report.Logs++; len(t.links) > 0 {
-				traces = append(traces, t)
-			}
-		})
+	if slices.ContainsFunc(runs, func(r *run) bool { return !r.hasLog && r.folder != "" }) {
+		err = report.readLogs(ctx, opts, runs)
 	}
-	report.Findings = choose(ws.runs, withoutCopies(traces))
-	for i := range report.Findings {
-		report.Findings[i].revealSecrets = opts.RevealSecrets
-	}
+	report.Findings = choose(runs)
 	return report, err
 }
 
-// withoutCopies sorts the logs, and keeps one of each that was found twice, as it is in a backup.
-func withoutCopies(traces []*trace) []*trace {
-	slices.SortFunc(traces, func(a, b *trace) int { return cmp.Compare(a.path(), b.path()) })
-	seen := map[string]bool{}
-	return slices.DeleteFunc(traces, func(t *trace) bool {
-		isCopy := seen[t.hash]
-		seen[t.hash] = true
-		return isCopy
-	})
+// readLogs reads several logs at once, and gives each run its links to those that have to do with it.
+func (report *Report) readLogs(ctx context.Context, opts Options, runs []*run) error {
+	paths, done := report.list(opts.From), 0
+	read := archive.ThreadReader(paths)
+	var mutex sync.Mutex
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for i := 0; i < len(paths) && ctx.Err() == nil; i++ {
+		group.Go(func() error {
+			thread, err := read(paths[i])
+			var links map[*run]*link
+			if thread.Run != nil && !slices.ContainsFunc(runs, func(r *run) bool { return r.holds(paths[i]) }) {
+				links = trace(thread, runs)
+			}
+			mutex.Lock()
+			defer mutex.Unlock()
+			report.noteUnreadable(paths[i], err)
+			if links != nil {
+				report.Logs++
+			}
+			for r, l := range links {
+				r.links = append(r.links, l)
+			}
+			if done++; opts.Progress != nil {
+				opts.Progress(done, len(paths))
+			}
+			return nil
+		})
+	}
+	err := cmp.Or(group.Wait(), ctx.Err())
+	slices.Sort(report.Problems)
+	return err
+}
+
+// list returns the paths of the files that may be logs, each once.
+func (report *Report) list(folders []string) (paths []string) {
+	for _, folder := range folders {
+		_ = filepath.WalkDir(realPath(folder), func(path string, entry fs.DirEntry, err error) error { // The function never fails.
+			report.noteUnreadable(path, err)
+			if err == nil && entry.Type().IsRegular() && strings.Contains(strings.ToLower(entry.Name()), ".jsonl") {
+				paths = append(paths, path)
+			}
+			return nil
+		})
+	}
+	slices.Sort(paths)
+	return slices.Compact(paths)
+}
+
+func (report *Report) noteUnreadable(path string, err error) {
+	if err != nil {
+		report.Problems = append(report.Problems, fmt.Sprintf("%s: cannot be read: %v", path, cmp.Or(errors.Unwrap(err), err)))
+	}
 }
 
 // UsualFolders returns the folders in which Claude Code and Codex keep their logs on this machine, whether or not they exist.

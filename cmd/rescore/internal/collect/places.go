@@ -1,139 +1,122 @@
 package collect
 
 import (
+	"os"
 	"path"
+	"path/filepath"
+	"slices"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/rescore/rescore/internal/arms"
+	"github.com/rescore/rescore/internal/iterations"
 	"github.com/rescore/rescore/internal/lazy"
 	"github.com/rescore/rescore/internal/shell"
 )
 
 // This file finds the run folders that a path or a prompt names.
 
-const outputsFolder = "outputs"
-
-// address is a path of a run's folder: the workspace's folder, then a tail such as iteration-1/eval-1/with_skill.
+// address is the path of a run's folder: that of its whole workspace, then a tail such as iteration-1/eval-1/with_skill.
 // All workspaces have much the same tails, so the tail alone tells nothing.
 type address struct {
-	run        *run
-	home, tail string
-	// outputsOnly is set for a path that is the run's only if it leads on into outputs.
-	outputsOnly bool
+	home string
+	// tails has the folder's own, and perhaps the one that its outputs had when they were written.
+	tails []string
 }
 
-// nearness says how surely a path in a log is the run's folder.
-type nearness int
+var firstRepeat = lazy.Regexp(`(?i)/run[-_ ]?1$`)
 
-const (
-	unrelated nearness = iota
-	// twin is a path in another workspace of the same name, which still exists. This one may be a copy of it.
-	twin
-	// moved is a path in a workspace of the same name that is not there, as on another machine.
-	moved
-	exact
-)
+// addressOf takes the folder above the iteration for the workspace, even if the user named only a part of it.
+func addressOf(folder, named string) address {
+	const mostLevels = 5                           // from a repeat up to its iteration, with room for a folder or two more
+	home := min(named, path.Dir(path.Dir(folder))) // the outer of the two
+	for dir, level := folder, 0; level < mostLevels; dir, level = path.Dir(dir), level+1 {
+		if iterations.IsNumbered(path.Base(dir)) {
+			home = path.Dir(dir)
+			break
+		}
+	}
+	tail := norm.NFC.String(strings.TrimPrefix(folder, home+"/"))
+	tails := []string{tail}
+	// skill-creator's benchmark wants a folder for each repeat, so the outputs of a lone run are often moved into one.
+	if firstRepeat().MatchString(tail) && !isFolder(strings.TrimSuffix(folder, "1")+"2") {
+		tails = append(tails, path.Dir(tail)+"/outputs")
+	}
+	return address{norm.NFC.String(home), tails}
+}
 
 // mention is one place in a text that names a run's folder.
 type mention struct {
-	run      *run
-	nearness nearness
-	// before is the text in front of the tail, and inside is what follows the folder and its slash.
-	before, inside string
+	run *run
+	// inTwin is set for a path in another workspace of the same name, which still exists. This one may be a copy of it.
+	// A path that leads nowhere is taken for this workspace, which may have moved.
+	inTwin bool
+	// before is the text in front of the tail, and isOutput says that the path leads to what the run itself would write.
+	before   string
+	isOutput bool
 }
 
+var (
+	// longerName finds what makes a folder's name a longer one. Chinese may touch a path with no space.
+	longerName = lazy.Regexp(`^\.?[\w-]`)
+	// lastWord finds the start of the path with which a text ends. In Chinese a path follows 到 or 至 with no space.
+	lastWord = lazy.Regexp("[^\\s\\pZ\"'`(<>=,*：，。（「“到至]*$")
+)
+
 // mentions returns the run folders that a text names. Relative paths start from dir.
-func (ws *workspace) mentions(text, dir string) []mention {
+func mentions(runs []*run, text, dir string) (found []mention) {
 	text = norm.NFC.String(shell.Slashed(text))
-	var found []mention
-	for first, addresses := range ws.addresses {
-		for from := 0; ; {
-			at := strings.Index(text[from:], first)
-			if at < 0 {
-				break
-			}
-			at, from = from+at, from+at+len(first)
-			if last, _ := utf8.DecodeLastRuneInString(text[:at]); continuesName(last) {
-				continue
-			}
-			var best []mention
-			for _, a := range addresses {
-				switch m := a.match(text[:at], text[at:], dir); {
-				case m.nearness == unrelated:
-				case len(best) == 0 || m.nearness > best[0].nearness:
-					best = []mention{m}
-				case m.nearness == best[0].nearness && m.run != best[0].run:
-					best = append(best, m)
+	for _, r := range runs {
+		for _, tail := range r.tails {
+			for before, after, ok := strings.Cut(text, tail); ok; before, after, ok = strings.Cut(after, tail) {
+				home, name := shell.Resolve(dir, lastWord().FindString(before)), path.Base(r.home)
+				isOwn := path.IsAbs(home) && realPath(home) == realPath(r.home)
+				hasName := isOwn || path.Base(home) == name || strings.HasSuffix(before, "/"+name+"/") // A name may hold spaces.
+				if hasName && !longerName().MatchString(after) {
+					inTwin := !isOwn && path.IsAbs(home) && isFolder(path.Join(home, tail))
+					found = append(found, mention{r, inTwin, before, r.isOutput(tail, after)})
 				}
 			}
-			found = append(found, best...)
 		}
 	}
 	return found
 }
 
-// match reads the path whose tail may start a text.
-func (a address) match(before, text, dir string) mention {
-	rest, ok := strings.CutPrefix(text, a.tail)
-	if next, _ := utf8.DecodeRuneInString(strings.TrimPrefix(rest, ".")); !ok || continuesName(next) {
-		return mention{}
+// mentionsIn returns the run folders that some files lie in.
+func mentionsIn(runs []*run, dir string, files ...string) (found []mention) {
+	for _, file := range files {
+		found = append(found, mentions(runs, shell.Resolve(dir, file), "")...)
 	}
-	inside, isDeeper := strings.CutPrefix(rest, "/")
-	if !isDeeper {
-		inside = ""
-	}
-	if a.outputsOnly && !strings.HasPrefix(inside, outputsFolder) {
-		return mention{}
-	}
-	// A path may hold spaces, so the workspace's own is tried whole before the last word is.
-	start := lastWord(before)
-	if lead, ok := strings.CutSuffix(before, a.home+"/"); ok && !strings.Contains(lastWord(lead), "/") {
-		start = a.home
-	}
-	m := mention{run: a.run, before: before, inside: inside}
-	switch home := shell.Resolve(dir, start); {
-	case home == a.home, path.IsAbs(home) && realPath(home) == realPath(a.home):
-		m.nearness = exact
-	case path.Base(home) != path.Base(a.home) && !strings.HasSuffix(before, "/"+path.Base(a.home)+"/"):
-	case path.IsAbs(home) && isFolder(path.Join(home, a.tail)):
-		m.nearness = twin
-	default:
-		m.nearness = moved
-	}
-	return m
+	return found
 }
 
-// continuesName reports a character that would make a folder's name a longer one. Chinese may touch a path with no space.
-func continuesName(r rune) bool {
-	return r < utf8.RuneSelf && (unicode.IsLetter(r) || unicode.IsDigit(r) || r == '-' || r == '_')
+// isOutput reports whether a tail and what follows it lead to something that the run itself would write.
+func (r *run) isOutput(tail, after string) bool {
+	_, isListed := r.outputs[strings.TrimPrefix(after, "/")]
+	return isListed || after == "/transcript.md" || strings.HasPrefix(after+"/", "/outputs/") || path.Base(tail) == "outputs"
 }
 
-// lastWord returns the start of the path with which a text ends. In Chinese a path follows 到 or 至 with no space.
-func lastWord(text string) string {
-	at := strings.LastIndexFunc(text, func(r rune) bool {
-		return unicode.IsSpace(r) || strings.ContainsRune("\"'`(<>=,*：，。（「“到至", r)
-	})
-	if at >= 0 {
-		_, size := utf8.DecodeRuneInString(text[at:])
-		text = text[at+size:]
-	}
-	return text
-}
-
-var outputsPath = lazy.Regexp(`((?:[\pL\pN_.-]+/){1,4})outputs\b`)
+var outputsPath = lazy.Regexp(`(?:[\pL\pN_.-]+/){1,4}outputs\b`)
 
 // namesAnyRun reports a text that names the outputs of an arm or of an iteration, in whatever workspace.
 func namesAnyRun(text string) bool {
-	for _, match := range outputsPath().FindAllStringSubmatch(shell.Slashed(text), -1) {
-		for folder := range strings.SplitSeq(match[1], "/") {
-			if arms.RoleOf(folder) != arms.Unnamed || iterationName().MatchString(folder) {
-				return true
-			}
-		}
+	paths := strings.Join(outputsPath().FindAllString(shell.Slashed(text), -1), "/")
+	return slices.ContainsFunc(strings.Split(paths, "/"), func(folder string) bool {
+		return arms.RoleOf(folder) != arms.Unnamed || iterations.IsNumbered(folder)
+	})
+}
+
+func isFolder(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
+}
+
+// realPath is absolute, and has its links resolved where it exists.
+func realPath(path string) string {
+	path, _ = filepath.Abs(path) // It fails only with no working folder, and then nothing can be read.
+	if resolved, err := filepath.EvalSymlinks(path); err == nil {
+		return resolved
 	}
-	return false
+	return path
 }

@@ -1,20 +1,21 @@
 package collect
 
 import (
+	"cmp"
+	"maps"
 	"path"
 	"slices"
 	"strings"
 
-	"github.com/cespare/xxhash/v2"
-
 	"github.com/rescore/rescore/internal/lazy"
 	"github.com/rescore/rescore/internal/shell"
+	"github.com/rescore/rescore/internal/wording"
 	"github.com/rescore/rescore/transcripts"
 	"github.com/rescore/rescore/transcripts/archive"
 )
 
-// trace is what is kept of a log: only what tells which run it may be. Its subagents' work counts as its own.
-type trace struct {
+// log is what is kept of a session or a subagent: only what tells which run it may be. Its subagents' work counts as its own.
+type log struct {
 	files      []archive.ThreadFile
 	hash       string
 	isSubagent bool
@@ -34,239 +35,192 @@ type trace struct {
 
 // link is what one log has to do with one run.
 type link struct {
-	*trace
-	// nearness is that of the best path to the run's folder that it was given or wrote to.
-	nearness nearness
+	*log
+	// hasFolder is set if it was given the run's folder or wrote to it, and inWorkspace if that was not only a twin's.
+	hasFolder, inWorkspace bool
 	// named is set if the prompt names the folder, or the log began in it. toldToSave is set if the prompt says to save there.
+	// Where the prompt is encrypted, making the folder shows as much.
 	named, toldToSave bool
 	// hasCasePrompt is set if the prompt holds the case's, and isCasePrompt if that could not be by chance.
 	hasCasePrompt, isCasePrompt bool
 	// wroteIn is the turn in which it first wrote, or tried to write, one of the outputs. It is 0 if it never did.
 	wroteIn int
-	// madeFolder is set by a mkdir, and handedOn if it gave the folder to a subagent.
-	madeFolder, handedOn bool
 	// readFirst is set if it read or edited an output before it did anything that could have made one, which sets worked.
 	readFirst, worked bool
 	// sameBytes counts the text that it wrote or answered and that the run's outputs have too.
 	sameBytes int
 	// differing is an output that it wrote with another text.
 	differing string
-	// quotes is set if its answer, or a write that failed, has a line of an output.
-	quotes bool
 }
 
-func (t *trace) path() string { return t.files[0].Path }
+func (g *log) path() string { return g.files[0].Path }
 
-// includes reports whether another log is that of one of this one's subagents.
-func (t *trace) includes(other *trace) bool {
-	return slices.ContainsFunc(t.files[1:], func(file archive.ThreadFile) bool { return file.Path == other.path() })
-}
-
-func (t *trace) link(r *run) *link {
-	if t.links[r] == nil {
-		t.links[r] = &link{trace: t}
+func (g *log) link(r *run) *link {
+	if g.links[r] == nil {
+		g.links[r] = &link{log: g}
 	}
-	return t.links[r]
+	return g.links[r]
 }
 
 // tie returns the link to a run whose folder the log was given or wrote to.
-func (t *trace) tie(m mention) *link {
-	l := t.link(m.run)
-	l.nearness = max(l.nearness, m.nearness)
+func (g *log) tie(m mention) *link {
+	l := g.link(m.run)
+	l.hasFolder, l.inWorkspace = true, l.inWorkspace || !m.inTwin
 	return l
 }
 
-// tracer makes a trace of one log.
+// tracer reads one log.
 type tracer struct {
-	*trace
-	ws  *workspace
-	log *transcripts.Run
+	*log
+	runs []*run
 }
 
-func (ws *workspace) trace(thread archive.Thread) *trace {
-	log := thread.Run
-	t := tracer{ws: ws, log: log, trace: &trace{
-		files: thread.Files, hash: log.Hash, isSubagent: thread.IsSubagent, hasPrompt: log.Prompt.Known, links: map[*run]*link{},
+// trace returns a log's links to the runs whose folder or prompt it has.
+func trace(thread archive.Thread, runs []*run) map[*run]*link {
+	recording := thread.Run
+	t := tracer{runs: runs, log: &log{
+		files: thread.Files, hash: recording.Hash, isSubagent: thread.IsSubagent, hasPrompt: recording.Prompt.Known,
+		skills: (&transcripts.Run{Skills: recording.Skills}).Clone().Skills, links: map[*run]*link{},
 	}}
-	_, t.unfinished = log.Gap(transcripts.FactTurns)
-	t.skills.Known = log.Skills.Known
-	for _, skill := range log.Skills.Value {
-		t.skills.Value = append(t.skills.Value, strings.Clone(skill))
+	_, t.unfinished = recording.Gap(transcripts.FactTurns)
+	t.findFolders(recording.Prompt.Value, recording.Dir)
+	t.findCasePrompts(wording.Key(recording.Prompt.Value))
+	for i := range recording.Calls.Value {
+		t.readCall(&recording.Calls.Value[i], recording.Dir)
 	}
-	t.readPrompt()
-	for i := range log.Calls.Value {
-		t.readCall(&log.Calls.Value[i])
+	for _, file := range recording.Files.Value {
+		t.wrote(shell.Resolve(recording.Dir, file.Path), file.Turn)
 	}
-	for i := range log.Files.Value {
-		t.wrote(log.Files.Value[i].Path, log.Dir, log.Files.Value[i].Turn)
-	}
+	maps.DeleteFunc(t.links, func(_ *run, l *link) bool { return !l.hasFolder && !l.isCasePrompt })
 	for r, l := range t.links {
-		if l.nearness == unrelated && !l.isCasePrompt {
-			delete(t.links, r)
-		} else {
-			l.compareOutputs(r, log)
-		}
+		l.compareOutputs(r, recording)
 	}
-	return t.trace
+	return t.links
 }
 
 var (
 	savingWords  = lazy.Regexp(`(?i)(\b(save|write|put|store|place)\b|保存|写入|写到|存到|输出到|放到).*\s*\S*$`)
 	gradingWords = lazy.Regexp(`(?i)(^|[^\w/-])(grade|graders?|grading|assertions?|expectations|rubric|verdicts?)\b|/grader\.md|/grading\.json|评分|打分|断言`)
+	// onlyCommand is what is left of a prompt that has nothing but a case's, and perhaps a command that loads the skill.
+	onlyCommand = lazy.Regexp(`^(?:[/$]\S+)?\s*$`)
 )
 
-func (t tracer) readPrompt() {
-	prompt := t.log.Prompt.Value
-	named := t.ws.mentions(prompt, t.log.Dir)
+func (t tracer) findFolders(prompt, dir string) {
+	named := mentions(t.runs, prompt, dir)
 	t.namedOtherRun = len(named) == 0 && namesAnyRun(prompt)
-	for _, m := range named {
+	for _, m := range append(named, mentions(t.runs, dir, "")...) {
 		const reach = 200 // bytes
 		l := t.tie(m)
 		l.named, l.toldToSave = true, l.toldToSave || savingWords().MatchString(m.before[max(0, len(m.before)-reach):])
 	}
-	for _, m := range t.ws.mentions(t.log.Dir, "") {
-		t.tie(m).named = true
-	}
-
-	// One case's prompt may be a part of another's, and a short one may be a part of any text.
-	const distinctive = 24 // bytes
-	prompt = plain(prompt)
-	var held []string
-	for casePrompt := range t.ws.byPrompt {
-		if strings.Contains(prompt, casePrompt) {
-			held = append(held, casePrompt)
-		}
-	}
-	rest := prompt
-	for _, casePrompt := range held {
-		isPart := slices.ContainsFunc(held, func(other string) bool { return other != casePrompt && strings.Contains(other, casePrompt) })
-		followsCommand := strings.IndexAny(prompt, "/$") == 0 && strings.TrimSpace(strings.TrimSuffix(prompt, casePrompt)) == strings.Fields(prompt)[0]
-		isWhole, standsOut := prompt == casePrompt || followsCommand, !isPart && len(casePrompt) >= distinctive
-		for _, r := range t.ws.byPrompt[casePrompt] {
-			l := t.link(r)
-			l.hasCasePrompt, l.isCasePrompt = true, isWhole || standsOut
-		}
-		if !isPart {
-			rest = strings.ReplaceAll(rest, casePrompt, " ")
-		}
-	}
-	t.speaksOfGrading = len(t.links) > 0 && gradingWords().MatchString(rest)
 }
 
-func (t tracer) readCall(call *transcripts.Call) {
-	switch call.Kind {
-	case transcripts.KindRead, transcripts.KindEdit:
-		if !call.Failed && !strings.Contains(call.Name, "patch") {
-			t.read(call.Path, t.log.Dir)
+// findCasePrompts takes the longest out first, since one case's prompt may be a part of another's.
+func (t tracer) findCasePrompts(prompt string) {
+	const distinctive = 24 // bytes: a shorter prompt may be a part of any text
+	held := slices.DeleteFunc(slices.Clone(t.runs), func(r *run) bool { return r.prompt == "" || !strings.Contains(prompt, r.prompt) })
+	slices.SortFunc(held, func(a, b *run) int { return len(b.prompt) - len(a.prompt) })
+	standsOut := map[string]bool{}
+	for _, r := range held {
+		if strings.Contains(prompt, r.prompt) {
+			prompt = strings.ReplaceAll(prompt, r.prompt, " ")
+			standsOut[r.prompt] = len(r.prompt) >= distinctive || onlyCommand().MatchString(prompt)
 		}
-	case transcripts.KindWrite:
-		t.wrote(call.Path, t.log.Dir, call.Turn)
+		l := t.link(r)
+		l.hasCasePrompt, l.isCasePrompt = true, standsOut[r.prompt]
+	}
+	t.speaksOfGrading = len(t.links) > 0 && gradingWords().MatchString(prompt)
+}
+
+func (t tracer) readCall(call *transcripts.Call, dir string) {
+	switch call.Kind {
 	case transcripts.KindShell:
 		line, _ := shell.Parse(call.Command) // A line that does not parse shows nothing.
 		for _, command := range line.Commands {
-			t.readCommand(command, call)
+			t.readCommand(command, call, shell.Resolve(dir, command.Dir))
 		}
-		return
-	case transcripts.KindAgent:
-		for _, m := range t.ws.mentions(call.Args.String(), t.log.Dir) {
-			t.link(m.run).handedOn = true
+	case transcripts.KindRead:
+		t.read(call, dir, call.Path)
+	case transcripts.KindEdit:
+		if !strings.Contains(call.Name, "patch") { // A patch may add a file, and names it in its text.
+			t.read(call, dir, call.Path)
 		}
-		return
-	default:
-		return
-	}
-	// A patch names its files in its text, and a script may name the folder that it will write to.
-	if call.Kind != transcripts.KindRead {
-		t.worked(call.Args.String(), t.log.Dir)
+		t.worked(call.Args.String(), dir)
+	case transcripts.KindWrite:
+		t.wrote(shell.Resolve(dir, call.Path), call.Turn)
+		t.worked(call.Args.String(), dir) // A script may name the folder that it will write to.
 	}
 }
 
-func (t tracer) readCommand(command shell.Command, call *transcripts.Call) {
-	dir := shell.Resolve(t.log.Dir, command.Dir)
+func (t tracer) readCommand(command shell.Command, call *transcripts.Call, dir string) {
 	for _, write := range command.Changes(shell.NoScript).Written {
-		t.wrote(write.Path, dir, call.Turn)
+		t.wrote(shell.Resolve(dir, write.Path), call.Turn)
 	}
 	switch program, args := command.Program(); {
 	case program == "mkdir":
-		for _, arg := range args {
-			for _, m := range t.ws.mentions(shell.Resolve(dir, arg), "") {
-				t.tie(m).madeFolder = true
-			}
+		for _, m := range mentionsIn(t.runs, dir, args...) {
+			l := t.tie(m)
+			l.toldToSave = l.toldToSave || !t.hasPrompt
 		}
 	case command.Prints():
-		for _, arg := range args {
-			if !call.Failed && !strings.HasPrefix(arg, "-") {
-				t.read(arg, dir)
-			}
-		}
+		t.read(call, dir, args...)
 	case !slices.Contains([]string{"ls", "find", "cd", "tree", "test", "pwd", "echo", "wc", "grep", "rg"}, program):
 		t.worked(dir+" "+strings.Join(args, " ")+" "+command.Input, dir)
 	}
 }
 
-// isOutput reports a path in a run's folder that the run itself would write.
-func (r *run) isOutput(inside string) bool {
-	return strings.HasPrefix(inside+"/", outputsFolder+"/") || inside == "transcript.md" ||
-		slices.ContainsFunc(r.outputs, func(o output) bool { return o.path == inside })
-}
-
-func (t tracer) read(file, dir string) {
-	for _, m := range t.ws.mentions(shell.Resolve(dir, file), "") {
-		if l := t.link(m.run); m.run.isOutput(m.inside) && !l.worked {
+func (t tracer) read(call *transcripts.Call, dir string, files ...string) {
+	for _, m := range mentionsIn(t.runs, dir, files...) {
+		if l := t.link(m.run); m.isOutput && !l.worked && !call.Failed {
 			l.readFirst = true
 		}
 	}
 }
 
 func (t tracer) worked(text, dir string) {
-	for _, m := range t.ws.mentions(text, dir) {
+	for _, m := range mentions(t.runs, text, dir) {
 		t.link(m.run).worked = true
 	}
 }
 
-func (t tracer) wrote(file, dir string, turn int) {
-	file = shell.Resolve(dir, file)
+func (t tracer) wrote(file string, turn int) {
 	switch name := strings.ToLower(path.Base(file)); {
 	case strings.HasPrefix(name, "grading") && strings.HasSuffix(name, ".json"):
 		t.graded = true
-	case slices.Contains([]string{"eval_metadata.json", "evals.json", "benchmark.json"}, name) && !strings.Contains(file, "/"+outputsFolder+"/"):
+	case slices.Contains([]string{"eval_metadata.json", "evals.json", "benchmark.json"}, name) && !strings.Contains(file, "/outputs/"):
 		t.organised = true
 	}
-	found := t.ws.mentions(file, "")
+	found := mentions(t.runs, file, "")
 	// A path that holds a variable may well be in this workspace.
 	if len(found) == 0 && !strings.Contains(file, "$") && namesAnyRun(file) {
 		t.wroteOtherRun = true
 	}
 	for _, m := range found {
-		if m.run.isOutput(m.inside) {
+		if m.isOutput {
 			l := t.tie(m)
-			if l.worked = true; l.wroteIn == 0 {
-				l.wroteIn = max(turn, 1)
-			}
+			l.worked, l.wroteIn = true, cmp.Or(l.wroteIn, turn, 1)
 		}
 	}
 }
 
 // compareOutputs compares what the log wrote and answered with the files that the run left.
-func (l *link) compareOutputs(r *run, log *transcripts.Run) {
-	answer := plain(log.Answer.Value)
-	for _, o := range r.outputs {
-		if o.size == 0 {
-			continue
-		}
-		same, differs := xxhash.Sum64String(answer) == o.sum, false
-		for i := range log.Files.Value {
-			if file := &log.Files.Value[i]; file.Text.Known && strings.HasSuffix("/"+plain(shell.Slashed(file.Path)), "/"+o.path) {
-				same, differs = same || xxhash.Sum64String(plain(file.Text.Value)) == o.sum, true
+func (l *link) compareOutputs(r *run, recording *transcripts.Run) {
+	answer := wording.Key(recording.Answer.Value)
+	for _, name := range slices.Sorted(maps.Keys(r.outputs)) {
+		var written []string
+		for _, file := range recording.Files.Value {
+			if file.Text.Known && strings.HasSuffix("/"+wording.Key(shell.Slashed(file.Path)), "/"+name) {
+				written = append(written, wording.Key(file.Text.Value))
 			}
 		}
-		if same {
-			l.sameBytes += o.size
-		} else if differs && l.differing == "" {
-			l.differing = o.path
+		switch text := r.outputs[name]; {
+		case text == "":
+		case text == answer || slices.Contains(written, text):
+			l.sameBytes, l.worked = l.sameBytes+len(text), true
+		case written != nil:
+			l.differing = cmp.Or(l.differing, name)
+		case strings.Contains(answer, text): // A subagent that may not write leaves that to the log that started it.
+			l.worked = true
 		}
-		l.quotes = l.quotes || strings.Contains(answer, o.sample) || slices.ContainsFunc(log.Calls.Value, func(call transcripts.Call) bool {
-			return call.Failed && call.Kind == transcripts.KindWrite && strings.Contains(call.Args.String(), o.sample)
-		})
 	}
 }
