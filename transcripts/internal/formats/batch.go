@@ -1,9 +1,8 @@
 package formats
 
 import (
-	"slices"
+	"cmp"
 	"strconv"
-	"strings"
 
 	"github.com/rescore/rescore/transcripts"
 	"github.com/rescore/rescore/transcripts/internal/assemble"
@@ -34,30 +33,23 @@ type Part func(scratch *jsonindex.Index) Batch
 // AsPart returns a part that has nothing left to parse.
 func (b Batch) AsPart() Part { return func(*jsonindex.Index) Batch { return b } }
 
-// add takes in the finished run of a draft, and reports whether it was one. A run that is nil leaves only its problems.
-func (b *Batch) add(d *reader.Draft, run *transcripts.Run, ordinal int) bool {
+// add takes in the finished run of a draft. A run that is nil leaves only its problems.
+func (b *Batch) add(d *reader.Draft, found Found, ordinal int) {
 	if d.BelongsElsewhere {
-		return false
+		return
 	}
 	b.Problems = append(b.Problems, d.Problems...)
 	if d.Overflowed() {
 		b.Problems = append(b.Problems, d.In.Problem(d.Run.Position.Line,
 			"the run is refused: it has more than %d messages and calls; split it", assemble.MaxEvents))
+	} else if found.Run != nil {
+		found.Index, found.Hash, found.Key = ordinal, d.Digest.Sum(), cmp.Or(d.Key, strconv.Itoa(ordinal+1))
+		tables.Overlay(d.In.Fields, found.Run)
+		if d.Key != "" && d.In.Fields.Arm+d.In.Fields.Repeat != "" { // Rows of one id may then differ in these alone.
+			found.Key = reader.JoinKey(d.Key, found.Arm, found.Repeat)
+		}
+		b.Runs = append(b.Runs, found)
 	}
-	if run == nil || d.Overflowed() {
-		return false
-	}
-	run.Index, run.Hash = ordinal, d.Digest.Sum()
-	tables.Overlay(d.In.Fields, run)
-	found := Found{Run: run, Key: d.Key}
-	switch fields := d.In.Fields; {
-	case found.Key == "":
-		found.Key = strconv.Itoa(ordinal + 1)
-	case fields.Arm != "" || fields.Repeat != "": // Rows of one id may then differ in these alone.
-		found.Key = strings.Join(slices.DeleteFunc([]string{d.Key, run.Arm, run.Repeat}, func(s string) bool { return s == "" }), "/")
-	}
-	b.Runs = append(b.Runs, found)
-	return true
 }
 
 // alone takes the key from the run of a file that holds no other.

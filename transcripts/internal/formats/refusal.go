@@ -1,7 +1,7 @@
 package formats
 
 import (
-	"slices"
+	"cmp"
 	"strings"
 
 	"github.com/rescore/rescore/transcripts"
@@ -14,40 +14,38 @@ import (
 )
 
 // refusal says why no format took a file, and whether that is a problem. If it is not, the file is passed over.
-func (f *file) refusal() (transcripts.Problem, bool) {
+func (f *Reader) refusal() (transcripts.Problem, bool) {
 	expected := f.In.Named || f.promisesJSON()
 	switch err := f.Stream.Err(); {
 	case f.Fault != nil:
 		return *f.Fault, true
-	case f.invalid != nil && (expected || f.suspect > 0 || f.resemblesDamaged()):
+	case f.invalid != nil && (expected || f.suspect.Line > 0 || isCutRecording(f.held[0])):
 		return *f.invalid, true
 	case err != nil && expected:
 		return f.In.Problem(0, "cannot be read: %s", records.Cause(err)), true
 	case f.IsEmpty:
 		return f.In.Problem(0, "the file is empty; record the run again or remove the file"), expected
-	case !f.In.Named && f.suspect == 0:
+	case !f.In.Named && f.suspect.Line == 0:
 		return transcripts.Problem{}, false
 	}
-	return f.In.Problem(f.suspect, "not a recording of a known format: %s", f.likelyCause()), true
+	return f.In.Problem(f.suspect.Line, "not a recording of a known format: %s", f.likelyCause()), true
 }
 
 // likelyCause says in one line why a file was not recognised, and what to do.
-func (f *file) likelyCause() string {
-	if f.Hint != "" {
+func (f *Reader) likelyCause() string {
+	switch {
+	case f.Hint != "":
 		return f.Hint
-	}
-	if len(f.held) == 0 {
-		if f.IsJSON {
-			return "it holds no records; record the run again or remove the file"
-		}
+	case !f.IsJSON:
 		return "it is not text; name a recording, or the folder that holds one"
+	case len(f.held) == 0:
+		return "it holds no records; record the run again or remove the file"
 	}
-	record := f.held[max(0, slices.IndexFunc(f.held, func(r records.Record) bool { return r.Line == f.suspect }))]
-	v := jsonindex.Parse(record.Text)
+	v := jsonindex.Parse(cmp.Or(f.suspect.Text, f.held[0].Text))
 	if advice, _ := tables.SuggestFields(v); advice != "" {
 		return describeRecord(v) + "; " + advice
 	}
-	if f.suspect > 0 {
+	if f.suspect.Line > 0 {
 		return "it seems to hold messages, but not as `role` and `content`; convert them, or set `fields:` in the suite"
 	}
 	return describeRecord(v) + "; set `fields:` in the suite to say where the prompt and the answer are"
@@ -88,12 +86,7 @@ func resemblesMessage(v jsonindex.Value) bool {
 	return hasRole || isUsers || chat.IsMessage(v.Get("message")) || v.Get("parts").First().Has("part_kind")
 }
 
-// resemblesDamaged reports that a file with no telling name holds the start of a recording and no whole record.
-func (f *file) resemblesDamaged() bool {
-	if f.valid > 0 || len(f.held) == 0 || !f.held[0].Last {
-		return false
-	}
-	return slices.ContainsFunc([]string{`"role"`, `"sessionId"`, `"session_id"`}, func(key string) bool {
-		return strings.Contains(f.held[0].Text, key)
-	})
+// isCutRecording reports that a file's first record is the start of a recording, and all that it holds.
+func isCutRecording(first records.Record) bool {
+	return first.Last && pick.Contains(first.Text, `"role"`, `"sessionId"`, `"session_id"`)
 }

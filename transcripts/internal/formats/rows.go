@@ -1,7 +1,7 @@
 package formats
 
 import (
-	"sync"
+	"iter"
 
 	"github.com/rescore/rescore/transcripts"
 	"github.com/rescore/rescore/transcripts/internal/formats/reader"
@@ -9,151 +9,128 @@ import (
 	"github.com/rescore/rescore/transcripts/internal/records"
 )
 
-// A batch is large enough to hide the cost of handing it over, and small enough to stay in a core's cache.
-const (
-	batchBytes = 256 << 10
-	batchRows  = 256
-)
-
-// rowDrafts spares a data set of many small rows a new draft for each. A finished run does not refer to its draft.
-var rowDrafts = sync.Pool{New: func() any { return new(reader.Draft) }}
-
-// read adds the run of a row, whose value is loaded, to the batch.
-func (b *Batch) read(in *Input, format string, row reader.Row, ordinal int) {
-	d := rowDrafts.Get().(*reader.Draft)
-	defer func() {
-		*d = reader.Draft{Builder: d.Emptied()}
-		rowDrafts.Put(d)
-	}()
-	d.Start(in, format, row.Value.Line())
-	d.Run.Record = transcripts.Plain(row.Value.Raw())
-	d.Digest.Add(row.Value)
-	if row.Read == nil {
-		row.Read = readKnownRow
-	}
-	if b.add(d, row.Read(d, row.Value), ordinal) {
-		b.Runs[len(b.Runs)-1].Row = true
-	}
-}
-
-// readRows reads a file whose records are runs. It leaves parsing them to the parts, so that one file can keep every core busy.
-func (f *file) readRows() {
-	in, formats := f.In, f.formats
-	for ordinal := 0; f.more(); {
-		var part []records.Record
-		size := 0
-		for size < batchBytes && len(part) < batchRows && f.more() {
-			record, _ := f.next()
-			part, size = append(part, record), size+len(record.Text)
-			if size > records.Large {
-				break
-			}
-		}
-		first := ordinal
-		ordinal += len(part)
-		only := ordinal == 1 && !f.more()
-		wanted := f.send(func(scratch *jsonindex.Index) Batch {
-			var batch Batch
-			for i, record := range part {
-				v, problem := in.Parse(scratch, record)
-				if problem != nil {
-					batch.Problems = append(batch.Problems, *problem)
-					continue
-				}
-				batch.readAny(in, formats, v, first+i)
-			}
-			return batch.alone(only)
-		})
-		if !wanted {
+// recordRows yields the rows of a file whose records are runs. It leaves parsing them to the parts, so that one file can
+// keep every core busy.
+func (f *Reader) recordRows(yield func(reader.Row) bool) {
+	read := anyRow(f.formats, "this record is not a run like the others in the file: %s; mend or remove it")
+	for {
+		record, ok := f.next()
+		load := func(onto *jsonindex.Index) (jsonindex.Value, *transcripts.Problem) { return f.In.Parse(onto, record) }
+		if !ok || !yield(reader.Row{Load: load, Size: len(record.Text), Read: read}) {
 			return
 		}
-		if size > records.Large {
-			f.makeRoom()
-		}
 	}
 }
 
-func (b *Batch) readAny(in *Input, formats []reader.Format, v jsonindex.Value, ordinal int) {
-	if format := recognise(formats, v); format != nil && format.Row != nil {
-		b.read(in, format.Name, reader.Row{Value: v, Read: format.Row}, ordinal)
-	} else {
-		b.Problems = append(b.Problems, in.Problem(v.Line(),
-			"this record is not a run like the others in the file: %s; mend or remove it", describeRecord(v)))
-	}
-}
-
-// readContainers reads a file whose records each hold many runs. The batches of one record share its index.
-func (f *file) readContainers() {
-	ordinal := 0
+// containedRows yields the rows of a file whose records each hold many runs. The rows of one record share its index.
+func (f *Reader) containedRows(yield func(reader.Row) bool) {
 	for record, ok := f.next(); ok && !f.stopped; record, ok = f.next() {
 		v, problem := f.value(record)
 		f.index = new(jsonindex.Index)
-		format := recognise(f.formats, v)
-		if problem != nil {
+		var rows []reader.Row
+		if format := recognise(f.formats, v); problem != nil {
 			f.report(*problem)
-		} else if format == nil || format.Container == nil {
+		} else if format.Container == nil {
 			f.report(f.In.Problem(record.Line, "it holds no runs: %s; mend or remove it", describeRecord(v)))
-		} else if rows := format.Container(f.In, v); len(rows) == 0 {
+		} else if rows = format.Container(f.In, v); len(rows) == 0 {
 			f.report(f.In.HoldsNoRuns(record.Line, format.Name))
-		} else {
-			f.sendRows(format.Name, rows, ordinal, ordinal == 0 && len(rows) == 1 && !f.more())
-			ordinal += len(rows)
 		}
-	}
-}
-
-// readWhole reads the rows of a file that is not made of JSON records.
-func (f *file) readWhole(format string, rows []reader.Row) {
-	f.sendRows(format, rows, 0, len(rows) == 1)
-	f.makeRoom() // Rows may load from the file, which is closed when this returns.
-}
-
-// sendRows sends rows in batches. Ordinal is that of the first, and only says that the file has no other run.
-func (f *file) sendRows(format string, rows []reader.Row, ordinal int, only bool) {
-	in := f.In
-	for len(rows) > 0 && !f.stopped {
-		n, size := 0, 0
-		for ; n < min(len(rows), batchRows) && size < batchBytes; n++ {
-			size += rows[n].Size + len(rows[n].Value.Raw())
-		}
-		if rows[n-1].Size > records.Large {
-			f.makeRoom()
-		}
-		part, first := rows[:n], ordinal
-		rows, ordinal = rows[n:], ordinal+n
-		f.send(func(scratch *jsonindex.Index) Batch {
-			var batch Batch
-			for i, row := range part {
-				var problem *transcripts.Problem
-				if row.Load != nil {
-					row.Value, problem = row.Load(scratch)
-				}
-				if problem != nil {
-					batch.Problems = append(batch.Problems, *problem)
-				} else {
-					batch.read(in, format, row, first+i)
-				}
+		for _, row := range rows {
+			if !yield(row) {
+				return
 			}
-			return batch.alone(only)
-		})
+		}
 	}
 }
 
-// value parses the record that next just returned, unless detection left it in the index.
-func (f *file) value(record records.Record) (jsonindex.Value, *transcripts.Problem) {
-	reuse := f.parsed && len(f.held) == 0
-	if f.parsed = false; reuse {
-		return f.matched, nil
+// sendRows sends rows in parts that are large enough to hide the cost of handing them over, and small enough to stay in
+// a core's cache. The first row waits for a second, since a run that is alone in its file needs no key.
+func (f *Reader) sendRows(format string, rows iter.Seq[reader.Row]) {
+	const partBytes, partRows = 256 << 10, 256
+	var part []reader.Row
+	count, size := 0, 0
+	for row := range rows {
+		part, count, size = append(part, row), count+1, size+row.Size+len(row.Value.Raw())
+		if isFull := size >= partBytes || len(part) == partRows; isFull && count > 1 {
+			if !f.send(rowsPart(f.In, format, part, count-len(part))) {
+				return
+			}
+			if size > records.Large {
+				f.makeRoom()
+			}
+			part, size = nil, 0
+		}
 	}
-	return f.In.Parse(f.index, record)
+	if len(part) > 0 {
+		f.send(rowsPart(f.In, format, part, count-len(part)))
+	}
 }
 
-// readKnownRow reads a value in whichever format has such rows.
-func readKnownRow(d *reader.Draft, v jsonindex.Value) *transcripts.Run {
-	if format := recognise(table, v); format != nil && format.Row != nil {
-		d.Run.Format = format.Name
-		return format.Row(d, v)
+// rowsPart returns the part that reads some rows, which follow so many others in their file.
+func rowsPart(in *Input, format string, rows []reader.Row, before int) Part {
+	return func(scratch *jsonindex.Index) Batch {
+		var batch Batch
+		d := new(reader.Draft)
+		for i, row := range rows {
+			var problem *transcripts.Problem
+			if row.Load != nil {
+				row.Value, problem = row.Load(scratch)
+			}
+			if problem != nil {
+				batch.Problems = append(batch.Problems, *problem)
+				continue
+			}
+			if row.Read == nil {
+				row.Read = knownRow
+			}
+			*d = reader.Draft{Builder: d.Emptied()} // A finished run does not refer to its draft.
+			d.Start(in, format, row.Value.Line())
+			d.Run.Record = transcripts.Plain(row.Value.Raw())
+			d.Digest.Add(row.Value)
+			batch.add(d, Found{Run: row.Read(d, row.Value), Row: true}, before+i)
+		}
+		return batch.alone(before+len(rows) == 1)
 	}
-	d.Damage(d.In.Problem(v.Line(), "this row is of no known format: %s; remove it, or set `fields.messages` or `fields.answer`", describeRecord(v)))
-	return nil
+}
+
+var knownRow = anyRow(table, "this row is of no known format: %s; remove it, or set `fields.messages` or `fields.answer`")
+
+// anyRow reads a value in whichever of some formats has such rows. The complaint about any other is given its keys.
+func anyRow(formats []reader.Format, complaint string) reader.RowReader {
+	return func(d *reader.Draft, v jsonindex.Value) *transcripts.Run {
+		if format := recognise(formats, v); format.Row != nil {
+			d.Run.Format = format.Name
+			return format.Row(d, v)
+		}
+		d.Damage(d.In.Problem(v.Line(), complaint, describeRecord(v)))
+		return nil
+	}
+}
+
+// sendGathered reads a file whose runs can be told apart only once all its records have been seen.
+func (f *Reader) sendGathered(format *reader.Format) {
+	whole := reader.NewLogDraft(f.In, format.Name) // The file has the limits of one run.
+	var values []jsonindex.Value
+	for record, ok := f.next(); ok && !whole.Refused; record, ok = f.next() {
+		if v, problem := f.value(record); problem != nil {
+			whole.Damage(*problem)
+		} else if f.keep(&whole, v) {
+			values, f.index = append(values, v), new(jsonindex.Index)
+		}
+	}
+	var rows []reader.Row
+	if !whole.Refused {
+		if rows = format.Gather(values); len(rows) == 0 {
+			whole.Damage(f.In.HoldsNoRuns(whole.Run.Position.Line, format.Name))
+		}
+	}
+	batch := rowsPart(f.In, format.Name, rows, 0)(f.index)
+	batch.Problems = append(whole.Problems, batch.Problems...)
+	for i := range batch.Runs {
+		found := &batch.Runs[i]
+		found.Row = false // A shard reads such a file whole or not at all.
+		// Where a run is made of several records, the one that cannot be read may be of any run.
+		found.Damaged = found.Damaged || whole.Run.Damaged && format.Row == nil
+	}
+	f.send(batch.alone(true).AsPart())
 }

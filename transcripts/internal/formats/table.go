@@ -66,14 +66,17 @@ type (
 // Unpacked returns a file's name without the extension that a compressor added.
 func Unpacked(name string) string { return kin.Unpacked(name) }
 
-// recognise returns the first JSON format that a record matches, or nil.
+// unrecognised stands for the format of what no format takes.
+var unrecognised = new(reader.Format)
+
+// recognise returns the first JSON format that a record matches.
 func recognise(formats []reader.Format, record jsonindex.Value) *reader.Format {
 	for i := range formats {
 		if matches := formats[i].Matches; matches != nil && matches(record) {
 			return &formats[i]
 		}
 	}
-	return nil
+	return unrecognised
 }
 
 // Damaged is what Sniff calls a file that should be a recording and cannot be read.
@@ -97,17 +100,10 @@ func IsAgentLog(name string) bool {
 	return slices.ContainsFunc(agentFormats, func(f reader.Format) bool { return f.Name == name })
 }
 
-// FolderRun returns the one file to read if some format says that a folder is a single run, whose other logs tell the
+// FolderRun returns the one file to read if a folder is a single run, whose other logs tell the
 // same run again. Otherwise it returns "". Names are those of the folder's files and subfolders. A nil fsys is the disk.
 func FolderRun(fsys *storage.FS, dir string, names []string) string {
-	for i := range table {
-		if folder := table[i].Folder; folder != nil {
-			if file := folder(fsys, dir, names); file != "" {
-				return file
-			}
-		}
-	}
-	return ""
+	return harbor.TrialFile(fsys, dir, names)
 }
 
 // ExportFiles returns the files to read if a folder is the export of an account of claude.ai or ChatGPT, whose other

@@ -54,7 +54,7 @@ func isHTTPPair(v jsonindex.Value) bool {
 	return chat.IsMessage(first) || chat.IsItem(first) || isOnePrompt
 }
 
-func chainPairs(_ *reader.Input, records []jsonindex.Value) []reader.Row {
+func chainPairs(records []jsonindex.Value) []reader.Row {
 	h := httpPairs{tips: map[uint64][]tip{}}
 	for _, v := range records {
 		h.add(v)

@@ -114,6 +114,11 @@ func (d *Draft) SetModel(name jsonindex.Value) {
 	}
 }
 
+// JoinKey makes the key of a run from those of its labels that are not empty.
+func JoinKey(labels ...string) string {
+	return strings.Join(slices.DeleteFunc(labels, func(label string) bool { return label == "" }), "/")
+}
+
 // Label takes a row's case, repeat, model and score from the keys that data sets commonly use.
 func (d *Draft) Label(v jsonindex.Value) {
 	var id, task, trial jsonindex.Value

@@ -7,7 +7,6 @@ package reader
 import (
 	"github.com/rescore/rescore/transcripts"
 	"github.com/rescore/rescore/transcripts/internal/jsonindex"
-	"github.com/rescore/rescore/transcripts/internal/storage"
 )
 
 // Format is a row of the table. A JSON format sets Matches, and one of Row, Container, Log and Gather to say how its
@@ -26,17 +25,13 @@ type Format struct {
 	// Log starts a reader of records that only make a run together.
 	Log func(in *Input) LogReader
 	// Gather lists the runs of a file in which they can be told apart only once all its records have been seen.
-	Gather func(in *Input, records []jsonindex.Value) []Row
+	Gather func(records []jsonindex.Value) []Row
 	// ArrayIsRow is set where a top-level array of the records that match is itself a row of some format.
 	ArrayIsRow bool
 
 	// Whole examines a file that is not made of JSON records. It returns the function that lists the file's runs, or
 	// nil if the file is of another format.
 	Whole func(f *File) func() []Row
-
-	// Folder is set where a whole folder can be one run. It is given the names of the folder's entries, and returns
-	// the file that stands for the run, or "".
-	Folder func(fsys *storage.FS, dir string, names []string) string
 }
 
 // Detail orders formats by how much they say about a run. The zero value is a recording with turns and calls.

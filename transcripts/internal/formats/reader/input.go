@@ -64,7 +64,7 @@ func (in *Input) Related(path string) *Input {
 // Parse validates a record, or says what is wrong with it and what to do.
 func (in *Input) Parse(onto *jsonindex.Index, record records.Record) (jsonindex.Value, *transcripts.Problem) {
 	if record.Err != nil {
-		return jsonindex.Value{}, new(in.Problem(record.Line, "cannot be read: %v", record.Err))
+		return jsonindex.Value{}, new(in.Problem(record.Line, "cannot be read: %s", records.Cause(record.Err)))
 	}
 	v, err := onto.Parse(record.Text, record.Line)
 	if err == nil {

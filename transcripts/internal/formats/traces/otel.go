@@ -22,7 +22,7 @@ const otelFormat = "otel"
 func isOTel(v jsonindex.Value) bool { return slices.ContainsFunc(spansIn(v, ""), (*span).isWork) }
 
 // otelTraces makes a run of each trace in which a model, a tool or an agent worked.
-func otelTraces(_ *reader.Input, records []jsonindex.Value) []reader.Row {
+func otelTraces(records []jsonindex.Value) []reader.Row {
 	var order []string
 	traces, logs := map[string][]*span{}, map[[2]string][]jsonindex.Value{}
 	for _, record := range records {

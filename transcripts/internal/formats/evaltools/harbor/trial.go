@@ -20,7 +20,7 @@ import (
 // Trial returns the format of a trial's result.json. Agents are the formats in which its agent may have left a log.
 func Trial(agents []reader.Format) reader.Format {
 	read := func(d *chat.Draft, v jsonindex.Value) *transcripts.Run { return readHarborTrial(d, v, agents) }
-	return reader.Format{Name: "harbor-trial", Matches: isHarborTrial, Row: chat.Rows(read), Folder: harborTrialFile}
+	return reader.Format{Name: "harbor-trial", Matches: isHarborTrial, Row: chat.Rows(read)}
 }
 
 // A trial of Harbor's is a folder with result.json and agent/trajectory.json. For a task of several steps, it has a
@@ -33,8 +33,8 @@ const (
 	stepsFolder    = "steps"
 )
 
-// harborTrialFile returns the file that stands for a folder that is one trial.
-func harborTrialFile(fsys *storage.FS, dir string, names []string) string {
+// TrialFile returns the file that stands for a folder that is one trial.
+func TrialFile(fsys *storage.FS, dir string, names []string) string {
 	record := cmp.Or(entryCalled(dir, names, trialResult), entryCalled(dir, names, trialConfig))
 	if record == "" || entryCalled(dir, names, agentFolder)+entryCalled(dir, names, stepsFolder) == "" {
 		return ""

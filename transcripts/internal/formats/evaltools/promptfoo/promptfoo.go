@@ -42,7 +42,7 @@ func promptfooResults(_ *reader.Input, v jsonindex.Value) []reader.Row {
 }
 
 // promptfooLines lists the runs in the JSON lines that promptfoo writes.
-func promptfooLines(_ *reader.Input, records []jsonindex.Value) []reader.Row {
+func promptfooLines(records []jsonindex.Value) []reader.Row {
 	rows := promptfooRows(slices.DeleteFunc(slices.Clone(records), func(v jsonindex.Value) bool { return !isPromptfooRow(v) }))
 	for _, v := range records {
 		if !isPromptfooRow(v) {
