@@ -102,8 +102,7 @@ func anyRow(formats []reader.Format, complaint string) reader.RowReader {
 			d.Run.Format = format.Name
 			return format.Row(d, v)
 		}
-		d.Damage(d.In.Problem(v.Line(), complaint, describeRecord(v)))
-		return nil
+		return d.Reject(complaint, describeRecord(v))
 	}
 }
 

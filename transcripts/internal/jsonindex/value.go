@@ -3,6 +3,7 @@ package jsonindex
 import (
 	"iter"
 	"math"
+	"slices"
 	"strconv"
 )
 
@@ -189,6 +190,19 @@ func (v Value) Items() iter.Seq[Value] {
 			}
 		}
 	}
+}
+
+// List returns the elements of an array.
+func (v Value) List() []Value { return slices.Collect(v.Items()) }
+
+// Find returns the first element of an array that is wanted.
+func (v Value) Find(wanted func(item Value) bool) Value {
+	for item := range v.Items() {
+		if wanted(item) {
+			return item
+		}
+	}
+	return Value{}
 }
 
 // Len returns the length of an array.

@@ -2,6 +2,8 @@
 package apis
 
 import (
+	"slices"
+
 	"github.com/rescore/rescore/transcripts"
 	"github.com/rescore/rescore/transcripts/internal/formats/chat"
 	"github.com/rescore/rescore/transcripts/internal/formats/pick"
@@ -65,17 +67,10 @@ func isResponses(v jsonindex.Value) bool {
 	if isResponsesResponse(e.response) || v.Has("responses_create_params") {
 		return true
 	}
-	if v.Has("messages") {
-		return false
-	}
-	for item := range e.history().Items() {
-		if chat.IsItem(item) {
-			return true
-		}
-	}
 	// The cases of other evaluation tools have an input too, with the answer that they expect.
 	hasInput := chat.IsMessage(v.Get("input").First()) || v.Get("input").IsString() && v.Has("model")
-	return hasInput && !v.Any("ideal", "target", "output").Exists()
+	isRequest := hasInput && !v.Any("ideal", "target", "output").Exists()
+	return !v.Has("messages") && (isRequest || e.history().Find(chat.IsItem).Exists())
 }
 
 func isChat(v jsonindex.Value) bool {
@@ -106,8 +101,7 @@ func readExchange(d *chat.Draft, v jsonindex.Value) *transcripts.Run {
 	default:
 		spent.setSpend(&d.Run)
 	}
-	nameAPI(d)
-	return d.Finish()
+	return finish(d)
 }
 
 // read reads the dialogue of a request and its response.
@@ -125,9 +119,10 @@ func (e exchange) read(d *chat.Draft) {
 	d.SawBlocks = d.SawBlocks || isAnthropicResponse(e.response) || e.request.Has("system", "max_tokens")
 	answered := d.Replying
 	d.Replying = false
-	for message := range e.answer {
+	for _, message := range e.answer() {
 		d.Message(message)
-		d.Replying = d.Replying || isHostedResult(message)
+		// The API produces these results itself, in the middle of one response.
+		d.Replying = d.Replying || slices.Contains([]string{"shell_call_output", "tool_search_output"}, message.Get("type").Text())
 	}
 	if answer := e.response.Get("response"); answer.IsString() && !answered && chat.IsMessage(history.First()) {
 		d.CountReply(true)
@@ -150,26 +145,23 @@ func (e exchange) read(d *chat.Draft) {
 	}
 }
 
-// answer yields the messages or items of the response.
-func (e exchange) answer(yield func(jsonindex.Value) bool) {
-	if message := e.response.Get("choices").First().Get("message"); message.Exists() {
-		yield(message)
-	} else if isAnthropicResponse(e.response) {
-		yield(e.response)
-	} else if isResponsesResponse(e.response) {
-		e.response.Get("output").Items()(yield)
+// answer returns the messages or items of the response.
+func (e exchange) answer() []jsonindex.Value {
+	switch message := e.response.Get("choices").First().Get("message"); {
+	case message.Exists():
+		return []jsonindex.Value{message}
+	case isAnthropicResponse(e.response):
+		return []jsonindex.Value{e.response}
+	case isResponsesResponse(e.response):
+		return e.response.Get("output").List()
 	}
+	return nil
 }
 
-// nameAPI corrects the format of a chat whose blocks have shown it to be Anthropic's.
-func nameAPI(d *chat.Draft) {
+// finish corrects the format of a chat whose blocks have shown it to be Anthropic's.
+func finish(d *chat.Draft) *transcripts.Run {
 	if d.SawBlocks && d.Run.Format == chatFormat {
 		d.Run.Format = anthropicFormat
 	}
-}
-
-// isHostedResult reports a result that the API produced itself, in the middle of one response.
-func isHostedResult(item jsonindex.Value) bool {
-	kind := item.Get("type").Text()
-	return kind == "shell_call_output" || kind == "tool_search_output"
+	return d.Finish()
 }

@@ -10,7 +10,6 @@ import (
 // MessageLines is a conversation that is saved as one message a line.
 var MessageLines = reader.Format{Name: chatFormat, Matches: isBareMessage, Log: newMessageLines, ArrayIsRow: true}
 
-// messageLines reads a conversation that is saved as one message a line.
 type messageLines struct {
 	reader.LogDraft
 	chat  *chat.Draft
@@ -45,8 +44,7 @@ func (m *messageLines) Add(v jsonindex.Value) {
 
 func (m *messageLines) End() *transcripts.Run {
 	m.spent.setSpendOfMessages(m.Draft)
-	nameAPI(m.chat)
-	run := m.chat.Finish()
+	run := finish(m.chat)
 	if run != nil && chat.EndsInToolUse(run) {
 		reader.StopsMidTurn(run)
 	}

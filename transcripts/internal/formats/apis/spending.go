@@ -16,32 +16,21 @@ type spending struct {
 	// requests counts the usage objects, and priced those of them that have a cost.
 	requests, priced int
 	cost             float64
-	// lastID and lastUsage are those of the last response. A log may repeat both on each part of one response.
-	lastID, lastUsage string
-	repeats           int
+	// last is the id and the usage of the reply that is being read. A log may repeat both on each part of one.
+	last    [2]string
+	repeats int
 }
 
 // add counts a response or a message, if it has usage. The model is that of the run, for one that names none.
 func (m *spending) add(model string, response jsonindex.Value) {
-	usage := response.Get("usage")
-	if !usage.IsObject() {
-		return
-	}
-	id := response.Get("id").Label()
-	if id != "" && id == m.lastID && usage.Raw() == m.lastUsage {
-		m.repeats++
-		return
-	}
-	m.lastID, m.lastUsage = id, usage.Raw()
-	m.spent.AddUsage(cmp.Or(response.Get("model").Text(), model), usage)
-	m.requests++
-	if cost, ok := usage.Get("cost").Float(); ok { // OpenRouter and other gateways add it.
-		m.cost, m.priced = m.cost+cost, m.priced+1
+	if usage := response.Get("usage"); usage.IsObject() {
+		m.spent.AddUsage(cmp.Or(response.Get("model").Text(), model), usage)
+		m.requests++
+		if cost, ok := usage.Get("cost").Float(); ok { // OpenRouter and other gateways add it.
+			m.cost, m.priced = m.cost+cost, m.priced+1
+		}
 	}
 }
-
-// endResponse says that whatever comes next is another request, though a stand-in for a model may give it the same id.
-func (m *spending) endResponse() { m.lastID = "" }
 
 func (m *spending) setSpend(run *transcripts.Run) {
 	m.spent.SetTokens(run)
@@ -50,10 +39,17 @@ func (m *spending) setSpend(run *transcripts.Run) {
 
 // addMessage counts one message of a conversation in which each reply may have its own usage.
 func (m *spending) addMessage(d *reader.Draft, message jsonindex.Value) {
-	if m.lastID != "" && d.In.Role(message.Get("role").Text()) != reader.AssistantRole {
-		m.endResponse()
+	if m.last[0] != "" && d.In.Role(message.Get("role").Text()) != reader.AssistantRole {
+		m.last[0] = "" // The next reply is another, though a stand-in for a model may give it the same id.
 	}
-	m.add(d.Run.Model, message)
+	switch key := [2]string{message.Get("id").Label(), message.Get("usage").Raw()}; {
+	case !message.Get("usage").IsObject():
+	case key[0] != "" && key == m.last:
+		m.repeats++
+	default:
+		m.last = key
+		m.add(d.Run.Model, message)
+	}
 }
 
 // setSpendOfMessages is setSpend for such a conversation, once its messages have been read.

@@ -24,7 +24,7 @@ func isClaude(v jsonindex.Value) bool {
 func readClaude(d *reader.Draft, v jsonindex.Value) *transcripts.Run {
 	d.SetModel(v.Get("model"))
 	blocks, hidesCalls := chat.On(d), false
-	blocks.Visible = spoken
+	blocks.Join = func(parts []string) string { return spoken(strings.Join(parts, "")) }
 	for _, message := range keptMessages(d, v) {
 		d.At.Line = message.Line()
 		content, text := message.Get("content"), message.Get("text").Text()

@@ -1,6 +1,8 @@
 package chat
 
 import (
+	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/rescore/rescore/transcripts"
@@ -16,15 +18,10 @@ func (d *Draft) AssistantContent(content jsonindex.Value) {
 		d.Say(pick.Text(content, ""))
 		return
 	}
-	var buffer [4]string
-	texts := buffer[:0]
+	texts := make([]string, 0, 4)
 	flush := func() {
 		if len(texts) > 0 {
-			text := strings.Join(texts, d.PartSeparator)
-			if d.Visible != nil {
-				text = d.Visible(text)
-			}
-			d.Say(text)
+			d.Say(d.Join(texts))
 			texts = texts[:0]
 		}
 	}
@@ -33,36 +30,23 @@ func (d *Draft) AssistantContent(content jsonindex.Value) {
 		switch kind := block.Get("type").Text(); {
 		case kind == "tool_call":
 			flush()
-			d.embeddedCalls(block.Get("value").Or(block))
+			d.toolCalls(block.Get("value").Or(block))
 		case strings.HasSuffix(kind, "tool_use"):
 			flush()
-			d.toolUse(block)
+			d.SawBlocks, d.SawSkillCall = true, d.SawSkillCall || block.Get("name").Text() == "Skill"
+			d.ToolCall(block)
 		case strings.HasSuffix(kind, "tool_result"):
 			d.ToolResult(block, "")
 		case kind == "thinking" || kind == "redacted_thinking":
 			d.SawBlocks = true
+		case pick.PartText(block).IsString():
+			texts = append(texts, pick.PartText(block).Text())
 		default:
-			if text := pick.PartText(block); text.IsString() {
-				texts = append(texts, text.Text())
-			} else {
-				d.checkReplyPart(block)
-			}
+			d.checkReplyPart(block)
 		}
 	}
 	if flush(); d.Len() == before {
 		d.Say("")
-	}
-}
-
-func (d *Draft) toolUse(block jsonindex.Value) {
-	name := block.Get("name").Text()
-	if name == "" {
-		d.Suspect(&d.Unread.Sure, namelessCall)
-	}
-	d.SawBlocks, d.SawSkillCall = true, d.SawSkillCall || name == "Skill"
-	d.Call(block.Get("id").Text(), name, block.Any("input", "arguments"))
-	if block.Has("result") { // Inspect keeps a hosted tool's result in its call
-		d.Settle(assemble.Result{Output: pick.Output(block.Get("result")), Failed: block.Get("error").IsSet()})
 	}
 }
 
@@ -75,42 +59,49 @@ func (d *Draft) ToolResult(block jsonindex.Value, answer string) transcripts.Kin
 	return d.AnswerCall(block.Get("tool_use_id").Text(), assemble.Result{Output: pick.Output(content), Failed: failed, Answer: answer})
 }
 
-// embeddedCalls reads {name, arguments}, or a list of them, that may be written as JSON inside a string.
-func (d *Draft) embeddedCalls(v jsonindex.Value) {
-	inner := v
-	if v.IsString() {
-		inner = jsonindex.Parse(v.Text())
-	}
-	switch {
-	case inner.IsArray():
-		for call := range inner.Items() {
+// toolCalls reads a call, or a list of them, that may be written as JSON inside a string.
+func (d *Draft) toolCalls(v jsonindex.Value) {
+	switch v = pick.Decoded(v); {
+	case v.IsArray():
+		for call := range v.Items() {
 			d.ToolCall(call)
 		}
-	case inner.IsObject():
-		d.ToolCall(inner)
+	case v.IsObject():
+		d.ToolCall(v)
 	default:
 		d.Call("", "", v)
 	}
 }
 
-// ToolCall reads a call in the form of Chat Completions, or in the flatter ones of harnesses.
+// ToolCall reads a call in any form that [CallOf] knows. Inspect and some harnesses keep the result in it too.
 func (d *Draft) ToolCall(call jsonindex.Value) {
-	function := call.Any("function", "custom")
-	name := function
-	if !function.IsObject() {
-		function = call
+	name, args := CallOf(call)
+	if name == "" && strings.Contains(call.Raw(), `"`) {
+		d.Suspect(&d.Unread.Sure, "a call does not give its tool's name under `name`")
 	}
-	if !name.IsString() {
-		name = function.Any("name", "function_name", "tool_name", "toolName")
-	}
-	if !name.Exists() && strings.Contains(call.Raw(), `"`) {
-		d.Suspect(&d.Unread.Sure, namelessCall)
-	}
-	args := function.Any("arguments", "args", "input", "parameters", "params", "tool_input", "tool_args")
-	d.Call(call.Any("id", "tool_call_id", "call_id").Label(), name.Text(), args)
-	if result := call.Any("result", "output"); result.IsSet() { // Some harnesses keep the result in its call.
-		d.Settle(assemble.Result{Output: pick.Output(result), Failed: isFlaggedFailed(call)})
+	d.Call(call.Any("id", "tool_call_id", "call_id").Label(), name, args)
+	if result := call.Any("result", "output"); result.IsSet() {
+		d.Settle(assemble.Result{Output: pick.Output(result), Failed: IsFlaggedFailed(call)})
 	}
 }
 
-const namelessCall = "a call does not give its tool's name under `name`"
+// CallOf returns the tool and the arguments of a call in the form of Chat Completions, or in any of the flatter ones.
+func CallOf(call jsonindex.Value) (name string, args jsonindex.Value) {
+	function := call.Any("function", "custom")
+	if function.IsObject() {
+		call = function
+	}
+	name = cmp.Or(function.Text(), call.Any("name", "function_name", "tool_name", "toolName").Text())
+	return name, call.Any("arguments", "args", "input", "parameters", "params", "tool_input", "tool_args")
+}
+
+// IsFlaggedFailed reports a result that has an error flag, under any of its usual names.
+func IsFlaggedFailed(result jsonindex.Value) bool {
+	isRaised := func(key string) bool {
+		flag := result.Get(key)
+		return flag.IsSet() && !flag.IsFalse() && flag.Raw() != `""`
+	}
+	status := result.Get("status").Text()
+	return status == "error" || status == "failed" || result.Get("success").IsFalse() ||
+		slices.ContainsFunc([]string{"error", "is_error", "isError", "tool_call_error"}, isRaised)
+}

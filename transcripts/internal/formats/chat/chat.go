@@ -15,10 +15,8 @@ type Draft struct {
 	*reader.Draft
 	// FailurePrefix opens the result of a call that failed and has no error flag. It is empty where every failure has one.
 	FailurePrefix string
-	// PartSeparator joins the adjacent text parts of one reply.
-	PartSeparator string
-	// Visible, if set, takes out of a reply's text what the producer never showed.
-	Visible func(text string) string
+	// Join makes one message of the adjacent text parts of a reply.
+	Join func(parts []string) string
 	// AnyWriter is set where any program may have written the messages, with calls in a shape of its own.
 	AnyWriter bool
 	// SawBlocks is set by content that only Anthropic's API has.
@@ -26,11 +24,10 @@ type Draft struct {
 	Unread                  UnreadTools
 }
 
-// UsualFailurePrefix is how most programs open the result of a call that failed.
-const UsualFailurePrefix = "Error:"
-
 // On returns a draft that reads messages into another.
-func On(d *reader.Draft) *Draft { return &Draft{Draft: d, FailurePrefix: UsualFailurePrefix} }
+func On(d *reader.Draft) *Draft {
+	return &Draft{Draft: d, FailurePrefix: "Error:", Join: func(parts []string) string { return strings.Join(parts, "") }}
+}
 
 // Rows gives such a draft to a reader of rows.
 func Rows(read func(d *Draft, v jsonindex.Value) *transcripts.Run) reader.RowReader {
@@ -39,15 +36,11 @@ func Rows(read func(d *Draft, v jsonindex.Value) *transcripts.Run) reader.RowRea
 
 // Finish also counts the steps, and refuses calls that were not read. It returns nil if there were no messages.
 func (d *Draft) Finish() *transcripts.Run {
-	if d.AnyWriter {
-		d.refuse(d.Unread.Sure)
-	}
-	if d.NoDialogue {
+	if isRefused := d.AnyWriter && d.refuse(d.Unread.Sure); isRefused || d.NoDialogue {
 		return d.Draft.Finish()
 	}
 	if d.Len() == 0 && !d.Run.Failed.Value {
-		d.Damage(d.In.Problem(d.Run.Position.Line, "it holds no message from a user or an assistant; mend or remove it"))
-		return nil
+		return d.Reject("it holds no message from a user or an assistant; mend or remove it")
 	}
 	run := d.Draft.Finish()
 	if d.AnyWriter && len(run.Calls.Value) == 0 {
@@ -95,20 +88,13 @@ func IsMessage(v jsonindex.Value) bool {
 	return hasBody && v.Get("role").IsString() || v.Has("from", "value")
 }
 
-// EndsInToolUse reports a run whose last act is a call, other than one with which an agent ends its turn.
+// EndsInToolUse reports a run whose last act is a call, other than one with which an agent asks or hands in its work.
 func EndsInToolUse(run *transcripts.Run) bool {
-	if len(run.Turns.Value) == 0 {
+	calls := run.Calls.Value
+	if len(calls) == 0 || calls[len(calls)-1].Turn < len(run.Turns.Value) || reader.EndsInText(run) {
 		return false
 	}
-	turn := run.Turns.Value[len(run.Turns.Value)-1]
-	if len(turn.Calls) == 0 || reader.EndsInText(run) {
-		return false
-	}
-	last := turn.Calls[len(turn.Calls)-1]
-	return last.Kind != transcripts.KindAsk && !endsTurn(last.Name)
-}
-
-// endsTurn reports a tool that an agent calls to hand in its work.
-func endsTurn(tool string) bool {
-	return pick.Contains(strings.ToLower(tool), "finish", "submit", "complet", "final", "done", "terminate", "structuredoutput")
+	last := calls[len(calls)-1]
+	handsIn := pick.Contains(strings.ToLower(last.Name), "finish", "submit", "complet", "final", "done", "terminate", "structuredoutput")
+	return last.Kind != transcripts.KindAsk && !handsIn
 }

@@ -36,14 +36,9 @@ func (d *Draft) Item(item jsonindex.Value, kind string) transcripts.Kind {
 		d.Call(id, item.Get("name").Text(), item.Any("arguments", "input"))
 	case strings.HasSuffix(kind, "_call"):
 		d.CountReply(false)
-		args := item.Any("arguments", "action", "operation").Or(item)
-		if kind == "apply_patch_call" {
-			args = withPatch(args)
-		}
-		d.Call(id, cmp.Or(item.Get("name").Text(), strings.TrimSuffix(kind, "_call")), args)
+		d.Call(id, cmp.Or(item.Get("name").Text(), strings.TrimSuffix(kind, "_call")), withPatch(item.Any("arguments", "action", "operation").Or(item)))
 		if !item.Any("call_id", "callId").IsSet() { // A hosted tool has no result item.
-			failed := item.Get("status").Text() == "failed" || item.Get("error").IsSet()
-			d.Settle(assemble.Result{Output: pick.Output(item.Any("output", "outputs", "results", "error")), Failed: failed})
+			d.Settle(assemble.Result{Output: pick.Output(item.Any("output", "outputs", "results", "error")), Failed: IsFlaggedFailed(item)})
 		}
 	case kind == "item_reference":
 		d.LacksHistory()
@@ -57,23 +52,17 @@ func (d *Draft) Item(item jsonindex.Value, kind string) transcripts.Kind {
 
 func itemResult(item jsonindex.Value) assemble.Result {
 	output := item.Any("output", "tools")
-	result := assemble.Result{Output: pick.Output(output), Failed: pick.ReportsFailure(output) || item.Get("status").Text() == "failed"}
-	if output.First().Has("outcome") { // A shell call has an output for each of its commands.
-		result.Output = transcripts.Lazy(output.Raw(), shellOutputs)
-		for command := range output.Items() {
-			outcome := command.Get("outcome")
-			result.Failed = result.Failed || outcome.Get("type").Text() == "timeout" || pick.IsNonZero(outcome.Any("exit_code", "exitCode"))
-		}
+	failed := pick.ReportsFailure(output) || item.Get("status").Text() == "failed"
+	if !output.First().Has("outcome") {
+		return assemble.Result{Output: pick.Output(output), Failed: failed}
 	}
-	return result
-}
-
-func shellOutputs(raw string) string {
-	var text strings.Builder
-	for command := range jsonindex.Parse(raw).Items() {
-		text.WriteString(command.Get("stdout").Text() + command.Get("stderr").Text())
+	var printed strings.Builder
+	for command := range output.Items() { // A shell call has an output for each of its commands.
+		outcome := command.Get("outcome")
+		failed = failed || outcome.Get("type").Text() == "timeout" || pick.IsNonZero(outcome.Any("exit_code", "exitCode"))
+		printed.WriteString(command.Get("stdout").Text() + command.Get("stderr").Text())
 	}
-	return text.String()
+	return assemble.Result{Output: transcripts.Plain(printed.String()), Failed: failed}
 }
 
 // withPatch adds to the operation of an apply_patch_call the same change as a whole patch, from which files are rebuilt.
@@ -82,11 +71,8 @@ func withPatch(operation jsonindex.Value) jsonindex.Value {
 	if action == "" {
 		return operation
 	}
-	lines := []string{"*** Begin Patch", "*** " + action + " File: " + operation.Get("path").Text()}
-	if diff := strings.TrimSuffix(operation.Get("diff").Text(), "\n"); diff != "" {
-		lines = append(lines, diff)
-	}
-	patch := pick.JSONString(strings.Join(append(lines, "*** End Patch"), "\n"))
+	change := strings.TrimSuffix("*** "+action+" File: "+operation.Get("path").Text()+"\n"+operation.Get("diff").Text(), "\n")
+	patch := pick.JSONString("*** Begin Patch\n" + change + "\n*** End Patch")
 	return jsonindex.Parse(strings.TrimSuffix(operation.Raw(), "}") + `,"patch":` + patch + "}")
 }
 

@@ -19,27 +19,13 @@ func (d *Draft) Messages(list jsonindex.Value) {
 	}
 }
 
+// contentKeys are those under which a message has its words. The first that is set counts.
+var contentKeys = []string{"content", "value", "parts", "text", "refusal", "blocks"}
+
 // Message reads one message of any of the chat APIs, and of the harnesses and data sets that borrow their form.
 func (d *Draft) Message(m jsonindex.Value) {
-	if m.Line() > 0 {
-		d.At.Line = m.Line()
-	}
-	var speaker, content, calls, kind jsonindex.Value
-	for key, member := range m.Members() {
-		switch key {
-		case "role", "from", "speaker":
-			speaker = speaker.Or(member)
-		case "content", "value", "parts", "text", "refusal", "blocks":
-			if content.IsSet() {
-				d.checkMember("a message", key, member)
-			}
-			content = content.Or(member)
-		case "tool_calls", "function_call":
-			calls = calls.Or(member)
-		case "type":
-			kind = member
-		}
-	}
+	d.MoveTo(m)
+	speaker, kind, content := m.Any("role", "from", "speaker"), m.Get("type"), m.Any(contentKeys...)
 	name := speaker.Or(kind).Label() // Some libraries call the role a type.
 	role := d.In.Role(name)
 	isOtherItem := role == "" && (!content.IsString() || name == "reasoning")
@@ -47,28 +33,26 @@ func (d *Draft) Message(m jsonindex.Value) {
 		d.Item(m, name)
 		return
 	}
-	if !content.IsSet() {
-		content = m.Get("message")
-	}
+	content = content.Or(m.Get("message"))
 	// Some templates, and Inspect for images, hand a tool's output to the model as the user.
 	if role == reader.UserRole && (strings.HasPrefix(pick.Opening(content), responseTag) || m.Get("tool_call_id").IsSet()) {
 		role = reader.ToolRole
 	}
 	switch role {
 	case reader.UserRole:
-		d.checkMessage(m)
+		d.checkMessage(m, content)
 		d.userContent(content)
 	case reader.AssistantRole:
-		d.checkMessage(m)
+		d.checkMessage(m, content)
 		channel := m.Get("channel").Text() // Harmony gives one response as a message for each channel.
 		d.CountReply((!kind.IsSet() || m.Has("stop_reason")) && channel == "")
 		d.Stop(m.Any("stop_reason", "finish_reason").Or(m.Get("response_metadata").Any("stop_reason", "finish_reason")))
 		if channel != "analysis" {
-			d.AssistantMessage(content, calls)
+			d.AssistantMessage(content, m.Any("tool_calls", "function_call"))
 		}
 	case reader.CallRole:
 		d.CountReply(false)
-		d.embeddedCalls(content)
+		d.toolCalls(content)
 	case reader.ToolRole:
 		d.toolMessage(m, content)
 	case reader.SystemRole:
@@ -115,33 +99,25 @@ func (d *Draft) userContent(content jsonindex.Value) {
 
 // AssistantMessage reads the content and the calls of one reply.
 func (d *Draft) AssistantMessage(content, calls jsonindex.Value) {
-	if !calls.First().Exists() && content.IsString() && mentionsToolCall(content.Raw()) {
+	calls = pick.Decoded(calls)
+	hasCalls := calls.First().Exists() || calls.IsObject() || calls.Text() != ""
+	if !hasCalls && content.IsString() && strings.Contains(content.Raw(), "_call") { // Prose has few underscores, so this is quick.
 		d.taggedCalls(content.Text())
 		return
 	}
-	if content.IsObject() && IsToolPart(content) {
+	if IsToolPart(content) {
 		d.Suspect(&d.Unread.Sure, "a reply holds tool use in an unknown form")
 	}
-	d.AssistantContent(content)
-	if calls.IsSet() && calls.Raw() != `""` && !repeatsBlocks(calls, content) {
-		d.embeddedCalls(calls)
+	if d.AssistantContent(content); hasCalls && !repeatsBlocks(calls, content) {
+		d.toolCalls(calls)
 	}
-}
-
-// mentionsToolCall looks for an underscore first, which is quick because prose has few.
-func mentionsToolCall(text string) bool {
-	return strings.Contains(text, "_call") && strings.Contains(text, "tool_call")
 }
 
 // repeatsBlocks reports calls that the content has too, as LangChain saves those of Anthropic's models.
 func repeatsBlocks(calls, content jsonindex.Value) bool {
 	id := calls.First().Get("id").Text()
-	for block := range content.Items() {
-		if id != "" && block.Get("id").Text() == id && IsToolType(block.Get("type").Text()) {
-			return true
-		}
-	}
-	return false
+	block := content.Find(func(block jsonindex.Value) bool { return block.Get("id").Text() == id })
+	return id != "" && IsToolType(block.Get("type").Text())
 }
 
 const callTag, responseTag = "<tool_call>", "<tool_response>"
@@ -179,7 +155,7 @@ func (d *Draft) toolMessage(m, content jsonindex.Value) {
 		return
 	}
 	fault := m.Any("error", "is_error", "isError")
-	result := assemble.Result{Output: pick.Output(content), Failed: isFlaggedFailed(m)}
+	result := assemble.Result{Output: pick.Output(content), Failed: IsFlaggedFailed(m)}
 	if !fault.Exists() && d.FailurePrefix != "" {
 		result.Failed = result.Failed || pick.StartsWith(head, d.FailurePrefix, "<tool_error>", "<tool_use_error>", "<system>ERROR") ||
 			strings.HasPrefix(head, "<returncode>") && !strings.HasPrefix(head, "<returncode>0") || pick.ReportsFailure(content)
@@ -190,27 +166,6 @@ func (d *Draft) toolMessage(m, content jsonindex.Value) {
 	if id := m.Any("tool_call_id", "call_id", "id"); !id.IsArray() {
 		d.AnswerCall(id.Label(), result)
 	}
-}
-
-// isFlaggedFailed reports a result that has an error flag, under any of its usual names.
-func isFlaggedFailed(result jsonindex.Value) bool {
-	for key, v := range result.Members() {
-		switch key {
-		case "error", "is_error", "isError", "tool_call_error":
-			if v.IsSet() && !v.IsFalse() && v.Raw() != `""` {
-				return true
-			}
-		case "status":
-			if v.Text() == "error" || v.Text() == "failed" {
-				return true
-			}
-		case "success":
-			if v.IsFalse() {
-				return true
-			}
-		}
-	}
-	return false
 }
 
 // AnswerCall answers a call. A result that answers nothing is a sign of a call that was not read.

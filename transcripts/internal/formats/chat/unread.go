@@ -44,42 +44,27 @@ func (d *Draft) Suspect(sign *UnreadSign, what string) {
 	}
 }
 
-// checkMember notes tool use under a key that the reader of a message or of a row has no use for.
-func (d *Draft) checkMember(holder, key string, member jsonindex.Value) {
-	namesThem := member.First().IsString() && namesTools(key) && !describesTools(key)
-	if namesThem || holdsTools(key, member) {
-		d.Suspect(&d.Unread.Likely, holder+" holds tool use under "+pick.Quoted(key))
-	}
-}
-
 // checkMessage notes tool use in those members of a user's message or a reply that are not read.
-func (d *Draft) checkMessage(m jsonindex.Value) {
+func (d *Draft) checkMessage(m, content jsonindex.Value) {
 	for key, member := range m.Members() {
-		switch key {
-		case "role", "content", "value", "parts", "blocks", "tool_calls", "function_call":
-		case "action", "actions":
+		switch {
+		case member == content, key == "role", key == "tool_calls", key == "function_call":
+		case holdsTools(key, member), listsTools(key, member), isNamedCall(member.First()) && !describesTools(key):
+			d.Suspect(&d.Unread.Likely, "a message holds tool use under "+pick.Quoted(key))
+		case marksAction(key, member.Text()):
+			d.Suspect(&d.Unread.Likely, "a message has the "+key+" "+pick.Quoted(member.Text()))
+		case key == "action", key == "actions":
 			d.Unread.namesAction = d.Unread.namesAction || hasSubstance(member)
-			fallthrough
-		default:
-			d.checkMember("a message", key, member)
-			if isNamedCall(member.First()) && !describesTools(key) {
-				d.Suspect(&d.Unread.Likely, "a message holds tool use under "+pick.Quoted(key))
-			} else if marksAction(key, member) {
-				d.Suspect(&d.Unread.Likely, "a message has the "+key+" "+pick.Quoted(member.Text()))
-			}
 		}
 	}
 }
 
 // CheckRow notes calls that a row keeps beside its messages.
 func (d *Draft) CheckRow(row jsonindex.Value) {
+	read := []string{"messages", "conversation", "conversations", "input", "output", "content", "data", "response", "responses_create_params"}
 	for key, member := range row.Members() {
-		switch key {
-		case "messages", "conversation", "conversations", "input", "output", "content", "data", "response", "responses_create_params":
-		default:
-			if d.Replies > 0 {
-				d.checkMember("the record", key, member)
-			}
+		if d.Replies > 0 && !slices.Contains(read, key) && (holdsTools(key, member) || listsTools(key, member)) {
+			d.Suspect(&d.Unread.Likely, "the record holds tool use under "+pick.Quoted(key))
 		}
 	}
 }
@@ -132,12 +117,16 @@ func holdsTools(key string, member jsonindex.Value) bool {
 	if namesTools(key) {
 		return hasSubstance(member)
 	}
-	for item := range member.Items() {
-		if IsToolPart(item) || isNamedCall(item) && item.Any("output", "result").Exists() { // With no result, it may be a call that was hoped for.
-			return true
-		}
+	// A call with no result may be one that was hoped for.
+	wasMade := func(item jsonindex.Value) bool {
+		return IsToolPart(item) || isNamedCall(item) && item.Any("output", "result").Exists()
 	}
-	return IsToolPart(member)
+	return member.Find(wasMade).Exists() || IsToolPart(member)
+}
+
+// listsTools reports a list of the names of the tools that were used.
+func listsTools(key string, member jsonindex.Value) bool {
+	return member.First().IsString() && namesTools(key) && !describesTools(key)
 }
 
 func isNamedCall(v jsonindex.Value) bool {
@@ -146,50 +135,35 @@ func isNamedCall(v jsonindex.Value) bool {
 
 // hasSubstance reports a value that holds some text, or some number other than zero.
 func hasSubstance(v jsonindex.Value) bool {
-	for item := range v.Items() {
-		if hasSubstance(item) {
-			return true
-		}
-	}
 	for _, member := range v.Members() {
 		if hasSubstance(member) {
 			return true
 		}
 	}
-	return v.Text() != "" || pick.IsNonZero(v)
+	return v.Text() != "" || pick.IsNonZero(v) || v.Find(hasSubstance).Exists()
 }
 
 // IsToolPart reports a part of a message, or a line of a log, that is a call or a result or holds one.
 func IsToolPart(part jsonindex.Value) bool {
 	for key, member := range part.Members() {
-		switch key {
-		case "type", "event", "kind", "part_kind":
-			if IsToolType(member.Text()) {
-				return true
-			}
-		case "tool", "tool_name", "toolName":
-			if member.Text() != "" && part.Any("input", "args", "arguments", "parameters", "tool_input", "output", "result").Exists() {
-				return true
-			}
-		case "command":
-			if part.Any("exit_code", "exitCode", "returncode", "stdout").Exists() {
-				return true
-			}
-		}
-		if holdsTools(key, member) {
+		isType := slices.Contains([]string{"type", "event", "kind", "part_kind"}, key)
+		if isType && IsToolType(member.Text()) || holdsTools(key, member) {
 			return true
 		}
 	}
-	return false
+	usesTool := part.Any("tool", "tool_name", "toolName").Text() != "" &&
+		part.Any("input", "args", "arguments", "parameters", "tool_input", "output", "result").Exists()
+	ranCommand := part.Has("command") && part.Any("exit_code", "exitCode", "returncode", "stdout").Exists()
+	return usesTool || ranCommand
 }
 
 // marksAction reports a label of a message by which an agent says that its text is a call or a result.
-func marksAction(key string, label jsonindex.Value) bool {
+func marksAction(key, label string) bool {
 	switch key {
 	case "type", "message_type":
-		return IsToolType(label.Text()) || slices.Contains([]string{"code", "action", "observation"}, label.Text())
+		return IsToolType(label) || slices.Contains([]string{"code", "action", "observation"}, label)
 	case "recipient":
-		return !slices.Contains([]string{"", "all", reader.UserRole, reader.AssistantRole}, label.Text())
+		return !slices.Contains([]string{"", "all", reader.UserRole, reader.AssistantRole}, label)
 	}
 	return false
 }
@@ -228,7 +202,7 @@ func toolUseInText(turns []transcripts.Turn) UnreadSign {
 
 // asksToRun reports a reply that holds a script or an action, or that ends in markup or JSON.
 func asksToRun(reply string) bool {
-	return pick.Contains(reply, "```bash", "```sh", "```py", "```json", "Action") || strings.HasSuffix(reply, ">") || strings.HasSuffix(reply, "}")
+	return pick.Contains(reply, "```bash", "```sh", "```py", "```json", "Action") || pick.EndsWith(reply, ">", "}")
 }
 
 // actionsInText reports whether some reply spells out an action, and whether the dialogue goes as an agent's loop does:
@@ -256,7 +230,7 @@ var spelledAction = lazy.Regexp(`(?m)^(Action|行动|动作) ?\d*[:：]\s*(\w+ ?
 func mayBeAction(reply string) bool {
 	last := reply[strings.LastIndexByte(reply, '\n')+1:]
 	hasOneScript := strings.Count(reply, "```") == 2 && pick.Contains(reply, "```bash\n", "```sh\n")
-	return hasOneScript || strings.ContainsAny(last[len(last)-1:], ">}") || strings.HasSuffix(last, "```") || actionLine().MatchString(last)
+	return hasOneScript || pick.EndsWith(last, ">", "}", "```") || actionLine().MatchString(last)
 }
 
 var actionLine = lazy.Regexp(`^(?i:(action|act|command) ?\d*:|[\w.]+[\[(].*[\])]$)`)
@@ -269,20 +243,15 @@ var callMarkup = []string{callTag, "<function=", "<function_calls>", "<functionc
 
 // WritesCall reports a reply that has a call written into its text. In a code block it is an example.
 func WritesCall(reply string) bool {
-	if strings.IndexByte(reply, '<') < 0 && strings.IndexByte(reply, '[') < 0 {
+	if !pick.Contains(reply, "<", "[") {
 		return false
 	}
 	fenced := false
 	for line := range strings.Lines(reply) {
-		if strings.HasPrefix(line, "```") {
-			fenced = !fenced
-		}
-		if fenced {
-			continue
-		}
+		fenced = fenced != strings.HasPrefix(line, "```")
 		// A model's special tokens may follow its words on the same line.
 		hasToken := pick.Contains(line, "<|tool_call", "<｜tool") && !strings.Contains(line, "`")
-		if pick.StartsWith(line, callMarkup...) || hasToken {
+		if !fenced && (hasToken || pick.StartsWith(line, callMarkup...)) {
 			return true
 		}
 	}

@@ -56,13 +56,21 @@ func Output(content jsonindex.Value) transcripts.Text {
 }
 
 func decodeParts(raw string) string {
-	parts := jsonindex.Parse(raw)
-	for part := range parts.Items() {
-		if kind := part.Get("type").Text(); strings.Contains(kind, "text") || strings.Contains(kind, "image") || part.Has("text") {
-			return Text(parts, "\n")
-		}
+	isShown := func(part jsonindex.Value) bool {
+		return Contains(part.Get("type").Text(), "text", "image") || part.Has("text")
+	}
+	if parts := jsonindex.Parse(raw); parts.Find(isShown).Exists() {
+		return Text(parts, "\n")
 	}
 	return raw
+}
+
+// Decoded returns the object or the array that a string holds, and any other value as it is.
+func Decoded(v jsonindex.Value) jsonindex.Value {
+	if text := v.Text(); StartsWith(strings.TrimSpace(text), "{", "[") {
+		return jsonindex.Parse(text).Or(v)
+	}
+	return v
 }
 
 // Opening returns the undecoded start of the first text in some content, which is enough to see a fixed prefix.
@@ -105,12 +113,12 @@ func JSONString(text string) string {
 
 // StartsWith reports whether a text has any of these prefixes.
 func StartsWith(s string, prefixes ...string) bool {
-	for _, prefix := range prefixes {
-		if prefix == "" || s != "" && s[0] == prefix[0] && strings.HasPrefix(s, prefix) {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(s, prefix) })
+}
+
+// EndsWith reports whether a text has any of these suffixes.
+func EndsWith(s string, suffixes ...string) bool {
+	return slices.ContainsFunc(suffixes, func(suffix string) bool { return strings.HasSuffix(s, suffix) })
 }
 
 // Between returns the text inside the first element with this tag.

@@ -1,6 +1,7 @@
 package reader
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -84,6 +85,15 @@ func (d *Draft) Damage(problem transcripts.Problem) {
 	}
 }
 
+// Reject reports a row that is no run, and returns the nil that its reader gives.
+func (d *Draft) Reject(format string, args ...any) *transcripts.Run {
+	d.Damage(d.In.Problem(d.Run.Position.Line, format, args...))
+	return nil
+}
+
+// MoveTo makes the line of a value that of the events which follow, where the value has one.
+func (d *Draft) MoveTo(v jsonindex.Value) { d.At.Line = cmp.Or(v.Line(), d.At.Line) }
+
 // GiveUpDialogue reports a speaker or a call that cannot be read. Only the first cause is kept.
 func (d *Draft) GiveUpDialogue(format string, args ...any) {
 	if !d.NoDialogue {
@@ -121,23 +131,11 @@ func JoinKey(labels ...string) string {
 
 // Label takes a row's case, repeat, model and score from the keys that data sets commonly use.
 func (d *Draft) Label(v jsonindex.Value) {
-	var id, task, trial jsonindex.Value
-	for key, member := range v.Members() {
-		switch key {
-		case "id":
-			id = member
-		case "task_id", "instance_id":
-			task = task.Or(member)
-		case "trial", "epoch":
-			trial = trial.Or(member)
-		case "model":
-			d.SetModel(member)
-		case "reward":
-			d.Run.Score = pick.Score(member)
-		}
+	d.SetModel(v.Get("model"))
+	if reward := v.Get("reward"); reward.IsSet() {
+		d.Run.Score = pick.Score(reward)
 	}
-	d.Run.Case, d.Run.Repeat = task.Or(id).Label(), trial.Label()
-	d.Key = id.Label()
+	d.Run.Case, d.Run.Repeat, d.Key = v.Any("task_id", "instance_id", "id").Label(), v.Any("trial", "epoch").Label(), v.Get("id").Label()
 	if d.Run.Repeat != "" && d.Run.Case != "" {
 		d.Key = d.Run.Case + "/" + d.Run.Repeat
 	}

@@ -47,7 +47,7 @@ func inspectReader(in *reader.Input, header jsonindex.Value) reader.RowReader {
 			return nil
 		}
 		d.Label(sample)
-		d.FailurePrefix, d.PartSeparator = "", "\n"
+		d.FailurePrefix, d.Join = "", func(parts []string) string { return strings.Join(parts, "\n") }
 		events := readInspectEvents(sample, model)
 		inspectDialogue(d, slices.Collect(sample.Get("messages").Items()), events)
 		output := sample.Get("output")
