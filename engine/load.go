@@ -59,8 +59,7 @@ func loadFile(path string) (*Results, error) {
 	}
 	var file struct {
 		Results
-		Rules  []savedRule `json:"rules"`
-		Sparse bool        `json:"sparse"`
+		Rules []savedRule `json:"rules"`
 	}
 	if err := json.Unmarshal(data, &file); err != nil {
 		if at := conflictMarker().FindIndex(data); at != nil {
@@ -80,7 +79,7 @@ func loadFile(path string) (*Results, error) {
 	for i, rule := range file.Rules {
 		results.Rules[i] = rules.Rule(rule)
 	}
-	if err := results.validate(file.Sparse); err != nil {
+	if err := results.validate(); err != nil {
 		return nil, fmt.Errorf("%s: %w; %s", path, err, saveAgain)
 	}
 	return &results, nil
@@ -103,10 +102,10 @@ func (s *savedRule) UnmarshalJSON(data []byte) error {
 func isValid(status rules.Status) bool { return rules.Worst(status, rules.Skip) == status }
 
 // validate checks what the analyses rely on, since a committed file can be edited or merged by hand.
-func (r *Results) validate(sparse bool) error {
+func (r *Results) validate() error {
 	indexOf, required := make(map[string]int, len(r.Rules)), []int{}
 	for i, rule := range r.Rules {
-		if indexOf[rule.Name] = i; !IsLimited(&rule) {
+		if indexOf[rule.Name] = i; !r.Sparse || !IsLimited(&rule) {
 			required = append(required, i)
 		}
 		if rule.Severity != rules.SeverityFail && rule.Severity != rules.SeverityWarn {
@@ -120,40 +119,32 @@ func (r *Results) validate(sparse bool) error {
 		return fmt.Errorf("there is no shard %d/%d", shard.Index, shard.Count)
 	}
 	for i := range r.Runs {
-		run := &r.Runs[i]
-		if !isValid(run.Status) {
-			return fmt.Errorf("the run %s has the status %q", run.ID, run.Status)
-		}
-		if sparse && len(run.Verdicts) < len(r.Rules) {
-			if err := r.indexVerdicts(run, indexOf, required); err != nil {
-				return err
-			}
-		} else if len(run.Verdicts) != len(r.Rules) {
-			return fmt.Errorf("the run %s has %d verdicts for %d rules", run.ID, len(run.Verdicts), len(r.Rules))
-		}
-		for rule, verdict := range run.EachVerdict() {
-			if verdict.Rule != r.Rules[rule].Name || !isValid(verdict.Status) {
-				return fmt.Errorf("the run %s has no valid verdict for the rule %s", run.ID, r.Rules[rule].Name)
-			}
+		if err := r.indexVerdicts(&r.Runs[i], indexOf, required); err != nil {
+			return fmt.Errorf("the run %s has %w", r.Runs[i].ID, err)
 		}
 	}
 	return nil
 }
 
-// indexVerdicts finds the rule of each verdict of a run in a sparse file. The required rules are never left out.
+// indexVerdicts finds the rule of each verdict of a run, or says what it has that is wrong. The required rules are never left out.
 func (r *Results) indexVerdicts(run *Run, indexOf map[string]int, required []int) error {
-	indexes := make([]int, len(run.Verdicts))
+	if !isValid(run.Status) {
+		return fmt.Errorf("the status %q", run.Status)
+	}
+	run.ruleIndexes = make([]int, len(run.Verdicts))
 	for i, verdict := range run.Verdicts {
 		index, known := indexOf[verdict.Rule]
-		if !known || i > 0 && index <= indexes[i-1] {
-			return fmt.Errorf("the run %s has a verdict for %s that does not follow the list of rules", run.ID, verdict.Rule)
+		if !known || i > 0 && index <= run.ruleIndexes[i-1] {
+			return fmt.Errorf("a verdict for %s that does not follow the list of rules", verdict.Rule)
 		}
-		indexes[i] = index
+		run.ruleIndexes[i] = index
+		if !isValid(verdict.Status) {
+			return fmt.Errorf("no valid verdict for the rule %s", verdict.Rule)
+		}
 	}
-	run.setVerdicts(run.Verdicts, indexes, len(r.Rules))
 	for _, rule := range required {
 		if run.Verdict(rule) == &leftOut {
-			return fmt.Errorf("the run %s has no verdict for the rule %s", run.ID, r.Rules[rule].Name)
+			return fmt.Errorf("no verdict for the rule %s", r.Rules[rule].Name)
 		}
 	}
 	return nil

@@ -16,6 +16,9 @@ const formatVersion = 1
 // Results are the verdicts of one suite on one archive, with all that the analyses need.
 type Results struct {
 	Version int `json:"version"`
+	// Sparse reports that a run may lack the verdicts of rules that are limited to other cases. Only [Options.Sparse]
+	// and [LoadSparse] give such results.
+	Sparse bool `json:"sparse,omitempty"`
 	// Skill is the skill under test, or empty.
 	Skill string `json:"skill,omitempty"`
 	// SkillHash is a fingerprint of the files under the suite's skill_path, or empty.
@@ -25,21 +28,18 @@ type Results struct {
 	Where string `json:"where,omitempty"`
 	// Shard is zero for a whole archive.
 	Shard archive.Shard `json:"shard,omitzero"`
-	Rules []rules.Rule  `json:"rules"`
+	Rules []rules.Rule  `json:"rules,omitzero"`
 	// Cases are the suite's, whether or not they have runs.
 	Cases []rules.Case `json:"cases,omitempty"`
 	// Runs are in the order of their positions.
-	Runs     []Run                 `json:"runs"`
-	Problems []transcripts.Problem `json:"problems"`
+	Runs     []Run                 `json:"runs,omitzero"`
+	Problems []transcripts.Problem `json:"problems,omitzero"`
 	// PassedOver counts the files that are no recordings.
 	PassedOver int `json:"passed_over,omitempty"`
 	// Tools are the names of all the tools that the runs called, in order of name.
 	Tools []string `json:"tools,omitempty"`
 	// Reviews are all the entries of the feedback that was read, also those of runs that Where left out. They are not saved.
 	Reviews []transcripts.Review `json:"-"`
-	// Sparse reports that a run may lack the verdicts of rules that are limited to other cases. Only [Options.Sparse]
-	// and [LoadSparse] give such results.
-	Sparse bool `json:"-"`
 
 	scoredRules int
 }
@@ -109,7 +109,7 @@ type Run struct {
 	// [Run.Verdict] and [Run.EachVerdict] work in both forms.
 	Verdicts []rules.Verdict `json:"verdicts"`
 
-	// ruleIndexes gives the rule of each verdict. It is nil where no verdict was left out.
+	// ruleIndexes gives the rule of each verdict. It may be nil where no verdict was left out.
 	ruleIndexes []int
 	// bug describes a panic in rescore while the run was scored. It becomes one of the results' problems.
 	bug string

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"io"
 	"runtime"
@@ -11,84 +12,96 @@ import (
 	"github.com/rescore/rescore/rules"
 )
 
-const runsInBatch = 128
-
 // Save writes the results to a file, whole or not at all.
 func (r *Results) Save(path string) error { return WriteFile(path, r.WriteJSON) }
 
 // WriteJSON writes the results with a line for each rule, case, run, verdict and problem, so that a change to a
 // committed file reads well in a diff. Results that are not sparse are written with every verdict.
 func (r *Results) WriteJSON(w io.Writer) error {
-	var out lineWriter
-	out.WriteString(`{"version":`)
-	out.value(r.Version)
-	form := runForm{rules: r.Rules, omissible: r.omissibleRules()}
-	out.optional(`,"sparse":`, true, form.omissible != nil)
-	out.optional(`,"skill":`, r.Skill, r.Skill != "")
-	out.optional(`,"skill_hash":`, r.SkillHash, r.SkillHash != "")
-	out.optional(`,"arms":`, r.Arms, r.Arms.Candidate != "" || r.Arms.Baseline != "")
-	out.optional(`,"where":`, r.Where, r.Where != "")
-	out.optional(`,"shard":`, r.Shard, r.Shard.Count > 0)
-	out.optional(`,"passed_over":`, r.PassedOver, r.PassedOver > 0)
+	out, head := newLineWriter(), *r
+	head.Sparse, head.Tools, head.Rules, head.Cases, head.Runs, head.Problems = r.omitsSkips(), nil, nil, nil, nil, nil
+	out.unclosed("", &head, "}")
 	if len(r.Tools) > 0 {
-		out.WriteString(",\n\"tools\":")
-		out.value(r.Tools)
+		out.unclosed(",\n\"tools\":", r.Tools, "")
 	}
-	writeList(&out, ",\n\"rules\":", r.Rules)
+	writeList(out, "rules", r.Rules)
 	if len(r.Cases) > 0 {
-		writeList(&out, ",\n\"cases\":", r.Cases)
+		writeList(out, "cases", r.Cases)
 	}
 	out.WriteString(",\n\"runs\":[")
-	if err := out.flush(w); err != nil {
+	if err := cmp.Or(out.flush(w), r.writeRuns(w, head.Sparse)); err != nil {
 		return err
 	}
-	if err := writeRuns(w, r.Runs, form); err != nil {
-		return err
-	}
-	writeList(&out, "],\n\"problems\":", r.Problems)
+	out.WriteString("]")
+	writeList(out, "problems", r.Problems)
 	out.WriteString("}\n")
 	return out.flush(w)
 }
 
-// runForm says which verdicts of a run are written.
-type runForm struct {
-	rules []rules.Rule
-	// omissible marks the rules whose bare skips are left out. It is nil where every rule gets a verdict.
-	omissible []bool
+// writeRuns encodes a batch on each core at a time: on a large archive this is a good share of all the work.
+func (r *Results) writeRuns(w io.Writer, omitSkips bool) (err error) {
+	const runsInBatch = 256
+	batches := make([]*lineWriter, runtime.GOMAXPROCS(0))
+	for start := 0; start < len(r.Runs) && err == nil; start += len(batches) * runsInBatch {
+		var encoding sync.WaitGroup
+		for i := range batches {
+			batches[i] = cmp.Or(batches[i], newLineWriter())
+			encoding.Go(func() {
+				for n := start + i*runsInBatch; n < min(start+(i+1)*runsInBatch, len(r.Runs)); n++ {
+					r.writeRun(batches[i], n, omitSkips)
+				}
+			})
+		}
+		encoding.Wait()
+		for _, batch := range batches {
+			err = cmp.Or(err, batch.flush(w))
+		}
+	}
+	return err
 }
 
-// writeRuns encodes a batch on each core at a time: on a large archive this is a good share of all the work.
-// A ring of turns keeps the batches in order, and lets one be written while the next ones are encoded.
-func writeRuns(w io.Writer, runs []Run, form runForm) error {
-	batches := slices.Collect(slices.Chunk(runs, runsInBatch))
-	turns := make([]chan error, min(runtime.GOMAXPROCS(0), len(batches)))
-	for i := range turns {
-		turns[i] = make(chan error, 1)
+func (r *Results) writeRun(out *lineWriter, n int, omitSkips bool) {
+	run := r.Runs[n]
+	out.facts, out.facts.Verdicts = run, []rules.Verdict{}
+	out.unclosed(separator(n), &out.facts, "]}") // The verdicts come last, and each gets a line.
+	if !omitSkips {
+		run.pad(r.Rules)
 	}
-	if len(turns) == 0 {
-		return nil
+	before := "\n  "
+	for rule, verdict := range run.EachVerdict() {
+		if !omitSkips || !r.isFiller(rule, verdict) {
+			out.unclosed(before, verdict, "")
+			before = ",\n  "
+		}
 	}
-	turns[0] <- nil
-	var writers sync.WaitGroup
-	for i := range turns {
-		writers.Go(func() {
-			var out lineWriter
-			for n := i; n < len(batches); n += len(turns) {
-				if n > 0 {
-					out.WriteByte(',')
-				}
-				out.runs(batches[n], form)
-				err := <-turns[i]
-				if err == nil {
-					err = out.flush(w)
-				}
-				out.Reset()
-				turns[(i+1)%len(turns)] <- err
+	out.WriteString("]}")
+}
+
+// IsLimited reports whether a rule belongs to some cases only, or is written differently for some.
+func IsLimited(rule *rules.Rule) bool {
+	return rule.Case != "" || len(rule.Cases) > 0 || rule.ByCase
+}
+
+// isFiller reports a verdict that says no more than that its rule is for other cases.
+func (r *Results) isFiller(rule int, verdict *rules.Verdict) bool {
+	return IsLimited(&r.Rules[rule]) && verdict.Status == rules.Skip && len(verdict.Absent) == 0 && verdict.Observed == ""
+}
+
+// omitsSkips reports whether the file leaves out fillers. Scripts may count on a verdict for every rule in every run, so
+// it does only where the suite asked for it by using `cases:`, or where they would swamp the file. The choice depends on
+// the verdicts alone, and not on how they are held, so that merged shards give the same bytes as one run.
+func (r *Results) omitsSkips() bool {
+	const mostFillers = 100_000 // about 4 MB
+	fillers := len(r.Runs) * len(r.Rules)
+	for i := 0; i < len(r.Runs) && fillers > mostFillers; i++ {
+		for rule, verdict := range r.Runs[i].EachVerdict() {
+			if !r.isFiller(rule, verdict) {
+				fillers--
 			}
-		})
+		}
 	}
-	writers.Wait()
-	return <-turns[len(batches)%len(turns)]
+	listsCases := slices.ContainsFunc(r.Rules, func(rule rules.Rule) bool { return len(rule.Cases) > 0 })
+	return r.Sparse && (listsCases || fillers > mostFillers)
 }
 
 // lineWriter buffers JSON, and keeps the first error.
@@ -96,66 +109,23 @@ type lineWriter struct {
 	bytes.Buffer
 	encoder *json.Encoder
 	err     error
+	// facts is room for the run that is being written.
+	facts Run
 }
 
-func (l *lineWriter) value(value any) {
-	if l.encoder == nil {
-		l.encoder = json.NewEncoder(&l.Buffer)
-		l.encoder.SetEscapeHTML(false)
-	}
-	if l.err == nil {
-		l.err = l.encoder.Encode(value)
-		l.reopen("\n")
-	}
+func newLineWriter() *lineWriter {
+	l := new(lineWriter)
+	l.encoder = json.NewEncoder(l)
+	l.encoder.SetEscapeHTML(false)
+	return l
 }
 
-// reopen takes back the end of what was written.
-func (l *lineWriter) reopen(end string) { l.Truncate(len(bytes.TrimSuffix(l.Bytes(), []byte(end)))) }
-
-func (l *lineWriter) optional(before string, value any, present bool) {
-	if present {
-		l.WriteString(before)
-		l.value(value)
-	}
-}
-
-func (l *lineWriter) runs(runs []Run, form runForm) {
-	var facts Run
-	for i, run := range runs {
-		if i > 0 {
-			l.WriteByte(',')
-		}
-		l.WriteString("\n ")
-		facts = run
-		facts.Verdicts = []rules.Verdict{}
-		l.value(&facts)
-		l.reopen("]}") // The verdicts come last, and each gets a line.
-		if form.omissible == nil {
-			run.pad(form.rules)
-		}
-		separator := "\n  "
-		for rule, verdict := range run.EachVerdict() {
-			if form.omissible == nil || !form.omissible[rule] || !isBareSkip(verdict) {
-				l.WriteString(separator)
-				l.value(verdict)
-				separator = ",\n  "
-			}
-		}
-		l.WriteString("]}")
-	}
-}
-
-func writeList[T any](l *lineWriter, before string, items []T) {
+// unclosed writes a text and then a value, without the brackets at its end that the caller names.
+func (l *lineWriter) unclosed(before string, value any, brackets string) {
 	l.WriteString(before)
-	l.WriteByte('[')
-	for i := range items {
-		if i > 0 {
-			l.WriteByte(',')
-		}
-		l.WriteString("\n ")
-		l.value(&items[i])
+	if l.err = cmp.Or(l.err, l.encoder.Encode(value)); l.err == nil {
+		l.Truncate(l.Len() - len(brackets) - len("\n"))
 	}
-	l.WriteByte(']')
 }
 
 func (l *lineWriter) flush(w io.Writer) error {
@@ -163,4 +133,20 @@ func (l *lineWriter) flush(w io.Writer) error {
 		_, l.err = l.WriteTo(w)
 	}
 	return l.err
+}
+
+func writeList[T any](out *lineWriter, key string, items []T) {
+	out.WriteString(",\n\"" + key + "\":[")
+	for i := range items {
+		out.unclosed(separator(i), &items[i], "")
+	}
+	out.WriteString("]")
+}
+
+// separator comes before an item of a list.
+func separator(index int) string {
+	if index == 0 {
+		return "\n "
+	}
+	return ",\n "
 }

@@ -15,12 +15,12 @@ import (
 // longestPrompt is how many bytes of a trigger test's prompt the results keep.
 const longestPrompt = 2000
 
-// ScoreRun scores one recording against every rule of a suite. The result shares no memory with the recording.
+// ScoreRun scores one recording against every rule of a suite, and shows both to Inspect. The result shares no memory with the recording.
 func ScoreRun(suite *rules.Suite, recording *transcripts.Run, options *Options) *Run {
 	recording = suite.Priced(recording)
 	scored, kept := suite.Score(recording, options.Observations), keptFacts(recording)
 	run := &Run{
-		ID: kept.ID, Case: kept.Case, Arm: kept.Arm, Repeat: kept.Repeat, Iteration: kept.Iteration,
+		ID: kept.ID, Case: strings.Clone(scored.CaseLabel), Arm: kept.Arm, Repeat: kept.Repeat, Iteration: kept.Iteration,
 		Hash: recording.Hash, FormerHash: recording.FormerHash, Status: scored.Status,
 		Position: recording.Position, Index: recording.Index, Format: recording.Format, Model: kept.Model,
 		Damaged: recording.Damaged, Failed: recording.Failed.Pointer(), Partial: partialFacts(recording),
@@ -28,25 +28,16 @@ func ScoreRun(suite *rules.Suite, recording *transcripts.Run, options *Options) 
 		Seconds: recording.Seconds.Pointer(), Cost: recording.Cost.Pointer(), Steps: recording.Steps.Pointer(), Work: digestWork(recording),
 		ShouldTrigger: recording.ShouldTrigger.Pointer(), Triggered: recording.Triggered.Pointer(), Skill: kept.Skill, SkillHash: kept.SkillHash,
 		Score: recording.Score.Pointer(), Feedback: kept.Feedback.Pointer(), Resolved: scored.Resolved,
+		Grades: kept.Grades.Value, Notes: kept.Notes, Verdicts: scored.Verdicts, ruleIndexes: scored.Rules,
 	}
-	run.setVerdicts(scored.Verdicts, scored.Rules, len(suite.Rules))
 	if !options.Sparse {
 		run.pad(suite.Rules)
 	}
 	if scored.Bug != "" {
 		run.bug, run.Damaged, run.Status = scored.Bug, true, rules.Worst(run.Status, rules.Unknown)
 	}
-	if scored.CaseLabel != run.Case {
-		run.Case = strings.Clone(scored.CaseLabel)
-	}
 	if kept.Skills.Known {
 		run.Skills = append([]string{}, kept.Skills.Value...)
-	}
-	if len(kept.Notes) > 0 {
-		run.Notes = kept.Notes
-	}
-	if len(kept.Grades.Value) > 0 {
-		run.Grades = kept.Grades.Value
 	}
 	prompt := recording.Prompt.Value
 	if run.Unlabelled() && prompt != "" {
@@ -63,7 +54,9 @@ func ScoreRun(suite *rules.Suite, recording *transcripts.Run, options *Options) 
 		prompt = masker.Mask(prompt)
 		run.Prompt = strings.Clone(strings.ToValidUTF8(prompt[:min(len(prompt), longestPrompt)], ""))
 	}
-	run.mask(masker)
+	if run.mask(masker); options.Inspect != nil {
+		options.Inspect(recording, run)
+	}
 	return run
 }
 

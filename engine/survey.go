@@ -3,6 +3,7 @@ package engine
 import (
 	"cmp"
 	"context"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -37,66 +38,56 @@ type Count struct {
 
 // TakeSurvey reads an archive as the suite says, and counts what is in it.
 func TakeSurvey(ctx context.Context, suite *rules.Suite, options Options) (*Survey, error) {
-	var counts surveyCounts
-	options.Inspect = counts.add
-	results, err := Score(ctx, suite, options)
-	if err != nil {
-		return nil, err
+	s := &Survey{Recorded: map[string]int{}}
+	var mutex sync.Mutex
+	counts := map[item]int{}
+	options.Inspect = func(recording *transcripts.Run, run *Run) {
+		mutex.Lock()
+		defer mutex.Unlock()
+		for had := range s.itemsOf(recording, run) {
+			counts[item{had.list, strings.Clone(had.name)}]++
+		}
+		s.countFacts(recording)
 	}
-	recorded := map[string]int{}
-	for _, count := range counts.of("recorded") {
-		recorded[count.Name] = count.Runs
+	var err error
+	s.Results, err = Score(ctx, suite, options)
+	for _, it := range slices.SortedFunc(maps.Keys(counts), func(a, b item) int {
+		return cmp.Or(counts[b]-counts[a], transcripts.CompareNames(a.name, b.name))
+	}) {
+		*it.list = append(*it.list, Count{it.name, counts[it]})
 	}
-	return &Survey{
-		Results: results, Recorded: recorded, Formats: counts.of("format"), Cases: counts.of("case"), Arms: counts.of("arm"),
-		Iterations: counts.of("iteration"), Skills: counts.of("skill"), Tools: counts.of("tool"), Files: counts.of("file"),
-	}, nil
+	return s, err
 }
 
-type surveyItem struct{ kind, name string }
-
-type surveyCounts struct {
-	mutex sync.Mutex
-	runs  map[surveyItem]int
+// item is a name in one of a survey's lists.
+type item struct {
+	list *[]Count
+	name string
 }
 
-func (s *surveyCounts) add(recording *transcripts.Run, run *Run) {
-	has := map[surveyItem]bool{
-		{"format", run.Format}: true, {"case", run.Case}: true, {"arm", run.Arm}: true, {"iteration", run.Iteration}: run.Iteration != "",
-		{"recorded", "turns"}: recording.Turns.Known, {"recorded", "answer"}: recording.Answer.Known,
-		{"recorded", "calls"}: recording.Calls.Known, {"recorded", "files"}: recording.Files.Known,
-		{"recorded", "tokens"}: run.Tokens != nil, {"recorded", "seconds"}: run.Seconds != nil, {"recorded", "cost"}: run.Cost != nil,
-		{"recorded", "steps"}: run.Steps != nil, {"recorded", "failed"}: run.Failed != nil, {"recorded", "score"}: run.Score != nil,
-		{"recorded", "grades"}: recording.Grades.Known,
-	}
+func (s *Survey) itemsOf(recording *transcripts.Run, run *Run) map[item]bool {
+	items := map[item]bool{{&s.Formats, run.Format}: true, {&s.Cases, run.Case}: true, {&s.Arms, run.Arm}: true, {&s.Iterations, run.Iteration}: true}
+	delete(items, item{&s.Iterations, ""})
 	for _, skill := range run.Skills {
-		has[surveyItem{"skill", skill}] = true
+		items[item{&s.Skills, skill}] = true
 	}
 	for i := range recording.Calls.Value {
-		has[surveyItem{"tool", recording.Calls.Value[i].Name}] = true
+		items[item{&s.Tools, recording.Calls.Value[i].Name}] = true
 	}
 	for _, file := range recording.Files.Value {
-		has[surveyItem{"file", path.Base(strings.ReplaceAll(file.Path, `\`, "/"))}] = true
+		items[item{&s.Files, path.Base(strings.ReplaceAll(file.Path, `\`, "/"))}] = true
 	}
-	s.mutex.Lock()
-	defer s.mutex.Unlock()
-	if s.runs == nil {
-		s.runs = map[surveyItem]int{}
-	}
-	for item, present := range has {
-		if present {
-			s.runs[surveyItem{item.kind, strings.Clone(item.name)}]++
-		}
-	}
+	return items
 }
 
-func (s *surveyCounts) of(kind string) []Count {
-	counts := []Count{}
-	for item, runs := range s.runs {
-		if item.kind == kind {
-			counts = append(counts, Count{item.name, runs})
+func (s *Survey) countFacts(r *transcripts.Run) {
+	for fact, known := range map[string]bool{
+		"turns": r.Turns.Known, "answer": r.Answer.Known, "calls": r.Calls.Known, "files": r.Files.Known, "tokens": r.Tokens.Total.Known,
+		"seconds": r.Seconds.Known, "cost": r.Cost.Known, "steps": r.Steps.Known, "failed": r.Failed.Known, "score": r.Score.Known,
+		"grades": r.Grades.Known,
+	} {
+		if known {
+			s.Recorded[fact]++
 		}
 	}
-	slices.SortFunc(counts, func(a, b Count) int { return cmp.Or(b.Runs-a.Runs, transcripts.CompareNames(a.Name, b.Name)) })
-	return counts
 }

@@ -43,7 +43,7 @@ func (r *Results) Scored(run *Run) Tally {
 			tally.Add(verdict.Status)
 		}
 	}
-	if run.ruleIndexes != nil {
+	if len(run.Verdicts) < len(r.Rules) {
 		tally.Skip = r.scoredRules - tally.Decided() - tally.Unknown
 	}
 	return tally

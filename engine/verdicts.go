@@ -2,6 +2,7 @@ package engine
 
 import (
 	"iter"
+	"maps"
 	"slices"
 
 	"github.com/rescore/rescore/rules"
@@ -14,13 +15,14 @@ var leftOut = rules.Verdict{Status: rules.Skip}
 
 // Verdict returns the run's verdict on a rule, for reading only. One that was left out is a skip with no rule name.
 func (r *Run) Verdict(rule int) *rules.Verdict {
-	if r.ruleIndexes == nil {
-		return &r.Verdicts[rule]
+	i, held := rule, rule < len(r.Verdicts)
+	if r.ruleIndexes != nil {
+		i, held = slices.BinarySearch(r.ruleIndexes, rule)
 	}
-	if i, held := slices.BinarySearch(r.ruleIndexes, rule); held {
-		return &r.Verdicts[i]
+	if !held {
+		return &leftOut
 	}
-	return &leftOut
+	return &r.Verdicts[i]
 }
 
 // EachVerdict yields the verdicts that the run holds, each with its rule, in the order of the rules.
@@ -38,23 +40,9 @@ func (r *Run) EachVerdict() iter.Seq2[int, *rules.Verdict] {
 	}
 }
 
-// setVerdicts gives the run its verdicts, which are those of the listed rules out of a total.
-func (r *Run) setVerdicts(verdicts []rules.Verdict, indexes []int, total int) {
-	r.Verdicts, r.ruleIndexes = verdicts, indexes
-	switch len(verdicts) {
-	case total:
-		r.ruleIndexes = nil
-	case 0:
-		r.ruleIndexes = []int{}
-	}
-	if verdicts == nil {
-		r.Verdicts = []rules.Verdict{}
-	}
-}
-
 // pad gives the run a skip for each rule that was left out.
 func (r *Run) pad(all []rules.Rule) {
-	if r.ruleIndexes == nil {
+	if len(r.Verdicts) == len(all) {
 		return
 	}
 	padded := make([]rules.Verdict, len(all))
@@ -87,36 +75,25 @@ func (r *Results) WithRules(list []rules.Rule, verdictsOf func(index int, run *R
 	changed := *r
 	changed.Rules, changed.Runs = list, slices.Clone(r.Runs)
 	for i := range changed.Runs {
-		indexes, verdicts := verdictsOf(i, &changed.Runs[i])
-		changed.Runs[i].setVerdicts(verdicts, indexes, len(list))
+		run := &changed.Runs[i]
+		run.ruleIndexes, run.Verdicts = verdictsOf(i, run)
 	}
 	return changed.settle()
 }
 
 // RulesOf returns, in ascending order, the rules on which any of the runs holds a verdict.
 func RulesOf(runs []*Run) []int {
-	var indexes, previous []int
+	held := map[int]bool{}
 	for _, run := range runs {
-		if run.ruleIndexes == nil {
-			all := make([]int, len(run.Verdicts))
-			for i := range all {
-				all[i] = i
-			}
-			return all
-		}
-		if !slices.Equal(run.ruleIndexes, previous) {
-			indexes, previous = append(indexes, run.ruleIndexes...), run.ruleIndexes
+		for rule := range run.EachVerdict() {
+			held[rule] = true
 		}
 	}
-	slices.Sort(indexes)
-	return slices.Compact(indexes)
+	return slices.Sorted(maps.Keys(held))
 }
 
-// RunsByRule returns, for each rule, those of the runs that hold a verdict on it. The lists are for reading only.
+// RunsByRule returns, for each rule, those of the runs that hold a verdict on it.
 func (r *Results) RunsByRule(runs []*Run) [][]*Run {
-	if !slices.ContainsFunc(runs, func(run *Run) bool { return run.ruleIndexes != nil }) {
-		return slices.Repeat([][]*Run{runs}, len(r.Rules))
-	}
 	byRule := make([][]*Run, len(r.Rules))
 	for _, run := range runs {
 		for rule := range run.EachVerdict() {

@@ -1,11 +1,14 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/rescore/rescore/rules"
 	"github.com/rescore/rescore/transcripts"
@@ -51,6 +54,8 @@ func Walk[T any](ctx context.Context, suite *rules.Suite, options Options, work 
 	return walkUnpriced(ctx, suite, options, func(run *transcripts.Run) T { return work(suite.Priced(run)) }, emit)
 }
 
+const undecidedWhere = `--where cannot tell whether to select this run, so it was left out: %v; test for that first, as in recorded("tokens") and …`
+
 // walkUnpriced gives work each run as it was recorded, without the cost that the suite's prices would add.
 func walkUnpriced[T any](ctx context.Context, suite *rules.Suite, options Options, work func(*transcripts.Run) T, emit func(T) error) (archive.Summary, error) {
 	reading := options.forArchive(suite)
@@ -64,29 +69,24 @@ func walkUnpriced[T any](ctx context.Context, suite *rules.Suite, options Option
 	if err != nil {
 		return archive.Summary{}, err
 	}
-	type selection struct {
-		value    T
-		selected bool
-		problem  transcripts.Problem
-	}
+	var mutex sync.Mutex
 	var undecided []transcripts.Problem
-	summary, err := archive.Scan(ctx, reading, func(run *transcripts.Run) (s selection) {
-		var unknown error
-		if s.selected, unknown = where.Holds(run, options.Observations); s.selected {
-			s.value = work(run)
-		} else if unknown != nil {
-			s.problem = transcripts.Problem{Position: run.Position, Message: "--where cannot tell whether to select this run, so it was left out: " +
-				unknown.Error() + `; test for that first, as in recorded("tokens") and …`}
+	summary, err := archive.Scan(ctx, reading, func(run *transcripts.Run) *T {
+		selected, unknown := where.Holds(run, options.Observations)
+		if selected {
+			return new(work(run))
 		}
-		return s
-	}, func(s selection) error {
-		if s.selected {
-			return emit(s.value)
-		}
-		if s.problem.Message != "" {
-			undecided = append(undecided, s.problem)
+		mutex.Lock()
+		defer mutex.Unlock()
+		if unknown != nil {
+			undecided = append(undecided, transcripts.Problem{Position: run.Position, Message: fmt.Sprintf(undecidedWhere, unknown)})
 		}
 		return nil
+	}, func(value *T) error {
+		if value == nil {
+			return nil
+		}
+		return emit(*value)
 	})
 	summary.Problems = append(summary.Problems, undecided...)
 	sortProblems(summary.Problems)
@@ -95,9 +95,6 @@ func walkUnpriced[T any](ctx context.Context, suite *rules.Suite, options Option
 
 func sortProblems(problems []transcripts.Problem) {
 	slices.SortFunc(problems, func(a, b transcripts.Problem) int {
-		if order := a.Compare(b.Position); order != 0 {
-			return order
-		}
-		return strings.Compare(a.Message, b.Message)
+		return cmp.Or(a.Compare(b.Position), strings.Compare(a.Message, b.Message))
 	})
 }
