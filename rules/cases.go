@@ -14,29 +14,7 @@ import (
 )
 
 // Case describes a case of a suite.
-type Case struct {
-	ID            string   `json:"id"`
-	Prompt        string   `json:"prompt,omitempty"`
-	ShouldTrigger *bool    `json:"should_trigger,omitempty"`
-	Tags          []string `json:"tags,omitempty"`
-	// Then are the user's later messages. They are not saved with results, and neither are the fields below.
-	Then []string `json:"-"`
-	// Name is another label for the case, and Assertions are those that its evals.json lists.
-	Name       string   `json:"-"`
-	Assertions []string `json:"-"`
-	// Files are the inputs that a run starts with, as written. They are relative to Dir, which is usable from the working folder.
-	Files []string `json:"-"`
-	Dir   string   `json:"-"`
-	// TriggerOnly is set for a case that asks only whether the skill loads, and so needs no baseline.
-	TriggerOnly bool `json:"-"`
-}
-
-func publicCase(c *suitefile.Case) Case {
-	return Case{
-		ID: c.ID, Prompt: c.Prompt, ShouldTrigger: c.ShouldTrigger, Tags: c.Tags,
-		Then: c.Then, Name: c.Name, Assertions: c.Assertions, Files: c.Files, Dir: c.Dir, TriggerOnly: c.TriggerOnly,
-	}
-}
+type Case = suitefile.CaseInfo
 
 // caseIndex finds a run's case. Names and prompts are keyed in NFC, and one that several cases share maps to nil.
 type caseIndex struct {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/rescore/rescore/internal/suggest"
 	"github.com/rescore/rescore/internal/wording"
@@ -26,12 +27,13 @@ type body struct {
 	each               Scope
 	guard, when, check *lang.Program
 	message            template
-	// asks is set for a rule with `judge`. A rule with neither that nor a check replays a grade.
-	asks *builtinJudge
+	// question is set for a rule with `judge`. A rule with neither that nor a check replays the grade of what it replaces.
+	question string
+	replaces assertion
 	// whenPerItem is set where `when` looks at the turn, call or file, and so cannot be settled for the run.
 	whenPerItem bool
-	// whenText and checkText are on one line.
-	whenText, checkText string
+	// checkText is on one line.
+	checkText string
 }
 
 func (r *compiledRule) bodyFor(caseID string) *body {
@@ -41,30 +43,29 @@ func (r *compiledRule) bodyFor(caseID string) *body {
 	return r.general
 }
 
-func isEnabled(rule *suitefile.Rule) bool { return rule.Enabled == nil || *rule.Enabled }
-
 // compileBody returns nil for a rule that is switched off.
 func (c *compiler) compileBody(rule *suitefile.Rule) *body {
-	if !isEnabled(rule) {
+	if rule.Enabled != nil && !*rule.Enabled {
 		return nil
 	}
 	b := &body{
 		written: rule, each: Scope(cmp.Or(rule.Each.String(), string(EachRun))),
-		whenText: wording.OneLine(rule.When.String()), checkText: wording.OneLine(rule.Check.String()),
+		replaces: newAssertion(rule.Replaces), checkText: wording.OneLine(rule.Check.String()),
 	}
 	if _, done := c.guards[rule.Guard]; !done {
 		c.guards[rule.Guard] = c.typed(rule.Guard, EachRun, lang.TypeBool)
 	}
 	b.guard, b.when, b.check = c.guards[rule.Guard], c.typed(rule.When, b.each, lang.TypeBool), c.typed(rule.Check, b.each, lang.TypeBool)
-	b.whenPerItem = b.when != nil && slices.ContainsFunc(b.when.Uses.Names, func(name string) bool {
+	b.whenPerItem = b.when != nil && slices.ContainsFunc(b.when.Uses.Paths, func(path string) bool {
+		name, _, _ := strings.Cut(path, ".")
 		return name == "turn" || name == "call" || name == "artifact"
 	})
 	b.message = c.template(rule.Message, b.each)
 	if rule.Judge != nil {
-		b.asks = c.builtinJudge(rule.Judge)
+		b.question = c.question(rule.Judge)
 	}
 	if rule.Check == nil && b.each != EachRun {
-		c.mistakes = append(c.mistakes, rule.Each.Mistake("a judge or a recorded grade is about a whole run; take `each` out, or give the rule a check"))
+		c.fail(rule.Each, "a judge or a recorded grade is about a whole run; take `each` out, or give the rule a check")
 	}
 	return b
 }
@@ -73,7 +74,7 @@ func describe(b *body) Rule {
 	w := b.written
 	return Rule{
 		Name: w.Name.Value, Severity: Severity(cmp.Or(w.Severity.String(), string(SeverityFail))),
-		Group: w.Group.String(), Description: wording.OneLine(w.Description.String()), Each: b.each, When: b.whenText, Check: b.checkText,
+		Group: w.Group.String(), Description: wording.OneLine(w.Description.String()), Each: b.each, When: wording.OneLine(w.When.String()), Check: b.checkText,
 		Judge: wording.OneLine(w.Judge.String()), Replaces: w.Replaces,
 		Scored: *cmp.Or(w.Scored, new(true)), MinPassRate: *cmp.Or(w.MinPassRate, new(1.0)),
 	}
@@ -94,11 +95,9 @@ func (c *compiler) compileRules(cases caseIndex) []*compiledRule {
 		case b != nil && caseID != "":
 			rule.Case = ""
 			if own := describe(b); own.Severity != rule.Severity || own.Scored != rule.Scored || own.MinPassRate != rule.MinPassRate {
-				c.mistakes = append(c.mistakes, written.Name.Mistake(
-					"the rule %s has another severity, scored or min_pass_rate elsewhere; make them the same, or rename this one", name))
+				c.fail(written.Name, "the rule %s has another severity, scored or min_pass_rate elsewhere; make them the same, or rename this one", name)
 			} else if !slices.Equal(own.Replaces, rule.Replaces) || own.Replays() != rule.Replays() {
-				c.mistakes = append(c.mistakes, written.Name.Mistake(
-					"the rule %s replaces another assertion elsewhere, or only replays its grade in one of the two places; rename this one", name))
+				c.fail(written.Name, "the rule %s replaces another assertion elsewhere, or only replays its grade in one of the two places; rename this one", name)
 			}
 		}
 		if caseID == "" {

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 	"unicode/utf8"
 
 	"github.com/rescore/rescore/internal/suggest"
@@ -16,34 +17,46 @@ import (
 
 const maxLetDepth = 100
 
-// compiler compiles a suite's expressions. Lets, probes and judges are compiled when first named, so they may come in any order.
+// functions are those of the language. The compiler resolves the names that they take.
+var functions = sync.OnceValue(func() []*lang.Function { return vocabulary.Functions(vocabulary.AnyName{}) })
+
+// compiler compiles a suite's expressions.
 type compiler struct {
-	suite    *suitefile.Suite
-	vars     map[string]any
-	lets     map[string]*lang.Let
-	letNames []string
-	probes   map[string]*probe
-	judges   map[string]*judge
-	schemas  map[string]*values.Schema
-	guards   map[*suitefile.Text]*lang.Program
-	// pending are the lets, probes and judges that are being compiled, each named by the one before it.
-	pending []string
-	// depths holds the length of the longest chain that starts at each let, probe or judge.
-	depths map[string]int
-	// material is shared by all the rules with `judge`.
-	material  *material
+	suite       *suitefile.Suite
+	vars        map[string]any
+	letNames    []string
+	definitions map[string]*definition
+	// pending are the definitions that are being compiled, each named by the one before it.
+	pending   []string
+	schemas   map[string]*values.Schema
+	guards    map[*suitefile.Text]*lang.Program
 	constants lang.ConstantBudget
-	mistakes  []suitefile.Mistake
+	mistakes  Mistakes
 	// files are the schemas and the probes' copies that were read.
 	files []string
 }
 
+// definition is a let, a probe or a judge. It is compiled when first named, so that they may come in any order.
+type definition struct {
+	lang.Let
+	// depth is the length of the longest chain of definitions that starts here.
+	depth int
+	// identity is what a probe or a judge adds to the hash of a rule.
+	identity func(canonical func(*lang.Program) string) string
+}
+
+// Observe implements vocabulary.Observer.
+func (d *definition) Observe(m *lang.Machine) lang.Value { return m.Recall(&d.Memo) }
+
 func newCompiler(suite *suitefile.Suite, vars map[string]any) *compiler {
 	return &compiler{
-		suite: suite, vars: vars, lets: map[string]*lang.Let{}, probes: map[string]*probe{}, judges: map[string]*judge{},
-		letNames: sortedNames(suite.Lets), schemas: map[string]*values.Schema{}, guards: map[*suitefile.Text]*lang.Program{},
-		depths: map[string]int{},
+		suite: suite, vars: vars, letNames: sortedNames(suite.Lets),
+		definitions: map[string]*definition{}, schemas: map[string]*values.Schema{}, guards: map[*suitefile.Text]*lang.Program{},
 	}
+}
+
+func (c *compiler) fail(at *suitefile.Text, format string, args ...any) {
+	c.mistakes = append(c.mistakes, at.Mistake(format, args...))
 }
 
 func sortedNames[T any](byName map[string]T) []string { return slices.Sorted(maps.Keys(byName)) }
@@ -65,7 +78,8 @@ func (c *compiler) compileAll(cases caseIndex) []*compiledRule {
 func (c *compiler) scope(source *suitefile.Source, each Scope) *lang.Scope {
 	return &lang.Scope{
 		Root: vocabulary.Root(), Each: string(each), Vars: c.vars, Let: c.let, LetNames: c.letNames,
-		Protected: source.Builtin, Functions: vocabulary.Functions(bindings{c, source}), Constants: &c.constants,
+		Protected: source.Builtin, Functions: functions(), Constants: &c.constants,
+		Resolve: func(function, name string) (lang.Value, error) { return c.resolve(source, function, name) },
 	}
 }
 
@@ -89,88 +103,50 @@ func (c *compiler) typed(text *suitefile.Text, each Scope, want lang.Type) *lang
 	}
 	program := c.expression(text, 0, len(text.Value), each)
 	if program != nil && !program.Type.MayBe(want) {
-		c.mistakes = append(c.mistakes, text.Mistake("this must be %s, and it is %s", want, program.Type))
+		c.fail(text, "this must be %s, and it is %s", want, program.Type)
 	}
 	return program
 }
 
-// enter marks a let, a probe or a judge as being compiled, unless it already is: then it depends on itself.
-func (c *compiler) enter(name string, at *suitefile.Text) bool {
-	if i := slices.Index(c.pending, name); i >= 0 {
-		c.mistakes = append(c.mistakes, at.Mistake("%s depends on itself: %s -> %s", name, strings.Join(c.pending[i:], " -> "), name))
-		return false
+// define returns a definition, which it compiles the first time. After a mistake it is an empty one.
+func (c *compiler) define(name string, at *suitefile.Text, compile func(*definition)) *definition {
+	const tooDeep = "lets depend on each other more than %d deep; join some of them"
+	d := c.definitions[name]
+	switch i := slices.Index(c.pending, name); {
+	case i >= 0:
+		c.fail(at, "%s depends on itself: %s -> %s", name, strings.Join(c.pending[i:], " -> "), name)
+		return &definition{}
+	case d == nil && len(c.pending) == maxLetDepth:
+		c.fail(at, tooDeep, maxLetDepth)
+		return &definition{}
+	case d == nil:
+		d = &definition{Let: lang.Let{Name: name}, depth: 1}
+		c.definitions[name], c.pending = d, append(c.pending, name)
+		compile(d)
+		c.pending = c.pending[:len(c.pending)-1]
+		if d.depth == maxLetDepth+1 { // A chain that is compiled from its far end never has more than two links pending.
+			c.fail(at, tooDeep, maxLetDepth)
+		}
 	}
-	if len(c.pending) == maxLetDepth {
-		c.tooDeep(at)
-		return false
-	}
-	c.pending, c.depths[name] = append(c.pending, name), 1
-	return true
-}
-
-// leave ends what enter began. It checks the depth again, because a chain that is compiled from its far end never has
-// more than two links pending.
-func (c *compiler) leave(at *suitefile.Text) {
-	name := c.pending[len(c.pending)-1]
-	c.pending = c.pending[:len(c.pending)-1]
-	if c.depths[name] == maxLetDepth+1 {
-		c.tooDeep(at)
-	}
-	c.dependOn(name)
-}
-
-// dependOn notes that what is being compiled names a let, a probe or a judge whose depth is known.
-func (c *compiler) dependOn(name string) {
 	if len(c.pending) > 0 {
-		user := c.pending[len(c.pending)-1]
-		c.depths[user] = max(c.depths[user], c.depths[name]+1)
+		user := c.definitions[c.pending[len(c.pending)-1]]
+		user.depth = max(user.depth, d.depth+1)
 	}
-}
-
-func (c *compiler) tooDeep(at *suitefile.Text) {
-	c.mistakes = append(c.mistakes, at.Mistake("lets depend on each other more than %d deep; join some of them", maxLetDepth))
+	return d
 }
 
 func (c *compiler) let(name string) *lang.Let {
-	text, defined := c.suite.Lets[name]
-	if !defined {
-		return nil
-	}
-	if let, done := c.lets[name]; done {
-		c.dependOn(name)
-		return let
-	}
 	// In `answer: lower(answer)`, the name on the right is the built-in one that the let shadows.
-	shadows := slices.ContainsFunc(vocabulary.Root().Fields, func(f lang.Field) bool { return f.Name == name })
-	if shadows && len(c.pending) > 0 && c.pending[len(c.pending)-1] == name {
+	inItself := len(c.pending) > 0 && c.pending[len(c.pending)-1] == name
+	isBuiltIn := inItself && slices.ContainsFunc(vocabulary.Root().Fields, func(f lang.Field) bool { return f.Name == name })
+	text := c.suite.Lets[name]
+	if text == nil || isBuiltIn {
 		return nil
 	}
-	let := &lang.Let{Name: name}
-	if c.enter(name, text) {
-		defer c.leave(text)
-		let.Program = c.typed(text, EachRun, lang.TypeAny)
-		let.Memo.Compute = func(m *lang.Machine) lang.Value { return m.Run(let.Program) }
-		c.lets[name] = let
-	}
-	return let
-}
-
-// bindings resolve names for the expressions of one file.
-type bindings struct {
-	*compiler
-	source *suitefile.Source
-}
-
-func (b bindings) Schema(path string) (vocabulary.Validator, error) {
-	resolved := b.source.Resolve(path)
-	if b.schemas[resolved] == nil {
-		schema, err := values.LoadSchema(resolved)
-		if err != nil {
-			return nil, err
-		}
-		b.schemas[resolved], b.files = schema, append(b.files, resolved)
-	}
-	return namedSchema{b.schemas[resolved], path}, nil
+	return &c.define(name, text, func(d *definition) {
+		d.Program = c.typed(text, EachRun, lang.TypeAny)
+		d.Memo.Compute = func(m *lang.Machine) lang.Value { return m.Run(d.Program) }
+	}).Let
 }
 
 type namedSchema struct {
@@ -178,16 +154,22 @@ type namedSchema struct {
 	path string
 }
 
-func (b bindings) Probe(name string) (vocabulary.Observer, error) {
-	if b.suite.Probes[name] == nil {
-		return nil, fmt.Errorf("the suite has no probe %s; %s", name, suggest.Choices(name, sortedNames(b.suite.Probes)))
+// resolve returns the probe, the judge or the schema that an expression in a file names.
+func (c *compiler) resolve(source *suitefile.Source, function, name string) (_ lang.Value, err error) {
+	switch {
+	case function == "probe" && c.suite.Probes[name] == nil:
+		return nil, fmt.Errorf("the suite has no probe %s; %s", name, suggest.Choices(name, sortedNames(c.suite.Probes)))
+	case function == "judge" && c.suite.Judges[name] == nil:
+		return nil, fmt.Errorf("the suite has no judge %s; %s", name, suggest.Choices(name, sortedNames(c.suite.Judges)))
+	case function == "probe":
+		return c.probe(name), nil
+	case function == "judge":
+		return c.judge(name), nil
 	}
-	return b.probe(name), nil
-}
-
-func (b bindings) Judge(name string) (vocabulary.Observer, error) {
-	if b.suite.Judges[name] == nil {
-		return nil, fmt.Errorf("the suite has no judge %s; %s", name, suggest.Choices(name, sortedNames(b.suite.Judges)))
+	path := source.Resolve(name)
+	if c.schemas[path] == nil {
+		c.schemas[path], err = values.LoadSchema(path)
+		c.files = append(c.files, path)
 	}
-	return b.judge(name), nil
+	return namedSchema{c.schemas[path], name}, err
 }

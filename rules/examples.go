@@ -2,10 +2,12 @@ package rules
 
 import (
 	"cmp"
+	"errors"
 	"maps"
 
 	"github.com/rescore/rescore/internal/suggest"
 	"github.com/rescore/rescore/rules/internal/suitefile"
+	"github.com/rescore/rescore/rules/internal/vocabulary"
 	"github.com/rescore/rescore/transcripts"
 )
 
@@ -37,7 +39,7 @@ type ExampleResult struct {
 // Test scores each rule's examples with that rule. The error is [Mistakes], for examples that cannot be run.
 func (s *Suite) Test() (*TestReport, error) {
 	report := &TestReport{Rules: []RuleTest{}}
-	var mistakes []suitefile.Mistake
+	var mistakes Mistakes
 	for _, rule := range s.rules {
 		test := RuleTest{Rule: rule.Name, Examples: []ExampleResult{}}
 		seen := map[*suitefile.Example]bool{}
@@ -51,11 +53,12 @@ func (s *Suite) Test() (*TestReport, error) {
 					continue
 				}
 				seen[example] = true
-				verdict, found, err := s.scoreExample(b, example, caseID)
-				if err != nil {
+				verdict, err := s.scoreExample(b, example, caseID)
+				if found, ok := errors.AsType[Mistakes](err); ok {
+					mistakes = append(mistakes, found...)
+				} else if err != nil {
 					return nil, err
 				}
-				mistakes = append(mistakes, found...)
 				want := Status(example.Want)
 				test.HasPassing, test.HasFailing = test.HasPassing || want == Pass, test.HasFailing || want == Fail
 				test.Examples = append(test.Examples, ExampleResult{example.Position, example.Name, want, verdict.Status, verdict.Findings})
@@ -63,51 +66,50 @@ func (s *Suite) Test() (*TestReport, error) {
 		}
 		report.Rules = append(report.Rules, test)
 	}
-	if len(mistakes) > 0 {
-		return nil, publicMistakes(mistakes)
-	}
-	return report, nil
+	return report, mistakes.Err()
 }
 
 // scoreExample scores an example of a rule that is written in the case with this id, or outside any.
-func (s *Suite) scoreExample(b *body, example *suitefile.Example, caseID string) (Verdict, []suitefile.Mistake, error) {
+func (s *Suite) scoreExample(b *body, example *suitefile.Example, caseID string) (Verdict, error) {
 	vars := s.written.Vars
 	if len(example.Vars) > 0 { // vars are compiled in, so the example needs its own programs
 		vars = maps.Clone(vars)
 		maps.Copy(vars, example.Vars)
 		c := newCompiler(s.written, vars)
 		if b = c.compileBody(b.written); len(c.mistakes) > 0 {
-			return Verdict{}, c.mistakes, nil
+			return Verdict{}, c.mistakes
 		}
 	}
 	id := cmp.Or(example.CaseID.String(), caseID)
 	kase := cmp.Or(example.Case, lookUp(s.cases.byID, id))
 	if kase == nil && id != "" {
-		mistake := example.CaseID.Mistake("the suite has no case %s; %s", id, suggest.Choices(id, sortedNames(s.cases.byID)))
-		return Verdict{}, []suitefile.Mistake{mistake}, nil
+		return Verdict{}, Mistakes{example.CaseID.Mistake("the suite has no case %s; %s", id, suggest.Choices(id, sortedNames(s.cases.byID)))}
 	}
-	run, err := exampleRun(example)
+	run, err := example.Run()
 	if err != nil {
-		return Verdict{}, nil, err
+		return Verdict{}, err
 	}
-	j := s.begin(run, exampleObservations{example})
+	j := s.begin(run, exampleObservations{example.Probes, example.Judges})
 	j.Vars, j.Skill = vars, cmp.Or(example.Skill, s.Skill)
 	if kase != nil {
 		j.setCase(kase)
 		j.CaseLabel = kase.ID
 	}
-	return j.verdict(b.written.Name.Value, b), nil, nil
+	return j.score(b.written.Name.Value, b), nil
 }
 
 // exampleObservations answer by the probe's or the judge's name, so that an example needs no store.
-type exampleObservations struct{ *suitefile.Example }
+type exampleObservations struct {
+	probes map[string]vocabulary.ProbeOutcome
+	judges map[string]vocabulary.JudgeReply
+}
 
 func (e exampleObservations) Probe(request *ProbeRequest) (ProbeResult, bool) {
-	outcome, found := e.Probes[request.Name]
+	outcome, found := e.probes[request.Name]
 	return ProbeResult(outcome), found
 }
 
 func (e exampleObservations) Judge(request *JudgeRequest) (JudgeResult, bool) {
-	reply, found := e.Judges[request.Name]
+	reply, found := e.judges[request.Name]
 	return JudgeResult(reply), found
 }

@@ -72,5 +72,5 @@ func known(value lang.Value) (any, error) {
 
 // Reference lists the names, functions and fields of the rule language, each with its type and meaning.
 func Reference() string {
-	return lang.Reference(vocabulary.Root(), vocabulary.Functions(vocabulary.AnyName{}))
+	return lang.Reference(vocabulary.Root(), functions())
 }

@@ -15,8 +15,9 @@ const (
 	excerptBytes = 240
 )
 
-// undecided makes a verdict unknown, unless it has failed. One finding is enough: the reason rarely differs by turn.
-func (j *scoring) undecided(verdict *Verdict, unknown *lang.Unknown) {
+// undecided makes the verdict unknown, unless it has failed. One finding is enough: the reason rarely differs by turn.
+func (j *scoring) undecided(why string) {
+	verdict := &j.verdict
 	if verdict.Status == Fail || verdict.Status == Unknown {
 		return
 	}
@@ -25,11 +26,12 @@ func (j *scoring) undecided(verdict *Verdict, unknown *lang.Unknown) {
 		place = j.Item.Clue()
 	}
 	verdict.Status = Unknown
-	verdict.Findings = []Finding{{Position: place.Position, Turn: place.Turn, Message: strings.Clone(unknown.Why)}}
+	verdict.Findings = []Finding{{Position: place.Position, Turn: place.Turn, Message: strings.Clone(why)}}
 }
 
 // fail adds the finding for a program that the machine has just run. absent is nil where it came to false.
-func (j *scoring) fail(verdict *Verdict, b *body, program *lang.Program, absent *lang.Absent) {
+func (j *scoring) fail(program *lang.Program, absent *lang.Absent) {
+	verdict, b, m := &j.verdict, j.body, &j.machine
 	if verdict.Status != Fail {
 		verdict.Status, verdict.Findings = Fail, nil
 	}
@@ -37,7 +39,6 @@ func (j *scoring) fail(verdict *Verdict, b *body, program *lang.Program, absent 
 		verdict.Omitted++
 		return
 	}
-	m := &j.machine
 	why := m.Explain(program)
 	at := j.Locate(why)
 	finding := Finding{Position: at.Position, Turn: at.Turn, Place: at.Place, Excerpt: excerpt(quoted(at)), Message: b.checkText}

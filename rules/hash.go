@@ -4,15 +4,14 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
-	"encoding/json"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
 	"github.com/rescore/rescore/internal/wording"
 	"github.com/rescore/rescore/rules/internal/lang"
 	"github.com/rescore/rescore/rules/internal/suitefile"
+	"github.com/rescore/rescore/rules/internal/values"
 	"github.com/rescore/rescore/transcripts/archive"
 )
 
@@ -28,11 +27,6 @@ func digest(length int, parts ...string) string {
 		fmt.Fprintf(hash, "%d:%s", len(part), part)
 	}
 	return hex.EncodeToString(hash.Sum(nil))[:length]
-}
-
-func asJSON(data any) string {
-	text, _ := json.Marshal(data) // plain data always encodes
-	return string(text)
 }
 
 // hasher finds all that can change a rule's verdict.
@@ -70,9 +64,9 @@ func (h *hasher) rule(rule *compiledRule) (string, map[string]string) {
 		delete(h.shown, "in case "+rule.Case) // it is the rule's own check
 	}
 	if len(h.shown) == 0 {
-		return digest(shortHash, asJSON(h.exact)), nil
+		h.shown = nil
 	}
-	return digest(shortHash, asJSON(h.exact)), maps.Clone(h.shown)
+	return digest(shortHash, values.AsJSON(h.exact)), h.shown
 }
 
 // hashedFields lists the keys of `fields` as they are hashed. A key that is added later must be tagged omitempty, so that
@@ -91,11 +85,11 @@ func (h *hasher) body(b *body) string {
 // decision identifies what gives a rule its verdict. Beside a check or a judge, `replaces` changes no verdict.
 func (h *hasher) decision(b *body) string {
 	switch {
-	case b.asks != nil:
+	case b.question != "":
 		h.name("prompt")
-		return "judge " + b.asks.identity()
+		return "judge " + digest(shortHash, promptIntroduction, b.question)
 	case b.check == nil:
-		return "replay " + strings.Join(keysOf(b.written.Replaces), "\n")
+		return "replay " + strings.Join(b.replaces.keys, "\n")
 	}
 	return h.program(b.check)
 }
@@ -108,21 +102,22 @@ func (h *hasher) add(key, exact, shown string) {
 	h.exact[key], h.shown[key] = exact, shown
 }
 
-func (h *hasher) addData(key string, data any) { h.add(key, asJSON(data), asJSON(data)) }
+func (h *hasher) addData(key string, data any) { h.add(key, values.AsJSON(data), values.AsJSON(data)) }
 
 // program adds what a program depends on, and returns its own canonical form.
 func (h *hasher) program(program *lang.Program) string {
 	if program == nil {
 		return ""
 	}
-	for _, name := range program.Uses.Names {
-		h.name(name)
+	for _, path := range program.Uses.Paths {
+		if name, field, isField := strings.Cut(path, "."); name == "vars" && isField {
+			h.addData(path, h.suite.Vars[field])
+		} else {
+			h.name(name)
+		}
 	}
 	if strings.Contains(program.Source, "recorded") && strings.Contains(program.Source, "cost") {
 		h.name("cost") // prices change recorded("cost") too
-	}
-	for _, name := range program.Uses.Vars {
-		h.addData("vars."+name, h.suite.Vars[name])
 	}
 	for _, let := range program.Uses.Lets {
 		if _, done := h.exact["let "+let.Name]; !done {
@@ -132,11 +127,9 @@ func (h *hasher) program(program *lang.Program) string {
 	for _, bound := range program.Uses.Bound {
 		switch b := bound.(type) {
 		case namedSchema:
-			h.addHash("schema "+b.path, b.Digest())
-		case *probe:
-			h.addHash("probe "+b.name, b.identity(h.program))
-		case *judge:
-			h.addHash("judge "+b.name, b.identity(h.program))
+			h.addHash("schema "+b.path, b.Digest)
+		case *definition:
+			h.addHash(b.Name, b.identity(h.program))
 		}
 	}
 	return program.Canonical
@@ -171,9 +164,9 @@ func (h *hasher) casesDigest() string {
 	if h.cases == "" {
 		byID := map[string]string{}
 		for _, c := range h.suite.Cases {
-			byID[c.ID] = digest(shortHash, c.Name, c.Prompt, asJSON(c.ShouldTrigger), asJSON(c.Tags), asJSON(c.Vars))
+			byID[c.ID] = digest(shortHash, c.Name, c.Prompt, values.AsJSON(c.ShouldTrigger), values.AsJSON(c.Tags), values.AsJSON(c.Vars))
 		}
-		h.cases = digest(shortHash, asJSON(byID))
+		h.cases = digest(shortHash, values.AsJSON(byID))
 	}
 	return h.cases
 }

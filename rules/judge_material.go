@@ -7,10 +7,11 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/rescore/rescore/internal/lazy"
 	"github.com/rescore/rescore/rules/internal/lang"
-	"github.com/rescore/rescore/rules/internal/suitefile"
+	"github.com/rescore/rescore/rules/internal/vocabulary"
 	"github.com/rescore/rescore/transcripts"
 )
 
@@ -18,23 +19,15 @@ import (
 // because the part that was cut could be the part that decides.
 const mostMaterialBytes = 600 << 10
 
-// material is what the built-in judge is shown of a run: the request, the answer and the files.
-type material struct {
-	// fileText reads a file as a rule would, so that a document is shown as its text.
-	fileText *lang.Program
-	memo     lang.Memo
-}
+// fileText reads a file as a rule would, so that a document is shown as its text.
+var fileText = sync.OnceValue(func() *lang.Program {
+	program, _ := lang.Compile("artifact.text", &lang.Scope{Root: vocabulary.Root(), Each: lang.AnyScope, Protected: true})
+	return program
+})
 
-func (c *compiler) newMaterial() *material {
-	m := &material{}
-	m.fileText, _ = lang.Compile("artifact.text", c.scope(&suitefile.Source{Builtin: true}, EachArtifact)) // a fixed expression always compiles
-	m.memo.Compute = m.compose
-	return m
-}
-
-// compose returns the text, or an unknown value where a judge would have nothing to go by.
-func (m *material) compose(machine *lang.Machine) lang.Value {
-	j := machine.Root.(*scoring)
+// composeMaterial returns what the built-in judge is shown of a run: the request, the answer and the files. It is unknown
+// where a judge would have nothing to go by.
+func (j *scoring) composeMaterial() lang.Value {
 	run := j.Run
 	if !run.Answer.Known && !run.Files.Known {
 		return &lang.Unknown{Why: "the recording keeps neither an answer nor files, so there is nothing to show a judge"}
@@ -58,7 +51,7 @@ func (m *material) compose(machine *lang.Machine) lang.Value {
 	if run.Answer.Known {
 		page.add("answer", "", run.Answer.Value)
 	}
-	m.addFiles(&page, j)
+	page.addFiles(j)
 	if page.Len() > mostMaterialBytes {
 		return &lang.Unknown{Why: fmt.Sprintf("the answer and the files come to more than %d KiB, which is too much to show a judge; "+
 			"under `judges`, write a prompt that holds only the part that matters", mostMaterialBytes>>10)}
@@ -66,14 +59,13 @@ func (m *material) compose(machine *lang.Machine) lang.Value {
 	return page.String()
 }
 
-func (m *material) addFiles(page *materialPage, j *scoring) {
+func (p *materialPage) addFiles(j *scoring) {
 	items, _ := j.Items(string(EachArtifact)).([]lang.Value)
 	names := shownPaths(j.Run.Files.Value)
 	defer func() { j.Item = nil }()
 	for i, item := range items {
 		j.Item = item.(lang.Record)
-		j.machine.Begin()
-		content := j.machine.Run(m.fileText)
+		content := j.machine.Run(fileText())
 		if partial, ok := content.(*lang.Unknown); ok {
 			content = partial.Seen // the text of a document marks what could not be read
 		}
@@ -84,7 +76,7 @@ func (m *material) addFiles(page *materialPage, j *scoring) {
 		case text != "" && strings.TrimSpace(text) == strings.TrimSpace(j.Run.Answer.Value):
 			text = "(This file holds the answer above.)"
 		}
-		if page.add("file", names[i], text); page.Len() > mostMaterialBytes {
+		if p.add("file", names[i], text); p.Len() > mostMaterialBytes {
 			return
 		}
 	}
@@ -96,16 +88,7 @@ func shownPaths(files []transcripts.File) []string {
 	for i := range files {
 		paths[i] = strings.ReplaceAll(files[i].Path, `\`, "/")
 	}
-	absolute := slices.DeleteFunc(slices.Clone(paths), func(p string) bool { return !path.IsAbs(p) && !strings.Contains(p, ":/") })
-	if len(absolute) == 0 {
-		return paths
-	}
-	shared, _ := path.Split(absolute[0])
-	for _, p := range absolute {
-		for !strings.HasPrefix(p, shared) {
-			shared, _ = path.Split(strings.TrimSuffix(shared, "/"))
-		}
-	}
+	shared := sharedFolder(slices.DeleteFunc(slices.Clone(paths), func(p string) bool { return !path.IsAbs(p) && !strings.Contains(p, ":/") }))
 	for i := range paths {
 		paths[i] = strings.TrimPrefix(paths[i], shared)
 	}

@@ -40,10 +40,7 @@ func (r Rule) Lookups() map[string][]string {
 	if r.LooksFor != nil {
 		return r.LooksFor
 	}
-	scope := &lang.Scope{
-		Root: vocabulary.Root(), Each: lang.AnyScope, Vars: map[string]any{}, Functions: vocabulary.Functions(vocabulary.AnyName{}),
-		Constants: &lang.ConstantBudget{},
-	}
+	scope := &lang.Scope{Root: vocabulary.Root(), Each: lang.AnyScope, Vars: map[string]any{}, Functions: functions(), Constants: &lang.ConstantBudget{}}
 	lets, sources := map[string]*lang.Let{}, []string{r.When, r.Check}
 	scope.Let = func(name string) *lang.Let {
 		if source, defined := r.Uses["let "+name]; defined && lets[name] == nil {

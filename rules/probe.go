@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -20,42 +21,29 @@ import (
 // probe turns a run into a ProbeRequest, and looks its outcome up.
 type probe struct {
 	name    string
-	write   map[string]*lang.Program
+	write   map[string]template
 	copies  map[string]string
 	args    []template
 	timeout time.Duration
-	memo    lang.Memo
 }
 
-func (c *compiler) probe(name string) *probe {
-	if p, done := c.probes[name]; done {
-		c.dependOn("probe " + name)
-		return p
-	}
+func (c *compiler) probe(name string) *definition {
 	written := c.suite.Probes[name]
-	p := &probe{name: name, write: map[string]*lang.Program{}, copies: map[string]string{}, timeout: written.Timeout}
-	if !c.enter("probe "+name, written.Name) {
-		return p
-	}
-	defer c.leave(written.Name)
-	for _, target := range sortedNames(written.Write) {
-		p.write[path.Clean(target)] = c.typed(written.Write[target], EachRun, lang.TypeAny)
-	}
-	for _, source := range written.Copy {
-		err := c.readCopy(source, p.copies)
-		if cause, ok := errors.AsType[*fs.PathError](err); ok {
-			err = cause.Err
+	return c.define("probe "+name, written.Name, func(d *definition) {
+		p := &probe{name: name, write: map[string]template{}, copies: map[string]string{}, timeout: written.Timeout}
+		for _, target := range sortedNames(written.Write) {
+			p.write[path.Clean(target)] = template{{program: c.typed(written.Write[target], EachRun, lang.TypeAny)}}
 		}
-		if err != nil {
-			c.mistakes = append(c.mistakes, source.Mistake("cannot copy %s: %v", source.Value, err))
+		for _, source := range written.Copy {
+			if err := c.readCopy(source, p.copies); err != nil {
+				c.fail(source, "cannot copy %s: %v", source.Value, cmp.Or(errors.Unwrap(err), err)) // without the path that the system adds
+			}
 		}
-	}
-	for _, arg := range written.Run {
-		p.args = append(p.args, c.template(arg, EachRun))
-	}
-	p.memo.Compute = p.lookUp
-	c.probes[name] = p
-	return p
+		for _, arg := range written.Run {
+			p.args = append(p.args, c.template(arg, EachRun))
+		}
+		d.Memo.Compute, d.identity = p.lookUp, p.identity
+	})
 }
 
 // readCopy reads a file, or a folder with all in it, under its base name.
@@ -81,7 +69,7 @@ func (c *compiler) readCopy(source *suitefile.Text, into map[string]string) erro
 func (p *probe) identity(canonical func(*lang.Program) string) string {
 	parts := []string{p.timeout.String(), filesDigest(p.copies)}
 	for _, target := range sortedNames(p.write) {
-		parts = append(parts, target, canonical(p.write[target]))
+		parts = append(parts, target, canonical(p.write[target][0].program))
 	}
 	for _, arg := range p.args {
 		parts = append(parts, arg.identity(canonical))
@@ -89,12 +77,8 @@ func (p *probe) identity(canonical func(*lang.Program) string) string {
 	return digest(shortHash, parts...)
 }
 
-// Observe implements vocabulary.Observer.
-func (p *probe) Observe(m *lang.Machine) lang.Value { return m.Recall(&p.memo) }
-
 func (p *probe) lookUp(m *lang.Machine) lang.Value {
 	j := m.Root.(*scoring)
-	request := &ProbeRequest{Name: p.name, Run: j.Run.ID, Timeout: p.timeout}
 	if why, incomplete := j.Run.Gap(transcripts.FactFiles); incomplete {
 		return &lang.Unknown{Why: fmt.Sprintf("the probe %s needs all of the run's files: %s", p.name, strings.TrimSuffix(why, "."))}
 	}
@@ -102,23 +86,18 @@ func (p *probe) lookUp(m *lang.Machine) lang.Value {
 	if err != nil {
 		return &lang.Unknown{Why: err.Error()}
 	}
-	request.Files = files
-	maps.Copy(request.Files, p.copies)
+	request := &ProbeRequest{Name: p.name, Run: j.Run.ID, Files: files, Args: make([]string, len(p.args)), Timeout: p.timeout}
+	maps.Copy(files, p.copies)
+	var blocked lang.Value
 	for _, target := range sortedNames(p.write) {
-		value := asText(m, m.Run(p.write[target]))
-		text, ok := value.(string)
-		if !ok {
-			return value
+		if files[target], blocked = p.write[target].fill(m); blocked != nil {
+			return blocked
 		}
-		request.Files[target] = text
 	}
-	for _, arg := range p.args {
-		value := arg.fill(m)
-		text, ok := value.(string)
-		if !ok {
-			return value
+	for i, arg := range p.args {
+		if request.Args[i], blocked = arg.fill(m); blocked != nil {
+			return blocked
 		}
-		request.Args = append(request.Args, text)
 	}
 	request.Key = digest(longHash, append([]string{filesDigest(request.Files), p.timeout.String()}, request.Args...)...)
 	result, found := j.observations.Probe(request)

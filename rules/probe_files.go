@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"path"
-	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -44,21 +43,27 @@ func rebase(recorded, base string) string {
 
 // commonFolder stands in for a working folder that was not recorded: the deepest one that holds all absolute paths.
 func commonFolder(files []transcripts.File) string {
-	var common []string
+	var folders []string
 	for _, file := range files {
 		// What a shell sent to a file is often a log in a temporary folder.
-		if !path.IsAbs(file.Path) || !file.Text.Known && !file.Added.Known {
-			continue
-		}
-		folders := strings.Split(path.Dir(file.Path), "/")
-		if common == nil {
-			common = folders
-		}
-		for len(common) > len(folders) || !slices.Equal(common, folders[:len(common)]) {
-			common = common[:min(len(common)-1, len(folders))]
+		if isShown := file.Text.Known || file.Added.Known; isShown && path.IsAbs(file.Path) {
+			folders = append(folders, path.Dir(file.Path)+"/")
 		}
 	}
-	return strings.Join(common, "/")
+	return sharedFolder(folders)
+}
+
+// sharedFolder returns the deepest folder that holds all the paths, with a slash at its end, or "".
+func sharedFolder(paths []string) (shared string) {
+	for i, p := range paths {
+		if i == 0 {
+			shared, _ = path.Split(p)
+		}
+		for !strings.HasPrefix(p, shared) {
+			shared, _ = path.Split(strings.TrimSuffix(shared, "/"))
+		}
+	}
+	return shared
 }
 
 // filesDigest ignores the line endings of text, so that a checkout on Windows finds the observations that were recorded elsewhere.
@@ -66,14 +71,10 @@ func filesDigest(files map[string]string) string {
 	var parts []string
 	for _, name := range sortedNames(files) {
 		content := files[name]
-		if isText(content) {
+		if isText := utf8.ValidString(content) && !strings.Contains(content, "\x00"); isText {
 			content = strings.ReplaceAll(content, "\r\n", "\n")
 		}
 		parts = append(parts, name, content)
 	}
 	return digest(longHash, parts...)
-}
-
-func isText(content string) bool {
-	return utf8.ValidString(content) && !strings.Contains(content, "\x00")
 }

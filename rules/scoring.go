@@ -34,12 +34,12 @@ type scoring struct {
 	machine      lang.Machine
 	observations Observations
 	matched      *suitefile.Case
+	// material is what the built-in judge is shown, once a rule has asked.
+	material lang.Value
+	// verdict is that of the rule whose body is being decided.
+	body    *body
+	verdict Verdict
 }
-
-type noObservations struct{}
-
-func (noObservations) Probe(*ProbeRequest) (ProbeResult, bool) { return ProbeResult{}, false }
-func (noObservations) Judge(*JudgeRequest) (JudgeResult, bool) { return JudgeResult{}, false }
 
 var idle = sync.Pool{New: func() any { return new(scoring) }}
 
@@ -48,7 +48,7 @@ func (s *Suite) begin(run *transcripts.Run, observations Observations) *scoring 
 	j := idle.Get().(*scoring)
 	*j = scoring{machine: j.machine.Fresh()}
 	if j.observations = observations; observations == nil {
-		j.observations = noObservations{}
+		j.observations = exampleObservations{}
 	}
 	j.Run, j.Vars, j.Skill, j.Notes = s.Priced(run), s.written.Vars, s.Skill, &j.machine.Notes
 	var matched *suitefile.Case
@@ -72,14 +72,14 @@ func (s *Suite) Score(run *transcripts.Run, observations Observations) Judgement
 	applying := s.reach.rulesFor(j.Case.ID, j.CaseLabel)
 	judgement := Judgement{Status: Skip, Verdicts: make([]Verdict, len(applying)), Rules: applying, CaseLabel: j.CaseLabel}
 	if j.matched != nil {
-		judgement.Case = new(publicCase(j.matched))
+		judgement.Case = new(j.matched.CaseInfo)
 	}
 	if run.Damaged {
 		judgement.Status = Unknown
 	}
 	for i, index := range applying {
 		rule := s.rules[index]
-		judgement.Verdicts[i] = j.verdict(rule.Name, rule.bodyFor(j.Case.ID))
+		judgement.Verdicts[i] = j.score(rule.Name, rule.bodyFor(j.Case.ID))
 		if rule.Gates() {
 			judgement.Status = Worst(judgement.Status, judgement.Verdicts[i].Status)
 		}
@@ -89,91 +89,67 @@ func (s *Suite) Score(run *transcripts.Run, observations Observations) Judgement
 	return judgement
 }
 
-func (j *scoring) verdict(name string, b *body) Verdict {
-	verdict := Verdict{Rule: name, Status: Skip}
+// score gives the run the verdict of one rule. The body is nil where the run's case switches the rule off.
+func (j *scoring) score(name string, b *body) Verdict {
+	j.body, j.verdict, j.Item = b, Verdict{Rule: name, Status: Skip}, nil
 	if b == nil {
-		return verdict
+		return j.verdict
 	}
-	m := &j.machine
-	m.Begin()
-	j.Item = nil
-	if j.applies(&verdict, b, b.guard) && (b.whenPerItem || j.applies(&verdict, b, b.when)) {
-		j.decide(&verdict, b)
-	}
+	j.machine.Begin()
 	// A grade that was read stands, whatever happened to the rest of the recording.
-	replays := b.check == nil && b.asks == nil
-	mayChange := verdict.Status == Skip
-	if verdict.Status == Pass {
-		mayChange = !replays
-	}
-	if mayChange && j.Run.Damaged {
-		j.undecided(&verdict, &lang.Unknown{Why: "part of the recording is damaged"})
-	}
-	verdict.Absent = m.Absent
-	if len(m.Observed) > 0 {
-		verdict.Observed = digest(shortHash, m.Observed...)
-	}
-	return verdict
-}
-
-func (j *scoring) decide(verdict *Verdict, b *body) {
-	switch {
-	case b.asks != nil:
-		j.askJudge(verdict, b)
+	stands := false
+	switch applies := j.holds(b.guard) && (b.whenPerItem || j.holds(b.when)); {
+	case !applies:
+	case b.question != "":
+		j.askJudge()
 	case b.check == nil:
-		j.replay(verdict, b)
-	case b.each == EachRun:
-		j.check(verdict, b)
-	default:
-		j.checkItems(verdict, b)
+		j.replay()
+		stands = j.verdict.Status == Pass
+	case b.each != EachRun:
+		j.checkItems()
+	case j.holds(b.check):
+		j.verdict.Status = Pass
 	}
+	if j.Run.Damaged && !stands {
+		j.undecided("part of the recording is damaged")
+	}
+	j.verdict.Absent = j.machine.Absent
+	if len(j.machine.Observed) > 0 {
+		j.verdict.Observed = digest(shortHash, j.machine.Observed...)
+	}
+	return j.verdict
 }
 
-func (j *scoring) checkItems(verdict *Verdict, b *body) {
-	items := j.Items(string(b.each))
+func (j *scoring) checkItems() {
+	items := j.Items(string(j.body.each))
 	if unknown, ok := items.(*lang.Unknown); ok {
-		j.undecided(verdict, unknown)
+		j.undecided(unknown.Why)
 		items = unknown.Seen // An item that a partial recording shows can still fail the rule.
 	}
 	list, _ := items.([]lang.Value)
 	for _, item := range list {
-		j.Item = item.(lang.Record)
-		j.machine.Clue = lang.Clue{}
-		if !b.whenPerItem || j.applies(verdict, b, b.when) {
-			j.check(verdict, b)
+		j.Item, j.machine.Clue = item.(lang.Record), lang.Clue{}
+		if applies := !j.body.whenPerItem || j.holds(j.body.when); applies && j.holds(j.body.check) {
+			j.verdict.Status = Worst(j.verdict.Status, Pass)
 		}
 	}
 }
 
-// applies evaluates a condition. Nil does not apply; unknown and a value of the wrong type go into the verdict.
-func (j *scoring) applies(verdict *Verdict, b *body, condition *lang.Program) bool {
-	if condition == nil {
+// holds evaluates a check or a condition, of which there may be none. Unknown and a value of the wrong type go into the
+// verdict. False and nil fail a check, and only keep a condition from applying.
+func (j *scoring) holds(program *lang.Program) bool {
+	if program == nil {
 		return true
 	}
-	switch value := lang.Truth(j.machine.Run(condition)).(type) {
-	case bool:
-		return value
-	case *lang.Unknown:
-		j.undecided(verdict, value)
-	case *lang.Absent:
-		if value.Wrong {
-			j.fail(verdict, b, condition, value)
-		}
+	value := lang.Truth(j.machine.Run(program))
+	absent, _ := value.(*lang.Absent)
+	switch unknown, isUnknown := value.(*lang.Unknown); {
+	case value == true:
+		return true
+	case isUnknown:
+		j.undecided(unknown.Why)
+	case program == j.body.check, absent != nil && absent.Wrong:
+		j.fail(program, absent)
 	}
 	return false
-}
-
-func (j *scoring) check(verdict *Verdict, b *body) {
-	switch value := lang.Truth(j.machine.Run(b.check)).(type) {
-	case *lang.Unknown:
-		j.undecided(verdict, value)
-	case *lang.Absent:
-		j.fail(verdict, b, b.check, value)
-	case bool:
-		if value {
-			verdict.Status = Worst(verdict.Status, Pass)
-		} else {
-			j.fail(verdict, b, b.check, nil)
-		}
-	}
 }

@@ -2,9 +2,7 @@ package rules
 
 import (
 	"cmp"
-	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/rescore/rescore/rules/internal/suitefile"
 	"github.com/rescore/rescore/transcripts/archive"
@@ -45,51 +43,41 @@ type Options struct {
 	Only []string
 }
 
+// Mistake is something wrong in a suite or an expression, with its File, Line, Column and Message.
+type Mistake = suitefile.Mistake
+
+// Mistakes is the error that lists all that is wrong in a suite, in reading order.
+type Mistakes = suitefile.Mistakes
+
 // Packs returns the names of the built-in suites, such as "builtin:conversation".
 func Packs() []string { return suitefile.Packs() }
 
 // Load reads a suite file, the rescore.yaml in a folder, or a built-in pack. With an empty path it returns a suite that
 // has no rules of its own. All the mistakes in a suite come together, as [Mistakes].
 func Load(path string, options Options) (*Suite, error) {
-	written, dir, err := readFiles(append(slices.Clip(options.Include), path))
-	if err != nil {
-		return nil, err
+	if path != "" {
+		options.Include = append(slices.Clip(options.Include), path)
 	}
-	return compileSuite(written, dir, options)
+	return load(options, func(*suitefile.Suite) error { return nil })
 }
 
 // Parse is [Load] for a suite that is held in memory. The name stands for its file, which need not exist: mistakes cite
 // it, and the paths in the text are relative to its folder.
 func Parse(name, text string, options Options) (*Suite, error) {
-	written, _, err := readFiles(options.Include)
-	if err == nil {
-		err = written.AddText(name, text)
+	return load(options, func(written *suitefile.Suite) error { return written.AddText(name, text) })
+}
+
+// load merges the included files, each over those before it, and compiles them with what finish adds.
+func load(options Options, finish func(*suitefile.Suite) error) (*Suite, error) {
+	written := suitefile.New()
+	for _, name := range options.Include {
+		if err := written.Add(name); err != nil {
+			return nil, err
+		}
 	}
-	if err != nil {
+	if err := finish(written); err != nil {
 		return nil, err
 	}
-	return compileSuite(written, filepath.Dir(name), options)
-}
-
-// readFiles merges suite files and packs, each over those before it, and returns the folder of the last file.
-func readFiles(names []string) (written *suitefile.Suite, dir string, err error) {
-	written, dir = suitefile.New(), "."
-	for _, name := range names {
-		if name == "" {
-			continue
-		}
-		name = suitefile.Find(name)
-		if err := written.Add(name); err != nil {
-			return nil, "", err
-		}
-		if !strings.HasPrefix(name, "builtin:") {
-			dir = filepath.Dir(name)
-		}
-	}
-	return written, dir, nil
-}
-
-func compileSuite(written *suitefile.Suite, dir string, options Options) (*Suite, error) {
 	if options.Layout != "" {
 		if err := archive.CheckLayout(options.Layout); err != nil {
 			return nil, err
@@ -97,18 +85,18 @@ func compileSuite(written *suitefile.Suite, dir string, options Options) (*Suite
 	}
 	written.Skill, written.Layout = cmp.Or(options.Skill, written.Skill), cmp.Or(options.Layout, written.Layout)
 	suite := &Suite{
-		Dir: dir, Skill: written.Skill, SkillPath: written.SkillPath,
+		Dir: written.Dir, Skill: written.Skill, SkillPath: written.SkillPath,
 		written: written, cases: indexCases(written.Cases), prices: newPriceList(written.Prices),
 		Arms:    Arms{Candidate: cmp.Or(options.Arms.Candidate, written.Candidate), Baseline: cmp.Or(options.Arms.Baseline, written.Baseline)},
 		Archive: archive.Options{Paths: written.Runs, Layout: written.Layout, Fields: written.Fields, Roles: written.Roles},
 	}
 	for _, c := range written.Cases {
-		suite.Cases = append(suite.Cases, publicCase(c))
+		suite.Cases = append(suite.Cases, c.CaseInfo)
 	}
 	suite.compiler = newCompiler(written, written.Vars)
 	suite.rules = suite.compiler.compileAll(suite.cases)
-	if mistakes := slices.Concat(written.Mistakes, written.Slips(), suite.compiler.mistakes); len(mistakes) > 0 {
-		return nil, publicMistakes(mistakes)
+	if err := slices.Concat(written.Mistakes, written.Slips(), suite.compiler.mistakes).Err(); err != nil {
+		return nil, err
 	}
 	if err := suite.keepOnly(options.Only); err != nil {
 		return nil, err

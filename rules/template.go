@@ -34,7 +34,7 @@ func (c *compiler) template(text *suitefile.Text, each Scope) template {
 		}
 		known := len(c.mistakes)
 		parts = append(parts, templatePart{before, c.expression(text, from, from+length, each)})
-		if faulty += len(c.mistakes) - known; faulty >= mostMistakesShown {
+		if faulty += len(c.mistakes) - known; faulty >= suitefile.MostMistakesShown {
 			break // locating each one walks the whole text
 		}
 		at = from + length + 2
@@ -42,28 +42,43 @@ func (c *compiler) template(text *suitefile.Text, each Scope) template {
 	return parts
 }
 
-// fill returns the text, or the first value that is absent or unknown.
-func (t template) fill(m *lang.Machine) lang.Value {
+// fill returns the text, or else the first value that is absent or unknown. It writes a value that is not text as JSON.
+func (t template) fill(m *lang.Machine) (text string, blocked lang.Value) {
 	var out strings.Builder
 	for _, part := range t {
-		out.WriteString(part.text)
-		if part.program != nil {
-			value := asText(m, m.Run(part.program))
-			text, ok := value.(string)
-			if !ok {
-				return value
-			}
-			out.WriteString(text)
+		if out.WriteString(part.text); part.program == nil {
+			continue
+		}
+		value := m.Run(part.program)
+		if lang.IsNil(value) {
+			return "", lang.Truth(value)
+		}
+		if _, isText := value.(string); !isText {
+			value = m.Plain(value)
+		}
+		switch v := value.(type) {
+		case *lang.Unknown:
+			return "", v
+		case string:
+			out.WriteString(v)
+		default:
+			out.Write(unescapedJSON(v))
 		}
 	}
-	return out.String()
+	return out.String(), nil
+}
+
+// unescapedJSON writes plain data, which always encodes, and leaves <, > and & as they are.
+func unescapedJSON(data any) []byte {
+	var out bytes.Buffer
+	encoder := json.NewEncoder(&out)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(data)
+	return bytes.TrimSpace(out.Bytes())
 }
 
 // show returns the text with each value as a finding shows it.
 func (t template) show(m *lang.Machine) string {
-	if len(t) == 1 && t[0].program == nil {
-		return strings.TrimSpace(t[0].text)
-	}
 	var out strings.Builder
 	for _, part := range t {
 		out.WriteString(part.text)
@@ -85,25 +100,4 @@ func (t template) identity(canonical func(*lang.Program) string) string {
 		parts = append(parts, part.text, canonical(part.program))
 	}
 	return digest(shortHash, parts...)
-}
-
-// asText leaves text, absent and unknown as they are, and writes any other value as JSON.
-func asText(m *lang.Machine, value lang.Value) lang.Value {
-	if lang.IsNil(value) {
-		return lang.Truth(value)
-	}
-	if _, isText := value.(string); !isText {
-		value = m.Plain(value)
-	}
-	switch value.(type) {
-	case string, *lang.Unknown:
-		return value
-	}
-	var out bytes.Buffer
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	if err := encoder.Encode(value); err != nil {
-		return lang.Wrong("%v", err)
-	}
-	return strings.TrimSuffix(out.String(), "\n")
 }

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"math"
+	"reflect"
 	"slices"
 	"strings"
 	"time"
@@ -14,7 +15,7 @@ import (
 )
 
 func (l *lowerer) builtin(n *ast.BuiltinNode) *term {
-	if it, ok := iterationNamed(n.Name); ok {
+	if it := iterations[n.Name]; it != nil {
 		return l.iterate(n, it)
 	}
 	if namesZone := n.Name == "date" && len(n.Arguments) > 2; namesZone || n.Name == "now" || n.Name == "timezone" {
@@ -23,28 +24,24 @@ func (l *lowerer) builtin(n *ast.BuiltinNode) *term {
 	operands := l.lowerAll(n.Arguments)
 	typ, ok := l.check(n, n.Name, operands, func(s []ast.Node) ast.Node { return &ast.BuiltinNode{Name: n.Name, Arguments: s} })
 	if !ok {
-		return l.apply(n, TypeAny, first)
+		return l.newTerm(n, TypeAny, nil)
 	}
 	// expr's checker forgets the type of a list's items, and with it the chance to catch a misspelt field.
 	switch n.Name {
 	case "first", "last", "get":
 		typ = operands[0].typ.item()
-	case "take", "reverse", "uniq", "sort", "concat":
+	case "take", "reverse", "uniq", "sort":
+		typ = TypeList(operands[0].typ.item())
+	case "concat":
 		typ = TypeList(operands[0].typ.item())
 		for _, operand := range operands[1:] {
-			if n.Name == "concat" {
-				typ = either(typ, operand.typ)
-			}
+			typ = either(typ, operand.typ)
 		}
 	}
-	op := ownBuiltin(n.Name)
-	if op == nil {
-		op = exprBuiltin(n.Name)
-	}
 	if n.Name == "len" || n.Name == "uniq" {
-		return l.pure(n, typ, growing(0, op), operands...)
+		return l.pure(n, typ, growing(0, builtinNamed(n.Name)), operands...)
 	}
-	return l.pure(n, typ, strict(op), operands...)
+	return l.pure(n, typ, strict(builtinNamed(n.Name)), operands...)
 }
 
 // exprBuiltin calls expr's own implementation, within the limit on steps.
@@ -56,7 +53,7 @@ func exprBuiltin(name string) operation {
 	return func(m *Machine, operands []Value) Value {
 		args := slices.Clone(operands)
 		for i, arg := range args {
-			if !keepsRecords && typeOf(arg).hasParts() {
+			if !keepsRecords && kindOf(arg).hasParts() {
 				args[i] = m.expand(arg, 0, false)
 			}
 			m.spendOn(arg, bytesRead)
@@ -66,7 +63,7 @@ func exprBuiltin(name string) operation {
 				return Nothing("%s was given an empty list", name)
 			}
 		}
-		if value, blocked := blocker(args); blocked {
+		if value := blocker(args...); value != nil {
 			return value
 		}
 		if name == "date" {
@@ -79,7 +76,7 @@ func exprBuiltin(name string) operation {
 			case function.Safe != nil:
 				result, _, err := function.Safe(uint(MaxSteps-m.steps)*budgetPerStep(name), args...)
 				if err != nil && strings.Contains(err.Error(), "memory budget") {
-					panic(errSteps)
+					panic(tooManySteps)
 				}
 				return result, err
 			}
@@ -98,8 +95,8 @@ func budgetPerStep(name string) uint {
 	return 1
 }
 
-// ownBuiltin returns a replacement for a builtin that follows map order, counts bytes or does not know records.
-func ownBuiltin(name string) operation {
+// builtinNamed returns expr's builtin, or a replacement where that follows map order, counts bytes or does not know records.
+func builtinNamed(name string) operation {
 	switch name {
 	case "len":
 		return length
@@ -133,7 +130,7 @@ func ownBuiltin(name string) operation {
 			return value
 		}
 	}
-	return nil
+	return exprBuiltin(name)
 }
 
 func length(m *Machine, operands []Value) Value {
@@ -203,7 +200,7 @@ func unique(m *Machine, operands []Value) Value {
 
 func (m *Machine) flatten(flat, list []Value, depth int) []Value {
 	if depth > maxDepth {
-		panic(errDepth)
+		panic(tooDeep)
 	}
 	m.Spend(len(list))
 	for _, item := range list {
@@ -224,4 +221,24 @@ func toInt(general operation) operation {
 		}
 		return general(m, operands)
 	}
+}
+
+// method lowers a call of one of the methods of dates and durations that do not read the machine's time zone.
+func (l *lowerer) method(n *ast.CallNode, member *ast.MemberNode, operands []*term) *term {
+	methods := strings.Fields("Year Month Day Hour Minute Second Weekday YearDay Unix Format Before After Equal Sub Add AddDate UTC " +
+		"Hours Minutes Seconds Milliseconds String")
+	receiver, name := l.lower(member.Node), keyText(l.lower(member.Property).value)
+	hasMethods := slices.Contains([]kind{kindAny, kindTime, kindDuration}, receiver.typ.kind)
+	if !hasMethods || !slices.Contains(methods, name) {
+		return l.fail(n, "%s has no method %s; call a function instead, as in lower(text) or len(list)", receiver.text(), name)
+	}
+	return l.pure(n, TypeAny, strict(func(_ *Machine, operands []Value) Value {
+		return attempt(name, operands, func() (any, error) {
+			args := make([]reflect.Value, len(operands)-1)
+			for i, arg := range operands[1:] {
+				args[i] = reflect.ValueOf(arg)
+			}
+			return reflect.ValueOf(operands[0]).MethodByName(name).Call(args)[0].Interface(), nil
+		})
+	}), append([]*term{receiver}, operands...)...)
 }

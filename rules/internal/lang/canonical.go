@@ -2,83 +2,51 @@ package lang
 
 import (
 	"fmt"
+	"reflect"
 	"strconv"
 	"strings"
-
-	"github.com/expr-lang/expr/ast"
 )
 
-// canonical writes a syntax tree as the text that goes into a rule's hash. Saved results hold those hashes, so this text
-// must never change. That is why every name in it is written out here, and none is taken from expr's own types.
-func canonical(node ast.Node) string {
-	switch n := node.(type) {
-	case nil:
+// hashedFields lists, for each kind of node, the fields that go into a rule's hash, in order. Saved results hold those
+// hashes, so a field that expr adds to a node must stay out.
+var hashedFields = map[string]string{
+	"IdentifierNode": "Value", "IntegerNode": "Value", "FloatNode": "Value", "BoolNode": "Value", "StringNode": "Value",
+	"ChainNode": "Node", "PredicateNode": "Node", "PointerNode": "Name",
+	"SequenceNode": "Nodes", "ArrayNode": "Nodes", "MapNode": "Pairs", "PairNode": "Key Value",
+	"UnaryNode":              "Operator Node",
+	"BinaryNode":             "Operator Left Right",
+	"MemberNode":             "Node Property Optional Method",
+	"SliceNode":              "Node From To Optional",
+	"CallNode":               "Callee Arguments",
+	"BuiltinNode":            "Name Arguments Throws Map Threshold",
+	"ConditionalNode":        "Ternary Cond Exp1 Exp2",
+	"VariableDeclaratorNode": "Name Value Expr",
+}
+
+// canonical writes a syntax tree, or a field of one, as the text that is hashed. That text must never change.
+func canonical(v reflect.Value) string {
+	var lines strings.Builder
+	addLine := func(line string) { lines.WriteString("\t" + strings.ReplaceAll(line, "\n", "\n\t") + ",\n") }
+	switch v.Kind() {
+	case reflect.Invalid:
 		return "nil"
-	case *ast.NilNode:
-		return block("NilNode")
-	case *ast.IdentifierNode:
-		return block("IdentifierNode", "Value: "+strconv.Quote(n.Value))
-	case *ast.IntegerNode:
-		return block("IntegerNode", fmt.Sprint("Value: ", n.Value))
-	case *ast.FloatNode:
-		return block("FloatNode", fmt.Sprint("Value: ", n.Value))
-	case *ast.BoolNode:
-		return block("BoolNode", fmt.Sprint("Value: ", n.Value))
-	case *ast.StringNode:
-		return block("StringNode", "Value: "+strconv.Quote(n.Value))
-	case *ast.UnaryNode:
-		return block("UnaryNode", "Operator: "+strconv.Quote(n.Operator), "Node: "+canonical(n.Node))
-	case *ast.BinaryNode:
-		return block("BinaryNode", "Operator: "+strconv.Quote(n.Operator), "Left: "+canonical(n.Left), "Right: "+canonical(n.Right))
-	case *ast.ChainNode:
-		return block("ChainNode", "Node: "+canonical(n.Node))
-	case *ast.MemberNode:
-		return block("MemberNode", "Node: "+canonical(n.Node), "Property: "+canonical(n.Property),
-			fmt.Sprint("Optional: ", n.Optional), fmt.Sprint("Method: ", n.Method))
-	case *ast.SliceNode:
-		return block("SliceNode", "Node: "+canonical(n.Node), "From: "+canonical(n.From), "To: "+canonical(n.To), fmt.Sprint("Optional: ", n.Optional))
-	case *ast.CallNode:
-		return block("CallNode", "Callee: "+canonical(n.Callee), "Arguments: "+canonicalList(n.Arguments))
-	case *ast.BuiltinNode:
-		return block("BuiltinNode", "Name: "+strconv.Quote(n.Name), "Arguments: "+canonicalList(n.Arguments), "Throws: false", "Map: nil", "Threshold: nil")
-	case *ast.PredicateNode:
-		return block("PredicateNode", "Node: "+canonical(n.Node))
-	case *ast.PointerNode:
-		return block("PointerNode", "Name: "+strconv.Quote(n.Name))
-	case *ast.ConditionalNode:
-		return block("ConditionalNode", fmt.Sprint("Ternary: ", n.Ternary), "Cond: "+canonical(n.Cond), "Exp1: "+canonical(n.Exp1), "Exp2: "+canonical(n.Exp2))
-	case *ast.VariableDeclaratorNode:
-		return block("VariableDeclaratorNode", "Name: "+strconv.Quote(n.Name), "Value: "+canonical(n.Value), "Expr: "+canonical(n.Expr))
-	case *ast.SequenceNode:
-		return block("SequenceNode", "Nodes: "+canonicalList(n.Nodes))
-	case *ast.ArrayNode:
-		return block("ArrayNode", "Nodes: "+canonicalList(n.Nodes))
-	case *ast.MapNode:
-		return block("MapNode", "Pairs: "+canonicalList(n.Pairs))
-	case *ast.PairNode:
-		return block("PairNode", "Key: "+canonical(n.Key), "Value: "+canonical(n.Value))
+	case reflect.Pointer, reflect.Interface:
+		return canonical(v.Elem())
+	case reflect.String:
+		return strconv.Quote(v.String())
+	case reflect.Struct:
+		for field := range strings.FieldsSeq(hashedFields[v.Type().Name()]) {
+			addLine(field + ": " + canonical(v.FieldByName(field)))
+		}
+		return v.Type().Name() + "{\n" + lines.String() + "}"
+	case reflect.Slice:
+		if v.Len() == 0 {
+			return "[]ast.Node{}"
+		}
+		for _, item := range v.Seq2() {
+			addLine(canonical(item))
+		}
+		return "[]ast.Node{\n" + lines.String() + "}"
 	}
-	return node.String() // The compiler refuses every other kind of node, so no saved hash depends on this.
-}
-
-func canonicalList(nodes []ast.Node) string {
-	if len(nodes) == 0 {
-		return "[]ast.Node{}"
-	}
-	items := make([]string, len(nodes))
-	for i, node := range nodes {
-		items[i] = canonical(node)
-	}
-	return block("[]ast.Node", items...)
-}
-
-// block puts each entry on a line of its own, indented, between braces.
-func block(name string, entries ...string) string {
-	var out strings.Builder
-	out.WriteString(name + "{\n")
-	for _, entry := range entries {
-		out.WriteString("\t" + strings.ReplaceAll(entry, "\n", "\n\t") + ",\n")
-	}
-	out.WriteString("}")
-	return out.String()
+	return fmt.Sprint(v)
 }

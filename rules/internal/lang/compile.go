@@ -3,10 +3,10 @@ package lang
 import (
 	"errors"
 	"fmt"
+	"reflect"
 	"strings"
 
 	"github.com/expr-lang/expr/ast"
-	"github.com/expr-lang/expr/conf"
 	"github.com/expr-lang/expr/file"
 	"github.com/expr-lang/expr/parser"
 )
@@ -28,6 +28,8 @@ type Scope struct {
 	LetNames  []string
 	Protected bool
 	Functions []*Function
+	// Resolve gives what the text of a function's Literal parameter names. Without it, any text will do.
+	Resolve func(function, name string) (Value, error)
 	// Constants is shared by the scopes of one suite.
 	Constants *ConstantBudget
 }
@@ -50,20 +52,17 @@ type Program struct {
 	// HasRemarks is set where an explanation could hold a Part with a Remark.
 	HasRemarks bool
 
-	root             *term
-	slots, variables int
+	root  *term
+	slots int
 }
 
 // Uses is what an expression names itself, leaving out what its lets name.
 type Uses struct {
-	// Names are Root's fields. "vars" is among them only where it is used whole.
-	Names []string
-	Vars  []string
-	// Paths are the Names, each with the field that is read from it if there is one, as in "run.arm", and the functions
-	// that are called, each with its first argument if that is a constant text, as in "recorded(cost)" and "words()".
+	// Paths are Root's fields, each with the field that is read from it if there is one, as in "run.arm" and "vars.limit",
+	// and the functions that are called, each with its first argument if that is a constant text, as in "recorded(cost)".
 	Paths []string
 	Lets  []*Let
-	// Bound are the prepared arguments of Literal parameters.
+	// Bound are what the scope resolved.
 	Bound  []Value
 	Sought []Sought
 }
@@ -82,15 +81,13 @@ func Compile(source string, scope *Scope) (*Program, []Mistake) {
 	if err != nil {
 		return nil, []Mistake{syntaxMistake(source, err)}
 	}
-	l := &lowerer{scope: scope, config: &conf.Config{ShortCircuit: true}, guarded: map[*ast.MemberNode]bool{}}
-	root := l.lower(tree.Node)
-	if len(l.mistakes) > 0 {
+	program := &Program{Source: source}
+	l := &lowerer{Program: program, scope: scope, guarded: map[*ast.MemberNode]bool{}}
+	if program.root = l.lower(tree.Node); len(l.mistakes) > 0 {
 		return nil, l.mistakes
 	}
-	return &Program{
-		Source: source, Canonical: canonical(tree.Node), Type: root.typ, Uses: l.uses, HasRemarks: l.hasRemarks,
-		root: root, slots: l.slots, variables: l.variables,
-	}, nil
+	program.Canonical, program.Type = canonical(reflect.ValueOf(tree.Node)), program.root.typ
+	return program, nil
 }
 
 // syntaxMistake rewords expr's parser for people who have not seen its tokens.

@@ -21,8 +21,8 @@ const (
 	roleNilTest
 	// roleLogic is explained by the operands that decided it.
 	roleLogic
-	// roleQuantifier is explained by the item that decided it, else by its value.
-	roleQuantifier
+	// roleLoop is explained by the item that decided it, else by its value.
+	roleLoop
 )
 
 const mostParts = 8
@@ -51,7 +51,7 @@ type Explanation struct {
 
 // Explain explains the value of the program that the machine ran last.
 func (m *Machine) Explain(program *Program) Explanation {
-	e := explainer{trace: m.frames[m.depth].trace}
+	e := explainer{trace: m.lastTrace}
 	e.Parts = make([]Part, 0, 2) // A comparison has two.
 	e.visit(program.root)
 	e.Missed = e.misses > 0 && e.absences+e.others == 0
@@ -69,10 +69,10 @@ type explainer struct {
 
 // valueOf returns nil for a term that was not evaluated.
 func (e *explainer) valueOf(t *term) Value {
-	if t.slot >= 0 {
-		return e.trace[t.slot]
+	if t.constant {
+		return t.value
 	}
-	return t.value
+	return e.trace[t.slot]
 }
 
 func (e *explainer) visit(t *term) {
@@ -87,9 +87,9 @@ func (e *explainer) visit(t *term) {
 				e.visit(operand)
 			}
 		}
-	case t.locate != nil && isBool && !t.constant:
+	case t.call != nil && t.call.Locate != nil && isBool && !t.constant:
 		e.visitSearch(t, decided)
-	case t.role == roleQuantifier:
+	case t.role == roleLoop:
 		e.visitLoop(t, value)
 	case t.seeks && value == false:
 		e.absences++
@@ -115,7 +115,7 @@ func (e *explainer) visit(t *term) {
 // visitSearch leaves out the text that was searched, since its start says nothing, unless it is a short field.
 func (e *explainer) visitSearch(t *term, found bool) {
 	operands := e.operandsOf(t)
-	e.note(search{t.locate, operands[0], operands[1], found})
+	e.note(search{t.call, operands[0], operands[1], found})
 	if t.role != roleOperator {
 		e.add(t)
 		return
@@ -128,24 +128,23 @@ func (e *explainer) visitSearch(t *term, found bool) {
 }
 
 func (e *explainer) visitLoop(t *term, value Value) {
-	witness := t.operands[0]
-	made, _ := e.valueOf(t.operands[1]).(search)
-	hasWitness, lacking := e.valueOf(witness) != nil, t.seeks && value == false
+	state := e.valueOf(t.operands[0]).(*loop)
+	hasWitness, lacking := state.decided(), t.seeks && value == false
 	count, _ := value.(int)
 	explains := hasWitness || lacking
-	if made.found {
+	if state.search.found {
 		explains = hasWitness || count > 0
 	}
 	switch {
-	case made.locate != nil && explains:
-		e.note(made)
+	case state.search.by != nil && explains:
+		e.note(state.search)
 	case lacking:
 		e.absences++
 	default:
 		e.others++
 	}
 	if hasWitness {
-		t = witness
+		t = &term{text: func() string { return "the item that decided it" }, constant: true, value: state.witness}
 	}
 	e.add(t)
 }
@@ -155,13 +154,10 @@ func (e *explainer) note(made search) {
 		e.misses++
 		return
 	}
-	if partial, ok := asPartial(made.text); ok {
-		made.text = partial.Seen
-	}
 	e.others++
-	if text, _ := made.text.(string); e.Searched == "" {
-		if start, end := made.locate(text, made.wanted); start < end {
-			e.Searched, e.Found = text, transcripts.Span{Start: start, End: end}
+	if args := []Value{made.text, made.wanted}; e.Searched == "" && made.by.rebind(args) {
+		if start, end := made.by.Locate(args); start < end {
+			e.Searched, e.Found = args[0].(string), transcripts.Span{Start: start, End: end}
 		}
 	}
 }
@@ -173,8 +169,10 @@ func (e *explainer) add(t *term) {
 	if t.literal || part.Value == nil || isKnown || len(e.Parts) == mostParts {
 		return
 	}
-	if t.remark != nil {
-		part.Remark = t.remark(e.operandsOf(t))
+	if t.call != nil && t.call.Remark != nil {
+		if args := e.operandsOf(t); t.call.rebind(args) {
+			part.Remark = t.call.Remark(args)
+		}
 	}
 	e.Parts = append(e.Parts, part)
 }

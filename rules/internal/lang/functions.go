@@ -2,7 +2,6 @@ package lang
 
 import (
 	"cmp"
-	"reflect"
 	"slices"
 	"strings"
 
@@ -11,9 +10,6 @@ import (
 
 	"github.com/rescore/rescore/internal/suggest"
 )
-
-// Compiling a pattern or a phrase list while a rule runs costs about this many steps, beside its length.
-const stepsToPrepare = 50
 
 // Function is a function of the rule language. It is absent or unknown wherever an argument is.
 type Function struct {
@@ -31,6 +27,9 @@ type Function struct {
 	Remark func(args []Value) string
 	// Locate, if set, says where in its first argument a function that was true found something. It receives what Call did.
 	Locate func(args []Value) (start, end int)
+
+	// fromStart limits Grows to a text that lacks only its end.
+	fromStart bool
 }
 
 // Param is a parameter of a Function.
@@ -39,7 +38,7 @@ type Param struct {
 	// Types are those it takes. A list's items are left to Prepare.
 	Types    []Type
 	Optional bool
-	// Literal requires an argument that is known when the suite is loaded.
+	// Literal requires a text that is known when the suite is loaded, and passes what the scope resolves it to.
 	Literal bool
 	// Prepare, if set, compiles the argument: once where it is constant, else at each call.
 	Prepare func(Value) (Value, error)
@@ -61,14 +60,7 @@ func (f *Function) Signature() string {
 	return f.Name + "(" + params + ")"
 }
 
-func (p *Param) takes(typ Type) bool {
-	for i := range p.Types {
-		if p.Types[i].mayBe(&typ) {
-			return true
-		}
-	}
-	return false
-}
+func (p *Param) takes(typ Type) bool { return slices.ContainsFunc(p.Types, typ.MayBe) }
 
 func (p *Param) wanted() string {
 	names := make([]string, len(p.Types))
@@ -97,8 +89,8 @@ func (l *lowerer) call(n *ast.CallNode) *term {
 		for _, known := range l.scope.Functions {
 			names = append(names, known.Name)
 		}
-		if near := suggest.Nearest(name, slices.Concat(names, builtin.Names)); near != "" && !slices.Contains(names, near) {
-			names = append(names, near)
+		if near := suggest.Nearest(name, slices.Concat(names, builtin.Names)); near != "" {
+			names = addOnce(names, near)
 		}
 		return l.fail(n, "unknown function %s; %s, and expr's own", name, suggest.Choices(name, names))
 	}
@@ -110,87 +102,102 @@ func (l *lowerer) call(n *ast.CallNode) *term {
 	if len(operands) > 0 {
 		argument, _ = operands[0].value.(string)
 	}
-	l.uses.Paths = append(l.uses.Paths, name+"("+argument+")")
-	prepared := make([]Value, len(operands))
-	for i, operand := range operands {
-		prepared[i] = l.prepare(f, &f.Params[i], operand)
-	}
-	op := func(m *Machine, args []Value) Value {
-		if wrong := f.bind(m, args, prepared); wrong != nil {
-			return wrong
-		}
-		return f.Call(m, args)
-	}
-	if f.Grows {
-		op = growing(0, op)
-	} else {
-		op = strict(op)
-	}
-	rebind := func(args []Value) bool {
-		_, blocked := blocker(args)
-		return !blocked && f.bind(&Machine{steps: -MaxSteps}, args, prepared) == nil
-	}
-	var locate locator
-	if f.Locate != nil {
-		locate = func(text string, wanted Value) (start, end int) {
-			if args := []Value{text, wanted}; rebind(args) {
-				return f.Locate(args)
-			}
-			return 0, 0
-		}
-	}
-	t := l.apply(n, f.Result, searching(locate, op), operands...)
-	t.locate = locate
-	if f.Remark != nil {
-		l.hasRemarks = true
-		t.remark = func(args []Value) string {
-			if partial, ok := asPartial(args[0]); ok {
-				args[0] = partial.Seen
-			}
-			if !rebind(args) {
-				return ""
-			}
-			return f.Remark(args)
-		}
-	}
+	l.Uses.Paths = append(l.Uses.Paths, name+"("+argument+")")
+	c := l.newCall(f, operands)
+	t := l.apply(n, f.Result, c.run, operands...)
+	t.call, l.HasRemarks = c, l.HasRemarks || f.Remark != nil
 	return t
 }
 
+// call is a Function at one place in an expression.
+type call struct {
+	*Function
+	// prepared has the compiled form of each constant argument, and nil for the others.
+	prepared []Value
+}
+
+// search is one call that looked for something in a text. Only a failure pays for finding out where.
+type search struct {
+	by           *call
+	text, wanted Value
+	found        bool
+}
+
+func (l *lowerer) newCall(f *Function, operands []*term) *call {
+	c := &call{f, make([]Value, len(operands))}
+	for i, operand := range operands {
+		c.prepared[i] = l.prepare(f, &f.Params[i], operand)
+	}
+	return c
+}
+
 // prepare checks an argument, and compiles it if it is constant.
-func (l *lowerer) prepare(f *Function, param *Param, operand *term) Value {
+func (l *lowerer) prepare(f *Function, param *Param, operand *term) (prepared Value) {
 	l.seek(param.Types[0].topic, operand, asWritten)
-	isWritten := operand.constant && !IsNil(operand.value)
-	switch {
+	var err error
+	switch isWritten := operand.constant && blocker(operand.value) == nil; {
 	case !param.takes(operand.typ):
 		l.fail(operand.node, "%s needs %s here, and this is %s", f.Signature(), param.wanted(), operand.typ)
 	case param.Literal && !isWritten:
 		l.fail(operand.node, "%s needs its %s written out, in quotes", f.Signature(), param.Name)
-	case param.Prepare != nil && isWritten && !isDoubt(operand.value):
-		prepared, err := param.Prepare(operand.value)
-		if err != nil {
-			l.fail(operand.node, "%v", err)
-			return nil
-		}
-		if param.Literal {
-			l.uses.Bound = append(l.uses.Bound, prepared)
-		}
-		return prepared
+	case param.Literal && l.scope.Resolve != nil:
+		prepared, err = l.scope.Resolve(f.Name, operand.value.(string))
+		l.Uses.Bound = append(l.Uses.Bound, prepared)
+	case param.Prepare != nil && isWritten:
+		prepared, err = param.Prepare(operand.value)
 	}
-	return nil
+	if err != nil {
+		l.fail(operand.node, "%v", err)
+		return nil
+	}
+	return prepared
+}
+
+// run is the call's operation. It leaves a search with the machine, for the loop that it is in. One that found something
+// says more than a later one that did not.
+func (c *call) run(m *Machine, args []Value) Value {
+	if c.Locate == nil {
+		return c.invoke(m, args)
+	}
+	made := search{by: c, text: args[0], wanted: args[1]}
+	value := c.invoke(m, args)
+	if made.found = value == true; made.found || !m.search.found {
+		m.search = made
+	}
+	return value
+}
+
+func (c *call) invoke(m *Machine, args []Value) Value {
+	if blocked := blocker(args...); blocked != nil {
+		if partial, ok := asPartial(args[0]); ok && c.Grows && (partial.isStart || !c.fromStart) {
+			return Bound(c.invoke(m, withSeen(args, 0)), partial.Why)
+		}
+		return blocked
+	}
+	if wrong := c.bind(m, args); wrong != nil {
+		return wrong
+	}
+	return c.Call(m, args)
+}
+
+// rebind makes the arguments of an earlier call what Call received, and reports whether it got that far.
+func (c *call) rebind(args []Value) bool {
+	args[0], _ = lowerBound(args[0])
+	return blocker(args...) == nil && c.bind(&Machine{}, args) == nil
 }
 
 // bind checks the arguments of one call, pays for them, and puts their prepared forms in their place.
-func (f *Function) bind(m *Machine, args, prepared []Value) *Absent {
+func (c *call) bind(m *Machine, args []Value) *Absent {
 	for i, arg := range args {
-		param := &f.Params[i]
-		if prepared[i] != nil {
-			args[i] = prepared[i]
+		param := &c.Params[i]
+		if c.prepared[i] != nil {
+			args[i] = c.prepared[i]
 			continue
 		}
 		if !param.takes(typeOf(arg)) {
-			return Wrong("%s needs %s, not %s", f.Name, param.wanted(), describe(arg))
+			return Wrong("%s needs %s, not %s", c.Name, param.wanted(), describe(arg))
 		}
-		m.spendOn(arg, cmp.Or(f.BytesPerStep, bytesRead))
+		m.spendOn(arg, cmp.Or(c.BytesPerStep, bytesRead))
 		if param.Prepare != nil {
 			m.Spend(stepsToPrepare)
 			m.spendOn(arg, 1)
@@ -201,24 +208,4 @@ func (f *Function) bind(m *Machine, args, prepared []Value) *Absent {
 		}
 	}
 	return nil
-}
-
-// method lowers a call of one of the methods of dates and durations that do not read the machine's time zone.
-func (l *lowerer) method(n *ast.CallNode, member *ast.MemberNode, operands []*term) *term {
-	methods := strings.Fields("Year Month Day Hour Minute Second Weekday YearDay Unix Format Before After Equal Sub Add AddDate UTC " +
-		"Hours Minutes Seconds Milliseconds String")
-	receiver, name := l.lower(member.Node), keyText(l.lower(member.Property).value)
-	hasMethods := slices.Contains([]kind{kindAny, kindTime, kindDuration}, receiver.typ.kind)
-	if !hasMethods || !slices.Contains(methods, name) {
-		return l.fail(n, "%s has no method %s; call a function instead, as in lower(text) or len(list)", receiver.text(), name)
-	}
-	return l.pure(n, TypeAny, strict(func(_ *Machine, operands []Value) Value {
-		return attempt(name, operands, func() (any, error) {
-			args := make([]reflect.Value, len(operands)-1)
-			for i, arg := range operands[1:] {
-				args[i] = reflect.ValueOf(arg)
-			}
-			return reflect.ValueOf(operands[0]).MethodByName(name).Call(args)[0].Interface(), nil
-		})
-	}), append([]*term{receiver}, operands...)...)
 }

@@ -6,56 +6,37 @@ import (
 
 // Truth returns true, false, or what keeps a value from being either.
 func Truth(value Value) Value {
-	switch v := value.(type) {
-	case bool:
+	if _, ok := value.(bool); ok {
 		return value
-	case *Absent:
-		return v.used()
-	case *Unknown:
-		return v.bare()
-	case nil:
-		return Nothing("a value is nil")
+	}
+	if blocked := blocker(value); blocked != nil {
+		return blocked
 	}
 	return Wrong("%s is neither true nor false; to test that it is there, write != nil", describe(value))
-}
-
-// shortCircuit returns a term that is its left operand where settled says so, and else combine of both.
-func (l *lowerer) shortCircuit(node ast.Node, typ Type, left, right *term, settled func(Value) bool, combine func(left, right Value) Value) *term {
-	t := l.traced(node, typ, func(m *Machine) Value {
-		value := left.code(m)
-		if settled(value) {
-			return value
-		}
-		return combine(value, right.code(m))
-	})
-	t.operands, t.role = []*term{left, right}, roleLogic
-	return t
 }
 
 // connective lowers `or`, which true decides, and `and`, which false decides, even beside an absent or unknown operand.
 func (l *lowerer) connective(n *ast.BinaryNode, decisive bool) *term {
 	left, right := l.lower(n.Left), l.lower(n.Right)
 	l.checkBinary(n, left, right)
-	decides := func(value Value) bool { b, ok := value.(bool); return ok && b == decisive }
-	return l.shortCircuit(n, TypeBool, left, right, decides, func(a, b Value) Value {
-		if decides(b) {
-			return decisive
+	t := l.newTerm(n, TypeBool, func(m *Machine) Value {
+		a := Truth(left.eval(m))
+		if a == decisive {
+			return a
 		}
-		if value, blocked := blocker([]Value{Truth(a), Truth(b)}); blocked {
+		b := Truth(right.eval(m))
+		if value := blocker(a, b); value != nil && b != decisive {
 			return value
 		}
-		return !decisive
+		return b
 	})
+	t.operands, t.role = []*term{left, right}, roleLogic
+	return t
 }
 
-// lowerGuarded lowers an operand that is tested for nil. The test excuses a var that is not set only where it is of that
-// var: in `file(vars.x) == nil` it would hide a misspelt name.
-func (l *lowerer) lowerGuarded(node ast.Node) *term {
-	l.guard(node)
-	return l.lower(node)
-}
-
-func (l *lowerer) guard(node ast.Node) {
+// guard marks an operand as tested for nil, and returns it. The test excuses a var that is not set only where it is of
+// that var: in `file(vars.x) == nil` it would hide a misspelt name.
+func (l *lowerer) guard(node ast.Node) ast.Node {
 	switch n := node.(type) {
 	case *ast.MemberNode:
 		l.guarded[n] = true
@@ -67,18 +48,23 @@ func (l *lowerer) guard(node ast.Node) {
 			l.guard(n.Right)
 		}
 	}
+	return node
 }
 
 func (l *lowerer) coalesce(n *ast.BinaryNode) *term {
-	left, right := l.lowerGuarded(n.Left), l.lower(n.Right)
-	settled := func(value Value) bool { return !testsAsNil(value) }
+	left, right := l.lower(l.guard(n.Left)), l.lower(n.Right)
 	switch {
-	case left.constant && settled(left.value):
-		return left
-	case left.constant:
+	case left.constant && testsAsNil(left.value):
 		return right
+	case left.constant:
+		return left
 	}
-	t := l.shortCircuit(n, either(left.typ, right.typ), left, right, settled, func(first, second Value) Value {
+	return l.newTerm(n, either(left.typ, right.typ), func(m *Machine) Value {
+		first := left.eval(m)
+		if !testsAsNil(first) {
+			return first
+		}
+		second := right.eval(m)
 		a, leftAbsent := first.(*Absent)
 		b, rightAbsent := second.(*Absent)
 		if leftAbsent && rightAbsent && !b.Wrong && a.Why != "" && b.Why != "" && len(a.Why) < 4*shownBytes {
@@ -86,14 +72,12 @@ func (l *lowerer) coalesce(n *ast.BinaryNode) *term {
 		}
 		return second
 	})
-	t.role = roleValue
-	return t
 }
 
 // nilTest lowers `x == nil` and `x != nil`.
 func (l *lowerer) nilTest(n *ast.BinaryNode, operand ast.Node) *term {
 	if _, isPath := operand.(*ast.MemberNode); isPath {
-		l.uses.Sought = append(l.uses.Sought, Sought{TopicOptional, operand.String()})
+		l.Uses.Sought = append(l.Uses.Sought, Sought{TopicOptional, operand.String()})
 	}
 	t := l.pure(n, TypeBool, func(_ *Machine, operands []Value) Value {
 		isNil := testsAsNil(operands[0])
@@ -101,7 +85,7 @@ func (l *lowerer) nilTest(n *ast.BinaryNode, operand ast.Node) *term {
 			return operands[0]
 		}
 		return isNil == (n.Operator == "==")
-	}, l.lowerGuarded(operand))
+	}, l.lower(l.guard(operand)))
 	t.role = roleNilTest
 	return t
 }
@@ -111,12 +95,12 @@ func (l *lowerer) conditional(n *ast.ConditionalNode) *term {
 	if !condition.typ.MayBe(TypeBool) {
 		l.fail(n.Cond, "a condition must be true or false, and this is %s", condition.typ)
 	}
-	t := l.traced(n, either(yes.typ, no.typ), func(m *Machine) Value {
-		switch value := Truth(condition.code(m)); value {
+	t := l.newTerm(n, either(yes.typ, no.typ), func(m *Machine) Value {
+		switch value := Truth(condition.eval(m)); value {
 		case true:
-			return yes.code(m)
+			return yes.eval(m)
 		case false:
-			return no.code(m)
+			return no.eval(m)
 		default:
 			return value
 		}

@@ -20,10 +20,10 @@ const maxTermDepth = 300
 // term is one lowered part of an expression.
 type term struct {
 	node ast.Node // as the user wrote it
-	code code     // as it runs
+	code func(*Machine) Value
 	text func() string
 	typ  Type
-	// slot is the term's place in the trace, or -1 for a constant or a term inside a predicate.
+	// slot is the term's place in the trace, from which a finding is explained.
 	slot     int
 	constant bool
 	value    Value
@@ -33,31 +33,44 @@ type term struct {
 	literal  bool
 	operands []*term
 	role     role
-	remark   func(operands []Value) string
-	// locate is set for a term that looks for its second operand in the text of its first.
-	locate locator
-	// seeks is set for any other term that is false because something is not there, such as any().
+	// call is set for a term that calls a Function.
+	call *call
+	// seeks is set for a term that is false because something is not there, such as any(), unless it searches a text.
 	seeks bool
+}
+
+func (t *term) eval(m *Machine) Value {
+	if t.constant {
+		return t.value
+	}
+	value := t.code(m)
+	m.trace[t.slot] = traceable(value)
+	return value
+}
+
+// traceable tells a value that is nil from one that was never computed.
+func traceable(value Value) Value {
+	if value == nil {
+		return &Absent{}
+	}
+	return value
 }
 
 // operation computes a term from its operands. The slice is only valid during the call.
 type operation func(m *Machine, operands []Value) Value
 
+// lowerer builds a Program.
 type lowerer struct {
-	scope     *Scope
-	config    *conf.Config
-	mistakes  []Mistake
-	uses      Uses
-	slots     int
-	variables int
-	terms     int
-	depth     int
-	locals    []local
-	loops     []loopScope
+	*Program
+	scope        *Scope
+	mistakes     []Mistake
+	terms, depth int
+	// locals are the variables that `let x = …;` has declared, the innermost last.
+	locals []local
+	loops  []loopScope
 	// guarded holds the paths that are tested for nil.
-	guarded    map[*ast.MemberNode]bool
-	hasRemarks bool
-	// lastPath is the name that was added to the paths in uses last.
+	guarded map[*ast.MemberNode]bool
+	// lastPath is the name that was added to the paths in Uses last.
 	lastPath *term
 }
 
@@ -127,14 +140,11 @@ func (l *lowerer) fail(node ast.Node, format string, args ...any) *term {
 	if !slices.Contains(l.mistakes, mistake) {
 		l.mistakes = append(l.mistakes, mistake)
 	}
-	return &term{node: node, code: constantCode(nil), text: node.String, slot: -1}
+	return l.newTerm(node, TypeAny, nil)
 }
 
 func (l *lowerer) constant(node ast.Node, value Value) *term {
-	return &term{
-		node: node, code: constantCode(value), text: sync.OnceValue(node.String),
-		typ: typeOf(value), slot: -1, constant: true, value: value,
-	}
+	return &term{node: node, text: sync.OnceValue(node.String), typ: typeOf(value), constant: true, value: value}
 }
 
 func (l *lowerer) literal(node ast.Node, value Value) *term {
@@ -143,35 +153,25 @@ func (l *lowerer) literal(node ast.Node, value Value) *term {
 	return t
 }
 
-// traced returns a term that runs code and notes its value.
-func (l *lowerer) traced(node ast.Node, typ Type, run code) *term {
-	t := l.newTerm(node, typ)
-	t.code = noting(t.slot, run)
-	return t
-}
-
-// newTerm returns a term that has its place in the trace, and no code yet.
-func (l *lowerer) newTerm(node ast.Node, typ Type) *term {
+func (l *lowerer) newTerm(node ast.Node, typ Type, code func(*Machine) Value) *term {
 	l.terms++
-	return &term{node: node, text: sync.OnceValue(node.String), typ: typ, slot: l.newSlot()}
-}
-
-func (l *lowerer) newSlot() int {
-	if len(l.loops) > 0 {
-		return -1
-	}
 	l.slots++
-	return l.slots - 1
+	return &term{node: node, code: code, text: sync.OnceValue(node.String), typ: typ, slot: l.slots - 1}
 }
 
 // apply returns a term that calls op on its operands, whatever they come to.
 func (l *lowerer) apply(node ast.Node, typ Type, op operation, operands ...*term) *term {
-	codes := make([]code, len(operands))
-	for i, operand := range operands {
-		codes[i] = operand.code
-	}
-	t := l.newTerm(node, typ)
-	t.code, t.operands = callCode(t.slot, op, codes), operands
+	t := l.newTerm(node, typ, func(m *Machine) Value {
+		base := len(m.stack)
+		for _, operand := range operands {
+			value := operand.eval(m)
+			m.stack = append(m.stack, value)
+		}
+		value := op(m, slices.Clip(m.stack[base:]))
+		m.stack = m.stack[:base]
+		return value
+	})
+	t.operands = operands
 	return t
 }
 
@@ -184,8 +184,9 @@ func (l *lowerer) pure(node ast.Node, typ Type, op operation, operands ...*term)
 		}
 		values[i], literal = operand.value, literal && operand.literal
 	}
-	value, steps := foldConstant(op, values)
-	if !l.scope.Constants.admit(steps) {
+	var m Machine
+	value := withinLimits(func() Value { return op(&m, values) })
+	if !l.scope.Constants.admit(m.steps) {
 		return l.apply(node, typ, op, operands...)
 	}
 	if absent, ok := value.(*Absent); ok && absent.Wrong {
@@ -199,23 +200,10 @@ func (l *lowerer) pure(node ast.Node, typ Type, op operation, operands ...*term)
 	return t
 }
 
-func foldConstant(op operation, operands []Value) (value Value, steps int) {
-	var m Machine
-	defer func() {
-		steps = m.steps
-		if r := recover(); isLimit(r) {
-			value = &Unknown{Why: fmt.Sprint(r)}
-		} else if r != nil {
-			panic(r)
-		}
-	}()
-	return op(&m, operands), 0
-}
-
 // strict makes op pass on an unknown or absent operand instead of running.
 func strict(op operation) operation {
 	return func(m *Machine, operands []Value) Value {
-		if value, blocked := blocker(operands); blocked {
+		if value := blocker(operands...); value != nil {
 			return value
 		}
 		return op(m, operands)
@@ -224,16 +212,16 @@ func strict(op operation) operation {
 
 // check asks expr's checker whether one of its operators or builtins takes operands of these types, and what it gives.
 func (l *lowerer) check(node ast.Node, name string, operands []*term, build func(samples []ast.Node) ast.Node) (Type, bool) {
-	samples, types := make([]ast.Node, len(operands)), make([]string, len(operands))
+	samples := make([]ast.Node, len(operands))
 	for i, operand := range operands {
-		samples[i], types[i] = &ast.IdentifierNode{Value: "anything"}, operand.typ.String()
+		samples[i] = &ast.IdentifierNode{Value: "anything"}
 		if sample := operand.typ.sample(); sample != nil {
 			samples[i] = &ast.ConstantNode{Value: sample}
 		}
 	}
-	result, err := checker.Check(&parser.Tree{Node: build(samples)}, l.config)
+	result, err := checker.Check(&parser.Tree{Node: build(samples)}, &conf.Config{ShortCircuit: true})
 	if err != nil {
-		l.fail(node, "%s cannot take %s%s", name, joinAnd(types), typeHint(name, operands))
+		l.fail(node, "%s cannot take %s%s", name, joinAnd(operands, func(t *term) string { return t.typ.String() }), typeHint(name, operands))
 		return TypeAny, false
 	}
 	return fromGo(result), true

@@ -9,21 +9,6 @@ import (
 	"github.com/rescore/rescore/transcripts"
 )
 
-// MaxSteps bounds the work of one rule, or one let, on one run. Counting steps, not time, keeps results the same everywhere.
-const MaxSteps = 5_000_000
-
-// StepsForMapping pays for making a mapping. Even a small one takes a few hundred bytes.
-const StepsForMapping = 10
-
-// The bytes that one step pays for. Text that is made costs more than text that is read, which bounds memory too.
-const (
-	bytesRead    = 256
-	bytesMade    = 32
-	bytesMatched = 16
-)
-
-var errSteps = fmt.Errorf("it took more than %d steps; simplify it, or move a repeated part into a let", MaxSteps)
-
 // Clue is a place in a recording that a finding can point at, with the texts there that matter.
 type Clue struct {
 	Position transcripts.Position
@@ -51,69 +36,52 @@ type Notes struct {
 // Observe notes that an observation was read.
 func (n *Notes) Observe(identity string) { n.Observed = addOnce(n.Observed, identity) }
 
-func (n *Notes) add(other *Notes) {
-	for _, path := range other.Absent {
-		n.Absent = addOnce(n.Absent, path)
+func addOnce[T comparable](list []T, items ...T) []T {
+	for _, item := range items {
+		if !slices.Contains(list, item) {
+			list = append(list, item)
+		}
 	}
-	for _, identity := range other.Observed {
-		n.Observe(identity)
-	}
-	if other.Clue.Position.Source != "" {
-		n.Clue = other.Clue
-	}
-}
-
-func addOnce(list []string, item string) []string {
-	if slices.Contains(list, item) {
-		return list
-	}
-	return append(list, item)
+	return list
 }
 
 // Machine evaluates programs on one run. It is not safe for concurrent use.
 type Machine struct {
 	// Root gives the names of the language their values.
 	Root Record
-	Notes
+	// account is that of the rule or the memo that is being computed.
+	account
 	// Resolved are the paths into the user's data that were read and found.
 	Resolved []string
-
 	// Bug describes the first panic, or is empty. The value that it spoiled is unknown.
 	Bug string
 
-	// steps are those of the rule or let that is running, and dataSteps are for the memory of the data that it parsed.
-	// otherSteps are the rest of those that its rule has paid for.
-	steps, dataSteps, otherSteps int
-	// rule counts the calls of Begin.
-	rule int
+	// rule counts the calls of Begin, and ruleSteps is all that this rule has paid for.
+	rule, ruleSteps int
+	memos           map[*Memo]*memoised
+	keptSteps       int
 
-	operands []Value
-	loops    []loop
-	search   search
-	frames   []*frame
-	// frame is that of the running program, which is frames[depth-1].
-	frame *frame
-	depth int
-
-	memos     map[*Memo]*memoised
-	keptSteps int
-	// computing is the innermost memo that is being computed, or nil.
-	computing *memoised
+	// stack holds the traces and the operands of the running programs, so that a call allocates nothing.
+	stack []Value
+	// trace has the value of each term of the running program, and lastTrace those of the one that ended last.
+	trace, lastTrace []Value
+	search           search
 }
 
-// frame is the state of one program. A let runs in the middle of another program, so frames nest.
-type frame struct {
-	trace, variables []Value
+// account is what one rule or one memo has met and spent.
+type account struct {
+	Notes
+	// dataSteps are for the memory of the data that it parsed. Neither count includes the memos that it recalled.
+	steps, dataSteps int
+	recalled         []*memoised
 }
 
-// Fresh returns a new machine that takes over this one's stacks, which spares growing them again.
-func (m *Machine) Fresh() Machine {
-	return Machine{operands: m.operands[:0], loops: m.loops[:0], frames: m.frames}
-}
+// Fresh returns a new machine that takes over this one's stack, which spares growing it again.
+func (m *Machine) Fresh() Machine { return Machine{stack: m.stack[:0]} }
 
 // Begin starts a rule: no notes, and a full allowance of steps.
 func (m *Machine) Begin() {
-	m.Notes, m.steps, m.dataSteps, m.otherSteps, m.computing = Notes{}, 0, 0, 0, nil
+	m.account, m.ruleSteps = account{}, 0
 	if m.rule++; m.keptSteps > maxStepsKept {
 		m.memos, m.keptSteps = nil, 0
 	}
@@ -121,62 +89,69 @@ func (m *Machine) Begin() {
 
 // Run evaluates a program. Hitting a limit gives an *Unknown.
 func (m *Machine) Run(program *Program) (value Value) {
-	if m.depth == len(m.frames) {
-		m.frames = append(m.frames, &frame{})
-	}
-	f, outer, loops, operands := m.frames[m.depth], m.frame, len(m.loops), len(m.operands)
-	f.trace = slices.Grow(f.trace[:0], program.slots)[:program.slots]
-	f.variables = slices.Grow(f.variables[:0], program.variables)[:program.variables]
-	clear(f.trace)
-	m.frame = f
-	m.depth++
+	base, outer := len(m.stack), m.trace
+	m.stack = append(m.stack, make([]Value, program.slots)...)
+	m.trace = m.stack[base:]
 	defer func() {
-		m.frame = outer
-		m.depth--
-		if cause := recover(); cause != nil {
-			m.loops, m.operands = m.loops[:loops], m.operands[:operands]
-			value = m.stopped(program, cause)
+		m.stack, m.trace, m.lastTrace = m.stack[:base], outer, m.trace
+		switch cause := recover().(type) {
+		case nil:
+		case limit:
+			value = &Unknown{Why: string(cause)}
+		default:
+			source := wording.Clip(wording.OneLine(program.Source), shownBytes)
+			bug := fmt.Sprintf("rescore itself failed while evaluating %s (%v); please report this as a bug", source, cause)
+			value, m.Bug = &Unknown{Why: bug}, cmp.Or(m.Bug, bug)
 		}
 	}()
-	return program.root.code(m)
+	return program.root.eval(m)
 }
 
-// stopped gives the value of a program that panicked. Only a limit does that on purpose.
-func (m *Machine) stopped(program *Program, cause any) *Unknown {
-	if isLimit(cause) {
-		return &Unknown{Why: fmt.Sprint(cause)}
-	}
-	source := wording.Clip(wording.OneLine(program.Source), shownBytes)
-	bug := fmt.Sprintf("rescore itself failed while evaluating %s (%v); please report this as a bug", source, cause)
-	m.Bug = cmp.Or(m.Bug, bug)
-	return &Unknown{Why: bug}
+// Memo is a value that is usually computed once a run.
+type Memo struct{ Compute func(*Machine) Value }
+
+type memoised struct {
+	value Value
+	account
+	// paidBy is the number of the last rule that paid for it.
+	paidBy int
 }
 
-// Spend counts steps, and past the limit stops the program that is running. Only a Function may call it.
-func (m *Machine) Spend(steps int) {
-	if m.steps += min(steps, MaxSteps+1); m.steps > MaxSteps {
-		panic(errSteps) // Run recovers
+// Recall returns a memo's value. Each rule pays for the memos that it reaches, whether or not an earlier rule computed
+// them, so that no verdict depends on which rule ran first.
+func (m *Machine) Recall(memo *Memo) Value {
+	known := m.memos[memo]
+	if known == nil {
+		outer := m.account
+		m.account = account{}
+		known = &memoised{value: memo.Compute(m), paidBy: m.rule}
+		known.account, m.account = m.account, outer
 	}
-	if m.ruleSteps() > maxStepsWithLets {
-		panic(errStepsWithLets)
+	if m.payFor(known); m.ruleSteps > maxStepsWithLets {
+		return &Unknown{Why: string(tooManyWithLets)} // It is not kept, since another rule may have the steps for it.
 	}
+	if m.memos == nil {
+		m.memos = map[*Memo]*memoised{}
+	}
+	if m.memos[memo] == nil {
+		m.memos[memo] = known
+		m.keptSteps += known.steps + known.dataSteps
+	}
+	m.recalled = addOnce(m.recalled, known)
+	m.Absent, m.Observed = addOnce(m.Absent, known.Absent...), addOnce(m.Observed, known.Observed...)
+	if known.Clue.Position.Source != "" {
+		m.Clue = known.Clue
+	}
+	return known.value
 }
 
-// spendOn counts the work of looking through a value once, without going into its elements.
-func (m *Machine) spendOn(value Value, bytesPerStep int) {
-	switch v := asData(value).(type) {
-	case string:
-		m.Spend(len(v) / bytesPerStep)
-	case []Value:
-		m.Spend(len(v))
-	case map[string]Value:
-		m.Spend(len(v))
+func (m *Machine) payFor(known *memoised) {
+	if known.paidBy == m.rule {
+		return
 	}
-}
-
-func (m *Machine) note(slot int, value Value) {
-	if value == nil {
-		value = &Absent{} // in a trace, nil means not evaluated
+	known.paidBy = m.rule
+	m.ruleSteps += known.steps + known.dataSteps
+	for _, recalled := range known.recalled {
+		m.payFor(recalled)
 	}
-	m.frame.trace[slot] = value
 }

@@ -1,7 +1,6 @@
 package lang
 
 import (
-	"fmt"
 	"strings"
 	"sync"
 
@@ -17,7 +16,7 @@ func (l *lowerer) member(n *ast.MemberNode) *term {
 	name, byName := key.value.(string)
 	path := sync.OnceValue(n.String)
 	if n.Optional {
-		l.uses.Sought = append(l.uses.Sought, Sought{TopicOptional, path()})
+		l.Uses.Sought = append(l.Uses.Sought, Sought{TopicOptional, path()})
 	}
 	if root, ok := n.Node.(*ast.IdentifierNode); ok && root.Value == "vars" && base.constant && key.literal && byName {
 		return l.variable(n, base, name)
@@ -42,7 +41,7 @@ func (l *lowerer) member(n *ast.MemberNode) *term {
 			return named(excused(operands[0]), path())
 		}
 		operands = withinStart(operands, false)
-		if value, blocked := blocker(operands); blocked {
+		if value := blocker(operands...); value != nil {
 			return named(value, path())
 		}
 		value, found := element(operands[0], operands[1])
@@ -68,10 +67,7 @@ func (l *lowerer) member(n *ast.MemberNode) *term {
 
 // variable lowers vars.name. One that does not exist is a mistake, unless the rule tests for it.
 func (l *lowerer) variable(n *ast.MemberNode, base *term, name string) *term {
-	if last := len(l.uses.Names) - 1; last >= 0 && l.uses.Names[last] == "vars" {
-		l.uses.Names = l.uses.Names[:last]
-		l.uses.Vars = append(l.uses.Vars, name)
-	}
+	l.extendPath(base, name)
 	vars, _ := base.value.(map[string]Value)
 	value, found := vars[name]
 	if !found && !l.guarded[n] && !n.Optional {
@@ -80,32 +76,31 @@ func (l *lowerer) variable(n *ast.MemberNode, base *term, name string) *term {
 	return l.constant(n, named(value, n.String()))
 }
 
+// extendPath notes that only one field is read of a name of the language.
+func (l *lowerer) extendPath(base *term, field string) {
+	if base == l.lastPath {
+		l.Uses.Paths[len(l.Uses.Paths)-1] += "." + field
+	}
+}
+
 func (l *lowerer) field(n *ast.MemberNode, base *term, name string) *term {
 	shape := base.typ.shape
 	index := shape.index(name)
 	if index < 0 {
 		return l.fail(n, "%s has no field %s; %s", base.typ, name, suggest.Choices(name, shape.names()))
 	}
-	if base == l.lastPath {
-		l.uses.Paths[len(l.uses.Paths)-1] += "." + name
-	}
+	l.extendPath(base, name)
 	path := sync.OnceValue(n.String)
-	unset := sync.OnceValue(func() Value { return named(nil, path()) })
-	t := l.traced(n, shape.Fields[index].Type, func(m *Machine) Value {
-		value := base.code(m)
+	return l.newTerm(n, shape.Fields[index].Type, func(m *Machine) Value {
+		value := base.eval(m)
 		if record, ok := value.(Record); ok {
 			value = record.Field(index)
-		}
-		if value == nil {
-			return unset()
 		}
 		if IsNil(value) {
 			return named(value, path())
 		}
 		return value
 	})
-	t.operands = []*term{base}
-	return t
 }
 
 // element looks a key or an index up in any value. A negative index counts from the end.
@@ -140,10 +135,20 @@ func keyText(key Value) string {
 
 // missing is the value of a key or an index that a container lacks.
 func missing(path string, container, key Value) *Absent {
-	if r, isRow := container.(*row); isRow {
-		return &Absent{Why: "the table has no column " + Show(keyText(key)) + ", only " + r.columns, Wrong: true, column: true}
+	const mostKeys = 12
+	switch c := container.(type) {
+	case *row:
+		return &Absent{Why: "the table has no column " + Show(keyText(key)) + ", only " + c.columns, Wrong: true, column: true}
+	case map[string]Value:
+		absent := Nothing("%s has no %s", path, wording.Clip(keyText(key), shownBytes))
+		if 0 < len(c) && len(c) <= mostKeys {
+			absent.Why += ", only " + wording.Clip(strings.Join(sortedKeys(c), ", "), shownBytes)
+		}
+		return absent
+	case []Value:
+		return Nothing("%s is a list of %d", path, len(c))
 	}
-	return &Absent{Why: whyMissing(path, container, key)}
+	return Nothing("%s is %s", path, describe(container))
 }
 
 // excused makes plain nil of a missing column, as `?.` asks.
@@ -152,20 +157,6 @@ func excused(value Value) Value {
 		return &Absent{Path: absent.Path, Why: absent.Why}
 	}
 	return value
-}
-
-func whyMissing(path string, container, key Value) string {
-	const mostKeys = 12
-	switch c := container.(type) {
-	case map[string]Value:
-		if len(c) == 0 || len(c) > mostKeys {
-			return fmt.Sprintf("%s has no %s", path, wording.Clip(keyText(key), shownBytes))
-		}
-		return fmt.Sprintf("%s has no %s, only %s", path, wording.Clip(keyText(key), shownBytes), wording.Clip(strings.Join(sortedKeys(c), ", "), shownBytes))
-	case []Value:
-		return fmt.Sprintf("%s is a list of %d", path, len(c))
-	}
-	return fmt.Sprintf("%s is %s", path, describe(container))
 }
 
 // slice counts characters where expr counts bytes, so that it agrees with len and never cuts a character in two.
@@ -207,7 +198,7 @@ func (l *lowerer) list(n *ast.ArrayNode) *term {
 // collect copies values into a list, which holds plain nils and nothing in doubt.
 func collect(m *Machine, values []Value) Value {
 	m.Spend(len(values))
-	if value, blocked := blocker(values); blocked && isDoubt(value) {
+	if value := blocker(values...); isDoubt(value) {
 		return value
 	}
 	list := make([]Value, len(values))

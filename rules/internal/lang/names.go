@@ -9,25 +9,21 @@ import (
 	"github.com/rescore/rescore/internal/suggest"
 )
 
-// local is a variable that `let x = …;` declares inside an expression.
+// local is a variable. The trace holds its value in the term's slot.
 type local struct {
 	name string
-	// index is its place among the variables of a frame.
-	index int
-	typ   Type
+	*term
 }
 
-func first(_ *Machine, operands []Value) Value { return operands[0] }
-
 func (l *lowerer) declare(n *ast.VariableDeclaratorNode) *term {
-	value, index := l.lower(n.Value), l.variables
-	l.variables++
-	l.locals = append(l.locals, local{n.Name, index, value.typ})
+	value := l.lower(n.Value)
+	variable := l.newTerm(n, value.typ, nil)
+	l.locals = append(l.locals, local{n.Name, variable})
 	inner := l.lower(n.Expr)
 	l.locals = l.locals[:len(l.locals)-1]
 	body := *inner
 	body.code = func(m *Machine) Value {
-		m.frame.variables[index] = value.code(m)
+		m.trace[variable.slot] = value.eval(m)
 		return inner.code(m)
 	}
 	return &body
@@ -36,7 +32,7 @@ func (l *lowerer) declare(n *ast.VariableDeclaratorNode) *term {
 func (l *lowerer) name(n *ast.IdentifierNode) *term {
 	for _, local := range slices.Backward(l.locals) {
 		if local.name == n.Value {
-			return l.traced(n, local.typ, func(m *Machine) Value { return m.frame.variables[local.index] })
+			return l.newTerm(n, local.typ, func(m *Machine) Value { return m.trace[local.slot] })
 		}
 	}
 	index := l.scope.Root.index(n.Value)
@@ -47,8 +43,8 @@ func (l *lowerer) name(n *ast.IdentifierNode) *term {
 	}
 	switch {
 	case n.Value == "$env":
-		l.uses.Names, l.uses.Paths = append(l.uses.Names, l.scope.Root.names()...), append(l.uses.Paths, n.Value)
-		return l.apply(n, l.scope.Root.Type(), func(m *Machine, _ []Value) Value { return m.Root })
+		l.Uses.Paths = slices.Concat(l.Uses.Paths, []string{n.Value}, l.scope.Root.names())
+		return l.newTerm(n, l.scope.Root.Type(), func(m *Machine) Value { return m.Root })
 	case index < 0:
 		return l.unknownName(n)
 	}
@@ -56,11 +52,12 @@ func (l *lowerer) name(n *ast.IdentifierNode) *term {
 	if !l.visible(field) {
 		return l.fail(n, "%s exists only in the when and check of a rule with `each: %s`", n.Value, field.Each[0])
 	}
-	l.uses.Names, l.uses.Paths = append(l.uses.Names, n.Value), append(l.uses.Paths, n.Value)
+	l.Uses.Paths = append(l.Uses.Paths, n.Value)
 	if n.Value == "vars" {
-		return l.constant(n, l.scope.Vars)
+		l.lastPath = l.constant(n, l.scope.Vars)
+	} else {
+		l.lastPath = l.newTerm(n, field.Type, func(m *Machine) Value { return named(m.Root.Field(index), n.Value) })
 	}
-	l.lastPath = l.traced(n, field.Type, func(m *Machine) Value { return named(m.Root.Field(index), n.Value) })
 	return l.lastPath
 }
 
@@ -69,7 +66,7 @@ func (l *lowerer) visible(field Field) bool {
 }
 
 func (l *lowerer) let(n *ast.IdentifierNode, let *Let) *term {
-	l.uses.Lets = append(l.uses.Lets, let)
+	l.Uses.Lets = append(l.Uses.Lets, let)
 	typ := TypeAny
 	if let.Program != nil {
 		if root := let.Program.root; root.constant {
@@ -77,7 +74,7 @@ func (l *lowerer) let(n *ast.IdentifierNode, let *Let) *term {
 		}
 		typ = let.Program.Type
 	}
-	return l.traced(n, typ, func(m *Machine) Value { return named(m.Recall(&let.Memo), n.Value) })
+	return l.newTerm(n, typ, func(m *Machine) Value { return named(m.Recall(&let.Memo), n.Value) })
 }
 
 // named gives nil the path by which the rule reached it, keeping the first reason for it.
@@ -94,9 +91,13 @@ func named(value Value, path string) Value {
 }
 
 func (l *lowerer) unknownName(n *ast.IdentifierNode) *term {
+	var item Type
+	if len(l.loops) > 0 {
+		item = l.loops[len(l.loops)-1].list.typ.item()
+	}
 	_, isVar := l.scope.Vars[n.Value]
 	switch lower := strings.ToLower(n.Value); {
-	case l.isFieldOfItem(n.Value):
+	case item.shape != nil && item.shape.index(n.Value) >= 0:
 		return l.fail(n, "unknown name %s; for the item's field, write .%s", n.Value, n.Value)
 	case isVar:
 		return l.fail(n, "unknown name %s; did you mean vars.%s?", n.Value, n.Value)
@@ -109,17 +110,9 @@ func (l *lowerer) unknownName(n *ast.IdentifierNode) *term {
 	}
 	names := slices.Clone(l.scope.LetNames)
 	for _, field := range l.scope.Root.Fields {
-		if l.visible(field) && !slices.Contains(names, field.Name) {
-			names = append(names, field.Name)
+		if l.visible(field) {
+			names = addOnce(names, field.Name)
 		}
 	}
 	return l.fail(n, "unknown name %s; %s", n.Value, suggest.Choices(n.Value, names))
-}
-
-func (l *lowerer) isFieldOfItem(name string) bool {
-	if len(l.loops) == 0 {
-		return false
-	}
-	shape := l.loops[len(l.loops)-1].item.shape
-	return shape != nil && shape.index(name) >= 0
 }

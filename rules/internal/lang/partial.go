@@ -5,7 +5,7 @@ import "slices"
 // Partial returns the unknown value of something that a recording shows only a part of. What was seen is a lower bound:
 // a number may have been higher, a list may have had more items, and a text may have gone on.
 //
-// Most operations treat it as any other unknown value. Those in this file, and the loops, give an answer where the
+// Most operations treat it as any other unknown value. Those in this file, the loops and the functions that grow give an answer where the
 // missing part could not change it.
 func Partial(seen Value, why string) *Unknown { return &Unknown{Why: why, Seen: seen} }
 
@@ -43,14 +43,10 @@ func Bound(result Value, why string) Value {
 func growing(index int, op operation) operation {
 	exact := strict(op)
 	return func(m *Machine, operands []Value) Value {
-		value, blocked := blocker(operands)
-		if !blocked {
-			return op(m, operands)
-		}
 		if partial, ok := asPartial(operands[index]); ok {
 			return Bound(exact(m, withSeen(operands, index)), partial.Why)
 		}
-		return value
+		return exact(m, operands)
 	}
 }
 
@@ -60,43 +56,26 @@ func withSeen(operands []Value, index int) []Value {
 	return operands
 }
 
-// boundedOperator is strict, except where a lower bound on an operand is enough to say something of the result.
-func boundedOperator(operator string, op operation) operation {
-	switch operator {
-	case "in":
-		return growing(1, op)
-	case "contains":
-		return growing(0, op)
-	case "startsWith":
-		onStart := growing(0, op)
-		return func(m *Machine, operands []Value) Value {
-			if partial, ok := asPartial(operands[0]); ok && !partial.isStart {
-				return partial.bare()
-			}
-			return onStart(m, operands)
-		}
-	}
+// onBounds is strict, except where a lower bound on a number is enough to say something of an operator's result.
+func onBounds(operator string, op operation) operation {
 	return func(m *Machine, operands []Value) Value {
-		value, blocked := blocker(operands)
-		if !blocked {
+		blocked := blocker(operands...)
+		if blocked == nil {
 			return op(m, operands)
 		}
-		left, leftOpen, ok := lowerBound(operands[0])
-		right, rightOpen, rightOK := lowerBound(operands[1])
-		if !ok || !rightOK {
-			return value
+		left, leftOpen := lowerBound(operands[0])
+		right, rightOpen := lowerBound(operands[1])
+		x, leftNumber := Number(left)
+		y, rightNumber := Number(right)
+		if !leftNumber || !rightNumber {
+			return blocked
 		}
-		onSeen := func() Value { return op(m, []Value{left, right}) }
-		x, _ := Number(left)
-		y, _ := Number(right)
 		switch operator {
-		case "+":
-			return Bound(onSeen(), value.(*Unknown).Why)
-		case "-", "*", "/":
+		case "+", "-", "*", "/":
 			growsWithLeft := !rightOpen && (operator == "-" || y > 0)
 			growsWithRight := !leftOpen && operator == "*" && x > 0
-			if growsWithLeft || growsWithRight {
-				return Bound(onSeen(), value.(*Unknown).Why)
+			if operator == "+" || growsWithLeft || growsWithRight {
+				return Bound(op(m, []Value{left, right}), blocked.(*Unknown).Why)
 			}
 		case "<", "<=", ">", ">=", "==", "!=":
 			// The side that may be higher is ahead already, or is level and the comparison says the same once it is ahead.
@@ -104,22 +83,20 @@ func boundedOperator(operator string, op operation) operation {
 			if x == y {
 				leftLeads, rightLeads = operator == ">=" || operator == "<", operator == "<=" || operator == ">"
 			}
-			leftLeads, rightLeads = leftLeads && !rightOpen, rightLeads && !leftOpen
-			if leftLeads || rightLeads {
-				return onSeen()
+			if leftLeads, rightLeads = leftLeads && !rightOpen, rightLeads && !leftOpen; leftLeads || rightLeads {
+				return op(m, []Value{left, right})
 			}
 		}
-		return value
+		return blocked
 	}
 }
 
-// lowerBound reads a number, or a partial one, which is open.
-func lowerBound(value Value) (bound Value, open, ok bool) {
-	if partial, isPartial := asPartial(value); isPartial {
-		value, open = partial.Seen, true
+// lowerBound returns what was seen of a partial value, which is open, and any other value as it is.
+func lowerBound(value Value) (bound Value, open bool) {
+	if partial, ok := asPartial(value); ok {
+		return partial.Seen, true
 	}
-	_, ok = Number(value)
-	return value, open, ok
+	return value, false
 }
 
 // withinStart replaces a partial list by what was seen of it, where the positions that the other operands name were all seen.
@@ -140,26 +117,4 @@ func withinStart(operands []Value, isSlice bool) []Value {
 		}
 	}
 	return withSeen(operands, 0)
-}
-
-// finishPartial gives the result of a loop that went through only a part of its list.
-func (it *iteration) finishPartial(m *Machine, name string, state *loop) Value {
-	partial := state.partial
-	switch name {
-	case "all", "any", "none", "one":
-		if state.stopped {
-			return it.finish(m, state)
-		}
-	case "find", "findIndex":
-		if state.stopped && partial.isStart {
-			return it.finish(m, state)
-		}
-	case "count", "filter", "map":
-		result := Bound(it.finish(m, state), partial.Why)
-		if list, ok := asPartial(result); ok && name != "count" {
-			list.isStart = partial.isStart
-		}
-		return result
-	}
-	return partial.bare()
 }

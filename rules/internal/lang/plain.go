@@ -1,40 +1,22 @@
 package lang
 
 import (
-	"errors"
 	"fmt"
 	"math"
 	"reflect"
 	"time"
 )
 
-const maxDepth = 500
-
-var errDepth = fmt.Errorf("a value is nested more than %d deep", maxDepth)
-
 // Plain returns a value as data: records become mappings, absent becomes nil, and dates and durations text.
 // It is an *Unknown if any part is, or if it is too large.
-func (m *Machine) Plain(value Value) (plain Value) {
-	defer func() {
-		if r := recover(); r != nil {
-			if !isLimit(r) {
-				panic(r)
-			}
-			plain = &Unknown{Why: fmt.Sprint(r)}
-		}
-	}()
-	return m.expand(value, 0, true)
-}
-
-func isLimit(recovered any) bool {
-	err, _ := recovered.(error)
-	return errors.Is(err, errSteps) || errors.Is(err, errStepsWithLets) || errors.Is(err, errDepth)
+func (m *Machine) Plain(value Value) Value {
+	return withinLimits(func() Value { return m.expand(value, 0, true) })
 }
 
 // expand copies a value with its records as mappings. It pays for every part, so whatever walks the copy is bounded too.
 func (m *Machine) expand(value Value, depth int, timesAsText bool) Value {
 	if depth > maxDepth {
-		panic(errDepth)
+		panic(tooDeep)
 	}
 	m.Spend(1)
 	var unknown Value
@@ -117,37 +99,30 @@ func adopt(result any) Value {
 
 // attempt calls into expr's runtime, which panics on operands of the wrong type.
 func attempt(name string, operands []Value, call func() (any, error)) (value Value) {
-	wrong := func() Value {
-		described := make([]string, len(operands))
-		for i, operand := range operands {
-			described[i] = describe(operand)
-		}
-		return Wrong("%s cannot take %s", name, joinAnd(described))
-	}
+	failed := true
 	defer func() {
-		if r := recover(); isLimit(r) {
-			panic(r)
-		} else if r != nil {
-			value = wrong()
+		if reached, ok := recover().(limit); ok {
+			panic(reached)
+		}
+		if failed {
+			value = Wrong("%s cannot take %s", name, joinAnd(operands, describe))
 		}
 	}()
 	result, err := call()
-	if err != nil {
-		return wrong()
-	}
+	failed = err != nil
 	return adopt(result)
 }
 
-func joinAnd(items []string) string {
+func joinAnd[T any](items []T, name func(T) string) string {
 	text := "nothing"
 	for i, item := range items {
 		switch i {
 		case 0:
-			text = item
+			text = name(item)
 		case len(items) - 1:
-			text += " and " + item
+			text += " and " + name(item)
 		default:
-			text += ", " + item
+			text += ", " + name(item)
 		}
 	}
 	return text

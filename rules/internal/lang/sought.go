@@ -29,30 +29,33 @@ func (l *lowerer) seek(topic string, t *term, spell func(string) string) {
 	if topic == "" {
 		return
 	}
-	list, isList := t.value.([]Value)
-	if !isList {
-		list = []Value{t.value}
-	}
-	for _, value := range slices.Concat(list, t.possible) {
+	for _, value := range slices.Concat(itemsOrSelf(t.value), t.possible) {
 		if named, ok := value.(map[string]Value); ok {
 			value = named["name"]
 		}
 		if name, ok := value.(string); ok {
-			l.uses.Sought = append(l.uses.Sought, Sought{topic, spell(name)})
+			l.Uses.Sought = append(l.Uses.Sought, Sought{topic, spell(name)})
 		}
 	}
 }
 
+func itemsOrSelf(value Value) []Value {
+	if list, ok := value.([]Value); ok {
+		return list
+	}
+	return []Value{value}
+}
+
 func asWritten(name string) string { return name }
 
-// seekPattern notes the regular expression that does what an operator does with a name.
+// seekPattern notes the regular expression that does what a text operator does with a name.
 func (l *lowerer) seekPattern(operator string, left, right *term) {
-	ends, isTest := map[string][2]string{"startsWith": {"^", ""}, "endsWith": {"", "$"}, "contains": {}}[operator]
+	ends := map[string][2]string{"startsWith": {"^", ""}, "endsWith": {"", "$"}}[operator]
 	switch {
 	case left.typ.topic == "":
 	case operator == "matches":
 		l.seek(left.typ.topic+PatternSuffix, right, asWritten)
-	case isTest:
+	default:
 		l.seek(left.typ.topic+PatternSuffix, right, func(part string) string { return ends[0] + regexp.QuoteMeta(part) + ends[1] })
 	}
 }

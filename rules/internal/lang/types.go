@@ -93,21 +93,14 @@ func (t Type) String() string {
 }
 
 // MayBe reports whether a value of this type could be of the other.
-func (t Type) MayBe(other Type) bool { return t.mayBe(&other) }
-
-func (t *Type) mayBe(other *Type) bool {
-	if t == nil || other == nil {
-		return true
-	}
+func (t Type) MayBe(other Type) bool {
 	if t.kind == kindAny || other.kind == kindAny {
 		return true
 	}
-	return t.kind == other.kind && t.shape == other.shape && t.element.mayBe(other.element)
+	return t.kind == other.kind && t.shape == other.shape && t.item().MayBe(other.item())
 }
 
-func (t Type) hasParts() bool {
-	return t.kind == kindList || t.kind == kindMapping || t.kind == kindRecord
-}
+func (k kind) hasParts() bool { return k == kindList || k == kindMapping || k == kindRecord }
 
 func (t Type) item() Type {
 	if t.element == nil {
@@ -129,25 +122,32 @@ func either(a, b Type) Type {
 
 // typeOf looks no deeper than the value itself.
 func typeOf(value Value) Type {
-	switch v := value.(type) {
-	case bool:
-		return TypeBool
-	case int, float64:
-		return TypeNumber
-	case string:
-		return TypeText
-	case []Value:
-		return Type{kind: kindList}
-	case map[string]Value, *row:
-		return TypeMapping
-	case Record:
-		return v.Shape().Type()
-	case time.Time:
-		return Type{kind: kindTime}
-	case time.Duration:
-		return Type{kind: kindDuration}
+	if record, ok := value.(Record); ok {
+		return record.Shape().Type()
 	}
-	return TypeAny
+	return Type{kind: kindOf(value)}
+}
+
+func kindOf(value Value) kind {
+	switch value.(type) {
+	case bool:
+		return kindBool
+	case int, float64:
+		return kindNumber
+	case string:
+		return kindText
+	case []Value:
+		return kindList
+	case map[string]Value, *row:
+		return kindMapping
+	case Record:
+		return kindRecord
+	case time.Time:
+		return kindTime
+	case time.Duration:
+		return kindDuration
+	}
+	return kindAny
 }
 
 // sample returns a value by which expr's checker can stand for the type, or nil for any value.

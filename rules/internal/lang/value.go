@@ -103,13 +103,13 @@ func isDoubt(value Value) bool {
 	return false
 }
 
-// blocker returns the operand that keeps a strict operation from running: unknown before wrong before absent.
-func blocker(operands []Value) (Value, bool) {
+// blocker returns the operand that keeps a strict operation from running, or nil: unknown before wrong before absent.
+func blocker(operands ...Value) Value {
 	var found Value
 	for _, operand := range operands {
 		switch v := operand.(type) {
 		case *Unknown:
-			return v.bare(), true
+			return v.bare()
 		case *Absent:
 			if isWorse := v.Wrong && !isDoubt(found); found == nil || isWorse {
 				found = v.used()
@@ -120,7 +120,7 @@ func blocker(operands []Value) (Value, bool) {
 			}
 		}
 	}
-	return found, found != nil
+	return found
 }
 
 // Number returns the value of an int or a float.

@@ -11,23 +11,31 @@ import (
 	"gopkg.in/yaml.v3"
 )
 
+// CaseInfo describes a case of a suite.
+type CaseInfo struct {
+	ID            string   `json:"id"`
+	Prompt        string   `json:"prompt,omitempty"`
+	ShouldTrigger *bool    `json:"should_trigger,omitempty"`
+	Tags          []string `json:"tags,omitempty"`
+	// Then are the user's later messages. They are not saved with results, and neither are the fields below.
+	Then []string `json:"-"`
+	// Name is another label for the case, and Assertions are those that its evals.json lists.
+	Name       string   `json:"-"`
+	Assertions []string `json:"-"`
+	// Files are the inputs that a run starts with, as written. They are relative to Dir, which is usable from the working folder.
+	Files []string `json:"-"`
+	Dir   string   `json:"-"`
+	// TriggerOnly is set for a case that asks only whether the skill loads, and so needs no baseline.
+	TriggerOnly bool `json:"-"`
+}
+
 // Case is one task that runs attempt.
 type Case struct {
-	// ID is the case's position, from 1, where Numbered is set.
-	ID, Name, Prompt string
-	Numbered         bool
-	// Then are the user's later messages.
-	Then []string
-	// Assertions are the sentences that another tool's file gives its grader.
-	Assertions []string
-	// Files are paths as written, and Dir is the folder that they are relative to.
-	Files         []string
-	Dir           string
-	ShouldTrigger *bool
-	Tags          []string
-	Vars          map[string]any
-	Rules         []*Rule
-	TriggerOnly   bool
+	CaseInfo
+	// Numbered is set where ID is the case's position, from 1.
+	Numbered bool
+	Vars     map[string]any
+	Rules    []*Rule
 }
 
 func (d *decoder) caseKeys(c *Case) []key {
@@ -44,23 +52,22 @@ func (d *decoder) caseKeys(c *Case) []key {
 			d.checkCommas(node)
 			c.Tags = d.plainList(node)
 		}},
-		{"vars", func(node *yaml.Node) { d.dataMapping(node, "vars", c.Vars) }},
+		into(d, "vars", c.Vars, d.variable),
 		set("rules", &c.Rules, d.rules),
 	}
 }
 
 // cases reads a list of cases and of files that hold cases. Those written in place come first.
 func (d *decoder) cases(node *yaml.Node) []*Case {
-	var files []*yaml.Node
-	inPlace := &yaml.Node{Kind: yaml.SequenceNode}
+	var files, inPlace []*yaml.Node
 	for _, item := range d.items(node) {
 		if item.Kind == yaml.ScalarNode && !isNull(item) {
 			files = append(files, item)
 		} else {
-			inPlace.Content = append(inPlace.Content, item)
+			inPlace = append(inPlace, item)
 		}
 	}
-	if len(files) == 1 && len(inPlace.Content) == 0 {
+	if len(files) == 1 && len(inPlace) == 0 {
 		return d.caseFile(files[0])
 	}
 	cases, taken := d.caseList(inPlace, false), map[string]bool{}
@@ -110,7 +117,7 @@ func (d *decoder) caseFile(node *yaml.Node) []*Case {
 	}
 	foreign := extension == ".json"
 	if root.Kind != yaml.MappingNode {
-		return file.caseList(root, foreign)
+		return file.caseList(file.items(root), foreign)
 	}
 	var list, otherList *yaml.Node
 	var queries []*yaml.Node
@@ -138,22 +145,18 @@ func (d *decoder) caseFile(node *yaml.Node) []*Case {
 	if list != nil {
 		queries = slices.Concat(file.items(list), queries)
 	}
-	return file.caseList(&yaml.Node{Kind: yaml.SequenceNode, Content: queries}, foreign)
+	return file.caseList(queries, foreign)
 }
 
 // caseList reads cases. Those of a foreign file, written for another tool, may have that tool's keys as well.
-func (d *decoder) caseList(node *yaml.Node, foreign bool) []*Case {
+func (d *decoder) caseList(items []*yaml.Node, foreign bool) []*Case {
 	var cases []*Case
 	lines := map[string]int{}
-	for i, item := range d.items(node) {
-		c := &Case{Dir: d.source.Resolve(".")}
+	for i, item := range items {
+		c := &Case{CaseInfo: CaseInfo{Dir: d.source.Resolve(".")}}
 		keys := d.caseKeys(c)
 		if foreign {
-			files := func(node *yaml.Node) { d.foreignFiles(node, c) }
-			assertions := func(node *yaml.Node) { c.Assertions = append(c.Assertions, d.assertions(node)...) }
-			keys = slices.Insert(keys, 0, key{"files", files}, key{"input_files", files}, key{"expectations", assertions}, key{"assertions", assertions},
-				set("eval_id", &c.ID, d.label), set("eval_name", &c.Name, d.label), set("shouldTrigger", &c.ShouldTrigger, d.boolean))
-			keys = append(keys, foreignKeys(item, keys)...)
+			keys = d.foreignKeys(c, item)
 		}
 		if !d.mapping(item, "a case", keys) {
 			continue

@@ -30,7 +30,7 @@ func (d *decoder) caseTable(text string) []*Case {
 	if !usable {
 		return nil
 	}
-	list := &yaml.Node{Kind: yaml.SequenceNode}
+	var list []*yaml.Node
 	for _, row := range table.Rows {
 		item := &yaml.Node{Kind: yaml.MappingNode, Line: row.Line, Column: 1}
 		vars := &yaml.Node{Kind: yaml.MappingNode, Line: row.Line, Column: 1}
@@ -46,7 +46,7 @@ func (d *decoder) caseTable(text string) []*Case {
 		}
 		if len(item.Content)+len(vars.Content) > 0 {
 			item.Content = append(item.Content, cell("vars", row.Line), vars)
-			list.Content = append(list.Content, item)
+			list = append(list, item)
 		}
 	}
 	return d.caseList(list, false)

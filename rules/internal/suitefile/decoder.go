@@ -9,6 +9,7 @@ import (
 	"gopkg.in/yaml.v3"
 
 	"github.com/rescore/rescore/internal/suggest"
+	"github.com/rescore/rescore/rules/internal/lang"
 	"github.com/rescore/rescore/rules/internal/values"
 )
 
@@ -67,51 +68,23 @@ func (d *decoder) failWith(err error) {
 	d.suite.Mistakes = append(d.suite.Mistakes, d.source.mistake(max(cause.Line, 1), max(cause.Column, 1), 1, message))
 }
 
-func resolve(node *yaml.Node) *yaml.Node {
-	for node.Kind == yaml.AliasNode {
-		node = node.Alias
-	}
-	return node
-}
-
 func isNull(node *yaml.Node) bool { return node.Kind == yaml.ScalarNode && node.ShortTag() == "!!null" }
 
-// entries visits a mapping's pairs, those that `<<` merges in first. Nothing at all is an empty mapping.
+// entries visits a mapping's pairs. Nothing at all is an empty mapping.
 func (d *decoder) entries(node *yaml.Node, what string, visit func(name, value *yaml.Node)) bool {
-	if node = resolve(node); node.Kind != yaml.MappingNode {
-		if !isNull(node) {
-			d.fail(node, "%s must be a mapping of `key: value`, with an ASCII colon and a space", what)
-		}
-		return false
+	if node.Kind != yaml.MappingNode && !isNull(node) {
+		d.fail(node, "%s must be a mapping of `key: value`, with an ASCII colon and a space", what)
 	}
 	seen := map[string]int{}
-	var own [][2]*yaml.Node
-	for pair := range slices.Chunk(node.Content, 2) {
-		name := resolve(pair[0])
+	for name, value := range values.Pairs(node) {
 		if line, twice := seen[name.Value]; twice {
 			d.fail(name, "%s is set twice; the first is on line %d", name.Value, line)
-		} else if name.ShortTag() != "!!merge" {
+		} else {
 			seen[name.Value] = name.Line
-			own = append(own, [2]*yaml.Node{name, resolve(pair[1])})
+			visit(name, value)
 		}
 	}
-	for pair := range slices.Chunk(node.Content, 2) {
-		if pair[0].ShortTag() != "!!merge" {
-			continue
-		}
-		for _, merged := range d.items(pair[1]) {
-			d.entries(merged, what, func(name, value *yaml.Node) {
-				if _, overridden := seen[name.Value]; !overridden {
-					seen[name.Value] = name.Line
-					visit(name, value)
-				}
-			})
-		}
-	}
-	for _, pair := range own {
-		visit(pair[0], pair[1])
-	}
-	return true
+	return node.Kind == yaml.MappingNode
 }
 
 // mapping reads a mapping with fixed keys.
@@ -119,12 +92,10 @@ func (d *decoder) mapping(node *yaml.Node, what string, keys []key) bool {
 	return d.entries(node, what, func(name, value *yaml.Node) {
 		if i := slices.IndexFunc(keys, func(k key) bool { return k.name == name.Value }); i >= 0 {
 			keys[i].read(value)
+		} else if strings.ContainsAny(name.Value, oddSpaces) {
+			d.fail(name, "%s has no key %s%s", what, name.Value, oddSpaceAdvice)
 		} else {
-			advice := "; " + suggest.Choices(name.Value, namesOf(keys))
-			if strings.ContainsAny(name.Value, oddSpaces) {
-				advice = oddSpaceAdvice
-			}
-			d.fail(name, "%s has no key %s%s", what, name.Value, advice)
+			d.fail(name, "%s has no key %s; %s", what, name.Value, suggest.Choices(name.Value, namesOf(keys)))
 		}
 	})
 }
@@ -139,17 +110,18 @@ func namesOf(keys []key) []string {
 
 // items returns a list's nodes. One value stands for a list of it, and nothing for an empty list.
 func (d *decoder) items(node *yaml.Node) []*yaml.Node {
-	switch node = resolve(node); {
+	switch {
 	case isNull(node):
 		return nil
-	case node.Kind != yaml.SequenceNode:
-		return []*yaml.Node{node}
+	case node.Kind == yaml.SequenceNode:
+		return node.Content
 	}
-	items := make([]*yaml.Node, len(node.Content))
-	for i, item := range node.Content {
-		items[i] = resolve(item)
-	}
-	return items
+	return []*yaml.Node{node}
+}
+
+// written returns a node's text and its place, and checks nothing.
+func (d *decoder) written(node *yaml.Node) *Text {
+	return &Text{Value: node.Value, Source: d.source, node: node}
 }
 
 // text returns a scalar as it was written, whatever type YAML would give it. It is nil for nothing.
@@ -161,7 +133,7 @@ func (d *decoder) text(node *yaml.Node) *Text {
 	if isNull(node) {
 		return nil
 	}
-	return &Text{Value: node.Value, Source: d.source, node: node}
+	return d.written(node)
 }
 
 func (d *decoder) texts(node *yaml.Node) []*Text {
@@ -186,7 +158,7 @@ func (d *decoder) expression(node *yaml.Node) *Text {
 	case strings.TrimSpace(node.Value) == "":
 		d.fail(node, "the expression is empty")
 	default:
-		return &Text{Value: node.Value, Source: d.source, node: node}
+		return d.written(node)
 	}
 	return &Text{Value: "nil", Source: d.source, node: node}
 }
@@ -214,11 +186,8 @@ func (d *decoder) boolean(node *yaml.Node) *bool {
 }
 
 func (d *decoder) number(node *yaml.Node) *float64 {
-	switch value := d.data(node).(type) {
-	case int:
-		return new(float64(value))
-	case float64:
-		return &value
+	if number, ok := lang.Number(d.data(node)); ok {
+		return &number
 	}
 	d.fail(node, "this must be a number")
 	return nil
@@ -234,6 +203,13 @@ func (d *decoder) data(node *yaml.Node) any {
 
 func set[T any](name string, target *T, read func(*yaml.Node) T) key {
 	return key{name, func(node *yaml.Node) { *target = read(node) }}
+}
+
+// into is the key of a mapping whose entries are added to a map, in place of those with the same names.
+func into[T any](d *decoder, name string, target map[string]T, read func(name, value *yaml.Node) T) key {
+	return key{name, func(node *yaml.Node) {
+		d.entries(node, name, func(name, value *yaml.Node) { target[name.Value] = read(name, value) })
+	}}
 }
 
 func (d *decoder) plain(node *yaml.Node) string { return d.text(node).String() }

@@ -9,42 +9,35 @@ import (
 
 // Example is a small run, written by hand, with the verdict that a rule should give it.
 type Example struct {
-	Position   transcripts.Position
 	Name, Want string
-	Turns      []ExampleTurn
-	// Calls belong to the last turn.
-	Calls []ExampleCall
-	Files []ExampleFile
 	// Case is written in place, and CaseID names one of the suite's.
-	Case                         *Case
-	CaseID                       *Text
-	Skill                        string
-	Skills                       []*Text
-	Vars                         map[string]any
-	Failed                       *bool
-	Tokens, Seconds, Cost, Steps *float64
-	Score                        *float64
-	Feedback                     *Text
-	Grades                       transcripts.Maybe[[]transcripts.Grade]
-	Probes                       map[string]vocabulary.ProbeOutcome
-	Judges                       map[string]vocabulary.JudgeReply
+	Case   *Case
+	CaseID *Text
+	Skill  string
+	Vars   map[string]any
+	Probes map[string]vocabulary.ProbeOutcome
+	Judges map[string]vocabulary.JudgeReply
+
+	Position transcripts.Position
+	// recorded has the facts that are given as they are. [Example.Run] adds those that follow from the turns.
+	recorded transcripts.Run
+	turns    []exampleTurn
+	// calls belong to the last turn.
+	calls []exampleCall
 }
 
-// ExampleTurn is one turn of an Example.
-type ExampleTurn struct {
+// exampleTurn is one turn of an Example.
+type exampleTurn struct {
 	User, Reply string
-	Calls       []ExampleCall
+	Calls       []exampleCall
 }
 
-// ExampleCall is a tool call. Kind, Command and Path follow from Name and Args where they are not set.
-type ExampleCall struct {
+// exampleCall is a tool call. Kind, Command and Path follow from Name and Args where they are not set.
+type exampleCall struct {
 	Name, Kind, Command, Path, Output string
 	Args                              any
 	Failed, Subagent                  bool
 }
-
-// ExampleFile is a file that an Example produced.
-type ExampleFile struct{ Path, Text string }
 
 func (d *decoder) examples(node *yaml.Node) []*Example {
 	examples := []*Example{}
@@ -74,13 +67,22 @@ func (d *decoder) numberOrZero(node *yaml.Node) float64 {
 	return 0
 }
 
+func (d *decoder) measure(node *yaml.Node) transcripts.Maybe[float64] {
+	return transcripts.Known(d.numberOrZero(node))
+}
+
+func (d *decoder) count(node *yaml.Node) transcripts.Maybe[int] {
+	return transcripts.Known(int(d.numberOrZero(node)))
+}
+
 func (d *decoder) exampleKeys(e *Example) []key {
+	run := &e.recorded
 	return []key{
 		{"want", func(node *yaml.Node) { e.Want = d.choice(node, "want", "pass", "fail", "unknown", "skip").String() }},
 		set("name", &e.Name, d.plain),
-		{"turns", func(node *yaml.Node) { e.Turns = listOf(d, node, "a turn", d.turnKeys) }},
-		set("calls", &e.Calls, d.calls),
-		set("files", &e.Files, d.files),
+		{"turns", func(node *yaml.Node) { e.turns = listOf(d, node, "a turn", d.turnKeys) }},
+		set("calls", &e.calls, d.calls),
+		set("files", &run.Files.Value, d.files),
 		{"case", func(node *yaml.Node) {
 			if node.Kind == yaml.ScalarNode {
 				e.CaseID = d.text(node)
@@ -90,18 +92,24 @@ func (d *decoder) exampleKeys(e *Example) []key {
 			d.mapping(node, "a case", d.caseKeys(e.Case))
 		}},
 		set("skill", &e.Skill, d.plain),
-		set("skills", &e.Skills, d.texts),
-		{"vars", func(node *yaml.Node) { d.dataMapping(node, "vars", e.Vars) }},
-		set("failed", &e.Failed, d.boolean),
-		set("tokens", &e.Tokens, d.number),
-		set("seconds", &e.Seconds, d.number),
-		set("cost", &e.Cost, d.number),
-		set("steps", &e.Steps, d.number),
-		set("score", &e.Score, d.number),
-		set("feedback", &e.Feedback, d.text),
-		set("grades", &e.Grades, d.grades),
-		{"probes", func(node *yaml.Node) { mapOf(d, node, "a probe's outcome", d.outcomeKeys, e.Probes) }},
-		{"judges", func(node *yaml.Node) { mapOf(d, node, "a judge's reply", d.replyKeys, e.Judges) }},
+		set("skills", &run.Skills.Value, d.plainList),
+		into(d, "vars", e.Vars, d.variable),
+		set("failed", &run.Failed.Value, d.flag),
+		set("tokens", &run.Tokens.Total, d.count),
+		set("seconds", &run.Seconds, d.measure),
+		set("cost", &run.Cost, d.measure),
+		set("steps", &run.Steps, d.count),
+		set("score", &run.Score, d.measure),
+		{"feedback", func(node *yaml.Node) { run.Feedback.Value, run.Feedback.Known = d.plain(node), !isNull(node) }},
+		set("grades", &run.Grades, d.grades),
+		into(d, "probes", e.Probes, func(_, node *yaml.Node) (outcome vocabulary.ProbeOutcome) {
+			d.mapping(node, "a probe's outcome", d.outcomeKeys(&outcome))
+			return outcome
+		}),
+		into(d, "judges", e.Judges, func(_, node *yaml.Node) (reply vocabulary.JudgeReply) {
+			d.mapping(node, "a judge's reply", d.replyKeys(&reply))
+			return reply
+		}),
 	}
 }
 
@@ -114,21 +122,13 @@ func listOf[T any](d *decoder, node *yaml.Node, what string, keys func(*T) []key
 	return list
 }
 
-func mapOf[T any](d *decoder, node *yaml.Node, what string, keys func(*T) []key, into map[string]T) {
-	d.entries(node, "this", func(name, value *yaml.Node) {
-		var item T
-		d.mapping(value, what, keys(&item))
-		into[name.Value] = item
-	})
-}
-
-func (d *decoder) turnKeys(t *ExampleTurn) []key {
+func (d *decoder) turnKeys(t *exampleTurn) []key {
 	return []key{set("user", &t.User, d.plain), set("reply", &t.Reply, d.plain), set("calls", &t.Calls, d.calls)}
 }
 
-func (d *decoder) calls(node *yaml.Node) []ExampleCall { return listOf(d, node, "a call", d.callKeys) }
+func (d *decoder) calls(node *yaml.Node) []exampleCall { return listOf(d, node, "a call", d.callKeys) }
 
-func (d *decoder) callKeys(c *ExampleCall) []key {
+func (d *decoder) callKeys(c *exampleCall) []key {
 	return []key{
 		set("name", &c.Name, d.plain),
 		set("args", &c.Args, d.data),
@@ -142,12 +142,15 @@ func (d *decoder) callKeys(c *ExampleCall) []key {
 }
 
 // files reads a mapping of paths to texts, or a list of them as a rule sees them.
-func (d *decoder) files(node *yaml.Node) []ExampleFile {
+func (d *decoder) files(node *yaml.Node) (files []transcripts.File) {
 	if node.Kind == yaml.SequenceNode {
-		return listOf(d, node, "a file", func(f *ExampleFile) []key { return []key{set("path", &f.Path, d.plain), set("text", &f.Text, d.plain)} })
+		return listOf(d, node, "a file", func(f *transcripts.File) []key {
+			return []key{set("path", &f.Path, d.plain), set("text", &f.Text.Value, d.plain)}
+		})
 	}
-	var files []ExampleFile
-	d.entries(node, "files", func(path, text *yaml.Node) { files = append(files, ExampleFile{path.Value, d.plain(text)}) })
+	d.entries(node, "files", func(path, text *yaml.Node) {
+		files = append(files, transcripts.File{Path: path.Value, Text: transcripts.Known(d.plain(text))})
+	})
 	return files
 }
 

@@ -2,7 +2,6 @@ package suitefile
 
 import (
 	"cmp"
-	"os"
 	"slices"
 	"strconv"
 	"strings"
@@ -11,20 +10,20 @@ import (
 
 	"github.com/rescore/rescore/internal/suggest"
 	"github.com/rescore/rescore/internal/wording"
+	"github.com/rescore/rescore/rules/internal/values"
 )
 
 // This file reads what is particular to files of cases that were written for other tools.
 
 // queries makes a case of each item of a list that says for them all whether they should trigger.
 func (d *decoder) queries(list *yaml.Node, shouldTrigger bool) (cases []*yaml.Node) {
-	scalar := func(text string) *yaml.Node { return &yaml.Node{Kind: yaml.ScalarNode, Value: text} }
 	for _, item := range d.items(list) {
 		content := item.Content
 		if item.Kind != yaml.MappingNode {
-			content = []*yaml.Node{scalar("query"), item}
+			content = []*yaml.Node{cell("query", item.Line), item}
 		}
 		if field(item, "should_trigger") == nil {
-			content = append(slices.Clip(content), scalar("should_trigger"), scalar(strconv.FormatBool(shouldTrigger)))
+			content = append(slices.Clip(content), cell("should_trigger", item.Line), cell(strconv.FormatBool(shouldTrigger), item.Line))
 		}
 		cases = append(cases, &yaml.Node{Kind: yaml.MappingNode, Content: content, Line: item.Line, Column: item.Column})
 	}
@@ -34,9 +33,9 @@ func (d *decoder) queries(list *yaml.Node, shouldTrigger bool) (cases []*yaml.No
 // field returns the value of the first of these keys that a mapping has and does not leave empty, or nil.
 func field(mapping *yaml.Node, names ...string) *yaml.Node {
 	for _, name := range names {
-		for pair := range slices.Chunk(mapping.Content, 2) {
-			if mapping.Kind == yaml.MappingNode && pair[0].Value == name && !isEmpty(resolve(pair[1])) {
-				return resolve(pair[1])
+		for key, value := range values.Pairs(mapping) {
+			if key.Value == name && !isEmpty(value) {
+				return value
 			}
 		}
 	}
@@ -73,26 +72,32 @@ func spelledOut(node *yaml.Node) string {
 func (d *decoder) foreignFiles(node *yaml.Node, c *Case) {
 	for _, item := range d.items(node) {
 		path := item.Value
-		for pair := range slices.Chunk(item.Content, 2) {
-			if item.Kind == yaml.MappingNode && (pair[0].Value == "path" || path == "") {
-				path = pair[1].Value
+		for key, value := range values.Pairs(item) {
+			if key.Value == "path" || path == "" {
+				path = value.Value
 			}
 		}
 		c.Files = append(c.Files, path)
 	}
-	isBeside := func(path string) bool { _, err := os.Stat(d.source.Resolve(path)); return err == nil }
+	isBeside := func(path string) bool { return exists(d.source.Resolve(path)) }
 	if len(c.Files) > 0 && !slices.ContainsFunc(c.Files, isBeside) {
 		c.Dir = d.source.Resolve("..")
 	}
 }
 
-// foreignKeys passes over the keys that rescore has no use for, except what looks like a slip for one that matters.
-func foreignKeys(item *yaml.Node, known []key) []key {
-	var keys []key
-	for pair := range slices.Chunk(item.Content, 2) {
-		name := pair[0].Value
-		if near := suggest.Nearest(name, []string{"should_trigger"}); near == "" && !slices.Contains(namesOf(known), name) {
-			keys = append(keys, key{name, func(*yaml.Node) {}})
+// foreignKeys adds other tools' keys to those of a case. It passes over an item's keys that rescore has no use for, except
+// what looks like a slip for one that matters.
+func (d *decoder) foreignKeys(c *Case, item *yaml.Node) []key {
+	files := func(node *yaml.Node) { d.foreignFiles(node, c) }
+	assertions := func(node *yaml.Node) { c.Assertions = append(c.Assertions, d.assertions(node)...) }
+	keys := append([]key{
+		{"files", files}, {"input_files", files}, {"expectations", assertions}, {"assertions", assertions},
+		set("eval_id", &c.ID, d.label), set("eval_name", &c.Name, d.label), set("shouldTrigger", &c.ShouldTrigger, d.boolean),
+	}, d.caseKeys(c)...)
+	known := namesOf(keys)
+	for name := range values.Pairs(item) {
+		if !slices.Contains(known, name.Value) && suggest.Nearest(name.Value, []string{"should_trigger"}) == "" {
+			keys = append(keys, key{name.Value, func(*yaml.Node) {}})
 		}
 	}
 	return keys

@@ -29,14 +29,12 @@ type Judge struct {
 
 func (d *decoder) probeKeys(p *Probe) []key {
 	return []key{
-		{"write", func(node *yaml.Node) {
-			d.entries(node, "write", func(path, value *yaml.Node) {
-				if !filepath.IsLocal(path.Value) {
-					d.fail(path, "%s is outside the probe's folder; write a relative path without ..", path.Value)
-				}
-				p.Write[path.Value] = d.expression(value)
-			})
-		}},
+		into(d, "write", p.Write, func(path, value *yaml.Node) *Text {
+			if !filepath.IsLocal(path.Value) {
+				d.fail(path, "%s is outside the probe's folder; write a relative path without ..", path.Value)
+			}
+			return d.expression(value)
+		}),
 		set("copy", &p.Copy, d.texts),
 		{"run", func(node *yaml.Node) {
 			p.Run = d.texts(node)
@@ -60,12 +58,12 @@ func (d *decoder) probeKeys(p *Probe) []key {
 	}
 }
 
-func (d *decoder) probe(name, node *yaml.Node) {
-	p := &Probe{Name: &Text{Value: name.Value, Source: d.source, node: name}, Write: map[string]*Text{}, Timeout: defaultTimeout}
+func (d *decoder) probe(name, node *yaml.Node) *Probe {
+	p := &Probe{Name: d.written(name), Write: map[string]*Text{}, Timeout: defaultTimeout}
 	if d.mapping(node, "a probe", d.probeKeys(p)); len(p.Run) == 0 {
 		d.fail(name, "the probe %s has nothing to run; add, say, run: [python3, main.py]", name.Value)
 	}
-	d.suite.Probes[name.Value] = p
+	return p
 }
 
 func (d *decoder) judgeKeys(j *Judge) []key {
@@ -83,11 +81,11 @@ func (d *decoder) judgeKeys(j *Judge) []key {
 	}
 }
 
-func (d *decoder) judge(name, node *yaml.Node) {
-	j := &Judge{Name: &Text{Value: name.Value, Source: d.source, node: name}, Low: 1, High: 5}
+func (d *decoder) judge(name, node *yaml.Node) *Judge {
+	j := &Judge{Name: d.written(name), Low: 1, High: 5}
 	if d.mapping(node, "a judge", d.judgeKeys(j)); j.Prompt == nil {
 		d.fail(name, "the judge %s has no prompt", name.Value)
 		j.Prompt = j.Name
 	}
-	d.suite.Judges[name.Value] = j
+	return j
 }

@@ -27,11 +27,10 @@ func (d *decoder) dollars(node *yaml.Node) *float64 {
 	return amount
 }
 
-func (d *decoder) price(model, node *yaml.Node) {
-	var price Price
+func (d *decoder) price(model, node *yaml.Node) (price Price) {
 	before := len(d.suite.Mistakes)
 	if d.mapping(node, "a price", d.priceKeys(&price)); price == (Price{}) && len(d.suite.Mistakes) == before {
 		d.fail(model, "%s has no price; give the dollars per million tokens, as in {input: 3, output: 15}", model.Value)
 	}
-	d.suite.Prices[model.Value] = price
+	return price
 }

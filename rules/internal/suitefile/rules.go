@@ -99,7 +99,7 @@ func (d *decoder) assertion(node *yaml.Node) *Text {
 	saysNothing := isNull(node) || strings.TrimSpace(node.Value) == "" || node.ShortTag() == "!!bool"
 	if node.Kind == yaml.ScalarNode && saysNothing {
 		d.fail(node, "this must be the assertion itself, such as \"Sets a stop loss\"")
-		return &Text{Value: node.Value, Source: d.source, node: node}
+		return d.written(node)
 	}
 	return d.text(node)
 }
@@ -107,8 +107,7 @@ func (d *decoder) assertion(node *yaml.Node) *Text {
 func (d *decoder) wordings(node *yaml.Node) []string {
 	items := d.items(node)
 	if len(items) == 0 {
-		items = []*yaml.Node{cell("", node.Line)} // which is no assertion
-		items[0].Column = node.Column
+		items = []*yaml.Node{{Kind: yaml.ScalarNode, Line: node.Line, Column: node.Column}} // which is no assertion
 	}
 	var wordings []string
 	for _, item := range items {

@@ -2,6 +2,7 @@ package suitefile
 
 import (
 	"maps"
+	"math"
 	"os"
 	"path/filepath"
 	"slices"
@@ -31,8 +32,8 @@ func TestSchemaHasTheLoadersKeys(t *testing.T) {
 		"$defs.probe.":   d.probeKeys(&Probe{}),
 		"$defs.judge.":   d.judgeKeys(&Judge{}),
 		"$defs.example.": d.exampleKeys(&Example{}),
-		"$defs.turn.":    d.turnKeys(&ExampleTurn{}),
-		"$defs.call.":    d.callKeys(&ExampleCall{}),
+		"$defs.turn.":    d.turnKeys(&exampleTurn{}),
+		"$defs.call.":    d.callKeys(&exampleCall{}),
 		"$defs.outcome.": d.outcomeKeys(&vocabulary.ProbeOutcome{}),
 		"$defs.reply.":   d.replyKeys(&vocabulary.JudgeReply{}),
 	} {
@@ -56,13 +57,13 @@ func TestShippedSuitesFitTheSchema(t *testing.T) {
 		}
 		suite, err := values.YAML(string(text))
 		if err == nil {
-			err = schema.Validate(suite)
+			_, err = schema.ValidateWithin(suite, math.MaxInt)
 		}
 		if err != nil {
 			t.Errorf("%s: %v", path, err)
 		}
 	}
-	if schema.Validate(map[string]any{"rules": []any{map[string]any{"name": "a", "sevrity": "warn"}}}) == nil {
+	if _, err := schema.ValidateWithin(map[string]any{"rules": []any{map[string]any{"name": "a", "sevrity": "warn"}}}, math.MaxInt); err == nil {
 		t.Error("the schema accepts a misspelt key")
 	}
 }

@@ -1,11 +1,9 @@
 package suitefile
 
 import (
-	"cmp"
 	"fmt"
 	"io"
 	"path/filepath"
-	"slices"
 	"strings"
 	"unicode"
 
@@ -59,24 +57,8 @@ func (s *Source) characters(number int) []rune {
 	return s.decoded
 }
 
-// Mistake is something wrong in a suite. Line and Column count from 1, and Column and Width count characters.
-type Mistake struct {
-	File                string
-	Line, Column, Width int
-	Message             string
-	// Text is the line that holds the mistake.
-	Text  string
-	order int
-}
-
 func (s *Source) mistake(line, column, width int, message string) Mistake {
 	return Mistake{File: s.Name, Line: line, Column: column, Width: max(width, 1), Message: message, Text: s.line(line), order: s.order}
-}
-
-// Sorted puts mistakes in reading order, each once.
-func Sorted(mistakes []Mistake) []Mistake {
-	slices.SortStableFunc(mistakes, func(a, b Mistake) int { return cmp.Or(a.order-b.order, a.Line-b.Line, a.Column-b.Column) })
-	return slices.Compact(mistakes)
 }
 
 // Text is a scalar and where it was written.

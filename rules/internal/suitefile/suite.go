@@ -44,12 +44,14 @@ type Suite struct {
 	Judges    map[string]*Judge
 	Rules     []*Rule
 	Cases     []*Case
+	// Dir is the folder of the file that was added last.
+	Dir string
 	// Files are the paths of all that was read.
 	Files    []string
-	Mistakes []Mistake
+	Mistakes Mistakes
 
 	texts    []string
-	slips    []slip
+	slips    map[string]Mistakes
 	included map[string]bool
 	open     []string
 }
@@ -57,8 +59,8 @@ type Suite struct {
 // New returns a suite with nothing in it.
 func New() *Suite {
 	return &Suite{
-		Roles: map[string]string{}, Vars: map[string]any{}, Lets: map[string]*Text{}, Prices: map[string]Price{},
-		Probes: map[string]*Probe{}, Judges: map[string]*Judge{}, included: map[string]bool{},
+		Dir: ".", Roles: map[string]string{}, Vars: map[string]any{}, Lets: map[string]*Text{}, Prices: map[string]Price{},
+		Probes: map[string]*Probe{}, Judges: map[string]*Judge{}, included: map[string]bool{}, slips: map[string]Mistakes{},
 	}
 }
 
@@ -72,21 +74,26 @@ func Packs() []string {
 	return names
 }
 
-// Find returns the suite file in a folder. Any other path is returned as it is.
-func Find(path string) string {
-	if info, err := os.Stat(path); err != nil || !info.IsDir() {
-		return path
+// find returns the suite file in a folder. Any other name is returned as it is.
+func find(name string) string {
+	if info, err := os.Stat(name); err != nil || !info.IsDir() {
+		return name
 	}
-	if _, err := os.Stat(filepath.Join(path, "rescore.yaml")); err != nil {
-		if _, err := os.Stat(filepath.Join(path, "rescore.yml")); err == nil {
-			return filepath.Join(path, "rescore.yml")
-		}
+	usual, other := filepath.Join(name, "rescore.yaml"), filepath.Join(name, "rescore.yml")
+	if !exists(usual) && exists(other) {
+		return other
 	}
-	return filepath.Join(path, "rescore.yaml")
+	return usual
 }
 
-// Add merges in a suite file or a pack. The error is for one that cannot be read; what is wrong inside goes to Mistakes.
-func (s *Suite) Add(name string) error { return s.add(name, s.read) }
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}
+
+// Add merges in a suite file, the one in a folder, or a pack. The error is for one that cannot be read; what is wrong
+// inside goes to Mistakes.
+func (s *Suite) Add(name string) error { return s.add(find(name), s.read) }
 
 // AddText is Add for a suite that is held in memory. The paths in it are relative to its name.
 func (s *Suite) AddText(name, text string) error {
@@ -115,6 +122,9 @@ func (s *Suite) add(name string, read func(name string) (string, error)) error {
 	d := s.newDecoder(name, text)
 	if root := d.parse(text); root != nil {
 		d.file(root)
+	}
+	if !d.source.Builtin {
+		s.Dir = filepath.Dir(name)
 	}
 	return nil
 }
@@ -163,11 +173,8 @@ func (d *decoder) parse(text string) *yaml.Node {
 
 func (d *decoder) file(root *yaml.Node) {
 	// Includes come first wherever they are written, so that this file's keys replace theirs.
-	for pair := range slices.Chunk(root.Content, 2) {
-		if root.Kind != yaml.MappingNode {
-			break
-		}
-		switch name, value := pair[0].Value, resolve(pair[1]); name {
+	for name, value := range values.Pairs(root) {
+		switch name.Value {
 		case "include":
 			d.include(value)
 		case "version":
@@ -186,7 +193,7 @@ func (d *decoder) include(node *yaml.Node) {
 	for _, text := range d.texts(node) {
 		name := text.Value
 		if !strings.HasPrefix(name, builtinPrefix) {
-			name = Find(d.source.Resolve(name))
+			name = d.source.Resolve(name)
 		}
 		if err := d.suite.Add(name); err != nil {
 			if slices.Contains(Packs(), builtinPrefix+text.Value) {
@@ -210,12 +217,12 @@ func (d *decoder) suiteKeys(file *fileRules) []key {
 				s.Runs = append(s.Runs, d.source.Resolve(path.Value))
 			}
 		}},
-		{"cases", func(node *yaml.Node) { file.cases = d.cases(node) }},
+		set("cases", &file.cases, d.cases),
 		{"include", readEarlier},
 		set("when", &file.guard, d.expression),
 		{"vars", d.vars},
-		{"let", d.lets},
-		{"rules", func(node *yaml.Node) { file.rules = d.rules(node) }},
+		into(d, "let", s.Lets, d.let),
+		set("rules", &file.rules, d.rules),
 		{"layout", func(node *yaml.Node) {
 			if s.Layout = d.plain(node); s.Layout != "" {
 				if err := archive.CheckLayout(s.Layout); err != nil {
@@ -229,14 +236,12 @@ func (d *decoder) suiteKeys(file *fileRules) []key {
 			}
 		}},
 		{"fields", func(node *yaml.Node) { d.mapping(node, "fields", d.fieldKeys()) }},
-		{"roles", func(node *yaml.Node) {
-			d.entries(node, "roles", func(name, value *yaml.Node) {
-				s.Roles[name.Value] = d.choice(value, "a role", "user", "assistant", "system", "tool").String()
-			})
-		}},
-		{"prices", func(node *yaml.Node) { d.entries(node, "prices", d.price) }},
-		{"probes", func(node *yaml.Node) { d.entries(node, "probes", d.probe) }},
-		{"judges", func(node *yaml.Node) { d.entries(node, "judges", d.judge) }},
+		into(d, "roles", s.Roles, func(_, role *yaml.Node) string {
+			return d.choice(role, "a role", "user", "assistant", "system", "tool").String()
+		}),
+		into(d, "prices", s.Prices, d.price),
+		into(d, "probes", s.Probes, d.probe),
+		into(d, "judges", s.Judges, d.judge),
 	}
 }
 
@@ -244,7 +249,7 @@ func (d *decoder) skillPath(node *yaml.Node) {
 	d.suite.SkillPath = ""
 	if path := d.plain(node); path != "" {
 		d.suite.SkillPath = d.source.Resolve(path)
-		if _, err := os.Stat(d.suite.SkillPath); err != nil {
+		if !exists(d.suite.SkillPath) {
 			d.fail(node, "cannot find %s; skill_path is the skill's folder, relative to this file", d.suite.SkillPath)
 		}
 	}
@@ -264,11 +269,9 @@ func (d *decoder) fieldKeys() []key {
 	}
 }
 
-func (d *decoder) lets(node *yaml.Node) {
-	d.entries(node, "let", func(name, value *yaml.Node) {
-		if strings.ContainsAny(name.Value, " -.") {
-			d.fail(name, "no expression could name %s; use letters, digits and _", name.Value)
-		}
-		d.suite.Lets[name.Value] = d.expression(value)
-	})
+func (d *decoder) let(name, value *yaml.Node) *Text {
+	if strings.ContainsAny(name.Value, " -.") {
+		d.fail(name, "no expression could name %s; use letters, digits and _", name.Value)
+	}
+	return d.expression(value)
 }

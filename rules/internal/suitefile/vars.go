@@ -4,25 +4,16 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"unicode"
 
 	"gopkg.in/yaml.v3"
 
+	"github.com/rescore/rescore/internal/lazy"
 	"github.com/rescore/rescore/internal/suggest"
 )
 
-// slip is a var whose name is nearly that of an included one, which it may have been meant to override.
-type slip struct {
-	name  *Text
-	meant string
-}
-
-// dataMapping adds a mapping's entries to plain data, in place of those with the same keys.
-func (d *decoder) dataMapping(node *yaml.Node, what string, into map[string]any) {
-	d.entries(node, what, func(name, value *yaml.Node) {
-		into[name.Value] = d.data(value)
-		d.checkCommas(value)
-	})
+func (d *decoder) variable(_, value *yaml.Node) any {
+	d.checkCommas(value)
+	return d.data(value)
 }
 
 // checkCommas refuses [期权，做空], which YAML reads as one phrase that no text will hold.
@@ -37,50 +28,39 @@ func (d *decoder) checkCommas(list *yaml.Node) {
 	}
 }
 
+// vars reads a file's vars. One whose name is nearly that of an included one may have been meant to override it: a slip.
 func (d *decoder) vars(node *yaml.Node) {
 	s := d.suite
-	included := slices.Sorted(maps.Keys(s.Vars))
-	d.dataMapping(node, "vars", s.Vars)
-	if node.Kind != yaml.MappingNode || d.source.Builtin {
-		return
-	}
-	own := map[string]bool{}
-	for pair := range slices.Chunk(node.Content, 2) {
-		own[pair[0].Value] = true
-	}
-	notOverridden := slices.DeleteFunc(slices.Clone(included), func(name string) bool { return own[name] })
-	for pair := range slices.Chunk(node.Content, 2) {
-		if _, overrides := slices.BinarySearch(included, pair[0].Value); overrides || pair[1].Anchor != "" {
-			continue
+	included := maps.Clone(s.Vars)
+	var added []*yaml.Node
+	d.entries(node, "vars", func(name, value *yaml.Node) {
+		if _, overrides := included[name.Value]; !overrides && value.Anchor == "" && !d.source.Builtin {
+			added = append(added, name)
 		}
-		if meant := suggest.Nearest(pair[0].Value, notOverridden); meant != "" {
-			s.slips = append(s.slips, slip{&Text{Value: pair[0].Value, Source: d.source, node: pair[0]}, meant})
+		s.Vars[name.Value] = d.variable(name, value)
+		delete(included, name.Value)
+	})
+	notOverridden := slices.Sorted(maps.Keys(included))
+	for _, name := range added {
+		if meant := suggest.Nearest(name.Value, notOverridden); meant != "" {
+			s.slips[name.Value] = append(s.slips[name.Value], d.written(name).Mistake("no rule reads vars.%s; did you mean %s?", name.Value, meant))
 		}
 	}
 }
 
-// Slips returns a mistake for each var that is named nearly like an included one, and that nothing reads: the rules would
-// silently go by the included value. It looks in the files' text, so that a rule that is switched off counts as a reader.
-func (s *Suite) Slips() []Mistake {
+var varRead = lazy.Regexp(`vars(?:\[|\??\.([\pL\p{Nd}_]*))`)
+
+// Slips returns a mistake for each slip that nothing reads: the rules would silently go by the included value. It looks
+// in the files' text, so that a rule that is switched off counts as a reader.
+func (s *Suite) Slips() Mistakes {
 	if len(s.slips) == 0 {
 		return nil
 	}
-	read := map[string]bool{}
-	for _, text := range s.texts {
-		if strings.Contains(text, "vars[") {
+	for _, read := range varRead().FindAllStringSubmatch(strings.Join(s.texts, "\n"), -1) {
+		if read[0] == "vars[" {
 			return nil
 		}
-		for _, rest := range strings.Split(strings.ReplaceAll(text, "vars?.", "vars."), "vars.")[1:] {
-			read[rest[:len(rest)-len(strings.TrimLeftFunc(rest, isNamePart))]] = true
-		}
+		delete(s.slips, read[1])
 	}
-	var mistakes []Mistake
-	for _, slip := range s.slips {
-		if !read[slip.name.Value] {
-			mistakes = append(mistakes, slip.name.Mistake("no rule reads vars.%s; did you mean %s?", slip.name.Value, slip.meant))
-		}
-	}
-	return mistakes
+	return slices.Concat(slices.Collect(maps.Values(s.slips))...)
 }
-
-func isNamePart(r rune) bool { return r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r) }

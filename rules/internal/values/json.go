@@ -3,8 +3,11 @@ package values
 import (
 	"encoding/json"
 	"errors"
+	"fmt"
 	"strings"
 	"unicode/utf8"
+
+	"gopkg.in/yaml.v3"
 
 	"github.com/rescore/rescore/internal/textfile"
 )
@@ -22,7 +25,14 @@ func JSON(text string) (any, error) {
 	if err := newJSONDecoder(text).Decode(&value); err != nil {
 		return nil, err
 	}
-	return requireCollection(resolveNumbers(value))
+	value, _ = plain(value, 0) // its depth was checked
+	return requireCollection(value)
+}
+
+// AsJSON writes plain data, which always encodes.
+func AsJSON(data any) string {
+	text, _ := json.Marshal(data)
+	return string(text)
 }
 
 func newJSONDecoder(text string) *json.Decoder {
@@ -78,20 +88,42 @@ func checkJSONShape(text string) error {
 	return nil
 }
 
-func resolveNumbers(value any) any {
-	switch value := value.(type) {
-	case json.Number:
-		return decimal(string(value))
-	case []any:
-		for i, item := range value {
-			value[i] = resolveNumbers(item)
-		}
-	case map[string]any:
-		for key, item := range value {
-			value[key] = resolveNumbers(item)
-		}
+// jsonNodes builds YAML nodes from valid JSON, some of which yaml.v3 refuses: surrogate pairs, \/ and tabs.
+type jsonNodes struct {
+	decoder *json.Decoder
+	at      cursor
+	count   int
+}
+
+func (b *jsonNodes) next() (*yaml.Node, error) {
+	if b.count++; b.count > maxYAMLValues {
+		return nil, tooMany("JSON", maxYAMLValues)
 	}
-	return value
+	node := &yaml.Node{Kind: yaml.ScalarNode}
+	rest := strings.TrimLeft(b.at.text[b.decoder.InputOffset():], " \t\r\n,:")
+	node.Line, node.Column = b.at.advance(len(b.at.text) - len(rest))
+	token, err := b.decoder.Token()
+	switch token := token.(type) {
+	case json.Delim:
+		if node.Kind, node.Style = yaml.SequenceNode, yaml.FlowStyle; token == '{' {
+			node.Kind = yaml.MappingNode
+		}
+		for b.decoder.More() {
+			child, err := b.next()
+			if err != nil {
+				return nil, err
+			}
+			node.Content = append(node.Content, child)
+		}
+		_, err = b.decoder.Token() // the closing bracket
+	case string:
+		node.Style, node.Value = yaml.DoubleQuotedStyle, token
+	case nil:
+		node.Value = "null"
+	default:
+		node.Value = fmt.Sprint(token)
+	}
+	return node, err
 }
 
 // cursor turns ascending byte offsets into lines and columns, reading the text once.

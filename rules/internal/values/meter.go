@@ -17,20 +17,11 @@ type meteredSchema struct {
 // outOfSteps unwinds a validation that has passed its limit.
 type outOfSteps struct{}
 
-func newMeteredSchema(compiled *jsonschema.Schema) *meteredSchema {
-	m := &meteredSchema{compiled: compiled}
-	m.attach(reflect.ValueOf(compiled), map[*jsonschema.Schema]bool{})
-	return m
-}
-
 // attach walks all that a schema refers to, whatever the keyword, and meters each part.
 func (m *meteredSchema) attach(v reflect.Value, seen map[*jsonschema.Schema]bool) {
 	switch v.Kind() {
 	case reflect.Pointer, reflect.Interface:
-		if v.IsNil() {
-			return
-		}
-		if part, isPart := v.Interface().(*jsonschema.Schema); isPart {
+		if part, _ := v.Interface().(*jsonschema.Schema); part != nil {
 			// The library's own meta-schemas are shared by all, and must stay as they are.
 			if seen[part] || isMetaSchema(part.Location) {
 				return
@@ -78,15 +69,14 @@ func (m *meteredSchema) meter(part *jsonschema.Schema) {
 	}}
 }
 
-func (m *meteredSchema) validate(v any, limit int) (steps int, err error) {
+func (m *meteredSchema) validate(v any, limit int) (err error) {
 	defer func() {
 		if r := recover(); r == (outOfSteps{}) {
 			err = ErrLimit
 		} else if r != nil {
 			panic(r)
 		}
-		steps = m.steps
 	}()
 	m.steps, m.limit = 0, limit
-	return 0, m.compiled.Validate(v)
+	return m.compiled.Validate(v)
 }

@@ -2,6 +2,8 @@ package values
 
 import (
 	"fmt"
+	"iter"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -10,91 +12,50 @@ import (
 	"github.com/rescore/rescore/internal/wording"
 )
 
-// FromNode turns a node into plain data. Keys, dates, .nan, .inf and digits with a leading zero stay text as written.
-// A nil node is nil. Every error is a *NodeError.
-func FromNode(n *yaml.Node) (any, error) {
-	if n == nil {
-		return nil, nil
-	}
-	if err := new(expansion).check(n, 0); err != nil {
-		return nil, err
-	}
-	return nodeValue(n)
-}
-
 func errorAt(node *yaml.Node, format string, args ...any) error {
 	return &NodeError{Line: node.Line, Column: node.Column, Message: fmt.Sprintf(format, args...)}
 }
 
-func followAlias(node *yaml.Node) *yaml.Node {
-	if node.Kind == yaml.AliasNode {
-		return node.Alias
+// Pairs yields the keys and the values of a mapping, and nothing for any other node.
+func Pairs(node *yaml.Node) iter.Seq2[*yaml.Node, *yaml.Node] {
+	return func(yield func(key, value *yaml.Node) bool) {
+		for pair := range slices.Chunk(node.Content, 2) {
+			if node.Kind != yaml.MappingNode || !yield(pair[0], pair[1]) {
+				return
+			}
+		}
 	}
-	return node
 }
 
-// nodeValue converts a node whose expansion has been checked.
-func nodeValue(node *yaml.Node) (any, error) {
-	switch node = followAlias(node); node.Kind {
+// FromNode turns a part of what [ParseNode] returned into plain data. Keys, dates, .nan, .inf and digits with a leading
+// zero stay text as written. Every error is a *NodeError.
+func FromNode(node *yaml.Node) (_ any, err error) {
+	switch node.Kind {
 	case yaml.MappingNode:
-		mapping := make(map[string]any, len(node.Content)/2)
-		if err := addEntries(mapping, node); err != nil {
-			return nil, err
+		mapping, lines := make(map[string]any, len(node.Content)/2), map[string]int{}
+		for key, value := range Pairs(node) {
+			if key.Kind != yaml.ScalarNode {
+				return nil, errorAt(key, "a key cannot be a mapping or a list: put quotes around text that starts with { or [")
+			}
+			if line, seen := lines[key.Value]; seen {
+				return nil, errorAt(key, "the key %q is already set on line %d", wording.Clip(key.Value, 60), line)
+			}
+			lines[key.Value] = key.Line
+			if mapping[key.Value], err = FromNode(value); err != nil {
+				return nil, err
+			}
 		}
 		return mapping, nil
 	case yaml.SequenceNode:
 		list := make([]any, len(node.Content))
 		for i, child := range node.Content {
-			var err error
-			if list[i], err = nodeValue(child); err != nil {
+			if list[i], err = FromNode(child); err != nil {
 				return nil, err
 			}
 		}
 		return list, nil
-	default:
-		return scalar(node), nil
 	}
-}
-
-// addEntries adds the keys that the mapping lacks: first the node's own, then those it merges in with <<.
-func addEntries(mapping map[string]any, node *yaml.Node) error {
-	lines := make(map[string]int, len(node.Content)/2)
-	var merged []*yaml.Node
-	for i := 0; i+1 < len(node.Content); i += 2 {
-		at, child := node.Content[i], node.Content[i+1]
-		key := followAlias(at)
-		if key.Kind != yaml.ScalarNode {
-			return errorAt(at, "a key cannot be a mapping or a list: put quotes around text that starts with { or [")
-		}
-		if key.Tag == "!!merge" {
-			if child = followAlias(child); child.Kind == yaml.SequenceNode {
-				merged = append(merged, child.Content...)
-			} else {
-				merged = append(merged, child)
-			}
-			continue
-		}
-		if line, seen := lines[key.Value]; seen {
-			return errorAt(at, "the key %q is already set on line %d", wording.Clip(key.Value, 60), line)
-		}
-		lines[key.Value] = at.Line
-		value, err := nodeValue(child)
-		if err != nil {
-			return err
-		}
-		if _, set := mapping[key.Value]; !set {
-			mapping[key.Value] = value
-		}
-	}
-	for _, source := range merged {
-		if followAlias(source).Kind != yaml.MappingNode {
-			return errorAt(source, "<< takes a mapping or a list of mappings")
-		}
-		if err := addEntries(mapping, followAlias(source)); err != nil {
-			return err
-		}
-	}
-	return nil
+	return scalar(node), nil
 }
 
 func scalar(node *yaml.Node) any {
@@ -117,4 +78,21 @@ func scalar(node *yaml.Node) any {
 		}
 	}
 	return node.Value
+}
+
+// decimal reads a number in decimal notation, and leaves anything else as the text it is: that includes digits with
+// a leading zero, which are codes such as ticker 000001, and what float64 cannot hold.
+func decimal(text string) any {
+	unsigned := strings.TrimLeft(text, "+-")
+	padded := len(unsigned) > 1 && unsigned[0] == '0' && '0' <= unsigned[1] && unsigned[1] <= '9'
+	if padded || strings.Trim(unsigned, "0123456789.eE+-") != "" || strings.ContainsAny(unsigned, "_xX") {
+		return text
+	}
+	if n, err := strconv.Atoi(text); err == nil {
+		return n
+	}
+	if f, err := strconv.ParseFloat(text, 64); err == nil {
+		return f
+	}
+	return text
 }

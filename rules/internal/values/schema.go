@@ -2,17 +2,14 @@ package values
 
 import (
 	"crypto/sha256"
-	"encoding/hex"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
-	"math"
 	"net/url"
 	"os"
 	"path/filepath"
-	"runtime"
+	"reflect"
 	"strings"
+	"sync"
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
 
@@ -21,10 +18,10 @@ import (
 
 // Schema is a compiled JSON Schema. It is safe for concurrent use.
 type Schema struct {
-	digest string
+	// Digest identifies the content of all the schema's files, whatever their spacing, key order or folder.
+	Digest string
 	// Each validation in progress needs a compiled copy of its own, in which to count its steps.
-	idle    chan *meteredSchema
-	compile func() (*jsonschema.Schema, error)
+	idle sync.Pool
 }
 
 // LoadSchema compiles the schema in a JSON or YAML file. A $ref may name other local files, and nothing else.
@@ -42,51 +39,30 @@ func LoadSchema(path string) (*Schema, error) {
 		compiler.UseLoader(&files)
 		return compiler.Compile(location.String())
 	}
-	compiled, err := compile()
-	if err != nil {
+	if _, err := compile(); err != nil {
 		return nil, explainSchemaError(err)
 	}
-	canonical, err := json.Marshal(files.documents)
-	if err != nil {
-		return nil, err
+	schema := &Schema{Digest: fmt.Sprintf("%x", sha256.Sum256([]byte(AsJSON(files.documents))))}
+	schema.idle.New = func() any {
+		compiled, _ := compile() // it has compiled before, from the same documents
+		metered := &meteredSchema{compiled: compiled}
+		metered.attach(reflect.ValueOf(compiled), map[*jsonschema.Schema]bool{})
+		return metered
 	}
-	sum := sha256.Sum256(canonical)
-	schema := &Schema{digest: hex.EncodeToString(sum[:]), idle: make(chan *meteredSchema, runtime.GOMAXPROCS(0)), compile: compile}
-	schema.idle <- newMeteredSchema(compiled)
 	return schema, nil
 }
 
-// Validate returns nil if plain data fits the schema, else an error of one line.
-func (s *Schema) Validate(v any) error {
-	_, err := s.ValidateWithin(v, math.MaxInt)
-	return err
-}
-
-// ValidateWithin is Validate with a count of its steps. It stops once they pass the limit, and returns ErrLimit.
+// ValidateWithin returns nil if plain data fits the schema, else an error of one line. It stops once its steps pass the
+// limit, and returns ErrLimit.
 func (s *Schema) ValidateWithin(v any, limit int) (steps int, err error) {
-	var metered *meteredSchema
-	select {
-	case metered = <-s.idle:
-	default:
-		compiled, err := s.compile()
-		if err != nil {
-			return 0, err
-		}
-		metered = newMeteredSchema(compiled)
-	}
-	steps, err = metered.validate(v, limit)
-	select {
-	case s.idle <- metered:
-	default:
-	}
+	metered := s.idle.Get().(*meteredSchema)
+	defer s.idle.Put(metered)
+	err = metered.validate(v, limit)
 	if invalid, ok := errors.AsType[*jsonschema.ValidationError](err); ok {
-		return steps, errors.New(describeViolations(invalid))
+		err = errors.New(describeViolations(invalid))
 	}
-	return steps, err
+	return metered.steps, err
 }
-
-// Digest identifies the content of all the schema's files, whatever their spacing, key order or folder.
-func (s *Schema) Digest() string { return s.digest }
 
 func explainSchemaError(err error) error {
 	if load, ok := errors.AsType[*jsonschema.LoadURLError](err); ok {
@@ -145,24 +121,20 @@ func (f *schemaFiles) pathOf(location string) (string, error) {
 }
 
 func readSchemaFile(path string) (any, error) {
-	info, err := os.Stat(path)
-	if err != nil {
+	switch info, err := os.Stat(path); {
+	case err != nil:
 		return nil, errors.Unwrap(err) // the caller names the file
-	}
-	if !info.Mode().IsRegular() {
+	case !info.Mode().IsRegular():
 		return nil, errors.New("not a regular file")
+	case info.Size() > maxDataBytes:
+		return nil, tooLarge("schema", maxDataBytes)
 	}
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, errors.Unwrap(err)
-	}
-	defer file.Close()
-	text, err := io.ReadAll(io.LimitReader(textfile.NewReader(file), maxDataBytes+1))
+	text, err := textfile.Read(path)
 	if err != nil {
 		return nil, err
 	}
-	root, err := ParseNode(string(text))
-	if err != nil {
+	root, err := ParseNode(text)
+	if root == nil {
 		return nil, err
 	}
 	return FromNode(root)

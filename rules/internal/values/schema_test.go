@@ -2,6 +2,7 @@ package values
 
 import (
 	"fmt"
+	"math"
 	"os"
 	"path/filepath"
 	"strings"
@@ -55,7 +56,8 @@ properties:
 			t.Fatal(err)
 		}
 		for range 20 { // the library's order is random
-			if got := fmt.Sprint(schema.Validate(value)); !strings.HasPrefix(got, want) {
+			_, err := schema.ValidateWithin(value, math.MaxInt)
+			if got := fmt.Sprint(err); !strings.HasPrefix(got, want) {
 				t.Fatalf("%s: got %q, want %q", text, got, want)
 			}
 		}
@@ -63,12 +65,12 @@ properties:
 }
 
 func TestDigestFollowsContentAlone(t *testing.T) {
-	want := mustLoad(t, "$ref: part.json", `{"minimum":1,"type":"integer"}`).Digest()
+	want := mustLoad(t, "$ref: part.json", `{"minimum":1,"type":"integer"}`).Digest
 	utf16 := "\xff\xfe" + strings.Join(strings.Split(`{"$ref": "part.json"}`, ""), "\x00") + "\x00"
-	if got := mustLoad(t, utf16, "{\n\t\"type\": \"integer\",\n\t\"minimum\": 1\n}").Digest(); got != want {
+	if got := mustLoad(t, utf16, "{\n\t\"type\": \"integer\",\n\t\"minimum\": 1\n}").Digest; got != want {
 		t.Error("spacing, encoding or folder changed the digest")
 	}
-	if got := mustLoad(t, "$ref: part.json", `{"minimum":2,"type":"integer"}`).Digest(); got == want {
+	if got := mustLoad(t, "$ref: part.json", `{"minimum":2,"type":"integer"}`).Digest; got == want {
 		t.Error("a change to a referenced file left the digest as it was")
 	}
 }

@@ -2,8 +2,8 @@ package values
 
 import (
 	"fmt"
+	"slices"
 	"sort"
-	"strconv"
 	"strings"
 
 	"github.com/rescore/rescore/internal/wording"
@@ -15,7 +15,10 @@ const maxSearchBytes = 64 << 10
 // locateSyntaxError gives an error of yaml.v3 its true line. The library counts from 0 in errors of grammar, points
 // at the start of the enclosing block rather than at the mistake, and for some errors gives no line at all.
 func locateSyntaxError(text string, err error) error {
-	line, message := splitSyntaxError(err)
+	line, message := 0, strings.TrimPrefix(err.Error(), "yaml: ")
+	if _, err := fmt.Sscanf(message, "line %d: ", &line); err == nil {
+		_, message, _ = strings.Cut(message, ": ")
+	}
 	switch {
 	case strings.HasPrefix(message, "exceeded max depth"):
 		return tooDeep("YAML")
@@ -27,29 +30,13 @@ func locateSyntaxError(text string, err error) error {
 	return &NodeError{Line: line, Column: min(line, 1), Message: wording.Clip(message, 200)}
 }
 
-func splitSyntaxError(err error) (line int, message string) {
-	message = strings.TrimPrefix(err.Error(), "yaml: ")
-	if rest, ok := strings.CutPrefix(message, "line "); ok {
-		number, rest, _ := strings.Cut(rest, ": ")
-		if line, err := strconv.Atoi(number); err == nil {
-			return line, rest
-		}
-	}
-	return 0, message
-}
-
 // firstFaultyLine finds how many lines it takes to cause the same error as the whole text.
 func firstFaultyLine(text string) int {
-	failure := func(end int) string {
-		_, err := decodeDocuments("\n" + text[:end]) // the library words errors on the first line differently
+	lines := slices.Collect(strings.Lines(text))
+	failure := func(count int) string {
+		_, err := decodeDocuments("\n" + strings.Join(lines[:count], "")) // the library words errors on the first line differently
 		return fmt.Sprint(err)
 	}
-	want := failure(len(text))
-	var ends []int
-	end := 0
-	for line := range strings.Lines(text) {
-		end += len(line)
-		ends = append(ends, end)
-	}
-	return 1 + sort.Search(len(ends)-1, func(i int) bool { return failure(ends[i]) == want })
+	want := failure(len(lines))
+	return 1 + sort.Search(len(lines)-1, func(i int) bool { return failure(i+1) == want })
 }

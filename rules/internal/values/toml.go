@@ -2,10 +2,7 @@ package values
 
 import (
 	"errors"
-	"fmt"
-	"math"
 	"strings"
-	"time"
 
 	"github.com/pelletier/go-toml/v2"
 
@@ -28,36 +25,5 @@ func TOML(text string) (any, error) {
 		}
 		return nil, fault
 	}
-	return plainTOML(table, 0)
-}
-
-func plainTOML(value any, depth int) (_ any, err error) {
-	if depth > maxDepth {
-		return nil, tooDeep("TOML")
-	}
-	switch v := value.(type) {
-	case map[string]any:
-		for key := range v {
-			if v[key], err = plainTOML(v[key], depth+1); err != nil {
-				return nil, err
-			}
-		}
-	case []any:
-		for i := range v {
-			if v[i], err = plainTOML(v[i], depth+1); err != nil {
-				return nil, err
-			}
-		}
-	case int64:
-		return int(v), nil
-	case float64:
-		if math.IsNaN(v) || math.IsInf(v, 0) {
-			return strings.ToLower(strings.TrimPrefix(fmt.Sprint(v), "+")), nil
-		}
-	case time.Time:
-		return v.Format(time.RFC3339Nano), nil
-	case fmt.Stringer: // a date or a time with no zone
-		return v.String(), nil
-	}
-	return value, nil
+	return plain(table, 0)
 }

@@ -4,8 +4,12 @@
 package values
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
+	"math"
+	"strings"
+	"time"
 )
 
 // ErrLimit is wrapped by the error for input that is too large or deep to read. Such input may well be valid.
@@ -62,4 +66,38 @@ func requireCollection(value any) (any, error) {
 		found = fmt.Sprint(value)
 	}
 	return nil, &NodeError{Message: "expected a mapping or a list, found " + found}
+}
+
+// plain turns what the JSON or the TOML library decoded into plain data, in place. Only TOML can still be too deep.
+func plain(value any, depth int) (_ any, err error) {
+	if depth > maxDepth {
+		return nil, tooDeep("TOML")
+	}
+	switch v := value.(type) {
+	case map[string]any:
+		for key := range v {
+			if v[key], err = plain(v[key], depth+1); err != nil {
+				return nil, err
+			}
+		}
+	case []any:
+		for i := range v {
+			if v[i], err = plain(v[i], depth+1); err != nil {
+				return nil, err
+			}
+		}
+	case json.Number:
+		return decimal(string(v)), nil
+	case int64:
+		return int(v), nil
+	case float64:
+		if math.IsNaN(v) || math.IsInf(v, 0) {
+			return strings.ToLower(strings.TrimPrefix(fmt.Sprint(v), "+")), nil
+		}
+	case time.Time:
+		return v.Format(time.RFC3339Nano), nil
+	case fmt.Stringer: // a date or a time with no zone
+		return v.String(), nil
+	}
+	return value, nil
 }

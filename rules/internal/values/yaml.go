@@ -16,13 +16,9 @@ func YAML(text string) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	var size expansion
 	documents := make([]any, len(roots))
 	for i, root := range roots {
-		if err := size.check(root, 0); err != nil {
-			return nil, err
-		}
-		if documents[i], err = nodeValue(root); err != nil {
+		if documents[i], err = FromNode(root); err != nil {
 			return nil, err
 		}
 		if _, err := requireCollection(documents[i]); err != nil {
@@ -38,8 +34,8 @@ func YAML(text string) (any, error) {
 	return documents, nil
 }
 
-// ParseNode returns the root of a YAML or JSON document, or nil if it is empty. Its aliases can be followed safely:
-// they hold no cycle and expand within the limits. Every error is a *NodeError.
+// ParseNode returns the root of a YAML or JSON document, or nil if it is empty. The tree holds no alias and no <<,
+// but what they stand for. Every error is a *NodeError.
 func ParseNode(text string) (*yaml.Node, error) {
 	roots, err := parseDocuments(text)
 	if err != nil || len(roots) == 0 {
@@ -47,9 +43,6 @@ func ParseNode(text string) (*yaml.Node, error) {
 	}
 	if len(roots) > 1 {
 		return nil, errorAt(roots[1], "a second document starts here: remove the --- above it")
-	}
-	if err := new(expansion).check(roots[0], 0); err != nil {
-		return nil, err
 	}
 	return roots[0], nil
 }
@@ -60,7 +53,7 @@ func parseDocuments(text string) ([]*yaml.Node, error) {
 	if start := strings.TrimSpace(text); strings.HasPrefix(start, "{") || strings.HasPrefix(start, "[") {
 		switch err := checkJSON(text); {
 		case err == nil:
-			root, err := parseJSONNode(text)
+			root, err := (&jsonNodes{decoder: newJSONDecoder(text), at: cursor{text: text}}).next()
 			return []*yaml.Node{root}, err
 		case errors.Is(err, ErrLimit):
 			return nil, err
@@ -76,6 +69,12 @@ func parseDocuments(text string) ([]*yaml.Node, error) {
 	roots, err := decodeDocuments(text)
 	if err != nil {
 		return nil, locateSyntaxError(text, err)
+	}
+	var size expansion
+	for _, root := range roots {
+		if err := size.expand(root, nil); err != nil {
+			return nil, err
+		}
 	}
 	return roots, nil
 }

@@ -1,12 +1,12 @@
-package rules
+package suitefile
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/clipperhouse/displaywidth"
-
-	"github.com/rescore/rescore/rules/internal/suitefile"
 )
 
 // Mistake is something wrong in a suite or an expression.
@@ -17,16 +17,28 @@ type Mistake struct {
 	Message             string
 	// Text is the line that holds the mistake.
 	Text string
+	// order is that in which the files were read.
+	order int
 }
 
-// Mistakes is the error that lists all that is wrong in a suite, in reading order.
+// Mistakes is the error that lists all that is wrong in a suite.
 type Mistakes []Mistake
 
-const mostMistakesShown = 100
+// MostMistakesShown bounds the text of Mistakes.
+const MostMistakesShown = 100
+
+// Err returns nil, or the mistakes in reading order, each once.
+func (m Mistakes) Err() error {
+	if len(m) == 0 {
+		return nil
+	}
+	slices.SortStableFunc(m, func(a, b Mistake) int { return cmp.Or(a.order-b.order, a.Line-b.Line, a.Column-b.Column) })
+	return slices.Compact(m)
+}
 
 // Error gives each of the first hundred mistakes as "file:line:column: message", then its line, underlined.
 func (m Mistakes) Error() string {
-	shown := make([]string, min(len(m), mostMistakesShown))
+	shown := make([]string, min(len(m), MostMistakesShown))
 	for i, mistake := range m[:len(shown)] {
 		shown[i] = fmt.Sprintf("%s:%d:%d: %s%s", mistake.File, mistake.Line, mistake.Column, mistake.Message, mistake.underlined())
 	}
@@ -54,12 +66,4 @@ func (m Mistake) underlined() string {
 	marked := string(line[from:to])
 	return fmt.Sprintf("\n%5d | %s%s%s\n      | %s%s", m.Line, before, marked, after,
 		strings.Repeat(" ", displaywidth.Options{}.String(before)), strings.Repeat("^", max(1, displaywidth.Options{}.String(marked))))
-}
-
-func publicMistakes(found []suitefile.Mistake) Mistakes {
-	var mistakes Mistakes
-	for _, m := range suitefile.Sorted(found) {
-		mistakes = append(mistakes, Mistake{File: m.File, Line: m.Line, Column: m.Column, Width: m.Width, Message: m.Message, Text: m.Text})
-	}
-	return mistakes
 }
