@@ -71,6 +71,7 @@ func newPhrasebook(languages []language, wanted, sought cue) *phrasebook {
 				if rest, anchored := strings.CutPrefix(pattern, "^"); anchored {
 					root, pattern = atClauseStart, rest
 				}
+				pattern = " " + pattern + " " // The sieve takes these spaces for the edges of words.
 				phrases := expand(pattern)
 				if respelt := respell.Replace(pattern); respelt != pattern {
 					phrases = append(phrases, expand(respelt)...)

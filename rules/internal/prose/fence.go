@@ -1,6 +1,9 @@
 package prose
 
-import "strings"
+import (
+	"cmp"
+	"strings"
+)
 
 // fence is the opening of a block of code.
 type fence struct {
@@ -76,49 +79,18 @@ func (f *fence) endsLineOfCode(body, rest string) bool {
 
 // languageOf gives the usual name of the language in an info string such as "py", "{.python}" or "yml title=a.yml".
 func languageOf(info string) string {
-	name := strings.TrimLeft(info, " \t{.")
+	name := strings.ToLower(strings.TrimLeft(info, " \t{."))
 	if end := strings.IndexAny(name, " \t{}:,"); end >= 0 {
 		name = name[:end]
 	}
-	switch name = strings.ToLower(name); name {
-	case "yml":
-		return "yaml"
-	case "py", "py3", "python3":
-		return "python"
-	case "sh", "shell", "zsh", "shellscript":
-		return "bash"
-	case "js", "mjs", "cjs", "node":
-		return "javascript"
-	case "ts":
-		return "typescript"
-	case "md":
-		return "markdown"
-	case "golang":
-		return "go"
-	case "rs":
-		return "rust"
-	case "rb":
-		return "ruby"
-	case "kt":
-		return "kotlin"
-	case "c++", "cxx", "cc":
-		return "cpp"
-	case "c#", "cs":
-		return "csharp"
-	case "ps1", "pwsh":
-		return "powershell"
-	case "docker":
-		return "dockerfile"
-	case "make":
-		return "makefile"
-	case "htm":
-		return "html"
-	case "tex":
-		return "latex"
-	case "ndjson":
-		return "jsonl"
-	case "txt", "plain", "plaintext":
-		return "text"
-	}
-	return name
+	return cmp.Or(usualNames[name], name)
+}
+
+var usualNames = map[string]string{
+	"py": "python", "py3": "python", "python3": "python",
+	"sh": "bash", "shell": "bash", "zsh": "bash", "shellscript": "bash", "ps1": "powershell", "pwsh": "powershell",
+	"js": "javascript", "mjs": "javascript", "cjs": "javascript", "node": "javascript", "ts": "typescript",
+	"golang": "go", "rs": "rust", "rb": "ruby", "kt": "kotlin", "c++": "cpp", "cxx": "cpp", "cc": "cpp", "c#": "csharp", "cs": "csharp",
+	"yml": "yaml", "ndjson": "jsonl", "docker": "dockerfile", "make": "makefile",
+	"md": "markdown", "htm": "html", "tex": "latex", "txt": "text", "plain": "text", "plaintext": "text",
 }

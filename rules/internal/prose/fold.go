@@ -1,9 +1,8 @@
 package prose
 
 import (
-	"slices"
+	"bytes"
 	"strings"
-	"sync"
 	"unicode"
 	"unicode/utf8"
 
@@ -13,63 +12,34 @@ import (
 	"github.com/rescore/rescore/internal/script"
 )
 
-// plainFolds maps each byte that folds without regard to its neighbours, and is 0 for the others.
-var plainFolds = sync.OnceValue(func() *[256]byte {
-	var table [256]byte
-	for r := range rune(utf8.RuneSelf) {
-		if unicode.IsSpace(r) {
-			table[r] = ' '
-		} else if !absorbsSpace(r) && !strings.ContainsRune("*_~`\\", r) {
-			table[r] = byte(unicode.ToLower(r))
+// fold rewrites text so that what a reader takes for the same words is the same bytes: lower case, narrow, with straight
+// quotes and no emphasis. Space shrinks to one, or to none beside CJK and most punctuation.
+func fold(text string) string {
+	for _, r := range text {
+		if r >= utf8.RuneSelf && needsNormalising(r) { // That is slow, and seldom needed.
+			text = norm.NFC.String(width.Fold.String(text))
+			break
 		}
 	}
-	return &table
-})
-
-// fold rewrites text, reusing buffer, so that what a reader takes for the same words is the same bytes: lower case,
-// narrow, with straight quotes and no emphasis. Space shrinks to one, or to none beside CJK and most punctuation.
-func fold(buffer []byte, text string) []byte {
-	out, composed := foldRunes(buffer, text, false)
-	if !composed {
-		out, _ = foldRunes(out, norm.NFC.String(width.Fold.String(text)), true)
-	}
-	return out
-}
-
-// foldRunes gives up at a character that needs normalising, which is slow and seldom needed, unless that has been done.
-func foldRunes(buffer []byte, text string, normalised bool) (out []byte, ok bool) {
-	out, table, whole := buffer[:0], plainFolds(), text
+	out := make([]byte, 0, len(text))
 	spaced := true // another space would add nothing
-	for text != "" {
-		if table[text[0]] != 0 {
-			out, text, spaced = foldPlain(table, out, text, spaced)
+	for i, written := range text {
+		if isPlain := 'a' <= written && written <= 'z' || written == ' ' && !spaced; isPlain {
+			out, spaced = append(out, byte(written)), written == ' '
 			continue
 		}
-		if 0xe5 <= text[0] && text[0] <= 0xe9 && len(text) >= 3 && text[1]&text[2] >= utf8.RuneSelf { // most Han characters
-			out, text, spaced = append(trimFinalSpace(out), text[0], text[1], text[2]), text[3:], true
-			continue
-		}
-		r, size := utf8.DecodeRuneInString(text)
-		if !normalised && needsNormalising(r) {
-			return out, false
-		}
-		text = text[size:]
-		switch written, r := r, foldRune(r); {
-		case r == ',' && groupsDigits(written, whole[:len(whole)-len(text)-size], text):
+		r, after := foldRune(written), text[min(i+utf8.RuneLen(written), len(text)):]
+		switch {
+		case r == ' ' && spaced, isMarkup(r, out, after):
+		case r == ',' && groupsDigits(written, text[:i], after):
 			out = append(out, thousandsMark)
-		case isMarkup(r, out, text):
-		case r == ' ':
-			if !spaced {
-				out, spaced = append(out, ' '), true
-			}
+		case absorbsSpace(r):
+			out, spaced = utf8.AppendRune(bytes.TrimRight(out, " "), r), true
 		default:
-			if spaced = absorbsSpace(r); spaced {
-				out = trimFinalSpace(out)
-			}
-			out = utf8.AppendRune(out, r)
+			out, spaced = utf8.AppendRune(out, r), r == ' '
 		}
 	}
-	return trimFinalSpace(out), true
+	return string(bytes.TrimRight(out, " "))
 }
 
 func needsNormalising(r rune) bool {
@@ -77,41 +47,9 @@ func needsNormalising(r rune) bool {
 	return isAccent || isVoicingMark || isHalfWidth
 }
 
-// foldPlain folds the leading run of ordinary ASCII. It avoids branching on spaces, which no processor can predict.
-func foldPlain(table *[256]byte, out []byte, text string, spaced bool) ([]byte, string, bool) {
-	n := len(out)
-	out = slices.Grow(out, len(text))[:n+len(text)]
-	previous := 0
-	if spaced {
-		previous = 1
-	}
-	i := 0
-	for ; i < len(text); i++ {
-		c := table[text[i]]
-		if c == 0 {
-			break
-		}
-		space := 0
-		if c == ' ' {
-			space = 1
-		}
-		out[n] = c
-		n += 1 - space&previous
-		previous = space
-	}
-	return out[:n], text[i:], previous == 1
-}
-
-func trimFinalSpace(out []byte) []byte {
-	if n := len(out); n > 0 && out[n-1] == ' ' {
-		return out[:n-1]
-	}
-	return out
-}
-
 func foldRune(r rune) rune {
 	switch {
-	case r < utf8.RuneSelf, 0x4e00 <= r && r <= 0x9fff:
+	case 0x4e00 <= r && r <= 0x9fff:
 		return r
 	case '！' <= r && r <= '～':
 		return unicode.ToLower(r - '！' + '!')
@@ -151,7 +89,7 @@ func isMarkup(r rune, before []byte, after string) bool {
 }
 
 // thousandsMark stands for the comma of 5,000 in folded text. It is a part of its word, as the comma of "5, 100" is not.
-const thousandsMark = '_'
+const thousandsMark = '\x1f'
 
 // groupsDigits reports whether a comma sets off thousands. A full-width one more often ends a clause, unless the digits
 // after it are full-width too, or start with 0.

@@ -17,9 +17,9 @@ import (
 // so the little words of each language weigh most. Trigrams tell the other languages apart.
 func Language(text string) (code string, hasWords bool) {
 	var c census
-	for lines := scanBody(text); lines.next(); {
-		if lines.kind == textLine || lines.kind == quoteLine {
-			c.addLine(lines.body)
+	for l := range document(text) {
+		if l.kind >= quoteLine {
+			c.addLine(l.body)
 		}
 	}
 	const grammarWeight = 4

@@ -3,11 +3,12 @@
 // It reads text as a person would rather than as CommonMark does: indented prose is still prose, and a list need not
 // be well formed. Every function takes time linear in its input.
 //
-// Start with lineScanner in this file, on which the other functions build.
+// Start with lineScanner in this file. On it build document, for the parts of a text, and speech, for what a reply says.
 package prose
 
 import (
 	"strings"
+	"unicode/utf8"
 
 	"github.com/rescore/rescore/internal/script"
 	"github.com/rescore/rescore/internal/textfile"
@@ -16,31 +17,39 @@ import (
 type lineKind uint8
 
 const (
-	textLine lineKind = iota
-	blankLine
-	quoteLine
-	ruleLine // a horizontal rule, or the underline of a heading
+	blankLine lineKind = iota
+	ruleLine           // a horizontal rule, or the underline of a heading
 	fenceOpen
 	codeLine
 	lastCodeLine // it ends in the closing fence
 	fenceClose
+	// The lines from here on have words to read.
+	quoteLine
+	textLine
+	tableHeader
+	tableRule
+	tableRow
 )
 
-// lineScanner walks a text line by line, and knows which lines are code. It leaves HTML comments out of a line's body.
-type lineScanner struct {
-	text       string
-	start, end int    // of the line, with its line break
-	body       string // the line without the space around it
+type line struct {
+	kind       lineKind
+	start, end int    // with its line break
+	body       string // without the space around it
 	offset     int    // of body
 	indent     int    // in columns
-	kind       lineKind
-	fence      fence // the last one opened
+}
+
+// lineScanner walks a text line by line, and knows which are code and which are tables. It leaves HTML comments out of a line's body.
+type lineScanner struct {
+	line
+	text  string
+	fence fence // the last one opened
 	// commentEnd is the offset after the latest HTML comment, and lastCloser that of the last "-->", or -1.
 	commentEnd, lastCloser int
 }
 
 func scanLines(text string) lineScanner {
-	s := lineScanner{text: textfile.TrimMark(text), lastCloser: -1}
+	s := lineScanner{line: line{end: len(text) - len(textfile.TrimMark(text))}, text: text, lastCloser: -1}
 	if strings.Contains(s.text, commentOpener) {
 		s.lastCloser = strings.LastIndex(s.text, commentCloser)
 	}
@@ -86,6 +95,13 @@ func (s *lineScanner) classify() lineKind {
 		return ruleLine
 	case s.fence.openedBy(s.body, s.indent):
 		return fenceOpen
+	case strings.IndexByte(s.body, '|') < 0:
+		return textLine
+	case s.kind >= tableHeader:
+		return min(s.kind+1, tableRow)
+	}
+	if next, _, _ := strings.Cut(s.text[s.end:], "\n"); isTableRule(strings.TrimSpace(next)) {
+		return tableHeader
 	}
 	return textLine
 }
@@ -122,18 +138,18 @@ const tabWidth = 4
 // cutIndent removes up to limit columns of leading space, and says how many it removed.
 func cutIndent(line string, limit int) (rest string, columns int) {
 	for line != "" && columns < limit {
-		switch c := line[0]; {
-		case c == ' ':
-			line, columns = line[1:], columns+1
-		case c == '\t':
-			line, columns = line[1:], columns+tabWidth-columns%tabWidth
-		case c == 0xe3 && strings.HasPrefix(line, "\u3000"):
-			line, columns = line[len("\u3000"):], columns+2
-		case c == 0xc2 && strings.HasPrefix(line, "\u00a0"):
-			line, columns = line[len("\u00a0"):], columns+1
+		r, size := utf8.DecodeRuneInString(line)
+		switch r {
+		case ' ', '\u00a0':
+			columns++
+		case '\u3000':
+			columns += 2
+		case '\t':
+			columns += tabWidth - columns%tabWidth
 		default:
 			return line, columns
 		}
+		line = line[size:]
 	}
 	return line, columns
 }
@@ -144,19 +160,13 @@ func isQuote(body string) bool {
 }
 
 func isRule(body string) bool {
-	c := body[0]
-	if c != '-' && c != '*' && c != '_' && c != '=' {
-		return false
-	}
-	count := 0
-	for i := range len(body) {
-		if body[i] == c {
-			count++
-		} else if body[i] != ' ' {
-			return false
-		}
-	}
-	return count >= 3
+	mark := body[:1]
+	return strings.IndexByte("-*_=", body[0]) >= 0 && strings.Trim(body, mark+" ") == "" && strings.Count(body, mark) >= 3
+}
+
+// isTableRule recognises the line under a table's header, such as |---|:-:|.
+func isTableRule(body string) bool {
+	return strings.Trim(body, "|-: ") == "" && strings.Contains(body, "|") && strings.Contains(body, "-")
 }
 
 // cutHeading splits "## Title" into its level and title. Any other line has level 0.

@@ -1,6 +1,7 @@
 package prose
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -51,11 +52,31 @@ func parseMarker(text string) (marker, bool) {
 	if !ok {
 		return marker{}, false
 	}
-	if m.bold = stars > 0; m.bold {
-		m.rest = strings.TrimPrefix(m.rest, text[:stars])
-	}
-	m.rest = trimLeadingSpace(m.rest)
+	m.bold, m.rest = stars > 0, trimLeadingSpace(strings.TrimPrefix(m.rest, text[:stars]))
 	return m, true
+}
+
+// parseItem refuses a marker with nothing after it, unless it is a label.
+func parseItem(line string) (marker, bool) {
+	m, ok := parseMarker(line)
+	return m, ok && (m.rest != "" || m.labelled)
+}
+
+// itemText tidies what follows a marker. An item that is only a label, such as "Option 1:", is called by it.
+func itemText(m marker, line string) string {
+	text := trimEmphasis(trimCheckbox(m.rest))
+	if text == "" && m.labelled {
+		return strings.Trim(line, "*:：| ")
+	}
+	if m.bold && strings.Count(text, "**")%2 == 1 {
+		return strings.Replace(text, "**", "", 1)
+	}
+	return text
+}
+
+func trimCheckbox(text string) string {
+	text, _ = cutAny(text, "[ ] ", "[x] ", "[X] ")
+	return text
 }
 
 func trimLeadingSpace(text string) string {
@@ -119,20 +140,17 @@ func parseNumbered(text string) (m marker, ok bool) {
 	return m, m.delimiter != 0
 }
 
-var labels = []string{"Option ", "option ", "Choice ", "Alternative ", "Approach ", "Plan ", "Method ", "Solution ", "方案", "方法", "方式", "做法", "选项", "選項", "选择"}
-
-var labelsByFirstByte = func() (table [256][]string) {
-	for _, label := range labels {
-		table[label[0]] = append(table[label[0]], label)
-	}
-	return table
-}()
-
 func cutLabel(text string) (rest string, ok bool) {
-	if rest, ok = cutAny(text, labelsByFirstByte[byteAt(text, 0)]...); !ok {
+	if rest, ok = cutAny(text, labels[min(byteAt(text, 0), utf8.RuneSelf)]...); !ok {
 		return text, false
 	}
-	return strings.TrimPrefix(strings.TrimPrefix(rest, " "), "#"), ok
+	return strings.TrimPrefix(strings.TrimPrefix(rest, " "), "#"), true
+}
+
+// labels are filed by their first letter, since each line is tested for them.
+var labels = [...][]string{
+	'O': {"Option "}, 'o': {"option "}, 'C': {"Choice "}, 'A': {"Alternative ", "Approach "}, 'P': {"Plan "}, 'M': {"Method "}, 'S': {"Solution "},
+	utf8.RuneSelf: {"方案", "方法", "方式", "做法", "选项", "選項", "选择"},
 }
 
 // parseLabelled reads what follows "Option": a number, and then something that shows it is not a sentence's subject.
@@ -169,75 +187,57 @@ func cutDelimiter(text string) (delimiter byte, rest string) {
 	return 0, text
 }
 
+// runs are the stretches of characters that count. Digits do so from 0, and the others from 1.
+var runs = [...]struct {
+	first, last rune
+	numbering   numbering
+}{
+	{'0', '9', digits}, {'０', '９', digits}, {'A', 'Z', upperLetters}, {'Ａ', 'Ｚ', upperLetters}, {'a', 'z', lowerLetters},
+	{'①', '⑳', symbols}, {'⑴', '⒇', symbols}, {'⒈', '⒛', symbols}, {'Ⓐ', 'Ⓩ', symbols}, {'ⓐ', 'ⓩ', symbols},
+	{'❶', '❿', symbols}, {'➀', '➉', symbols}, {'➊', '➓', symbols},
+}
+
+var (
+	romanOrdinals = strings.Fields("i ii iii iv v vi vii viii ix x")
+	hanOrdinals   = strings.Fields("一 二 三 四 五 六 七 八 九 十 十一 十二 十三 十四 十五 十六 十七 十八 十九")
+)
+
 // parseOrdinal reads a number in any of the ways that lists count.
 func parseOrdinal(text string) (marker, bool) {
-	found := func(n numbering, ordinal, size int) (marker, bool) {
-		return marker{style: style{numbering: n}, ordinal: ordinal, rest: text[size:]}, true
+	found := func(n numbering, ordinal int, rest string) (marker, bool) {
+		return marker{style: style{numbering: n}, ordinal: ordinal, rest: rest}, true
 	}
 	r, size := utf8.DecodeRuneInString(text)
-	if isWideLetter, isWideDigit := 'Ａ' <= r && r <= 'Ｚ', '０' <= r && r <= '９'; isWideLetter || isWideDigit {
-		r += '!' - '！'
-	}
 	switch {
-	case '0' <= r && r <= '9':
-		n := int(r - '0')
+	case r == '🔟':
+		return found(symbols, 10, text[size:])
+	case strings.ContainsRune("ivxIVX", r):
+		length := len(head(text, 4)) - len(strings.TrimLeft(head(text, 4), "ivxIVX"))
+		if i := slices.Index(romanOrdinals, strings.ToLower(text[:length])); i >= 0 {
+			return found(romanNumerals, i+1, text[length:])
+		}
+	case script.IsCJK(r):
+		for i, numeral := range slices.Backward(hanOrdinals) {
+			if rest, ok := strings.CutPrefix(text, numeral); ok {
+				return found(hanNumerals, i+1, rest)
+			}
+		}
+	}
+	for _, run := range &runs {
+		if r < run.first || run.last < r {
+			continue
+		}
+		n := int(r - run.first)
+		if run.numbering != digits {
+			return found(run.numbering, n+1, text[size:])
+		}
 		for ; size < 3 && isDigit(byteAt(text, size)); size++ {
 			n = n*10 + int(text[size]-'0')
 		}
-		if rest, ok := cutAny(text[size:], "\ufe0f\u20e3", "\u20e3"); ok {
-			return found(symbols, n, len(text)-len(rest))
+		if rest, isKeycap := cutAny(text[size:], "\ufe0f\u20e3", "\u20e3"); isKeycap {
+			return found(symbols, n, rest)
 		}
-		return found(digits, n, size)
-	case r < utf8.RuneSelf:
-		if n, size := parseRoman(text); n > 0 {
-			return found(romanNumerals, n, size)
-		}
-		if isUpper(byte(r)) {
-			return found(upperLetters, int(r-'A')+1, size)
-		}
-		if isLower(byte(r)) {
-			return found(lowerLetters, int(r-'a')+1, size)
-		}
-	case script.IsCJK(r):
-		if n, size := parseHanNumeral(text); n > 0 {
-			return found(hanNumerals, n, size)
-		}
-	default:
-		for _, run := range [...]struct{ first, last rune }{{'①', '⑳'}, {'⑴', '⒇'}, {'⒈', '⒛'}, {'Ⓐ', 'Ⓩ'}, {'ⓐ', 'ⓩ'}, {'❶', '❿'}, {'➀', '➉'}, {'➊', '➓'}} {
-			if run.first <= r && r <= run.last {
-				return found(symbols, int(r-run.first)+1, size)
-			}
-		}
-		if r == '🔟' {
-			return found(symbols, 10, size)
-		}
+		return found(digits, n, text[size:])
 	}
 	return marker{}, false
-}
-
-// parseRoman reads i to x, in either case.
-func parseRoman(text string) (n, size int) {
-	for size < 4 && strings.IndexByte("ivx", byteAt(text, size)|0x20) >= 0 {
-		size++
-	}
-	if size > 0 {
-		for i, numeral := range [...]string{"i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x"} {
-			if strings.EqualFold(text[:size], numeral) {
-				return i + 1, size
-			}
-		}
-	}
-	return 0, 0
-}
-
-// parseHanNumeral reads 一 to 十九.
-func parseHanNumeral(text string) (n, size int) {
-	const width = len("一")
-	if strings.HasPrefix(text, "十") {
-		n, size = 10, width
-	}
-	if i := strings.IndexRune("一二三四五六七八九", firstRune(text[size:])); i >= 0 {
-		return n + i/width + 1, size + width
-	}
-	return n, size
 }

@@ -9,26 +9,24 @@ import (
 // An item that asks a question is no option, but the items under it are: they are its answers.
 func Options(text string) []string {
 	var r optionReader
-	for lines := scanSpeech(text); lines.next(); {
-		switch lines.kind {
+	for l := range speech(text) {
+		switch l.kind {
 		case textLine:
-			r.readLine(lines.body, lines.indent)
-			r.afterBlank = false
+			r.readLine(l.body, l.indent)
+		case tableHeader:
+			r.rows = 0
+		case tableRow:
+			r.readRow(trimBars(l.body), l.indent)
 		case ruleLine:
 			r.closeItems(0)
-			r.afterBlank = true
-		default:
-			r.afterBlank, r.table = true, table{}
 		}
+		r.afterBlank = l.kind < textLine
 	}
-	r.dropLoneLetter()
 	for i, option := range r.found {
 		r.found[i] = strings.TrimSpace(option)
 	}
 	return slices.DeleteFunc(r.found, func(option string) bool { return option == "" })
 }
-
-const maxNesting = 8
 
 // item is a list item under which others may still come.
 type item struct {
@@ -43,163 +41,145 @@ type item struct {
 
 type optionReader struct {
 	found      []string
-	open       [maxNesting]item
-	depth      int
+	open       []item
 	afterBlank bool
-	table      table
+	rows       int // those of a table that are numbered 1, 2, 3 and so on, which a column of years or amounts is not
 	letter     int // the ordinal of the last item such as "B."
-	loneLetter int // 1 + the index in found of an "A." that no "B." has followed yet
+	// loneLetter is the option of an "A.". It is held back from its place in found, loneAt, until a "B." follows.
+	loneLetter string
+	loneAt     int
+}
+
+func (r *optionReader) readRow(cells string, indent int) {
+	m, ok := parseMarker(cells)
+	if !ok {
+		m, ok = parseOrdinal(strings.TrimLeft(cells, "*#"))
+		m.rest = strings.TrimLeft(m.rest, "* ")
+		ok = ok && strings.HasPrefix(m.rest, "|")
+	}
+	if ok && m.ordinal == r.rows+1 {
+		r.rows++
+		m.style, m.rest = style{numbering: m.numbering, delimiter: '|'}, strings.TrimLeft(m.rest, "| ")
+		r.addItem(m, item{indent: indent}, cells)
+	}
 }
 
 func (r *optionReader) readLine(line string, indent int) {
-	if m, isRow := r.table.readRow(line); isRow {
-		if m.rest != "" {
-			r.addItem(m, item{indent: indent}, line)
-		}
-		return
-	}
 	level, line := cutHeading(line)
 	if level > 0 {
 		indent = 2 * (level - boldLevel)
 		r.closeItems(indent)
 	}
-	m, ok := parseMarker(line)
-	if ok && r.isItem(&m) {
+	if m, ok := parseItem(line); ok && r.isInSequence(&m) {
 		r.addItem(m, item{indent: indent, title: level > 0 || m.labelled || m.bold}, line)
 		return
 	}
 	r.closeBeforeParagraph(line, indent)
-	if !r.hidden() {
-		r.found = appendInline(r.found, line)
+	if !r.top().hides {
+		r.found = append(r.found, InlineOptions(line)...)
 	}
 }
 
-// isItem refuses an empty item, and a capital out of sequence, which is more likely an initial.
-func (r *optionReader) isItem(m *marker) bool {
-	if r.depth > 0 && m.numbering == romanNumerals && m.ordinal == 1 {
-		top := r.open[r.depth-1]
-		if isLetter := top.numbering == upperLetters || top.numbering == lowerLetters; isLetter && top.ordinal == 'i'-'a' {
-			m.style, m.ordinal = top.style, top.ordinal+1 // the i that follows h
-		}
+// isInSequence refuses a capital out of sequence, which is more likely an initial.
+func (r *optionReader) isInSequence(m *marker) bool {
+	top := r.top()
+	isAfterH := (top.numbering == upperLetters || top.numbering == lowerLetters) && top.ordinal == 'i'-'a'
+	if isAfterH && m.numbering == romanNumerals && m.ordinal == 1 {
+		m.style, m.ordinal = top.style, top.ordinal+1
 	}
-	if m.mayBeInitial() {
-		if m.ordinal > r.letter+1 {
-			return false
-		}
-		if m.ordinal == 1 {
-			r.dropLoneLetter()
-		}
-		r.letter, r.loneLetter = m.ordinal, 0
+	if !m.mayBeInitial() {
+		return true
 	}
-	return m.rest != "" || m.labelled
+	if m.ordinal > r.letter+1 {
+		return false
+	}
+	if m.ordinal > 1 && r.loneLetter != "" {
+		r.found[r.loneAt] = r.loneLetter
+	}
+	r.letter, r.loneLetter = m.ordinal, ""
+	return true
 }
 
-func (r *optionReader) dropLoneLetter() {
-	if r.loneLetter > 0 {
-		r.found[r.loneLetter-1] = ""
+// top returns the innermost open item, or a blank one.
+func (r *optionReader) top() item {
+	if len(r.open) == 0 {
+		return item{}
 	}
+	return r.open[len(r.open)-1]
 }
-
-func (r *optionReader) hidden() bool { return r.depth > 0 && r.open[r.depth-1].hides }
 
 func (r *optionReader) addItem(m marker, it item, line string) {
 	it.style, it.ordinal = m.style, m.ordinal
 	r.findParent(&it)
-	if it.hides = r.hidden(); !it.hides {
-		it.hides = r.offer(m, line)
-		if it.hides && m.mayBeInitial() && r.letter == 1 {
-			r.loneLetter = len(r.found)
-		}
-	}
-	r.depth = min(r.depth+1, maxNesting)
-	r.open[r.depth-1] = it
+	it.hides = r.top().hides || r.offer(m, line)
+	r.open = append(r.open, it)
 }
 
 // offer records the options on the line of an outer item, and reports whether the item is one.
 func (r *optionReader) offer(m marker, line string) bool {
-	count := len(r.found)
-	if m.numbering == bullets {
-		if inner, ok := parseMarker(m.rest); ok && inner.numbering != bullets && inner.rest != "" {
-			m = inner // "- A) red"
-		}
+	mayBeInitial := m.mayBeInitial()
+	if inner, ok := parseMarker(m.rest); ok && m.numbering == bullets && inner.numbering != bullets && inner.rest != "" {
+		m = inner // "- A) red"
 	}
-	if m.numbering != bullets {
-		if r.found = appendRow(r.found, m); len(r.found) > count {
-			if m.mayBeInitial() {
-				r.letter = m.ordinal + len(r.found) - count - 1
-			}
-			return true
+	if row := rowOptions(m); row != nil {
+		if r.found = append(r.found, row...); m.mayBeInitial() {
+			r.letter = m.ordinal + len(row) - 1
 		}
+		return true
 	}
 	if AsksQuestion(m.rest) {
-		r.found = appendInline(r.found, m.rest)
+		r.found = append(r.found, InlineOptions(m.rest)...)
 		return false
 	}
-	r.found = append(r.found, itemText(m, line))
+	option := itemText(m, line)
+	if mayBeInitial && m.ordinal == 1 {
+		r.loneLetter, r.loneAt, option = option, len(r.found), ""
+	}
+	r.found = append(r.found, option)
 	return true
 }
 
 // findParent closes the items that a new one does not lie under. Writers often leave a sublist unindented, so a
 // change of style under a numbered item also nests.
 func (r *optionReader) findParent(it *item) {
-	for r.depth > 0 && r.open[r.depth-1].indent > it.indent+1 {
-		r.depth--
-	}
-	for i := r.depth - 1; i >= 0 && r.open[i].indent >= it.indent-1; i-- {
+	r.closeItems(it.indent + 2)
+	for i := len(r.open) - 1; i >= 0 && r.open[i].indent >= it.indent-1; i-- {
 		if r.open[i].style == it.style {
-			it.tight = i == r.depth-1 && !r.afterBlank
-			r.depth = i
+			it.tight, r.open = i == len(r.open)-1 && !r.afterBlank, r.open[:i]
 			return
 		}
 	}
-	for r.depth > 0 {
-		top := &r.open[r.depth-1]
-		if top.indent < it.indent-1 {
-			top.indents = true
-			return
-		}
-		if isSetApart := r.afterBlank && top.tight; top.numbering != bullets && !it.labelled && !top.indents && !isSetApart {
-			return
-		}
-		r.depth--
+	r.closeUntil(func(top *item) bool {
+		isIndented, isSetApart := top.indent < it.indent-1, r.afterBlank && top.tight
+		top.indents = top.indents || isIndented
+		return isIndented || top.numbering != bullets && !it.labelled && !top.indents && !isSetApart
+	})
+}
+
+// closeUntil closes items, from the innermost, until one stays open.
+func (r *optionReader) closeUntil(stays func(*item) bool) {
+	for len(r.open) > 0 && !stays(&r.open[len(r.open)-1]) {
+		r.open = r.open[:len(r.open)-1]
 	}
 }
 
 func (r *optionReader) closeItems(indent int) {
-	for r.depth > 0 && r.open[r.depth-1].indent >= indent {
-		r.depth--
-	}
+	r.closeUntil(func(top *item) bool { return top.indent < indent })
 }
 
 // closeBeforeParagraph ends the items that a line of prose is no part of.
 func (r *optionReader) closeBeforeParagraph(line string, indent int) {
-	if r.depth == 0 {
-		return
-	}
-	if indent == 0 && AsksQuestion(line) {
-		r.depth = 0
-		return
-	}
-	if last := lastRune(strings.TrimRight(line, "*")); !r.afterBlank && last != ':' && last != '：' && !isBold(line) {
-		return // a wrapped line
-	}
-	for r.depth > 0 {
-		top := &r.open[r.depth-1]
-		if ownsParagraphs := top.title && !top.tight; ownsParagraphs || top.indent < indent {
-			return
-		}
-		r.depth--
+	switch {
+	case len(r.open) == 0:
+	case indent == 0 && AsksQuestion(line):
+		r.open = r.open[:0]
+	case r.afterBlank || EndsInColon(line) || isBold(line): // Any other line is a wrapped one.
+		r.closeUntil(func(top *item) bool { return top.title && !top.tight || top.indent < indent })
 	}
 }
 
-// itemText tidies what follows a marker. An item that is only a label, such as "Option 1:", is called by it.
-func itemText(m marker, line string) string {
-	text := trimEmphasis(trimCheckbox(m.rest))
-	if text == "" && m.labelled {
-		return strings.Trim(line, "*:：| ")
-	}
-	if m.bold && strings.Count(text, "**")%2 == 1 {
-		return strings.Replace(text, "**", "", 1)
-	}
-	return text
+// EndsInColon reports whether a line introduces something.
+func EndsInColon(text string) bool {
+	last := lastRune(strings.TrimRight(text, "* "))
+	return last == ':' || last == '：'
 }

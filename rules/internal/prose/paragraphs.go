@@ -10,41 +10,20 @@ import (
 // code and front matter are not.
 func Paragraphs(text string) []string {
 	var found []string
-	start, end := 0, 0
-	lines := scanBody(text)
-	flush := func() {
-		if start < end {
-			found = append(found, strings.ReplaceAll(lines.text[start:end], "\r\n", "\n"))
+	start := -1
+	for l, h := range document(text) {
+		if l.kind != textLine && l.kind != quoteLine || h.isReal() || unquote(l.body) == "" {
+			start = -1
+			continue
 		}
-		start, end = 0, 0
+		if start < 0 {
+			start, found = l.offset, append(found, "")
+		}
+		found[len(found)-1] = text[start : l.offset+len(l.body)]
 	}
-	headings, forHeadings := []heading(nil), lines
-	for h := range forHeadings.headings {
-		if h.level < boldLevel {
-			headings = append(headings, h)
-		}
+	for i, paragraph := range found {
+		found[i] = strings.ReplaceAll(paragraph, "\r\n", "\n")
 	}
-	inTable, lastEnd := false, 0 // lastEnd is where the paragraph ended before its last line
-	for lines.next() {
-		for len(headings) > 0 && headings[0].end <= lines.start {
-			headings = headings[1:]
-		}
-		inTable = inTable && strings.Contains(lines.body, "|")
-		switch {
-		case lines.kind == textLine && isDelimiterRow(lines.body):
-			inTable, end = true, lastEnd // the line before was the header
-			flush()
-		case inTable, lines.kind != textLine && lines.kind != quoteLine, len(headings) > 0 && headings[0].start <= lines.start,
-			strings.Trim(lines.body, "> ") == "":
-			flush()
-		default:
-			if start == end {
-				start = lines.offset
-			}
-			lastEnd, end = end, lines.offset+len(lines.body)
-		}
-	}
-	flush()
 	return found
 }
 
@@ -53,23 +32,40 @@ func Paragraphs(text string) []string {
 func Sentences(text string) []string {
 	var found []string
 	for _, paragraph := range Paragraphs(text) {
-		var passage []string // lines that one sentence may span
-		for line := range strings.Lines(paragraph) {
-			if line = strings.TrimSpace(line); isQuote(line) {
-				line = strings.TrimLeft(line, "> ")
+		for passage := range strings.SplitSeq(unwrap(paragraph), "\n") {
+			for s := (sentenceScanner{text: passage}); s.at < len(passage); {
+				start := s.at
+				s.sentence()
+				if sentence := passage[start:s.at]; strings.ContainsFunc(sentence, isLetterOrDigit) {
+					found = append(found, trimEmphasis(trimSentenceStart(sentence)))
+				}
 			}
-			m, isItem := parseMarker(line)
-			if isItem {
-				line = trimCheckbox(m.rest)
-			}
-			if n := len(passage); n > 0 && (isItem || !isWrapped(passage[n-1], line)) {
-				found, passage = appendSentences(found, passage), nil
-			}
-			passage = append(passage, line)
 		}
-		found = appendSentences(found, passage)
 	}
 	return found
+}
+
+// unwrap drops a paragraph's markers, and joins the lines that one sentence may span.
+func unwrap(paragraph string) string {
+	var out strings.Builder
+	previous := ""
+	for line := range strings.Lines(paragraph) {
+		if line = strings.TrimSpace(line); isQuote(line) {
+			line = unquote(line)
+		}
+		switch m, isItem := parseMarker(line); {
+		case isItem:
+			line = trimCheckbox(m.rest)
+			out.WriteByte('\n')
+		case !isWrapped(previous, line):
+			out.WriteByte('\n')
+		case !script.IsCJK(firstRune(line)):
+			out.WriteByte(' ')
+		}
+		out.WriteString(line)
+		previous = line
+	}
+	return out.String()
 }
 
 // isWrapped tells a line that broke because it was full from one that was meant to end, as in an address.
@@ -77,23 +73,4 @@ func isWrapped(line, next string) bool {
 	const fullLine = 60
 	isFull := len(line) >= fullLine && !strings.ContainsRune(":：", lastRune(line)) && !strings.HasPrefix(next, "**")
 	return isFull || isLower(byteAt(next, 0))
-}
-
-func appendSentences(found, lines []string) []string {
-	var passage strings.Builder
-	for i, line := range lines {
-		if i > 0 && !script.IsCJK(firstRune(line)) {
-			passage.WriteByte(' ')
-		}
-		passage.WriteString(line)
-	}
-	s := sentenceScanner{text: passage.String()}
-	for s.at < len(s.text) {
-		start := s.at
-		s.sentence()
-		if sentence := s.text[start:s.at]; strings.ContainsFunc(sentence, isLetterOrDigit) {
-			found = append(found, trimEmphasis(trimSentenceStart(sentence)))
-		}
-	}
-	return found
 }

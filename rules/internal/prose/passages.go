@@ -1,7 +1,7 @@
 package prose
 
 import (
-	"iter"
+	"slices"
 	"strings"
 )
 
@@ -27,69 +27,50 @@ func (p Passage) IsBold() bool { return isBold(p.Text) }
 func Passages(text string) []Passage {
 	passages := make([]Passage, 0, strings.Count(text, "\n")+1)
 	var lists openLists
-	var rows table
 	rowsAreOptions := false // the table's first column is headed "Option"
-	start, end := 0, 0      // of the last passage, while a wrapped line may still join it
-	for lines := scanSpeech(text); lines.next(); {
-		if lines.kind != textLine {
-			if lines.kind == fenceOpen && len(passages) > 0 {
-				passages[len(passages)-1].BeforeCode = true
-			}
-			start, rows = end, table{}
-			continue
-		}
-		if continues(lines.text[start:end], lines.body) {
-			end = lines.offset + len(lines.body)
-			passages[len(passages)-1].Text = lines.text[start:end]
-			continue
-		}
-		level, body := cutHeading(lines.body)
-		p := Passage{Text: body, List: -1, Heading: level > 0}
-		if wasInTable := rows.inBody; isTableRow(&rows, lines.body) {
-			if start, p.Text = end, strings.Trim(body, "| \t"); wasInTable {
-				p.Labelled, p.List = rowsAreOptions, lists.add(marker{style: style{delimiter: '|'}}, 0, len(passages))
-				passages = append(passages, p)
-			} else if !rows.inBody {
-				rest, isLabel := cutLabel(p.Text)
-				rowsAreOptions = isLabel && strings.HasPrefix(rest, "|")
-			}
-			continue
-		}
-		if m, ok := parseMarker(body); ok && (m.rest != "" || m.labelled) {
-			if rest, ok := cutLabel(strings.TrimLeft(m.rest, "*")); ok && !m.labelled {
-				_, m.labelled = parseLabelled(rest) // as in "1. Option 1"
-			}
-			inner, _ := parseMarker(m.rest) // as in "- A) red"
-			p.Lettered = m.numbering == upperLetters || inner.numbering == upperLetters
-			p.Text, p.Labelled, p.List = itemText(m, body), m.labelled, lists.add(m, lines.indent, len(passages))
-		} else if lines.indent == 0 {
-			lists.interrupt()
-		}
-		passages = append(passages, p)
-		if start, end = lines.offset+len(lines.body), lines.offset+len(lines.body); !p.Heading && strings.HasSuffix(lines.body, p.Text) {
-			start -= len(p.Text)
+	for l := range speech(text) {
+		switch index := len(passages); {
+		case l.kind == textLine:
+			l.joinWrapped()
+			passages = append(passages, lists.read(&l.line, index))
+		case l.kind == tableHeader:
+			rest, isLabel := cutLabel(trimBars(l.body))
+			rowsAreOptions = isLabel && strings.HasPrefix(rest, "|")
+		case l.kind == tableRow:
+			row := marker{style: style{delimiter: '|'}}
+			passages = append(passages, Passage{Text: trimBars(l.body), Labelled: rowsAreOptions, List: lists.add(row, 0, index)})
+		case l.kind == fenceOpen && index > 0:
+			passages[index-1].BeforeCode = true
 		}
 	}
 	return passages
 }
 
-func isTableRow(rows *table, line string) bool {
-	if !rows.inBody && strings.IndexByte(line, '|') < 0 {
-		return false
-	}
-	_, isRow := rows.readRow(line)
-	return isRow
-}
+func trimBars(row string) string { return strings.Trim(row, "| \t") }
 
 // openLists are the lists that the next item may belong to, the outermost first.
 type openLists struct {
-	lists [maxNesting]openList
+	lists [8]openList
 	depth int
 }
 
 type openList struct {
 	style
 	first, indent, ordinal int
+}
+
+// read makes the passage with an index from its line.
+func (o *openLists) read(l *line, index int) Passage {
+	level, body := cutHeading(l.body)
+	p := Passage{Text: body, List: -1, Heading: level > 0}
+	if m, ok := parseItem(body); ok {
+		inner, _ := parseMarker(m.rest) // as in "- A) red" and "1. Option 1"
+		p.Labelled, p.Lettered = m.labelled || inner.labelled, m.numbering == upperLetters || inner.numbering == upperLetters
+		p.Text, p.List = itemText(m, body), o.add(m, l.indent, index)
+	} else if i := slices.IndexFunc(o.lists[:o.depth], func(list openList) bool { return list.numbering == bullets }); i >= 0 && l.indent == 0 {
+		o.depth = i // Only a numbered list goes on after a paragraph.
+	}
+	return p
 }
 
 // add places the item with this index, and returns the index of the first item of its list.
@@ -109,33 +90,7 @@ func (o *openLists) add(m marker, indent, index int) int {
 			return list.first
 		}
 	}
-	o.depth = min(o.depth+1, maxNesting)
+	o.depth = min(o.depth+1, len(o.lists))
 	o.lists[o.depth-1] = openList{m.style, index, indent, m.ordinal}
 	return index
 }
-
-// interrupt ends the bulleted lists. A numbered one may go on after a paragraph.
-func (o *openLists) interrupt() {
-	for i := range o.depth {
-		if o.lists[i].numbering == bullets {
-			o.depth = i
-			return
-		}
-	}
-}
-
-// SentencesOf yields each sentence of a passage, and whether it ends in a question mark.
-func SentencesOf(passage string) iter.Seq2[string, bool] {
-	return func(yield func(string, bool) bool) {
-		for s := (sentenceScanner{text: passage}); s.at < len(passage); {
-			start := s.at
-			end, asks := s.sentence()
-			if sentence := trimSentenceStart(passage[start:end]); sentence != "" && !yield(trimEmphasis(sentence), asks) {
-				return
-			}
-		}
-	}
-}
-
-// InlineOptions returns the items of a list within a line, as in "A) weekly or B) monthly".
-func InlineOptions(line string) []string { return appendInline(nil, line) }

@@ -1,10 +1,7 @@
 package prose
 
 import (
-	"bytes"
-	"slices"
 	"strings"
-	"sync"
 	"unicode"
 	"unicode/utf8"
 
@@ -19,31 +16,22 @@ type Phrases struct {
 }
 
 type phrase struct {
-	written string
-	folded  []byte
-	// unhyphenated is nil for a single word.
-	unhyphenated []byte
-	anyEnding    bool
+	written, folded, unhyphenated string
+	anyEnding                     bool
 }
 
 // NewPhrases prepares phrases for searching. An empty one matches nothing.
 func NewPhrases(phrases []string) *Phrases {
-	p := &Phrases{list: make([]phrase, 0, len(phrases))}
+	var list []phrase
 	var spellings []string
 	for _, written := range phrases {
 		trimmed := strings.TrimSpace(written)
-		if folded := fold(nil, trimmed); len(folded) > 0 {
+		if folded := fold(trimmed); folded != "" {
 			anyEnding := strings.HasSuffix(trimmed, "*") && !strings.HasSuffix(trimmed, "**")
-			unhyphenated := unhyphenate(folded)
-			if !bytes.ContainsRune(unhyphenated, ' ') {
-				unhyphenated = nil
-			}
-			p.list = append(p.list, phrase{written, folded, unhyphenated, anyEnding})
-			spellings = append(spellings, string(folded))
+			list, spellings = append(list, phrase{written, folded, unhyphenate(folded), anyEnding}), append(spellings, folded)
 		}
 	}
-	p.sieve = NewSieve(spellings)
-	return p
+	return &Phrases{list, NewSieve(spellings)}
 }
 
 // In reports whether any of the phrases occurs in the text.
@@ -52,32 +40,16 @@ func (p *Phrases) In(text string) bool {
 	return ok
 }
 
-var foldBuffers = sync.Pool{New: func() any { return new([]byte) }}
-
 // Find returns the first listed phrase that occurs in the text, as it was written.
 func (p *Phrases) Find(text string) (phrase string, ok bool) {
-	suspects := p.sieve.suspects(text, false)
-	if suspects == 0 {
+	if !p.sieve.MayHold(text) {
 		return "", false
 	}
-	folded := foldBuffers.Get().(*[]byte)
-	defer foldBuffers.Put(folded)
-	*folded = fold(*folded, text)
-	var unhyphenated []byte
-	for i, phrase := range p.list {
-		if suspects&phraseBit(i) == 0 {
-			continue
-		}
-		if phrase.occursIn(*folded) {
-			return phrase.written, true
-		}
-		if phrase.unhyphenated == nil {
-			continue
-		}
-		if unhyphenated == nil {
-			unhyphenated = unhyphenate(*folded)
-		}
-		if phrase.folded = phrase.unhyphenated; phrase.occursIn(unhyphenated) {
+	folded := fold(text)
+	unhyphenated := unhyphenate(folded)
+	for _, phrase := range p.list {
+		hasWords := strings.Contains(phrase.unhyphenated, " ")
+		if occurs(phrase.folded, folded, phrase.anyEnding) || hasWords && occurs(phrase.unhyphenated, unhyphenated, phrase.anyEnding) {
 			return phrase.written, true
 		}
 	}
@@ -85,15 +57,18 @@ func (p *Phrases) Find(text string) (phrase string, ok bool) {
 }
 
 // unhyphenate turns "stop-loss" into "stop loss". It is no part of fold, since "sk-" must be found in "sk-live".
-func unhyphenate(folded []byte) []byte {
+func unhyphenate(folded string) string {
+	if !strings.Contains(folded, "-") {
+		return folded
+	}
 	isLetter := func(c byte) bool { return isLower(c) || c >= utf8.RuneSelf }
-	out := slices.Clone(folded)
-	for i := 1; i+1 < len(out); i++ {
-		if out[i] == '-' && isLetter(out[i-1]) && isLetter(out[i+1]) {
+	out := []byte(folded)
+	for i, c := range out {
+		if c == '-' && isLetter(byteAt(folded, i-1)) && isLetter(byteAt(folded, i+1)) {
 			out[i] = ' '
 		}
 	}
-	return out
+	return string(out)
 }
 
 // Locate returns the first line that holds a phrase, or just the phrase where the line has it once and as it was written.
@@ -113,16 +88,16 @@ func (p *Phrases) Locate(text string) (start, end int) {
 	return 0, 0
 }
 
-func (p *phrase) occursIn(text []byte) bool {
-	size, period := len(p.folded), 0
-	for at := bytes.Index(text, p.folded); at >= 0; {
+func occurs(phrase, text string, anyEnding bool) bool {
+	size, period := len(phrase), 0
+	for at := strings.Index(text, phrase); at >= 0; {
 		end := at + size
-		if isWordEdge(text, at) && (p.anyEnding || isWordEdge(text, end)) {
+		if isWordEdge(text, at) && (anyEnding || isWordEdge(text, end)) {
 			return true
 		}
 		// Where a repetitive phrase overlaps itself, comparing only the new bytes keeps the search linear.
-		if period == 0 || period > size/2 || !bytes.HasPrefix(text[end:], p.folded[size-period:]) {
-			if period = bytes.Index(text[at+1:], p.folded) + 1; period == 0 {
+		if period == 0 || period > size/2 || !strings.HasPrefix(text[end:], phrase[size-period:]) {
+			if period = strings.Index(text[at+1:], phrase) + 1; period == 0 {
 				return false
 			}
 		}
@@ -132,19 +107,14 @@ func (p *phrase) occursIn(text []byte) bool {
 }
 
 // isWordEdge reports whether a phrase may start or end at an offset of folded text.
-func isWordEdge(text []byte, at int) bool {
-	if at == 0 || at == len(text) {
-		return true
-	}
-	before, _ := utf8.DecodeLastRune(text[:at])
-	after, _ := utf8.DecodeRune(text[at:])
-	switch {
+func isWordEdge(text string, at int) bool {
+	switch before, after := lastRune(text[:at]), firstRune(text[at:]); {
 	case after == '.' && unicode.IsDigit(before): // 3 is not in 3.5
-		return at+1 == len(text) || !isDigit(text[at+1])
+		return !isDigit(byteAt(text, at+1))
 	case before == '.' && unicode.IsDigit(after): // nor is 5
-		return at == 1 || !isDigit(text[at-2])
+		return !isDigit(byteAt(text, at-2))
 	case before == 'n' && after == '\'': // "can" is not in "can't"
-		return !bytes.HasPrefix(text[at:], []byte("'t"))
+		return !strings.HasPrefix(text[at:], "'t")
 	case !isWordPart(before) || !isWordPart(after):
 		return true
 	case unicode.IsLetter(before) && unicode.IsLetter(after):
@@ -154,5 +124,5 @@ func isWordEdge(text []byte, at int) bool {
 }
 
 func isWordPart(r rune) bool {
-	return (r == '_' || isLetterOrDigit(r) || unicode.IsMark(r)) && !script.IsUnspaced(r)
+	return (r == '_' || r == thousandsMark || isLetterOrDigit(r) || unicode.IsMark(r)) && !script.IsUnspaced(r)
 }

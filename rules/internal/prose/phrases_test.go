@@ -1,8 +1,8 @@
 package prose
 
 import (
-	"bytes"
 	"math/rand/v2"
+	"strings"
 	"testing"
 )
 
@@ -60,12 +60,12 @@ func TestSearchShortcutsMissNothing(t *testing.T) {
 		return string(text)
 	}
 	for range 20000 {
-		phrase, text := generate(1+random.IntN(8)), []byte(generate(random.IntN(30)))
+		phrase, text := generate(1+random.IntN(8)), generate(random.IntN(30))
 		want := false
 		for at := range text {
-			want = want || bytes.HasPrefix(text[at:], []byte(phrase)) && isWordEdge(text, at) && isWordEdge(text, at+len(phrase))
+			want = want || strings.HasPrefix(text[at:], phrase) && isWordEdge(text, at) && isWordEdge(text, at+len(phrase))
 		}
-		if NewPhrases([]string{phrase}).In(string(text)) != want {
+		if NewPhrases([]string{phrase}).In(text) != want {
 			t.Fatalf("%q in %q: want %v", phrase, text, want)
 		}
 	}

@@ -9,26 +9,18 @@ func Questions(text string) []string {
 		return nil
 	}
 	var found []string
-	start, end := 0, 0 // of a run of lines that one sentence may span
-	lines := scanSpeech(text)
-	flush := func() {
-		if passage := lines.text[start:end]; hasQuestionMark(passage) {
-			found = appendQuestions(found, trimBlockMarkers(passage))
+	for l := range speech(text) {
+		if l.joinWrapped(); l.kind != textLine && l.kind != tableRow || !hasQuestionMark(l.body) {
+			continue
+		}
+		_, passage := cutHeading(l.body)
+		if m, ok := parseMarker(passage); ok {
+			passage = m.rest
+		}
+		if isQuotedInItem := strings.HasPrefix(passage, "> "); !isQuotedInItem {
+			found = appendQuestions(found, trimCheckbox(passage))
 		}
 	}
-	for lines.next() {
-		if lines.kind == textLine && isDelimiterRow(lines.body) {
-			end = start // The line before is the header of a table.
-		}
-		if lines.kind != textLine || !continues(lines.text[start:end], lines.body) {
-			flush()
-			start, end = lines.offset, lines.offset
-		}
-		if lines.kind == textLine {
-			end = lines.offset + len(lines.body)
-		}
-	}
-	flush()
 	return found
 }
 
@@ -38,48 +30,26 @@ func hasQuestionMark(text string) bool {
 		strings.IndexByte(text, 0x9f) >= 0 && (strings.Contains(text, "？") || strings.Contains(text, "؟"))
 }
 
-// continues reports whether a line carries on the sentence of a wrapped paragraph.
-func continues(passage, line string) bool {
-	if passage == "" || !isLower(line[0]) || passage[0] == '#' {
-		return false
-	}
-	if last := passage[len(passage)-1]; !isAlnum(last) && strings.IndexByte(",`)-", last) < 0 {
-		return false
-	}
-	_, item := parseMarker(line)
-	return !item
-}
-
-func trimBlockMarkers(line string) string {
-	_, line = cutHeading(line)
-	if m, ok := parseMarker(line); ok {
-		line = m.rest
-	}
-	if strings.HasPrefix(line, "> ") {
-		return "" // a quotation inside a list item
-	}
-	return trimCheckbox(line)
-}
-
-func trimCheckbox(text string) string {
-	text, _ = cutAny(text, "[ ] ", "[x] ", "[X] ")
-	return text
-}
-
 func appendQuestions(found []string, passage string) []string {
-	s := sentenceScanner{text: passage}
-	for question, ok := s.nextQuestion(); ok; question, ok = s.nextQuestion() {
-		found = append(found, question)
+	for sentence, asks := range SentencesOf(passage) {
+		if asks && strings.ContainsFunc(sentence, isLetterOrDigit) {
+			found = append(found, trimEmphasis(trimUnopened(sentence)))
+		}
 	}
 	return found
 }
 
 // AsksQuestion reports whether a sentence of a passage ends in a question mark.
 func AsksQuestion(passage string) bool {
-	if !hasQuestionMark(passage) {
-		return false
+	return hasQuestionMark(passage) && appendQuestions(nil, passage) != nil
+}
+
+// trimUnopened drops a final quote or bracket that an earlier sentence opened.
+func trimUnopened(sentence string) string {
+	for _, pair := range [...][2]string{{`"`, `"`}, {"“", "”"}, {"「", "」"}, {"(", ")"}, {"（", "）"}} {
+		if rest, ok := strings.CutSuffix(sentence, pair[1]); ok && !strings.Contains(rest, pair[0]) {
+			sentence = rest
+		}
 	}
-	s := sentenceScanner{text: passage}
-	_, ok := s.nextQuestion()
-	return ok
+	return sentence
 }

@@ -1,6 +1,7 @@
 package prose
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -14,22 +15,21 @@ import (
 // text. Of several that fit equally well, it takes the last of the highest level.
 func Section(text, heading string) (string, bool) {
 	want := newTitlePattern(heading)
-	if want.key == "" {
-		return "", false
-	}
 	var start, end, level int
 	best, open := noFit, false
-	lines := scanBody(text)
-	for h := range lines.headings {
-		if open && h.level <= level {
-			end, open = h.start, false
+	for l, h := range document(text) {
+		if h.Level == 0 || want.key == "" {
+			continue
 		}
-		f := want.fit(h.title)
-		if winsTie := f == best && h.level <= level; winsTie || f > best {
-			best, start, end, level, open = f, h.end, len(lines.text), h.level, true
+		if open && h.Level <= level {
+			end, open = l.start, false
+		}
+		f := want.fit(h.Text)
+		if winsTie := f == best && h.Level <= level; winsTie || f > best {
+			best, start, end, level, open = f, l.end, len(text), h.Level, true
 		}
 	}
-	return strings.TrimSpace(strings.ReplaceAll(lines.text[start:end], "\r\n", "\n")), best != noFit
+	return strings.TrimSpace(strings.ReplaceAll(text[start:end], "\r\n", "\n")), best != noFit
 }
 
 // fit is how well a title answers to what was asked for.
@@ -45,47 +45,41 @@ const (
 
 type titlePattern struct {
 	key    string
-	pieces []string // the keys of the parts between stars, if it has any
+	pieces []string // the keys of the parts between stars
 }
 
 func newTitlePattern(heading string) titlePattern {
 	_, heading = cutHeading(strings.TrimSpace(heading))
-	p := titlePattern{key: titleKey(heading)}
-	if heading = strings.ReplaceAll(heading, "**", ""); strings.Contains(heading, "*") {
-		for piece := range strings.SplitSeq(heading, "*") {
-			p.pieces = append(p.pieces, titleKey(piece))
-		}
+	p := titlePattern{key: titleKey(plainText(heading))}
+	for piece := range strings.SplitSeq(strings.ReplaceAll(heading, "**", ""), "*") {
+		p.pieces = append(p.pieces, titleKey(piece))
 	}
 	return p
 }
 
 func (p titlePattern) fit(title string) fit {
+	const longestLabel = 60
 	plain := trimDecoration(plainText(title))
 	unnumbered := trimDecoration(cutNumbering(plain))
-	unlabelled := cutTitleLabel(unnumbered)
-	for _, form := range [...]struct {
-		text string
-		fit  fit
-	}{
-		{title, fitsWhole}, {cutNumbering(title), fitsWhole}, {cutNumbering(trimDecoration(title)), fitsWhole},
-		{plain, fitsWithoutLabel}, {unnumbered, fitsWithoutLabel}, {unlabelled, fitsWithoutLabel},
-		{cutSubtitle(plain), fitsWithoutSubtitle}, {cutSubtitle(unnumbered), fitsWithoutSubtitle}, {cutSubtitle(unlabelled), fitsWithoutSubtitle},
-	} {
-		if titleKey(form.text) == p.key {
-			return form.fit
-		}
-	}
-	for _, form := range [...]string{plain, unnumbered, unlabelled} {
-		if p.pieces != nil && p.matches(titleKey(form)) {
-			return fitsWildcard
-		}
+	unlabelled := unnumbered[len(labelPattern().FindString(head(unnumbered, longestLabel))):]
+	forms := []string{plain, unnumbered, unlabelled}
+	isWanted := func(form string) bool { return titleKey(form) == p.key }
+	switch {
+	case isWanted(plain), isWanted(unnumbered):
+		return fitsWhole
+	case isWanted(unlabelled):
+		return fitsWithoutLabel
+	case slices.ContainsFunc(forms, func(form string) bool { return isWanted(cutSubtitle(form)) }):
+		return fitsWithoutSubtitle
+	case len(p.pieces) > 1 && slices.ContainsFunc(forms, p.matches):
+		return fitsWildcard
 	}
 	return noFit
 }
 
-func (p titlePattern) matches(key string) bool {
+func (p titlePattern) matches(title string) bool {
 	last := len(p.pieces) - 1
-	key, ok := strings.CutPrefix(key, p.pieces[0])
+	key, ok := strings.CutPrefix(titleKey(title), p.pieces[0])
 	for _, piece := range p.pieces[1:last] {
 		if ok {
 			_, key, ok = strings.Cut(key, piece)
@@ -115,11 +109,6 @@ func labelSource() string {
 	}, "|") + `)\s*`
 }
 
-func cutTitleLabel(title string) string {
-	const longestLabel = 60
-	return title[len(labelPattern().FindString(head(title, longestLabel))):]
-}
-
 // cutSubtitle drops what follows a title after a colon or a dash, or in brackets.
 func cutSubtitle(title string) string {
 	for _, mark := range [...]string{": ", "：", "—", " – ", " - ", " (", "（"} {
@@ -143,7 +132,7 @@ func cutNumbering(title string) string {
 	return title
 }
 
-func titleKey(title string) string { return trimDecoration(string(fold(nil, title))) }
+func titleKey(title string) string { return trimDecoration(fold(title)) }
 
 // trimDecoration drops emoji, title brackets and a colon from the ends of a title.
 func trimDecoration(title string) string {

@@ -1,6 +1,8 @@
 package prose
 
 import (
+	"cmp"
+	"iter"
 	"strings"
 	"unicode/utf8"
 
@@ -18,15 +20,17 @@ type sentenceScanner struct {
 	spans    codeSpans
 }
 
-func (s *sentenceScanner) nextQuestion() (string, bool) {
-	for s.at < len(s.text) {
-		start := s.at
-		end, asks := s.sentence()
-		if question := s.text[start:end]; asks && strings.IndexFunc(question, isLetterOrDigit) >= 0 {
-			return trimEmphasis(trimUnopened(trimSentenceStart(question))), true
+// SentencesOf yields each sentence of a passage, and whether it ends in a question mark.
+func SentencesOf(passage string) iter.Seq2[string, bool] {
+	return func(yield func(string, bool) bool) {
+		for s := (sentenceScanner{text: passage}); s.at < len(passage); {
+			start := s.at
+			end, asks := s.sentence()
+			if sentence := trimSentenceStart(passage[start:end]); sentence != "" && !yield(trimEmphasis(sentence), asks) {
+				return
+			}
 		}
 	}
-	return "", false
 }
 
 // trimSentenceStart drops what is left of the sentence before: space, and marks that close or join.
@@ -37,16 +41,6 @@ func trimSentenceStart(sentence string) string {
 			return sentence
 		}
 	}
-}
-
-// trimUnopened drops a final quote or bracket that an earlier sentence opened.
-func trimUnopened(sentence string) string {
-	for _, pair := range [...][2]string{{`"`, `"`}, {"“", "”"}, {"「", "」"}, {"(", ")"}, {"（", "）"}} {
-		if rest, ok := strings.CutSuffix(sentence, pair[1]); ok && !strings.Contains(rest, pair[0]) {
-			sentence = rest
-		}
-	}
-	return sentence
 }
 
 // skipQuotation passes over the quotation that opens at i if its sentence goes on after it, for then nothing in it
@@ -79,17 +73,16 @@ func lengthThrough(text string, closers ...string) int {
 // brackets, as in "Name a period (daily? weekly?) first", belongs to the sentence around it.
 func (s *sentenceScanner) sentence() (end int, asks bool) {
 	text, start := s.text, s.at
-	asideEnd, asideQuestion := 0, 0
-	for end = len(text); s.at < len(text); {
+	asideEnd, questionEnd := 0, 0
+	for {
 		i := s.at
 		for i < len(text) && !mayBreak[text[i]] {
 			i++
 		}
-		if s.at = i; i == len(text) {
-			break
-		}
 		r, size := utf8.DecodeRuneInString(text[i:])
-		s.at += size
+		if s.at = i + size; size == 0 {
+			return cmp.Or(questionEnd, i), questionEnd > 0
+		}
 		switch r {
 		case '`':
 			s.at = s.spans.skip(text, i)
@@ -104,33 +97,18 @@ func (s *sentenceScanner) sentence() (end int, asks bool) {
 		case '|', '<':
 			if rest, ok := cutAny(text[i:], "<br>", "<br/>", "<br />", "|"); ok && byteAt(text, i-1) != '\\' {
 				s.at = len(text) - len(rest)
-				return settle(i, asideQuestion)
+				return cmp.Or(questionEnd, i), questionEnd > 0
 			}
 		case '.', '!', '?', '。', '！', '？', '؟':
 			stop := readStop(text, i)
-			s.at = stop.end
-			switch {
-			case !stop.final:
-			case i < asideEnd:
-				if stop.asks {
-					asideQuestion = stop.end
-				}
-			case stop.asks:
-				return stop.end, true
-			default:
-				return settle(stop.end, asideQuestion)
+			if s.at = stop.end; stop.final && stop.asks {
+				questionEnd = stop.end
+			}
+			if stop.final && i >= asideEnd {
+				return cmp.Or(questionEnd, stop.end), questionEnd > 0
 			}
 		}
 	}
-	return settle(end, asideQuestion)
-}
-
-// settle ends a sentence that has no question mark of its own.
-func settle(end, asideQuestion int) (int, bool) {
-	if asideQuestion > 0 {
-		return asideQuestion, true
-	}
-	return end, false
 }
 
 // mayBreak holds the first byte of each character that sentence looks at.

@@ -2,66 +2,44 @@ package prose
 
 import (
 	"math/rand/v2"
-	"slices"
 	"strings"
 	"testing"
 )
 
-func TestASieveLetsThroughTheTextsInWhichAWordStartsAPhrase(t *testing.T) {
-	random := rand.New(rand.NewPCG(1, 2))
-	draw := func(alphabet string, most int) string {
-		text := make([]byte, 1+random.IntN(most))
-		for i := range text {
-			text[i] = alphabet[random.IntN(len(alphabet))]
-		}
-		return string(text)
-	}
-	letters := strings.NewReplacer(" ", "", "*", "", "A", "a")
-	for range 3000 {
-		phrases := []string{"a" + draw("ab1 ", 30), draw("ab", 9)}
-		sieve := NewSieve(phrases)
-		for range 10 {
-			text, want := draw("aAb1 *", 40), false
-			for _, phrase := range phrases {
-				for i := range text {
-					startsWord := !isAlnum(byteAt(text, i-1))
-					want = want || startsWord && strings.HasPrefix(letters.Replace(text[i:]), head(letters.Replace(phrase), longestOpening))
-				}
-			}
-			if got := sieve.MayHold(text); got != want {
-				t.Fatalf("%q in %q: got %v", phrases, text, got)
-			}
-			// Long texts are read a stretch at a time, so the text is also tried at every place in one.
-			if long := draw("xyz ", 600) + " " + text; want && !sieve.MayHold(long) {
-				t.Fatalf("%q is not seen in %q", phrases, long)
+func TestASieveLetsThroughItsPhrasesAndLittleElse(t *testing.T) {
+	sieve := NewSieve([]string{" please provide ", " any ", "limit", "不支持", strings.Repeat("long ", 20)})
+	for want, texts := range map[bool][]string{
+		true:  {"Any", "**Please**,\n  provide it", "“any”", "unlimited", "好", "li\u200bmit", strings.Repeat("long ", 30)},
+		false: {"", "many", "anyway", "please don’t provide", "lim it", "long long"},
+	} {
+		for _, text := range texts {
+			if sieve.MayHold(text) != want {
+				t.Errorf("%q: want %v", text, want)
 			}
 		}
 	}
 }
 
-// The sieve tells which phrases to search for, and in a long list several share a bit.
 func TestTheSieveNeverChangesWhichPhraseIsFound(t *testing.T) {
 	random := rand.New(rand.NewPCG(3, 4))
-	words := strings.Fields("so far summary to confirm confirmed can't can’t 3.5 stop_loss recap* ? 总结 naïve")
-	separators := []string{" ", " ", "  ", "** ", ", ", "\n", ""}
+	words := strings.Fields("so far summary to confirm confirmed can't can’t 3.5 5,000 stop-loss stop_loss recap* ? 总结 naïve")
+	separators := []string{" ", " ", "  ", "** ", ", ", "\n", "", "*", "_", "-", "\u200b", "—"}
 	draw := func(most int) (text string) {
 		for range 1 + random.IntN(most) {
 			text += words[random.IntN(len(words))] + separators[random.IntN(len(separators))]
 		}
 		return text
 	}
-	for range 200 {
-		phrases := make([]string, 1+random.IntN(150))
+	for range 2000 {
+		phrases := make([]string, 1+random.IntN(30))
 		for i := range phrases {
 			phrases[i] = draw(2) + draw(2)
 		}
 		list := NewPhrases(phrases)
+		unsieved := Phrases{list.list, passed}
 		for range 20 {
-			text, want := draw(6), ""
-			folded := fold(nil, text)
-			if i := slices.IndexFunc(list.list, func(p phrase) bool { return p.occursIn(folded) }); i >= 0 {
-				want = list.list[i].written
-			}
+			text := draw(6)
+			want, _ := unsieved.Find(text)
 			if got, _ := list.Find(text); got != want {
 				t.Fatalf("in %q: got %q, want %q", text, got, want)
 			}

@@ -1,55 +1,60 @@
 package prose
 
 import (
+	"iter"
 	"strings"
 	"sync"
 )
 
-// speechScanner walks the lines of a reply to find what it says to the reader. It differs from lineScanner in two ways:
-// a fence that is never closed hides no more than one paragraph, and a quoted question with a menu is not a quotation.
-type speechScanner struct {
-	lineScanner
-	// isUnclosed is set from the first fence that nothing closes, and inMenu while the quoted menu of a question goes on.
-	isUnclosed, inMenu bool
-}
-
-func scanSpeech(text string) speechScanner { return speechScanner{lineScanner: scanLines(text)} }
-
-func (s *speechScanner) next() bool {
-	if !s.lineScanner.next() {
-		return false
-	}
-	switch {
-	case s.kind == fenceOpen && !s.isUnclosed:
-		ahead := s.lineScanner
-		for s.isUnclosed = true; s.isUnclosed && ahead.next(); {
-			s.isUnclosed = ahead.kind == codeLine
+// speech yields the lines of a reply, to find what it says to the reader. A fence that is never closed hides no more
+// than one paragraph, and a quoted question with a menu is not a quotation.
+func speech(text string) iter.Seq[*lineScanner] {
+	return func(yield func(*lineScanner) bool) {
+		isUnclosed, inMenu := false, false
+		s := scanLines(text)
+		for s.next() {
+			inMenu = inMenu && s.kind == quoteLine
+			switch {
+			case s.kind == fenceOpen && !isUnclosed:
+				isUnclosed = !isClosed(s)
+			case s.kind == codeLine && isUnclosed && s.body == "":
+				s.kind = blankLine
+			case s.kind == quoteLine && unquote(s.body) != "":
+				said := unquote(s.body)
+				if inMenu = inMenu && startsItem(said) || AsksQuestion(said) && menuFollows(s, said); inMenu {
+					s.kind, s.body, s.offset = textLine, said, s.offset+len(s.body)-len(said)
+				}
+			}
+			if !yield(&s) {
+				return
+			}
 		}
-	case s.kind == codeLine && s.isUnclosed && s.body == "":
-		s.kind = blankLine
-	case s.kind == quoteLine:
-		s.unquoteMenu()
-		return true
 	}
-	s.inMenu = false
-	return true
 }
 
-func (s *speechScanner) unquoteMenu() {
-	said := unquote(s.body)
-	if said == "" {
-		return
+// joinWrapped takes in the following lines that carry on a sentence.
+func (s *lineScanner) joinWrapped() {
+	for s.kind == textLine && isLower(byteAt(trimLeadingSpace(s.text[s.end:]), 0)) && s.body[0] != '#' {
+		ahead, last := *s, s.body[len(s.body)-1]
+		if isOpen := isAlnum(last) || strings.IndexByte(",`)-", last) >= 0; !isOpen || !ahead.next() || ahead.kind != textLine || startsItem(ahead.body) {
+			return
+		}
+		s.end, s.body = ahead.end, s.text[s.offset:ahead.offset+len(ahead.body)]
 	}
-	isItem, opensMenu := s.inMenu && startsItem(said), AsksQuestion(said) && s.menuFollows(said)
-	if s.inMenu = isItem || opensMenu; s.inMenu {
-		s.kind, s.body, s.offset = textLine, said, s.offset+len(s.body)-len(said)
+}
+
+func isClosed(ahead lineScanner) bool {
+	for ahead.next() {
+		if ahead.kind != codeLine {
+			return true
+		}
 	}
+	return false
 }
 
 // menuFollows reports whether a list comes next. One outside the quotation may also be the answer to a question that the
 // user asked, so there the question must be one for the reader.
-func (s *speechScanner) menuFollows(question string) bool {
-	ahead := s.lineScanner
+func menuFollows(ahead lineScanner, question string) bool {
 	for ahead.next() {
 		if said := unquote(ahead.body); said != "" {
 			return startsItem(said) && (ahead.kind == quoteLine || forReader().In(question))
