@@ -1,7 +1,6 @@
 package main
 
 import (
-	"io"
 	"math"
 
 	"github.com/spf13/cobra"
@@ -11,27 +10,40 @@ import (
 	"github.com/rescore/rescore/internal/analysis"
 )
 
-// renderer writes a report.
-type renderer func(io.Writer, reports.Options) error
-
 // analysisCommand completes a command that scores runs, or loads saved results, and reports on them. It needs no suite.
-func (a *app) analysisCommand(command *cobra.Command, moreFormats []string, analyse func(*engine.Results) (analysis.Outcome, renderer, error)) *cobra.Command {
-	var in input
-	var out output
-	out.flags(command, moreFormats...)
-	in.resultFlags(command)
+func (a *app) analysisCommand(command *cobra.Command, analyse func(*engine.Results) error, moreFormats ...string) *cobra.Command {
+	a.reportFlags(command, moreFormats...)
+	a.resultFlags(command)
 	command.RunE = func(command *cobra.Command, paths []string) error {
-		results, err := a.results(command.Context(), &in, paths, false, out.path)
+		results, err := a.score(command.Context(), paths, false)
 		if err != nil {
 			return err
 		}
-		outcome, report, err := analyse(results)
-		if err != nil {
-			return err
-		}
-		return a.conclude(&out, outcome, report)
+		return analyse(results)
 	}
 	return command
+}
+
+func (a *app) agreeCommand() *cobra.Command {
+	var gate analysis.AgreeOptions
+	command := &cobra.Command{
+		Use:   "agree [PATH...]",
+		Short: "Show how often rules agree with the model's grades that they replace",
+		Long: `Show how often each rule agrees with the grades that a model gave the same assertion.
+
+A rule names its assertion under "replaces"; rescore learn writes such rules. Where a rule and the
+grader differ, you see the reasons of both, since either may be the wrong one.`,
+		Example: `  rescore agree my-skill-workspace
+  rescore agree --only sets_stop_loss --findings all
+  rescore agree --min-agreement 0.9`,
+	}
+	numberFlag(command, &gate.MinAgreement, "min-agreement", "fail if a rule agrees with under `SHARE` of its grades, such as 0.9", 0, 1)
+	allowUnknownFlag(command, &gate.AllowUnknown)
+	findingsFlag(command, &a.report.Findings)
+	return a.analysisCommand(command, func(results *engine.Results) error {
+		agreement := analysis.Agree(results, gate)
+		return conclude(a, reports.Agree, agreement, agreement.Outcome)
+	})
 }
 
 func (a *app) compareCommand() *cobra.Command {
@@ -50,13 +62,13 @@ With no suite, it uses the grades that are already recorded, such as skill-creat
 	numberFlag(command, &gates.MinDelta, "min-delta", "fail unless the pass rate beats the baseline's by `SHARE`; 0.1 is 10 points", -1, 1)
 	numberFlag(command, &gates.MaxTokenRatio, "max-token-ratio", "fail if the skill uses more than `N` times the baseline's tokens", 0, math.Inf(1))
 	allowUnknownFlag(command, &gates.AllowUnknown)
-	return a.analysisCommand(command, []string{"benchmark"}, func(results *engine.Results) (analysis.Outcome, renderer, error) {
+	return a.analysisCommand(command, func(results *engine.Results) error {
 		comparison, err := analysis.Compare(results, gates)
 		if err != nil {
-			return analysis.Outcome{}, nil, err
+			return err
 		}
-		return comparison.Outcome, func(w io.Writer, options reports.Options) error { return reports.Compare(w, comparison, options) }, nil
-	})
+		return conclude(a, reports.Compare, comparison, comparison.Outcome)
+	}, "benchmark")
 }
 
 func (a *app) triggerCommand() *cobra.Command {
@@ -76,13 +88,13 @@ If there is an arm for each version of the skill's description, it ranks them.`,
 	numberFlag(command, &gates.MinPrecision, "min-precision", "fail if under `SHARE` of the runs that load the skill need it", 0, 1)
 	numberFlag(command, &holdout, "holdout", "when ranking, keep `SHARE` of the cases back to test the winner (default 0.4)", 0, 1)
 	allowUnknownFlag(command, &gates.AllowUnknown)
-	return a.analysisCommand(command, nil, func(results *engine.Results) (analysis.Outcome, renderer, error) {
+	return a.analysisCommand(command, func(results *engine.Results) error {
 		gates.Holdout = *holdout
 		triggering, err := analysis.Trigger(results, gates)
 		if err != nil {
-			return analysis.Outcome{}, nil, err
+			return err
 		}
-		return triggering.Outcome, func(w io.Writer, options reports.Options) error { return reports.Trigger(w, triggering, options) }, nil
+		return conclude(a, reports.Trigger, triggering, triggering.Outcome)
 	})
 }
 
@@ -96,8 +108,8 @@ It only advises: findings never make it fail.
 With no suite, it uses the grades that are already recorded.`,
 		Example: `  rescore audit
   rescore audit my-skill-workspace --format markdown`,
-	}, nil, func(results *engine.Results) (analysis.Outcome, renderer, error) {
+	}, func(results *engine.Results) error {
 		auditing := analysis.Audit(results)
-		return auditing.Outcome, func(w io.Writer, options reports.Options) error { return reports.Audit(w, auditing, options) }, nil
+		return conclude(a, reports.Audit, auditing, auditing.Outcome)
 	})
 }

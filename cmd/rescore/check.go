@@ -13,21 +13,19 @@ import (
 	"github.com/rescore/rescore/cmd/rescore/internal/reports/page"
 	"github.com/rescore/rescore/engine"
 	"github.com/rescore/rescore/internal/analysis"
+	"github.com/rescore/rescore/internal/subpath"
 )
 
-type checkFlags struct {
-	input
-	output
-	gate           analysis.GateOptions
-	by             string
-	findings       int
-	save, baseline string
+// gating is the flags that say what fails a check.
+type gating struct {
+	analysis.GateOptions
+	baselinePath string
 	// baselineRules counts the rules in the baseline's file, before --only drops any.
 	baselineRules int
 }
 
 func (a *app) checkCommand() *cobra.Command {
-	var f checkFlags
+	var gate gating
 	command := &cobra.Command{
 		Use:   "check [PATH...]",
 		Short: "Check runs against the suite, and fail if a rule fails",
@@ -43,94 +41,93 @@ Neither do failures of rules with "severity: warn", or of runs that a later numb
   rescore check --save baseline.json            # accept today's failures
   rescore check --baseline baseline.json        # fail on any other failure
   rescore check --format html -o review.html`,
-		RunE: func(command *cobra.Command, paths []string) error { return a.check(command.Context(), &f, paths) },
+		RunE: func(command *cobra.Command, paths []string) error { return a.check(command.Context(), &gate, paths) },
 	}
-	choiceFlag(command, &f.by, "by", "give the table a row for each `ITEM`", []string{"rule", "case", "group", "run"})
-	findingsFlag(command, &f.findings)
-	command.Flags().StringVar(&f.save, "save", "", "also write the results to `FILE`; the --baseline file is replaced only on a pass")
-	command.Flags().StringVar(&f.baseline, "baseline", "", "excuse the failures that the results saved in `FILE` hold")
-	numberFlag(command, &f.gate.FailUnder, "fail-under", "fail only if the pass rate is under `RATE`, such as 0.9", 0, 1)
-	allowUnknownFlag(command, &f.gate.AllowUnknown)
-	command.Flags().BoolVar(&f.allVerdicts, "all-verdicts", false, "in JSON, list every rule for every run, even the rules of other cases")
-	shardFlag(command, &f.scoring.Shard)
-	f.flags(command, "junit", "html")
-	f.resultFlags(command)
+	choiceFlag(command, &a.report.By, "by", "give the table a row for each `ITEM`", "rule", "case", "group", "run")
+	findingsFlag(command, &a.report.Findings)
+	command.Flags().StringVar(&a.save, "save", "", "also write the results to `FILE`; the --baseline file is replaced only on a pass")
+	command.Flags().StringVar(&gate.baselinePath, "baseline", "", "excuse the failures that the results saved in `FILE` hold")
+	numberFlag(command, &gate.FailUnder, "fail-under", "fail only if the pass rate is under `RATE`, such as 0.9", 0, 1)
+	allowUnknownFlag(command, &gate.AllowUnknown)
+	command.Flags().BoolVar(&a.allVerdicts, "all-verdicts", false, "in JSON, list every rule for every run, even the rules of other cases")
+	shardFlag(command, &a.scoring.Shard)
+	a.reportFlags(command, "junit", "html")
+	a.resultFlags(command)
 	return command
 }
 
-func (a *app) check(ctx context.Context, f *checkFlags, paths []string) error {
-	if len(f.results) > 0 && f.overrides.Skill != "" {
+func (a *app) check(ctx context.Context, gate *gating, paths []string) error {
+	if len(a.results) > 0 && a.overrides.Skill != "" {
 		return errors.New("--skill changes verdicts, so it needs the recordings and cannot be used with --results")
 	}
-	if err := a.loadBaseline(f); err != nil {
+	if err := a.loadBaseline(gate); err != nil {
 		return err
 	}
 	var review *page.Page
-	if reports.Format(f.format) == reports.HTML {
+	if a.report.Format == reports.HTML {
 		review = page.New(page.DefaultBudget(), a.revealSecrets)
-		f.scoring.Inspect = review.Add
+		a.scoring.Inspect = review.Add
 	}
-	results, err := a.results(ctx, &f.input, paths, true, f.path, f.save)
+	results, err := a.score(ctx, paths, true)
 	if err != nil {
 		return err
 	}
 	// Saved results and JSON do not hold the outcome, so it is worked out while they are written.
-	checking := sync.OnceValue(func() *analysis.Checking { return analysis.Check(results, f.gate) })
+	checking := sync.OnceValue(func() *analysis.Checking { return analysis.Check(results, gate.GateOptions) })
 	go checking()
-	if err := f.saveResults(results, checking); err != nil {
+	if err := a.saveResults(results, gate, checking); err != nil {
 		return err
 	}
-	err = a.write(&f.output, func(w io.Writer, options reports.Options) error {
+	err = a.write(func(w io.Writer, options reports.Options) error {
 		switch options.Format {
 		case reports.JSON:
 			return results.WriteJSON(w)
 		case reports.HTML:
 			return review.Write(w, results, checking().Outcome)
 		}
-		options.By, options.Findings = f.by, f.findings
 		return reports.Check(w, checking(), options)
 	})
 	if err == nil {
-		a.announce(&f.output, checking().Outcome)
+		a.announce(checking().Outcome)
 	}
 	return err
 }
 
 // saveResults does what --save asks, unless the results would replace a baseline and hide a regression from the next check.
-func (f *checkFlags) saveResults(results *engine.Results, gate func() *analysis.Checking) error {
-	if foundNothing := len(results.Runs) == 0 && results.Shard.Count == 0; f.save == "" || foundNothing {
+func (a *app) saveResults(results *engine.Results, gate *gating, checking func() *analysis.Checking) error {
+	if foundNothing := len(results.Runs) == 0 && results.Shard.Count == 0; a.save == "" || foundNothing {
 		return nil
 	}
-	if f.baseline == "" || !samePath(f.save, f.baseline) {
-		return results.Save(f.save)
+	if gate.baselinePath == "" || !subpath.Same(a.save, gate.baselinePath) {
+		return results.Save(a.save)
 	}
-	switch old, outcome := f.gate.Baseline, &gate().Outcome; {
+	switch old, outcome := gate.Baseline, &checking().Outcome; {
 	case outcome.Exit != analysis.Held:
-		outcome.Reasons = append(outcome.Reasons, f.save+" was left as it was: a baseline is replaced only when the check passes.")
-	case len(old.Rules) < f.baselineRules, results.Where != "" && results.Where != old.Where:
-		outcome.Reasons = append(outcome.Reasons, f.save+" was left as it was: it would lose what --only or --where left out.")
+		outcome.Reasons = append(outcome.Reasons, a.save+" was left as it was: a baseline is replaced only when the check passes.")
+	case len(old.Rules) < gate.baselineRules, results.Where != "" && results.Where != old.Where:
+		outcome.Reasons = append(outcome.Reasons, a.save+" was left as it was: it would lose what --only or --where left out.")
 	default:
-		return results.Save(f.save)
+		return results.Save(a.save)
 	}
 	return nil
 }
 
-func (a *app) loadBaseline(f *checkFlags) error {
-	if f.baseline == "" {
+func (a *app) loadBaseline(gate *gating) error {
+	if gate.baselinePath == "" {
 		return nil
 	}
-	if f.scoring.Shard.Count > 0 {
+	if a.scoring.Shard.Count > 0 {
 		return errors.New("one shard cannot tell what regressed; --save each shard, then use --baseline with --results")
 	}
-	if err := (&job{inputs: []string{f.baseline}}).protect(f.path); err != nil {
+	if err := (output{path: a.path}).protect(nil, gate.baselinePath); err != nil { // --save may replace it.
 		return err
 	}
-	if !exists(f.baseline) {
-		return fmt.Errorf("there is no baseline %s; make it with `rescore check --save %[1]s`", f.baseline)
+	if !exists(gate.baselinePath) {
+		return fmt.Errorf("there is no baseline %s; make it with `rescore check --save %[1]s`", gate.baselinePath)
 	}
-	baseline, err := a.masked(engine.LoadSparse(f.baseline))
+	baseline, err := a.loadSaved(gate.baselinePath)
 	if err == nil {
-		f.baselineRules, f.gate.Baseline = len(baseline.Rules), f.override(baseline)
+		gate.baselineRules, gate.Baseline = len(baseline.Rules), a.override(baseline)
 	}
 	return err
 }

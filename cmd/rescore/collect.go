@@ -50,10 +50,9 @@ func (a *app) collect(ctx context.Context, opts collect.Options, dryRun bool) (e
 	if opts.From, err = logFolders(opts.From); err != nil {
 		return err
 	}
-	bar := a.newProgress("reading logs", false)
-	opts.Progress = bar.count
+	opts.Progress = a.progress.ofItems("reading logs")
 	report, err := collect.Find(ctx, opts)
-	if bar.close(); err != nil {
+	if err != nil {
 		return err
 	}
 	for _, problem := range report.Problems {

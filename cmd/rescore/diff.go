@@ -1,7 +1,7 @@
 package main
 
 import (
-	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -20,14 +20,7 @@ import (
 	"github.com/rescore/rescore/rules"
 )
 
-type diffFlags struct {
-	input
-	output
-	findings int
-}
-
 func (a *app) diffCommand() *cobra.Command {
-	var f diffFlags
 	command := &cobra.Command{
 		Use:   "diff OLD NEW [PATH...]",
 		Short: "Show what changed between two suites, sets of runs or saved results",
@@ -42,115 +35,87 @@ OLD and NEW can each be:
   rescore diff baseline.json rescore.yaml`,
 		Args: needs(2, "two things to compare, OLD and NEW"),
 		RunE: func(command *cobra.Command, args []string) error {
-			sides, err := a.diffSides(command.Context(), &f, [2]string(args), args[2:])
-			if err != nil {
-				return err
-			}
-			difference := analysis.Diff(sides[0], sides[1])
-			return a.conclude(&f.output, difference.Outcome, func(w io.Writer, options reports.Options) error {
-				options.Findings = f.findings
-				return reports.Diff(w, difference, options)
-			})
+			return a.diff(command.Context(), args[:2], args[2:])
 		},
 	}
-	findingsFlag(command, &f.findings)
-	f.flags(command)
-	f.archiveFlags(command)
-	f.onlyFlag(command)
+	findingsFlag(command, &a.report.Findings)
+	a.reportFlags(command)
+	a.archiveFlags(command)
+	a.onlyFlag(command)
 	return command
 }
 
-type sideKind int
-
-const (
-	archiveSide sideKind = iota
-	suiteSide
-	resultsSide
-)
-
-func kindOfSide(name string) sideKind {
-	extension := strings.ToLower(filepath.Ext(name))
-	if strings.HasPrefix(name, "builtin:") || extension == ".yaml" || extension == ".yml" || exists(filepath.Join(name, "rescore.yaml")) {
-		return suiteSide
+func (a *app) diff(ctx context.Context, names, paths []string) (err error) {
+	if len(paths) > 0 && !slices.ContainsFunc(names, isSuite) {
+		return errors.New("a PATH after OLD and NEW is only for comparing suites, and neither is one; a suite's name ends in .yaml")
 	}
-	if info, err := os.Stat(name); err != nil || !info.Mode().IsRegular() {
-		return archiveSide
-	}
-	file, err := os.Open(name)
-	if err != nil {
-		return archiveSide // reading it as one reports the error
-	}
-	defer file.Close()
-	head, _ := io.ReadAll(io.LimitReader(textfile.NewReader(file), 1<<20))
-	switch listed := gjson.GetBytes(head, "rules"); {
-	case bytes.Contains(head, []byte("<<<<<<<")) && bytes.Contains(head, []byte("\n\"rules\":[")):
-		return resultsSide // loading it names the merge conflict
-	case listed.Get("0.hash").Exists(), listed.Raw == "[]" && gjson.GetBytes(head, "version").Exists():
-		return resultsSide
-	case listed.IsArray():
-		return suiteSide
-	}
-	return archiveSide
-}
-
-func (a *app) diffSides(ctx context.Context, f *diffFlags, names [2]string, paths []string) (sides [2]*engine.Results, err error) {
-	kinds := [2]sideKind{kindOfSide(names[0]), kindOfSide(names[1])}
-	if len(paths) > 0 && !slices.Contains(kinds[:], suiteSide) {
-		return sides, errors.New("a PATH after OLD and NEW is only for comparing suites, and neither is one; a suite's name ends in .yaml")
-	}
+	var sides [2]*engine.Results
 	var jobs [2]*job
 	for i, name := range names {
-		if kinds[i] == resultsSide {
-			if err = (&job{inputs: names[:]}).protect(f.path); err == nil {
-				sides[i], err = a.masked(engine.LoadSparse(name))
-			}
-		} else if jobs[i], err = a.sideJob(f, kinds[i], name, paths); err == nil {
-			err = jobs[i].protect(f.path)
+		side := *a
+		side.overrides.Only = nil // a rule may be on one side only
+		switch {
+		case isSuite(name):
+			side.suites = []string{name}
+			jobs[i], err = side.prepare(paths, true)
+		case isResults(name):
+			sides[i], err = a.loadSaved(name)
+		default:
+			jobs[i], err = side.prepare([]string{name}, true)
 		}
-		if err != nil {
-			return sides, err
+		if err = cmp.Or(a.protect(nil, name), err); err != nil {
+			return err
 		}
 	}
 	if jobs[0] != nil && jobs[1] != nil {
-		sides, err = a.scoreBoth(ctx, f, jobs)
+		sides, err = engine.ScoreBoth(ctx, [2]*rules.Suite{jobs[0].suite, jobs[1].suite}, [2]engine.Options{jobs[0].beside(jobs[1]), jobs[1].beside(jobs[0])})
 	} else if i := slices.IndexFunc(jobs[:], func(j *job) bool { return j != nil }); i >= 0 {
-		sides[i], err = a.score(ctx, jobs[i])
+		sides[i], err = engine.Score(ctx, jobs[i].suite, jobs[i].options)
 	}
 	if err != nil {
-		return sides, err
+		return err
 	}
-	sides = [2]*engine.Results{f.override(sides[0]), f.override(sides[1])}
-	if len(f.overrides.Only) > 0 && len(sides[0].Rules)+len(sides[1].Rules) == 0 {
-		err = errors.New("neither side has a rule or group that --only names")
+	before, after := a.override(sides[0]), a.override(sides[1])
+	if len(a.overrides.Only) > 0 && len(before.Rules)+len(after.Rules) == 0 {
+		return errors.New("neither side has a rule or group that --only names")
 	}
-	return sides, err
+	difference := analysis.Diff(before, after)
+	return conclude(a, reports.Diff, difference, difference.Outcome)
 }
 
-func (a *app) sideJob(f *diffFlags, kind sideKind, name string, paths []string) (*job, error) {
-	in := f.input
-	in.overrides.Only = nil // a rule may be on one side only
-	if kind == archiveSide {
-		return a.prepare(&in, []string{name}, true)
+// beside lets a suite that was copied elsewhere, as by `git show`, use the other side's runs and observations.
+func (j *job) beside(other *job) engine.Options {
+	options := j.options
+	if ownRuns := slices.Equal(options.Paths, j.suite.Archive.Paths); ownRuns && !slices.ContainsFunc(options.Paths, isPath) {
+		options.Paths = other.options.Paths
 	}
-	in.suites = []string{name}
-	return a.prepare(&in, paths, true)
+	if !exists(j.storePath) {
+		options.Observations = other.store
+	}
+	return options
 }
 
-// scoreBoth lets a suite that was copied elsewhere, as by `git show`, use the other side's runs and observations.
-func (a *app) scoreBoth(ctx context.Context, f *diffFlags, jobs [2]*job) ([2]*engine.Results, error) {
-	bar := a.newProgress("scoring", true)
-	defer bar.close()
-	var options [2]engine.Options
-	for i, j := range jobs {
-		other := jobs[1-i]
-		options[i] = j.options
-		options[i].Progress = bar.update
-		if ownRuns := slices.Equal(j.options.Paths, j.suite.Archive.Paths); ownRuns && !slices.ContainsFunc(j.options.Paths, isPath) {
-			options[i].Paths = other.options.Paths
-		}
-		if !exists(f.storePath(j.suite)) {
-			options[i].Observations = other.store
-		}
+// isSuite goes by the name, except for JSON, where a suite and results both have a list of rules.
+func isSuite(name string) bool {
+	extension := strings.ToLower(filepath.Ext(name))
+	byName := strings.HasPrefix(name, "builtin:") || extension == ".yaml" || extension == ".yml" || exists(filepath.Join(name, "rescore.yaml"))
+	return byName || gjson.Get(startOf(name), "rules").IsArray() && !isResults(name)
+}
+
+func isResults(name string) bool {
+	start := startOf(name)
+	listed := gjson.Get(start, "rules")
+	hasConflict := strings.Contains(start, "<<<<<<<") && strings.Contains(start, "\n\"rules\":[") // Loading it names the conflict.
+	return hasConflict || listed.Get("0.hash").Exists() || listed.Raw == "[]" && gjson.Get(start, "version").Exists()
+}
+
+// startOf returns "" for what is no plain file, or cannot be read. Reading that as a recording reports the error.
+func startOf(path string) string {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+		return ""
 	}
-	return engine.ScoreBoth(ctx, [2]*rules.Suite{jobs[0].suite, jobs[1].suite}, options)
+	file, _ := os.Open(path)
+	defer file.Close()
+	start, _ := io.ReadAll(io.LimitReader(textfile.NewReader(file), 1<<20))
+	return string(start)
 }

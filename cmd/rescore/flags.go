@@ -28,10 +28,10 @@ func (f *parsedFlag) Set(text string) error {
 }
 
 // choiceFlag takes one of a few words. The first is the default.
-func choiceFlag(command *cobra.Command, target *string, name, usage string, choices []string) {
-	*target = choices[0]
+func choiceFlag[T ~string](command *cobra.Command, target *T, name, usage string, choices ...string) {
+	*target = T(choices[0])
 	command.Flags().Var(&parsedFlag{choices[0], func(text string) error {
-		if *target = text; !slices.Contains(choices, text) {
+		if *target = T(text); !slices.Contains(choices, text) {
 			return fmt.Errorf("the choices are %s", strings.Join(choices, ", "))
 		}
 		return nil

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"path/filepath"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -14,6 +13,9 @@ import (
 	"github.com/rescore/rescore/cmd/rescore/internal/reports"
 	"github.com/rescore/rescore/engine"
 	"github.com/rescore/rescore/internal/agents"
+	"github.com/rescore/rescore/internal/analysis"
+	"github.com/rescore/rescore/internal/lists"
+	"github.com/rescore/rescore/internal/subpath"
 	"github.com/rescore/rescore/internal/wording"
 	"github.com/rescore/rescore/rules"
 	"github.com/rescore/rescore/transcripts/archive"
@@ -22,7 +24,6 @@ import (
 var errStdinInSuite = errors.New("a suite cannot refer to standard input; save the recording to a file")
 
 func (a *app) initCommand() *cobra.Command {
-	var in input
 	var path string
 	var listFiles bool
 	command := &cobra.Command{
@@ -42,20 +43,20 @@ and reads the files as ./rescore.yaml says, if there is one.`,
   rescore init runs/ --layout '{arm}/{case}_run{repeat}.jsonl' -o evals/rescore.yaml`,
 		RunE: func(command *cobra.Command, paths []string) error {
 			if listFiles {
-				return a.listFiles(command.Context(), &in, paths)
+				return a.listFiles(command.Context(), paths)
 			}
-			return a.init(command.Context(), &in, paths, path)
+			return a.init(command.Context(), paths, path)
 		},
 	}
-	in.layoutFlag(command)
-	command.Flags().StringVar(&in.overrides.Skill, "skill", "", "the `NAME` of the skill under test")
+	a.layoutFlag(command)
+	a.skillFlag(command)
 	command.Flags().StringVarP(&path, "output", "o", defaultSuite(), "the suite `FILE` to write")
 	command.Flags().BoolVar(&listFiles, "files", false, "list each file with what it was taken for, and write no suite")
 	command.MarkFlagsMutuallyExclusive("files", "output")
 	return command
 }
 
-func (a *app) init(ctx context.Context, in *input, paths []string, path string) error {
+func (a *app) init(ctx context.Context, paths []string, path string) error {
 	if _, err := os.Lstat(path); err == nil {
 		return fmt.Errorf("%s exists, and init overwrites nothing; name another file with -o", path)
 	}
@@ -67,19 +68,19 @@ func (a *app) init(ctx context.Context, in *input, paths []string, path string) 
 		paths = []string{"."}
 	}
 	skill, isSkill := skillAt(paths)
-	suite, err := rules.Load("", in.overrides)
+	suite, err := rules.Load("", a.overrides)
 	if err != nil {
 		return err
 	}
-	survey, err := a.survey(ctx, suite, paths)
+	survey, err := engine.TakeSurvey(ctx, suite, engine.Options{Paths: paths, Progress: a.progress.ofBytes("reading")})
 	if err != nil {
 		return err
 	}
 	// A skill may hold examples that read like recordings. Only runs with labels show that it was evaluated.
 	earlier := slices.DeleteFunc(survey.Results.All(), (*engine.Run).Unlabelled)
-	wantsRuns := len(earlier) > 0 && (!isNamed || in.overrides.Layout != "")
+	wantsRuns := len(earlier) > 0 && (!isNamed || a.overrides.Layout != "")
 	if isSkill && !wantsRuns {
-		err := a.initSkill(skill, in.overrides.Skill, path)
+		err := a.initSkill(skill, path)
 		if err == nil && len(earlier) > 0 {
 			a.print("The suite leaves out %s inside the skill, such as %s. To check those, give init their own folder, with -o.",
 				wording.Count(len(earlier), "earlier run"), earlier[0].ID)
@@ -90,28 +91,11 @@ func (a *app) init(ctx context.Context, in *input, paths []string, path string) 
 		a.concludeReading(0, survey.Results.Problems)
 		return nil
 	}
-	err = engine.WriteFile(path, func(w io.Writer) error {
-		return reports.Starter(w, survey, relativeTo(path, paths), in.overrides.Layout)
-	})
-	if err == nil {
-		err = a.write(&output{format: "table"}, func(w io.Writer, options reports.Options) error { return reports.Survey(w, survey, options) })
+	runs := lists.Map(paths, func(runs string) string { return subpath.AsIn(path, runs) })
+	if err := engine.WriteFile(path, func(w io.Writer) error { return reports.Starter(w, survey, runs, a.overrides.Layout) }); err != nil {
+		return err
 	}
-	if err == nil {
-		a.sayWhatComesAfterInit(survey, path)
-	}
-	if err == nil && isSkill {
-		a.print("To record new runs of the skill instead, delete the suite and run: rescore init %s", agents.Quote(skill))
-	}
-	return err
-}
-
-func (a *app) survey(ctx context.Context, suite *rules.Suite, paths []string) (*engine.Survey, error) {
-	bar := a.newProgress("reading", true)
-	defer bar.close()
-	return engine.TakeSurvey(ctx, suite, engine.Options{Paths: paths, Progress: bar.update})
-}
-
-func (a *app) sayWhatComesAfterInit(survey *engine.Survey, path string) {
+	err = conclude(a, reports.Survey, survey, analysis.Outcome{})
 	a.print("\nWrote %s. Next: rescore check%s", path, suiteFlag("-r", path))
 	if survey.Recorded["grades"] > 0 {
 		a.print("These runs were graded. To turn their assertions into rules: %s", learnMore(path))
@@ -119,6 +103,10 @@ func (a *app) sayWhatComesAfterInit(survey *engine.Survey, path string) {
 	if survey.Results.PassedOver > 0 || len(survey.Results.Problems) > 0 {
 		a.print("To see what each file was taken for, run this again with --files.")
 	}
+	if isSkill {
+		a.print("To record new runs of the skill instead, delete the suite and run: rescore init %s", agents.Quote(skill))
+	}
+	return err
 }
 
 func learnMore(suite string) string {
@@ -126,8 +114,8 @@ func learnMore(suite string) string {
 }
 
 // listFiles shows what each file under the paths was taken for.
-func (a *app) listFiles(ctx context.Context, in *input, paths []string) error {
-	suite, err := in.loadSuite(false)
+func (a *app) listFiles(ctx context.Context, paths []string) error {
+	suite, err := a.loadSuite(false)
 	if err != nil {
 		return err
 	}
@@ -136,27 +124,13 @@ func (a *app) listFiles(ctx context.Context, in *input, paths []string) error {
 	}
 	var files []archive.File
 	suite.Archive.Account = func(file archive.File) { files = append(files, file) }
-	survey, err := a.survey(ctx, suite, paths)
+	survey, err := engine.TakeSurvey(ctx, suite, engine.Options{Paths: paths, Progress: a.progress.ofBytes("reading")})
 	if err != nil {
 		return err
 	}
-	err = a.write(&output{format: "table"}, func(w io.Writer, options reports.Options) error {
+	err = a.write(func(w io.Writer, options reports.Options) error {
 		return reports.Files(w, survey.Results, files, options)
 	})
 	a.concludeReading(len(survey.Results.Runs), survey.Results.Problems)
 	return err
-}
-
-// relativeTo rewrites relative paths so that they start from the suite's folder.
-func relativeTo(suite string, paths []string) []string {
-	rewritten := make([]string, len(paths))
-	for i, path := range paths {
-		folder, folderErr := filepath.Abs(filepath.Dir(suite))
-		absolute, pathErr := filepath.Abs(path)
-		if relative, err := filepath.Rel(folder, absolute); errors.Join(folderErr, pathErr, err) == nil && !filepath.IsAbs(path) {
-			path = relative
-		}
-		rewritten[i] = filepath.ToSlash(path)
-	}
-	return rewritten
 }

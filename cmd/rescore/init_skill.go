@@ -3,7 +3,6 @@ package main
 import (
 	"cmp"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 	"slices"
@@ -11,6 +10,7 @@ import (
 
 	"github.com/rescore/rescore/engine"
 	"github.com/rescore/rescore/internal/skillfolder"
+	"github.com/rescore/rescore/internal/subpath"
 	"github.com/rescore/rescore/internal/wording"
 	"github.com/rescore/rescore/rules"
 )
@@ -40,18 +40,18 @@ func skillAt(paths []string) (folder string, found bool) {
 }
 
 // initSkill writes a suite that is ready to record a skill.
-func (a *app) initSkill(folder, name, path string) error {
-	lists, cases, err := a.findCases(folder)
+func (a *app) initSkill(folder, path string) error {
+	files, cases, err := a.findCases(folder)
 	if err != nil {
 		return err
 	}
-	name, runs := cmp.Or(name, skillfolder.Name(folder)), "runs"
+	name, runs := cmp.Or(a.overrides.Skill, skillfolder.Name(folder)), "runs"
 	if exists(filepath.Join(filepath.Dir(path), runs)) {
 		runs = name + "-workspace"
 	}
 	var listed, packs strings.Builder
-	for _, list := range relativeTo(path, lists) {
-		fmt.Fprintf(&listed, "  - %q\n", list) // YAML's double quotes take Go's escapes
+	for _, file := range files {
+		fmt.Fprintf(&listed, "  - %q\n", subpath.AsIn(path, file)) // YAML's double quotes take Go's escapes
 	}
 	listed.WriteString("  # - {id: first, prompt: What a user would ask, files: [input.csv], then: [What they say next]}\n")
 	if slices.ContainsFunc(cases, testsTriggering) {
@@ -64,18 +64,15 @@ func (a *app) initSkill(folder, name, path string) error {
 	if slices.ContainsFunc(cases, func(c rules.Case) bool { return c.TriggerOnly }) {
 		guard = "    when: case.should_trigger == nil  # a trigger query has no baseline, so it stays out of the pass rates\n"
 	}
-	err = engine.WriteFile(path, func(w io.Writer) error {
-		_, err := fmt.Fprintf(w, skillStarter, name, relativeTo(path, []string{folder})[0], runs, &listed, &packs, guard)
-		return err
-	})
-	if err != nil {
+	text := fmt.Sprintf(skillStarter, name, subpath.AsIn(path, folder), runs, &listed, &packs, guard)
+	if err := engine.WriteText(path, text, 0o666); err != nil {
 		return err
 	}
 	next := "rescore record" + suiteFlag("-r", path)
 	if len(cases) == 0 {
 		a.print("Found the skill %s, and no evals.json or list of trigger queries.\n\nWrote %s. Add a case to it. Then: %s -- claude", name, path, next)
 	} else {
-		a.print("Found the skill %s, and %s in %s.\n\nWrote %s. Next: %s -- claude", name, wording.Count(len(cases), "case"), strings.Join(lists, " and "), path, next)
+		a.print("Found the skill %s, and %s in %s.\n\nWrote %s. Next: %s -- claude", name, wording.Count(len(cases), "case"), strings.Join(files, " and "), path, next)
 	}
 	a.print("In place of claude, name codex, gemini or any command. With --dry-run it only counts the runs.")
 	if slices.ContainsFunc(cases, func(c rules.Case) bool { return len(c.Assertions) > 0 }) {
@@ -87,7 +84,7 @@ func (a *app) initSkill(folder, name, path string) error {
 func testsTriggering(c rules.Case) bool { return c.ShouldTrigger != nil }
 
 // findCases returns a skill's evals.json and its lists of trigger queries, and their cases. A copy of a list is left out.
-func (a *app) findCases(skill string) (lists []string, cases []rules.Case, err error) {
+func (a *app) findCases(skill string) (files []string, cases []rules.Case, err error) {
 	isNew := func(c rules.Case) bool {
 		return !slices.ContainsFunc(cases, func(old rules.Case) bool { return old.Prompt == c.Prompt && testsTriggering(old) == testsTriggering(c) })
 	}
@@ -110,9 +107,9 @@ func (a *app) findCases(skill string) (lists []string, cases []rules.Case, err e
 				continue
 			}
 			if name == "evals.json" || slices.ContainsFunc(suite.Cases, testsTriggering) {
-				lists, cases = append(lists, path), append(cases, suite.Cases...)
+				files, cases = append(files, path), append(cases, suite.Cases...)
 			}
 		}
 	}
-	return lists, cases, nil
+	return files, cases, nil
 }

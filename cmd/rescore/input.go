@@ -8,14 +8,15 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/rescore/rescore/cmd/rescore/internal/record"
 	"github.com/rescore/rescore/engine"
 	"github.com/rescore/rescore/internal/agents"
 	"github.com/rescore/rescore/internal/observations"
 	"github.com/rescore/rescore/rules"
+	"github.com/rescore/rescore/transcripts"
 )
 
 var errNoSuite = errors.New("there is no rescore.yaml here; write one with `rescore init PATH` or `rescore learn WORKSPACE`, name one with -r FILE, or try -r builtin:conversation")
@@ -32,9 +33,8 @@ type input struct {
 }
 
 func (in *input) suiteFlags(command *cobra.Command) {
-	flags := command.Flags()
-	flags.StringArrayVarP(&in.suites, "rules", "r", nil, "the suite: a `FILE`, its folder or builtin:NAME; repeatable (default rescore.yaml)")
-	flags.StringVar(&in.overrides.Skill, "skill", "", "the `NAME` of the skill under test")
+	command.Flags().StringArrayVarP(&in.suites, "rules", "r", nil, "the suite: a `FILE`, its folder or builtin:NAME; repeatable (default rescore.yaml)")
+	in.skillFlag(command)
 	_ = command.RegisterFlagCompletionFunc("rules", func(_ *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
 		if typed == "" || typed[0] != 'b' {
 			return nil, cobra.ShellCompDirectiveDefault
@@ -54,6 +54,10 @@ func (in *input) archiveFlags(command *cobra.Command) {
 	flags.StringVar(&in.observations, "observations", "", "the `FILE` of stored probe results and judge replies (default observations.jsonl)")
 }
 
+func (in *input) skillFlag(command *cobra.Command) {
+	command.Flags().StringVar(&in.overrides.Skill, "skill", "", "the `NAME` of the skill under test")
+}
+
 func (in *input) layoutFlag(command *cobra.Command) {
 	command.Flags().StringVar(&in.overrides.Layout, "layout", "", "read case, arm and repeat from paths by a `PATTERN`, as in {arm}/{case}_run{repeat}.jsonl")
 }
@@ -71,17 +75,20 @@ func (in *input) resultFlags(command *cobra.Command) {
 
 // loadSuite loads the suite that the flags name, or the one in the working folder. If there is neither and none is
 // required, it returns a suite with no rules.
-func (in *input) loadSuite(required bool) (*rules.Suite, error) {
-	path, options := "", in.overrides
-	if last := len(in.suites) - 1; last >= 0 {
-		path, options.Include = in.suites[last], in.suites[:last]
+func (a *app) loadSuite(required bool) (*rules.Suite, error) {
+	path, options := "", a.overrides
+	if last := len(a.suites) - 1; last >= 0 {
+		path, options.Include = a.suites[last], a.suites[:last]
 	} else if exists(defaultSuite()) {
 		path = "."
-	}
-	if path == "" && required {
+	} else if required {
 		return nil, errNoSuite
 	}
-	return rules.Load(path, options)
+	suite, err := rules.Load(path, options)
+	if err != nil {
+		return nil, err
+	}
+	return suite, a.protect(nil, suite.Files...)
 }
 
 // defaultSuite is the suite's file in the working folder, which may be yet to be written.
@@ -92,57 +99,6 @@ func defaultSuite() string {
 	return "rescore.yaml"
 }
 
-func exists(path string) bool {
-	_, err := os.Stat(path)
-	return err == nil
-}
-
-func (in *input) storePath(suite *rules.Suite) string {
-	return cmp.Or(in.observations, filepath.Join(suite.Dir, "observations.jsonl"))
-}
-
-// job is a suite with the options for scoring it.
-type job struct {
-	suite   *rules.Suite
-	store   *observations.Store
-	options engine.Options
-	// inputs are the files, other than the recordings, that no output may replace.
-	inputs []string
-}
-
-func (a *app) prepare(in *input, paths []string, suiteRequired bool) (*job, error) {
-	suite, err := in.loadSuite(suiteRequired)
-	if err != nil {
-		return nil, err
-	}
-	return a.jobFor(in, suite, paths)
-}
-
-func (a *app) jobFor(in *input, suite *rules.Suite, paths []string) (*job, error) {
-	store, err := observations.Open(in.storePath(suite))
-	if err != nil {
-		return nil, err
-	}
-	store.RevealSecrets = a.revealSecrets
-	j := &job{suite: suite, store: store, options: in.scoring}
-	j.inputs = slices.Concat(suite.Files, []string{in.storePath(suite), in.scoring.Feedback})
-	j.options.Paths, j.options.Stdin, j.options.Observations = paths, a.stdin, store
-	j.options.Sparse, j.options.RevealSecrets = !in.allVerdicts, a.revealSecrets
-	if len(paths) == 0 {
-		j.options.Paths = suite.Archive.Paths
-	}
-	if len(paths) == 0 && awaitsRecording(suite) {
-		return nil, fmt.Errorf("%s: no such file or folder; to make the runs: rescore record -- claude", suite.Archive.Paths[0])
-	}
-	return j, nil
-}
-
-// awaitsRecording reports a skill's suite whose folder of runs is yet to be made.
-func awaitsRecording(suite *rules.Suite) bool {
-	runs := suite.Archive.Paths
-	return suite.SkillPath != "" && len(runs) == 1 && !strings.ContainsAny(runs[0], "*?[{") && !exists(runs[0])
-}
-
 // suiteFlag names a suite in a command that is suggested to the user, unless it is the default.
 func suiteFlag(flag, path string) string {
 	if path == defaultSuite() {
@@ -151,57 +107,93 @@ func suiteFlag(flag, path string) string {
 	return " " + flag + " " + agents.Quote(path)
 }
 
-func (a *app) score(ctx context.Context, j *job) (*engine.Results, error) {
-	bar := a.newProgress("scoring", true)
-	defer bar.close()
-	options := j.options
-	options.Progress = bar.update
-	return engine.Score(ctx, j.suite, options)
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
 }
 
-// results scores the paths, or loads what --results names. It first makes sure that no output would replace an input.
-func (a *app) results(ctx context.Context, in *input, paths []string, suiteRequired bool, outputs ...string) (*engine.Results, error) {
-	if len(in.results) > 0 {
-		if err := (&job{inputs: slices.Concat(in.results, in.suites, []string{defaultSuite()})}).protect(outputs...); err != nil {
-			return nil, err
-		}
-		return a.loadResults(in, paths)
-	}
-	j, err := a.prepare(in, paths, suiteRequired)
-	if err == nil {
-		err = j.protect(outputs...)
-	}
+// job is a suite with the options for scoring it.
+type job struct {
+	suite     *rules.Suite
+	store     *observations.Store
+	storePath string
+	options   engine.Options
+	// runs and problems are those of the last pass over the recordings.
+	runs     int
+	problems []transcripts.Problem
+}
+
+func (a *app) prepare(paths []string, suiteRequired bool) (*job, error) {
+	suite, err := a.loadSuite(suiteRequired)
 	if err != nil {
 		return nil, err
 	}
-	return a.score(ctx, j)
+	if len(paths) == 0 {
+		if paths = suite.Archive.Paths; record.IsAwaited(suite) {
+			return nil, fmt.Errorf("%s: no such file or folder; to make the runs: rescore record -- claude", paths[0])
+		}
+	}
+	j := &job{suite: suite, storePath: cmp.Or(a.observations, filepath.Join(suite.Dir, "observations.jsonl")), options: a.scoring}
+	if j.store, err = observations.Open(j.storePath); err != nil {
+		return nil, err
+	}
+	j.options.Paths, j.options.Stdin, j.options.Observations, j.options.Sparse = paths, os.Stdin, j.store, !a.allVerdicts
+	j.options.RevealSecrets, j.store.RevealSecrets = a.revealSecrets, a.revealSecrets
+	j.options.Progress = a.progress.ofBytes("scoring")
+	return j, a.protect(paths, j.storePath, a.scoring.Feedback)
 }
 
-func (a *app) loadResults(in *input, paths []string) (*engine.Results, error) {
+// walk is [engine.Walk] for a job, and counts its runs. Work returns nil for a run that is to be left out.
+func walk[T any](ctx context.Context, j *job, work func(*transcripts.Run) *T, emit func(*T) error) error {
+	summary, err := engine.Walk(ctx, j.suite, j.options, work, func(value *T) error {
+		if value == nil {
+			return nil
+		}
+		j.runs++
+		return emit(value)
+	})
+	j.problems = summary.Problems
+	return err
+}
+
+// score scores the paths, or loads what --results names.
+func (a *app) score(ctx context.Context, paths []string, suiteRequired bool) (*engine.Results, error) {
+	if len(a.results) > 0 {
+		return a.loadResults(paths)
+	}
+	j, err := a.prepare(paths, suiteRequired)
+	if err != nil {
+		return nil, err
+	}
+	return engine.Score(ctx, j.suite, j.options)
+}
+
+func (a *app) loadResults(paths []string) (*engine.Results, error) {
 	if len(paths) > 0 {
 		return nil, fmt.Errorf("--results is used instead of the recordings, so %s would not be read; give each file its own --results", paths[0])
 	}
-	if len(in.suites) > 0 || in.overrides.Layout != "" || in.scoring.Where != "" || in.scoring.Feedback != "" || in.observations != "" || in.scoring.Shard.Count > 0 {
+	if len(a.suites) > 0 || cmp.Or(a.overrides.Layout, a.scoring.Where, a.scoring.Feedback, a.observations) != "" || a.scoring.Shard.Count > 0 {
 		return nil, errors.New("--rules, --layout, --where, --feedback, --observations and --shard need the recordings, so they cannot be used with --results")
 	}
-	load := engine.LoadSparse
-	if in.allVerdicts {
-		load = engine.Load
-	}
-	results, err := a.masked(load(in.results...))
-	if err != nil {
+	results, err := a.loadSaved(a.results...)
+	if err := cmp.Or(a.protect(nil, append(a.results, defaultSuite())...), err); err != nil {
 		return nil, err
 	}
-	for _, name := range in.overrides.Only {
-		if len(results.Only([]string{name}).Rules) == 0 {
+	for _, name := range a.overrides.Only {
+		if !slices.ContainsFunc(results.Rules, func(rule rules.Rule) bool { return rule.Name == name || rule.Group == name }) {
 			return nil, fmt.Errorf("the results have no rule or group %s", name)
 		}
 	}
-	return in.override(results), nil
+	return a.override(results), nil
 }
 
-// masked hides the credentials in results that were just loaded, which may have been saved with them.
-func (a *app) masked(results *engine.Results, err error) (*engine.Results, error) {
+// loadSaved hides the credentials in results, which may have been saved with them.
+func (a *app) loadSaved(paths ...string) (*engine.Results, error) {
+	load := engine.LoadSparse
+	if a.allVerdicts {
+		load = engine.Load
+	}
+	results, err := load(paths...)
 	if err == nil && !a.revealSecrets {
 		results.MaskSecrets()
 	}

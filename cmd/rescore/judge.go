@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -31,8 +32,6 @@ export and import to go through a batch API. The replies are stored, and check r
 }
 
 func (a *app) exportCommand() *cobra.Command {
-	var in input
-	var out output
 	var options observations.ExportOptions
 	command := &cobra.Command{
 		Use:   "export [PATH...]",
@@ -40,27 +39,21 @@ func (a *app) exportCommand() *cobra.Command {
 		Example: `  rescore judge export -o requests.jsonl
   rescore judge export --format openai --model MODEL -o batch.jsonl`,
 		RunE: func(command *cobra.Command, paths []string) error {
-			p, err := a.newPasses(&in, paths)
-			if err == nil {
-				err = p.protect(out.path)
-			}
-			if err != nil {
-				return err
-			}
-			return a.write(&out, func(w io.Writer, _ reports.Options) error {
-				written, err := p.store.ExportJudges(command.Context(), p.score, w, options)
-				if err == nil {
-					a.say("Exported %s.", wording.Count(written, "request"))
-					a.concludeReading(p.runs, p.problems)
-				}
-				return err
+			return a.observe(paths, func(j *job, pass observations.Pass) error {
+				return a.write(func(w io.Writer, _ reports.Options) error {
+					written, err := j.store.ExportJudges(command.Context(), pass, w, options)
+					if err == nil {
+						a.say("Exported %s.", wording.Count(written, "request"))
+					}
+					return err
+				})
 			})
 		},
 	}
-	in.archiveFlags(command)
-	in.onlyFlag(command)
-	out.pathFlag(command)
-	choiceFlag(command, &options.Format, "format", "plain JSON lines, or input for a batch API", []string{"jsonl", "openai", "anthropic"})
+	a.archiveFlags(command)
+	a.onlyFlag(command)
+	a.pathFlag(command)
+	choiceFlag(command, &options.Format, "format", "plain JSON lines, or input for a batch API", "jsonl", "openai", "anthropic")
 	command.Flags().StringVar(&options.Model, "model", "", "the `MODEL` to ask; the batch formats need it")
 	command.Flags().IntVar(&options.MaxTokens, "max-tokens", 0, "limit each reply to `N` tokens (default 4096 for anthropic, else none)")
 	command.Flags().BoolVar(&options.Force, "force", false, "include the questions that have a reply already")
@@ -68,7 +61,6 @@ func (a *app) exportCommand() *cobra.Command {
 }
 
 func (a *app) importCommand() *cobra.Command {
-	var in input
 	var paths []string
 	var options observations.ImportOptions
 	command := &cobra.Command{
@@ -82,31 +74,12 @@ The good ones are stored all the same.`,
   rescore judge import batch-results.jsonl --runs archive/iteration-1`,
 		Args: needs(1, "a file of replies, or -"),
 		RunE: func(command *cobra.Command, names []string) error {
-			p, err := a.newPasses(&in, paths)
-			if err != nil {
-				return err
-			}
-			replies := make([]observations.Replies, len(names))
-			for i, name := range names {
-				replies[i] = observations.Replies{Name: name, Reader: a.stdin}
-				if name != "-" {
-					file, err := os.Open(name)
-					if err != nil {
-						return err
-					}
-					defer file.Close()
-					replies[i].Reader = file
-				}
-			}
-			summary, err := p.store.ImportJudges(command.Context(), p.score, replies, options)
-			if err == nil {
-				a.concludeImport(summary, in.storePath(p.suite))
-				a.concludeReading(p.runs, p.problems)
-			}
-			return err
+			return a.observe(paths, func(j *job, pass observations.Pass) error {
+				return a.importReplies(command.Context(), j, pass, names, options)
+			})
 		},
 	}
-	in.archiveFlags(command)
+	a.archiveFlags(command)
 	command.Flags().StringArrayVar(&paths, "runs", nil, "the `PATH` that was exported, if it was not the suite's runs; repeatable")
 	command.Flags().StringVar(&options.Model, "model", "", "the `MODEL` that judged, for replies that do not say")
 	return command
@@ -123,8 +96,24 @@ func (a *app) listBadReplies(problems []observations.ImportProblem) {
 	}
 }
 
-func (a *app) concludeImport(summary observations.ImportSummary, store string) {
-	a.listBadReplies(summary.Problems)
-	a.print("Stored %s in %s (%d replaced another); %d were there already; %s.",
-		wording.Count(summary.Imported, "judgement"), store, summary.Replaced, summary.Unchanged, wording.Count(len(summary.Problems), "problem"))
+func (a *app) importReplies(ctx context.Context, j *job, pass observations.Pass, names []string, options observations.ImportOptions) error {
+	replies := make([]observations.Replies, len(names))
+	for i, name := range names {
+		replies[i] = observations.Replies{Name: name, Reader: os.Stdin}
+		if name != "-" {
+			file, err := os.Open(name)
+			if err != nil {
+				return err
+			}
+			defer file.Close()
+			replies[i].Reader = file
+		}
+	}
+	summary, err := j.store.ImportJudges(ctx, pass, replies, options)
+	if err == nil {
+		a.listBadReplies(summary.Problems)
+		a.print("Stored %s in %s (%d replaced another); %d were there already; %s.",
+			wording.Count(summary.Imported, "judgement"), j.storePath, summary.Replaced, summary.Unchanged, wording.Count(len(summary.Problems), "problem"))
+	}
+	return err
 }

@@ -1,17 +1,18 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/rescore/rescore/internal/ask"
+	"github.com/rescore/rescore/internal/observations"
 	"github.com/rescore/rescore/internal/wording"
 )
 
 func (a *app) judgeRunCommand() *cobra.Command {
-	var in input
 	var options ask.Options
 	var model string
 	command := &cobra.Command{
@@ -33,50 +34,48 @@ usable reply, it is listed and the exit status is 3.`,
 				return errors.New("name the command after --, as in: rescore judge run -- claude -p")
 			}
 			options.Command = args[dash:]
-			p, err := a.newPasses(&in, args[:dash])
-			if err != nil {
-				return err
-			}
-			bar := a.newProgress("judging", false)
-			judge, err := a.newAsker(options, bar)
-			if err != nil {
-				return err
-			}
-			defer judge.Close()
-			summary, err := p.store.RunJudges(command.Context(), p.score, judge, model)
-			bar.close()
-			a.listBadReplies(summary.Problems)
-			if err == nil || summary.Stored > 0 {
-				a.print("Stored %s in %s, and reused %d.", wording.Count(summary.Stored, "judgement"), in.storePath(p.suite), summary.Reused)
-			}
-			if err != nil {
-				return err
-			}
-			if n := len(summary.Problems); n > 0 {
-				a.print("%s got no usable reply. Run this again to retry.", wording.Count(n, "question"))
-			} else if summary.Stored+summary.Reused == 0 {
-				a.say("No rule asks a judge about these runs. Give a rule `judge:` in place of `check:`.")
-			}
-			a.concludeReading(p.runs, p.problems)
-			return nil
+			return a.observe(args[:dash], func(j *job, pass observations.Pass) error { return a.judge(command.Context(), j, pass, options, model) })
 		},
 	}
-	in.archiveFlags(command)
-	in.onlyFlag(command)
-	flags := command.Flags()
-	flags.IntVarP(&options.Workers, "jobs", "j", 4, "send `N` questions at once")
-	flags.DurationVar(&options.Timeout, "timeout", 5*time.Minute, "give up on a question after this `DURATION`")
-	flags.StringVar(&model, "model", "", "store this `NAME` with each reply, as a record of who judged")
+	a.archiveFlags(command)
+	a.onlyFlag(command)
+	askingFlags(command, &options, 5*time.Minute)
+	command.Flags().StringVar(&model, "model", "", "store this `NAME` with each reply, as a record of who judged")
 	return command
 }
 
+func (a *app) judge(ctx context.Context, j *job, pass observations.Pass, options ask.Options, model string) error {
+	judge, err := a.newAsker(options, "judging")
+	if err != nil {
+		return err
+	}
+	defer judge.Close()
+	summary, err := j.store.RunJudges(ctx, pass, judge, model)
+	a.listBadReplies(summary.Problems)
+	if err == nil || summary.Stored > 0 {
+		a.print("Stored %s in %s, and reused %d.", wording.Count(summary.Stored, "judgement"), j.storePath, summary.Reused)
+	}
+	switch n := len(summary.Problems); {
+	case err != nil:
+	case n > 0:
+		a.print("%s got no usable reply. Run this again to retry.", wording.Count(n, "question"))
+	case summary.Stored+summary.Reused == 0:
+		a.say("No rule asks a judge about these runs. Give a rule `judge:` in place of `check:`.")
+	}
+	return err
+}
+
+func askingFlags(command *cobra.Command, options *ask.Options, timeout time.Duration) {
+	command.Flags().IntVarP(&options.Workers, "jobs", "j", 4, "send `N` questions at once")
+	command.Flags().DurationVar(&options.Timeout, "timeout", timeout, "give up on a question after this `DURATION`")
+}
+
 // newAsker prepares the user's command for questions. The caller must close it.
-func (a *app) newAsker(options ask.Options, bar *progress) (*ask.Command, error) {
+func (a *app) newAsker(options ask.Options, work string) (*ask.Command, error) {
 	if options.Timeout <= 0 {
 		return nil, errors.New("--timeout must be more than zero")
 	}
-	options.RevealSecrets = a.revealSecrets
+	options.RevealSecrets, options.Progress = a.revealSecrets, a.progress.ofItems(work)
 	options.Announce = func(line string) { a.say("Asking, in an empty folder: %s", line) }
-	options.Progress = bar.count
 	return ask.New(options)
 }

@@ -2,7 +2,6 @@ package main
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -21,15 +20,15 @@ import (
 	"github.com/rescore/rescore/internal/wording"
 )
 
-type learnFlags struct {
-	input
+// learning is the flags of learn.
+type learning struct {
 	path   string
 	update bool
 	asking ask.Options
 }
 
 func (a *app) learnCommand() *cobra.Command {
-	var f learnFlags
+	var f learning
 	command := &cobra.Command{
 		Use:   "learn [PATH...] [-- COMMAND...]",
 		Short: "Have your model write a rule for each assertion, and keep those that hold up",
@@ -56,28 +55,21 @@ With no command, only what is exact gets a check, and the other rules replay the
 	flags := command.Flags()
 	flags.StringVarP(&f.path, "output", "o", defaultSuite(), "the suite `FILE` to write")
 	flags.BoolVar(&f.update, "update", false, "add rules for new assertions to the suite, and name the retired ones")
-	f.layoutFlag(command)
-	flags.StringVar(&f.scoring.Where, "where", "", "learn only from the runs for which `EXPR` is true")
-	flags.StringVar(&f.scoring.Feedback, "feedback", "", "read reviewers' comments from a feedback.json `FILE`")
-	flags.IntVarP(&f.asking.Workers, "jobs", "j", 4, "send `N` questions at once")
-	flags.DurationVar(&f.asking.Timeout, "timeout", 10*time.Minute, "give up on a question after this `DURATION`")
+	a.layoutFlag(command)
+	flags.StringVar(&a.scoring.Where, "where", "", "learn only from the runs for which `EXPR` is true")
+	flags.StringVar(&a.scoring.Feedback, "feedback", "", "read reviewers' comments from a feedback.json `FILE`")
+	askingFlags(command, &f.asking, 10*time.Minute)
 	return command
 }
 
-func (a *app) learn(ctx context.Context, f *learnFlags, paths []string) error {
+func (a *app) learn(ctx context.Context, f *learning, paths []string) error {
 	journal := learn.JournalFor(f.path)
 	onDisk, before, err := f.existingSuite(journal)
 	if err != nil {
 		return err
 	}
-	options, err := f.options(paths, before)
+	plan, err := a.readForLearning(ctx, f, paths, before)
 	if err != nil {
-		return err
-	}
-	bar := a.newProgress("reading", true)
-	options.Reading.Progress, options.Reading.RevealSecrets = bar.update, a.revealSecrets
-	plan, err := learn.Read(ctx, options)
-	if bar.close(); err != nil {
 		return err
 	}
 	if len(plan.Problems) > 0 {
@@ -105,9 +97,9 @@ func (a *app) learn(ctx context.Context, f *learnFlags, paths []string) error {
 		a.exit, err = analysis.Incomplete, journal.Unfinished(text, before)
 	}
 	if f.path == "-" {
-		_, err = io.WriteString(a.stdout, text)
+		_, err = io.WriteString(os.Stdout, text)
 	} else if err == nil && text != onDisk {
-		err = engine.WriteFile(f.path, func(w io.Writer) error { _, err := io.WriteString(w, text); return err })
+		err = engine.WriteText(f.path, text, 0o666)
 	}
 	if err != nil {
 		return err
@@ -123,7 +115,7 @@ func (a *app) learn(ctx context.Context, f *learnFlags, paths []string) error {
 
 // existingSuite returns what the suite's file holds, and the text to add to. They differ where a run of learn got only
 // some of its replies, since running it again takes the place of what it wrote.
-func (f *learnFlags) existingSuite(journal learn.Journal) (onDisk, before string, err error) {
+func (f *learning) existingSuite(journal learn.Journal) (onDisk, before string, err error) {
 	data, err := os.ReadFile(f.path)
 	if errors.Is(err, fs.ErrNotExist) && !f.update {
 		return "", "", nil
@@ -143,68 +135,34 @@ func (f *learnFlags) existingSuite(journal learn.Journal) (onDisk, before string
 	return string(data), string(data), nil
 }
 
-func (f *learnFlags) options(paths []string, before string) (options learn.Options, err error) {
+func (a *app) readForLearning(ctx context.Context, f *learning, paths []string, before string) (*learn.Plan, error) {
 	if slices.Contains(paths, "-") {
-		return options, errStdinInSuite
+		return nil, errStdinInSuite
 	}
-	options = learn.Options{Reading: f.scoring, Layout: f.overrides.Layout, Path: f.path, Text: before}
-	if options.Reading.Paths, options.Cases, err = learn.SplitPaths(paths); err != nil {
-		return options, err
-	}
-	if usesSuite := len(paths) == 0 || f.update; usesSuite && len(options.Reading.Paths) == 0 {
+	options := learn.Options{Reading: a.scoring, Layout: a.overrides.Layout, Path: f.path, Text: before}
+	if before == "" && len(paths) == 0 { // A new suite takes the runs of the one that is there.
 		if f.update {
-			f.suites = []string{f.path}
+			a.suites = []string{f.path}
 		}
-		suite, err := f.loadSuite(false)
+		j, err := a.prepare(nil, false)
 		if err != nil {
-			return options, err
+			return nil, err
 		}
-		options.Layout = cmp.Or(options.Layout, suite.Archive.Layout)
-		if !awaitsRecording(suite) {
-			options.Reading.Paths = suite.Archive.Paths
-		}
-		if hasCases := f.update && len(suite.Cases) > 0; len(suite.Archive.Paths)+len(paths) == 0 && !hasCases {
-			options.Reading.Paths = []string{"."}
-		}
+		paths, options.Layout = j.options.Paths, j.suite.Archive.Layout
 	}
-	if before == "" {
-		if options.Cases == "" && len(options.Reading.Paths) > 0 {
-			options.Cases = learn.FindEvals(options.Reading.Paths[0])
-		}
-		options.Text = learn.Start(relativeTo(f.path, options.Reading.Paths), options.Layout)
-	}
-	options.CasesInSuite = relativeTo(f.path, []string{options.Cases})[0]
-	return options, nil
+	options.Reading.Paths, options.Reading.Progress, options.Reading.RevealSecrets = paths, a.progress.ofBytes("reading"), a.revealSecrets
+	return learn.Read(ctx, options)
 }
 
 // askForRules puts the plan's questions to the user's command, if there is one, and returns how many got no usable reply.
-func (a *app) askForRules(ctx context.Context, f *learnFlags, plan *learn.Plan, journal learn.Journal) (int, error) {
+func (a *app) askForRules(ctx context.Context, f *learning, plan *learn.Plan, journal learn.Journal) (int, error) {
 	if f.asking.Command == nil || !plan.Askable() {
 		return 0, nil
 	}
-	bar := a.newProgress("asking", false)
-	model, err := a.newAsker(f.asking, bar)
+	model, err := a.newAsker(f.asking, "asking")
 	if err != nil {
 		return 0, err
 	}
 	defer model.Close()
-	if err := journal.Open(); err != nil {
-		return 0, err
-	}
-	unanswered, err := plan.Ask(ctx, model, journal, func(round learn.Round) {
-		bar.close()
-		if round.Reused > 0 {
-			a.say("Reusing %s from %s.", wording.Count(round.Reused, "saved answer"), journal)
-		}
-		if round.Second {
-			a.say("Asking %s more, about rules with a mistake.", wording.Count(round.Asked, "question"))
-		} else {
-			a.say("Asking %s, one for each case. A reply with a mistake is sent back once.", wording.Count(round.Asked, "question"))
-		}
-	})
-	bar.close()
-	for _, line := range unanswered {
-		a.say("%s", line)
-	}
-	return len(unanswered), err
+	return plan.Ask(ctx, model, journal, a.say)
 }

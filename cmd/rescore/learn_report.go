@@ -5,7 +5,7 @@ import (
 	"github.com/rescore/rescore/internal/wording"
 )
 
-func (a *app) reportLearned(f *learnFlags, plan *learn.Plan, counts map[learn.Kind]int, updated bool) {
+func (a *app) reportLearned(f *learning, plan *learn.Plan, counts map[learn.Kind]int, updated bool) {
 	report := a.print
 	switch {
 	case f.path == "-":

@@ -1,7 +1,7 @@
 // Command rescore scores recorded agent runs against declarative rules, without calling a model.
 //
 // Each command has a file of its name, which defines its flags and calls the libraries. Start with check.go.
-// input.go holds the flags that choose the suite and the runs, and output.go those that say where a report goes.
+// input.go loads the suite and the runs that the shared flags (flags.go) choose, and output.go writes a report.
 package main
 
 import (
@@ -35,12 +35,13 @@ const (
 // version is set by release builds, with -ldflags "-X main.version=…".
 var version string
 
-// app is the streams and the exit status of one invocation.
+// app is one invocation. Only one command runs, so the flags that commands share are read straight into it.
 type app struct {
-	stdin          io.Reader
-	stdout, stderr *os.File
-	exit           analysis.Exit
-	revealSecrets  bool
+	input
+	output
+	revealSecrets bool
+	progress      *progress
+	exit          analysis.Exit
 }
 
 func main() {
@@ -54,10 +55,10 @@ func main() {
 		time.Sleep(interruptGrace)
 		os.Exit(exitInterrupted)
 	})
-	a := &app{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}
+	a := &app{progress: new(progress)}
 	pdf.BeforeCompiling = a.explainSlowStart
 	err := a.root().ExecuteContext(ctx)
-	if ctx.Err() != nil {
+	if a.progress.clear(); ctx.Err() != nil {
 		a.say("rescore: interrupted")
 		os.Exit(exitInterrupted)
 	}
@@ -67,18 +68,14 @@ func main() {
 	os.Exit(int(a.exit))
 }
 
-// say writes a line to standard error. Its text may come from a recording.
-func (a *app) say(format string, args ...any) {
-	fmt.Fprintln(a.stderr, a.harmless(fmt.Sprintf(format, args...)))
-}
+// say writes a line to standard error, and print one to standard output.
+func (a *app) say(format string, args ...any)   { a.writeLine(os.Stderr, fmt.Sprintf(format, args...)) }
+func (a *app) print(format string, args ...any) { a.writeLine(os.Stdout, fmt.Sprintf(format, args...)) }
 
-// print writes a line to standard output, with the same care.
-func (a *app) print(format string, args ...any) {
-	fmt.Fprintln(a.stdout, a.harmless(fmt.Sprintf(format, args...)))
-}
-
-func (a *app) harmless(text string) string {
-	return reports.Sanitize(secrets.For(nil, a.revealSecrets).Mask(text))
+// writeLine takes care, since the text may come from a recording.
+func (a *app) writeLine(w io.Writer, text string) {
+	a.progress.clear()
+	fmt.Fprintln(w, reports.Sanitize(secrets.For(nil, a.revealSecrets).Mask(text)))
 }
 
 func (a *app) fail(err error) {
@@ -112,8 +109,6 @@ Exit status:
 		Version: buildVersion(), SilenceUsage: true, SilenceErrors: true,
 	}
 	root.PersistentFlags().BoolVar(&a.revealSecrets, "reveal-secrets", false, "do not mask keys, tokens and passwords in what is written or sent")
-	root.SetOut(a.stdout)
-	root.SetErr(a.stderr)
 	root.SetFlagErrorFunc(func(command *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see `%s --help`", err, command.CommandPath())
 	})

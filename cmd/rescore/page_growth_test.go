@@ -1,7 +1,6 @@
 package main
 
 import (
-	"os"
 	"path/filepath"
 	"runtime"
 	"testing"
@@ -9,12 +8,11 @@ import (
 
 // A verdict for each run on each other case's rule would make the memory grow with the square of the cases.
 func TestThePageIsLinearInCaseRules(t *testing.T) {
-	out := must(os.Create(filepath.Join(t.TempDir(), "out")))
-	defer out.Close()
+	out := filepath.Join(t.TempDir(), "out")
 	allocated := func(cases int) float64 {
-		a := &app{stdout: out, stderr: out}
+		a := &app{progress: new(progress)}
 		command := a.root()
-		command.SetArgs([]string{"check", "--rules", caseRulesExperiment(t, 1, cases).Files[0], "--format", "html"})
+		command.SetArgs([]string{"check", "--rules", caseRulesExperiment(t, 1, cases).Files[0], "--format", "html", "-o", out})
 		var before, after runtime.MemStats
 		runtime.ReadMemStats(&before)
 		must(0, command.ExecuteContext(t.Context()))

@@ -11,11 +11,9 @@ import (
 	"github.com/rescore/rescore/internal/observations"
 	"github.com/rescore/rescore/internal/wording"
 	"github.com/rescore/rescore/rules"
-	"github.com/rescore/rescore/transcripts"
 )
 
 func (a *app) probeCommand() *cobra.Command {
-	var in input
 	var options observations.ProbeOptions
 	command := &cobra.Command{
 		Use:   "probe [PATH...]",
@@ -28,11 +26,11 @@ It exits with 0 when every result is stored, even if the programs failed.`,
   rescore probe runs/ --force
   rescore probe archive/ --prune`,
 		RunE: func(command *cobra.Command, paths []string) error {
-			return a.probe(command.Context(), &in, paths, options)
+			return a.observe(paths, func(j *job, pass observations.Pass) error { return a.probe(command.Context(), j, pass, options) })
 		},
 	}
-	in.archiveFlags(command)
-	in.onlyFlag(command)
+	a.archiveFlags(command)
+	a.onlyFlag(command)
 	flags := command.Flags()
 	flags.BoolVar(&options.Force, "force", false, "run recorded probes again")
 	flags.BoolVar(&options.Prune, "prune", false, "drop the stored results that no rule needs for these runs")
@@ -41,48 +39,37 @@ It exits with 0 when every result is stored, even if the programs failed.`,
 	return command
 }
 
-// passes scores an archive as often as recording observations takes, and keeps the problems of the last pass.
-type passes struct {
-	*job
-	filtered bool
-	runs     int
-	problems []transcripts.Problem
-}
-
-func (a *app) newPasses(in *input, paths []string) (*passes, error) {
-	j, err := a.prepare(in, paths, true)
-	if err != nil {
-		return nil, err
-	}
-	if slices.Contains(j.options.Paths, "-") {
-		return nil, errors.New("this command reads the recordings more than once, so it cannot take them from standard input; save them to a file")
-	}
-	return &passes{job: j, filtered: in.scoring.Where != "" || len(in.overrides.Only) > 0}, nil
-}
-
-func (p *passes) score(ctx context.Context, stored rules.Observations) (complete bool, err error) {
-	options := p.options
-	options.Observations = stored
-	results, err := engine.Score(ctx, p.suite, options)
-	if err != nil {
-		return false, err
-	}
-	p.runs, p.problems = len(results.Runs), results.Problems
-	return !p.filtered && p.runs > 0 && len(p.problems) == 0, nil
-}
-
-func (a *app) probe(ctx context.Context, in *input, paths []string, options observations.ProbeOptions) error {
-	p, err := a.newPasses(in, paths)
+// observe does some work on the store of observations, which scores the archive as often as that takes.
+func (a *app) observe(paths []string, work func(*job, observations.Pass) error) error {
+	j, err := a.prepare(paths, true)
 	if err != nil {
 		return err
 	}
-	bar := a.newProgress("probing", false)
-	options.Dir, options.Progress = p.suite.Dir, bar.count
-	summary, err := p.store.RunProbes(ctx, p.score, options)
-	bar.close()
+	if slices.Contains(j.options.Paths, "-") {
+		return errors.New("this command reads the recordings more than once, so it cannot take them from standard input; save them to a file")
+	}
+	err = work(j, func(ctx context.Context, stored rules.Observations) (complete bool, err error) {
+		j.options.Observations, j.options.Progress = stored, nil
+		results, err := engine.Score(ctx, j.suite, j.options)
+		if err != nil {
+			return false, err
+		}
+		j.runs, j.problems = len(results.Runs), results.Problems
+		isFiltered := a.scoring.Where != "" || len(a.overrides.Only) > 0
+		return !isFiltered && j.runs > 0 && len(j.problems) == 0, nil
+	})
+	if err == nil {
+		a.concludeReading(j.runs, j.problems)
+	}
+	return err
+}
+
+func (a *app) probe(ctx context.Context, j *job, pass observations.Pass, options observations.ProbeOptions) error {
+	options.Dir, options.Progress = j.suite.Dir, a.progress.ofItems("probing")
+	summary, err := j.store.RunProbes(ctx, pass, options)
 	if err == nil || summary.Recorded > 0 {
 		a.print("Recorded %s in %s (%d did not exit with 0), and reused %d.",
-			wording.Count(summary.Recorded, "observation"), in.storePath(p.suite), summary.Failed, summary.Reused)
+			wording.Count(summary.Recorded, "observation"), j.storePath, summary.Failed, summary.Reused)
 	}
 	if options.Prune && err == nil {
 		a.print("Dropped %s.", wording.Count(summary.PrunedProbes, "stale probe outcome"))
@@ -92,9 +79,6 @@ func (a *app) probe(ctx context.Context, in *input, paths []string, options obse
 	}
 	if summary.KeptJudges > 0 {
 		a.print("Kept %s that no rule reaches, since other replies are still missing.", wording.Count(summary.KeptJudges, "judgement"))
-	}
-	if err == nil {
-		a.concludeReading(p.runs, p.problems)
 	}
 	return err
 }

@@ -1,6 +1,8 @@
 package main
 
 import (
+	"cmp"
+	"fmt"
 	"os"
 	"sync"
 	"time"
@@ -16,49 +18,53 @@ const (
 	quietInLog = 5 * time.Second
 )
 
-// progress shows long work on standard error.
+// progress shows long work on standard error. Whatever else is written clears it first.
 type progress struct {
-	app         *app
-	description string
-	inBytes     bool
-	onTerminal  bool
-
 	mutex sync.Mutex
-	last  time.Time
 	bar   *progressbar.ProgressBar
 }
 
-func (a *app) isWatched() bool {
-	return term.IsTerminal(int(a.stderr.Fd())) && os.Getenv("TERM") != "dumb"
-}
+func isWatched() bool { return term.IsTerminal(int(os.Stderr.Fd())) && os.Getenv("TERM") != "dumb" }
 
 // explainSlowStart tells someone at a terminal why the first PDF keeps them waiting.
 func (a *app) explainSlowStart() {
-	if a.isWatched() {
+	if isWatched() {
 		a.say("Preparing to read PDFs. The first use takes a moment.")
 	}
 }
 
-func (a *app) newProgress(description string, inBytes bool) *progress {
-	return &progress{app: a, description: description, inBytes: inBytes, onTerminal: a.isWatched(), last: time.Now()}
+// ofBytes starts on some work, and returns the function to tell how far it has come. The total is 0 where it is not known.
+func (p *progress) ofBytes(work string) func(done, total int64) { return p.start(work, true) }
+
+func (p *progress) ofItems(work string) func(done, total int) {
+	update := p.start(work, false)
+	return func(done, total int) { update(int64(done), int64(total)) }
 }
 
-func (p *progress) update(done, total int64) {
-	p.mutex.Lock()
-	defer p.mutex.Unlock()
-	if !p.onTerminal {
-		p.log(done, total)
-		return
-	}
-	if total <= 0 {
-		total = -1
-	}
-	if p.bar == nil {
-		if time.Since(p.last) < quietOnTerminal {
-			return
+func (p *progress) start(work string, inBytes bool) func(done, total int64) {
+	p.clear()
+	last, onTerminal := time.Now(), isWatched()
+	return func(done, total int64) {
+		p.mutex.Lock()
+		defer p.mutex.Unlock()
+		switch {
+		case onTerminal && time.Since(last) >= quietOnTerminal:
+			p.draw(work, inBytes, done, cmp.Or(total, -1))
+		case onTerminal, time.Since(last) < quietInLog:
+		case total > 0:
+			fmt.Fprintf(os.Stderr, "%s: %d%%\n", work, 100*done/total)
+			last = time.Now()
+		default:
+			fmt.Fprintf(os.Stderr, "%s: %d MB so far\n", work, done/1e6)
+			last = time.Now()
 		}
-		p.bar = progressbar.NewOptions64(total, progressbar.OptionSetWriter(p.app.stderr), progressbar.OptionSetDescription(p.description),
-			progressbar.OptionShowBytes(p.inBytes), progressbar.OptionShowCount(), progressbar.OptionSetWidth(20),
+	}
+}
+
+func (p *progress) draw(work string, inBytes bool, done, total int64) {
+	if p.bar == nil {
+		p.bar = progressbar.NewOptions64(total, progressbar.OptionSetWriter(os.Stderr), progressbar.OptionSetDescription(work),
+			progressbar.OptionShowBytes(inBytes), progressbar.OptionShowCount(), progressbar.OptionSetWidth(20),
 			progressbar.OptionThrottle(100*time.Millisecond), progressbar.OptionClearOnFinish(), progressbar.OptionSetSpinnerChangeInterval(0))
 	}
 	if total != p.bar.GetMax64() {
@@ -67,24 +73,10 @@ func (p *progress) update(done, total int64) {
 	_ = p.bar.Set64(done) // progress that cannot be shown is no reason to stop
 }
 
-func (p *progress) count(done, total int) { p.update(int64(done), int64(total)) }
-
-func (p *progress) log(done, total int64) {
-	if time.Since(p.last) < quietInLog {
-		return
-	}
-	p.last = time.Now()
-	if total > 0 {
-		p.app.say("%s: %d%%", p.description, 100*done/total)
-	} else {
-		p.app.say("%s: %d MB so far", p.description, done/1e6)
-	}
-}
-
-func (p *progress) close() {
+func (p *progress) clear() {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
 	if p.bar != nil {
-		_ = p.bar.Clear()
+		_, p.bar = p.bar.Clear(), nil
 	}
 }

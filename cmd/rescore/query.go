@@ -4,20 +4,16 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"slices"
 
 	"github.com/spf13/cobra"
 
 	"github.com/rescore/rescore/cmd/rescore/internal/reports"
-	"github.com/rescore/rescore/engine"
+	"github.com/rescore/rescore/internal/lists"
 	"github.com/rescore/rescore/internal/secrets"
 	"github.com/rescore/rescore/transcripts"
-	"github.com/rescore/rescore/transcripts/archive"
 )
 
 func (a *app) queryCommand() *cobra.Command {
-	var in input
-	var out output
 	command := &cobra.Command{
 		Use:   "query EXPR [PATH...]",
 		Short: "Print an expression's value for each run",
@@ -29,16 +25,16 @@ It needs no suite. If there is one, the expression can use its "let", "vars" and
   rescore query 'uniq(map(calls, .name))' runs/ --format json`,
 		Args: needs(1, "an expression"),
 		RunE: func(command *cobra.Command, args []string) error {
-			return a.query(command.Context(), &in, &out, args[0], args[1:])
+			return a.query(command.Context(), args[0], args[1:])
 		},
 	}
-	in.archiveFlags(command)
-	out.flags(command)
+	a.archiveFlags(command)
+	a.reportFlags(command)
 	return command
 }
 
-func (a *app) query(ctx context.Context, in *input, out *output, source string, paths []string) error {
-	j, err := a.prepare(in, paths, false)
+func (a *app) query(ctx context.Context, source string, paths []string) error {
+	j, err := a.prepare(paths, false)
 	if err != nil {
 		return err
 	}
@@ -50,83 +46,59 @@ func (a *app) query(ctx context.Context, in *input, out *output, source string, 
 		row   reports.QueryRow
 		notes []string
 	}
-	evaluate := func(run *transcripts.Run) answer {
+	evaluate := func(run *transcripts.Run) *answer {
 		kept := (&transcripts.Run{ID: run.ID, Notes: run.Notes}).Clone()
 		value, unknown := expression.Evaluate(run, j.store)
 		masker := secrets.For(run, a.revealSecrets)
 		if kept.ID = masker.MaskName(kept.ID); unknown != nil {
-			return answer{reports.QueryRow{Run: kept.ID, Unknown: masker.Mask(unknown.Error())}, kept.Notes}
+			return &answer{reports.QueryRow{Run: kept.ID, Unknown: masker.Mask(unknown.Error())}, kept.Notes}
 		}
-		return answer{reports.QueryRow{Run: kept.ID, Value: masker.MaskValue(source, value)}, kept.Notes}
+		return &answer{reports.QueryRow{Run: kept.ID, Value: masker.MaskValue(source, value)}, kept.Notes}
 	}
-	var notes runNotes
-	err = a.list(j, out, func(w io.Writer, options reports.Options, counted func()) (archive.Summary, error) {
+	var notes []runNote
+	err = a.list(j, func(w io.Writer, options reports.Options) error {
 		rows := reports.NewQueryWriter(w, source, options)
-		summary, err := engine.Walk(ctx, j.suite, j.options, evaluate, func(one answer) error {
-			counted()
-			notes.add(one.row.Run, one.notes)
+		err := walk(ctx, j, evaluate, func(one *answer) error {
+			for _, text := range one.notes {
+				notes = append(notes, runNote{one.row.Run, text})
+			}
 			return rows.Write(one.row)
 		})
 		if err != nil {
-			return summary, err
+			return err
 		}
-		return summary, rows.Close()
+		return rows.Close()
 	})
-	for _, note := range notes.list {
-		if note.runs > 1 {
-			note.firstRun = fmt.Sprintf("%d runs, such as %s", note.runs, note.firstRun)
-		}
-		a.say("rescore: note: %s (%s)", note.text, note.firstRun)
-	}
-	if notes.more {
-		a.say("rescore: there are more notes; `rescore show` gives those of each run")
-	}
+	a.sayNotes(notes)
 	return err
 }
 
-// mostNotes is how many different notes a query reports.
-const mostNotes = 10
+// runNote is a caveat of a recording. A query gives those, since a value may be of a run that was recorded only in part.
+type runNote struct{ run, text string }
 
-// runNotes gathers the caveats of the recordings, since a value may be of a run that was recorded only in part.
-type runNotes struct {
-	list []runNote
-	more bool
-}
-
-type runNote struct {
-	text, firstRun string
-	runs           int
-}
-
-func (n *runNotes) add(run string, texts []string) {
-	for _, text := range texts {
-		switch i := slices.IndexFunc(n.list, func(note runNote) bool { return note.text == text }); {
-		case i >= 0:
-			n.list[i].runs++
-		case len(n.list) < mostNotes:
-			n.list = append(n.list, runNote{text: text, firstRun: run, runs: 1})
-		default:
-			n.more = true
+func (a *app) sayNotes(notes []runNote) {
+	const mostShown = 10
+	different := lists.Group(notes, func(note runNote) string { return note.text })
+	for _, alike := range lists.First(different, mostShown) {
+		runs := alike[0].run
+		if len(alike) > 1 {
+			runs = fmt.Sprintf("%d runs, such as %s", len(alike), runs)
 		}
+		a.say("rescore: note: %s (%s)", alike[0].text, runs)
+	}
+	if len(different) > mostShown {
+		a.say("rescore: there are more notes; `rescore show` gives those of each run")
 	}
 }
 
-// list runs a command that writes as it reads. walk calls counted for each run that it writes.
-func (a *app) list(j *job, out *output, walk func(w io.Writer, options reports.Options, counted func()) (archive.Summary, error)) error {
-	if err := j.protect(out.path); err != nil {
-		return err
+// list writes a report as the job's runs are read.
+func (a *app) list(j *job, report func(io.Writer, reports.Options) error) error {
+	if j.options.Progress = a.progress.ofBytes("reading"); isStdout(a.path) && isWatched() {
+		j.options.Progress = nil // A bar would run into the lines.
 	}
-	var summary archive.Summary
-	runs, bar := 0, a.newProgress("reading", true)
-	if !out.toStdout() || !bar.onTerminal { // a bar would run into the lines
-		j.options.Progress = bar.update
-	}
-	err := a.write(out, func(w io.Writer, options reports.Options) (err error) {
-		summary, err = walk(w, options, func() { runs++ })
-		return err
-	})
-	if bar.close(); err == nil {
-		a.concludeReading(runs, summary.Problems)
+	err := a.write(report)
+	if err == nil {
+		a.concludeReading(j.runs, j.problems)
 	}
 	return err
 }

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -11,7 +10,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/rescore/rescore/cmd/rescore/internal/record"
-	"github.com/rescore/rescore/engine"
 	"github.com/rescore/rescore/internal/agents"
 	"github.com/rescore/rescore/internal/analysis"
 	"github.com/rescore/rescore/internal/process"
@@ -21,7 +19,6 @@ import (
 )
 
 func (a *app) recordCommand() *cobra.Command {
-	var in input
 	var options record.Options
 	var dryRun bool
 	command := &cobra.Command{
@@ -45,28 +42,11 @@ iteration. A run that crashes or times out is kept and cannot pass, and the exit
 			if options.Repeats < 1 || options.Workers < 1 || options.Timeout <= 0 {
 				return errors.New("--repeats, --jobs and --timeout must be more than zero")
 			}
-			suite, err := in.loadSuite(true)
-			if err != nil {
-				return err
-			}
 			options.Command, options.RevealSecrets = args, a.revealSecrets
-			plan, err := record.NewPlan(suite, options)
-			if err != nil {
-				return err
-			}
-			if a.sayPlan(command.Context(), suite, plan); dryRun {
-				for _, run := range plan.Missing {
-					a.print("  %s", filepath.ToSlash(run.Path))
-				}
-				return nil
-			}
-			if err = a.record(command.Context(), suite, plan); err == nil && a.exit == analysis.Held {
-				a.sayWhatComesAfterRecord(&in, suite, options.OldSkill != "")
-			}
-			return err
+			return a.record(command.Context(), options, dryRun)
 		},
 	}
-	in.suiteFlags(command)
+	a.suiteFlags(command)
 	flags := command.Flags()
 	flags.IntVar(&options.Repeats, "repeats", 3, "run each case `N` times in each arm")
 	flags.StringArrayVar(&options.Arms, "arm", nil, "record only the arm of this `NAME`, such as with_skill; repeatable")
@@ -76,6 +56,31 @@ iteration. A run that crashes or times out is kept and cannot pass, and the exit
 	flags.DurationVar(&options.Timeout, "timeout", 20*time.Minute, "stop a run after this `DURATION`")
 	flags.BoolVar(&dryRun, "dry-run", false, "list the runs and the command, and start nothing")
 	return command
+}
+
+func (a *app) record(ctx context.Context, options record.Options, dryRun bool) error {
+	suite, err := a.loadSuite(true)
+	if err != nil {
+		return err
+	}
+	plan, err := record.NewPlan(suite, options)
+	if err != nil {
+		return err
+	}
+	if a.sayPlan(ctx, suite, plan); dryRun {
+		for _, run := range plan.Missing {
+			a.print("  %s", filepath.ToSlash(run.Path))
+		}
+		return nil
+	}
+	if err := a.recordMissing(ctx, plan); err != nil {
+		return err
+	}
+	made, err := readIteration(ctx, suite, plan.Folder)
+	if a.concludeReading(made.runs, made.problems); err == nil && a.exit == analysis.Held {
+		a.sayWhatComesAfterRecord(options.OldSkill != "" && suite.Arms.Baseline == "")
+	}
+	return err
 }
 
 // sayPlan says what is about to be paid for.
@@ -92,7 +97,7 @@ func (a *app) sayPlan(ctx context.Context, suite *rules.Suite, plan *record.Plan
 	if plan.Why != "" {
 		a.print("They cannot join %s, because %s.", filepath.Base(plan.Last), plan.Why)
 	}
-	if last := a.readIteration(ctx, suite, plan.Last); last.priced > 0 {
+	if last, _ := readIteration(ctx, suite, plan.Last); last.priced > 0 { // What cannot be read gives no estimate.
 		a.print("In %s, %s cost $%.2f, so expect about $%.2f.", filepath.Base(plan.Last), wording.Count(last.priced, "run"),
 			last.cost, last.cost/float64(last.priced)*float64(len(plan.Missing)))
 	}
@@ -102,39 +107,30 @@ func (a *app) sayPlan(ctx context.Context, suite *rules.Suite, plan *record.Plan
 	}
 }
 
-// iterationTotals are those of the runs in one folder. The cost covers the priced ones.
-type iterationTotals struct {
-	runs, priced int
-	cost         float64
-	problems     []transcripts.Problem
+// iteration is the runs in one folder. The cost covers the priced ones.
+type iteration struct {
+	job
+	priced int
+	cost   float64
 }
 
-func (a *app) readIteration(ctx context.Context, suite *rules.Suite, folder string) (totals iterationTotals) {
-	if !exists(folder) {
-		return totals
+func readIteration(ctx context.Context, suite *rules.Suite, folder string) (it iteration, err error) {
+	if it.suite, it.options.Paths = suite, []string{folder}; folder == "" {
+		return it, nil
 	}
-	summary, err := engine.Walk(ctx, suite, engine.Options{Paths: []string{folder}, RevealSecrets: a.revealSecrets},
-		func(run *transcripts.Run) transcripts.Maybe[float64] { return run.Cost },
-		func(cost transcripts.Maybe[float64]) error {
-			if totals.runs++; cost.Known {
-				totals.priced, totals.cost = totals.priced+1, totals.cost+cost.Value
-			}
-			return nil
-		})
-	if totals.problems = summary.Problems; err != nil {
-		totals.problems = append(totals.problems, transcripts.Problem{Position: transcripts.Position{Source: folder}, Message: err.Error()})
-	}
-	return totals
-}
-
-func (a *app) record(ctx context.Context, suite *rules.Suite, plan *record.Plan) error {
-	kept, refused := 0, 0
-	err := plan.Record(ctx, func(run *record.Run, complaint string) {
-		kept, refused = kept+1, refused+run.Record.Refused
-		outcome := cmp.Or(run.Record.Failure(), "done")
-		if complaint != "" {
-			outcome += ": " + complaint
+	err = walk(ctx, &it.job, func(run *transcripts.Run) *transcripts.Maybe[float64] { return new(run.Cost) }, func(cost *transcripts.Maybe[float64]) error {
+		if cost.Known {
+			it.priced, it.cost = it.priced+1, it.cost+cost.Value
 		}
+		return nil
+	})
+	return it, err
+}
+
+func (a *app) recordMissing(ctx context.Context, plan *record.Plan) error {
+	kept, refused := 0, 0
+	err := plan.Record(ctx, func(run *record.Run, outcome string) {
+		kept, refused = kept+1, refused+run.Record.Refused
 		a.say("[%d/%d] %s, %.0f s: %s", kept, len(plan.Missing), filepath.ToSlash(run.Path), run.Record.Seconds, outcome)
 	})
 	if kept > 0 {
@@ -143,23 +139,22 @@ func (a *app) record(ctx context.Context, suite *rules.Suite, plan *record.Plan)
 	if refused > 0 {
 		a.print("The agent was refused %s. rescore grants no permissions: add your agent's own flags to the command.", wording.Count(refused, "call"))
 	}
-	if err != nil && !errors.Is(err, process.ErrKeepsFailing) {
-		return err
+	if errors.Is(err, process.ErrKeepsFailing) {
+		if kept < len(plan.Missing) {
+			a.say("rescore: %v", err)
+		}
+		return nil
 	}
-	totals := a.readIteration(ctx, suite, plan.Folder)
-	a.concludeReading(totals.runs, totals.problems)
-	if err != nil && kept < len(plan.Missing) {
-		a.say("rescore: %v", err)
-	}
-	return nil
+	return err
 }
 
-func (a *app) sayWhatComesAfterRecord(in *input, suite *rules.Suite, againstOld bool) {
+// An iteration that was recorded against an old skill may also have runs without the skill.
+func (a *app) sayWhatComesAfterRecord(againstOld bool) {
 	var suites, baseline string
-	for _, path := range in.suites {
+	for _, path := range a.suites {
 		suites += " -r " + agents.Quote(path)
 	}
-	if againstOld && suite.Arms.Baseline == "" { // The iteration may also have runs without the skill.
+	if againstOld {
 		baseline = " --baseline-arm old_skill"
 	}
 	a.print("Next: rescore check%s, and rescore compare%[1]s%s", suites, baseline)

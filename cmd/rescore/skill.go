@@ -4,7 +4,6 @@ import (
 	_ "embed"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 	"strings"
@@ -64,10 +63,7 @@ func (a *app) installSkill(path string, force bool) error {
 		a.print("%s is up to date.", path)
 		return nil
 	}
-	err := engine.WriteFile(path, func(w io.Writer) error {
-		_, err := io.WriteString(w, skillText)
-		return err
-	})
+	err := engine.WriteText(path, skillText, 0o666)
 	if err == nil {
 		a.print(`Wrote %s. Now ask your agent to "turn this workspace's assertions into rescore rules".`, path)
 	}

@@ -7,11 +7,10 @@ import (
 
 	"github.com/rescore/rescore/cmd/rescore/internal/reports"
 	"github.com/rescore/rescore/internal/analysis"
+	"github.com/rescore/rescore/rules"
 )
 
 func (a *app) testCommand() *cobra.Command {
-	var in input
-	var out output
 	var allowEmpty bool
 	command := &cobra.Command{
 		Use:   "test",
@@ -21,10 +20,7 @@ func (a *app) testCommand() *cobra.Command {
   rescore test -r builtin:conversation --only offers_options`,
 		Args: cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error {
-			suite, err := in.loadSuite(true)
-			if err == nil {
-				err = (&job{inputs: suite.Files}).protect(out.path)
-			}
+			suite, err := a.loadSuite(true)
 			if err != nil {
 				return err
 			}
@@ -36,12 +32,14 @@ func (a *app) testCommand() *cobra.Command {
 			if allowEmpty && outcome.Exit == analysis.NotJudged {
 				outcome = analysis.Outcome{Reasons: []string{"No rule has examples, so there was nothing to test."}}
 			}
-			return a.conclude(&out, outcome, func(w io.Writer, options reports.Options) error { return reports.Tests(w, report, outcome, options) })
+			return conclude(a, func(w io.Writer, report *rules.TestReport, options reports.Options) error {
+				return reports.Tests(w, report, outcome, options)
+			}, report, outcome)
 		},
 	}
 	command.Flags().BoolVar(&allowEmpty, "allow-empty", false, "pass even if no rule has examples (otherwise exit 2)")
-	in.suiteFlags(command)
-	in.onlyFlag(command)
-	out.flags(command)
+	a.suiteFlags(command)
+	a.onlyFlag(command)
+	a.reportFlags(command)
 	return command
 }

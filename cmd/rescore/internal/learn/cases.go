@@ -10,6 +10,8 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/rescore/rescore/cmd/rescore/internal/learn/promptfoo"
+	"github.com/rescore/rescore/internal/lists"
+	"github.com/rescore/rescore/internal/subpath"
 	"github.com/rescore/rescore/internal/textfile"
 	"github.com/rescore/rescore/internal/wording"
 	"github.com/rescore/rescore/rules"
@@ -22,8 +24,8 @@ type listedCase struct {
 	assertions       []*assertion
 }
 
-// SplitPaths tells a file of cases among the paths from the recordings.
-func SplitPaths(paths []string) (recordings []string, cases string, err error) {
+// splitPaths tells a file of cases among the paths from the recordings.
+func splitPaths(paths []string) (recordings []string, cases string, err error) {
 	for _, path := range paths {
 		switch text := readSmall(path); {
 		case !isEvals(path, text) && !promptfoo.IsConfig(path, text):
@@ -37,28 +39,23 @@ func SplitPaths(paths []string) (recordings []string, cases string, err error) {
 	return recordings, cases, nil
 }
 
-// FindEvals looks where skill-creator keeps its evals.json: in or near a workspace, and in the skill beside it.
-func FindEvals(start string) string {
-	if info, err := os.Stat(start); err != nil || !info.IsDir() {
+// findEvals looks where skill-creator keeps its evals.json: in or above a workspace and its iterations, and in the skill beside it.
+func findEvals(start string) string {
+	entries, err := os.ReadDir(start)
+	if err != nil {
 		return ""
 	}
 	folders := []string{start}
-	entries, _ := os.ReadDir(start) // the walk reports a folder that cannot be read
 	for _, entry := range slices.Backward(entries) {
 		if strings.HasPrefix(entry.Name(), "iteration") {
 			folders = append(folders, filepath.Join(start, entry.Name()))
 		}
 	}
-	absolute, _ := filepath.Abs(start)
 	for _, folder := range []string{start, filepath.Join(start, "..")} {
-		name := filepath.Base(absolute)
-		if skill, ok := strings.CutSuffix(name, "-workspace"); ok {
-			folders = append(folders, filepath.Join(folder, "..", skill))
+		absolute, _ := filepath.Abs(folder)
+		if name := filepath.Base(absolute); strings.HasPrefix(name, "iteration") || strings.HasSuffix(name, "workspace") {
+			folders = append(folders, filepath.Join(folder, "..", strings.TrimSuffix(name, "-workspace")), filepath.Join(folder, ".."))
 		}
-		if strings.HasPrefix(name, "iteration") || strings.HasSuffix(name, "workspace") {
-			folders = append(folders, filepath.Join(folder, ".."))
-		}
-		absolute = filepath.Dir(absolute)
 	}
 	for _, folder := range folders {
 		for _, path := range []string{filepath.Join(folder, "evals", "evals.json"), filepath.Join(folder, "evals.json")} {
@@ -86,66 +83,46 @@ func readSmall(path string) string {
 }
 
 // readCases loads the suite, adds the file of cases to it, and returns the cases with the assertions that they list.
-func (p *Plan) readCases(options Options) (listed []listedCase, err error) {
-	load := func() { p.suite, err = rules.Parse(p.path, p.text, rules.Options{Layout: options.Layout}) }
-	if load(); err != nil {
+func (p *Plan) readCases(file, layout string) (listed []listedCase, err error) {
+	if p.suite, err = rules.Parse(p.path, p.text, rules.Options{Layout: layout}); err != nil {
 		return nil, err
 	}
-	var added []any
-	switch text := readSmall(options.Cases); {
-	case promptfoo.IsConfig(options.Cases, text):
-		if listed, added, err = p.readPromptfoo(options.Cases, text); err != nil {
-			return nil, err
+	var added []entry
+	if text := readSmall(file); promptfoo.IsConfig(file, text) {
+		listed, added, err = p.readPromptfoo(file, text)
+	} else if file != "" && !slices.ContainsFunc(p.suite.Files, func(own string) bool { return subpath.Same(own, file) }) {
+		added = []entry{{value: subpath.AsIn(p.path, file)}}
+	}
+	if err == nil && added != nil {
+		if p.text, err = insert(p.text, "cases", added); err != nil {
+			return nil, fmt.Errorf("%s: %w", p.path, err)
 		}
-	case options.Cases != "" && !slices.ContainsFunc(p.suite.Files, func(file string) bool { return isSameFile(file, options.Cases) }):
-		added = []any{options.CasesInSuite}
+		p.suite, err = rules.Parse(p.path, p.text, rules.Options{Layout: layout})
 	}
-	if p.text, err = insert(p.text, "cases", entries(added)); err != nil {
-		return nil, fmt.Errorf("%s: %w", p.path, err)
-	}
-	if load(); err != nil {
-		return nil, err
-	}
-	if listed == nil {
+	if err == nil && listed == nil {
 		listed = p.suiteCases()
 	}
-	return listed, nil
-}
-
-func isSameFile(a, b string) bool {
-	first, _ := os.Stat(a) // SameFile is false for one that is missing
-	second, _ := os.Stat(b)
-	return os.SameFile(first, second)
+	return listed, err
 }
 
 func (p *Plan) suiteCases() (listed []listedCase) {
-	ids, uses := p.caseIDs(), map[string]int{}
+	uses := map[string]int{}
 	for _, c := range p.suite.Cases {
+		uses[c.ID]++
 		uses[c.Name]++
 	}
 	for _, c := range p.suite.Cases {
-		entry := listedCase{id: c.ID, name: c.Name, prompt: c.Prompt}
-		if c.Name == "" || uses[c.Name] > 1 || ids[c.Name] {
+		entry := listedCase{c.ID, c.Name, c.Prompt, lists.Map(c.Assertions, func(text string) *assertion { return &assertion{text: text} })}
+		if c.Name == "" || uses[c.Name] > 1 {
 			entry.name = c.ID
-		}
-		for _, text := range c.Assertions {
-			entry.assertions = append(entry.assertions, &assertion{text: text})
 		}
 		listed = append(listed, entry)
 	}
 	return listed
 }
 
-func (p *Plan) caseIDs() map[string]bool {
-	ids := map[string]bool{}
-	for _, c := range p.suite.Cases {
-		ids[c.ID] = true
-	}
-	return ids
-}
-
 // readPromptfoo returns the tests of a configuration, and the cases that the suite lacks for them.
-func (p *Plan) readPromptfoo(path, text string) (listed []listedCase, added []any, err error) {
+func (p *Plan) readPromptfoo(path, text string) (listed []listedCase, added []entry, err error) {
 	type suiteCase struct {
 		ID     string `json:"id"`
 		Prompt string `json:"prompt,omitempty"`
@@ -154,14 +131,12 @@ func (p *Plan) readPromptfoo(path, text string) (listed []listedCase, added []an
 	for _, note := range notes {
 		p.note("%s", note)
 	}
-	ids := p.caseIDs()
+	ids := lists.Set(p.suite.Cases, func(c rules.Case) string { return c.ID })
 	for _, test := range tests {
-		c := listedCase{id: p.masked(test.ID), name: p.masked(test.ID), prompt: test.Prompt}
-		for _, translation := range test.Assertions {
-			c.assertions = append(c.assertions, p.translated(translation))
-		}
-		if listed = append(listed, c); c.id != "" && !ids[c.id] {
-			ids[c.id], added = true, append(added, suiteCase{c.id, p.masked(c.prompt)})
+		id := p.masked(test.ID)
+		listed = append(listed, listedCase{id, id, test.Prompt, lists.Map(test.Assertions, p.translated)})
+		if id != "" && !ids[id] {
+			ids[id], added = true, append(added, entry{value: suiteCase{id, p.masked(test.Prompt)}})
 		}
 	}
 	return listed, added, err

@@ -12,6 +12,7 @@ import (
 	"github.com/rescore/rescore/engine"
 	"github.com/rescore/rescore/internal/gradenames"
 	"github.com/rescore/rescore/internal/iterations"
+	"github.com/rescore/rescore/internal/lists"
 	"github.com/rescore/rescore/internal/wording"
 	"github.com/rescore/rescore/rules"
 	"github.com/rescore/rescore/transcripts"
@@ -32,12 +33,10 @@ func (p *Plan) gather(ctx context.Context, reading engine.Options, listed []list
 	byName, names := map[string]*task{}, caseNames(runs, listed)
 	taskFor := func(name string, labels ...string) *task {
 		if byName[name] == nil {
-			byName[name] = &task{name: name, labels: map[string]bool{name: true}}
+			byName[name] = &task{name: name, labels: []string{name}}
 			p.tasks = append(p.tasks, byName[name])
 		}
-		for _, label := range labels {
-			byName[name].labels[label] = true
-		}
+		byName[name].labels = lists.SortedSet(append(labels, byName[name].labels...))
 		return byName[name]
 	}
 	for _, r := range runs {
@@ -123,17 +122,9 @@ func caseNames(runs []found, listed []listedCase) map[string]string {
 }
 
 // latest returns the runs that are wanted, of the last iteration that has any.
-func (t *task) latest(wanted func(*transcripts.Run) bool) (runs []*transcripts.Run) {
-	for _, run := range t.runs {
-		if !wanted(run) {
-			continue
-		}
-		if len(runs) > 0 && runs[0].Iteration != run.Iteration {
-			runs = nil
-		}
-		runs = append(runs, run)
-	}
-	return runs
+func (t *task) latest(wanted func(*transcripts.Run) bool) []*transcripts.Run {
+	runs := lists.Where(t.runs, wanted)
+	return lists.Where(runs, func(run *transcripts.Run) bool { return run.Iteration == runs[len(runs)-1].Iteration })
 }
 
 func (t *task) find(text string) *assertion {

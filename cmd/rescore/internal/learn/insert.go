@@ -20,13 +20,6 @@ type entry struct {
 	value   any
 }
 
-func entries(values []any) (list []entry) {
-	for _, value := range values {
-		list = append(list, entry{value: value})
-	}
-	return list
-}
-
 // insert adds entries to the list under a key of a suite. It only adds bytes: encoding the suite again would change the
 // user's spacing, quotes and comments.
 func insert(text, key string, added []entry) (string, error) {

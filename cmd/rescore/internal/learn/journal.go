@@ -3,7 +3,6 @@ package learn
 import (
 	"crypto/sha256"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 
@@ -17,9 +16,6 @@ type Journal string
 func JournalFor(suite string) Journal {
 	return Journal(filepath.Join(filepath.Dir(suite), "."+filepath.Base(suite)+".replies"))
 }
-
-// Open makes sure that replies can be saved, before any is paid for.
-func (j Journal) Open() error { return os.MkdirAll(string(j), 0o777) }
 
 // Remove deletes the journal.
 func (j Journal) Remove() error { return os.RemoveAll(string(j)) }
@@ -42,5 +38,5 @@ func (j Journal) reply(question string) (reply string, saved bool) {
 }
 
 func (j Journal) save(question, reply string) error {
-	return engine.WriteFile(j.path(question), func(w io.Writer) error { _, err := io.WriteString(w, reply); return err })
+	return engine.WriteText(j.path(question), reply, 0o666)
 }

@@ -7,11 +7,14 @@
 package learn
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
 
+	"github.com/rescore/rescore/cmd/rescore/internal/record"
 	"github.com/rescore/rescore/engine"
+	"github.com/rescore/rescore/internal/lists"
 	"github.com/rescore/rescore/internal/secrets"
 	"github.com/rescore/rescore/rules"
 	"github.com/rescore/rescore/transcripts"
@@ -19,11 +22,10 @@ import (
 
 // Options say what to learn from, and which suite to add to.
 type Options struct {
-	// Reading selects the runs. It may have no paths where Cases is set.
+	// Reading selects the runs. One of its paths may be an evals.json or a promptfoo configuration. With none, the suite's
+	// runs are read, or else the working folder.
 	Reading engine.Options
 	Layout  string
-	// Cases is an evals.json or a promptfoo configuration, or empty. CasesInSuite is its path from the suite's folder.
-	Cases, CasesInSuite string
 	// Path is the suite's file, and Text what it holds so far.
 	Path, Text string
 }
@@ -55,7 +57,7 @@ type Plan struct {
 type task struct {
 	// name is what a rule lists under `cases`, and labels are all by which one may know it.
 	name   string
-	labels map[string]bool
+	labels []string
 	// prompt is the one that the case lists, if any.
 	prompt string
 	// runs are those that were graded or reviewed, and a few others, from the earliest iteration to the latest.
@@ -99,10 +101,27 @@ const (
 // Read gathers the assertions that the suite has no rule for.
 func Read(ctx context.Context, options Options) (*Plan, error) {
 	p := &Plan{path: options.Path, text: options.Text, reveal: options.Reading.RevealSecrets, names: map[string]int{}}
-	listed, err := p.readCases(options)
+	recordings, cases, err := splitPaths(options.Reading.Paths)
 	if err != nil {
 		return nil, err
 	}
+	if p.text == "" {
+		if len(options.Reading.Paths) == 0 {
+			recordings = []string{"."}
+		}
+		p.text, cases = start(p.path, recordings, options.Layout), cmp.Or(cases, findEvals(cmp.Or(recordings...)))
+	}
+	listed, err := p.readCases(cases, options.Layout)
+	if err != nil {
+		return nil, err
+	}
+	if len(recordings) == 0 && !record.IsAwaited(p.suite) {
+		recordings = p.suite.Archive.Paths
+	}
+	if len(options.Reading.Paths)+len(p.suite.Archive.Paths)+len(p.suite.Cases) == 0 {
+		recordings = []string{"."}
+	}
+	options.Reading.Paths = recordings
 	if err := p.gather(ctx, options.Reading, listed); err != nil {
 		return nil, err
 	}
@@ -118,7 +137,7 @@ func (p *Plan) Askable() bool {
 func (p *Plan) Records() bool { return p.suite.SkillPath != "" }
 
 func (t *task) open() []*assertion {
-	return slices.DeleteFunc(slices.Clone(t.assertions), func(a *assertion) bool { return a.settled })
+	return lists.Without(t.assertions, func(a *assertion) bool { return a.settled })
 }
 
 func (p *Plan) note(format string, args ...any) {

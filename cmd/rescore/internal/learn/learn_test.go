@@ -79,7 +79,7 @@ func learned(t *testing.T, root, before string, m *model) (string, *rules.Suite)
 	t.Helper()
 	plan := read(t, root, before)
 	if m != nil {
-		must(plan.Ask(t.Context(), m, learn.Journal(t.TempDir()), func(learn.Round) {}))
+		must(plan.Ask(t.Context(), m, learn.Journal(t.TempDir()), t.Logf))
 	}
 	text, _, err := plan.Write()
 	if err != nil {
@@ -193,11 +193,11 @@ func TestNoReplyIsPaidForTwice(t *testing.T) {
 		graded(root, fmt.Sprintf("iteration-1/c%d/with_skill", i), fmt.Sprintf("A stop loss of %d%%.", i), grade{stop, true, ""})
 	}
 	first, second := &model{replies: []string{reply(stop, good)}, patience: 2}, &model{replies: []string{reply(stop, good)}}
-	if _, err := read(t, root, "").Ask(t.Context(), first, journal, func(learn.Round) {}); err == nil {
+	if _, err := read(t, root, "").Ask(t.Context(), first, journal, t.Logf); err == nil {
 		t.Fatal("it was not interrupted")
 	}
 	plan := read(t, root, "")
-	must(plan.Ask(t.Context(), second, journal, func(learn.Round) {}))
+	must(plan.Ask(t.Context(), second, journal, t.Logf))
 	if text, counts, _ := plan.Write(); len(second.asked) != 1 || counts[learn.Gates] != 1 || !strings.Contains(text, "cases: [c0, c1, c2]") {
 		t.Errorf("asked %d more, and wrote:\n%s", len(second.asked), text)
 	}

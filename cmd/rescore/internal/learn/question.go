@@ -11,6 +11,7 @@ import (
 
 	"github.com/rescore/rescore/internal/arms"
 	"github.com/rescore/rescore/internal/lazy"
+	"github.com/rescore/rescore/internal/lists"
 	"github.com/rescore/rescore/internal/secrets"
 	"github.com/rescore/rescore/internal/wording"
 	"github.com/rescore/rescore/rules"
@@ -80,13 +81,13 @@ func (p *Plan) question(t *task, about []*assertion) string {
 		p.describe(&out, runs)
 		p.sample(&out, t, runs)
 	}
-	lists := map[bool][]string{}
+	lines := map[bool][]string{}
 	for _, a := range about {
-		lists[a.complaint] = append(lists[a.complaint], p.shown(a))
+		lines[a.complaint] = append(lines[a.complaint], p.shown(a))
 	}
-	quote(&out, "The assertions, one on each line", sortedLines(lists[false]))
+	quote(&out, "The assertions, one on each line", sortedLines(lines[false]))
 	quote(&out, "Reviewers' comments, one on each line. For each that is a complaint, write a rule that a run with that fault would fail, "+
-		"with the comment under `replaces`. Pass over the others", sortedLines(lists[true]))
+		"with the comment under `replaces`. Pass over the others", sortedLines(lines[true]))
 	return out.String()
 }
 
@@ -100,10 +101,7 @@ func (p *Plan) request(t *task) string {
 	return cmp.Or(secrets.For(nil, p.reveal).Mask(t.prompt), cmp.Or(prompts...))
 }
 
-func sortedLines(lines []string) string {
-	slices.Sort(lines)
-	return strings.Join(slices.Compact(lines), "\n")
-}
+func sortedLines(lines []string) string { return strings.Join(lists.SortedSet(lines), "\n") }
 
 // quote fences a text so that nothing in it can close the fence. It writes nothing for an empty text.
 func quote(out *strings.Builder, title, text string) {

@@ -28,7 +28,7 @@ func (p *Plan) reconcile() error {
 	}
 	byLabel := map[string][]*task{}
 	for _, t := range p.tasks {
-		for label := range t.labels {
+		for _, label := range t.labels {
 			byLabel[label] = append(byLabel[label], t)
 		}
 	}

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rescore/rescore/internal/lists"
+	"github.com/rescore/rescore/internal/subpath"
 	"github.com/rescore/rescore/internal/wording"
 	"github.com/rescore/rescore/rules"
 	"github.com/rescore/rescore/transcripts"
@@ -14,11 +16,11 @@ import (
 const introduction = "# Written by `rescore learn`, and yours to edit. Each rule stands for the assertion under \"replaces\", and its comment says\n" +
 	"# how far it can be trusted. Read the checks: a few grades cannot prove one right. To let a warning gate, delete its \"severity\".\n"
 
-// Start returns the text of a new suite, which has no rules yet. The paths of the runs are from its own folder.
-func Start(runs []string, layout string) string {
+// start returns the text of a new suite, which has no rules yet.
+func start(path string, runs []string, layout string) string {
 	text := introduction
 	if len(runs) > 0 {
-		text += "runs: " + asYAML(runs)
+		text += "runs: " + asYAML(lists.Map(runs, func(runs string) string { return subpath.AsIn(path, runs) }))
 	}
 	if layout != "" {
 		text += "layout: " + asYAML(layout)

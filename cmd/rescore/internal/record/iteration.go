@@ -14,24 +14,47 @@ import (
 	"github.com/rescore/rescore/internal/lazy"
 	"github.com/rescore/rescore/internal/runrecord"
 	"github.com/rescore/rescore/internal/wording"
+	"github.com/rescore/rescore/rules"
 )
 
 const iterationPrefix = "iteration-"
 
+// HasWildcard reports a path that would be taken for a glob, unless it exists.
+func HasWildcard(path string) bool { return strings.ContainsAny(path, "*?[{") }
+
+// runsFolder returns the one folder that a suite's `runs` name, or "", and whether it is yet to be made.
+func runsFolder(suite *rules.Suite) (folder string, isMissing bool) {
+	if len(suite.Archive.Paths) != 1 {
+		return "", false
+	}
+	folder = suite.Archive.Paths[0]
+	_, err := os.Stat(folder)
+	if err != nil && HasWildcard(strings.TrimPrefix(folder, suite.Dir)) { // The suite's own folder may have any name.
+		return "", false
+	}
+	return folder, err != nil
+}
+
+// IsAwaited reports a skill's suite whose runs are yet to be recorded.
+func IsAwaited(suite *rules.Suite) bool {
+	_, isMissing := runsFolder(suite)
+	return suite.SkillPath != "" && isMissing
+}
+
 // chooseIteration adds to the latest iteration if its runs were made in the same way, and otherwise starts the next.
 func (p *Plan) chooseIteration(wanted []*Run) error {
-	paths := p.suite.Archive.Paths
-	if len(paths) != 1 || strings.ContainsAny(filepath.Base(paths[0]), "*?") || iterationNumber(filepath.Base(paths[0])) > 0 {
+	runs, _ := runsFolder(p.suite)
+	if runs == "" || iterationNumber(filepath.Base(runs)) > 0 {
 		return errors.New("the suite's `runs` must be one folder, which holds the iterations, as in `runs: [runs]`")
 	}
-	entries, err := os.ReadDir(paths[0])
+	entries, err := os.ReadDir(runs)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return fmt.Errorf("cannot record into the suite's `runs`: %w", err)
 	}
 	number, name := 0, ""
 	for _, entry := range entries {
 		if n := iterationNumber(entry.Name()); n > number {
-			number, name, p.Last = n, entry.Name(), filepath.Join(paths[0], entry.Name())
+			number, name, p.Last = n, entry.Name(), filepath.Join(runs, entry.Name())
 		}
 	}
 	if p.Last != "" {
@@ -42,7 +65,7 @@ func (p *Plan) chooseIteration(wanted []*Run) error {
 	if p.Last == "" || p.Why != "" {
 		name = iterationPrefix + strconv.Itoa(number+1)
 	}
-	p.Folder = filepath.Join(paths[0], name)
+	p.Folder = filepath.Join(runs, name)
 	for _, run := range wanted {
 		if _, err := os.Lstat(filepath.Join(p.Folder, run.Path)); err == nil {
 			p.Present++

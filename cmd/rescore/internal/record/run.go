@@ -22,17 +22,16 @@ const (
 	longestOutput      = 256 << 20
 )
 
-// Record makes the missing runs. It calls done with each one that is kept, one call at a time; complaint is the end of what
-// a failed run printed.
-func (p *Plan) Record(ctx context.Context, done func(run *Run, complaint string)) error {
+// Record makes the missing runs. It calls done with each one that is kept, one call at a time, and says how it ended.
+func (p *Plan) Record(ctx context.Context, done func(run *Run, outcome string)) error {
 	return process.Batch(ctx, p.options.Workers, len(p.Missing), mostFailuresInARow, func(i int) (func() bool, error) {
 		run := p.Missing[i]
-		complaint, err := p.record(ctx, run)
+		outcome, err := p.record(ctx, run)
 		if err != nil {
 			return nil, fmt.Errorf("cannot record %s: %w", run.Path, err)
 		}
 		return func() bool {
-			done(run, complaint)
+			done(run, outcome)
 			return run.Record.Failure() == ""
 		}, nil
 	})
@@ -50,7 +49,7 @@ type attempt struct {
 	stdout, stderr string
 }
 
-func (p *Plan) record(ctx context.Context, run *Run) (complaint string, err error) {
+func (p *Plan) record(ctx context.Context, run *Run) (outcome string, err error) {
 	// The run is put together in a hidden folder, and appears at once. Making that first shows that it can be kept.
 	runs := filepath.Dir(p.Folder)
 	if err := os.MkdirAll(runs, 0o777); err != nil {
@@ -69,12 +68,12 @@ func (p *Plan) record(ctx context.Context, run *Run) (complaint string, err erro
 		err = a.converse(ctx)
 	}
 	if err == nil {
-		if complaint, err = a.save(context.WithoutCancel(ctx), filepath.Join(stage, "run")); err != nil {
+		if outcome, err = a.save(context.WithoutCancel(ctx), filepath.Join(stage, "run")); err != nil {
 			return "", fmt.Errorf("%w; what the agent did is still in %s", err, a.aside)
 		}
 	}
 	_ = os.RemoveAll(a.aside) // A leftover in the temporary folder does no harm.
-	return complaint, err
+	return outcome, err
 }
 
 func (p *Plan) launch(arm *arm, work string) (agents.Launch, error) {

@@ -23,7 +23,7 @@ import (
 const answerName, errorsName = "answer.txt", "stderr.txt"
 
 // save puts the run together in a new folder, and then moves that into its place.
-func (a *attempt) save(ctx context.Context, folder string) (complaint string, err error) {
+func (a *attempt) save(ctx context.Context, folder string) (outcome string, err error) {
 	texts, err := a.texts(ctx)
 	if err != nil {
 		return "", err
@@ -48,21 +48,22 @@ func (a *attempt) save(ctx context.Context, folder string) (complaint string, er
 	if err := cmp.Or(writeFiles(folder, files), a.saveOutputs(filepath.Join(folder, runrecord.OutputsFolder))); err != nil {
 		return "", err
 	}
-	if a.Record.Failure() != "" {
-		complaint = a.complaint(masker)
-	}
 	target := filepath.Join(a.plan.Folder, a.Path)
-	return complaint, cmp.Or(os.MkdirAll(filepath.Dir(target), 0o777), os.Rename(folder, target))
+	return a.outcome(masker), cmp.Or(os.MkdirAll(filepath.Dir(target), 0o777), os.Rename(folder, target))
 }
 
-func (a *attempt) complaint(masker *secrets.Masker) string {
+// outcome says how the run ended, with the end of what a failed one printed.
+func (a *attempt) outcome(masker *secrets.Masker) string {
 	const shownBytes = 300
+	if a.Record.Failure() == "" {
+		return "done"
+	}
 	said := strings.TrimSpace(masker.Mask(a.stderr))
 	said = said[strings.LastIndexByte(said, '\n')+1:]
 	if _, failure := agents.Reply(a.stdout); failure != nil {
 		said = masker.Mask(failure.Error())
 	}
-	return wording.Clip(wording.OneLine(said), shownBytes)
+	return strings.TrimSuffix(a.Record.Failure()+": "+wording.Clip(wording.OneLine(said), shownBytes), ": ")
 }
 
 // texts returns the fullest account of the run, by the names of its files, and notes in the record which is which.
