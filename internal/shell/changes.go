@@ -30,11 +30,11 @@ type Write struct {
 
 // Changes tells what the command does to files.
 func (c Command) Changes(script Script) Changes {
-	var changes Changes
-	name, args := c.Program()
-	if !changes.addExact(c, name, args) {
+	changes, isExact := c.exactChanges()
+	if !isExact {
 		changes.Unknown = c.unknown(script)
 	}
+	name, args := c.Program()
 	namesNoFile := len(args) == 0 || slices.Equal(args, []string{"-"})
 	copiesInput := name == "cat" && namesNoFile && c.exactInput && c.stdout == 1
 	for _, write := range c.outputs {
@@ -46,48 +46,48 @@ func (c Command) Changes(script Script) Changes {
 	return changes
 }
 
-// addExact adds the effect of one of the few commands whose effect is exact, and reports whether this is one.
-func (c *Changes) addExact(command Command, name string, args []string) bool {
-	launchers := command.launchers()
-	isDirect := len(launchers) == 0 || slices.Equal(launchers, []string{"sudo"})
-	if !isDirect || !command.isInstalled() {
-		return false
+// exactChanges returns the effect of one of the few commands whose effect is exact, and reports whether this is one.
+func (c Command) exactChanges() (changes Changes, isExact bool) {
+	isDirect := len(c.launchers) == 0 || slices.Equal(c.launchers, []string{"sudo"})
+	if !isDirect || !c.isInstalled() {
+		return changes, false
 	}
+	name, args := c.Program()
 	files := operands(args)
 	flagsAre := func(allowed string) bool {
 		return !slices.ContainsFunc(args, func(arg string) bool { return strings.HasPrefix(arg, "-") && !isAmong(arg, allowed) })
 	}
-	write := func(file string, w Write) {
-		if w.Path, w.Expands = file, slices.Contains(command.expanded, file); isFile(file) {
-			c.Written = append(c.Written, w)
-		}
-	}
 	switch {
 	case name == "tee" && flagsAre("-a"):
-		for _, file := range files {
-			write(file, Write{Append: hasAny(args, "-a"), Text: command.Input, Exact: command.exactInput})
-		}
+		changes.Written = c.writes(files, Write{Append: hasAny(args, "-a"), Text: c.Input, Exact: c.exactInput})
 	case name == "touch" && flagsAre(""):
-		for _, file := range files {
-			write(file, Write{Append: true, Exact: true})
-		}
+		changes.Written = c.writes(files, Write{Append: true, Exact: true})
 	case name == "rm":
 		for _, file := range files {
-			c.Removed = append(c.Removed, Write{Path: file, Expands: slices.Contains(command.expanded, file)}.Name())
+			changes.Removed = append(changes.Removed, Write{Path: file, Expands: slices.Contains(c.expanded, file)}.Name())
 		}
-	case isAmong(name, "cp mv") && flagsAre("-f -p -v") && len(files) == 2 && len(command.expanded) == 0:
+	case isAmong(name, "cp mv") && flagsAre("-f -p -v") && len(files) == 2 && len(c.expanded) == 0:
 		to, isSure := destination(files[0], files[1])
 		if !isSure {
-			return false
+			return changes, false
 		}
-		if name == "mv" {
-			c.Removed = []string{baseName(files[0])}
+		if changes.Written = c.writes([]string{to}, Write{}); name == "mv" {
+			changes.Removed = []string{baseName(files[0])}
 		}
-		write(to, Write{})
 	default:
-		return false
+		return changes, false
 	}
-	return true
+	return changes, true
+}
+
+// writes makes the same write to each of the files that the command names.
+func (c Command) writes(files []string, w Write) (writes []Write) {
+	for _, file := range files {
+		if w.Path, w.Expands = file, slices.Contains(c.expanded, file); isFile(file) {
+			writes = append(writes, w)
+		}
+	}
+	return writes
 }
 
 var fileExtension = lazy.Regexp(`\.[A-Za-z]\w+$`)

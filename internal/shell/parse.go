@@ -7,7 +7,6 @@ import (
 	"errors"
 	"path"
 	"strings"
-	"sync"
 
 	"mvdan.cc/sh/v3/syntax"
 )
@@ -27,6 +26,9 @@ type Command struct {
 	// Deferred is set for a command that may run after those that follow it, as in a function or in the background.
 	Deferred bool
 
+	// name is that of the program that it really runs, and launchers are the words before that, as in `timeout 60`.
+	name      string
+	launchers []string
 	// expanded are those of the words that the shell fills in.
 	expanded []string
 	// given are the values of its own variables, and its here-string.
@@ -42,8 +44,6 @@ type Command struct {
 const maxLine, maxUnclosed, maxNestedShells, maxDir = 128 << 10, 500, 4, 4096
 
 var errTooLarge = errors.New("the command is too long or too deeply nested to read")
-
-var parsers = sync.Pool{New: func() any { return syntax.NewParser() }}
 
 // Line is what a bash line ran.
 type Line struct {
@@ -70,20 +70,18 @@ func Words(line string) []string {
 	if err != nil || len(file.Stmts) != 1 || len(file.Stmts[0].Redirs) > 0 {
 		return nil
 	}
-	call, _ := file.Stmts[0].Cmd.(*syntax.CallExpr)
-	if call == nil {
-		return nil
+	var c Command
+	if call, ok := file.Stmts[0].Cmd.(*syntax.CallExpr); ok {
+		c.readWords(call)
 	}
-	return wordTexts(call.Args)
+	return c.Words
 }
 
 func parseFile(line string) (*syntax.File, error) {
 	if len(line) > maxLine || strings.Count(line, "(")-strings.Count(line, ")") > maxUnclosed {
 		return nil, errTooLarge
 	}
-	parser := parsers.Get().(*syntax.Parser)
-	defer parsers.Put(parser)
-	return parser.Parse(strings.NewReader(line), "")
+	return syntax.NewParser().Parse(strings.NewReader(line), "")
 }
 
 // isFile is false for a name that stands for a stream or a device.

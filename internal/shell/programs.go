@@ -19,8 +19,9 @@ const (
 	Routine
 	// Subcommands marks a program whose first argument says what it does.
 	Subcommands
-	// launcher runs the command in its arguments.
+	// launcher runs the command in its arguments, and runner the one that follows its subcommand `run`.
 	launcher
+	runner
 	// prints shows the content of the files that it names.
 	prints
 	// complains says so when it fails. See [Complains].
@@ -64,7 +65,7 @@ var programs = sync.OnceValue(func() map[string]program {
 		"npx bunx uvx":                           {traits: launcher, valueFlags: "-p --package --from --with --python"},
 		"time nohup exec command builtin stdbuf": {traits: launcher},
 		"uv poetry pipenv pdm pipx conda": {
-			traits: Subcommands, valueFlags: "--with --python --project --directory -p -n", manifests: "pyproject.toml Pipfile *.lock",
+			traits: Subcommands | runner, valueFlags: "--with --python --project --directory -p -n", manifests: "pyproject.toml Pipfile *.lock",
 		},
 
 		"sh bash zsh dash ksh":                      {traits: Shell},
@@ -157,8 +158,17 @@ func Is(name string, traits Trait) bool { return programs()[name].traits&traits 
 // Program returns the name of what a command runs, without its folder or version, and its arguments. It looks past
 // launchers such as sudo and `timeout 60`.
 func (c Command) Program() (name string, args []string) {
-	name, words := c.pastLaunchers()
-	return name, words[min(1, len(words)):]
+	return c.name, c.Words[min(len(c.launchers)+1, len(c.Words)):]
+}
+
+// Launched returns the command's words from the program that it really runs.
+func (c Command) Launched() []string { return c.Words[len(c.launchers):] }
+
+// running returns the command with these words in the place of its own.
+func (c Command) running(words ...string) Command {
+	name, launched := pastLaunchers(words)
+	c.Words, c.name, c.launchers = words, name, words[:len(words)-len(launched)]
+	return c
 }
 
 func programName(word string) string {
@@ -171,17 +181,11 @@ func programName(word string) string {
 	return name
 }
 
-// Launched returns the command's words from the program that it really runs.
-func (c Command) Launched() []string {
-	_, words := c.pastLaunchers()
-	return words
-}
-
 // launcherOption matches a flag, a duration or a variable's value. A flag with a space holds a command, as in `env -S`.
 var launcherOption = lazy.Regexp(`^(-\S*$|[\d.]+[smhd]?$|\w+=)`)
 
-func (c Command) pastLaunchers() (name string, words []string) {
-	for words = c.Words; len(words) > 0; {
+func pastLaunchers(words []string) (name string, launched []string) {
+	for len(words) > 0 {
 		name = programName(words[0])
 		p := programs()[name]
 		switch {
@@ -189,7 +193,7 @@ func (c Command) pastLaunchers() (name string, words []string) {
 			return "", nil // It only looks a program up.
 		case p.traits&launcher != 0:
 			words = words[1:]
-		case p.valueFlags != "" && p.traits&reads == 0 && len(words) > 1 && words[1] == "run":
+		case p.traits&runner != 0 && len(words) > 1 && words[1] == "run":
 			words = words[2:]
 		default:
 			return name, words

@@ -37,18 +37,14 @@ func (c Command) isInstalled() bool {
 }
 
 // takesOperands reports whether xargs adds operands that the line does not show.
-func (c Command) takesOperands() bool { return hasAny(c.launchers(), "xargs") }
-
-func (c Command) launchers() []string { return c.Words[:len(c.Words)-len(c.Launched())] }
+func (c Command) takesOperands() bool { return hasAny(c.launchers, "xargs") }
 
 // unknown returns the parts of a command that may do more than read.
 func (c Command) unknown(script Script) []Unknown {
 	name, args := c.Program()
-	p := programs()[name]
-	launchers := c.launchers()
-	launched := c.Words[len(launchers):]
+	p, launched := programs()[name], c.Launched()
 	switch {
-	case hasFlag(launchers, "--out") || hasAny(launchers, "-o"): // as in `time -o file`
+	case hasFlag(c.launchers, "--out") || hasAny(c.launchers, "-o"): // as in `time -o file`
 	case len(launched) == 0:
 		return nil
 	case !c.isInstalled():
@@ -63,8 +59,7 @@ func (c Command) unknown(script Script) []Unknown {
 	case p.isReading(args):
 		return nil
 	case name == "python" && len(args) > 1 && args[0] == "-m" && !Is(args[1], Interpreter|launcher):
-		c.Words = slices.Concat(c.Words[:len(c.Words)-len(args)-1], args[1:])
-		return c.unknown(script)
+		return c.running(slices.Concat(c.launchers, args[1:])...).unknown(script)
 	case isAmong(name, "source .") && len(args) > 0:
 		return c.runsScript("sh", args[0], script)
 	case strings.HasSuffix(name, ".py"): // as in `uv run a.py`
@@ -118,7 +113,7 @@ func (c Command) executed() (unknown []Unknown) {
 		if end < 0 || hasAny(words[:end], "find") {
 			return []Unknown{c.opaque("")}
 		}
-		unknown = append(unknown, Command{Words: append([]string{"xargs"}, words[:end]...)}.unknown(NoScript)...)
+		unknown = append(unknown, Command{}.running(append([]string{"xargs"}, words[:end]...)...).unknown(NoScript)...)
 		words = words[end:]
 	}
 }
@@ -127,7 +122,7 @@ func (c Command) executed() (unknown []Unknown) {
 func (c Command) runsScript(interpreter, file string, script Script) []Unknown {
 	code, whole := script(file)
 	if first, _, _ := strings.Cut(code, "\n"); strings.HasPrefix(first, "#!") {
-		named, _ := Command{Words: strings.Fields(first[2:])}.Program()
+		named, _ := pastLaunchers(strings.Fields(first[2:]))
 		interpreter = cmp.Or(interpreter, named)
 	}
 	unknown := c.runsCode(interpreter, code, whole, path.Dir(Slashed(file)), script)
@@ -159,11 +154,11 @@ func (c Command) runsCode(interpreter, code string, whole bool, folder string, s
 	// What a shell script writes is not taken for exact, and the scripts that it runs are not followed.
 	var inner []Unknown
 	for _, command := range line.Commands {
-		if name, _ := command.Program(); Is(name, Shell) {
+		if Is(command.name, Shell) {
 			inner = append(inner, command.opaque(""))
-			continue
+		} else {
+			inner = append(inner, command.Changes(NoScript).AsUnknown()...)
 		}
-		inner = append(inner, command.Changes(NoScript).AsUnknown()...)
 	}
 	if whole && len(inner) == 0 {
 		return nil

@@ -24,8 +24,6 @@ type scope struct {
 	muted                 bool
 	conditional, deferred bool
 	shells                int
-	// substitutes is false where the text has nothing that could put a command inside a word.
-	substitutes bool
 }
 
 func (s scope) unchecked() scope {
@@ -52,7 +50,6 @@ func (w *walker) script(text string, s scope) {
 		w.err = err
 		return
 	}
-	s.substitutes = strings.ContainsAny(text, "({`")
 	w.list(file.Stmts, s)
 }
 
@@ -109,20 +106,8 @@ func (w *walker) statement(statement *syntax.Stmt, s scope) (loud bool) {
 	switch command := statement.Cmd.(type) {
 	case nil:
 	case *syntax.CallExpr:
-		if s.substitutes {
-			w.nested(command, s)
-		}
-		c.Words = wordTexts(command.Args)
-		for i, word := range command.Args {
-			if expands(word) {
-				c.expanded = append(c.expanded, c.Words[i])
-			}
-		}
-		for _, variable := range command.Assigns {
-			if variable.Value != nil {
-				c.given = append(c.given, wordText(variable.Value))
-			}
-		}
+		w.nested(command, s)
+		c.readWords(command)
 		loud = len(c.Words) > 0 && Is(c.Words[0], complains) && !s.muted
 	case *syntax.BinaryCmd:
 		loud = w.binary(command, s)
@@ -138,9 +123,7 @@ func (w *walker) statement(statement *syntax.Stmt, s scope) (loud bool) {
 	default:
 		w.nested(command, s)
 	}
-	if len(c.Words)+len(c.outputs) > 0 {
-		w.add(c, s)
-	}
+	w.add(c, s)
 	return loud && !statement.Negated
 }
 
@@ -188,14 +171,15 @@ func readsInput(statement *syntax.Stmt) bool {
 
 func (w *walker) add(c Command, s scope) {
 	name, args := c.Program()
+	replacesShell := len(c.Words) > 0 && c.Words[0] == "exec"
 	if script, isScript := inlineScript(name, args, c.Input); isScript && !c.takesOperands() {
-		w.inline(c, name, script, s)
-		c.Words, c.expanded, c.Input, c.exactInput = nil, nil, "", false
-		if len(c.outputs) == 0 {
-			return
-		}
+		w.inline(c, script, s)
+		// What is left of it is its redirections.
+		c = Command{Dir: c.Dir, DirInDoubt: c.DirInDoubt, Conditional: c.Conditional, Deferred: c.Deferred, outputs: c.outputs}
 	}
-	w.Commands = append(w.Commands, c)
+	if len(c.Words)+len(c.outputs) > 0 {
+		w.Commands = append(w.Commands, c)
+	}
 	switch name {
 	case "cd", "pushd", "popd":
 		to := strings.Join(args, " ")
@@ -215,17 +199,17 @@ func (w *walker) add(c Command, s scope) {
 	case "return", "alias":
 		w.derailed = true
 	}
-	w.derailed = w.derailed || hasAny(c.Words[:min(len(c.Words), 1)], "exec")
+	w.derailed = w.derailed || replacesShell
 }
 
 // inline reads the line that a command hands to a shell.
-func (w *walker) inline(c Command, name, script string, s scope) {
+func (w *walker) inline(c Command, script string, s scope) {
 	s.shells++
-	isPlain := len(c.Launched()) == len(c.Words) && len(c.expanded) == 0 && (c.Input == "" || c.exactInput)
+	isPlain := len(c.launchers) == 0 && len(c.expanded) == 0 && (c.Input == "" || c.exactInput)
 	if !isPlain || c.Conditional {
 		s = s.perhaps()
 	}
-	switch name {
+	switch c.name {
 	case "eval":
 		w.script(script, s.perhaps())
 	case "trap":
@@ -233,7 +217,6 @@ func (w *walker) inline(c Command, name, script string, s scope) {
 	default:
 		w.subshell(s, func(s scope) { w.script(script, s) })
 	}
-	w.derailed = w.derailed || c.Words[0] == "exec"
 }
 
 // inlineScript returns the line that a program hands to another shell.
@@ -248,11 +231,11 @@ func inlineScript(name string, args []string, input string) (string, bool) {
 	case len(args) == 0:
 		return input, input != ""
 	}
-	return args[len(args)-1], len(args) == 2 && slices.Contains([]string{"-c", "-lc", "-ec"}, args[0])
+	return args[len(args)-1], len(args) == 2 && isAmong(args[0], "-c -lc -ec")
 }
 
 func (c *Command) redirect(r *syntax.Redirect) {
-	target := wordText(r.Word)
+	target, expands := wordText(r.Word.Parts, false)
 	switch {
 	case r.Op == syntax.Hdoc || r.Op == syntax.DashHdoc:
 		c.Input, c.exactInput = hereDocument(r)
@@ -268,7 +251,7 @@ func (c *Command) redirect(r *syntax.Redirect) {
 	}
 	if isDescriptor := r.Op == syntax.DplOut && strings.Trim(target, "0123456789-") == ""; isFile(target) && !isDescriptor {
 		isPlain := r.N == nil && (r.Op == syntax.RdrOut || r.Op == syntax.AppOut)
-		c.outputs = append(c.outputs, Write{Path: target, Expands: expands(r.Word), Append: r.Op == syntax.AppOut, Exact: isPlain})
+		c.outputs = append(c.outputs, Write{Path: target, Expands: expands, Append: r.Op == syntax.AppOut, Exact: isPlain})
 	}
 }
 

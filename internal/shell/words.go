@@ -3,87 +3,70 @@ package shell
 import (
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/rescore/rescore/internal/lazy"
 )
 
 // expansion stands for what the shell fills in where that has no short name.
 const expansion = "$_"
 
-const wildcards = "*?[{"
-
-func wordTexts(words []*syntax.Word) []string {
-	texts := make([]string, len(words))
-	for i, word := range words {
-		texts[i] = wordText(word)
-	}
-	return texts
-}
-
-func wordText(word *syntax.Word) string { return partsText(word.Parts, false) }
-
-// expands reports whether the shell may make something else of a word than its text.
-func expands(word *syntax.Word) bool {
-	return slices.ContainsFunc(word.Parts, func(part syntax.WordPart) bool {
-		switch p := part.(type) {
-		case *syntax.Lit:
-			return strings.ContainsAny(p.Value, wildcards)
-		case *syntax.SglQuoted:
-			return p.Dollar
-		case *syntax.DblQuoted:
-			return slices.ContainsFunc(p.Parts, func(inner syntax.WordPart) bool {
-				_, isText := inner.(*syntax.Lit)
-				return !isText
-			})
+// readWords gives a command the words and the variables of a call.
+func (c *Command) readWords(call *syntax.CallExpr) {
+	words := make([]string, len(call.Args))
+	for i, word := range call.Args {
+		text, expands := wordText(word.Parts, false)
+		if words[i] = text; expands {
+			c.expanded = append(c.expanded, text)
 		}
-		return true
-	})
+	}
+	for _, variable := range call.Assigns {
+		if variable.Value != nil {
+			text, _ := wordText(variable.Value.Parts, false)
+			c.given = append(c.given, text)
+		}
+	}
+	*c = c.running(words...)
 }
 
-func partsText(parts []syntax.WordPart, inQuotes bool) string {
+// wordText returns a word without its quotes, and whether the shell may make something else of it than that text.
+func wordText(parts []syntax.WordPart, inQuotes bool) (word string, expands bool) {
 	texts := make([]string, 0, 4)
 	for _, part := range parts {
-		text := expansion
+		text, isFilledIn := expansion, true
 		switch p := part.(type) {
 		case *syntax.Lit:
-			text = unescape(p.Value, inQuotes)
+			text, isFilledIn = unescape(p.Value, inQuotes), !inQuotes && strings.ContainsAny(p.Value, "*?[{")
 		case *syntax.SglQuoted:
-			text = p.Value
+			text, isFilledIn = p.Value, p.Dollar
 		case *syntax.DblQuoted:
-			text = partsText(p.Parts, true)
+			text, isFilledIn = wordText(p.Parts, true)
 		case *syntax.ParamExp:
 			if p.Short && p.Param != nil {
 				text = "$" + p.Param.Value
 			}
 		}
-		texts = append(texts, text)
+		texts, expands = append(texts, text), expands || isFilledIn
 	}
-	return strings.Join(texts, "")
+	return strings.Join(texts, ""), expands
 }
+
+var (
+	quotedEscapes = strings.NewReplacer(`\"`, `"`, `\\`, `\`, `\$`, `$`, "\\`", "`")
+	// bareEscape tells an escape from the backslash of a Windows path by what follows: nobody escapes a plain character.
+	bareEscape  = lazy.Regexp(`(?s)^\\(.)|\\([^.\w[:^ascii:]])`)
+	leadingTabs = lazy.Regexp(`(?m)^\t+`)
+)
 
 func unescape(text string, inQuotes bool) string {
-	if !strings.Contains(text, `\`) {
+	switch {
+	case !strings.Contains(text, `\`):
 		return text
+	case inQuotes:
+		return quotedEscapes.Replace(text)
 	}
-	var out strings.Builder
-	for i := 0; i < len(text); i++ {
-		if text[i] == '\\' && i+1 < len(text) && escapes(text, i, inQuotes) {
-			i++
-		}
-		out.WriteByte(text[i])
-	}
-	return out.String()
-}
-
-// escapes tells an escape from the backslash of a Windows path, by the character after it: nobody escapes a plain one.
-func escapes(text string, i int, inQuotes bool) bool {
-	c := text[i+1]
-	if inQuotes {
-		return strings.IndexByte("\"\\$`", c) >= 0
-	}
-	isPlain := c == '.' || c == '_' || c-'0' <= 9 || c|0x20-'a' < 26 || c >= utf8.RuneSelf
-	return i == 0 || !isPlain
+	return bareEscape().ReplaceAllString(text, "$1$2")
 }
 
 // hereDocument returns the body of a here-document, and whether the command received just that.
@@ -91,17 +74,14 @@ func hereDocument(r *syntax.Redirect) (body string, exact bool) {
 	if r.Hdoc == nil {
 		return "", true
 	}
-	quoted := r.Word.Lit() == "" || strings.Contains(r.Word.Lit(), `\`)
 	if body = r.Hdoc.Lit(); body == "" {
-		return partsText(r.Hdoc.Parts, true), false
+		body, _ = wordText(r.Hdoc.Parts, true)
+		return body, false
 	}
 	if r.Op == syntax.DashHdoc {
-		lines := slices.Collect(strings.Lines(body))
-		for i := range lines {
-			lines[i] = strings.TrimLeft(lines[i], "\t")
-		}
-		body = strings.Join(lines, "")
+		body = leadingTabs().ReplaceAllString(body, "")
 	}
+	quoted := r.Word.Lit() == "" || strings.Contains(r.Word.Lit(), `\`)
 	return body, quoted || !strings.Contains(body, `\`)
 }
 
