@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"strings"
 
+	"github.com/rescore/rescore/internal/lazy"
 	"github.com/rescore/rescore/transcripts/internal/jsonindex"
 )
 
@@ -32,38 +33,25 @@ func isAmbiguous(v jsonindex.Value) bool {
 		}
 		seen[key] = true
 	}
-	return isNotFinite(v)
-}
-
-func isNotFinite(v jsonindex.Value) bool {
 	return v.Raw() == "NaN" || strings.TrimPrefix(v.Raw(), "-") == "Infinity"
 }
 
-func strict(v jsonindex.Value) string {
-	text, _ := json.Marshal(strictValue(v)) // Each part is valid JSON.
-	return string(text)
-}
+// notFinite matches the numbers that JSON lacks. It matches strings too, so as to pass over their text.
+var notFinite = lazy.Regexp(`"(?:[^"\\]|\\.)*"|NaN|-?Infinity`)
 
-func strictValue(v jsonindex.Value) any {
-	switch {
-	case v.IsArray():
-		items := []any{}
-		for item := range v.Items() {
-			items = append(items, strictValue(item))
+func strict(v jsonindex.Value) string {
+	valid := notFinite().ReplaceAllStringFunc(v.Raw(), func(token string) string {
+		if token[0] == '"' {
+			return token
 		}
-		return items
-	case v.IsObject():
-		members := map[string]any{}
-		for key, member := range v.Members() {
-			members[key] = strictValue(member)
-		}
-		return members
-	case v.IsString():
-		return v.Text()
-	case isNotFinite(v):
-		return nil
-	}
-	return json.RawMessage(v.Raw())
+		return "null"
+	})
+	var value any
+	decoder := json.NewDecoder(strings.NewReader(valid))
+	decoder.UseNumber()
+	_ = decoder.Decode(&value) // The index has validated all else.
+	text, _ := json.Marshal(value)
+	return string(text)
 }
 
 // stringsIn appends the strings at any depth of a value.
@@ -78,4 +66,18 @@ func stringsIn(v jsonindex.Value, found []string) []string {
 		found = append(found, v.Text())
 	}
 	return found
+}
+
+// Arguments makes the arguments of a call from some members of the objects in which a stream keeps more than those.
+func Arguments(wanted func(key string) bool, objects ...jsonindex.Value) jsonindex.Value {
+	var members []string
+	for _, object := range objects {
+		for key, member := range object.Members() {
+			if wanted(key) {
+				quoted, _ := json.Marshal(key) // A string always has a JSON form.
+				members = append(members, string(quoted)+":"+member.Raw())
+			}
+		}
+	}
+	return jsonindex.Parse("{" + strings.Join(members, ",") + "}")
 }

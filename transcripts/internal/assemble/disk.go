@@ -2,6 +2,7 @@ package assemble
 
 import (
 	"cmp"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -49,8 +50,22 @@ type file struct {
 
 var unknownText transcripts.Maybe[string]
 
+// add notes text that was written into the file.
+func (f *file) add(text string, known bool) {
+	f.added, f.Added.Known = append(f.added, text), f.Added.Known && known
+}
+
+// set gives the file its text. A call that was never answered may or may not have taken effect.
+func (f *file) set(c *Call, text string, known bool) {
+	if f.Text = unknownText; known && c.Answered {
+		f.Text = transcripts.Known(text)
+	}
+}
+
 // touch returns the file that a call changes, as the latest to be changed.
-func (d *disk) touch(c *call, key, name string) *file {
+func (d *disk) touch(c *Call, dir, name string) *file { return d.touchKey(c, d.key(dir, name), name) }
+
+func (d *disk) touchKey(c *Call, key, name string) *file {
 	delete(d.files, somewhere+path.Base(key)) // It may be this one.
 	f := d.files[key]
 	if f == nil {
@@ -77,40 +92,26 @@ func (d *disk) key(dir, name string) string {
 	return cmp.Or(key, ".")
 }
 
-// set gives a file its text. A call that was never answered may or may not have taken effect.
-func (d *disk) set(c *call, f *file, text string, known bool) {
-	if f.Text = unknownText; known && c.Answered {
-		f.Text = transcripts.Known(text)
-	}
-}
-
-// change applies a call that writes, edits or patches.
-func (d *disk) change(c *call) {
-	if c.patch != "" {
-		for _, change := range parsePatch(c.patch) {
-			d.patch(c, change)
-		}
-		return
-	}
+// change applies a call that writes or edits.
+func (d *disk) change(c *Call) {
 	args, _ := d.args.Parse(c.Args.String(), 0)
 	switch changes := args.Get("changes"); {
 	case changes.IsArray():
 		for change := range changes.Items() {
-			d.changeUnseen(c, change.Get("path").Text(), change.Get("kind").Text() == "delete")
+			d.changeUnseen(c, c.dir, change.Get("path").Text(), change.Get("kind").Text() == "delete")
 		}
 	case c.Path == "":
 		d.doubtTool(c)
 	case c.Kind == transcripts.KindWrite:
 		content := args.Any("content", "file_text", "contents", "fileText", "text")
-		f, text := d.touch(c, d.key(c.dir, c.Path), c.Path), content.Text()
-		f.added = append(f.added, text)
-		f.Added.Known = f.Added.Known && content.IsString()
 		appends := args.Get("append").IsTrue() || args.Get("mode").Text() == "append"
-		d.set(c, f, text, content.IsString() && !appends)
+		f, text := d.touch(c, c.dir, c.Path), content.Text()
+		f.add(text, content.IsString())
+		f.set(c, text, content.IsString() && !appends)
 	case args.Has("afterFullFileContent"): // Cursor's stream has the whole file after an edit, and not the edit.
-		f := d.touch(c, d.key(c.dir, c.Path), c.Path)
-		f.Added = unknownText
-		d.set(c, f, args.Get("afterFullFileContent").Text(), true)
+		f := d.touch(c, c.dir, c.Path)
+		f.add("", false)
+		f.set(c, args.Get("afterFullFileContent").Text(), true)
 	case args.Get("edits").IsArray():
 		for edit := range args.Get("edits").Items() {
 			d.edit(c, edit)
@@ -121,77 +122,66 @@ func (d *disk) change(c *call) {
 }
 
 // changeUnseen notes a change of which the recording kept only the path.
-func (d *disk) changeUnseen(c *call, name string, deleted bool) {
-	switch key := d.key(c.dir, name); {
+func (d *disk) changeUnseen(c *Call, dir, name string, deleted bool) {
+	switch {
 	case deleted && c.Answered:
-		delete(d.files, key)
+		delete(d.files, d.key(dir, name))
 	case name != "":
-		f := d.touch(c, key, name)
+		f := d.touch(c, dir, name)
 		f.Text, f.Added, f.InDoubt = unknownText, unknownText, f.InDoubt || deleted
 	}
 }
 
-func (d *disk) edit(c *call, args jsonindex.Value) {
+func (d *disk) edit(c *Call, args jsonindex.Value) {
 	before := args.Any("old_string", "old_str", "oldString", "oldText")
 	after := args.Any("new_string", "new_str", "newString", "newText", "new_source", "insert_text")
 	if !before.IsString() && !after.IsString() {
-		d.changeUnseen(c, c.Path, args.Get("type").Text() == "delete_file")
+		d.changeUnseen(c, c.dir, c.Path, args.Get("type").Text() == "delete_file")
 		return
 	}
-	f, replacement := d.touch(c, d.key(c.dir, c.Path), c.Path), after.Text()
-	f.added = append(f.added, replacement)
-	switch {
-	case before.Raw() == `""`: // This is how the edit tools create a file.
-		d.set(c, f, replacement, f.Text.Value == "")
-	case !before.IsString() || !f.Text.Known || !d.spend.allows(len(f.Text.Value)):
+	f, old, replacement := d.touch(c, c.dir, c.Path), before.Text(), after.Text()
+	f.add(replacement, true)
+	if old == "" { // An empty string is how the edit tools create a file.
+		f.set(c, replacement, before.IsString() && f.Text.Value == "")
+		return
+	}
+	n := strings.Count(f.Text.Value, old)
+	if expected, _ := args.Get("expected_replacements").Count(); expected < 2 && !args.Any("replace_all", "replaceAll", "allow_multiple").IsTrue() {
+		n = min(n, 1)
+	}
+	if n > 0 && d.spend.allows(len(f.Text.Value)+n*len(replacement)) {
+		f.set(c, strings.Replace(f.Text.Value, old, replacement, n), true)
+	} else {
 		f.Text = unknownText
-	default:
-		old := before.Text()
-		n := strings.Count(f.Text.Value, old)
-		if expected, _ := args.Get("expected_replacements").Count(); expected < 2 && !args.Any("replace_all", "replaceAll", "allow_multiple").IsTrue() {
-			n = min(n, 1)
-		}
-		if n == 0 || !d.spend.allows(n*len(replacement)) {
-			f.Text = unknownText
-			return
-		}
-		d.set(c, f, strings.Replace(f.Text.Value, old, replacement, n), true)
 	}
 }
 
-func (d *disk) patch(c *call, change fileChange) {
-	if change.action == deleteFile || change.unread {
-		d.changeUnseen(c, change.path, change.action == deleteFile)
-		return
-	}
-	f := d.touch(c, d.key(c.dir, change.path), change.path)
-	added := strings.Join(change.added, "")
-	text, known := added, true
-	if change.action == updateFile {
-		if known = f.Text.Known && d.spend.allows(len(f.Text.Value)); known {
+// patch applies a patch whose paths start from a folder.
+func (d *disk) patch(c *Call, dir string, changes []fileChange) {
+	for _, change := range changes {
+		if change.action == deleteFile || change.unread {
+			d.changeUnseen(c, dir, change.path, change.action == deleteFile)
+			continue
+		}
+		f, added := d.touch(c, dir, change.path), strings.Join(change.added, "")
+		text, known := added, change.action == addFile
+		if !known && f.Text.Known && d.spend.allows(len(f.Text.Value)) {
 			text, known = applyHunks(f.Text.Value, change.hunks, &d.spend)
 		}
+		if change.moveTo != "" {
+			d.changeUnseen(c, dir, change.path, true)
+			earlier := f.added
+			f = d.touch(c, dir, change.moveTo)
+			f.added = earlier
+		}
+		f.add(added, true)
+		f.set(c, text, known)
 	}
-	if change.moveTo != "" {
-		d.changeUnseen(c, change.path, true)
-		earlier := f.added
-		f = d.touch(c, d.key(c.dir, change.moveTo), change.moveTo)
-		f.added = earlier
-	}
-	f.added = append(f.added, added)
-	d.set(c, f, text, known)
 }
 
 func (d *disk) list() (files []transcripts.File) {
-	ordered := make([]*file, 0, len(d.files))
-	for _, f := range d.files {
-		ordered = append(ordered, f)
-	}
-	slices.SortFunc(ordered, func(a, b *file) int { return cmp.Compare(a.order, b.order) })
-	for _, f := range ordered {
-		if f.Text.Known {
-			f.Size = transcripts.Known(len(f.Text.Value))
-		}
+	for _, f := range slices.SortedFunc(maps.Values(d.files), func(a, b *file) int { return cmp.Compare(a.order, b.order) }) {
+		f.Size = transcripts.Maybe[int]{Value: len(f.Text.Value), Known: f.Text.Known}
 		if f.Added.Known {
 			f.Added.Value = strings.Join(f.added, "\n")
 		}

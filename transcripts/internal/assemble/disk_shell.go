@@ -14,7 +14,7 @@ import (
 )
 
 // runLine applies what a shell call did to the files.
-func (d *disk) runLine(c *call, line shell.Line, err error) {
+func (d *disk) runLine(c *Call, line shell.Line, err error) {
 	// The exit status belongs to the whole line, so after a failure any of its commands may or may not have run.
 	succeeded := sync.OnceValue(func() bool {
 		return c.Answered && !c.Failed && !c.detached && err == nil && !shell.Complains(c.Output.String())
@@ -24,7 +24,7 @@ func (d *disk) runLine(c *call, line shell.Line, err error) {
 		at := d.place(c, command.Dir, command.DirInDoubt)
 		changes := command.Changes(func(name string) (string, bool) { return d.script(at, name) })
 		name, args := command.Program()
-		isPatch := c.patch != "" && (name == "apply_patch" || name == "applypatch")
+		isPatch := c.Command == "" && isPatchProgram(name)
 		mayWrite := isPatch || len(changes.Written) > 0
 		if !mayWrite && len(changes.Removed)+len(changes.Unknown) == 0 {
 			continue
@@ -38,9 +38,7 @@ func (d *disk) runLine(c *call, line shell.Line, err error) {
 		case mayWrite && (command.Conditional || !succeeded()), isPatch && at.inDoubt:
 			d.doubt(subject, changes.AsUnknown()...)
 		case isPatch:
-			patched := *c
-			patched.patch, patched.dir = command.Input+strings.Join(args, "\n"), at.dir
-			d.change(&patched)
+			d.patch(c, at.dir, parsePatch(command.Input+strings.Join(args, "\n")))
 			d.apply(c, at, subject, changes)
 		default:
 			d.doubt(subject, changes.Unknown...)
@@ -68,7 +66,7 @@ type place struct {
 	inDoubt bool
 }
 
-func (d *disk) place(c *call, dir string, inDoubt bool) place {
+func (d *disk) place(c *Call, dir string, inDoubt bool) place {
 	startInDoubt := d.strayed && c.dir == "" || c.dirInDoubt
 	if dir == "" {
 		return place{c.dir, inDoubt || startInDoubt}
@@ -79,7 +77,7 @@ func (d *disk) place(c *call, dir string, inDoubt bool) place {
 func (p place) locates(name string) bool { return !p.inDoubt || shell.IsAbs(name) }
 
 // apply makes the changes of a command that is known to have run.
-func (d *disk) apply(c *call, at place, subject string, changes shell.Changes) {
+func (d *disk) apply(c *Call, at place, subject string, changes shell.Changes) {
 	d.forget(shell.Unknown{Reach: changes.Removed, Removes: true})
 	for _, write := range changes.Written {
 		if write.Expands || !at.locates(write.Path) {
@@ -92,7 +90,7 @@ func (d *disk) apply(c *call, at place, subject string, changes shell.Changes) {
 
 func root(key string) int { return strings.IndexByte("/~?", key[0]) + strings.Count(key, ":") }
 
-func (d *disk) write(c *call, name string, write shell.Write) {
+func (d *disk) write(c *Call, name string, write shell.Write) {
 	written := d.key("", name)
 	d.each(1, func(key string, f *file) {
 		// Paths that start from different places, such as the root and the home folder, may lead to one file.
@@ -100,22 +98,21 @@ func (d *disk) write(c *call, name string, write shell.Write) {
 			f.Text = unknownText
 		}
 	})
-	f := d.touch(c, written, name)
-	f.added, f.Added.Known = append(f.added, write.Text), f.Added.Known && write.Exact
-	if write.Append {
-		d.set(c, f, f.Text.Value+write.Text, write.Exact && f.Text.Known && d.spend.allows(len(f.Text.Value)))
+	f := d.touchKey(c, written, name)
+	if f.add(write.Text, write.Exact); write.Append {
+		f.set(c, f.Text.Value+write.Text, write.Exact && f.Text.Known && d.spend.allows(len(f.Text.Value)))
 	} else {
-		d.set(c, f, write.Text, write.Exact)
+		f.set(c, write.Text, write.Exact)
 	}
 }
 
 // writeSomewhere notes a write whose folder or name is in doubt. Where the name is sure and new, the file is listed.
-func (d *disk) writeSomewhere(c *call, subject string, write shell.Write) {
+func (d *disk) writeSomewhere(c *Call, subject string, write shell.Write) {
 	name, isNew := write.Name(), true
 	d.doubt(subject, shell.Unknown{Reach: []string{name}})
 	d.each(1, func(key string, _ *file) { isNew = isNew && !strings.EqualFold(path.Base(key), name) })
 	if isNew && name == path.Base(write.Path) && !strings.ContainsAny(name, "*?") {
-		d.touch(c, somewhere+name, path.Clean(write.Path)).Added = unknownText
+		d.touchKey(c, somewhere+name, path.Clean(write.Path)).Added = unknownText
 	}
 }
 
@@ -156,15 +153,14 @@ func (d *disk) forget(part shell.Unknown) {
 }
 
 // doubtTool is doubt for a call of any other tool, unless that is known to change nothing.
-func (d *disk) doubtTool(c *call) {
+func (d *disk) doubtTool(c *Call) {
 	if hasNothingToLose := d.unlisted != "" && len(d.files) == 0; hasNothingToLose || changesNoFile(c.Name) {
 		return
 	}
 	if len(d.files) > 0 {
-		args := c.Args.String()
+		args, name := c.Args.String(), strings.ToLower(c.Name)
 		unknown := shell.Opaque(append(stringsIn(jsonindex.Parse(args), nil), args))
-		name := strings.ToLower(c.Name)
-		unknown.Removes = slices.ContainsFunc([]string{"delete", "remove", "move", "rename"}, func(verb string) bool { return strings.Contains(name, verb) })
+		unknown.Removes = slices.ContainsFunc([]string{"delete", "move", "rename"}, func(verb string) bool { return strings.Contains(name, verb) })
 		d.forget(unknown)
 	}
 	if d.unlisted == "" {

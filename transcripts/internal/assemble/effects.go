@@ -15,25 +15,22 @@ func (b *Builder) setEffects(run *transcripts.Run) {
 	disk := disk{dir: shell.Slashed(run.Dir), spend: rebuildBudget, visits: maxVisits, files: map[string]*file{}}
 	showsSubagents := slices.ContainsFunc(run.Calls.Value, func(c transcripts.Call) bool { return c.Subagent })
 	made := 0
-	// Only Codex's own log has a call for each thing that a script did, or says that it lacks one.
-	logsScripts := run.Format == "codex-rollout"
-	for i := range b.events {
-		e := &b.events[i]
+	for _, e := range b.events {
 		if e.kind == skillEvent {
-			skills.add(e.text)
+			skills.note(e.text, true)
 		}
 		if e.kind != callEvent {
 			continue
 		}
-		made++
-		switch c := e.call; {
+		c := e.call
+		if made++; !c.Failed {
+			disk.patch(c, c.dir, c.patch)
+		}
+		switch {
 		case c.line != "":
 			line, err := shell.ParseAs(c.line, keepsStatus(c.Name))
 			if c.line == c.Command {
 				shell.Remember(&run.Calls.Value[made-1], line)
-			}
-			if c.patch != "" && c.isScript && !c.Failed {
-				disk.change(c)
 			}
 			disk.runLine(c, line, err)
 			skills.addLine(c, line, err)
@@ -42,23 +39,24 @@ func (b *Builder) setEffects(run *transcripts.Run) {
 		case c.Kind == transcripts.KindRead:
 			skills.addLoaded(c, skillAt(c.Path))
 		case c.Kind == transcripts.KindWrite || c.Kind == transcripts.KindEdit:
-			if !c.Failed {
+			if !c.Failed && c.patch == nil {
 				disk.change(c)
 			}
-		case c.Kind == transcripts.KindAgent:
-			if !showsSubagents { // One that failed may have worked first.
-				disk.doubt(c.Name, shell.Unknown{})
-			}
+		case c.Kind == transcripts.KindAgent && !showsSubagents: // One that failed may have worked first.
+			disk.doubt(c.Name, shell.Unknown{})
+		case c.Explained:
 		case c.Kind == transcripts.KindShell || c.Kind == transcripts.KindOther:
-			if isTold := c.isScript && logsScripts; !isTold {
-				disk.doubtTool(c)
-			}
+			disk.doubtTool(c)
 		}
-		if e.call.isScript && !logsScripts {
-			disk.doubt(e.call.Name, shell.Unknown{})
+		if c.isScript && !c.Explained {
+			disk.doubt(c.Name, shell.Unknown{})
 		}
 	}
-	run.Skills = skills.list()
+	if len(skills.names) == len(skills.loaded) {
+		run.Skills = transcripts.Known(skills.names)
+	} else {
+		run.Skills = transcripts.Maybe[[]string]{}
+	}
 	if !disk.overflowed {
 		run.Files, run.Unlisted = transcripts.Known(disk.list()), disk.unlisted
 	}
@@ -81,16 +79,14 @@ type skillSet struct {
 	loaded map[string]bool
 }
 
-func (s *skillSet) add(name string) { s.note(name, true) }
-
-func (s *skillSet) addLoaded(c *call, name string) {
+func (s *skillSet) addLoaded(c *Call, name string) {
 	if !c.Failed {
 		s.note(name, c.Answered)
 	}
 }
 
 // addLine notes the skills whose files a shell line prints.
-func (s *skillSet) addLine(c *call, line shell.Line, err error) {
+func (s *skillSet) addLine(c *Call, line shell.Line, err error) {
 	for _, command := range line.Commands {
 		for _, word := range command.Words {
 			if strings.HasSuffix(word, skillFile) && command.Prints() {
@@ -105,7 +101,7 @@ func (s *skillSet) addLine(c *call, line shell.Line, err error) {
 
 // addPrinted notes a skill whose file a shell command prints. The exit status belongs to the whole command line, so
 // where that holds several commands, only the output can tell whether this one worked.
-func (s *skillSet) addPrinted(c *call, name, file string, alone bool) {
+func (s *skillSet) addPrinted(c *Call, name, file string, alone bool) {
 	if name == "" || alone || !c.Answered || s.loaded[name] {
 		s.addLoaded(c, name)
 		return
@@ -113,20 +109,20 @@ func (s *skillSet) addPrinted(c *call, name, file string, alone bool) {
 	output := c.Output.String()
 	switch {
 	case strings.Contains(output, "\nname: "+name+"\n"):
-		s.add(name)
+		s.note(name, true)
 	case strings.Contains(output, file+": No such file"), strings.Contains(output, file+"' for reading"):
 	case !c.Failed:
-		s.add(name)
+		s.note(name, true)
 	case strings.Contains(output, "\n"):
 		s.note(name, false)
 	}
 }
 
 // addUnread notes the skills that a line names where it does not parse, as PowerShell may not.
-func (s *skillSet) addUnread(c *call) {
+func (s *skillSet) addUnread(c *Call) {
 	for word := range strings.FieldsFuncSeq(c.Command, func(r rune) bool { return strings.ContainsRune(" \n\"'();", r) }) {
 		if name := skillAt(word); name != "" && strings.Contains(c.Output.String(), "name: "+name) {
-			s.add(name)
+			s.note(name, true)
 		} else if !c.Failed {
 			s.note(name, false)
 		}
@@ -144,11 +140,4 @@ func (s *skillSet) note(name string, loaded bool) {
 	if s.loaded[name] = loaded; loaded {
 		s.names = append(s.names, name)
 	}
-}
-
-func (s *skillSet) list() transcripts.Maybe[[]string] {
-	if len(s.names) < len(s.loaded) {
-		return transcripts.Maybe[[]string]{}
-	}
-	return transcripts.Known(s.names)
 }

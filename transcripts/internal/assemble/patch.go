@@ -8,20 +8,16 @@ import (
 	"github.com/rescore/rescore/internal/lazy"
 )
 
-type action int
-
+// The line that opens a patch, and the actions that open a file's part of it.
 const (
-	addFile action = iota
-	updateFile
-	deleteFile
+	patchOpening                    = "*** Begin Patch"
+	addFile, updateFile, deleteFile = "Add File", "Update File", "Delete File"
 )
 
 // fileChange is one file's part of an apply_patch.
 type fileChange struct {
-	action action
-	path   string
-	moveTo string
-	hunks  []hunk
+	action, path, moveTo string
+	hunks                []hunk
 	// added holds the lines that start with a plus, each with its line break.
 	added []string
 	// unread is set where the patch is too long for its lines to be kept.
@@ -53,9 +49,9 @@ func parsePatch(patch string) []fileChange {
 		}
 		verb, name, _ := strings.Cut(directive, ": ")
 		name = strings.TrimSpace(name)
-		switch opens := slices.Index([]string{"Add File", "Update File", "Delete File"}, verb); {
-		case opens >= 0 && len(changes) <= maxFiles:
-			changes, inFile = append(changes, fileChange{action: action(opens), path: name, unread: tooLong}), true
+		switch opens := verb == addFile || verb == updateFile || verb == deleteFile; {
+		case opens && len(changes) <= maxFiles:
+			changes, inFile = append(changes, fileChange{action: verb, path: name, unread: tooLong}), true
 		case inFile && verb == "Move to":
 			changes[len(changes)-1].moveTo = name
 		case inFile && verb == "End of File":

@@ -4,11 +4,44 @@ import (
 	"strings"
 
 	"github.com/rescore/rescore/internal/lazy"
+	"github.com/rescore/rescore/transcripts"
 	"github.com/rescore/rescore/transcripts/internal/jsonindex"
 )
 
-// scriptCalls finds the shell commands and patches that are written as literals in the JavaScript of an exec call.
-// This is a guess, for recordings that do not say what the script really ran.
+var workdir = lazy.Regexp(`workdir["']?\s*:\s*"([^"\\]*)"`)
+
+// GuessScript reads the commands or the patches of an exec call off its JavaScript, where no record says what it ran.
+// It reports whether the text spells out all of them. Finish guesses both for the scripts that a reader left alone.
+func (c *Call) GuessScript(wantsCommands, wantsPatches bool) (isLiteral bool) {
+	script := c.script
+	if c.script = ""; !wantsPatches {
+		c.Kind = transcripts.KindOther
+	}
+	if !wantsCommands && !wantsPatches {
+		return true
+	}
+	commands, patches := scriptCalls(script)
+	if wantsPatches && len(patches) > 0 {
+		c.setPatch(strings.Join(patches, "\n"))
+	}
+	if wantsCommands && len(commands) > 0 {
+		c.Kind, c.Command = transcripts.KindShell, strings.Join(commands, "\n")
+		c.line, c.dirInDoubt = c.Command, strings.Contains(script, "workdir")
+		if len(commands) > 1 { // Each starts afresh, so their folders may differ.
+			c.dirInDoubt = c.dirInDoubt || strings.Contains(script, "cd ")
+		} else if named := workdir().FindStringSubmatch(script); named != nil {
+			c.dir, c.dirInDoubt = named[1], false
+		}
+	}
+	isTemplate := strings.Contains(script, "`") && strings.Contains(c.Command, "${")
+	hasCommands := len(commands) >= strings.Count(script, "tools.exec_command(")+strings.Count(script, "tools.shell_command(")
+	hasPatches := !wantsPatches || len(patches) >= strings.Count(script, "tools.apply_patch(")
+	return !isTemplate && hasCommands && hasPatches
+}
+
+const rawTag = "String.raw"
+
+// scriptCalls finds the shell commands and patches that are written as literals in a script.
 func scriptCalls(script string) (commands, patches []string) {
 	for {
 		start := strings.IndexAny(script, "\"'`/")
@@ -40,29 +73,6 @@ func scriptCalls(script string) (commands, patches []string) {
 	}
 }
 
-var workdir = lazy.Regexp(`workdir["']?\s*:\s*"([^"\\]*)"`)
-
-// scriptFolder returns the folder in which the commands of a script ran. Each starts afresh, so they may differ.
-func scriptFolder(script string, commands []string) (dir string, inDoubt bool) {
-	if named := workdir().FindStringSubmatch(script); named != nil && len(commands) == 1 {
-		return named[1], false
-	}
-	moves := len(commands) > 1 && strings.Contains(script, "cd ")
-	return "", moves || strings.Contains(script, "workdir")
-}
-
-const rawTag = "String.raw"
-
-// ScriptIsLiteral reports whether all the commands and patches of an exec call can be read off its JavaScript.
-// It is false where the script computes some of them. Patches that are known from elsewhere do not count.
-func ScriptIsLiteral(script string, patchesKnown bool) bool {
-	commands, patches := scriptCalls(script)
-	isTemplate := strings.Contains(script, "`") && strings.Contains(strings.Join(commands, "\n"), "${")
-	hasPatches := patchesKnown || len(patches) >= strings.Count(script, "tools.apply_patch(")
-	hasCommands := len(commands) >= strings.Count(script, "tools.exec_command(")+strings.Count(script, "tools.shell_command(")
-	return !isTemplate && hasPatches && hasCommands
-}
-
 // skipComment returns what follows the comment at the start of s, or what follows the slash if it opens none.
 func skipComment(s string) string {
 	rest := s[1:]
@@ -74,28 +84,22 @@ func skipComment(s string) string {
 	return rest
 }
 
+var scriptEscapes = strings.NewReplacer(`\n`, "\n", `\r`, "\r", `\t`, "\t", `\\`, `\`, `\`, "")
+
 // cutLiteral decodes the JavaScript string at the start of s. A raw one keeps its backslashes.
 func cutLiteral(s string, raw bool) (text, rest string) {
-	var out strings.Builder
-	for i := 1; i < len(s); i++ {
-		switch c := s[i]; {
-		case c == s[0] && raw:
-			return s[1:i], s[i+1:]
-		case c == s[0]:
-			if strict := jsonindex.Parse(s[:i+1]); strict.IsString() {
-				return strict.Text(), s[i+1:]
-			}
-			return out.String(), s[i+1:]
-		case c == '\\' && i+1 < len(s):
-			i++
-			if known := strings.IndexByte("nrt", s[i]); known >= 0 {
-				out.WriteByte("\n\r\t"[known])
-			} else {
-				out.WriteByte(s[i])
-			}
-		default:
-			out.WriteByte(c)
+	end := 1
+	for ; end < len(s) && s[end] != s[0]; end++ {
+		if s[end] == '\\' {
+			end++
 		}
 	}
-	return out.String(), ""
+	text, rest = s[1:min(end, len(s))], s[min(end+1, len(s)):]
+	if raw {
+		return text, rest
+	}
+	if strict := jsonindex.Parse(s[:len(s)-len(rest)]); strict.IsString() {
+		return strict.Text(), rest
+	}
+	return scriptEscapes.Replace(text), rest
 }

@@ -18,12 +18,19 @@ func (b *Builder) Finish() *transcripts.Run {
 }
 
 func (b *Builder) withTurns() *transcripts.Run {
-	b.withdrawEchoes()
-	b.dropWithdrawn()
-	var counts [skillEvent + 1]int
-	for i := range b.events {
-		counts[b.events[i].kind]++
+	b.mergeAside()
+	if len(b.unanswered) > 0 {
+		b.withdrawEchoes()
 	}
+	var counts [skillEvent + 1]int
+	kept := b.events[:0]
+	for _, e := range b.events {
+		if e.kind != withdrawnEvent && (e.call == nil || !e.call.Withdrawn) {
+			counts[e.kind]++
+			kept = append(kept, e)
+		}
+	}
+	b.events = kept
 	run := new(b.Run)
 	turns := make([]transcripts.Turn, 0, counts[promptEvent]+counts[turnEvent]+1)
 	calls, messages := make([]transcripts.Call, 0, counts[callEvent]), make([]transcripts.Message, 0, counts[replyEvent])
@@ -42,18 +49,20 @@ func (b *Builder) withTurns() *transcripts.Run {
 		}
 		firstCall, firstMessage, offset := len(calls), len(messages), 0
 		for texts = texts[:0]; len(rest) > 0 && rest[0].kind > turnEvent; rest = rest[1:] {
-			switch e := &rest[0]; {
+			switch e, text := &rest[0], withoutThinking(rest[0].text); {
 			case e.kind == callEvent:
-				e.call.Turn = turn.Number
+				if e.call.Turn = turn.Number; e.call.script != "" {
+					e.call.GuessScript(true, true)
+				}
 				calls = append(calls, e.call.Call)
 				if !e.call.Subagent {
 					turn.Asks = append(turn.Asks, e.call.asks...)
 				}
-			case e.kind == replyEvent && strings.TrimSpace(e.text) != "":
+			case e.kind == replyEvent && strings.TrimSpace(text) != "":
 				messages = append(messages, transcripts.Message{Offset: offset, CallsBefore: len(calls) - firstCall, Position: e.at})
-				texts = append(texts, e.text)
-				offset += len(e.text) + len(separator)
-				run.Answer.Value = e.text
+				texts = append(texts, text)
+				offset += len(text) + len(separator)
+				run.Answer.Value = text
 			}
 		}
 		turn.Reply = strings.Join(texts, separator)
@@ -63,4 +72,35 @@ func (b *Builder) withTurns() *transcripts.Run {
 	}
 	run.Turns, run.Calls = transcripts.Known(turns), transcripts.Known(calls)
 	return run
+}
+
+// withoutThinking removes <think> blocks. Some chat templates supply the opening tag, so the model writes only the other.
+func withoutThinking(text string) string {
+	const opening, closing = "<think>", "</think>"
+	if at := strings.IndexByte(text, '<'); at < 0 || !strings.Contains(text[at:], "think>") {
+		return text
+	}
+	if before, after, ok := strings.Cut(text, "\n"+closing); ok && !strings.Contains(before, opening) {
+		text = strings.TrimLeft(after, " \t\r\n")
+	}
+	var visible strings.Builder
+	for {
+		before, inside, opened := strings.Cut(text, opening)
+		visible.WriteString(before)
+		if !opened {
+			return visible.String()
+		}
+		if strings.HasSuffix(before, "`") {
+			visible.WriteString(opening)
+			text = inside
+			continue
+		}
+		_, after, ended := strings.Cut(inside, closing)
+		if !ended && strings.TrimSpace(visible.String()) != "" {
+			return visible.String() + opening + inside
+		}
+		if text = after; visible.Len() == 0 {
+			text = strings.TrimLeft(text, " \t\r\n")
+		}
+	}
 }

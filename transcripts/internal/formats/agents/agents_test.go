@@ -36,6 +36,12 @@ func TestOnlyWhatARecordingLacksIsAGap(t *testing.T) {
 	}
 }
 
+func TestWhatASubagentsLogLacksItsRunLacksToo(t *testing.T) {
+	run := formatstest.Run(t, "cursor-losses", "big/big.jsonl")
+	formatstest.CheckGap(t, run, transcripts.FactCalls, true)
+	formatstest.CheckGap(t, run, transcripts.FactTurns, false)
+}
+
 func TestAnAdvisorsTokensGoToItsOwnModel(t *testing.T) {
 	byModel := formatstest.Run(t, "claude-usage", "advisor.jsonl").TokensByModel
 	if len(byModel) != 2 || byModel["m"].Total.Value != 110 || byModel["big"].Total.Value != 550 {

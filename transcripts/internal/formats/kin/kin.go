@@ -57,6 +57,8 @@ func Remember[V any](k *Files, question, subject string, compute func() V) (answ
 type Listing struct {
 	Files   []string
 	Folders map[string]bool
+	// below has the names of those folders that are no links, in order.
+	below []string
 }
 
 // List returns the entries of a folder.
@@ -68,13 +70,26 @@ func (k *Files) List(dir string) Listing {
 			if entry.IsDir() || entry.Type()&os.ModeSymlink != 0 {
 				l.Folders[entry.Name()] = true
 			}
-			if !entry.IsDir() && !strings.HasPrefix(entry.Name(), ".") {
+			if entry.IsDir() {
+				l.below = append(l.below, entry.Name())
+			} else if !strings.HasPrefix(entry.Name(), ".") {
 				l.Files = append(l.Files, filepath.Join(dir, entry.Name()))
 			}
 		}
 		slices.SortFunc(l.Files, transcripts.CompareNames)
 		return l
 	})
+}
+
+// Below returns the files in a folder and in its folders, down to a depth. It follows no link to a folder.
+func (k *Files) Below(dir string, depth int) []string {
+	files := slices.Clone(k.List(dir).Files)
+	for _, folder := range k.List(dir).below {
+		if depth > 0 {
+			files = append(files, k.Below(filepath.Join(dir, folder), depth-1)...)
+		}
+	}
+	return files
 }
 
 // Stem returns a name without its extensions of type and compression.
@@ -98,10 +113,13 @@ type Index struct {
 	Parents map[string]string
 }
 
-// NewIndex indexes some files by the rules of one agent.
-func (k *Files) NewIndex(rules Rules, files []string) Index {
+// NewIndex indexes, by the rules of one agent, those of some files whose names have a prefix.
+func (k *Files) NewIndex(rules Rules, prefix string, files []string) Index {
 	x := Index{map[string][]string{}, map[string][]string{}, map[string]string{}}
 	for _, file := range files {
+		if !strings.HasPrefix(filepath.Base(file), prefix) {
+			continue
+		}
 		k.Peek(file, func(first jsonindex.Value) {
 			id, parent := rules.Identify(file, first)
 			id, parent = strings.Clone(id), strings.Clone(parent) // The index outlives the text that was read.
@@ -117,11 +135,7 @@ func (k *Files) NewIndex(rules Rules, files []string) Index {
 
 // Index covers the files of a folder whose names have this prefix.
 func (k *Files) Index(rules Rules, dir, prefix string) Index {
-	return Remember(k, rules.Agent+" index "+prefix, dir, func() Index {
-		return k.NewIndex(rules, slices.DeleteFunc(slices.Clone(k.List(dir).Files), func(file string) bool {
-			return !strings.HasPrefix(filepath.Base(file), prefix)
-		}))
-	})
+	return Remember(k, rules.Agent+" index "+prefix, dir, func() Index { return k.NewIndex(rules, prefix, k.List(dir).Files) })
 }
 
 // Reads reports whether any of these files is read as a recording.

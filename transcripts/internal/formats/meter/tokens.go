@@ -129,13 +129,14 @@ func TopLevel(usage jsonindex.Value) Tokens {
 	var t Tokens
 	total, outside, hasOutput := 0, 0, false
 	for key, v := range usage.Members() {
+		// Gateways give one count under several names, and leave some of them zero.
 		switch key {
 		case "input_tokens", "prompt_tokens", "inputTokens", "total_prompt_tokens":
-			if n, ok := v.Count(); ok {
-				t.Input, t.Recorded = t.Input+n, true
-			}
+			n, ok := v.Count()
+			t.Input, t.Recorded = max(t.Input, n), t.Recorded || ok
 		case "output_tokens", "completion_tokens", "outputTokens", "total_completion_tokens":
-			t.Output, hasOutput = v.Count()
+			n, ok := v.Count()
+			t.Output, hasOutput = max(t.Output, n), hasOutput || ok
 		case "total_tokens", "totalTokens":
 			total = pick.Count(v)
 		case "cached_input_tokens", "cached_tokens", "total_cached_tokens", "prompt_cache_hit_tokens":

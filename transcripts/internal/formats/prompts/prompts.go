@@ -9,6 +9,14 @@ import (
 	"github.com/rescore/rescore/transcripts/internal/jsonindex"
 )
 
+// Parts returns the parts of a message's content, which may be one part alone.
+func Parts(content jsonindex.Value) []jsonindex.Value {
+	if !content.IsArray() {
+		return []jsonindex.Value{content}
+	}
+	return slices.Collect(content.Items())
+}
+
 // WithoutWrappers removes the elements with these tags from both ends of a text. One in the middle is the human's own.
 func WithoutWrappers(text string, tags []string) string {
 	const most = 100 // Each round may search the whole text.

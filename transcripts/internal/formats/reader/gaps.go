@@ -16,7 +16,6 @@ const (
 	UnmeteredRequests  = "Some calls to the model were recorded with no tokens, so the total is too low."
 	UnmeteredSummary   = "The conversation was compacted, and the tokens used for the summary were not recorded."
 	MissingOpening     = "The recording lacks its first record, so its start may be missing."
-	UnshownCommand     = "A prompt is a slash command, and the stream does not say whether that loaded a skill."
 	UnendedProcess     = "A process of this run stops before its result."
 	UnshownSubagent    = "The recording does not show what its subagents did."
 	MissingSubagent    = "A subagent's log is missing, so its work is left out."

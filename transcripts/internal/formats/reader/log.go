@@ -4,8 +4,8 @@ import (
 	"strings"
 
 	"github.com/rescore/rescore/transcripts"
-	"github.com/rescore/rescore/transcripts/internal/assemble"
 	"github.com/rescore/rescore/transcripts/internal/formats/meter"
+	"github.com/rescore/rescore/transcripts/internal/formats/pick"
 	"github.com/rescore/rescore/transcripts/internal/jsonindex"
 )
 
@@ -39,6 +39,8 @@ type LogDraft struct {
 	Spent   meter.Ledger
 	// Working is set while the agent owes a response or a result, so that a log which ends there is partial.
 	Working bool
+	// Uncounted is set for a format that does not show where one response ends and the next begins.
+	Uncounted bool
 }
 
 // NewLogDraft starts the draft of a log.
@@ -63,8 +65,24 @@ func (l *LogDraft) Conclude() *transcripts.Run {
 		StopsMidTurn(&l.Run)
 	}
 	l.Spent.SetTokens(&l.Run)
-	l.Run.Seconds, l.Run.Steps = l.Clock.Seconds(), transcripts.Known(l.Replies)
+	l.Run.Seconds, l.Run.Steps = l.Clock.Seconds(), pick.Maybe(l.Replies, !l.Uncounted)
 	return l.Finish()
+}
+
+// StartProcess notes the event with which each process opens its part of a stream.
+func (l *LogDraft) StartProcess(init jsonindex.Value) {
+	if l.Working && !l.IsEmpty() {
+		l.Run.AddGap(transcripts.AllFacts, UnendedProcess)
+	}
+	l.Session, l.Run.Dir, l.Working = init.Get("session_id").Text(), init.Get("cwd").Text(), true
+	l.SetModel(init.Get("model"))
+}
+
+// StreamedPrompt starts a turn in a stream that keeps the human's words, but not the skill that they may name.
+func (l *LogDraft) StreamedPrompt(text string) {
+	if l.Human(text); strings.HasPrefix(text, "/") {
+		l.Run.AddGap(transcripts.FactSkills, "A prompt is a slash command, and the stream does not say whether that loaded a skill.")
+	}
 }
 
 // Worked counts the time up to now, unless it went on waiting for the human to answer a call of this kind.
@@ -86,7 +104,7 @@ func (l *LogDraft) Refuse(problem transcripts.Problem) {
 // IsSilent reports a log in which nothing was said or done. That is a problem, unless a person had the agent open:
 // they leave such a log whenever they quit without a prompt.
 func (l *LogDraft) IsSilent() bool {
-	if l.Len() > 0 {
+	if !l.IsEmpty() {
 		return false
 	}
 	if l.Idle = l.Interactive && !l.In.Named && !l.Run.Damaged; !l.Idle {
@@ -95,33 +113,33 @@ func (l *LogDraft) IsSilent() bool {
 	return true
 }
 
-// ReadRelated reads another file of a run, such as a subagent's log, into a new reader. It shares the run's limits.
-func (l *LogDraft) ReadRelated(path string, start func(in *Input) LogReader) LogReader {
-	in := l.In.Related(path)
-	related := start(in)
-	if base := related.Base(); base != l {
-		base.Size, base.Nested = l.Size, true
-	}
-	in.Feed(in, related)
-	l.Size = related.Base().Size
-	return related
+// ReadRelated gives another file of the run, such as a subagent's log, to a reader. It shares the run's limits.
+func (l *LogDraft) ReadRelated(path string, into LogReader) {
+	related, in := into.Base(), l.In.Related(path)
+	related.In, related.At, related.Size = in, in.At(0), l.Size
+	related.Nested = related.Nested || related != l
+	in.Feed(in, into)
+	l.Size, l.Related = related.Size, append(l.Related, path)
 }
 
-// AdoptDrafts takes in the subagents that were logged in other files, all but their tokens.
-func (l *LogDraft) AdoptDrafts(subagents []*Draft) {
-	builders := make([]*assemble.Builder, len(subagents))
-	for i, subagent := range subagents {
-		builders[i] = &subagent.Builder
-		l.Digest.AddText(subagent.Digest.Sum())
-		l.Replies += subagent.Replies
-		for _, problem := range subagent.Problems {
-			l.Damage(problem)
-		}
-		for _, note := range subagent.Run.Notes {
-			l.Note(note)
-		}
+// Adopt makes the work of a subagent that was logged apart, and all that its log lacks, a part of the run.
+func (l *LogDraft) Adopt(subagent *LogDraft) {
+	l.Builder.Adopt(&subagent.Builder)
+	l.Digest.AddText(subagent.Digest.Sum())
+	l.Spent.Merge(subagent.Spent)
+	l.Replies, l.Size, l.Related = l.Replies+subagent.Replies, max(l.Size, subagent.Size), append(l.Related, subagent.Related...)
+	for _, problem := range subagent.Problems {
+		l.Damage(problem)
 	}
-	l.Adopt(builders...)
+	for _, note := range subagent.Run.Notes {
+		l.Note(note)
+	}
+	for _, gap := range subagent.Run.Gaps {
+		l.Run.AddGap(gap.Facts&transcripts.SubagentFacts, gap.Why)
+	}
+	if subagent.Working {
+		l.Run.AddGap(transcripts.SubagentFacts, UnfinishedSubagent)
+	}
 }
 
 // RecordOf returns the source of a run that is made of these records.
@@ -130,4 +148,12 @@ func RecordOf(lines []string) transcripts.Text {
 		return transcripts.Plain(lines[0])
 	}
 	return transcripts.Lazy("", func(string) string { return "[" + strings.Join(lines, ",") + "]" })
+}
+
+// KeepFormerHash is called before adopting a file of a kind that the first release did not read, and after all those
+// that it did read. Stored results and reviews know a run by the hash that it had then.
+func (l *LogDraft) KeepFormerHash() {
+	if l.Run.FormerHash == "" {
+		l.Run.FormerHash = l.Digest.Sum()
+	}
 }

@@ -15,32 +15,30 @@ import (
 
 // This file makes one run of the logs of one attempt: a session, its subagents, and the session that it moved to.
 
-// followAgents notes a subagent or workflow that a result says was started, or that a notice says has ended.
-func (s *sessionLog) followAgents(details, content jsonindex.Value) {
-	id := details.Get("agentId").Text()
+// followStart notes the subagent or workflow that a result says was started. A subagent's own log keeps no details
+// of the results that it gets, so there the text must tell.
+func (c *commonLog) followStart(details, content jsonindex.Value, isAgents bool) {
+	const label = "\nagentId: "
+	id, inBackground := details.Get("agentId").Text(), details.Get("status").Text() == "async_launched"
 	if details.Has("workflowName") {
 		id = details.Get("runId").Text()
-	}
-	if id != "" {
-		s.agents[id] = details.Get("status").Text() == "async_launched"
-	}
-	switch head := pick.Opening(content); {
-	case strings.HasPrefix(head, "<task-notification>"):
-		if id := pick.Between(head, "task-id"); s.agents[id] {
-			s.agents[id] = false
+	} else if isAgents && !details.Exists() {
+		text := pick.Text(content, "\n")
+		if words := strings.Fields(text[max(0, strings.LastIndex(text, label)):]); len(words) > 1 && words[0] == "agentId:" {
+			id, inBackground = words[1], strings.HasPrefix(text, "Async agent launched")
 		}
-	case pick.StartsWith(head, "<command-name>", "<bash-input>"):
-		s.Interactive = true
+	}
+	if c.delegated = c.delegated || isAgents; id != "" {
+		c.agents[id] = inBackground
 	}
 }
 
-// followAgentInText notes the subagent that a result names. A subagent's log keeps no details of the results it gets.
-func (c *commonLog) followAgentInText(result string) {
-	const label = "\nagentId: "
-	if at := strings.LastIndex(result, label); at >= 0 {
-		if words := strings.Fields(result[at+len(label):]); len(words) > 0 {
-			c.agents[words[0]] = strings.HasPrefix(result, "Async agent launched")
-		}
+// followNotice notes the end of a subagent's work in the background, and the signs of a person at the keyboard.
+func (s *sessionLog) followNotice(content jsonindex.Value) {
+	head := pick.Opening(content)
+	s.Interactive = s.Interactive || pick.StartsWith(head, "<command-name>", "<bash-input>")
+	if strings.HasPrefix(head, "<task-notification>") && s.agents[pick.Between(head, "task-id")] {
+		s.agents[pick.Between(head, "task-id")] = false
 	}
 }
 
@@ -67,30 +65,26 @@ func agentID(path string) string {
 // In a session that is still open, a subagent in the background may not have finished.
 func (s *sessionLog) readSubagents(paths []string, open bool) (missing bool) {
 	started, found := maps.Clone(s.agents), map[string]bool{}
-	read := func(path string) *reader.Draft {
-		subagent := s.ReadRelated(path, func(in *reader.Input) reader.LogReader {
-			nested := newSessionLog(in).(*sessionLog)
-			nested.seen, nested.requests = s.seenLines(), s.requests // It may open with a copy of its parent's lines.
-			return nested
-		}).(*sessionLog)
-		s.Related = append(s.Related, path)
+	adopt := func(path string) {
+		subagent := newSessionLog(s.In).(*sessionLog)
+		subagent.seen, subagent.requests = s.seen, s.requests // It may open with a copy of its parent's lines.
+		s.ReadRelated(path, subagent)
+		subagent.Working = subagent.Working && open && s.agents[agentID(path)]
+		// One that opens with a result lacks nothing, since the call is in the copy.
+		subagent.Run.Gaps = slices.DeleteFunc(subagent.Run.Gaps, func(gap transcripts.Gap) bool { return gap.Facts&transcripts.FactStart != 0 })
+		s.Adopt(subagent.Base())
 		found[agentID(path)], found[filepath.Base(filepath.Dir(path))] = true, true // A workflow's agents are in a folder with its id.
-		if open && s.agents[agentID(path)] && subagent.Working {
-			s.Run.AddGap(transcripts.SubagentFacts, reader.UnfinishedSubagent)
-		}
 		maps.Copy(started, subagent.agents)
-		return subagent.Draft
 	}
-	var subagents []*reader.Draft
 	for _, path := range paths {
-		subagents = append(subagents, read(path))
+		adopt(path)
 	}
-	s.AdoptDrafts(subagents)
 	// A session that starts with a copy of another leaves the logs of the earlier subagents where they were.
 	if s.isCopy {
 		for _, id := range slices.Sorted(maps.Keys(s.agents)) {
 			if path := projectAgents(s.In.Kin, filepath.Dir(s.In.Path))[id]; path != "" && !found[id] {
-				s.AdoptNewKind(read(path))
+				s.KeepFormerHash()
+				adopt(path)
 			}
 		}
 	}

@@ -40,22 +40,10 @@ func subagentsOf(k *kin.Files, path, session string) []string {
 }
 
 func agentLogs(k *kin.Files, dir string, depth int) []string {
-	var logs []string
-	for _, file := range k.List(dir).Files {
-		if name := strings.ToLower(kin.Unpacked(filepath.Base(file))); strings.HasPrefix(name, agentPrefix) && strings.HasSuffix(name, ".jsonl") {
-			logs = append(logs, file)
-		}
-	}
-	if depth == 0 {
-		return logs
-	}
-	entries, _ := k.FS.ReadDir(dir)
-	for _, entry := range entries {
-		if entry.IsDir() {
-			logs = append(logs, agentLogs(k, filepath.Join(dir, entry.Name()), depth-1)...)
-		}
-	}
-	return logs
+	return slices.DeleteFunc(k.Below(dir, depth), func(file string) bool {
+		name := strings.ToLower(kin.Unpacked(filepath.Base(file)))
+		return !strings.HasPrefix(name, agentPrefix) || !strings.HasSuffix(name, ".jsonl")
+	})
 }
 
 // descendantsOf returns the logs of the subagents that one subagent started, and of those that they started.

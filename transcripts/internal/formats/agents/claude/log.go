@@ -50,7 +50,7 @@ type slashCommand struct {
 func newCommonLog(in *reader.Input, format string) commonLog {
 	c := commonLog{
 		LogDraft: reader.NewLogDraft(in, format), requests: newRequestLog(),
-		agents: map[string]bool{}, branches: map[string]int{},
+		seen: map[string]struct{}{}, agents: map[string]bool{}, branches: map[string]int{},
 	}
 	c.chat, c.EarlyResults = chat.On(c.Draft), true
 	return c
@@ -58,18 +58,9 @@ func newCommonLog(in *reader.Input, format string) commonLog {
 
 // isRepeat reports a line that a resumed session wrote again.
 func (c *commonLog) isRepeat(line jsonindex.Value) bool {
-	id, seen := line.Get("uuid").Text(), c.seenLines()
-	before := len(seen)
-	seen[id] = struct{}{}
-	return id != "" && len(seen) == before
-}
-
-// seenLines makes the set on first use, because only then is the likely length of the log known.
-func (c *commonLog) seenLines() map[string]struct{} {
-	if c.seen == nil {
-		c.seen = make(map[string]struct{}, cap(c.Lines)/2)
-	}
-	return c.seen
+	id, before := line.Get("uuid").Text(), len(c.seen)
+	c.seen[id] = struct{}{}
+	return id != "" && len(c.seen) == before
 }
 
 // isSynthetic reports an assistant message that Claude Code wrote itself.
@@ -158,7 +149,7 @@ func (c *commonLog) user(line jsonindex.Value) {
 		// The human can add a message while approving a call.
 		if content.Len() > results && !injected && !c.Subagent {
 			if text, _ := typedText(content); text != "" && !pick.StartsWith(text, "<command-", prompts.SkillBody) {
-				c.interject(text)
+				c.Interject(text)
 			}
 		}
 	case c.Subagent:
@@ -184,25 +175,12 @@ func (c *commonLog) result(line, block jsonindex.Value) {
 	} else if !c.Subagent {
 		c.Clock.Work(c.Time)
 	}
-	if kind == transcripts.KindAgent && !block.Get("is_error").IsTrue() {
-		if c.delegated = true; !details.Exists() {
-			c.followAgentInText(pick.Text(block.Get("content"), "\n"))
-		}
-	}
+	c.followStart(details, block.Get("content"), kind == transcripts.KindAgent && !block.Get("is_error").IsTrue())
 	// A refusal with no feedback hands the turn back to the human.
 	c.setWorking((!refused || feedback != "") && !line.Get("toolEndsTurn").IsTrue())
 	if feedback != "" && feedback != c.feedback {
 		c.feedback = feedback
-		c.interject(feedback)
-	}
-}
-
-// interject adds what the human typed while answering a call. In a stream that lacks the prompt, it must not stand for that.
-func (c *commonLog) interject(text string) {
-	if len(c.branches) == 0 {
-		c.Interject(text)
-	} else {
-		c.Human(text)
+		c.Interject(feedback)
 	}
 }
 

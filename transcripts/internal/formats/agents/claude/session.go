@@ -90,15 +90,16 @@ func (s *sessionLog) Add(line jsonindex.Value) {
 	// A subagent's own log is read as a dialogue of its own, of which its parent takes only the calls and skills.
 	s.Subagent, s.Time = line.Get("isSidechain").IsTrue() && !s.IsSubagent && !s.Nested, pick.Millis(line.Get("timestamp"))
 	s.hasSidechain = s.hasSidechain || s.Subagent
-	switch kind {
-	case "assistant":
+	switch {
+	case kind == "assistant":
 		s.movedTo = ""
 		s.assistant(line)
-	case "user":
+	case kind == "user":
 		s.lacksStart = s.lacksStart || s.Len() == 0 && line.Get("isCompactSummary").IsTrue()
 		s.user(line)
-		s.followAgents(line.Get("toolUseResult"), line.At("message", "content"))
-	case "system":
+		s.followNotice(line.At("message", "content"))
+	case s.Subagent:
+	case kind == "system":
 		s.system(line)
 	default:
 		s.attachment(line.Get("attachment"))
@@ -119,9 +120,6 @@ func (s *sessionLog) begin(line jsonindex.Value) {
 }
 
 func (s *sessionLog) system(line jsonindex.Value) {
-	if s.Subagent {
-		return
-	}
 	switch line.Get("subtype").Text() {
 	case "turn_duration":
 		s.Clock.Settle(line.Get("durationMs"))
@@ -135,13 +133,10 @@ func (s *sessionLog) system(line jsonindex.Value) {
 }
 
 func (s *sessionLog) attachment(attachment jsonindex.Value) {
-	if s.Subagent {
-		return
-	}
 	switch attachment.Get("type").Text() {
 	case "queued_command": // This text arrived while the model was working.
 		prompt, mode := attachment.Get("prompt"), attachment.Get("commandMode").Text()
-		s.followAgents(jsonindex.Value{}, prompt)
+		s.followNotice(prompt)
 		isPrompt := mode == "" || mode == "prompt"
 		if text, human := typedText(prompt); human && isPrompt && isFromHuman(attachment) && !attachment.Get("isMeta").IsTrue() {
 			s.confirmCommand()
@@ -206,9 +201,10 @@ func asksAnotherModel(call transcripts.Call) bool {
 // spend sets the run's tokens and cost, and reports whether they come from totals that cover the whole session.
 // The session's own log made the first requests, and its subagents' logs, at these paths, made the rest.
 func (s *sessionLog) spend(own int, paths []string) bool {
-	logged, sideCalls := s.requests.spent(0, len(s.requests.list)), s.readSideCalls()
-	logged.Merge(sideCalls)
-	seen, totals := logged.Sum(), s.totals.tokens.Sum()
+	s.readSideCalls()
+	summaryIsMetered := s.Spent != nil || slices.ContainsFunc(paths, isCompactionLog)
+	s.Spent.Merge(s.requests.spent(0, len(s.requests.list)))
+	seen, totals := s.Spent.Sum(), s.totals.tokens.Sum()
 	if totals.Total() > 0 && s.stated == own && totals.Input >= seen.Input {
 		s.Spent, s.Run.Cost = s.totals.tokens, transcripts.Known(s.totals.cost)
 		return true
@@ -217,14 +213,13 @@ func (s *sessionLog) spend(own int, paths []string) bool {
 	if totals.Total() > 0 {
 		s.Note("The totals that Claude Code recorded leave out part of the session, so its cost is unknown.")
 		if s.totals.tokens.Merge(s.requests.spent(s.stated, own)); s.totals.tokens.Sum().Total() > seen.Total() {
-			logged = s.totals.tokens
+			s.Spent = s.totals.tokens
 		}
-	} else if s.compacted && sideCalls == nil && !slices.ContainsFunc(paths, isCompactionLog) {
+	} else if s.compacted && !summaryIsMetered {
 		s.Run.AddGap(reader.SpendingFacts, reader.UnmeteredSummary)
 	}
 	if slices.ContainsFunc(s.requests.list, func(r modelRequest) bool { return r.understated && r.spent.Output > 0 }) {
 		s.Run.AddGap(reader.SpendingFacts, "Some responses were logged before their output was counted, so the output tokens are too low.")
 	}
-	s.Spent = logged
 	return false
 }

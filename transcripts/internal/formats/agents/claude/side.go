@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/rescore/rescore/transcripts/internal/formats/kin"
-	"github.com/rescore/rescore/transcripts/internal/formats/meter"
 	"github.com/rescore/rescore/transcripts/internal/formats/reader"
 	"github.com/rescore/rescore/transcripts/internal/jsonindex"
 )
@@ -41,26 +40,18 @@ func (c *sideCallLog) Add(line jsonindex.Value) {
 	c.Spent.AddUsage(c.model, call.At("came", "usage"))
 }
 
-// readSideCalls returns what the session's side calls spent.
-func (s *sessionLog) readSideCalls() meter.Ledger {
-	var spent meter.Ledger
-	for _, path := range sideCallRecords(s.In.Kin, s.In.Path) {
-		calls := s.ReadRelated(path, func(in *reader.Input) reader.LogReader {
-			return &sideCallLog{LogDraft: reader.NewLogDraft(in, s.Run.Format)}
-		}).Base()
-		spent.Merge(calls.Spent)
-		s.Related = append(s.Related, path)
-		s.AdoptNewKind(calls.Draft)
+// readSideCalls adds what the session's side calls spent to Spent.
+func (s *sessionLog) readSideCalls() {
+	dir, name := filepath.Dir(s.In.Path), kin.Stem(filepath.Base(s.In.Path))
+	if !s.In.Kin.List(dir).Folders[name] {
+		return
 	}
-	return spent
-}
-
-func sideCallRecords(k *kin.Files, log string) []string {
-	dir, name := filepath.Dir(log), kin.Stem(filepath.Base(log))
-	if !k.List(dir).Folders[name] {
-		return nil
+	for _, path := range s.In.Kin.List(filepath.Join(dir, name, kin.SubagentsFolder, sideCallsFolder)).Files {
+		calls := &sideCallLog{LogDraft: reader.NewLogDraft(s.In, s.Run.Format)}
+		s.ReadRelated(path, calls)
+		s.KeepFormerHash()
+		s.Adopt(calls.Base())
 	}
-	return k.List(filepath.Join(dir, name, kin.SubagentsFolder, sideCallsFolder)).Files
 }
 
 // skipSideFile claims the files of a session's folder that may well look like chats: the record of side calls,

@@ -34,9 +34,7 @@ func (t streamTasks) get(call string) *streamTask {
 func (t streamTasks) progress(event jsonindex.Value) *streamTask {
 	task := t.get(event.Get("tool_use_id").Text())
 	task.inForeground = task.inForeground || event.Get("is_backgrounded").IsFalse()
-	if event.Get("subtype").Text() == "task_notification" {
-		task.ended = true
-	}
+	task.ended = task.ended || event.Get("subtype").Text() == "task_notification"
 	task.report(event.At("usage", "tool_uses"))
 	return task
 }
@@ -84,9 +82,10 @@ func (t streamTasks) results(event jsonindex.Value) {
 	}
 }
 
-// lacking says what the stream leaves out of its subagents' work: the last responses that it does not show, which
-// can be counted, and the facts that are incomplete.
-func (t streamTasks) lacking() (responses int, work, preloaded bool) {
+// addGaps counts and marks what the stream leaves out of its subagents' work. Metered says that the totals cover it.
+func (t streamTasks) addGaps(d *reader.Draft, metered bool) {
+	var facts transcripts.Facts
+	preloaded := false
 	for _, task := range t {
 		if !task.isAgent && !task.spoke && task.made == 0 {
 			continue
@@ -94,24 +93,14 @@ func (t streamTasks) lacking() (responses int, work, preloaded bool) {
 		preloaded = preloaded || task.custom
 		switch {
 		case task.shown < task.made, !task.spoke && !task.counted, task.isAgent && !task.ended:
-			work = true
-		case !task.concluded:
-			responses++ // A subagent's report reaches the stream only as the result of its call.
+			facts |= reader.CallFacts | transcripts.FactSteps | transcripts.FactTokens
+		case !task.concluded: // A subagent's report reaches the stream only as the result of its call.
+			facts |= transcripts.FactTokens
+			d.Replies++
 		}
 	}
-	return responses, work, preloaded
-}
-
-// addGaps counts and marks what the stream leaves out of its subagents' work. Metered says that the totals cover it.
-func (t streamTasks) addGaps(d *reader.Draft, metered bool) {
-	responses, work, preloaded := t.lacking()
-	d.Replies += responses
-	facts := transcripts.Facts(0)
-	if work {
-		facts = reader.CallFacts | transcripts.FactSteps
-	}
-	if !metered && (work || responses > 0) {
-		facts |= transcripts.FactTokens
+	if metered {
+		facts &^= transcripts.FactTokens
 	}
 	if facts != 0 {
 		d.Run.AddGap(facts, "The stream leaves out some of a subagent's work; the session log has all of it.")

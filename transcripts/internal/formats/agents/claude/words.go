@@ -23,7 +23,7 @@ var notices = []string{
 // typedText returns content without the parts that Claude Code injects, and whether anything is left.
 func typedText(content jsonindex.Value) (text string, human bool) {
 	var texts []string
-	add := func(part jsonindex.Value) {
+	for _, part := range prompts.Parts(content) {
 		if kind := part.Get("type").Text(); kind == "image" || kind == "document" {
 			human = true
 		}
@@ -35,10 +35,6 @@ func typedText(content jsonindex.Value) (text string, human bool) {
 		if trimmed := strings.TrimSpace(text); trimmed != "" && !pick.StartsWith(trimmed, notices...) {
 			texts = append(texts, text)
 		}
-	}
-	add(content)
-	for part := range content.Items() {
-		add(part)
 	}
 	return strings.Join(texts, "\n"), human || len(texts) > 0
 }

@@ -1,6 +1,9 @@
 package codex
 
 import (
+	"fmt"
+	"slices"
+
 	"github.com/rescore/rescore/transcripts"
 	"github.com/rescore/rescore/transcripts/internal/assemble"
 	"github.com/rescore/rescore/transcripts/internal/formats/meter"
@@ -15,21 +18,15 @@ var Exec = reader.Format{Name: "codex-exec", Matches: isExec, Log: newExecLog}
 // execLog reads what `codex exec --json` prints.
 type execLog struct {
 	reader.LogDraft
-	// items are those of the present turn, in the order they began. The last copy of each wins.
-	items  []execItem
-	itemAt map[string]int
+	processes int
+	// said is the id of the latest message.
+	said string
 	// total is the latest running total, which starts again in a new process. Spent has those of the earlier ones.
 	total meter.Tokens
 	// unmetered is set from a turn's start until it completes with its usage.
 	unmetered bool
 	// ended is set once the last turn has completed or failed.
 	ended bool
-}
-
-type execItem struct {
-	raw       string
-	line      int
-	completed bool
 }
 
 func isExec(v jsonindex.Value) bool {
@@ -43,7 +40,7 @@ func isExec(v jsonindex.Value) bool {
 }
 
 func newExecLog(in *reader.Input) reader.LogReader {
-	c := &execLog{LogDraft: reader.NewLogDraft(in, "codex-exec"), itemAt: map[string]int{}}
+	c := &execLog{LogDraft: reader.NewLogDraft(in, "codex-exec")}
 	c.Run.Failed = transcripts.Maybe[bool]{}
 	return c
 }
@@ -55,20 +52,12 @@ func (c *execLog) OpensAnother(v jsonindex.Value) bool {
 func (c *execLog) Add(event jsonindex.Value) {
 	switch kind := event.Get("type").Text(); kind {
 	case "thread.started":
-		c.flush()
-		c.Session = event.Get("thread_id").Text()
+		c.Session, c.processes = event.Get("thread_id").Text(), c.processes+1
 	case "turn.started":
-		c.flush()
 		c.UnrecordedHuman()
 		c.Run.Failed, c.unmetered, c.ended = transcripts.Maybe[bool]{}, true, false
 	case "item.started", "item.updated", "item.completed":
-		item := event.Get("item")
-		id := item.Get("id").Text()
-		if i, ok := c.itemAt[id]; ok && id != "" {
-			c.items[i].raw, c.items[i].completed = item.Raw(), kind == "item.completed"
-		} else {
-			c.itemAt[id], c.items = len(c.items), append(c.items, execItem{item.Raw(), c.At.Line, kind == "item.completed"})
-		}
+		c.item(event.Get("item"), kind == "item.completed")
 	case "turn.completed":
 		if total := meter.Of(event.Get("usage")); total.Recorded {
 			if total.Total() < c.total.Total() {
@@ -86,50 +75,37 @@ func (c *execLog) Add(event jsonindex.Value) {
 	}
 }
 
-func (c *execLog) flush() {
-	at := c.At
-	var scratch jsonindex.Index
-	for _, entry := range c.items {
-		item, _ := scratch.Parse(entry.raw, 0)
-		c.At.Line = entry.line
-		switch kind := item.Any("type", "item_type").Text(); kind {
-		case "agent_message", "assistant_message":
+// item reads an item as it starts, changes or completes.
+func (c *execLog) item(item jsonindex.Value, completed bool) {
+	id := item.Get("id").Text()
+	if id != "" {
+		id = fmt.Sprint(c.processes, id) // Each process counts its items from zero.
+	}
+	switch kind := item.Any("type", "item_type").Text(); kind {
+	case "agent_message", "assistant_message":
+		if isCopy := id != "" && id == c.said; completed && !isCopy {
+			c.said = id
 			c.Say(item.Get("text").Text())
-		case "reasoning", "error", "context_compaction", "user_message", "":
-		default:
-			if item.Get("tool").Text() == "spawn_agent" && item.Get("status").Text() != "failed" {
-				c.Run.AddGap(transcripts.SubagentFacts, "The stream leaves out the work of subagents; the rollouts have it.")
-			}
-			if kind == "mcp_tool_call" {
-				c.Call("", "mcp__"+item.Get("server").Text()+"__"+item.Get("tool").Text(), item.Get("arguments"))
-			} else {
-				c.Call("", kind, itemArguments(item))
-			}
-			if entry.completed {
-				output := item.Get("aggregated_output").Or(item.At("result", "content")).Or(item.At("error", "message"))
-				c.Settle(assemble.Result{Output: pick.Output(output), Failed: itemFailed(item)})
-			}
 		}
+		return
+	case "reasoning", "error", "context_compaction", "user_message", "":
+		return
+	case "mcp_tool_call":
+		c.Restate(id, "mcp__"+item.Get("server").Text()+"__"+item.Get("tool").Text(), item.Get("arguments"))
+	default:
+		// The rest of an item is its id and its outcome, which differ between two calls that are alike.
+		keys := []string{"command", "changes", "query", "action", "items", "tool", "prompt"}
+		c.Restate(id, kind, assemble.Arguments(func(key string) bool { return slices.Contains(keys, key) && item.Get(key).IsSet() }, item))
 	}
-	c.At, c.items, c.itemAt = at, nil, map[string]int{}
+	if item.Get("tool").Text() == "spawn_agent" && completed && !itemFailed(item) {
+		c.Run.AddGap(transcripts.SubagentFacts, "The stream leaves out the work of subagents; the rollouts have it.")
+	}
+	if completed {
+		output := item.Get("aggregated_output").Or(item.At("result", "content")).Or(item.At("error", "message"))
+		c.Settle(assemble.Result{Output: pick.Output(output), Failed: itemFailed(item)})
+	}
 }
-
-// itemArguments returns an item without its id and its outcome, so that two calls alike have the same arguments.
-func itemArguments(item jsonindex.Value) jsonindex.Value {
-	var text []byte
-	for _, key := range []string{"command", "changes", "query", "action", "items", "tool", "prompt"} {
-		if member := item.Get(key); member.IsSet() {
-			text = append(append(text, `,"`+key+`":`...), member.Raw()...)
-		}
-	}
-	if text == nil {
-		return jsonindex.Value{}
-	}
-	return jsonindex.Parse("{" + string(text[1:]) + "}")
-}
-
 func (c *execLog) End() *transcripts.Run {
-	c.flush()
 	if !c.unmetered {
 		c.Spent.Add("", c.total)
 		c.Spent.SetTokens(&c.Run)

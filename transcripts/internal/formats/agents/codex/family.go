@@ -7,7 +7,6 @@ import (
 
 	"github.com/rescore/rescore/transcripts"
 	"github.com/rescore/rescore/transcripts/internal/formats/kin"
-	"github.com/rescore/rescore/transcripts/internal/formats/meter"
 	"github.com/rescore/rescore/transcripts/internal/formats/pick"
 	"github.com/rescore/rescore/transcripts/internal/formats/reader"
 	"github.com/rescore/rescore/transcripts/internal/jsonindex"
@@ -112,49 +111,42 @@ func (c *rolloutLog) readSegments() {
 	first := c.In
 	for _, path := range slices.CompactFunc(paths, func(a, b string) bool { return filepath.Base(a) == filepath.Base(b) }) {
 		c.KeepFormerHash()
-		c.ReadRelated(path, func(in *reader.Input) reader.LogReader {
-			c.In, c.At, c.inLaterSegment = in, in.At(0), true
-			return c
-		})
-		c.In, c.Related = first, append(c.Related, path)
+		c.inLaterSegment = true
+		c.ReadRelated(path, c)
+		c.In = first
 	}
 }
 
-// gather completes this thread, reads the threads that it started, and theirs, and returns what all of them spent.
-func (c *rolloutLog) gather(visited map[string]bool) meter.Ledger {
+// gather completes this thread, and takes in the threads that it started, and theirs.
+func (c *rolloutLog) gather(visited map[string]bool) {
 	visited[c.In.Path] = true
 	c.readSegments()
-	c.scripts.settle(c.Draft)
-	spent := c.usage.spent
-	var spawned, others []*reader.Draft
+	c.scripts.settle(&c.Run)
+	var others []*rolloutLog
 	for _, path := range relatives(c.In.Kin, c.In.Path, c.Session, c.Session) {
 		if visited[path] {
 			continue
 		}
-		child := c.ReadRelated(path, newRolloutLog).(*rolloutLog)
-		if visited[child.Session] {
-			continue // This is an archived copy.
-		}
-		visited[child.Session] = true
-		spent.Merge(child.gather(visited))
-		c.Related = append(append(c.Related, path), child.Related...)
-		for _, gap := range child.Run.Gaps {
-			c.Run.AddGap(gap.Facts&transcripts.SubagentFacts, gap.Why)
-		}
-		if c.Size = child.Size; !child.wasSpawned {
-			others = append(others, child.Draft)
+		child := newRolloutLog(c.In).(*rolloutLog)
+		if c.ReadRelated(path, child); visited[child.Session] {
+			c.Related = c.Related[:len(c.Related)-1] // This is an archived copy.
 			continue
 		}
-		if spawned = append(spawned, child.Draft); child.Working && child.marksTurns {
-			c.Run.AddGap(transcripts.SubagentFacts, reader.UnfinishedSubagent)
+		visited[child.Session] = true
+		child.gather(visited)
+		c.Size, child.Working = child.Size, child.Working && child.wasSpawned && child.marksTurns
+		if child.wasSpawned {
+			c.spawns--
+			c.Adopt(child.Base())
+		} else {
+			others = append(others, child)
 		}
 	}
-	if len(spawned) < c.spawns || c.reviewed && len(others) == 0 {
+	if c.spawns > 0 || c.reviewed && len(others) == 0 {
 		c.Run.AddGap(transcripts.SubagentFacts, reader.MissingSubagent)
 	}
-	c.AdoptDrafts(spawned)
 	for _, other := range others {
-		c.AdoptNewKind(other)
+		c.KeepFormerHash()
+		c.Adopt(other.Base())
 	}
-	return spent
 }

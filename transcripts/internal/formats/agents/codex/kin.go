@@ -2,6 +2,7 @@ package codex
 
 import (
 	"cmp"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -38,14 +39,7 @@ func isLaterSegment(path string, meta jsonindex.Value) bool {
 // rollouts indexes the rollouts of the whole scan, since a subagent that starts after midnight is in another folder.
 func rollouts(k *kin.Files) kin.Index {
 	return kin.Remember(k, "codex rollouts", "", func() kin.Index {
-		var files []string
-		for file := range k.IsRead {
-			if strings.HasPrefix(filepath.Base(file), "rollout-") {
-				files = append(files, file)
-			}
-		}
-		slices.SortFunc(files, transcripts.CompareNames)
-		return k.NewIndex(kinship, files)
+		return k.NewIndex(kinship, "rollout-", slices.SortedFunc(maps.Keys(k.IsRead), transcripts.CompareNames))
 	})
 }
 

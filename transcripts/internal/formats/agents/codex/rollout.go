@@ -2,6 +2,7 @@
 package codex
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/rescore/rescore/transcripts"
@@ -27,6 +28,8 @@ type rolloutLog struct {
 	// turns says where each turn began, for rolling it back, and ordinal is that of the present line.
 	turns   []turnStart
 	ordinal int
+	// model is the one that the present turn uses.
+	model string
 	// marksTurns is set for a rollout that has events for the starts and ends of turns.
 	marksTurns bool
 	// said is the last reply and its mark. It may turn out to be the summary of a compaction.
@@ -37,9 +40,8 @@ type rolloutLog struct {
 	wasSpawned bool
 	// inLaterSegment is set as the reader enters another file of the thread, and lacksStart if it began in such a file.
 	inLaterSegment, lacksStart bool
-	// spawns counts the subagents that were started, and spawning holds the ids of the calls that asked for one.
-	spawns   int
-	spawning map[string]bool
+	// spawns counts the subagents that were started.
+	spawns int
 	// reviewed is set once a review has begun, and reviewing until it ends. A reviewer works in a thread of its own.
 	reviewed, reviewing bool
 }
@@ -59,7 +61,7 @@ func isLegacyHeader(v jsonindex.Value) bool {
 }
 
 func newRolloutLog(in *reader.Input) reader.LogReader {
-	c := &rolloutLog{LogDraft: reader.NewLogDraft(in, "codex-rollout"), spawning: map[string]bool{}}
+	c := &rolloutLog{LogDraft: reader.NewLogDraft(in, "codex-rollout")}
 	c.scripts.byID, c.scripts.polled = map[string]*modelCall{}, map[string]bool{}
 	c.usage.responses, c.usage.totals = map[string]bool{}, map[meter.Tokens]bool{}
 	c.chat = chat.On(c.Draft)
@@ -86,7 +88,7 @@ func (c *rolloutLog) Add(line jsonindex.Value) {
 	c.ordinal = pick.Count(line.Get("ordinal"))
 	if (c.replay.active || c.startsReplay(payload)) && c.replay.covers(line, c.Session, c.Time-previous) {
 		if payload.Get("type").Text() == "token_count" {
-			c.usage.snapshot(payload.Get("info"), true)
+			c.usage.snapshot(payload.Get("info")) // The thread's own totals go on from this one.
 		}
 		return
 	}
@@ -98,11 +100,12 @@ func (c *rolloutLog) Add(line jsonindex.Value) {
 			c.responseItem(payload)
 		}
 	case kind == "token_usage_record":
-		c.usage.record(payload)
-		c.Replying = false
+		if c.Replying = false; c.usage.isNew(payload) {
+			c.Spent.AddUsage(cmp.Or(payload.Get("model").Text(), c.model), payload.Get("usage"))
+		}
 	case kind == "turn_context":
 		c.SetModel(payload.Get("model"))
-		c.usage.model = payload.Get("model").Text()
+		c.model = payload.Get("model").Text()
 	case kind == "compacted":
 		if c.said != "" && c.saidMark == c.Len()-1 && strings.HasSuffix(payload.Get("message").Text(), c.said) {
 			c.Withdraw(c.saidMark)
@@ -118,7 +121,7 @@ func (c *rolloutLog) Add(line jsonindex.Value) {
 func (c *rolloutLog) event(event jsonindex.Value) {
 	switch kind := event.Get("type").Text(); kind {
 	case "token_count":
-		c.usage.snapshot(event.Get("info"), false)
+		c.Spent.Add(c.model, c.usage.snapshot(event.Get("info")))
 	case "task_started", "turn_started":
 		c.Working, c.marksTurns = true, true
 	case "task_complete", "turn_complete", "turn_aborted":
@@ -167,7 +170,6 @@ func (c *rolloutLog) prompt(text string) {
 func (c *rolloutLog) rollBack(keep int) {
 	if keep = max(keep, 0); keep < len(c.turns) {
 		c.Rewind(c.turns[keep].mark)
-		c.scripts.rewind(c.turns[keep].mark)
 		c.turns, c.Working, c.said = c.turns[:keep], false, ""
 	}
 }
@@ -205,28 +207,29 @@ func (c *rolloutLog) responseItem(item jsonindex.Value) {
 }
 
 func (c *rolloutLog) call(item jsonindex.Value, kind string) {
-	if strings.HasSuffix(item.Get("name").Text(), "spawn_agent") {
-		c.spawns++
-		c.spawning[item.Get("call_id").Text()] = true
-	} else if item.Get("name").Text() == "exec" && strings.Contains(item.Get("input").Raw(), "spawn_agent(") {
-		c.spawns = max(c.spawns, 1)
-	}
-	mark := c.Len()
-	c.scripts.call(c.Draft, item)
 	c.chat.Item(item, kind)
-	c.speakWithoutWaiting(item, mark)
+	c.scripts.call(c.Draft, item)
+	switch name := item.Get("name").Text(); {
+	case strings.HasSuffix(name, "spawn_agent"):
+		c.spawns++
+	case name == "exec" && strings.Contains(item.Get("input").Raw(), "spawn_agent("):
+		c.spawns = max(c.spawns, 1)
+	case name == "send_message_to_user_async", name == "send_user_message_async": // The model speaks, and goes on working.
+		c.Say(jsonindex.Parse(item.Get("arguments").Text()).Get("message").Text())
+	}
 	c.Clock.Work(c.Time)
 	c.Working = true
 }
 
 func (c *rolloutLog) output(item jsonindex.Value, kind string) {
-	// A spawn that worked is answered with JSON, and one that did not with a sentence.
-	if id, head := item.Get("call_id").Text(), pick.Opening(item.Get("output")); c.spawning[id] && !strings.HasPrefix(head, "{") && strings.Contains(head, " ") {
-		c.spawns--
-		c.scripts.byID[id].itemFailed = true
-	}
-	c.scripts.result(item)
+	id, output := item.Get("call_id").Text(), item.Get("output")
+	c.scripts.result(id, output)
 	c.Worked(c.chat.Item(item, kind))
+	// A spawn that worked is answered with JSON, and one that did not with a sentence.
+	isSentence := !strings.HasPrefix(pick.Opening(output), "{") && strings.Contains(pick.Opening(output), " ")
+	if call := c.scripts.byID[id]; call != nil && strings.HasSuffix(call.Name, "spawn_agent") && isSentence {
+		c.spawns, call.Failed = c.spawns-1, true
+	}
 }
 
 func (c *rolloutLog) End() *transcripts.Run {
@@ -236,8 +239,7 @@ func (c *rolloutLog) End() *transcripts.Run {
 	if c.Session == "" {
 		c.LacksStart(reader.MissingOpening)
 	}
-	c.Spent = c.gather(map[string]bool{})
-	if c.IsSilent() {
+	if c.gather(map[string]bool{}); c.IsSilent() {
 		return nil
 	}
 	return c.Conclude()

@@ -2,9 +2,10 @@ package codex
 
 import (
 	"cmp"
-	"slices"
+	"sort"
 	"strings"
 
+	"github.com/rescore/rescore/transcripts"
 	"github.com/rescore/rescore/transcripts/internal/assemble"
 	"github.com/rescore/rescore/transcripts/internal/formats/pick"
 	"github.com/rescore/rescore/transcripts/internal/formats/reader"
@@ -17,41 +18,41 @@ import (
 // command, patch or MCP call that the script carried out. Those items become the run's calls, in place of the script.
 // What a script seems to do is used only where there is no such record.
 type scriptLog struct {
-	// calls holds the model's own calls in order, and byID finds them.
-	calls []*modelCall
-	byID  map[string]*modelCall
-	// scripts are the calls of exec.
+	// byID holds the model's own calls, and scripts those of exec, in order.
+	byID    map[string]*modelCall
 	scripts []*modelCall
 	// commandsLogged is set for a rollout that has items for commands. Some have them only for patches and MCP calls.
 	commandsLogged bool
-	// late holds the items that ended after something else had begun, to be put back at the time when they started.
-	late assemble.Builder
 	// newest is the time of the latest call or message.
 	newest int64
+	// failures are the calls of other tools whose item failed.
+	failures []*modelCall
 	// polled holds the ids of the processes that write_stdin has asked about.
 	polled map[string]bool
 }
 
 type modelCall struct {
-	mark int
+	*assemble.Call
 	time int64
 	// script is the JSON text of an exec call's JavaScript.
 	script string
 	// items counts what the script is known to have carried out, and patches how many of those were patches.
 	items, patches int
-	// finished is set by a result that left no process running, failed by one that reports a failure.
-	answered, finished, failed bool
-	// printedFailure is set where a script printed the result of a command that failed.
-	printedFailure bool
-	// itemFailed is set by the failure of one of the call's items, which ran as this process if it was a command.
-	itemFailed bool
-	process    string
+	// finished is set by a result that left no process running.
+	finished bool
+	// printedFailure is set where a script printed the result of a command that failed, and itemFailed by an item that did.
+	printedFailure, itemFailed bool
+	// process is the id under which the call's command ran.
+	process string
 }
 
-// call notes the call that is about to be added to a draft.
+// call notes the call that was just added to a draft.
 func (s *scriptLog) call(d *reader.Draft, item jsonindex.Value) {
-	call := &modelCall{mark: d.Len(), time: d.Time}
-	s.calls, s.byID[item.Get("call_id").Text()], s.newest = append(s.calls, call), call, d.Time
+	if call := s.byID[item.Get("call_id").Text()]; call != nil && call.Call == d.Latest() {
+		return // It was logged again.
+	}
+	call := &modelCall{Call: d.Latest(), time: d.Time}
+	s.byID[item.Get("call_id").Text()], s.newest = call, d.Time
 	switch item.Get("name").Text() {
 	case "exec":
 		if call.script = item.Get("input").Raw(); call.script != "" {
@@ -62,24 +63,13 @@ func (s *scriptLog) call(d *reader.Draft, item jsonindex.Value) {
 	}
 }
 
-func (s *scriptLog) result(item jsonindex.Value) {
-	if call := s.byID[item.Get("call_id").Text()]; call != nil && call.script != "" {
-		output := item.Get("output")
-		call.answered, call.failed = true, pick.ReportsFailure(output)
+func (s *scriptLog) result(id string, output jsonindex.Value) {
+	if call := s.byID[id]; call != nil && call.script != "" {
 		for part := range output.Items() {
 			call.printedFailure = call.printedFailure || !s.commandsLogged && pick.ReportsFailure(pick.PartText(part))
 		}
 		call.finished = !strings.HasPrefix(pick.Opening(output), "Script running") && !strings.Contains(output.Raw(), `\"session_id\":`)
 	}
-}
-
-// rewind forgets the calls from a mark on.
-func (s *scriptLog) rewind(mark int) {
-	before := func(calls []*modelCall) []*modelCall {
-		at, _ := slices.BinarySearchFunc(calls, mark, func(call *modelCall, mark int) int { return cmp.Compare(call.mark, mark) })
-		return calls[:at]
-	}
-	s.calls, s.scripts = before(s.calls), before(s.scripts)
 }
 
 // item reads the record of something that a tool carried out, which started at the given time if that is not 0.
@@ -89,71 +79,66 @@ func (s *scriptLog) item(d *reader.Draft, kind string, item jsonindex.Value, sta
 	}
 	result, failed := item.Get("result"), itemFailed(item)
 	if call := s.byID[item.Any("call_id", "id").Text()]; call != nil && call.script == "" {
-		call.itemFailed, call.process = failed, item.Get("process_id").Label()
+		if call.process = item.Get("process_id").Label(); failed {
+			s.failures = append(s.failures, call)
+		}
 		return
 	}
-	// The item is of the last script that began before it did.
-	at := len(s.scripts)
-	if started != 0 {
-		at, _ = slices.BinarySearchFunc(s.scripts, started+1, func(call *modelCall, t int64) int { return cmp.Compare(call.time, t) })
-	}
-	if len(s.scripts) == 0 {
+	script := s.scriptAt(started)
+	if script == nil || kind == searchTool && script.Answered { // That search is the provider's own, which has a line of its own.
 		return
-	}
-	script := s.scripts[max(at, 1)-1]
-	if kind == searchTool && script.answered {
-		return // The search was the provider's own, which has a line of its own.
 	}
 	script.items, script.itemFailed = script.items+1, script.itemFailed || failed
 	if kind == patchTool {
 		script.patches++
 	}
 
-	into, now := &d.Builder, d.Time
-	if started != 0 && started < s.newest {
-		into = &s.late
-	}
-	into.At, into.Time = d.At, cmp.Or(started, now)
-	s.newest = max(s.newest, into.Time)
+	mark, now := d.Len(), d.Time
+	d.Time = cmp.Or(started, now)
 	name, args := callOf(kind, item, d.Run.Dir)
-	into.Call("", name, args)
+	d.Call("", name, args)
 	output := item.Any("aggregated_output", "stdout").Or(result.Get("Ok").Or(result).Any("content", "Err")).Or(item.At("error", "message"))
-	into.Settle(assemble.Result{Output: pick.Output(output), Failed: failed})
-	d.Time = now
+	d.Settle(assemble.Result{Output: pick.Output(output), Failed: failed})
+	if started != 0 && started < s.newest { // It ended after something else had begun.
+		d.Backdate(mark)
+	}
+	s.newest, d.Time = max(s.newest, d.Time), now
+}
+
+// scriptAt returns the last script that had begun at a time, or the last of all for the time 0.
+func (s *scriptLog) scriptAt(time int64) *modelCall {
+	at := len(s.scripts)
+	if at == 0 {
+		return nil
+	}
+	if time != 0 {
+		at = sort.Search(at, func(i int) bool { return s.scripts[i].time > time })
+	}
+	return s.scripts[max(at, 1)-1]
 }
 
 // settle decides what becomes of each call, once all the items are known.
-func (s *scriptLog) settle(d *reader.Draft) {
-	for _, call := range s.calls {
-		switch {
-		case call.script != "":
-			s.settleScript(d, call)
-		case call.itemFailed && !s.polled[call.process]: // Otherwise the call that polled it has the failure.
-			d.Fail(call.mark)
+func (s *scriptLog) settle(run *transcripts.Run) {
+	for _, call := range s.failures {
+		call.Failed = call.Failed || !s.polled[call.process] // Otherwise the call that polled it has the failure.
+	}
+	for _, script := range s.scripts {
+		if isLiteral := script.settle(s.commandsLogged); !isLiteral && !s.commandsLogged {
+			run.AddGap(reader.CallFacts, "A script computed its commands or patches, and the log does not keep what they were.")
 		}
 	}
-	d.Merge(&s.late)
 }
 
-func (s *scriptLog) settleScript(d *reader.Draft, script *modelCall) {
+// settle reads off a script's text what no item tells, and reports whether the text spells that out.
+func (c *modelCall) settle(commandsLogged bool) (isLiteral bool) {
 	// A script with no items that failed, or has not finished, is the only record of what was attempted.
-	endedWell := script.finished && !script.failed
-	isExact := s.commandsLogged && (script.items > 0 || endedWell)
-	if script.printedFailure && !isExact {
-		d.Fail(script.mark)
-	}
-	if isExact {
-		d.ForgetCommands(script.mark)
-	} else if !s.commandsLogged && !assemble.ScriptIsLiteral(jsonindex.Unquote(script.script), script.patches > 0) {
-		d.Run.AddGap(reader.CallFacts,
-			"A script computed its commands or patches, and the log does not keep what they were.")
-	}
-	if !isExact && script.patches == 0 && pick.Contains(script.script, "apply_patch", "_command(") {
-		return // What was read from the script's text is all there is.
-	}
+	endedWell := c.finished && !c.Failed
+	isExact := commandsLogged && (c.items > 0 || endedWell)
 	// A script stays as a call of its own unless its items tell all that it did, and why it failed if it did.
-	isTold := script.items > 0 && (!script.failed || script.itemFailed) && !callsUnrecordedTool(script.script)
-	if hasCommands := d.ForgetPatches(script.mark); isTold && !hasCommands {
-		d.Withdraw(script.mark)
-	}
+	isTold := c.items > 0 && (!c.Failed || c.itemFailed) && !callsUnrecordedTool(c.script)
+	textIsAll := !isExact && c.patches == 0 && pick.Contains(c.script, "apply_patch", "_command(")
+	isLiteral = c.GuessScript(!isExact, textIsAll)
+	c.Explained, c.Withdrawn = true, isTold && !textIsAll && c.Command == ""
+	c.Failed = c.Failed || c.printedFailure && !isExact
+	return isLiteral
 }

@@ -3,7 +3,6 @@ package codex
 import (
 	"strings"
 
-	"github.com/rescore/rescore/transcripts"
 	"github.com/rescore/rescore/transcripts/internal/formats/pick"
 	"github.com/rescore/rescore/transcripts/internal/formats/prompts"
 	"github.com/rescore/rescore/transcripts/internal/jsonindex"
@@ -25,31 +24,23 @@ func (c *rolloutLog) userMessage(message jsonindex.Value) {
 	kinds := pick.Each(message.At("internal_chat_message_metadata_passthrough", "content_item_kinds"), jsonindex.Value.Text)
 	var typed []string
 	hasImage := false
-	add := func(i int, part jsonindex.Value) {
-		head := strings.TrimLeft(pick.Opening(pick.PartText(part)), " ")
-		for strings.HasPrefix(head, `\n`) {
-			head = head[2:]
-		}
+	for i, part := range prompts.Parts(message.Get("content")) {
+		text := pick.PartText(part).Text()
+		head := strings.TrimLeft(text, " \n")
 		if strings.HasPrefix(head, "<environment_context>") && c.Run.Dir == "" {
-			c.Run.Dir = pick.Between(pick.PartText(part).Text(), "cwd")
+			c.Run.Dir = pick.Between(text, "cwd")
 		}
 		switch {
 		case strings.HasPrefix(head, "<skill>"):
-			c.Skill(pick.Between(pick.PartText(part).Text(), "name"))
+			c.Skill(pick.Between(text, "name"))
 		case i < len(kinds) && !pick.StartsWith(kinds[i], "user.", "unknown"):
 		case part.Get("type").Text() == "input_image":
 			hasImage = true
-		case head != "" && !pick.StartsWith(head, notices...):
-			if text := prompts.CodexRequest(pick.PartText(part).Text()); text != "" {
-				typed = append(typed, text)
+		case !pick.StartsWith(head, notices...):
+			if request := prompts.CodexRequest(text); request != "" {
+				typed = append(typed, request)
 			}
 		}
-	}
-	content, i := message.Get("content"), 0
-	add(0, content)
-	for part := range content.Items() {
-		add(i, part)
-		i++
 	}
 	if hasImage || len(typed) > 0 {
 		c.prompt(strings.Join(typed, "\n"))
@@ -60,23 +51,4 @@ func (c *rolloutLog) userMessage(message jsonindex.Value) {
 func isBetweenAgents(message jsonindex.Value) bool {
 	content := message.Get("content")
 	return strings.HasPrefix(pick.Opening(content), `{\"author\":`) && jsonindex.Parse(pick.Text(content, "")).Has("author", "recipient", "content")
-}
-
-// speakWithoutWaiting reads the calls with which the model addresses the human and goes on working.
-// The call has just been added, at this mark.
-func (c *rolloutLog) speakWithoutWaiting(call jsonindex.Value, mark int) {
-	switch call.Get("name").Text() {
-	case "send_message_to_user_async", "send_user_message_async":
-		c.Say(jsonindex.Parse(call.Get("arguments").Text()).Get("message").Text())
-	case "request_user_input_async":
-		var asks []transcripts.Ask
-		for question := range jsonindex.Parse(call.Get("arguments").Text()).Get("questions").Items() {
-			ask := transcripts.Ask{Question: question.Any("title", "question").Text(), Position: c.At}
-			for option := range question.Get("options").Items() {
-				ask.Choices = append(ask.Choices, option.Get("label").Or(option).Text())
-			}
-			asks = append(asks, ask)
-		}
-		c.AskWithoutWaiting(mark, asks)
-	}
 }

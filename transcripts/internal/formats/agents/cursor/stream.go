@@ -1,7 +1,6 @@
 package cursor
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -22,20 +21,12 @@ var (
 
 type stream struct {
 	reader.LogDraft
-	// acts are the messages and calls of the present turn. A call's last event has the most, so they wait until it ends.
-	acts   []act
-	callAt map[string]int
+	// started holds the arguments of the calls that have not ended, which the event that ends one may lack.
+	started map[string]string
+	// inDeltas is set while a message comes in pieces, under --stream-partial-output, which then repeats them as a whole.
+	inDeltas bool
 	// unmetered is set by a result that has no usage.
 	unmetered bool
-}
-
-// act is a call, as its first and its latest event have it, or else a message in pieces.
-type act struct {
-	line         int
-	call, latest string
-	pieces       []string
-	// inDeltas is set where the pieces came under --stream-partial-output, which then repeats them as a whole.
-	inDeltas bool
 }
 
 // isStream tells Cursor's first event from Claude Code's, which lists the tools.
@@ -68,8 +59,8 @@ func tokensOf(usage jsonindex.Value) meter.Tokens {
 }
 
 func newStream(in *reader.Input) reader.LogReader {
-	s := &stream{LogDraft: reader.NewLogDraft(in, "cursor-stream"), callAt: map[string]int{}}
-	s.Working = true
+	s := &stream{LogDraft: reader.NewLogDraft(in, "cursor-stream"), started: map[string]string{}}
+	s.Working, s.Uncounted = true, true
 	return s
 }
 
@@ -78,98 +69,55 @@ func (s *stream) OpensAnother(v jsonindex.Value) bool {
 }
 
 func (s *stream) Add(event jsonindex.Value) {
-	switch kind := event.Get("type").Text(); {
+	switch kind, message := event.Get("type").Text(), event.Get("message"); {
 	case kind == "system" && event.Get("subtype").Text() == "init":
-		if s.flush(); s.Working && s.Len() > 0 {
-			s.Run.AddGap(transcripts.AllFacts, reader.UnendedProcess)
-		}
-		s.Session, s.Run.Dir, s.Working = event.Get("session_id").Text(), event.Get("cwd").Text(), true
-		s.SetModel(event.Get("model"))
+		s.StartProcess(event)
 	case kind == "user":
-		s.flush()
-		prompt := pick.Text(event.At("message", "content"), "\n")
-		if s.Human(prompt); strings.HasPrefix(prompt, "/") {
-			s.Run.AddGap(transcripts.FactSkills, reader.UnshownCommand)
-		}
-	case kind == "assistant" && chat.IsToolPart(event.Get("message")):
+		s.StreamedPrompt(pick.Text(message.Get("content"), "\n"))
+		s.inDeltas = false
+	case kind == "assistant" && chat.IsToolPart(message):
 		s.Run.AddGap(reader.CallFacts, chat.UnreadCalls)
 	case kind == "assistant":
-		s.piece(pick.Text(event.At("message", "content"), ""), event.Has("timestamp_ms") && !event.Has("model_call_id"))
-	case kind == "tool_call":
-		id := event.Get("call_id").Or(event.At("tool_call", "toolCallId")).Text()
-		// Some models use an id again, once its call has ended.
-		if at, known := s.callAt[id]; known && (s.acts[at].latest == "" || event.Get("subtype").Text() != "started") {
-			s.acts[at].latest = event.Get("tool_call").Raw()
-		} else {
-			s.callAt[id], s.acts = len(s.acts), append(s.acts, act{line: s.At.Line, call: cmp.Or(event.Get("tool_call").Raw(), "{}")})
+		if isDelta := event.Has("timestamp_ms") && !event.Has("model_call_id"); isDelta || !s.inDeltas {
+			s.SayMore(pick.Text(message.Get("content"), ""))
+			s.inDeltas = isDelta
 		}
+	case kind == "tool_call":
+		before := s.Len()
+		s.call(event)
+		s.inDeltas = s.inDeltas && s.Len() == before
 	case kind == "result":
-		s.flush()
-		s.Run.Failed, s.Working = transcripts.Known(event.Get("is_error").IsTrue()), false
+		s.Run.Failed, s.Working, s.inDeltas = transcripts.Known(event.Get("is_error").IsTrue()), false, false
 		s.Spent.Add(s.Run.Model, tokensOf(event.Get("usage")))
 		s.unmetered = s.unmetered || !event.Get("usage").IsSet()
-		s.AddDuration(event.Get("duration_ms"))
+		s.Clock.Settle(event.Get("duration_ms"))
 	}
 }
 
-// piece adds text to the message that is arriving.
-func (s *stream) piece(text string, isDelta bool) {
-	if len(s.acts) == 0 || s.acts[len(s.acts)-1].call != "" {
-		s.acts = append(s.acts, act{line: s.At.Line})
-	}
-	if message := &s.acts[len(s.acts)-1]; isDelta || !message.inDeltas {
-		message.pieces, message.inDeltas = append(message.pieces, text), isDelta
-	}
-}
-
-func (s *stream) flush() {
-	at := s.At
-	for _, a := range s.acts {
-		if s.At.Line = a.line; a.call != "" {
-			addCall(s.Draft, jsonindex.Parse(a.call), jsonindex.Parse(cmp.Or(a.latest, a.call)))
-		} else {
-			s.Say(strings.Join(a.pieces, ""))
-		}
-	}
-	s.At, s.acts, s.callAt = at, nil, map[string]int{}
-}
-
-func (s *stream) End() *transcripts.Run {
-	if s.flush(); s.IsSilent() {
-		return nil
-	}
-	if s.Session == "" {
-		s.LacksStart(reader.MissingOpening)
-	}
-	if s.Spent.SetTokens(&s.Run); s.unmetered && s.Run.Tokens.Total.Known {
-		s.Run.AddGap(reader.SpendingFacts, reader.UnmeteredRequests)
-	}
-	if s.Working {
-		reader.StopsMidTurn(&s.Run)
-	}
-	return reader.ExpectSubagents(s.Finish(), 0, transcripts.SubagentFacts, reader.UnshownSubagent)
-}
-
-// addCall reads a call of the stream, as its events have it. The tool's name is a key, as in {"readToolCall": {…}}.
-func addCall(d *reader.Draft, started, latest jsonindex.Value) {
-	name, call := toolIn(latest)
-	_, first := toolIn(started)
-	args, result := call.Any("args", "arguments").Or(first.Any("args", "arguments")), call.Get("result")
-	success := result.Get("success")
+// call reads an event that starts or ends a call.
+func (s *stream) call(event jsonindex.Value) {
+	id := event.Get("call_id").Or(event.At("tool_call", "toolCallId")).Text()
+	name, call := toolIn(event.Get("tool_call"))
+	args, result := call.Any("args", "arguments").Or(jsonindex.Parse(s.started[id])), call.Get("result")
+	// Some models use an id again, once its call has ended.
+	isNew := event.Get("subtype").Text() == "started" && s.started[id] == ""
+	s.started[id] = args.Raw()
 	switch name {
 	case "function":
 		name = call.Get("name").Text()
 	case "mcp":
 		name, args = "mcp__"+args.Get("providerIdentifier").Text()+"__"+args.Get("toolName").Text(), args.Get("args")
 	case "shell": // Its other arguments are the program's own, and differ between two calls that are alike.
-		args = objectOf(func(key string) bool {
-			return slices.Contains([]string{"command", "workingDirectory", "isBackground"}, key)
-		}, args)
+		args = assemble.Arguments(func(key string) bool { return key == "command" || key == "workingDirectory" || key == "isBackground" }, args)
 	default:
-		args = objectOf(func(key string) bool { return key != "toolCallId" }, args,
-			objectOf(func(key string) bool { return key == "afterFullFileContent" }, success))
+		edited := assemble.Arguments(func(key string) bool { return key == "afterFullFileContent" }, result.Get("success"))
+		args = assemble.Arguments(func(key string) bool { return key != "toolCallId" }, args, edited)
 	}
-	d.Call("", name, args)
+	if isNew {
+		s.Call(id, name, args)
+	} else {
+		s.Restate(id, name, args)
+	}
 	// A result has one key, which says how the call ended.
 	for outcome, details := range result.Members() {
 		if details.IsObject() {
@@ -178,12 +126,14 @@ func addCall(d *reader.Draft, started, latest jsonindex.Value) {
 				output = transcripts.Plain(details.Get("stdout").Text() + details.Get("stderr").Text())
 			}
 			failed := outcome != "success" || pick.IsNonZero(details.Get("exitCode")) || details.Get("isError").IsTrue()
-			d.Settle(assemble.Result{Output: output, Failed: failed, Skipped: true})
+			s.Settle(assemble.Result{Output: output, Failed: failed, Skipped: true})
+			delete(s.started, id)
 			return
 		}
 	}
 }
 
+// toolIn reads a call whose tool's name is a key, as in {"readToolCall": {…}}.
 func toolIn(v jsonindex.Value) (name string, call jsonindex.Value) {
 	for key, member := range v.Members() {
 		if name, found := strings.CutSuffix(key, "ToolCall"); found || key == "function" {
@@ -193,15 +143,15 @@ func toolIn(v jsonindex.Value) (name string, call jsonindex.Value) {
 	return "", jsonindex.Value{}
 }
 
-// objectOf joins the members of some objects that are wanted.
-func objectOf(wanted func(key string) bool, objects ...jsonindex.Value) jsonindex.Value {
-	var members []string
-	for _, object := range objects {
-		for key, member := range object.Members() {
-			if wanted(key) {
-				members = append(members, pick.JSONString(key)+":"+member.Raw())
-			}
-		}
+func (s *stream) End() *transcripts.Run {
+	if s.IsSilent() {
+		return nil
 	}
-	return jsonindex.Parse("{" + strings.Join(members, ",") + "}")
+	if s.Session == "" {
+		s.LacksStart(reader.MissingOpening)
+	}
+	if s.unmetered && s.Spent.Sum().Total() > 0 {
+		s.Run.AddGap(reader.SpendingFacts, reader.UnmeteredRequests)
+	}
+	return reader.ExpectSubagents(s.Conclude(), 0, transcripts.SubagentFacts, reader.UnshownSubagent)
 }

@@ -112,7 +112,7 @@ func subagentLogs(k *kin.Files, log string) []string {
 	if filepath.Base(dir) != kin.Stem(name) {
 		return nil
 	}
-	return slices.DeleteFunc(slices.Clone(k.List(filepath.Join(dir, kin.SubagentsFolder)).Files), func(file string) bool {
+	return slices.DeleteFunc(k.Below(filepath.Join(dir, kin.SubagentsFolder), 0), func(file string) bool {
 		return filepath.Base(file) == name || filepath.Ext(file) != filepath.Ext(name)
 	})
 }
@@ -131,19 +131,16 @@ func (t *transcript) End() *transcripts.Run {
 	if t.BelongsElsewhere = parentIsRead(t.In.Kin, t.In.Path); t.BelongsElsewhere || t.IsSilent() {
 		return nil
 	}
-	var subagents []*reader.Draft
-	for _, log := range subagentLogs(t.In.Kin, t.In.Path) {
-		subagents = append(subagents, t.ReadRelated(log, func(in *reader.Input) reader.LogReader {
-			nested := &transcript{LogDraft: reader.NewLogDraft(in, t.Run.Format), tasks: t.tasks}
-			nested.Time = t.Time
-			return nested
-		}).Base().Draft)
+	subagents := subagentLogs(t.In.Kin, t.In.Path)
+	for _, log := range subagents {
+		subagent := &transcript{LogDraft: reader.NewLogDraft(t.In, t.Run.Format), tasks: t.tasks}
+		subagent.Time = t.Time
+		t.ReadRelated(log, subagent)
+		subagent.Working = false // Its work may well end in a call.
+		t.Adopt(subagent.Base())
 	}
-	t.AdoptDrafts(subagents)
-	if t.NoCalls = !t.showsCalls; t.Working {
-		reader.StopsMidTurn(&t.Run)
-	}
-	run := reader.ExpectSubagents(t.Finish(), len(subagents), transcripts.SubagentFacts, reader.MissingSubagent)
+	t.NoCalls, t.Uncounted = !t.showsCalls, true
+	run := reader.ExpectSubagents(t.Conclude(), len(subagents), transcripts.SubagentFacts, reader.MissingSubagent)
 	if thoughtSummary().MatchString(run.Answer.Value) {
 		run.AddGap(transcripts.FactTurns, "The last message seems to hold a summary of the model's thinking, which Cursor does not set apart.")
 	}

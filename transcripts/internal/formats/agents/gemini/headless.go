@@ -34,9 +34,8 @@ func doubtExitCodes(run *transcripts.Run, onlySubagents bool) *transcripts.Run {
 // whose totals are for that process alone and include its subagents.
 type geminiStream struct {
 	reader.LogDraft
-	// pieces are those of the message that is arriving, which started at piecesAt.
-	pieces   []string
-	piecesAt transcripts.Position
+	// speaking is set while the latest event was a message of the model's, which the next may carry on.
+	speaking bool
 	// calls counts the calls in the stream, and countedCalls those that the results report.
 	calls, countedCalls int
 }
@@ -63,31 +62,20 @@ func (g *geminiStream) Add(event jsonindex.Value) {
 	g.Time = pick.Millis(event.Get("timestamp"))
 	kind := event.Get("type").Text()
 	spoken := kind == "message" && event.Get("role").Text() == "assistant"
-	if !spoken || !event.Get("delta").IsTrue() {
-		g.flush()
-	}
 	if spoken || kind == "tool_use" {
 		g.CountReply(false)
 		g.Working = true
 	}
 	switch {
+	case spoken && g.speaking && event.Get("delta").IsTrue():
+		g.SayMore(event.Get("content").Text())
 	case spoken:
-		if len(g.pieces) == 0 {
-			g.piecesAt = g.At
-		}
-		g.pieces = append(g.pieces, event.Get("content").Text())
+		g.Say(event.Get("content").Text())
 	case kind == "init":
-		if g.Working {
-			g.Run.AddGap(transcripts.AllFacts, reader.UnendedProcess)
-		}
-		g.Session, g.Working = event.Get("session_id").Text(), true
-		g.SetModel(event.Get("model"))
+		g.StartProcess(event)
 		g.Clock.Prompt(g.Time)
 	case kind == "message":
-		prompt := event.Get("content").Text()
-		if g.Human(prompt); strings.HasPrefix(prompt, "/") {
-			g.Run.AddGap(transcripts.FactSkills, reader.UnshownCommand)
-		}
+		g.StreamedPrompt(event.Get("content").Text())
 		g.Replying = false
 	case kind == "tool_use":
 		g.Call(event.Get("tool_id").Text(), event.Get("tool_name").Text(), event.Get("parameters"))
@@ -101,17 +89,8 @@ func (g *geminiStream) Add(event jsonindex.Value) {
 	case kind == "result":
 		g.result(event)
 	}
+	g.speaking = spoken
 	g.Clock.Work(g.Time)
-}
-
-// flush ends the message that is arriving.
-func (g *geminiStream) flush() {
-	if len(g.pieces) > 0 {
-		at := g.At
-		g.At = g.piecesAt
-		g.Say(strings.Join(g.pieces, ""))
-		g.At, g.pieces = at, g.pieces[:0]
-	}
 }
 
 func (g *geminiStream) result(event jsonindex.Value) {
@@ -121,31 +100,29 @@ func (g *geminiStream) result(event jsonindex.Value) {
 	if pick.Count(stats.Get("duration_ms")) > 0 { // It is zero after an error.
 		g.Clock.Settle(stats.Get("duration_ms"))
 	}
-	byModel := false
+	var spent meter.Ledger
 	for model, usage := range stats.Get("models").Members() {
-		g.Spent.Add(model, geminiStreamTokens(usage))
-		byModel = true
+		spent.Add(model, streamTokens(usage, "cached"))
 	}
-	if !byModel {
-		g.Spent.Add("", geminiStreamTokens(stats))
+	if g.Spent.Merge(spent); spent == nil {
+		g.Spent.Add("", streamTokens(stats, "cached"))
 	}
 }
 
-func geminiStreamTokens(stats jsonindex.Value) meter.Tokens {
-	return tokensWithin(stats.Get("input_tokens"), stats.Get("cached"), stats.Get("output_tokens"), stats.Get("total_tokens"))
+func streamTokens(usage jsonindex.Value, cachedKey string) meter.Tokens {
+	return tokensWithin(usage, "input_tokens", cachedKey, "output_tokens", "total_tokens")
 }
 
-// tokensWithin reads counts whose output may leave out the model's thoughts, which the total always includes.
-func tokensWithin(input, cached, output, total jsonindex.Value) meter.Tokens {
-	var spent meter.Tokens
-	spent.Input, spent.Recorded = input.Count()
-	spent.Cached, spent.HasCached = cached.Count()
-	spent.Output = max(pick.Count(output), pick.Count(total)-spent.Input)
+// tokensWithin reads the counts under these keys. The output may leave out the model's thoughts, which the total includes.
+func tokensWithin(usage jsonindex.Value, input, cached, output, total string) (spent meter.Tokens) {
+	spent.Input, spent.Recorded = usage.Get(input).Count()
+	spent.Cached, spent.HasCached = usage.Get(cached).Count()
+	spent.Output = max(pick.Count(usage.Get(output)), pick.Count(usage.Get(total))-spent.Input)
 	return spent
 }
 
 func (g *geminiStream) End() *transcripts.Run {
-	if g.flush(); g.Len() == 0 {
+	if g.Len() == 0 {
 		g.Say("")
 	}
 	if g.Session == "" {

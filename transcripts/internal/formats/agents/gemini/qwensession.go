@@ -74,18 +74,15 @@ func (q *qwenSession) Add(line jsonindex.Value) {
 // qwenCommand matches the end of a prompt that Qwen Code made from a skill or a custom command. It does not say which.
 var qwenCommand = lazy.Regexp(`\n\n/[\w:-]+ [^\n]*$`)
 
-// qwenTypedSkill reads the text of a skill, which newer versions put in the place of the human's /name.
-// It returns the skill and what the human typed, or "" for any other prompt.
-func qwenTypedSkill(prompt string) (skill, typed string) {
-	if !strings.HasPrefix(prompt, prompts.SkillBody) {
-		return "", ""
+// typedSkill reads the text of a skill, which newer versions put in the place of the human's /name.
+func (q *qwenSession) typedSkill(body string) {
+	skill := prompts.SkillOfBody(body)
+	typed := "/" + skill
+	if at := strings.LastIndex(body, "\n\n"+typed+" "); at >= 0 {
+		typed, _, _ = strings.Cut(body[at:], "\n\nYour invocation arguments have been written")
 	}
-	skill = prompts.SkillOfBody(prompt)
-	if at := strings.LastIndex(prompt, "\n\n/"+skill+" "); at >= 0 {
-		typed, _, _ = strings.Cut(prompt[at:], "\n\nYour invocation arguments have been written")
-		return skill, strings.TrimSpace(typed)
-	}
-	return skill, "/" + skill
+	q.Human(strings.TrimSpace(typed))
+	q.Skill(skill)
 }
 
 func (q *qwenSession) user(line jsonindex.Value) {
@@ -93,15 +90,11 @@ func (q *qwenSession) user(line jsonindex.Value) {
 	if text == "" {
 		return
 	}
-	skill, typed := qwenTypedSkill(text)
-	if skill != "" {
-		text = typed
-	} else if strings.Contains(text, "\n\n/") && qwenCommand().MatchString(text) {
-		q.Run.AddGap(transcripts.FactSkills, "A prompt ends in a slash command, and the log does not say whether that loaded a skill.")
-	}
 	q.branches[line.Get("parentUuid").Text()] = q.Len()
-	if q.Human(text); skill != "" {
-		q.Skill(skill)
+	if strings.HasPrefix(text, prompts.SkillBody) {
+		q.typedSkill(text)
+	} else if q.Human(text); strings.Contains(text, "\n\n/") && qwenCommand().MatchString(text) {
+		q.Run.AddGap(transcripts.FactSkills, "A prompt ends in a slash command, and the log does not say whether that loaded a skill.")
 	}
 	q.Clock.Prompt(q.Time)
 	q.Working = true
@@ -119,8 +112,7 @@ func (q *qwenSession) assistant(line jsonindex.Value) {
 		}
 	}
 	q.Replies++
-	q.Spent.Add(line.Get("model").Text(), tokensWithin(usage.Get("promptTokenCount"), usage.Get("cachedContentTokenCount"),
-		usage.Get("candidatesTokenCount"), usage.Get("totalTokenCount")))
+	q.Spent.Add(line.Get("model").Text(), tokensWithin(usage, "promptTokenCount", "cachedContentTokenCount", "candidatesTokenCount", "totalTokenCount"))
 	q.Clock.Work(q.Time)
 }
 
@@ -146,8 +138,8 @@ func (q *qwenSession) telemetry(event jsonindex.Value) {
 	delegated, chore := strings.Contains(prompt, "#") && !strings.Contains(prompt, "##"), strings.Contains(prompt, "#managed-")
 	switch event.Get("event.name").Text() {
 	case "qwen-code.api_response":
-		q.reported.Add(event.Get("model").Text(), tokensWithin(event.Get("input_token_count"), event.Get("cached_content_token_count"),
-			event.Get("output_token_count"), event.Get("total_token_count")))
+		spent := tokensWithin(event, "input_token_count", "cached_content_token_count", "output_token_count", "total_token_count")
+		q.reported.Add(event.Get("model").Text(), spent)
 		if delegated && !chore {
 			q.reportedSteps++
 		}
@@ -157,10 +149,9 @@ func (q *qwenSession) telemetry(event jsonindex.Value) {
 		}
 	case "qwen-code.tool_call":
 		if delegated && !chore {
-			q.Subagent = true
 			q.Call("", event.Get("function_name").Text(), event.Get("function_args"))
+			q.Latest().Subagent = true
 			q.Settle(assemble.Result{Output: pick.Output(event.Get("error")), Failed: !event.Get("success").IsTrue()})
-			q.Subagent = false
 		}
 	}
 }

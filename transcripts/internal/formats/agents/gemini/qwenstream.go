@@ -24,8 +24,8 @@ type qwenStream struct {
 	// shown adds up the usage on this turn's messages, which leaves out subagents and compactions.
 	shown     meter.Tokens
 	delegated bool
-	// total is that of the last result, and spent what the turns in this stream used.
-	total, spent meter.Tokens
+	// total is that of the last result.
+	total meter.Tokens
 }
 
 func isQwenStream(v jsonindex.Value) bool { return v.Has("qwen_code_version", "session_id") }
@@ -74,12 +74,8 @@ func (q *qwenStream) begin() {
 	}
 }
 
-func qwenStreamTokens(usage jsonindex.Value) meter.Tokens {
-	return tokensWithin(usage.Get("input_tokens"), usage.Get("cache_read_input_tokens"), usage.Get("output_tokens"), usage.Get("total_tokens"))
-}
-
 func (q *qwenStream) assistant(message jsonindex.Value) {
-	content, spent := message.Get("content"), qwenStreamTokens(message.Get("usage"))
+	content, spent := message.Get("content"), streamTokens(message.Get("usage"), "cache_read_input_tokens")
 	if !q.Subagent {
 		q.begin()
 		// A request that fails is printed as a reply, and its result says that all went well.
@@ -101,28 +97,23 @@ func (q *qwenStream) result(event jsonindex.Value) {
 		q.Replies = q.turnSteps
 	}
 	q.Run.Failed, q.Working = transcripts.Known(failed || q.Run.Failed.Value), false
-	q.AddDuration(event.Get("duration_ms"))
+	q.Clock.Settle(event.Get("duration_ms"))
 
-	total := qwenStreamTokens(event.Get("usage"))
-	switch grown := total.Minus(q.total); {
-	case grown.Total() <= q.shown.Total():
-		q.spent.Add(q.shown)
-	case q.total.Recorded || q.delegated || q.shown.Total() == 0:
-		q.spent.Add(grown)
-	default:
-		q.spent.Add(q.shown)
-		q.Run.AddGap(reader.SpendingFacts, "The stream's total is higher than its responses add up to, either because it "+
-			"includes earlier turns of a resumed session or because some requests are not shown. Only those shown are counted.")
+	total := streamTokens(event.Get("usage"), "cache_read_input_tokens")
+	if grown := total.Minus(q.total); grown.Total() > q.shown.Total() {
+		if q.total.Recorded || q.delegated || q.shown.Total() == 0 {
+			q.shown = grown
+		} else {
+			q.Run.AddGap(reader.SpendingFacts, "The stream's total is higher than its responses add up to, either because it "+
+				"includes earlier turns of a resumed session or because some requests are not shown. Only those shown are counted.")
+		}
 	}
+	q.Spent.Add("", q.shown)
 	q.total, q.shown, q.delegated = total, meter.Tokens{}, false
 }
 
 func (q *qwenStream) End() *transcripts.Run {
-	if q.Working {
-		reader.StopsMidTurn(&q.Run)
-	}
-	q.spent.Add(q.shown)
-	q.Run.Tokens, q.Run.Steps = q.spent.Usage(), transcripts.Known(q.Replies)
-	run := reader.ExpectSubagents(q.Finish(), 0, transcripts.FactSteps, "The stream does not show all the responses of its subagents.")
+	q.Spent.Add("", q.shown)
+	run := reader.ExpectSubagents(q.Conclude(), 0, transcripts.FactSteps, "The stream does not show all the responses of its subagents.")
 	return doubtExitCodes(run, false)
 }

@@ -8,8 +8,8 @@ import (
 	"github.com/rescore/rescore/transcripts"
 	"github.com/rescore/rescore/transcripts/internal/assemble"
 	"github.com/rescore/rescore/transcripts/internal/formats/kin"
-	"github.com/rescore/rescore/transcripts/internal/formats/meter"
 	"github.com/rescore/rescore/transcripts/internal/formats/pick"
+	"github.com/rescore/rescore/transcripts/internal/formats/prompts"
 	"github.com/rescore/rescore/transcripts/internal/formats/reader"
 	"github.com/rescore/rescore/transcripts/internal/jsonindex"
 )
@@ -74,7 +74,6 @@ func (g *geminiSession) replay() {
 			g.Working = g.Working && !pick.StartsWith(entry.gist.text, "Request cancelled", "User cancelled", "A potential loop was detected")
 		}
 	}
-	g.Replies = len(g.history.responses)
 }
 
 func (g *geminiSession) user(message jsonindex.Value, answered bool) {
@@ -93,20 +92,21 @@ func (g *geminiSession) user(message jsonindex.Value, answered bool) {
 	g.Working = true
 }
 
-// geminiTyped returns what the human typed, without what Gemini CLI and its forks add to a message.
+// notices open the parts that Gemini CLI and its forks add to a message.
+var notices = []string{
+	"<session_context>", "<hook_context>", "<system-reminder>", "<state_snapshot>", "<scratchpad>",
+	"I ran the following shell command", "System: Please continue", "System: Potential loop detected",
+	"This is the Gemini CLI. We are setting up the context", "Here is the user's editor context",
+	"Here is a summary of changes in the user's editor context",
+}
+
+// geminiTyped returns what the human typed of a message.
 func geminiTyped(content jsonindex.Value) string {
 	var kept []string
-	keep := func(text string) {
-		if !pick.StartsWith(strings.TrimSpace(text), "<session_context>", "<hook_context>", "<system-reminder>", "<state_snapshot>", "<scratchpad>",
-			"I ran the following shell command", "System: Please continue", "System: Potential loop detected",
-			"This is the Gemini CLI. We are setting up the context", "Here is the user's editor context",
-			"Here is a summary of changes in the user's editor context") {
+	for _, part := range prompts.Parts(content) {
+		if text := pick.PartText(part).Text(); !pick.StartsWith(strings.TrimSpace(text), notices...) {
 			kept = append(kept, text)
 		}
-	}
-	keep(pick.PartText(content).Text())
-	for part := range content.Items() {
-		keep(pick.PartText(part).Text())
 	}
 	typed, _, _ := strings.Cut(strings.Join(kept, ""), "\n--- Content from referenced files ---")
 	if strings.TrimSpace(typed) == "" {
@@ -146,19 +146,18 @@ func geminiResult(tool string, part jsonindex.Value) assemble.Result {
 	return assemble.Result{Output: pick.Output(output), Failed: failed}
 }
 
-// meter adds what the responses used to a ledger, and marks the run where that is not everything.
-func (g *geminiSession) meter(spent *meter.Ledger, run *transcripts.Run) {
-	metered := 0
+// meter counts the responses and what they used, and marks the run where that is not everything.
+func (g *geminiSession) meter(othersAreMetered bool) {
+	unmetered := false
 	for _, response := range g.history.responses {
-		if spent.Add(response.model, response.spent); response.spent.Total() > 0 {
-			metered++
-		}
+		g.Spent.Add(response.model, response.spent)
+		g.Replies, unmetered = g.Replies+1, unmetered || response.spent.Total() == 0
 	}
-	if metered < len(g.history.responses) && spent.Sum().Recorded {
-		run.AddGap(reader.SpendingFacts, reader.UnmeteredRequests)
+	if unmetered && (othersAreMetered || g.Spent.Sum().Recorded) {
+		g.Run.AddGap(reader.SpendingFacts, reader.UnmeteredRequests)
 	}
 	if g.history.compacted {
-		run.AddGap(reader.SpendingFacts, reader.UnmeteredSummary)
+		g.Run.AddGap(reader.SpendingFacts, reader.UnmeteredSummary)
 	}
 }
 
@@ -166,18 +165,15 @@ func (g *geminiSession) End() *transcripts.Run {
 	if g.replay(); g.IsSilent() {
 		return nil
 	}
-	g.meter(&g.Spent, &g.Run)
-	var subagents []*reader.Draft
-	for _, path := range geminiSubagents(g.In.Kin, g.In.Path, g.Session) {
-		subagent := g.ReadRelated(path, newGeminiSession).(*geminiSession)
+	g.meter(false)
+	subagents := geminiSubagents(g.In.Kin, g.In.Path, g.Session)
+	for _, path := range subagents {
+		subagent := newGeminiSession(g.In).(*geminiSession)
+		g.ReadRelated(path, subagent)
 		subagent.replay()
-		subagent.meter(&g.Spent, &g.Run)
-		if subagent.Working {
-			g.Run.AddGap(transcripts.SubagentFacts, reader.UnfinishedSubagent)
-		}
-		subagents = append(subagents, subagent.Draft)
+		subagent.meter(g.Spent.Sum().Recorded)
+		g.Adopt(subagent.Base())
 	}
-	g.AdoptDrafts(subagents)
 	return reader.ExpectSubagents(g.Conclude(), len(subagents), transcripts.SubagentFacts, reader.MissingSubagent)
 }
 

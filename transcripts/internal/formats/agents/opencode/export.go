@@ -21,8 +21,6 @@ var Export = reader.Format{Name: "opencode-export", Matches: isExport, Log: newE
 // A subagent is a session of its own, and is found if it was exported into the same folder.
 type exportLog struct {
 	partLog
-	// depth is how many sessions this one is being read inside.
-	depth int
 	// children are the sessions that its calls started.
 	children []string
 	// undoneFrom is the first message that the human has undone, and undone is set once that is reached.
@@ -153,7 +151,6 @@ func (o *exportLog) assistant(info, parts jsonindex.Value) {
 		if part.Get("type").Text() == "step-finish" {
 			o.step(model, part)
 		} else if shown {
-			o.At.Line = part.Line()
 			o.part(part)
 		}
 		if child := part.At("state", "metadata", "sessionId").Text(); child != "" && part.Get("tool").Text() == "task" {
@@ -177,28 +174,21 @@ func (o *exportLog) assistant(info, parts jsonindex.Value) {
 }
 
 // adoptChildren reads the sessions of the subagents, and theirs in turn. Seen holds the sessions that are counted.
-func (o *exportLog) adoptChildren(run *transcripts.Run, seen map[string]bool) {
+func (o *exportLog) adoptChildren(seen map[string]bool, depth int) {
 	for _, session := range o.children {
 		if seen[session] {
 			continue
 		}
 		seen[session] = true
 		files := exportsOf(o.In.Kin, o.In.Path, session)
-		if len(files) == 0 || o.depth == kin.MaxNesting {
-			run.AddGap(transcripts.SubagentFacts, "A subagent's session was not exported into the same folder, so its work is left out.")
+		if len(files) == 0 || depth == kin.MaxNesting {
+			o.Run.AddGap(transcripts.SubagentFacts, "A subagent's session was not exported into the same folder, so its work is left out.")
 			continue
 		}
-		child := o.ReadRelated(files[0], func(in *reader.Input) reader.LogReader {
-			nested := newExportLog(in).(*exportLog)
-			nested.depth = o.depth + 1
-			return nested
-		}).(*exportLog)
-		child.adoptChildren(run, seen)
-		if child.Working {
-			run.AddGap(transcripts.SubagentFacts, reader.UnfinishedSubagent)
-		}
-		o.AdoptDrafts([]*reader.Draft{child.Draft})
-		o.Spent.Merge(child.Spent)
+		child := newExportLog(o.In).(*exportLog)
+		o.ReadRelated(files[0], child)
+		child.adoptChildren(seen, depth+1)
+		o.Adopt(child.Base())
 		o.cost, o.unpriced = o.cost+child.cost, o.unpriced || child.unpriced
 	}
 }
@@ -207,6 +197,6 @@ func (o *exportLog) End() *transcripts.Run {
 	if o.IsSilent() {
 		return nil
 	}
-	o.adoptChildren(&o.Run, map[string]bool{o.Session: true})
+	o.adoptChildren(map[string]bool{o.Session: true}, 0)
 	return o.conclude(len(o.children))
 }

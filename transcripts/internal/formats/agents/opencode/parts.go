@@ -21,12 +21,11 @@ type partLog struct {
 
 // part reads a part that the assistant wrote, if it is text or a call.
 func (o *partLog) part(part jsonindex.Value) {
-	switch part.Get("type").Text() {
-	case "text":
-		if isSpeech(part) {
-			o.Say(part.Get("text").Text())
-		}
-	case "tool":
+	o.At.Line = part.Line()
+	switch kind := part.Get("type").Text(); {
+	case kind == "text" && isSpeech(part):
+		o.Say(part.Get("text").Text())
+	case kind == "tool":
 		o.tool(part.Get("tool").Text(), part.Get("state"))
 	}
 }

@@ -18,15 +18,9 @@ var Stream = reader.Format{Name: "opencode-stream", Matches: isStream, Log: newS
 type streamLog struct {
 	partLog
 	// parts are those of the response that is arriving. They come as each ends, and their ids give their true order.
-	parts []heldPart
+	parts []jsonindex.Value
 	// stepMark is the mark at which the latest response started.
 	stepMark int
-	scratch  jsonindex.Index
-}
-
-type heldPart struct {
-	id, raw string
-	line    int
 }
 
 func isStream(v jsonindex.Value) bool {
@@ -62,7 +56,8 @@ func (o *streamLog) Add(event jsonindex.Value) {
 		if urgesOn && !isSpeech(part) {
 			o.Rewind(o.stepMark) // The last response was the summary of a compaction, and no reply.
 		}
-		o.parts, o.Working = append(o.parts, heldPart{part.Get("id").Text(), part.Raw(), o.At.Line}), true
+		held, _ := new(jsonindex.Index).Parse(part.Raw(), o.At.Line) // The event's own index serves for the next.
+		o.parts, o.Working = append(o.parts, held), true
 	case "step_finish":
 		o.flush()
 		o.step("", part)
@@ -87,11 +82,9 @@ func (o *streamLog) begin(now int64) {
 }
 
 func (o *streamLog) flush() {
-	slices.SortStableFunc(o.parts, func(a, b heldPart) int { return strings.Compare(a.id, b.id) })
+	slices.SortStableFunc(o.parts, func(a, b jsonindex.Value) int { return strings.Compare(a.Get("id").Text(), b.Get("id").Text()) })
 	at := o.At
-	for _, held := range o.parts {
-		part, _ := o.scratch.Parse(held.raw, held.line)
-		o.At.Line = held.line
+	for _, part := range o.parts {
 		o.part(part)
 	}
 	o.At, o.parts = at, o.parts[:0]
