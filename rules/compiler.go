@@ -18,7 +18,7 @@ import (
 const maxLetDepth = 100
 
 // functions are those of the language. The compiler resolves the names that they take.
-var functions = sync.OnceValue(func() []*lang.Function { return vocabulary.Functions(vocabulary.AnyName{}) })
+var functions = sync.OnceValue(vocabulary.Functions)
 
 // compiler compiles a suite's expressions.
 type compiler struct {

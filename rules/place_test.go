@@ -34,6 +34,8 @@ func placed(t *testing.T, run *transcripts.Run, each, check string) string {
 		name, text = "answer", run.Answer.Value
 	case transcripts.PartCall:
 		name, text = "call", cmp.Or(run.Calls.Value[place.Index].Command, run.Calls.Value[place.Index].Args.String())
+	case transcripts.PartArguments:
+		name, text = "arguments", run.Calls.Value[place.Index].Args.String()
 	case transcripts.PartOutput:
 		name, text = "output", run.Calls.Value[place.Index].Output.String()
 	case transcripts.PartAsk:
@@ -63,6 +65,8 @@ func TestFindingsCarryTheirOffsets(t *testing.T) {
 	const twice = "名: 1\na:\n  max: 1\nb:\n  max: 9\n"
 	escaped := withFiles("")
 	escaped.Calls = transcripts.Known([]transcripts.Call{{Name: "Ask", Args: transcripts.Plain(`{"q":"\"\ud83d\ude00\\n\n\u7a0e?"}`), Position: position}})
+	described := withFiles("")
+	described.Calls = transcripts.Known([]transcripts.Call{{Name: "Bash", Command: "ls", Args: transcripts.Plain(`{"command":"ls","why":"a \"look\""}`), Position: position}})
 	partial := recordedRun(t)
 	partial.AddGap(transcripts.AllFacts, "It stops early.")
 	for _, c := range []struct {
@@ -94,6 +98,7 @@ func TestFindingsCarryTheirOffsets(t *testing.T) {
 		{recordedRun(t), "run", `none(calls, .command matches "l.")`, "call|2|0:ls"},
 		{recordedRun(t), "run", `count(calls, mentions(.output, "such")) == 0`, "output|2|3:such"},
 		{escaped, "call", `call.args.q not contains "税"`, `call|0|25:\u7a0e`},
+		{described, "run", `none(calls, .args.why contains "look")`, "arguments|0|27:look"},
 		{partial, "run", `replies not contains "12.5%"`, "reply|1|16:12.5%"},
 		{partial, "run", `none(calls, .output contains "such")`, "output|2|3:such"},
 		{withFiles("", "a", "b TODO", "c"), "run", `all(files, .text not contains "TODO")`, "file|1|2:TODO"},

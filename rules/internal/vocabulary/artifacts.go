@@ -29,44 +29,35 @@ var artifacts = newTable("artifact",
 	}),
 )
 
-// artifactList returns the run's files as rules see them.
-func (s *Subject) artifactList() []lang.Value {
-	return artifacts.list(len(s.Run.Files.Value), func(i int) artifact { return artifact{&s.Run.Files.Value[i], s} })
-}
-
 // wayOut ends the reasons that come of reading files from a log.
 const wayOut = "; keep the run's files in an outputs/ folder, or put the rule on `calls`"
 
-func fileFunctions() []*lang.Function {
-	return []*lang.Function{{
-		Name: "file", Params: []lang.Param{globParam()}, Result: text,
-		Doc: "the text of the last file that matches, or nil if none does. A [document](outputs.md) gives Markdown. " +
-			"A pattern with no `/` matches the file's name, and one with a `/` matches the end of the path.",
-		Call: withFile(func(m *lang.Machine, a *artifact, _ []lang.Value) lang.Value {
-			content := a.text()
-			shown, _ := seen(content).(string)
-			m.Clue = fileClue(a.File, shown)
-			return content
-		}),
-	}, {
-		Name: "exists", Params: []lang.Param{globParam()}, Result: boolean,
-		Doc: "whether the run produced a file that matches, of any kind",
-		Call: func(m *lang.Machine, args []lang.Value) lang.Value {
-			found, otherwise := lastFile(m, args[0].(glob))
-			if found != nil {
-				m.Clue = fileClue(found.File, "")
-			} else if !lang.IsNil(otherwise) {
-				return otherwise
-			}
-			return found != nil
-		},
-	}}
-}
-
-func globParam() lang.Param { return prepared("glob", compileGlob) }
+var fileFunctions = []*lang.Function{{
+	Name: "file", Params: []lang.Param{globParam}, Result: text,
+	Doc: "the text of the last file that matches, or nil if none does. A [document](outputs.md) gives Markdown. " +
+		"A pattern with no `/` matches the file's name, and one with a `/` matches the end of the path.",
+	Call: withFile(func(m *lang.Machine, a *artifact, _ []lang.Value) lang.Value {
+		content := a.text()
+		shown, _ := seen(content).(string)
+		m.Clue = fileClue(a.File, shown)
+		return content
+	}),
+}, {
+	Name: "exists", Params: []lang.Param{globParam}, Result: boolean,
+	Doc: "whether the run produced a file that matches, of any kind",
+	Call: func(m *lang.Machine, args []lang.Value) lang.Value {
+		found, otherwise := lastFile(m, args[0].(glob))
+		if found != nil {
+			m.Clue = fileClue(found.File, "")
+		} else if !lang.IsNil(otherwise) {
+			return otherwise
+		}
+		return found != nil
+	},
+}}
 
 // withFile makes a function whose first argument is a pattern for a file.
-func withFile(call func(*lang.Machine, *artifact, []lang.Value) lang.Value) func(*lang.Machine, []lang.Value) lang.Value {
+func withFile(call func(*lang.Machine, *artifact, []lang.Value) lang.Value) implementation {
 	return func(m *lang.Machine, args []lang.Value) lang.Value {
 		found, otherwise := lastFile(m, args[0].(glob))
 		if found == nil {
@@ -92,14 +83,11 @@ func lastFile(m *lang.Machine, pattern glob) (found *artifact, otherwise lang.Va
 	if story := s.Run.Narrative; story != nil && path.Base(string(pattern)) == path.Base(story.Path) {
 		return &artifact{story, s}, nil
 	}
-	if !s.Run.Files.Known {
-		return nil, s.allFiles()
-	}
-	if s.Run.Unlisted != "" {
+	if s.Run.Unlisted != "" && s.Run.Files.Known {
 		return nil, &lang.Unknown{Why: s.Run.Unlisted + wayOut}
 	}
-	if why, incomplete := s.gap(transcripts.FactFiles); incomplete {
-		return nil, &lang.Unknown{Why: why}
+	if unsure, ok := s.allFiles().(*lang.Unknown); ok {
+		return nil, &lang.Unknown{Why: unsure.Why}
 	}
 	return nil, lang.Nothing("no file matches %q", string(pattern))
 }
@@ -131,4 +119,35 @@ func recordedOf[T any](f *transcripts.File, fact transcripts.Maybe[T]) lang.Valu
 		return &lang.Unknown{Why: fmt.Sprintf("%s is not a text file or a document that rules can read; a probe can check it", f.Path)}
 	}
 	return &lang.Unknown{Why: "the recording does not show the whole text of " + f.Path}
+}
+
+// textsOfFiles is partial where a file that matches cannot be read, or where more files may match.
+func textsOfFiles(m *lang.Machine, args []lang.Value) lang.Value {
+	pattern, s := args[0].(glob), subjectOf(m)
+	last, otherwise := lastFile(m, pattern)
+	if last == nil {
+		return otherwise
+	}
+	s.pointAt()
+	unsure, _ := s.allFiles().(*lang.Unknown)
+	list := []lang.Value{}
+	for i := range s.Run.Files.Value {
+		if file := &s.Run.Files.Value[i]; pattern.matchesPath(file.Path) {
+			switch content := (&artifact{File: file, subject: s}).text().(type) {
+			case string:
+				list = append(list, content)
+			case *lang.Unknown:
+				unsure = content
+			default:
+				return content
+			}
+		}
+	}
+	switch {
+	case unsure != nil:
+		return lang.Partial(list, unsure.Why)
+	case len(list) == 0:
+		return []lang.Value{last.text()} // the account of the run, which is not among its files
+	}
+	return list
 }

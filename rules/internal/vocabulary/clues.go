@@ -1,15 +1,16 @@
 package vocabulary
 
 import (
+	"fmt"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
+	"github.com/rescore/rescore/internal/document"
 	"github.com/rescore/rescore/rules/internal/lang"
 	"github.com/rescore/rescore/transcripts"
 )
-
-// mostSpans bounds the stretches that one finding points at.
-const mostSpans = 32
 
 // Location is where in a run a finding is.
 type Location struct {
@@ -67,23 +68,21 @@ func (s *Subject) spansAll(place transcripts.Place) bool {
 func (s *Subject) placeClue(at *Location, clue *lang.Clue, keys []transcripts.Span) {
 	switch q := (quotation{clue.Texts, keys}); {
 	case quotesCall(clue):
-		at.Place = s.placeOfCall(clue.Call)
+		at.Place = placeOf(clue.Call, s.Run.Calls.Value, transcripts.PartCall)
 	case quotesFile(clue):
-		at.Place = s.placeOfFile(clue.File, keys)
-		if len(keys) > 0 || !clue.OfItem {
+		at.Place = s.placeOfFile(clue.File)
+		if at.Place.Spans = keys; len(keys) > 0 || !clue.OfItem {
 			return
 		}
 		// Of a file that is an item, only what the check picked out of it is quoted, such as its questions.
 		at.Texts = []string{clue.File.Path}
-		if noted := &s.Notes.Clue; len(noted.Texts) > 0 && !quotesFile(noted) {
-			if at.Place.Spans = (quotation{texts: noted.Texts}).spansIn(s.textOf(clue.File)); len(at.Place.Spans) > 0 {
-				at.Texts = slices.Concat(clue.Texts[:1], noted.Texts)
-			}
+		if noted := &s.Notes.Clue; len(noted.Texts) > 0 && !quotesFile(noted) && s.search(at, quotation{texts: noted.Texts}, at.Place) {
+			at.Texts = slices.Concat(clue.Texts[:1], noted.Texts)
 		}
-	case clue.Turn != 0:
-		s.searchTurns(at, q)
-	case clue.Position == s.Run.Position && !s.searchTurns(at, q):
-		at.Place = s.searchOutputs(q, clue.File)
+	case 0 < clue.Turn && clue.Turn <= len(s.Run.Turns.Value):
+		s.searchTurn(at, q, clue.Turn-1)
+	case clue.Position == s.Run.Position:
+		s.searchRun(at, q, clue.File)
 	}
 }
 
@@ -121,160 +120,58 @@ func quotesFile(clue *lang.Clue) bool {
 	return clue.File != nil && len(clue.Texts) > 1 && strings.TrimSuffix(clue.Texts[0], ":") == clue.File.Path
 }
 
-func (s *Subject) placeOfCall(made *transcripts.Call) transcripts.Place {
-	for i := range s.Run.Calls.Value {
-		if &s.Run.Calls.Value[i] == made {
-			return transcripts.Place{Part: transcripts.PartCall, Index: i}
-		}
-	}
-	return transcripts.Place{}
-}
+// shownBeforeHit is how many bytes of a long line an excerpt shows before what was found in it.
+const shownBeforeHit = 80
 
-func (s *Subject) placeOfFile(file *transcripts.File, spans []transcripts.Span) transcripts.Place {
-	for i := range s.Run.Files.Value {
-		if &s.Run.Files.Value[i] == file {
-			return transcripts.Place{Part: transcripts.PartFile, Index: i, Spans: spans}
-		}
+// moveToHit quotes the line on which a check found something, and says where that is if the text is the run's.
+// A location that is at a key of a config stays there.
+func (s *Subject) moveToHit(at *Location, why lang.Explanation, atKey bool) {
+	line := lineAround(why.Searched, why.Found)
+	at.Texts, at.Within = []string{why.Searched}, line
+	if early := why.Found.Start - shownBeforeHit; early > line.Start {
+		at.Within.Start = wordStart(why.Searched[:why.Found.Start], early)
 	}
-	if file == s.Run.Narrative {
-		return transcripts.Place{Part: transcripts.PartNarrative, Spans: spans}
+	// Names such as replies and output join several parts of the run, so the line of the hit tells which one it is in.
+	inLine := transcripts.Span{Start: why.Found.Start - line.Start, End: why.Found.End - line.Start}
+	whole, byLine := quotation{at.Texts, []transcripts.Span{why.Found}}, quotation{[]string{why.Searched[line.Start:line.End]}, []transcripts.Span{inLine}}
+	if atKey || !s.searchNear(at, whole) && !s.searchNear(at, byLine) {
+		return
 	}
-	return transcripts.Place{}
-}
-
-// textOf returns a file's text as the check saw it. A document that no rule has read is not read for this.
-func (s *Subject) textOf(file *transcripts.File) string {
-	if parsed := s.documents.files[file]; parsed != nil && parsed.failure == nil {
-		return parsed.Text
-	}
-	return file.Text.Value
-}
-
-// moveToReply moves a location to the message that holds the first span of a place in a reply.
-func (s *Subject) moveToReply(at *Location, place transcripts.Place) {
-	t := &s.Run.Turns.Value[place.Index]
-	at.Turn, at.Place = t.Number, place
-	for _, message := range t.Messages {
-		if message.Offset <= place.Spans[0].Start {
-			at.Position = message.Position
+	switch place := at.Place; place.Part {
+	case transcripts.PartCall, transcripts.PartArguments, transcripts.PartOutput:
+		at.Texts = []string{s.Run.Calls.Value[place.Index].Name, why.Searched}
+	case transcripts.PartFile:
+		file, number := &s.Run.Files.Value[place.Index], 1+strings.Count(s.textAt(place)[:place.Spans[0].Start], "\n")
+		at.Position, at.Turn, at.Texts = file.Position, file.Turn, []string{file.Path + ":", why.Searched}
+		switch {
+		case document.Is(file.Path): // its Markdown has lines of its own
+		case file.Turn == 0 && file.Position.Line == 0:
+			at.Position.Line = number
+		default: // the position is that of the call that wrote it
+			at.Texts[0] = fmt.Sprintf("%s:%d:", file.Path, number)
 		}
 	}
 }
 
-// searchTurns moves a location to the last message or structured question that holds a quotation.
-func (s *Subject) searchTurns(at *Location, q quotation) (found bool) {
-	all := s.Run.Turns.Value
-	first, last := 0, len(all)-1
-	if 0 < at.Turn && at.Turn <= len(all) {
-		first, last = at.Turn-1, at.Turn-1
+// wordStart returns the start of the first word after an offset, else of the last word. A credential that was cut in two
+// would not be recognised and masked.
+func wordStart(text string, from int) int {
+	separates := func(r rune) bool {
+		return r <= ' ' || unicode.Is(unicode.Han, r) || strings.ContainsRune(`;{}<>"`, r)
 	}
-	for i := last; i >= first; i-- {
-		t := &all[i]
-		if spans := q.spansIn(t.Reply); len(spans) > 0 {
-			s.moveToReply(at, transcripts.Place{Part: transcripts.PartReply, Index: i, Spans: spans})
-			return true
-		}
-		if ask := slices.IndexFunc(t.Asks, q.opens); ask >= 0 {
-			at.Position, at.Turn, at.Place = t.Asks[ask].Position, t.Number, transcripts.Place{Part: transcripts.PartAsk, Index: ask}
-			for earlier := range all[:i] {
-				at.Place.Index += len(all[earlier].Asks)
-			}
-			return true
-		}
+	at := strings.LastIndexFunc(text, separates)
+	if next := strings.IndexFunc(text[from:], separates); next >= 0 {
+		at = from + next
 	}
-	return false
+	if at < 0 {
+		return 0
+	}
+	_, size := utf8.DecodeRuneInString(text[at:])
+	return at + size
 }
 
-// searchOutputs looks for a quotation in the file that was read last, which may be nil, then in the answer, then in the
-// other files. An answer that is one of the files is placed in that file.
-func (s *Subject) searchOutputs(q quotation, likely *transcripts.File) transcripts.Place {
-	if likely != nil {
-		if spans := q.spansIn(s.textOf(likely)); len(spans) > 0 {
-			return s.placeOfFile(likely, spans)
-		}
-	}
-	files, answer := s.Run.Files.Value, s.Run.Answer.Value
-	if spans := q.spansIn(answer); len(spans) > 0 {
-		if i := slices.IndexFunc(files, func(file transcripts.File) bool { return file.Text.Value == answer }); i >= 0 {
-			return s.placeOfFile(&files[i], spans)
-		}
-		return transcripts.Place{Part: transcripts.PartAnswer, Spans: spans}
-	}
-	for i := range slices.Backward(files) {
-		if spans := q.spansIn(s.textOf(&files[i])); len(spans) > 0 {
-			return s.placeOfFile(&files[i], spans)
-		}
-	}
-	return transcripts.Place{}
-}
-
-// quotation is texts that were taken from one part of a run.
-type quotation struct {
-	texts []string
-	// keys are the lines that the check read, where the only text is a config.
-	keys []transcripts.Span
-}
-
-func (q quotation) opens(ask transcripts.Ask) bool {
-	return strings.HasPrefix(ask.Question, firstLine(q.texts[0]))
-}
-
-// spansIn returns where the quotation stands in a text, or nothing if the first of its texts is not there.
-func (q quotation) spansIn(text string) []transcripts.Span {
-	first, found := lastSpan(text, q.texts[0])
-	if !found {
-		return nil
-	}
-	if len(q.keys) > 0 {
-		return q.keysFrom(first, text)
-	}
-	spans := append(make([]transcripts.Span, 0, min(len(q.texts), mostSpans)), first)
-	for _, next := range q.texts[1:cap(spans)] {
-		from := spans[len(spans)-1].End
-		start := strings.Index(text[from:], next)
-		if start < 0 {
-			from, start = 0, strings.Index(text, next)
-		}
-		if start >= 0 {
-			spans = append(spans, transcripts.Span{Start: from + start, End: from + start + len(next)})
-		}
-	}
-	return spans
-}
-
-// keysFrom carries the lines of a config over to the text that holds the config.
-func (q quotation) keysFrom(config transcripts.Span, text string) []transcripts.Span {
-	spans := make([]transcripts.Span, 0, len(q.keys))
-	for _, key := range q.keys {
-		line, start := q.texts[0][key.Start:key.End], config.Start+key.Start
-		// The line lies further on where a fenced block lost its indentation.
-		if shift := strings.Index(text[min(start, len(text)):], line); shift >= 0 {
-			spans = append(spans, transcripts.Span{Start: start + shift, End: start + shift + len(line)})
-		}
-	}
-	if len(spans) == 0 {
-		return []transcripts.Span{config}
-	}
-	return spans
-}
-
-// lastSpan finds a part of a text. A fenced block loses its indentation and its line endings, so where the whole part
-// is not there, its first line stands for it.
-func lastSpan(text, part string) (transcripts.Span, bool) {
-	start := len(text) - len(part)
-	if !strings.HasSuffix(text, part) {
-		start = strings.LastIndex(text, part)
-	}
-	if line := firstLine(part); start < 0 && len(line) < len(part) {
-		part, start = line, strings.LastIndex(text, line)
-		if !strings.ContainsAny(text[:max(start, 0)], "`~") {
-			start = -1 // no fence comes before it
-		}
-	}
-	return transcripts.Span{Start: start, End: start + len(part)}, start >= 0 && part != ""
-}
-
-func firstLine(text string) string {
-	line, _, _ := strings.Cut(strings.TrimSpace(text), "\n")
-	return line
+// lineAround widens a span to whole lines.
+func lineAround(text string, span transcripts.Span) transcripts.Span {
+	rest, _, _ := strings.Cut(text[span.End:], "\n")
+	return transcripts.Span{Start: strings.LastIndexByte(text[:span.Start], '\n') + 1, End: span.End + len(rest)}
 }

@@ -42,7 +42,9 @@ func pathsRead(lastKey string, parts []lang.Part) [][]string {
 	last := []string{lastKey}
 	for _, part := range parts {
 		path := strings.FieldsFunc(part.Expr, func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) })
-		if len(path) < 2 || strings.ContainsAny(part.Expr, `(" `) || isName(path[0]) {
+		// The keys of the language's own names, such as vars, are not those of a config.
+		isName := func(field lang.Field) bool { return field.Name == path[0] }
+		if len(path) < 2 || strings.ContainsAny(part.Expr, `(" `) || slices.ContainsFunc(Root().Fields, isName) {
 			continue
 		}
 		_, absent := part.Value.(*lang.Absent)
@@ -57,11 +59,6 @@ func pathsRead(lastKey string, parts []lang.Part) [][]string {
 		}
 	}
 	return append(paths, last)
-}
-
-// isName reports one of the language's own names, such as vars, whose keys are not those of a config.
-func isName(word string) bool {
-	return slices.ContainsFunc(Root().Fields, func(field lang.Field) bool { return field.Name == word })
 }
 
 // findKey returns the offset of the key at the end of a path. Most keys occur once, and then nothing need be parsed.
@@ -85,17 +82,6 @@ func findKey(config string, path []string) (start int, found bool) {
 		}
 	}
 	return offsetOf(config, keyNode), true
-}
-
-// keyAt reports whether a word is written as a key of YAML, JSON or TOML, and where that starts with its quote.
-func keyAt(config string, start, length int) (int, bool) {
-	before, after := config[:start], config[start+length:]
-	if strings.HasSuffix(before, `"`) && strings.HasPrefix(after, `"`) {
-		before, after = before[:start-1], after[1:]
-	}
-	opens := before == "" || strings.ContainsAny(before[len(before)-1:], " \t\n{,")
-	closes := strings.HasPrefix(after, ":") || strings.HasPrefix(after, " =")
-	return len(before), opens && closes
 }
 
 // child returns the key and the value at one step of a path. An item of a list is its own key.
@@ -136,4 +122,15 @@ func fromKey(config string, start int) transcripts.Span {
 		return transcripts.Span{}
 	}
 	return transcripts.Span{Start: start, End: start + len(strings.TrimSuffix(wording.Clip(config[start:], shownAfterKey), "…"))}
+}
+
+// keyAt reports whether a word is written as a key of YAML, JSON or TOML, and where that starts with its quote.
+func keyAt(config string, start, length int) (int, bool) {
+	before, after := config[:start], config[start+length:]
+	if strings.HasSuffix(before, `"`) && strings.HasPrefix(after, `"`) {
+		before, after = before[:start-1], after[1:]
+	}
+	opens := before == "" || strings.ContainsAny(before[len(before)-1:], " \t\n{,")
+	closes := strings.HasPrefix(after, ":") || strings.HasPrefix(after, " =")
+	return len(before), opens && closes
 }

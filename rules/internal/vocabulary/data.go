@@ -13,44 +13,38 @@ import (
 	"github.com/rescore/rescore/rules/internal/values"
 )
 
-const bytesParsed = 8
-
 // Validator checks plain data against a schema. It gives up once its steps pass the limit.
 type Validator interface {
 	ValidateWithin(value any, limit int) (steps int, err error)
 }
 
-func dataFunctions(bindings Bindings) []*lang.Function {
-	return []*lang.Function{
-		parser("yaml", "YAML", values.YAML, "a mapping or a list, or nil with the reason if the text is neither. Digits with a leading zero, such as `000001`, stay text."),
-		parser("json", "JSON", values.JSON, "a mapping or a list, or nil with the reason if the text is neither"),
-		parser("toml", "TOML", values.TOML, "a mapping, or nil with the reason if the text does not parse. Dates are text."),
-		parser("csv", "CSV", csvRows, "a list of mappings keyed by the header row; an empty cell is nil. Commas, semicolons or tabs may separate the cells."),
-		{
-			Name: "schema", Params: []lang.Param{param("value", anything), written("path", bindings.Schema)}, Result: boolean,
-			Doc: "whether the value fits the JSON Schema in a local JSON or YAML file",
-			Call: func(m *lang.Machine, args []lang.Value) lang.Value {
-				plain := m.Plain(args[0])
-				if _, unknown := plain.(*lang.Unknown); unknown {
-					return plain
-				}
-				steps, err := args[1].(Validator).ValidateWithin(plain, lang.MaxSteps)
-				m.Spend(steps)
-				return err == nil
-			},
-			Remark: func(args []lang.Value) string {
-				if _, err := args[1].(Validator).ValidateWithin(new(lang.Machine).Plain(args[0]), lang.MaxSteps); err != nil {
-					return err.Error()
-				}
-				return ""
-			},
-		}, {
-			Name: "near", Result: boolean,
-			Params: []lang.Param{param("a", number), param("b", number), {Name: "tolerance", Types: []lang.Type{number}, Optional: true}},
-			Doc:    "whether two numbers differ by at most the tolerance, which is 1e-6 by default",
-			Call:   near,
+var dataFunctions = []*lang.Function{
+	parser("yaml", "YAML", values.YAML, "a mapping or a list, or nil with the reason if the text is neither. Digits with a leading zero, such as `000001`, stay text."),
+	parser("json", "JSON", values.JSON, "a mapping or a list, or nil with the reason if the text is neither"),
+	parser("toml", "TOML", values.TOML, "a mapping, or nil with the reason if the text does not parse. Dates are text."),
+	parser("csv", "CSV", csvRows, "a list of mappings keyed by the header row; an empty cell is nil. Commas, semicolons or tabs may separate the cells."),
+	{
+		Name: "schema", Params: []lang.Param{param("value", anything), written("path")}, Result: boolean,
+		Doc: "whether the value fits the JSON Schema in a local JSON or YAML file",
+		Call: func(m *lang.Machine, args []lang.Value) lang.Value {
+			plain := m.Plain(args[0])
+			if _, unknown := plain.(*lang.Unknown); unknown {
+				return plain
+			}
+			steps, err := args[1].(Validator).ValidateWithin(plain, lang.MaxSteps)
+			m.Spend(steps)
+			return err == nil
 		},
-	}
+		Remark: func(args []lang.Value) string {
+			if _, err := args[1].(Validator).ValidateWithin(new(lang.Machine).Plain(args[0]), lang.MaxSteps); err != nil {
+				return err.Error()
+			}
+			return ""
+		},
+	}, {
+		Name: "near", Params: []lang.Param{param("a", number), param("b", number), optional("tolerance", number)}, Result: boolean, Call: near,
+		Doc: "whether two numbers differ by at most the tolerance, which is 1e-6 by default",
+	},
 }
 
 func csvRows(source string) (any, error) {
@@ -60,7 +54,7 @@ func csvRows(source string) (any, error) {
 
 func parser(name, format string, parse func(string) (any, error), doc string) *lang.Function {
 	return &lang.Function{
-		Name: name, Params: []lang.Param{param("text", text)}, Result: anything, Doc: doc, BytesPerStep: bytesParsed,
+		Name: name, Params: []lang.Param{textParam}, Result: anything, Doc: doc, BytesPerStep: bytesParsed,
 		Call: func(m *lang.Machine, args []lang.Value) lang.Value { return parsed(m, format, parse, args[0].(string)) },
 	}
 }

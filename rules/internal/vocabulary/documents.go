@@ -31,32 +31,31 @@ type parsedDocument struct {
 
 func (a *artifact) document() *parsedDocument {
 	all := &a.subject.documents
-	parsed := all.files[a.File]
-	if parsed == nil {
-		parsed = &parsedDocument{}
-		if parsed.failure = a.unlessStale(nil); parsed.failure == nil {
-			parsed.Document, parsed.failure = readDocument(a.File)
-		}
-		if all.files == nil {
-			all.files = map[*transcripts.File]*parsedDocument{}
-		}
-		all.files[a.File] = parsed
+	if all.files == nil {
+		all.files = map[*transcripts.File]*parsedDocument{}
 	}
-	return parsed
+	if all.files[a.File] == nil {
+		doc, failure := a.readDocument()
+		all.files[a.File] = &parsedDocument{doc, failure, map[*workbook.Sheet]lang.Value{}}
+	}
+	return all.files[a.File]
 }
 
-func readDocument(f *transcripts.File) (doc *document.Document, failure lang.Value) {
-	if err := document.CheckSize(f.Size.Value); err != nil {
-		return nil, documentFailure(f.Path, err)
+func (a *artifact) readDocument() (doc *document.Document, failure lang.Value) {
+	if stale := a.unlessStale(nil); stale != nil {
+		return nil, stale
 	}
-	data, err := f.Bytes()
+	if err := document.CheckSize(a.Size.Value); err != nil {
+		return nil, documentFailure(a.Path, err)
+	}
+	data, err := a.Bytes()
 	if errors.Is(err, transcripts.ErrNotRecorded) {
-		return nil, &lang.Unknown{Why: "the recording does not show the content of " + f.Path}
+		return nil, &lang.Unknown{Why: "the recording does not show the content of " + a.Path}
 	} else if err != nil {
-		return nil, &lang.Unknown{Why: fmt.Sprintf("%s cannot be read: %v", f.Path, err)}
+		return nil, &lang.Unknown{Why: fmt.Sprintf("%s cannot be read: %v", a.Path, err)}
 	}
-	if doc, err = document.Read(f.Path, data); err != nil {
-		return nil, documentFailure(f.Path, err)
+	if doc, err = document.Read(a.Path, data); err != nil {
+		return nil, documentFailure(a.Path, err)
 	}
 	return doc, nil
 }
@@ -89,15 +88,15 @@ func documentFailure(name string, err error) lang.Value {
 
 var cells = newTable("cell", nil,
 	newField("value", anything, "a number, text, true or false, or a date as ISO text; nil if it is empty or has an error",
-		func(c **workbook.Cell) lang.Value {
-			if (*c).Error != "" {
-				return lang.Nothing("the cell has the error %s", (*c).Error)
+		func(c *workbook.Cell) lang.Value {
+			if c.Error != "" {
+				return lang.Nothing("the cell has the error %s", c.Error)
 			}
-			return unlessUnknown(*c, (*c).Value())
+			return unlessUnknown(c, c.Value())
 		}),
-	newField("formula", text, "as in `=SUM(C2:C4)`; nil for a plain value", func(c **workbook.Cell) lang.Value { return textOrNil((*c).Formula) }),
-	newField("format", text, "its number format, as in `0.0%` or `General`", func(c **workbook.Cell) lang.Value { return (*c).Format }),
-	newField("error", text, "as in `#DIV/0!`, or nil if there is none", func(c **workbook.Cell) lang.Value { return unlessUnknown(*c, textOrNil((*c).Error)) }),
+	newField("formula", text, "as in `=SUM(C2:C4)`; nil for a plain value", func(c *workbook.Cell) lang.Value { return textOrNil(c.Formula) }),
+	newField("format", text, "its number format, as in `0.0%` or `General`", func(c *workbook.Cell) lang.Value { return c.Format }),
+	newField("error", text, "as in `#DIV/0!`, or nil if there is none", func(c *workbook.Cell) lang.Value { return unlessUnknown(c, textOrNil(c.Error)) }),
 )
 
 func unlessUnknown(c *workbook.Cell, value lang.Value) lang.Value {
@@ -107,57 +106,52 @@ func unlessUnknown(c *workbook.Cell, value lang.Value) lang.Value {
 	return value
 }
 
-func documentFunctions() []*lang.Function {
-	return []*lang.Function{{
-		Name: "pages", Params: []lang.Param{globParam()}, Result: texts,
-		Doc: "the Markdown of each page of a PDF, each slide or each sheet",
-		Call: withDocument(func(m *lang.Machine, a *artifact, doc *parsedDocument, _ []lang.Value) lang.Value {
-			if doc.Pages == nil {
-				return &lang.Unknown{Why: "the pages of " + a.Path + " depend on how Word lays it out; count its words or headings instead"}
-			}
-			m.Spend(len(doc.Pages))
-			pages := lang.ListOf(doc.Pages)
-			for _, gap := range doc.Unread {
-				pages[gap.Page-1] = readInPart(a.Path, doc.Pages[gap.Page-1], gap)
-			}
-			return pages
-		}),
-	}, {
-		Name: "sheet", Params: []lang.Param{globParam(), {Name: "name", Types: []lang.Type{text}, Optional: true}}, Result: lang.TypeList(lang.TypeMapping),
-		Doc: "the rows of the first sheet of a workbook, or of the named one, as mappings keyed by its header row. Title rows are skipped.",
-		Call: withDocument(func(_ *lang.Machine, a *artifact, doc *parsedDocument, args []lang.Value) lang.Value {
-			name := ""
-			if len(args) > 0 {
-				name = args[0].(string)
-			}
-			sheet, otherwise := findSheet(a.Path, doc.Workbook, name)
-			if sheet == nil {
-				return otherwise
-			}
-			if doc.rows == nil {
-				doc.rows = map[*workbook.Sheet]lang.Value{}
-			}
-			if doc.rows[sheet] == nil {
-				doc.rows[sheet] = sheetRows(a.Path, sheet)
-			}
-			return doc.rows[sheet]
-		}),
-	}, {
-		Name: "cell", Params: []lang.Param{globParam(), prepared("address", workbook.ParseReference)}, Result: cells.Type(),
-		Doc: "one cell of a workbook, such as `\"Q4!E2\"`, or `\"E2\"` for the first sheet",
-		Call: withDocument(func(_ *lang.Machine, a *artifact, doc *parsedDocument, args []lang.Value) lang.Value {
-			reference := args[0].(workbook.Reference)
-			sheet, otherwise := findSheet(a.Path, doc.Workbook, reference.Sheet)
-			if sheet == nil {
-				return otherwise
-			}
-			return cells.record(sheet.Cell(reference.Address))
-		}),
-	}}
-}
+var documentFunctions = []*lang.Function{{
+	Name: "pages", Params: []lang.Param{globParam}, Result: texts,
+	Doc: "the Markdown of each page of a PDF, each slide or each sheet",
+	Call: withDocument(func(m *lang.Machine, a *artifact, doc *parsedDocument, _ []lang.Value) lang.Value {
+		if doc.Pages == nil {
+			return &lang.Unknown{Why: "the pages of " + a.Path + " depend on how Word lays it out; count its words or headings instead"}
+		}
+		m.Spend(len(doc.Pages))
+		pages := lang.ListOf(doc.Pages)
+		for _, gap := range doc.Unread {
+			pages[gap.Page-1] = readInPart(a.Path, doc.Pages[gap.Page-1], gap)
+		}
+		return pages
+	}),
+}, {
+	Name: "sheet", Params: []lang.Param{globParam, optional("name", text)}, Result: lang.TypeList(lang.TypeMapping),
+	Doc: "the rows of the first sheet of a workbook, or of the named one, as mappings keyed by its header row. Title rows are skipped.",
+	Call: withDocument(func(_ *lang.Machine, a *artifact, doc *parsedDocument, args []lang.Value) lang.Value {
+		name := ""
+		if len(args) > 0 {
+			name = args[0].(string)
+		}
+		sheet, otherwise := findSheet(a.Path, doc.Workbook, name)
+		if sheet == nil {
+			return otherwise
+		}
+		if doc.rows[sheet] == nil {
+			doc.rows[sheet] = sheetRows(a.Path, sheet)
+		}
+		return doc.rows[sheet]
+	}),
+}, {
+	Name: "cell", Params: []lang.Param{globParam, prepared("address", workbook.ParseReference)}, Result: cells.Type(),
+	Doc: "one cell of a workbook, such as `\"Q4!E2\"`, or `\"E2\"` for the first sheet",
+	Call: withDocument(func(_ *lang.Machine, a *artifact, doc *parsedDocument, args []lang.Value) lang.Value {
+		reference := args[0].(workbook.Reference)
+		sheet, otherwise := findSheet(a.Path, doc.Workbook, reference.Sheet)
+		if sheet == nil {
+			return otherwise
+		}
+		return cells.record(sheet.Cell(reference.Address))
+	}),
+}}
 
 // withDocument makes a function whose first argument is a pattern for a document.
-func withDocument(call func(*lang.Machine, *artifact, *parsedDocument, []lang.Value) lang.Value) func(*lang.Machine, []lang.Value) lang.Value {
+func withDocument(call func(*lang.Machine, *artifact, *parsedDocument, []lang.Value) lang.Value) implementation {
 	return withFile(func(m *lang.Machine, a *artifact, args []lang.Value) lang.Value {
 		doc := a.document()
 		if doc.failure != nil {

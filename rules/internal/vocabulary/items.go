@@ -5,6 +5,7 @@ import (
 	"errors"
 	"strings"
 
+	"github.com/rescore/rescore/rules/internal/dialogue"
 	"github.com/rescore/rescore/rules/internal/lang"
 	"github.com/rescore/rescore/rules/internal/values"
 	"github.com/rescore/rescore/transcripts"
@@ -15,8 +16,9 @@ type turn struct {
 	*transcripts.Turn
 	subject *Subject
 	// These fields are made on first use.
-	user, reply, calls lang.Value
-	reading
+	user, reply, calls                lang.Value
+	questions, options, asks, choices *extracted
+	passages                          dialogue.Text
 }
 
 func (t *turn) userText() lang.Value {
@@ -29,12 +31,13 @@ func (t *turn) userText() lang.Value {
 	return t.subject.notKept("what the user said")
 }
 
-// replyPosition is that of the turn's last message, which is the one that the human answers.
-func replyPosition(t *transcripts.Turn) transcripts.Position {
-	if len(t.Messages) == 0 {
-		return t.Position
+// replyClue quotes texts at the turn's last message, which is the one that the human answers.
+func replyClue(t *transcripts.Turn, texts ...string) lang.Clue {
+	clue := lang.Clue{Position: t.Position, Turn: t.Number, Texts: texts}
+	if len(t.Messages) > 0 {
+		clue.Position = t.Messages[len(t.Messages)-1].Position
 	}
-	return t.Messages[len(t.Messages)-1].Position
+	return clue
 }
 
 var turns = newTable("turn",
@@ -43,7 +46,7 @@ var turns = newTable("turn",
 		if len(t.Messages) > 0 {
 			last = last[t.Messages[len(t.Messages)-1].Offset:]
 		}
-		return lang.Clue{Position: replyPosition(t.Turn), Turn: t.Number, Texts: []string{last}}
+		return replyClue(t.Turn, last)
 	},
 	newField("number", number, "counts from 1", func(t *turn) lang.Value { return t.subject.atLeast(transcripts.FactStart, t.Number) }),
 	newField("user", text, "the human's message. Where a recording lacks it, it is the case's prompt in the first turn, and otherwise unknown.",
@@ -80,24 +83,18 @@ var calls = newTable("call",
 			})
 		}),
 	newField("output", text, "the result; nil where none came", func(c *call) lang.Value {
-		if !c.Answered && c.OutcomeUnknown {
+		switch {
+		case !c.Answered && c.OutcomeUnknown:
 			return c.subject.notKept("the results of calls")
-		}
-		if !c.Answered {
+		case !c.Answered:
 			return lang.Nothing("the call has no result")
-		}
-		if c.OutputUnknown {
+		case c.OutputUnknown:
 			return c.subject.notKept("the result of the call")
 		}
 		return cached(&c.output, func() lang.Value { return c.Output.String() })
 	}),
 	newField("failed", boolean, "whether the result has an error flag, a non-zero exit code or the agent's usual failure message",
-		func(c *call) lang.Value {
-			if c.OutcomeUnknown {
-				return c.subject.notKept("how the call ended")
-			}
-			return c.Failed
-		}),
+		func(c *call) lang.Value { return c.subject.keptIf(!c.OutcomeUnknown, c.Failed, "how the call ended") }),
 	newField("command", text, "the shell command; nil for other calls", func(c *call) lang.Value { return c.argument(c.Command) }),
 	newField("path", text, "the file that it names; nil where there is none", func(c *call) lang.Value { return c.argument(c.Path) }),
 	newField("turn", number, "the number of its turn", func(c *call) lang.Value { return c.subject.atLeast(transcripts.FactStart, c.Turn) }),

@@ -9,8 +9,6 @@ import (
 	"github.com/rescore/rescore/rules/internal/values"
 )
 
-const bytesOfMarkdown = 32
-
 var headings = newTable("heading", nil,
 	newField("text", text, "its words, with any numbering", func(h *prose.Heading) lang.Value { return h.Text }),
 	newField("level", number, "from 1 to 6", func(h *prose.Heading) lang.Value { return h.Level }),
@@ -21,75 +19,51 @@ var links = newTable("link", nil,
 	newField("text", text, "its words, or the address itself", func(l *prose.Link) lang.Value { return l.Text }),
 )
 
-func markdownFunctions() []*lang.Function {
-	return []*lang.Function{{
-		Name: "code", Params: []lang.Param{param("text", text), param("language", text)}, Result: text,
-		Doc:  "the last fenced block in that language, or nil. `yml` counts as `yaml`, `py` as `python`, and `\"\"` takes any language.",
-		Call: part(prose.Code, func(_, language string) string { return "there is no code block in " + lang.Show(language) }),
-	}, {
-		Name: "blocks", Params: []lang.Param{param("text", text), param("language", text)}, Result: texts, BytesPerStep: bytesOfProse,
-		Doc: "every fenced block in that language",
-		Call: func(m *lang.Machine, args []lang.Value) lang.Value {
-			return textList(m, prose.Blocks(args[0].(string), args[1].(string)))
-		},
-	}, {
-		Name: "section", Params: []lang.Param{param("text", text), param("heading", text)}, Result: text, BytesPerStep: bytesOfProse,
-		Doc: "the body of the Markdown section with that heading, or nil if there is none. Case, numbering, emoji, a label such as `Step 2:` " +
-			"and a subtitle are ignored, and `*` stands for any text.",
-		Call: part(prose.Section, noSection),
+var markdownFunctions = []*lang.Function{{
+	Name: "code", Params: []lang.Param{textParam, param("language", text)}, Result: text,
+	Doc:  "the last fenced block in that language, or nil. `yml` counts as `yaml`, `py` as `python`, and `\"\"` takes any language.",
+	Call: part(prose.Code, func(_, language string) string { return "there is no code block in " + lang.Show(language) }),
+}, {
+	Name: "blocks", Params: []lang.Param{textParam, param("language", text)}, Result: texts, BytesPerStep: bytesOfProse,
+	Doc: "every fenced block in that language",
+	Call: func(m *lang.Machine, args []lang.Value) lang.Value {
+		return listing(func(source string) []string { return prose.Blocks(source, args[1].(string)) }, lang.ListOf)(m, args)
 	},
-		ofText("headings", lang.TypeList(headings.Type()), "the headings, in order", recordsOf(headings, prose.Headings)),
-		ofText("tables", lang.TypeList(lang.TypeList(lang.TypeMapping)), "each Markdown table, as a list of rows like those of `csv`", tableList),
-		ofText("links", lang.TypeList(links.Type()), "the links and bare web addresses outside code, without images", recordsOf(links, prose.Links)),
-		ofText("frontmatter", anything, "the YAML between two lines of `---` at the start, as a mapping, or nil if there is none", frontmatter),
-		ofText("paragraphs", texts, "the runs of prose between blank lines, without headings, tables and code",
-			func(m *lang.Machine, source string) lang.Value { return textList(m, prose.Paragraphs(source)) }),
-		ofText("sentences", texts, "the sentences of the paragraphs; an item of a list ends one",
-			func(m *lang.Machine, source string) lang.Value { return textList(m, prose.Sentences(source)) }),
-		ofText("language", text, "its ISO 639-1 code, such as `\"en\"` or `\"zh\"`, ignoring code and borrowed terms; unknown where that cannot be told", language),
-	}
+}, {
+	Name: "section", Params: []lang.Param{textParam, param("heading", text)}, Result: text, BytesPerStep: bytesOfProse,
+	Doc: "the body of the Markdown section with that heading, or nil if there is none. Case, numbering, emoji, a label such as `Step 2:` " +
+		"and a subtitle are ignored, and `*` stands for any text.",
+	Call: part(prose.Section, noSection),
+},
+	ofText("headings", lang.TypeList(headings.Type()), "the headings, in order", listing(prose.Headings, headings.list)),
+	ofText("tables", lang.TypeList(lang.TypeList(lang.TypeMapping)), "each Markdown table, as a list of rows like those of `csv`", tableList),
+	ofText("links", lang.TypeList(links.Type()), "the links and bare web addresses outside code, without images", listing(prose.Links, links.list)),
+	ofText("frontmatter", anything, "the YAML between two lines of `---` at the start, as a mapping, or nil if there is none", frontmatter),
+	ofText("paragraphs", texts, "the runs of prose between blank lines, without headings, tables and code", listing(prose.Paragraphs, lang.ListOf)),
+	ofText("sentences", texts, "the sentences of the paragraphs; an item of a list ends one", listing(prose.Sentences, lang.ListOf)),
+	ofText("language", text, "its ISO 639-1 code, such as `\"en\"` or `\"zh\"`, ignoring code and borrowed terms; unknown where that cannot be told", language),
 }
 
 // ofText makes a function of one text.
-func ofText(name string, result lang.Type, doc string, call func(*lang.Machine, string) lang.Value) *lang.Function {
-	return &lang.Function{
-		Name: name, Params: []lang.Param{param("text", text)}, Result: result, Doc: doc, BytesPerStep: bytesOfMarkdown,
-		Call: func(m *lang.Machine, args []lang.Value) lang.Value { return call(m, args[0].(string)) },
-	}
+func ofText(name string, result lang.Type, doc string, call implementation) *lang.Function {
+	return &lang.Function{Name: name, Params: []lang.Param{textParam}, Result: result, Doc: doc, BytesPerStep: bytesOfMarkdown, Call: call}
 }
 
-func textList(m *lang.Machine, found []string) lang.Value {
-	m.Spend(len(found))
-	return lang.ListOf(found)
-}
-
-func recordsOf[T any](t *table[T], find func(string) []T) func(*lang.Machine, string) lang.Value {
-	return func(m *lang.Machine, source string) lang.Value {
-		found := find(source)
-		m.Spend(len(found))
-		return t.list(len(found), func(i int) T { return found[i] })
-	}
-}
-
-func tableList(m *lang.Machine, source string) lang.Value {
+func tableList(m *lang.Machine, args []lang.Value) lang.Value {
 	all := []lang.Value{}
-	for _, table := range prose.Tables(source) {
+	for _, table := range prose.Tables(args[0].(string)) {
 		names, err := values.ColumnNames(table[0])
 		if err != nil {
 			return &lang.Unknown{Why: fmt.Sprintf("the table was not read: %v", err)}
 		}
-		rows := make([]lang.Value, len(table)-1)
-		m.Spend(len(rows) * (lang.StepsForMapping + len(names)))
-		for i := range rows {
-			rows[i] = values.Row(names, table[i+1])
-		}
-		all = append(all, lang.Table(rows))
+		m.Spend(len(table[1:]) * (lang.StepsForMapping + len(names)))
+		all = append(all, lang.Table(wrap(table[1:], func(cells *[]string) lang.Value { return values.Row(names, *cells) })))
 	}
 	return all
 }
 
-func frontmatter(m *lang.Machine, source string) lang.Value {
-	yaml, found := prose.Frontmatter(source)
+func frontmatter(m *lang.Machine, args []lang.Value) lang.Value {
+	yaml, found := prose.Frontmatter(args[0].(string))
 	if !found {
 		return lang.Nothing("the text does not begin with front matter")
 	}
@@ -100,10 +74,10 @@ func frontmatter(m *lang.Machine, source string) lang.Value {
 	return parsed(m, "front matter", values.YAML, "\n"+yaml) // the added line keeps the numbers of lines as the file has them
 }
 
-func language(m *lang.Machine, source string) lang.Value {
+func language(m *lang.Machine, args []lang.Value) lang.Value {
 	const stepsForTrigrams = 500
 	m.Spend(stepsForTrigrams)
-	switch code, hasWords := prose.Language(source); {
+	switch code, hasWords := prose.Language(args[0].(string)); {
 	case !hasWords:
 		return lang.Nothing("the text has no words outside code")
 	case code == "":
@@ -115,10 +89,7 @@ func language(m *lang.Machine, source string) lang.Value {
 
 func noSection(source, heading string) string {
 	const mostHeadings = 8
-	var titles []string
-	for _, h := range prose.Headings(source) {
-		titles = append(titles, lang.Show(wording.Clip(h.Text, 40)))
-	}
+	titles := wrap(prose.Headings(source), func(h *prose.Heading) string { return lang.Show(wording.Clip(h.Text, 40)) })
 	if len(titles) == 0 {
 		return "there is no section " + lang.Show(heading)
 	}
@@ -126,7 +97,7 @@ func noSection(source, heading string) string {
 }
 
 // part makes a function that gives a named part of a text, or nil with the reason that missing gives.
-func part(find func(text, name string) (string, bool), missing func(text, name string) string) func(*lang.Machine, []lang.Value) lang.Value {
+func part(find func(text, name string) (string, bool), missing func(text, name string) string) implementation {
 	return func(m *lang.Machine, args []lang.Value) lang.Value {
 		source, name := args[0].(string), args[1].(string)
 		found, ok := find(source, name)

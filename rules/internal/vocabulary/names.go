@@ -1,6 +1,8 @@
 package vocabulary
 
 import (
+	"cmp"
+
 	"github.com/rescore/rescore/rules/internal/lang"
 	"github.com/rescore/rescore/transcripts"
 )
@@ -43,10 +45,8 @@ var names = newTable("recording", nil,
 		func(s *Subject) lang.Value { return s.Item }).in("artifact"),
 	newField("tokens", usages.Type(), "the tokens spent, including those of subagents",
 		func(s *Subject) lang.Value {
-			if t := &s.Run.Tokens; !t.Total.Known && !t.Input.Known && !t.Output.Known && !t.Cached.Known {
-				return s.notKept("tokens")
-			}
-			return usages.record(s)
+			t := &s.Run.Tokens
+			return s.keptIf(t.Total.Known || t.Input.Known || t.Output.Known || t.Cached.Known, usages.record(s), "tokens")
 		}),
 	newField("seconds", number, "the duration, without the time spent waiting for the human where the format shows it",
 		func(s *Subject) lang.Value {
@@ -60,41 +60,33 @@ var names = newTable("recording", nil,
 		}),
 	newField("grades", lang.TypeList(grades.Type()), "the verdicts that an earlier grader recorded",
 		func(s *Subject) lang.Value {
-			if !s.Run.Grades.Known {
-				return s.notKept("grades")
-			}
-			return grades.list(len(s.Run.Grades.Value), func(i int) transcripts.Grade { return s.Run.Grades.Value[i] })
+			return s.keptIf(s.Run.Grades.Known, grades.list(s.Run.Grades.Value), "grades")
 		}),
 	newField("feedback", text, "a reviewer's comment: `\"\"` if they had no complaint, and nil if nobody reviewed the run", (*Subject).feedback),
 )
 
 var runs = newTable("run", nil,
 	newField("id", text, "its path in the archive, then `#` and a key where a file holds several runs",
-		func(s **Subject) lang.Value { return (*s).Run.ID }),
-	newField("case", text.About("cases"), "the label of its case", func(s **Subject) lang.Value { return (*s).CaseLabel }),
-	newField("arm", text.About("arms"), "the label of its arm", func(s **Subject) lang.Value { return (*s).Run.Arm }),
-	newField("repeat", text, "the label of its repeat", func(s **Subject) lang.Value { return (*s).Run.Repeat }),
-	newField("iteration", text, "the label of its iteration, or `\"\"`", func(s **Subject) lang.Value { return (*s).Run.Iteration }),
-	newField("model", text, "the model's name", func(s **Subject) lang.Value {
-		return kept(*s, transcripts.Maybe[string]{Value: (*s).Run.Model, Known: (*s).Run.Model != ""}, "the model's name")
-	}),
-	newField("format", text, "the format of the recording", func(s **Subject) lang.Value { return (*s).Run.Format }),
-	newField("score", number, "a recorded reward", func(s **Subject) lang.Value { return kept(*s, (*s).Run.Score, "a score") }),
+		func(s *Subject) lang.Value { return s.Run.ID }),
+	newField("case", text.About("cases"), "the label of its case", func(s *Subject) lang.Value { return s.CaseLabel }),
+	newField("arm", text.About("arms"), "the label of its arm", func(s *Subject) lang.Value { return s.Run.Arm }),
+	newField("repeat", text, "the label of its repeat", func(s *Subject) lang.Value { return s.Run.Repeat }),
+	newField("iteration", text, "the label of its iteration, or `\"\"`", func(s *Subject) lang.Value { return s.Run.Iteration }),
+	newField("model", text, "the model's name", func(s *Subject) lang.Value { return s.keptIf(s.Run.Model != "", s.Run.Model, "the model's name") }),
+	newField("format", text, "the format of the recording", func(s *Subject) lang.Value { return s.Run.Format }),
+	newField("score", number, "a recorded reward", func(s *Subject) lang.Value { return kept(s, s.Run.Score, "a score") }),
 	newField("failed", boolean, "whether it ended in an error",
-		func(s **Subject) lang.Value { return kept(*s, (*s).Run.Failed, "how the run ended") }),
+		func(s *Subject) lang.Value { return kept(s, s.Run.Failed, "how the run ended") }),
 )
 
 var cases = newTable("case", nil,
-	newField("id", text, "its id, else its position from 1", func(s **Subject) lang.Value { return textOrNil((*s).Case.ID) }),
-	newField("prompt", text, "its prompt or query", func(s **Subject) lang.Value { return textOrNil((*s).Case.Prompt) }),
-	newField("should_trigger", boolean, "whether the skill should load; nil where the case does not say", func(s **Subject) lang.Value {
-		if should := (*s).Case.ShouldTrigger; should != nil {
-			return *should
-		}
-		return boolOrNil((*s).Run.ShouldTrigger.Pointer())
+	newField("id", text, "its id, else its position from 1", func(s *Subject) lang.Value { return textOrNil(s.Case.ID) }),
+	newField("prompt", text, "its prompt or query", func(s *Subject) lang.Value { return textOrNil(s.Case.Prompt) }),
+	newField("should_trigger", boolean, "whether the skill should load; nil where the case does not say", func(s *Subject) lang.Value {
+		return boolOrNil(cmp.Or(s.Case.ShouldTrigger, s.Run.ShouldTrigger.Pointer()))
 	}),
-	newField("tags", texts, "its tags", func(s **Subject) lang.Value { return lang.ListOf((*s).Case.Tags) }),
-	newField("vars", lang.TypeMapping, "its own `vars`", func(s **Subject) lang.Value { return (*s).Case.Vars }),
+	newField("tags", texts, "its tags", func(s *Subject) lang.Value { return lang.ListOf(s.Case.Tags) }),
+	newField("vars", lang.TypeMapping, "its own `vars`", func(s *Subject) lang.Value { return s.Case.Vars }),
 )
 
 var grades = newTable("grade", nil,

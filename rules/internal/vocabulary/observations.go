@@ -14,16 +14,15 @@ type Observer interface {
 	Observe(m *lang.Machine) lang.Value
 }
 
-func observationFunctions(bindings Bindings) []*lang.Function {
-	observe := func(m *lang.Machine, args []lang.Value) lang.Value { return args[0].(Observer).Observe(m) }
-	return []*lang.Function{{
-		Name: "probe", Params: []lang.Param{written("name", bindings.Probe)}, Result: probes.Type(), Call: observe,
-		Doc: "the recorded outcome of one of the suite's `probes`; unknown until `rescore probe` records it",
-	}, {
-		Name: "judge", Params: []lang.Param{written("name", bindings.Judge)}, Result: judges.Type(), Call: observe,
-		Doc: "the recorded reply of one of the suite's `judges`; unknown until `rescore judge import` stores it",
-	}}
-}
+func observe(m *lang.Machine, args []lang.Value) lang.Value { return args[0].(Observer).Observe(m) }
+
+var observationFunctions = []*lang.Function{{
+	Name: "probe", Params: []lang.Param{written("name")}, Result: probes.Type(), Call: observe,
+	Doc: "the recorded outcome of one of the suite's `probes`; unknown until `rescore probe` records it",
+}, {
+	Name: "judge", Params: []lang.Param{written("name")}, Result: judges.Type(), Call: observe,
+	Doc: "the recorded reply of one of the suite's `judges`; unknown until `rescore judge import` stores it",
+}}
 
 // ProbeOutcome is how a probe's program ended.
 type ProbeOutcome struct {
@@ -33,7 +32,7 @@ type ProbeOutcome struct {
 }
 
 // Record returns the outcome as a rule sees it.
-func (p ProbeOutcome) Record() lang.Record { return probes.record(p) }
+func (p ProbeOutcome) Record() lang.Record { return probes.record(&p) }
 
 // Summary says how the program ended, with the last lines that it printed: that is where errors are.
 func (p ProbeOutcome) Summary() string {
@@ -74,7 +73,7 @@ type JudgeReply struct {
 }
 
 // Record returns the reply as a rule sees it.
-func (j JudgeReply) Record() lang.Record { return judges.record(j) }
+func (j JudgeReply) Record() lang.Record { return judges.record(&j) }
 
 var judges = newTable("judge", nil,
 	newField("score", number, "on the judge's scale", func(j *JudgeReply) lang.Value { return j.Score }),

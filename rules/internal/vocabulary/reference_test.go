@@ -87,7 +87,7 @@ var shapes = []struct {
 // compiles returns an example once it has checked it.
 func compiles(t *testing.T, example string) string {
 	scope := &lang.Scope{
-		Root: Root(), Each: lang.AnyScope, Functions: Functions(AnyName{}), Constants: &lang.ConstantBudget{},
+		Root: Root(), Each: lang.AnyScope, Functions: Functions(), Constants: &lang.ConstantBudget{},
 		Let: func(string) *lang.Let { return nil },
 	}
 	if _, mistakes := lang.Compile(example, scope); len(mistakes) > 0 {
@@ -103,7 +103,7 @@ func writeFields(out *strings.Builder, prefix string, shape *lang.Shape) {
 }
 
 func writeFunctions(t *testing.T, out *strings.Builder) {
-	left := Functions(AnyName{})
+	left := Functions()
 	for _, topic := range topics {
 		fmt.Fprintf(out, "\n%s\n\n| Example | Function | What it gives |\n|---|---|---|\n", strings.TrimSpace("### "+topic.title+"\n\n"+topic.intro))
 		for line := range strings.Lines(strings.TrimSpace(topic.examples)) {

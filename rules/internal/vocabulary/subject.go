@@ -1,6 +1,7 @@
 package vocabulary
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -72,11 +73,15 @@ func (s *Subject) notKept(what string) *lang.Unknown {
 	return &lang.Unknown{Why: fmt.Sprintf("this %s recording does not keep %s", s.Run.Format, what)}
 }
 
-func kept[T any](s *Subject, fact transcripts.Maybe[T], what string) lang.Value {
-	if !fact.Known {
+func (s *Subject) keptIf(known bool, value lang.Value, what string) lang.Value {
+	if !known {
 		return s.notKept(what)
 	}
-	return fact.Value
+	return value
+}
+
+func kept[T any](s *Subject, fact transcripts.Maybe[T], what string) lang.Value {
+	return s.keptIf(fact.Known, fact.Value, what)
 }
 
 func (s *Subject) allTurns() lang.Value {
@@ -84,8 +89,8 @@ func (s *Subject) allTurns() lang.Value {
 		if !s.Run.Turns.Known {
 			return s.notKept("the turns")
 		}
-		recorded := s.Run.Turns.Value
-		return s.atLeast(transcripts.FactTurns|transcripts.FactStart, turns.list(len(recorded), func(i int) turn { return turn{Turn: &recorded[i], subject: s} }))
+		list := turns.list(wrap(s.Run.Turns.Value, func(t *transcripts.Turn) turn { return turn{Turn: t, subject: s} }))
+		return s.atLeast(transcripts.FactTurns|transcripts.FactStart, list)
 	})
 }
 
@@ -96,10 +101,8 @@ func (s *Subject) allCalls() lang.Value {
 }
 
 func (s *Subject) callList(list []transcripts.Call) lang.Value {
-	if !s.Run.Calls.Known {
-		return s.notKept("the tool calls")
-	}
-	return calls.list(len(list), func(i int) call { return call{Call: &list[i], subject: s} })
+	made := wrap(list, func(c *transcripts.Call) call { return call{Call: c, subject: s} })
+	return s.keptIf(s.Run.Calls.Known, calls.list(made), "the tool calls")
 }
 
 func (s *Subject) allFiles() lang.Value {
@@ -107,10 +110,11 @@ func (s *Subject) allFiles() lang.Value {
 		if !s.Run.Files.Known {
 			return s.notKept("the files")
 		}
+		list := artifacts.list(wrap(s.Run.Files.Value, func(f *transcripts.File) artifact { return artifact{f, s} }))
 		if s.Run.Unlisted != "" && !s.FilesAsSeen {
-			return lang.Partial(s.artifactList(), s.Run.Unlisted+wayOut)
+			return lang.Partial(list, s.Run.Unlisted+wayOut)
 		}
-		return s.atLeast(transcripts.FactFiles, s.artifactList())
+		return s.atLeast(transcripts.FactFiles, list)
 	})
 }
 
@@ -134,10 +138,7 @@ func (s *Subject) prompt() lang.Value {
 	if s.Run.Prompt.Known && !s.lacksStart() {
 		return s.Run.Prompt.Value
 	}
-	if s.Case.Prompt != "" {
-		return s.Case.Prompt
-	}
-	return s.notKept("the prompt, and no case of the suite gives it")
+	return s.keptIf(s.Case.Prompt != "", s.Case.Prompt, "the prompt, and no case of the suite gives it")
 }
 
 func (s *Subject) answer() lang.Value {
@@ -163,21 +164,14 @@ func (s *Subject) allReplies() lang.Value {
 		if !s.Run.Turns.Known {
 			return s.notKept("the replies")
 		}
-		var replies []string
-		for i := range s.Run.Turns.Value {
-			if reply := s.Run.Turns.Value[i].Reply; reply != "" {
-				replies = append(replies, reply)
-			}
-		}
+		replies := wrap(s.Run.Turns.Value, func(t *transcripts.Turn) string { return t.Reply })
+		replies = slices.DeleteFunc(replies, func(reply string) bool { return reply == "" })
 		return s.atLeast(transcripts.FactTurns|transcripts.FactStart, strings.Join(replies, "\n\n"))
 	})
 }
 
 func (s *Subject) skillName() string {
-	name := s.Skill
-	if name == "" {
-		name = s.Run.Skill
-	}
+	name := cmp.Or(s.Skill, s.Run.Skill)
 	return name[strings.LastIndexByte(name, ':')+1:]
 }
 
@@ -189,8 +183,7 @@ func (s *Subject) triggered() lang.Value {
 		return s.notKept("which skills loaded")
 	case s.skillName() == "":
 		return &lang.Unknown{Why: "no skill is under test; name it with `skill:` in the suite, or with --skill"}
-	}
-	if slices.Contains(s.skillsOnlyNamed(), s.skillName()) {
+	case slices.Contains(s.skillsOnlyNamed(), s.skillName()):
 		return &lang.Unknown{Why: skillOnlyNamed}
 	}
 	return s.atLeast(transcripts.FactSkills, slices.Contains(s.Run.Skills.Value, s.skillName()))

@@ -3,9 +3,7 @@
 // Start at names.go for the names, and at Functions for the functions. A Subject holds the run that they read.
 package vocabulary
 
-import (
-	"github.com/rescore/rescore/rules/internal/lang"
-)
+import "github.com/rescore/rescore/rules/internal/lang"
 
 // table is a shape whose fields are read from a T.
 type table[T any] struct {
@@ -47,30 +45,37 @@ func newTable[T any](name string, clue func(*T) lang.Clue, fields ...field[T]) *
 // record is a T as a rule sees it.
 type record[T any] struct {
 	table *table[T]
-	data  T
+	data  *T
 }
 
-func (t *table[T]) record(data T) *record[T] { return &record[T]{t, data} }
+func (t *table[T]) record(data *T) *record[T] { return &record[T]{t, data} }
 
-// list returns n records in one allocation.
-func (t *table[T]) list(n int, data func(int) T) []lang.Value {
-	records, list := make([]record[T], n), make([]lang.Value, n)
-	for i := range records {
-		records[i] = record[T]{t, data(i)}
-		list[i] = &records[i]
+func (t *table[T]) list(items []T) []lang.Value {
+	records, list := make([]record[T], len(items)), make([]lang.Value, len(items))
+	for i := range items {
+		records[i], list[i] = record[T]{t, &items[i]}, &records[i]
 	}
 	return list
 }
 
+// wrap adds to each part of a run what rules keep of it.
+func wrap[Part, T any](parts []Part, with func(*Part) T) []T {
+	wrapped := make([]T, len(parts))
+	for i := range parts {
+		wrapped[i] = with(&parts[i])
+	}
+	return wrapped
+}
+
 func (r *record[T]) Shape() *lang.Shape { return &r.table.Shape }
 
-func (r *record[T]) Field(index int) lang.Value { return r.table.getters[index](&r.data) }
+func (r *record[T]) Field(index int) lang.Value { return r.table.getters[index](r.data) }
 
 func (r *record[T]) Clue() lang.Clue {
 	if r.table.clue == nil {
 		return lang.Clue{}
 	}
-	return r.table.clue(&r.data)
+	return r.table.clue(r.data)
 }
 
 // cached computes a value on first use.

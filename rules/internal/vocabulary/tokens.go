@@ -8,7 +8,7 @@ import (
 )
 
 // counts are the fields of a run's tokens, and of each model's.
-var counts = []field[*Subject]{
+var counts = []field[Subject]{
 	tokenField("total", "input and output", "tokens", func(u *transcripts.Usage) transcripts.Maybe[int] { return u.Total }),
 	tokenField("input", "cache reads and writes included", "input tokens", func(u *transcripts.Usage) transcripts.Maybe[int] { return u.Input }),
 	tokenField("cached", "the cache reads", "cached tokens", func(u *transcripts.Usage) transcripts.Maybe[int] { return u.Cached }),
@@ -22,14 +22,13 @@ var usages = newTable("token count", nil, append(slices.Clip(counts),
 	newField("by_model", lang.TypeMapping, "the counts above for each model, as in `tokens.by_model[\"gpt-5\"].output`", tokensByModel).byNameOnly(),
 )...)
 
-func tokenField(name, doc, what string, count func(*transcripts.Usage) transcripts.Maybe[int]) field[*Subject] {
-	return newField(name, number, doc, func(s **Subject) lang.Value {
-		return (*s).atLeast(transcripts.FactTokens, kept(*s, count(&(*s).Run.Tokens), what))
+func tokenField(name, doc, what string, count func(*transcripts.Usage) transcripts.Maybe[int]) field[Subject] {
+	return newField(name, number, doc, func(s *Subject) lang.Value {
+		return s.atLeast(transcripts.FactTokens, kept(s, count(&s.Run.Tokens), what))
 	})
 }
 
-func tokensByModel(subject **Subject) lang.Value {
-	s := *subject
+func tokensByModel(s *Subject) lang.Value {
 	if s.Run.TokensByModel == nil {
 		return s.notKept("the tokens of each model")
 	}
