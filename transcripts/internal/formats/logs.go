@@ -2,6 +2,7 @@ package formats
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/rescore/rescore/transcripts"
 	"github.com/rescore/rescore/transcripts/internal/formats/agents/claude"
@@ -32,8 +33,10 @@ func (f *Reader) feed(log reader.LogReader, follow func(done reader.LogReader) r
 	for record, ok := f.next(); ok; record, ok = f.next() {
 		v, problem := f.value(record)
 		if problem != nil {
-			log.Base().Damage(*problem)
 			log.Base().Digest.AddText(record.Text)
+			if isPlainText := record.Err == nil && !strings.Contains(record.Text, `{"`); !isPlainText || !f.In.AmidWarnings {
+				log.Base().Damage(*problem)
+			}
 			continue
 		}
 		if log.OpensAnother(v) {

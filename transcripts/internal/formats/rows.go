@@ -33,7 +33,7 @@ func (f *Reader) containedRows(yield func(reader.Row) bool) {
 		} else if format.Container == nil {
 			f.report(f.In.Problem(record.Line, "it holds no runs: %s; mend or remove it", describeRecord(v)))
 		} else if rows = format.Container(f.In, v); len(rows) == 0 {
-			f.report(f.In.HoldsNoRuns(record.Line, format.Name))
+			f.report(f.In.Problem(record.Line, reader.HoldsNoRuns, format.Name))
 		}
 		for _, row := range rows {
 			if !yield(row) {
@@ -120,7 +120,7 @@ func (f *Reader) sendGathered(format *reader.Format) {
 	var rows []reader.Row
 	if !whole.Refused {
 		if rows = format.Gather(values); len(rows) == 0 {
-			whole.Damage(f.In.HoldsNoRuns(whole.Run.Position.Line, format.Name))
+			whole.Damage(f.In.Problem(whole.Run.Position.Line, reader.HoldsNoRuns, format.Name))
 		}
 	}
 	batch := rowsPart(f.In, format.Name, rows, 0)(f.index)

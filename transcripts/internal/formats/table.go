@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/rescore/rescore/internal/lists"
 	"github.com/rescore/rescore/transcripts/internal/formats/agents/claude"
 	"github.com/rescore/rescore/transcripts/internal/formats/agents/codex"
 	"github.com/rescore/rescore/transcripts/internal/formats/agents/copilot"
@@ -37,7 +38,7 @@ var table = slices.Concat(toolFormats, agentFormats, generalFormats)
 // toolFormats are written by evaluation tools.
 var toolFormats = []reader.Format{
 	inspect.Zip, inspect.JSON, harbor.ATIF, harbor.Trial(agentFormats), tau.Results2, tau.Simulation2, tau.Results,
-	skilltests.Trigger, skilltests.TriggerLoop, skilltests.PluginEval, promptfoo.Results, promptfoo.Lines,
+	skilltests.Trigger, skilltests.PluginEval, promptfoo.Results, promptfoo.Lines,
 }
 
 // agentFormats are the logs and streams of coding agents. Claude Code's come late, because others imitate its records.
@@ -108,10 +109,8 @@ func FolderRun(fsys *storage.FS, dir string, names []string) string {
 
 // ExportFiles returns the files to read if a folder is the export of an account of claude.ai or ChatGPT, whose other
 // files are uploads and settings. Otherwise it returns nil. Names are those of the folder's entries.
-func ExportFiles(fsys *storage.FS, dir string, names []string) (paths []string) {
-	for _, name := range apps.ConversationsAmong(names) {
-		paths = append(paths, filepath.Join(dir, name))
-	}
+func ExportFiles(fsys *storage.FS, dir string, names []string) []string {
+	paths := lists.Map(apps.ConversationsAmong(names), func(name string) string { return filepath.Join(dir, name) })
 	isChats := func(path string) bool {
 		format := Sniff(&Input{Path: path, Source: filepath.Base(path), FS: fsys})
 		return format == apps.Claude.Name || format == apps.ChatGPT.Name

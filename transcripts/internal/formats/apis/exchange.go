@@ -89,17 +89,18 @@ func readExchange(d *chat.Draft, v jsonindex.Value) *transcripts.Run {
 	}
 	e.read(d)
 	d.CheckRow(v)
-	var spent spending
-	switch spent.add(d.Run.Model, e.response); {
-	case spent.requests == 0:
+	var spent messageUsage
+	switch {
+	case !e.response.Get("usage").IsObject():
 		for message := range e.history().Items() {
-			spent.addMessage(d.Draft, message)
+			spent.add(d.Draft, message)
 		}
-		spent.setSpendOfMessages(d.Draft)
+		spent.charge(d.Draft)
 	case isResponse(e.response) && d.Replies > 1:
 		d.Note("The recorded usage covers only the last call to the model, so tokens are unknown.")
 	default:
-		spent.setSpend(&d.Run)
+		spent.add(d.Draft, e.response)
+		spent.bill.Charge(&d.Run, 1)
 	}
 	return finish(d)
 }

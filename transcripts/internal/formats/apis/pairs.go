@@ -95,13 +95,13 @@ func fingerprints(messages []jsonindex.Value) []uint64 {
 // read takes the dialogue from the last pair, which repeats the others.
 func (c *chain) read(d *chat.Draft, _ jsonindex.Value) *transcripts.Run {
 	var lines []string
-	var spent spending
+	var bill reader.Bill
 	d.Digest = jsonindex.Digest{}
 	for _, pair := range *c {
 		lines = append(lines, pair.Raw())
 		d.Digest.Add(pair)
 		e := pairOf(pair)
-		spent.add(e.request.Get("model").Text(), e.response)
+		bill.AddUsage(e.response.Get("model").Or(e.request.Get("model")).Text(), e.response.Get("usage"))
 	}
 	last := (*c)[len(*c)-1]
 	e := pairOf(last)
@@ -116,8 +116,8 @@ func (c *chain) read(d *chat.Draft, _ jsonindex.Value) *transcripts.Run {
 	if !isResponse(e.response) && !d.Run.Failed.Value {
 		d.Damage(d.In.Problem(last.Line(), "the last response is absent or streamed, so the answer is not known; record it whole"))
 	}
-	if spent.requests >= d.Replies {
-		spent.setSpend(&d.Run)
+	if bill.Metered >= d.Replies {
+		bill.Charge(&d.Run, d.Replies)
 	}
 	return finish(d)
 }

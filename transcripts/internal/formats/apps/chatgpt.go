@@ -103,22 +103,12 @@ func keptNodes(d *reader.Draft, v jsonindex.Value) []jsonindex.Value {
 		leaf = newest
 		d.Note(lastBranch)
 	}
-	kept, above := branch(nodes, leaf, "parent")
-	if above != "" && above != "client-created-root" {
-		d.LacksStart(missingRoot)
-	}
-	return kept
+	return branch(d, nodes, leaf, "parent", "client-created-root")
 }
 
 // textIn returns the text of content, whose parts may be pictures or the transcription of speech.
 func textIn(content jsonindex.Value) string {
-	var texts []string
-	for part := range content.Get("parts").Items() {
-		if text := part.Get("text").Or(part).Text(); text != "" {
-			texts = append(texts, text)
-		}
-	}
-	return cmp.Or(strings.Join(texts, "\n"), content.Any("text", "result").Text())
+	return cmp.Or(pick.Text(content.Get("parts"), "\n"), content.Any("text", "result").Text())
 }
 
 // mark matches what the page shows as a citation or a widget. The first group is the JSON of a name that stands in the text.
@@ -129,7 +119,7 @@ func withoutMarks(text string) string {
 		return text
 	}
 	return mark().ReplaceAllStringFunc(text, func(found string) string {
-		if entity := slices.Collect(jsonindex.Parse(mark().FindStringSubmatch(found)[1]).Items()); len(entity) > 1 {
+		if entity := jsonindex.Parse(mark().FindStringSubmatch(found)[1]).List(); len(entity) > 1 {
 			return entity[1].Text()
 		}
 		return ""

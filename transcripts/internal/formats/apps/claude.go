@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/rescore/rescore/internal/lazy"
+	"github.com/rescore/rescore/internal/lists"
 	"github.com/rescore/rescore/transcripts"
 	"github.com/rescore/rescore/transcripts/internal/formats/chat"
 	"github.com/rescore/rescore/transcripts/internal/formats/pick"
@@ -86,7 +87,7 @@ func typedIn(message jsonindex.Value) string {
 // keptMessages leaves out the branches that editing a message, or asking for another reply, left behind.
 func keptMessages(d *reader.Draft, v jsonindex.Value) []jsonindex.Value {
 	const parentKey, root = "parent_message_uuid", "00000000-0000-4000-8000-000000000000"
-	all := slices.Collect(v.Get("chat_messages").Items())
+	all := v.Get("chat_messages").List()
 	sortByTime(all)
 	if !slices.ContainsFunc(all, func(message jsonindex.Value) bool { return message.Get(parentKey).IsSet() }) {
 		if len(all) > 2 {
@@ -106,24 +107,16 @@ func keptMessages(d *reader.Draft, v jsonindex.Value) []jsonindex.Value {
 	}
 	leaf := v.Get("current_leaf_message_uuid").Text()
 	if !byID[leaf].Exists() {
-		leaves := 0
-		for _, message := range all {
-			if id := message.Get("uuid").Text(); !isParent[id] {
-				leaf, leaves = id, leaves+1
-			}
+		leaves := lists.Without(all, func(message jsonindex.Value) bool { return isParent[message.Get("uuid").Text()] })
+		if len(leaves) == 0 {
+			d.Damage(d.In.Problem(v.Line(), "the messages of this chat are one another's parents; export it again"))
+			return nil
 		}
-		if leaves > 1 {
+		if leaf = leaves[len(leaves)-1].Get("uuid").Text(); len(leaves) > 1 {
 			d.Note(lastBranch)
 		}
 	}
-	kept, above := branch(byID, leaf, parentKey)
-	if above != "" && above != root {
-		d.LacksStart(missingRoot)
-	}
-	if len(kept) == 0 {
-		d.Damage(d.In.Problem(v.Line(), "the messages of this chat are one another's parents; export it again"))
-	}
-	return kept
+	return branch(d, byID, leaf, parentKey, root)
 }
 
 // sortByTime mends the order of an export that lists some messages out of turn. A reply may have the very time of the

@@ -33,30 +33,28 @@ func ConversationsAmong(names []string) []string {
 	return slices.DeleteFunc(slices.Clone(names), func(name string) bool { return !conversationsName().MatchString(kin.Unpacked(name)) })
 }
 
-// branch returns the way from the first node of a tree to a leaf, and the id of the parent at which it ran out.
-func branch(nodes map[string]jsonindex.Value, leaf, parentKey string) (way []jsonindex.Value, above string) {
-	for above = leaf; nodes[above].Exists(); {
-		node := nodes[above]
-		delete(nodes, above) // A ring of parents ends here too.
-		way, above = append(way, node), node.Get(parentKey).Text()
+// branch returns the way from the first message of a tree to a leaf. Root is what the export has as the parent of that.
+func branch(d *reader.Draft, nodes map[string]jsonindex.Value, id, parentKey, root string) (way []jsonindex.Value) {
+	for nodes[id].Exists() {
+		node := nodes[id]
+		delete(nodes, id) // A ring of parents ends here too.
+		way, id = append(way, node), node.Get(parentKey).Text()
+	}
+	if id != "" && id != root {
+		d.LacksStart("The export lacks the first messages of the chat.")
 	}
 	slices.Reverse(way)
-	return way, above
+	return way
 }
 
-const (
-	lastBranch  = "The export does not say which branch of the chat was kept, so the one that was written last is read."
-	missingRoot = "The export lacks the first messages of the chat."
-)
+const lastBranch = "The export does not say which branch of the chat was kept, so the one that was written last is read."
 
 // finish ends the run of one chat. Its title may name its case; otherwise its prompt finds that.
 func finish(d *reader.Draft, id, title jsonindex.Value) *transcripts.Run {
 	if d.Len() == 0 && !d.Run.Damaged {
 		// A chat that was opened and left, or deleted, is no attempt.
-		if d.BelongsElsewhere = d.In.Kin != nil; !d.BelongsElsewhere {
-			d.Damage(d.In.Problem(d.Run.Position.Line, "this chat holds no message; remove it"))
-		}
-		return nil
+		d.BelongsElsewhere = d.In.Kin != nil
+		return d.Reject("this chat holds no message; remove it")
 	}
 	d.Key, d.Run.Failed = id.Text(), transcripts.Maybe[bool]{}
 	if title.Text() != "" {

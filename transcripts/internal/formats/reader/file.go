@@ -26,6 +26,11 @@ type File struct {
 	Hint string
 }
 
+// Refuse sets the file's fault.
+func (f *File) Refuse(line int, format string, args ...any) {
+	f.Fault = new(f.In.Problem(line, format, args...))
+}
+
 // Extension is in lower case, and looks past that of a compressor.
 func (f *File) Extension() string { return path.Ext(kin.Unpacked(strings.ToLower(f.In.Source))) }
 
@@ -35,9 +40,9 @@ func (f *File) WholeText(limit int) (string, bool) {
 	text, err := f.Stream.Rest(limit)
 	switch {
 	case errors.Is(err, records.ErrTooLong):
-		f.Fault = new(f.In.Problem(0, "the text is longer than %d MiB; split it, or move it out of the archive", limit>>20))
+		f.Refuse(0, "the text is longer than %d MiB; split it, or move it out of the archive", limit>>20)
 	case err != nil:
-		f.Fault = new(f.In.Problem(0, "cannot be read: %s", records.Cause(err)))
+		f.Refuse(0, "cannot be read: %s", records.Cause(err))
 	case !IsText(text):
 		f.RefuseEncoding(text)
 	default:
@@ -57,7 +62,7 @@ func (f *File) RefuseEncoding(text string) {
 			break
 		}
 	}
-	f.Fault = new(f.In.Problem(number, "the text is not UTF-8; save the file as UTF-8, or move it out of the archive"))
+	f.Refuse(number, "the text is not UTF-8; save the file as UTF-8, or move it out of the archive")
 }
 
 // IsResourceFork reports the binary twin that macOS gives a file on other file systems, under almost the same name.

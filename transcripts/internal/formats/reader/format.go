@@ -5,6 +5,7 @@
 package reader
 
 import (
+	"github.com/rescore/rescore/internal/lists"
 	"github.com/rescore/rescore/transcripts"
 	"github.com/rescore/rescore/transcripts/internal/jsonindex"
 )
@@ -72,14 +73,11 @@ type Row struct {
 
 // RowsOf makes a row of each item of a list.
 func RowsOf(list jsonindex.Value, read RowReader) []Row {
-	var rows []Row
-	for v := range list.Items() {
-		rows = append(rows, Row{Value: v, Read: read})
-	}
-	return rows
+	return lists.Map(list.List(), func(v jsonindex.Value) Row { return Row{Value: v, Read: read} })
 }
 
 // Unreadable returns a row that gives a problem in place of a run.
-func Unreadable(problem transcripts.Problem) Row {
+func (in *Input) Unreadable(line int, format string, args ...any) Row {
+	problem := in.Problem(line, format, args...)
 	return Row{Load: func(*jsonindex.Index) (jsonindex.Value, *transcripts.Problem) { return jsonindex.Value{}, &problem }}
 }

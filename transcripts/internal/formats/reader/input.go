@@ -29,6 +29,8 @@ type Input struct {
 	Kin *kin.Files
 	// Apart is set where a subagent's log is wanted as a run of its own.
 	Apart bool
+	// AmidWarnings is set for a log in which a line of plain text is no damage.
+	AmidWarnings bool
 	// Feed gives the records of another file to a reader. It is set when the file is opened.
 	Feed func(other *Input, into LogReader)
 }
@@ -48,10 +50,8 @@ func (in *Input) Problem(line int, format string, args ...any) transcripts.Probl
 	return transcripts.Problem{Position: in.At(line), Message: fmt.Sprintf(format, args...)}
 }
 
-// HoldsNoRuns is the problem of a file that has a format's frame and nothing in it.
-func (in *Input) HoldsNoRuns(line int, format string) transcripts.Problem {
-	return in.Problem(line, "this %s file holds no runs; record it again with them, or remove it", format)
-}
+// HoldsNoRuns is the problem of a file that has the frame of the format that it is given, and nothing in it.
+const HoldsNoRuns = "this %s file holds no runs; record it again with them, or remove it"
 
 // Related returns the input for another file of the same run.
 func (in *Input) Related(path string) *Input {

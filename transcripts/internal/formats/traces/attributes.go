@@ -18,14 +18,14 @@ var (
 		"traceloop.span.kind", "ai.operationId", "span.type"}
 	modelNames  = []string{"gen_ai.response.model", "llm.model_name", "gen_ai.request.model", "ai.model.id"}
 	finishNames = []string{"gen_ai.response.finish_reasons", "gen_ai.completion.0.finish_reason", "llm.finish_reason",
-		"ai.response.finishReason", "stop_reason"}
+		"ai.response.finishReason", "stop_reason", "gen_ai.choice/finish_reason"}
 	costNames = []string{"llm.cost.total", "gen_ai.usage.cost", "operation.cost", "cost_usd", "langsmith.usage_metadata.total_cost"}
 
 	inputNames = []string{inputMessages, "ai.prompt.messages", "gen_ai.prompt", "llm.input_messages", "gcp.vertex.agent.llm_request",
 		"input.value", "user_prompt"}
 	outputNames = []string{outputMessages, "gen_ai.completion", "llm.output_messages", "gcp.vertex.agent.llm_response", "output.value"}
 	// These hold the very text of an answer, which may be JSON.
-	answerNames = []string{"ai.response.text", "ai.response.object", "final_result", "response.model_output"}
+	answerNames = []string{claudeAnswer, "ai.response.text", "ai.response.object", "final_result", "response.model_output"}
 
 	inputTokenNames = []string{"gen_ai.usage.input_tokens", "gen_ai.usage.prompt_tokens", "llm.token_count.prompt",
 		"langsmith.usage_metadata.input_tokens"}
@@ -45,48 +45,37 @@ var (
 	toolNames     = []string{"gen_ai.tool.name", "tool.name", "ai.toolCall.name", "tool_name", "traceloop.entity.name", "langsmith.trace.name"}
 	callIDNames   = []string{"gen_ai.tool.call.id", "tool.id", "tool_call.id", "ai.toolCall.id"}
 	argumentNames = []string{"gen_ai.tool.call.arguments", "gcp.vertex.agent.tool_call_args", "ai.toolCall.args", "tool_arguments",
-		"input.value", "traceloop.entity.input", "gen_ai.prompt"}
+		"input.value", "traceloop.entity.input", "gen_ai.prompt", "gen_ai.tool.message/body"}
 	resultNames = []string{"gen_ai.tool.call.result", "gcp.vertex.agent.tool_response", "ai.toolCall.result", "tool_response",
-		"output.value", "traceloop.entity.output", "gen_ai.completion"}
+		"output.value", "traceloop.entity.output", "gen_ai.completion", "gen_ai.choice/body", "tool.output/output"}
 )
-
-const inputMessages, outputMessages, usageMetadata = "gen_ai.input.messages", "gen_ai.output.messages", "langsmith.usage_metadata"
-
-// coverage says where an instrumentation records every call.
-type coverage uint8
 
 const (
-	uncovered coverage = iota
-	// inResponses holds only where the text of messages is captured.
-	inResponses
-	inToolSpans
+	inputMessages, outputMessages = "gen_ai.input.messages", "gen_ai.output.messages"
+	usageMetadata, claudeAnswer   = "langsmith.usage_metadata", "assistant_response"
 )
 
-// instrumentations are those known to record every call. Any other may not: OpenLLMetry's for JavaScript keep only the
-// text of some responses, and openai_agents drops the calls of hosted tools. A mark is the start of a span's scope or
-// name, or one of its attributes, since some exporters leave the scope out.
-var instrumentations = map[coverage][]string{
-	inToolSpans: {"claude_code."},
-	inResponses: {
-		"ai.operationId", "gen_ai@", // Vercel's AI SDK
-		"openinference.", "openinference.span.kind", "langsmith.span.kind",
-		"pydantic-ai@", "model_request_parameters",
-		"gcp.vertex.agent", "gcp.vertex.agent.llm_response", "strands.", "strands-agents@",
-		"opentelemetry.instrumentation.openai_v2", // This scope is for Chat Completions alone.
-	},
+// thoroughMarks tell the instrumentations whose responses are known to show every call. Any other's may not: OpenLLMetry's
+// for JavaScript keep only the text of some responses, and openai_agents drops the calls of hosted tools. A mark is the
+// start of a span's scope or name, or one of its attributes, since some exporters leave the scope out.
+var thoroughMarks = []string{
+	"ai.operationId", "gen_ai@", // Vercel's AI SDK
+	"openinference.", "openinference.span.kind", "langsmith.span.kind",
+	"pydantic-ai@", "model_request_parameters",
+	"gcp.vertex.agent", "gcp.vertex.agent.llm_response", "strands.", "strands-agents@",
+	"opentelemetry.instrumentation.openai_v2", // This scope is for Chat Completions alone.
 }
 
-func (s *span) coverage() coverage {
+// isThorough reports a span of one of those or of Claude Code, if it has all its attributes.
+func (s *span) isThorough() bool {
 	hasMark := func(mark string) bool {
 		return strings.HasPrefix(s.scope+"@", mark) || strings.HasPrefix(s.name, mark) || s.attribute(mark).IsSet()
 	}
-	for _, c := range []coverage{inToolSpans, inResponses} {
-		if slices.ContainsFunc(instrumentations[c], hasMark) && pick.Count(s.source.Any("droppedAttributesCount", "dropped_attributes_count")) == 0 {
-			return c
-		}
-	}
-	return uncovered
+	isWhole := pick.Count(s.source.Any("droppedAttributesCount", "dropped_attributes_count")) == 0
+	return isWhole && (s.isClaudeCodes() || slices.ContainsFunc(thoroughMarks, hasMark))
 }
+
+func (s *span) isClaudeCodes() bool { return strings.HasPrefix(s.name, "claude_code.") }
 
 type spanKind uint8
 
@@ -163,7 +152,7 @@ func (s *span) tokens() meter.Tokens {
 }
 
 // input returns the messages that a model or an agent was sent, where the span has them.
-func (s *span) input() []spanMessage {
+func (s *span) input() []message {
 	messages := s.messages(inputNames, reader.UserRole)
 	// OpenLLMetry gives the items of a request to the Responses API as the text of one message.
 	if len(messages) == 1 && jsonindex.Parse(messages[0].text).First().Has("role", "content") {
@@ -172,34 +161,20 @@ func (s *span) input() []spanMessage {
 	return messages
 }
 
-// output returns what a model or an agent gave back. With the capture of content off, a response is an empty shell,
-// and is left out.
-func (s *span) output() []spanMessage {
-	own := spanMessage{role: reader.AssistantRole, text: s.attribute(answerNames...).Text()}
-	own.addCalls(decoded(s.attribute("ai.response.toolCalls")))
-	for _, e := range s.events {
-		if e.name == "assistant_response" && !isAside(e.attributes) {
-			own.text = visibleText(e.attributes["response"])
-		}
-	}
-	if messages := slices.DeleteFunc(s.messages(outputNames, reader.AssistantRole), spanMessage.isEmpty); len(messages) > 0 || own.isEmpty() {
+// output returns what a model or an agent gave back. With the capture of content off, a response is an empty shell.
+func (s *span) output() []message {
+	own := message{role: reader.AssistantRole, text: visibleText(s.attribute(answerNames...))}
+	own.addCalls(pick.Decoded(s.attribute("ai.response.toolCalls")))
+	if messages := s.messages(outputNames, reader.AssistantRole); hasContent(messages) || own.isEmpty() {
 		return messages
 	}
-	return []spanMessage{own}
-}
-
-// lastQuestion returns what the human asked, where a span round the work records that as its input.
-func (s *span) lastQuestion() string {
-	if texts := userTexts(s.input()); len(texts) > 0 {
-		return texts[len(texts)-1]
-	}
-	return ""
+	return []message{own}
 }
 
 // lastReply returns the reply with which a span round the work ended, where it records one.
 func (s *span) lastReply() string {
-	if output := s.output(); len(output) > 0 && output[len(output)-1].role == reader.AssistantRole {
-		return strings.TrimSpace(output[len(output)-1].text)
+	if reply := last(slices.DeleteFunc(s.output(), message.isEmpty)); reply.role == reader.AssistantRole {
+		return strings.TrimSpace(reply.text)
 	}
 	return ""
 }
@@ -209,18 +184,16 @@ func (s *span) toolName() string {
 }
 
 // toolCall returns the call that a tool's span records, and its result.
-func (s *span) toolCall() (call, result spanCall) {
-	call = spanCall{id: s.attribute(callIDNames...).Text(), name: s.toolName(), value: s.attribute(argumentNames...).Or(s.event("gen_ai.tool.message").body)}
-	call.value = call.value.Or(s.claudeArguments())
-	if wrapper := decoded(s.attribute("traceloop.entity.input")); wrapper.Get("args").Len() <= 1 {
+func (s *span) toolCall() (call, result toolUse) {
+	call = toolUse{id: s.attribute(callIDNames...).Text(), name: s.toolName(), value: s.attribute(argumentNames...).Or(s.claudeArguments())}
+	if wrapper := pick.Decoded(s.attribute("traceloop.entity.input")); wrapper.Get("args").Len() <= 1 {
 		call.value = wrapper.Get("inputs").Or(wrapper.Get("args").First()).Or(wrapper.Get("kwargs")).Or(call.value)
 	}
-	result.value = s.attribute(resultNames...).Or(s.event("gen_ai.choice").body).Or(s.event("tool.output").attributes["output"]).
-		Or(s.source.Get("status").Any("message", "description"))
+	result.value = s.attribute(resultNames...).Or(s.source.Get("status").Any("message", "description"))
 	result.value = jsonindex.Parse(s.attribute("ai.toolCall.result").Text()).Or(result.value) // It is JSON even for a text.
 	// LangChain's tools return a message. It has the tool's name, where the span may have only its class.
 	if messages := messagesIn(result.value, reader.AssistantRole); len(messages) == 1 && len(messages[0].results) == 1 && messages[0].role == reader.ToolRole {
-		result = messages[0].results[0]
+		result = *messages[0].results[0]
 		call.id, call.name = cmp.Or(call.id, result.id), cmp.Or(result.name, call.name)
 	}
 	return call, result
@@ -228,7 +201,7 @@ func (s *span) toolCall() (call, result spanCall) {
 
 // claudeArguments returns those that Claude Code records for a call, unless it cut them short.
 func (s *span) claudeArguments() jsonindex.Value {
-	input := s.attribute("tool_input").Or(s.event("tool_result").attributes["tool_input"]).Text()
+	input := s.attribute("tool_input", "tool_result/tool_input").Text()
 	if _, arguments, found := strings.Cut(input, "{"); found && !pick.Contains(input, "…[", "...[", "[TRUNCATED") {
 		return jsonindex.Parse("{" + arguments)
 	}

@@ -18,10 +18,10 @@ import (
 // Instrumentations record messages in the form of the conventions, or pass on that of an API or a framework. This
 // file reads them all in one way.
 
-// spanMessage is a message of a request or of its response.
-type spanMessage struct {
+// message is a message of a request or of its response.
+type message struct {
 	role, text     string
-	calls, results []spanCall
+	calls, results []*toolUse
 	finish, usage  jsonindex.Value
 	// unread is set where the message may have had calls that were not read.
 	unread bool
@@ -29,24 +29,26 @@ type spanMessage struct {
 	withheld bool
 }
 
-func (m spanMessage) isEmpty() bool {
+func (m message) isEmpty() bool {
 	return m.text == "" && len(m.calls)+len(m.results) == 0 && !m.unread
 }
 
-// spanCall is a tool's call, with its arguments as the value, or its result.
-type spanCall struct {
+// toolUse is a tool's call, with its arguments as the value, or its result.
+type toolUse struct {
 	id, name string
 	value    jsonindex.Value
 	failed   bool
+	// hasSpan is set on a model's request for a call that a tool's span records too.
+	hasSpan bool
 }
 
-func hasContent(messages []spanMessage) bool {
-	return slices.ContainsFunc(messages, func(m spanMessage) bool { return !m.isEmpty() })
+func hasContent(messages []message) bool {
+	return slices.ContainsFunc(messages, func(m message) bool { return !m.isEmpty() })
 }
 
 // messages reads the first of some attributes that has any content, or else the events that each hold one message.
 // The role is the user's for a span's input, and the assistant's for its output.
-func (s *span) messages(names []string, role string) (messages []spanMessage) {
+func (s *span) messages(names []string, role string) (messages []message) {
 	for _, name := range names {
 		// An instrumentation's own form of a response may drop the calls of hosted tools, which the raw one has.
 		switch found := messagesIn(s.numbered(name).Or(s.attribute(name)), role); {
@@ -62,23 +64,15 @@ func (s *span) messages(names []string, role string) (messages []spanMessage) {
 	if hasContent(messages) {
 		return messages
 	}
-	for _, e := range s.events {
-		speaker, isInput := strings.CutSuffix(strings.TrimPrefix(e.name, "gen_ai."), ".message")
-		if e.name == "gen_ai.choice" {
-			speaker = reader.AssistantRole
-		} else if !isInput {
-			continue
-		}
-		if isInput != (role == reader.UserRole) {
-			continue
-		}
-		if parts := decoded(e.body); parts.First().IsObject() {
-			messages = append(messages, messageOfParts(speaker, parts))
-		} else {
-			messages = append(messages, messagesIn(e.body, speaker)...)
-		}
+	return append(messages, s.told[role]...)
+}
+
+// eventMessages reads the body of an event, which is a message or only its parts.
+func eventMessages(body jsonindex.Value, role string) []message {
+	if parts := pick.Decoded(body); parts.First().IsObject() {
+		return []message{messageOfParts(role, parts)}
 	}
-	return messages
+	return messagesIn(body, role)
 }
 
 // numbered rebuilds a list that was recorded as attributes such as gen_ai.prompt.0.role.
@@ -118,14 +112,6 @@ func nested(values map[string]jsonindex.Value) string {
 	return "{" + strings.Join(parts, ",") + "}"
 }
 
-// decoded returns the JSON that a string holds, and any other value as it is.
-func decoded(v jsonindex.Value) jsonindex.Value {
-	if inner := jsonindex.Parse(v.Text()); inner.IsArray() || inner.IsObject() {
-		return inner
-	}
-	return v
-}
-
 // wrappers are the keys under which a request or a response holds its messages.
 var wrappers = map[string][]string{
 	reader.UserRole:      {"messages", "message", "contents", "input", "question", "query"},
@@ -143,8 +129,8 @@ var dump = lazy.Regexp(`^(?:\{["']|\[\{|\[?\w+\(\w+=)`)
 var printedItem = lazy.Regexp(`^(?:Response\w+\(\w+=|\{'content': )`)
 
 // messagesIn finds the messages in a value. Those that name no speaker get this role.
-func messagesIn(v jsonindex.Value, role string) (messages []spanMessage) {
-	v = decoded(v)
+func messagesIn(v jsonindex.Value, role string) (messages []message) {
+	v = pick.Decoded(v)
 	kind := v.Get("type").Text()
 	named := cmp.Or(v.Get("role").Text(), roles[kind])
 	switch inner := v.Any(wrappers[role]...); {
@@ -154,21 +140,21 @@ func messagesIn(v jsonindex.Value, role string) (messages []spanMessage) {
 		}
 	case v.IsString():
 		if text := visibleText(v); text != "" && !dump().MatchString(text) {
-			messages = []spanMessage{{role: role, text: text, unread: true}}
+			messages = []message{{role: role, text: text, unread: true}}
 		}
 	case v.Has("lc", "kwargs") && v.Get("id").Len() > 0:
-		class := slices.Collect(v.Get("id").Items())[v.Get("id").Len()-1].Text()
+		class := last(v.Get("id").List()).Text()
 		speaker, _, _ := strings.Cut(strings.ToLower(class), "message")
 		return messagesIn(v.Get("kwargs"), cmp.Or(roles[speaker], role))
 	case named == "" && chat.IsToolType(kind), kind == "reasoning", strings.HasSuffix(kind, "_call"): // An item of the Responses API.
-		messages = []spanMessage{{role: reader.AssistantRole}}
+		messages = []message{{role: reader.AssistantRole}}
 		messages[0].addPart(v)
 	case named == "" && inner.IsSet():
 		messages = messagesIn(inner, role)
 	case v.Get("content").Has("parts"):
 		messages = messagesIn(v.Get("content"), role)
 	case named != "" || v.Any("content", "parts", "tool_calls").IsSet():
-		messages = []spanMessage{messageOf(v, cmp.Or(roles[strings.ToLower(named)], named, role))}
+		messages = []message{messageOf(v, cmp.Or(roles[strings.ToLower(named)], named, role))}
 	}
 	if finish := v.Any("finish_reason", "stop_reason").Or(v.At("response_metadata", "finish_reason")); finish.IsSet() && len(messages) > 0 {
 		messages[len(messages)-1].finish = finish
@@ -176,25 +162,25 @@ func messagesIn(v jsonindex.Value, role string) (messages []spanMessage) {
 	return messages
 }
 
-func messageOf(v jsonindex.Value, role string) spanMessage {
+func messageOf(v jsonindex.Value, role string) message {
 	content := v.Any("parts", "content", "contents")
-	if kind := decoded(content).First().Get("type").Text(); kind == "text" || chat.IsToolType(kind) {
-		content = decoded(content)
+	if kind := pick.Decoded(content).First().Get("type").Text(); kind == "text" || chat.IsToolType(kind) {
+		content = pick.Decoded(content)
 	}
 	m := messageOfParts(role, content)
 	m.usage = v.Get("usage_metadata")
 	m.addCalls(v.Get("tool_calls"))
 	if name := v.Get("function_call_name").Or(v.At("function_call", "name")); name.IsSet() {
-		m.calls = append(m.calls, spanCall{name: name.Text(), value: v.Get("function_call_arguments_json").Or(v.At("function_call", "arguments"))})
+		m.calls = append(m.calls, &toolUse{name: name.Text(), value: v.Get("function_call_arguments_json").Or(v.At("function_call", "arguments"))})
 	}
 	if len(m.results) == 0 && (role == reader.ToolRole || v.Get("tool_call_id").IsSet()) {
-		m.text, m.results = "", []spanCall{{callID(v), v.Get("name").Text(), content, v.Get("status").Text() == "error"}}
+		m.text, m.results = "", []*toolUse{{id: callID(v), name: v.Get("name").Text(), value: content, failed: chat.IsFlaggedFailed(v)}}
 	}
 	return m
 }
 
-func messageOfParts(role string, parts jsonindex.Value) spanMessage {
-	m, texts := spanMessage{role: role}, []string{}
+func messageOfParts(role string, parts jsonindex.Value) message {
+	m, texts := message{role: role}, []string{}
 	if !parts.IsArray() {
 		m.text = visibleText(parts)
 		return m
@@ -215,35 +201,31 @@ func messageOfParts(role string, parts jsonindex.Value) spanMessage {
 }
 
 // addPart reads a part of a message that is a call or a result. Bedrock and Gemini name its type by its only key.
-func (m *spanMessage) addPart(part jsonindex.Value) {
+func (m *message) addPart(part jsonindex.Value) {
 	kind := strings.ReplaceAll(part.Get("type").Text(), "-", "_")
 	call, result := part.Any("toolUse", "function_call", "functionCall"), part.Any("toolResult", "function_response", "functionResponse")
-	endsIn := func(ends ...string) bool {
-		return slices.ContainsFunc(ends, func(end string) bool { return strings.HasSuffix(kind, end) })
-	}
 	switch {
-	case call.IsObject() || endsIn("_call", "tool_use"):
+	case call.IsObject() || pick.EndsWith(kind, "_call", "tool_use"):
 		m.calls = append(m.calls, callOf(call.Or(part)))
 		// An item of the Responses API for a hosted tool holds its outcome too.
-		if failed := part.Get("status").Text() == "failed" || part.Get("error").IsSet(); failed || part.Any("output", "outputs").IsSet() {
-			m.results = append(m.results, spanCall{id: callID(part), value: part.Any("output", "outputs", "error"), failed: failed})
+		if failed := chat.IsFlaggedFailed(part); failed || part.Any("output", "outputs").IsSet() {
+			m.results = append(m.results, &toolUse{id: callID(part), value: part.Any("output", "outputs", "error"), failed: failed})
 		}
-	case result.IsObject() || endsIn("_call_response", "_call_output", "tool_result"):
+	case result.IsObject() || pick.EndsWith(kind, "_call_response", "_call_output", "tool_result"):
 		part = result.Or(part)
 		value := part.Any("response", "result", "output", "content", "server_tool_call_response")
-		failed := part.Any("is_error", "isError").IsTrue() || part.Get("status").Text() == "error" ||
-			pick.StartsWith(value.Get("type").Text(), "error-", "execution-denied") || value.Get("denied").IsTrue()
+		failed := chat.IsFlaggedFailed(part) || pick.StartsWith(value.Get("type").Text(), "error-", "execution-denied") || value.Get("denied").IsTrue()
 		if value.Has("type", "value") { // The AI SDK says what sort of output it is.
 			value = value.Get("value")
 		}
-		m.results = append(m.results, spanCall{id: callID(part), value: value, failed: failed})
+		m.results = append(m.results, &toolUse{id: callID(part), value: value, failed: failed})
 	default:
 		m.unread = m.unread || chat.IsToolPart(part)
 	}
 }
 
 // addCalls adds the calls of a list, but for those that the message has as parts too.
-func (m *spanMessage) addCalls(list jsonindex.Value) {
+func (m *message) addCalls(list jsonindex.Value) {
 	inParts := map[[2]string]bool{}
 	for _, call := range m.calls {
 		inParts[[2]string{call.id, call.name}] = true
@@ -255,14 +237,13 @@ func (m *spanMessage) addCalls(list jsonindex.Value) {
 	}
 }
 
-func callOf(v jsonindex.Value) spanCall {
-	function := v.Get("function").Or(v)
-	name := cmp.Or(function.Any("name", "toolName").Text(), strings.TrimSuffix(v.Get("type").Text(), "_call"))
-	arguments := function.Any("arguments", "input", "args", "server_tool_call", "action", "operation")
+func callOf(v jsonindex.Value) *toolUse {
+	name, arguments := chat.CallOf(v)
+	arguments = arguments.Or(v.Any("server_tool_call", "action", "operation"))
 	if v.Any("code", "queries").IsSet() { // These hosted tools have their arguments in the item itself.
 		arguments = arguments.Or(v)
 	}
-	return spanCall{id: callID(v), name: name, value: arguments}
+	return &toolUse{id: callID(v), name: cmp.Or(name, strings.TrimSuffix(v.Get("type").Text(), "_call")), value: arguments}
 }
 
 func callID(v jsonindex.Value) string {
@@ -278,15 +259,22 @@ func visibleText(v jsonindex.Value) string {
 }
 
 // userTexts returns what the human typed in some messages.
-func userTexts(messages []spanMessage) []string {
-	var texts []string
-	for _, message := range messages {
-		if message.role == reader.UserRole && len(message.results) == 0 {
+func userTexts(messages ...message) (texts []string) {
+	for _, m := range messages {
+		if m.role == reader.UserRole && len(m.results) == 0 {
 			// Pydantic AI asks for another try in the user's name.
-			if typed, _ := prompts.Typed(message.text); typed != "" && !strings.HasSuffix(typed, "\n\nFix the errors and try again.") {
+			if typed, _ := prompts.Typed(m.text); typed != "" && !strings.HasSuffix(typed, "\n\nFix the errors and try again.") {
 				texts = append(texts, typed)
 			}
 		}
 	}
 	return texts
+}
+
+// last returns the last item of a list, or the zero value.
+func last[T any](list []T) (item T) {
+	if len(list) > 0 {
+		item = list[len(list)-1]
+	}
+	return item
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/rescore/rescore/transcripts"
 	"github.com/rescore/rescore/transcripts/internal/formats/meter"
@@ -15,217 +16,199 @@ import (
 // trace is the work that the spans of one trace record, with each request to a model in it once.
 type trace struct {
 	// steps are the requests and the uses of tools, in the order of their start.
-	steps []*traceStep
+	steps []*step
 	// agents are the outermost agents' spans, whose totals serve only where no request has its own.
 	agents []*span
 	// roots are the outermost spans that hold any of this.
 	roots []*span
-
-	// toolStarts is in order, and toolEnds holds for each the latest end among the tools that had started by then.
-	toolStarts, toolEnds []int64
+	// duringTool has the spans that ran within the use of a tool. Some instruments show delegation only so.
+	duringTool map[*span]bool
+	hasTools   bool
 }
 
-// traceStep is a request to a model, or a use of a tool.
-type traceStep struct {
+// step is a request to a model, or a use of a tool.
+type step struct {
 	*span
-	spanPlace
+	place
+	// These are for a tool: what its span records, and the model's request for it.
+	call, result, request toolUse
 	// The rest is for a request, and may come from any of the spans that record it.
 	model         string
-	input, output []spanMessage
-	spent         meter.Tokens
-	cost          transcripts.Maybe[float64]
-	finish        jsonindex.Value
-	covered       coverage
+	input, output []message
+	// shells are the messages of a response as it was recorded, the empty ones included.
+	shells   []message
+	spent    meter.Tokens
+	cost     transcripts.Maybe[float64]
+	finish   jsonindex.Value
+	thorough bool
 }
 
-// spanPlace is what the spans round a span say about it.
-type spanPlace struct {
+// place is what the spans round a span say about it.
+type place struct {
 	root *span
 	// question and answer are those of the outermost spans that record any: asked and answered.
 	question, answer string
 	asked, answered  *span
 	// inFailure is set below a span that ended in an error.
-	inFailure bool
-	subagent  bool
-	inAgent   bool
-	grading   bool
-	depth     int
+	inFailure, subagent, inAgent bool
 	// tool is the nearest tool's span, unless a model or an agent lies between.
 	tool *span
 }
 
 const maxSpanDepth = 512
 
-func newTrace(spans, roots []*span) *trace {
-	t := &trace{}
-	latest := int64(0)
+// linked links the spans of one trace, and returns them in the order of their start, less any that was exported twice.
+// It reports false for spans that are too deep, as those in a ring are.
+func linked(exported []*span) (spans []*span, ok bool) {
+	byID := make(map[string]*span, len(exported))
+	for _, s := range exported {
+		if byID[s.id] == nil {
+			byID[s.id], spans = s, append(spans, s)
+		}
+	}
+	slices.SortStableFunc(spans, func(a, b *span) int { return cmp.Compare(a.start, b.start) })
 	for _, s := range spans {
-		if s.kind == toolSpan {
-			latest = max(latest, s.end)
-			t.toolStarts, t.toolEnds = append(t.toolStarts, s.start), append(t.toolEnds, latest)
+		if parent := byID[s.parentID]; parent != nil && parent != s {
+			s.parent, parent.children = parent, append(parent.children, s)
 		}
 	}
-	for _, root := range roots {
-		before := len(t.steps) + len(t.agents)
-		if t.walk(root, spanPlace{root: root}); len(t.steps)+len(t.agents) > before {
-			t.roots = append(t.roots, root)
+	return spans, !slices.ContainsFunc(spans, func(s *span) bool {
+		for depth := 0; s != nil && depth < maxSpanDepth; depth++ {
+			s = s.parent
+		}
+		return s != nil
+	})
+}
+
+func newTrace(spans []*span) *trace {
+	t := &trace{duringTool: map[*span]bool{}}
+	toolsEnd := int64(0)
+	for _, s := range slices.SortedFunc(slices.Values(spans), func(a, b *span) int { return cmp.Or(cmp.Compare(a.start, b.start), cmp.Compare(b.end, a.end)) }) {
+		if t.duringTool[s] = s.start > 0 && s.end < toolsEnd; s.kind == toolSpan {
+			t.hasTools, toolsEnd = true, max(toolsEnd, s.end)
 		}
 	}
-	slices.SortStableFunc(t.steps, func(a, b *traceStep) int { return cmp.Compare(a.start, b.start) })
+	for _, s := range spans {
+		if before := len(t.steps) + len(t.agents); s.parent == nil {
+			if t.walk(s, place{root: s}); len(t.steps)+len(t.agents) > before {
+				t.roots = append(t.roots, s)
+			}
+		}
+	}
+	slices.SortStableFunc(t.steps, func(a, b *step) int { return cmp.Compare(a.start, b.start) })
 
 	// Two instruments may each give one request a span, side by side.
-	byResponse := map[string]*traceStep{}
-	t.steps = slices.DeleteFunc(t.steps, func(step *traceStep) bool {
-		id := step.attribute("gen_ai.response.id").Text()
-		first := byResponse[id]
-		if id == "" || step.kind != modelSpan {
-			return false
+	byResponse := map[string]*step{}
+	t.steps = slices.DeleteFunc(t.steps, func(r *step) bool {
+		id := r.attribute("gen_ai.response.id").Text()
+		if first := byResponse[id]; first != nil && r.kind == modelSpan && r.start < first.end { // A stand-in for a model may give every response one id.
+			first.fillFrom(r.span, true)
+			return true
 		}
-		if first == nil || first.end <= step.start { // A stand-in for a model may give every response one id.
-			byResponse[id] = step
-			return false
+		if id != "" && r.kind == modelSpan {
+			byResponse[id] = r
 		}
-		first.fillFrom(step.span)
-		return true
+		return false
 	})
 	return t
 }
 
 // walk adds the steps in and below a span. It returns the requests that a model's span round it would be wrapping.
-func (t *trace) walk(s *span, place spanPlace) (requests []*traceStep) {
-	if place.depth++; place.depth > maxSpanDepth {
-		return nil
-	}
-	s.reached = true
-	if place.grading = place.grading || s.kind == graderSpan; place.grading {
-		for _, child := range s.children {
-			t.walk(child, place)
+func (t *trace) walk(s *span, at place) (requests []*step) {
+	at.inFailure = at.inFailure || s.failed
+	if isFrame := s.kind == otherSpan || s.kind == agentSpan; isFrame && !at.subagent && len(s.children) > 0 {
+		if at.question == "" {
+			at.asked, at.question = s, last(userTexts(s.input()...))
 		}
-		return nil
-	}
-	place.inFailure = place.inFailure || s.failed
-	if isFrame := s.kind == otherSpan || s.kind == agentSpan; isFrame && !place.subagent && len(s.children) > 0 {
-		if place.question == "" {
-			place.asked, place.question = s, s.lastQuestion()
-		}
-		if place.answer == "" {
-			place.answered, place.answer = s, s.lastReply()
+		if at.answer == "" {
+			at.answered, at.answer = s, s.lastReply()
 		}
 	}
 	switch s.kind {
+	case graderSpan:
+		return nil
 	case toolSpan:
 		// A framework and the library below it may each give one call a span.
-		if place.tool == nil || place.tool.toolName() != s.toolName() {
-			t.steps = append(t.steps, &traceStep{span: s, spanPlace: place})
+		if at.tool == nil || at.tool.toolName() != s.toolName() {
+			call, result := s.toolCall()
+			t.steps = append(t.steps, &step{span: s, place: at, call: call, result: result})
 		}
-		place.subagent, place.tool = true, s
+		at.subagent, at.tool = true, s
 	case agentSpan:
-		if place.subagent = place.subagent || t.isDuringTool(s); !place.inAgent && !place.subagent {
+		if at.subagent = at.subagent || t.duringTool[s]; !at.inAgent && !at.subagent {
 			t.agents = append(t.agents, s)
 		}
-		place.inAgent, place.tool = true, nil
+		at.inAgent, at.tool = true, nil
 	case modelSpan:
-		place.tool, place.subagent = nil, place.subagent || isAside(s.attributes)
+		at.tool, at.subagent = nil, at.subagent || isAside(s.attributes)
 	case guardSpan: // Its requests are paid for, and are no part of the dialogue.
-		place.subagent = true
-	case otherSpan, graderSpan:
+		at.subagent = true
+	case otherSpan:
 	}
 	for _, child := range s.children {
-		requests = append(requests, t.walk(child, place)...)
+		requests = append(requests, t.walk(child, at)...)
 	}
-	switch s.kind {
-	case toolSpan, guardSpan:
+	if s.kind == toolSpan || s.kind == guardSpan {
 		return nil
-	case modelSpan:
-		return t.addRequest(s, place, requests)
-	default:
-		return requests
 	}
-}
-
-// isDuringTool reports an agent that ran within the use of a tool. Some instruments show delegation only so.
-func (t *trace) isDuringTool(agent *span) bool {
-	started, _ := slices.BinarySearch(t.toolStarts, agent.start+1)
-	return agent.start > 0 && started > 0 && t.toolEnds[started-1] > agent.end
-}
-
-// addRequest counts a model's span as a request, unless it wraps others. Then it only supplies what they lack.
-func (t *trace) addRequest(s *span, place spanPlace, inner []*traceStep) []*traceStep {
-	if len(inner) == 0 {
-		step := &traceStep{span: s, spanPlace: place}
-		t.steps, inner = append(t.steps, step), []*traceStep{step}
-	}
-	last := inner[len(inner)-1]
-	spent, cost := last.spent, last.cost
-	last.fillFrom(s)
-	// The counts of a span round several requests are their sum.
-	if slices.ContainsFunc(inner[:len(inner)-1], func(step *traceStep) bool { return !step.failed }) {
-		last.cost = cost
-		if slices.ContainsFunc(inner[:len(inner)-1], func(step *traceStep) bool { return step.spent.Recorded }) {
-			last.spent = spent
+	if s.kind == modelSpan {
+		if len(requests) == 0 { // One that wraps others only supplies what they lack.
+			requests = []*step{{span: s, place: at}}
+			t.steps = append(t.steps, requests[0])
 		}
+		// The counts of a span round several requests that were answered are their sum.
+		isSum := slices.ContainsFunc(requests[:len(requests)-1], func(r *step) bool { return !r.failed })
+		last(requests).fillFrom(s, !isSum)
 	}
-	return inner
+	return requests
 }
 
 // fillFrom takes from a span of the request whatever is not known yet.
-func (r *traceStep) fillFrom(s *span) {
-	r.model, r.covered = cmp.Or(r.model, s.attribute(modelNames...).Text()), max(r.covered, s.coverage())
+func (r *step) fillFrom(s *span, withCounts bool) {
+	r.model, r.thorough = cmp.Or(r.model, s.attribute(modelNames...).Text()), r.thorough || s.isThorough()
 	if len(r.input) == 0 {
 		r.input = s.input()
 	}
 	if len(r.output) == 0 {
-		r.output = s.output()
+		r.shells = append(r.shells, s.output()...)
+		r.output = slices.DeleteFunc(slices.Clone(r.shells), message.isEmpty)
 	}
-	finish := decoded(s.attribute(finishNames...).Or(s.event("gen_ai.choice").attributes["finish_reason"]))
+	finish := pick.Decoded(s.attribute(finishNames...))
 	r.finish = r.finish.Or(finish.First()).Or(finish)
-	for _, message := range r.output {
-		if r.finish = r.finish.Or(message.finish); message.usage.IsSet() && !s.attribute(usageMetadata).IsSet() {
-			flatten(s.attributes, usageMetadata, message.usage)
+	for _, m := range r.output {
+		if r.finish = r.finish.Or(m.finish); m.usage.IsSet() && !s.attribute(usageMetadata).IsSet() {
+			flatten(s.attributes, usageMetadata, m.usage)
 		}
 	}
 	r.failed = r.failed || strings.EqualFold(r.finish.Text(), "error")
-	if !r.spent.Recorded {
+	if withCounts && !r.spent.Recorded {
 		r.spent = s.tokens()
 	}
-	if !r.cost.Known {
+	if withCounts && !r.cost.Known {
 		r.cost = pick.Maybe(s.number(costNames...).Float())
 	}
 }
 
 // setSpend gives a run its tokens, cost, steps and time.
 func (t *trace) setSpend(d *reader.Draft) {
-	var spent meter.Ledger
-	responses, metered, priced, cost := 0, 0, 0, 0.0
-	for _, step := range t.steps {
-		if step.kind != modelSpan || step.failed && !step.spent.Recorded {
-			continue
-		}
-		responses++
-		if spent.Add(step.model, step.spent); step.spent.Recorded {
-			metered++
-		}
-		if step.cost.Known {
-			priced, cost = priced+1, cost+step.cost.Value
+	var bill reader.Bill
+	responses := 0
+	for _, r := range t.steps {
+		if r.kind == modelSpan && (!r.failed || r.spent.Recorded) {
+			bill.Add(meter.Ledger{r.model: r.spent}, r.cost)
+			responses++
 		}
 	}
-	if metered == 0 {
+	if bill.Metered == 0 {
 		for _, agent := range t.agents {
-			spent.Add(agent.attribute(modelNames...).Text(), agent.tokens())
+			bill.Tokens.Add(agent.attribute(modelNames...).Text(), agent.tokens())
 		}
-	} else if metered < responses {
-		d.Run.AddGap(reader.SpendingFacts, "Some requests of the trace have no usage, so its tokens are too low.")
 	}
-	spent.SetTokens(&d.Run)
-	d.Run.Steps, d.Run.Cost = pick.Maybe(responses, responses > 0), pick.Maybe(cost, priced > 0 && priced == responses)
-
-	from, to := t.roots[0].start, int64(0)
-	for _, root := range t.roots {
-		to = max(to, root.end)
-	}
+	bill.Charge(&d.Run, responses)
+	d.Run.Steps = pick.Maybe(responses, responses > 0)
+	from, to := t.roots[0].start, slices.MaxFunc(t.roots, func(a, b *span) int { return cmp.Compare(a.end, b.end) }).end
 	if from > 0 && to >= from {
-		const nanosecondsInMillisecond = 1e6
-		d.Run.Seconds = transcripts.Known(float64((to-from+nanosecondsInMillisecond/2)/nanosecondsInMillisecond) / 1000)
+		d.Run.Seconds = transcripts.Known(float64(time.Duration(to-from).Round(time.Millisecond).Milliseconds()) / 1000)
 	}
 	d.Run.Failed = transcripts.Known(slices.ContainsFunc(t.roots, func(root *span) bool { return root.failed }))
 }

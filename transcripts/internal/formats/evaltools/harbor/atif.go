@@ -43,34 +43,22 @@ type trajectory struct {
 	called, observed bool
 
 	// stepped sums the steps of the session that is being read, and parts counts the trajectories that they came from.
-	stepped spend
+	stepped reader.Bill
 	parts   int
 	// lacksSubagent is set if that session names a subagent whose trajectory is missing.
 	lacksSubagent bool
 }
 
-// spend is what a part of a run used.
-type spend struct {
-	tokens meter.Ledger
-	cost   transcripts.Maybe[float64]
-}
-
-func (s *spend) add(other spend) {
-	s.tokens.Merge(other.tokens)
-	s.cost = pick.Maybe(s.cost.Value+other.cost.Value, s.cost.Known || other.cost.Known)
-}
-
 // atifSpend reads a step's metrics, or with the prefix "total_" the final ones.
-func atifSpend(model string, metrics jsonindex.Value, prefix string) spend {
-	spent, s := meter.Of(metrics), spend{cost: pick.Maybe(metrics.Get(prefix + "cost_usd").Float())}
+func atifSpend(model string, metrics jsonindex.Value, prefix string) (meter.Ledger, transcripts.Maybe[float64]) {
+	spent := meter.Of(metrics)
 	if written, ok := metrics.At("extra", prefix+"cache_creation_input_tokens").Count(); ok {
 		// One converter leaves the cache writes out of the prompt's tokens.
 		if spent.Written, spent.HasWritten = written, true; spent.Cached+written > spent.Input && spent.Recorded {
 			spent.Input += written
 		}
 	}
-	s.tokens.Add(model, spent)
-	return s
+	return meter.Ledger{model: spent}, pick.Maybe(metrics.Get(prefix + "cost_usd").Float())
 }
 
 func newTrajectory(d *chat.Draft) *trajectory {
@@ -93,27 +81,22 @@ func readATIF(d *chat.Draft, v jsonindex.Value) *transcripts.Run {
 		}
 		if isHarborTrial(result) {
 			trial(d, dir, result)
-			spent = spent.or(agentSpend(d.Run.Model, result))
+			spent = filledIn(spent, agentSpend(d.Run.Model, result))
 		}
 	}
-	setSpend(d, spent)
+	spent.Charge(&d.Run, 0)
 	return t.finish()
 }
 
-// or fills in what was not recorded from another account of the same work.
-func (s spend) or(other spend) spend {
-	if !s.tokens.Sum().Usage().Total.Known && other.tokens.Sum().Total() > 0 {
-		s.tokens = other.tokens
+// filledIn takes what a bill lacks from another account of the same work.
+func filledIn(bill, other reader.Bill) reader.Bill {
+	if !bill.Tokens.Sum().Usage().Total.Known && other.Tokens.Sum().Total() > 0 {
+		bill.Tokens = other.Tokens
 	}
-	if !s.cost.Known {
-		s.cost = other.cost
+	if !bill.Cost.Known {
+		bill.Cost = other.Cost
 	}
-	return s
-}
-
-func setSpend(d *chat.Draft, s spend) {
-	s.tokens.SetTokens(&d.Run)
-	d.Run.Cost = s.cost
+	return bill
 }
 
 func (t *trajectory) finish() *transcripts.Run {
@@ -127,20 +110,19 @@ func (t *trajectory) finish() *transcripts.Run {
 		return t.Finish()
 	}
 	// Some writers keep no results at all. Elsewhere, a last call without one was still running.
+	isAnswered := func(call transcripts.Call) bool { return call.Answered }
 	if calls := run.Calls.Value; chat.EndsInToolUse(run) && !calls[len(calls)-1].Answered && slices.ContainsFunc(calls, isAnswered) {
 		run.AddGap(transcripts.AllFacts, "The trajectory stops in the middle of a call.")
 	}
 	return run
 }
 
-func isAnswered(call transcripts.Call) bool { return call.Answered }
-
 // session reads a trajectory with all that it refers to, and returns what they spent.
-func (t *trajectory) session(in *reader.Input, v jsonindex.Value) spend {
+func (t *trajectory) session(in *reader.Input, v jsonindex.Value) (totals reader.Bill) {
 	t.SetModel(v.Get("agent").Any("model_name", "model"))
-	t.stepped, t.parts, t.lacksSubagent = spend{}, 0, false
-	totals := atifSpend("", t.read(in, v), "total_")
-	stated, summed := totals.tokens.Sum(), t.stepped.tokens.Sum()
+	t.stepped, t.parts, t.lacksSubagent = reader.Bill{}, 0, false
+	totals.Add(atifSpend("", t.read(in, v), "total_"))
+	stated, summed := totals.Tokens.Sum(), t.stepped.Tokens.Sum()
 	if t.lacksSubagent {
 		missing := transcripts.SubagentFacts
 		if summed.Total() > 0 && stated.Total() > summed.Total() { // The totals cover the subagent.
@@ -150,11 +132,11 @@ func (t *trajectory) session(in *reader.Input, v jsonindex.Value) spend {
 	}
 	switch {
 	case t.parts > 1 && summed.Total() > stated.Total(): // Some writers total only the steps of one file.
-		return t.stepped.or(totals)
+		return filledIn(t.stepped, totals)
 	case stated.Input == summed.Input && stated.Output == summed.Output && stated.Cached == summed.Cached && stated.Written <= summed.Written:
-		totals.tokens = t.stepped.tokens // The steps say the same, and by model.
+		totals.Tokens = t.stepped.Tokens // The steps say the same, and by model.
 	}
-	return totals.or(t.stepped)
+	return filledIn(totals, t.stepped)
 }
 
 // read takes in the steps of one file and its continuations, and returns the last of their totals.
@@ -233,7 +215,7 @@ func (t *trajectory) step(step jsonindex.Value, model, previous string) string {
 			if step.Get("llm_call_count").Raw() != "0" {
 				t.Replies++
 			}
-			t.stepped.add(atifSpend(cmp.Or(step.Get("model_name").Text(), model), metrics, ""))
+			t.stepped.Add(atifSpend(cmp.Or(step.Get("model_name").Text(), model), metrics, ""))
 		}
 		if isFiller(text, step.Get("tool_calls").First()) {
 			text = ""
@@ -285,11 +267,8 @@ func (t *trajectory) load(path string) (*reader.Input, jsonindex.Value) {
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, jsonindex.Value{}
 	}
-	record := records.Record{Text: text, Line: 1, Last: true}
-	if t.size += len(text); err != nil {
-		record.Err = errors.New(records.Cause(err))
-	}
-	v, problem := in.Parse(new(jsonindex.Index), record)
+	t.size += len(text)
+	v, problem := in.Parse(new(jsonindex.Index), records.Record{Text: text, Line: 1, Last: true, Err: err})
 	if problem != nil {
 		t.Damage(*problem)
 	}

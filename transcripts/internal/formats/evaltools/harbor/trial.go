@@ -33,17 +33,18 @@ const (
 	stepsFolder    = "steps"
 )
 
-// TrialFile returns the file that stands for a folder that is one trial.
+// TrialFile returns the file that stands for a folder that is one trial, or "". Names are those of the folder's entries.
 func TrialFile(fsys *storage.FS, dir string, names []string) string {
-	record := cmp.Or(entryCalled(dir, names, trialResult), entryCalled(dir, names, trialConfig))
-	if record == "" || entryCalled(dir, names, agentFolder)+entryCalled(dir, names, stepsFolder) == "" {
+	if !slices.ContainsFunc(names, func(name string) bool { return isCalled(name, agentFolder) || isCalled(name, stepsFolder) }) {
 		return ""
 	}
+	result := entryCalled(fsys, dir, trialResult)
+	record := cmp.Or(result, entryCalled(fsys, dir, trialConfig))
 	text, _ := fsys.ReadText(record)
 	trial := jsonindex.Parse(text)
 	// A trajectory is read even beside a result.json that is damaged, but many programs write a config.json.
-	isSure, hasSteps := record == entryCalled(dir, names, trialResult) || isTrialConfig(trial), trial.Get("step_results").First().Exists()
-	if trajectory := trajectoryIn(fsys, dir); trajectory != "" && !hasSteps && isSure {
+	isSure, hasSteps := result != "" || isTrialConfig(trial), trial.Get("step_results").First().Exists()
+	if trajectory := entryCalled(fsys, filepath.Join(dir, agentFolder), trajectoryFile); trajectory != "" && !hasSteps && isSure {
 		return trajectory
 	}
 	if isHarborTrial(trial) {
@@ -52,28 +53,19 @@ func TrialFile(fsys *storage.FS, dir string, names []string) string {
 	return ""
 }
 
-// trajectoryIn returns the trajectory of a trial or of one of its steps, or "".
-func trajectoryIn(fsys *storage.FS, dir string) string {
-	dir = filepath.Join(dir, agentFolder)
-	return entryCalled(dir, fileNames(fsys, dir), trajectoryFile)
-}
-
-func fileNames(fsys *storage.FS, dir string) []string {
+// entryCalled returns the path of the entry of a folder that has this name, or "".
+func entryCalled(fsys *storage.FS, dir, want string) string {
 	entries, _ := fsys.ReadDir(dir)
-	names := make([]string, len(entries))
-	for i, entry := range entries {
-		names[i] = entry.Name()
-	}
-	return names
-}
-
-// entryCalled returns the path of the entry with this name, whatever its letter case or compression, or "".
-func entryCalled(dir string, names []string, want string) string {
-	if i := slices.IndexFunc(names, func(name string) bool { return strings.EqualFold(kin.Unpacked(name), want) }); i >= 0 {
-		return filepath.Join(dir, names[i])
+	for _, entry := range entries {
+		if isCalled(entry.Name(), want) {
+			return filepath.Join(dir, entry.Name())
+		}
 	}
 	return ""
 }
+
+// isCalled compares names, whatever their letter case or compression.
+func isCalled(name, want string) bool { return strings.EqualFold(kin.Unpacked(name), want) }
 
 // stepsTrialIsRead reports whether a trajectory is that of one step of a trial whose result is read.
 func stepsTrialIsRead(k *kin.Files, path string) bool {
@@ -90,11 +82,11 @@ func isTrialConfig(v jsonindex.Value) bool { return v.Has("trial_name") && v.Get
 // readHarborTrial reads a trial of several steps, or one that left no trajectory. Passing over the latter would leave
 // out the crashes.
 func readHarborTrial(d *chat.Draft, v jsonindex.Value, agents []reader.Format) *transcripts.Run {
-	if steps := slices.Collect(v.Get("step_results").Items()); len(steps) > 0 {
+	if steps := v.Get("step_results").List(); len(steps) > 0 {
 		return newTrajectory(d).readSteps(v, steps)
 	}
 	if dir := filepath.Dir(d.In.Path); d.In.Kin != nil && slices.Contains([]string{trialResult, trialConfig}, filepath.Base(d.In.Path)) {
-		hasResult := isTrialConfig(v) && entryCalled(dir, fileNames(d.In.FS, dir), trialResult) != ""
+		hasResult := isTrialConfig(v) && entryCalled(d.In.FS, dir, trialResult) != ""
 		if d.BelongsElsewhere = hasResult || d.In.Kin.Reads(filepath.Join(dir, agentFolder, trajectoryFile)); d.BelongsElsewhere {
 			return nil
 		}
@@ -103,10 +95,10 @@ func readHarborTrial(d *chat.Draft, v jsonindex.Value, agents []reader.Format) *
 	trial(d, filepath.Dir(d.In.Path), v)
 	noted := agentSpend(d.Run.Model, v)
 	if !d.Run.Tokens.Total.Known {
-		noted.tokens.SetTokens(&d.Run)
+		noted.Tokens.SetTokens(&d.Run)
 	}
 	if !d.Run.Cost.Known {
-		d.Run.Cost = noted.cost
+		d.Run.Cost = noted.Cost
 	}
 	return new(d.Run)
 }
@@ -116,43 +108,41 @@ func (t *trajectory) readSteps(result jsonindex.Value, steps []jsonindex.Value) 
 	inputs, sessions := make([]*reader.Input, len(steps)), make([]jsonindex.Value, len(steps))
 	for i, step := range steps {
 		if name := step.Get("step_name").Text(); t.In.Kin != nil && filepath.IsLocal(name) {
-			inputs[i], sessions[i] = t.load(trajectoryIn(t.In.FS, filepath.Join(filepath.Dir(t.In.Path), stepsFolder, name)))
+			inputs[i], sessions[i] = t.load(entryCalled(t.In.FS, filepath.Join(filepath.Dir(t.In.Path), stepsFolder, name, agentFolder), trajectoryFile))
 		}
 	}
-	var total spend
+	var total reader.Bill
 	var seconds transcripts.Maybe[float64]
-	failed, unlogged, unmetered := false, false, false
+	failed, unlogged, charged := false, false, 0
 	for i, step := range steps {
 		failed = agentFailed(t.Draft, step) || failed
 		if taken := executionSeconds(step); taken.Known {
 			seconds = transcripts.Known(seconds.Value + taken.Value)
 		}
-		var spent spend
-		ran := step.Any("agent_result", "agent_execution").IsSet() // It did not in a step that failed to start.
+		var spent reader.Bill
 		switch {
 		case i+1 < len(steps) && resumes(sessions[i+1], sessions[i]):
 			continue
 		case isATIF(sessions[i]):
 			t.Run.Format, spent = atifFormat, t.session(inputs[i], sessions[i])
-		case ran:
+		case step.Any("agent_result", "agent_execution").IsSet():
 			unlogged = true
+		default: // The step failed to start.
+			continue
 		}
-		spent = spent.or(agentSpend(cmp.Or(t.Run.Model, result.At("agent_info", "model_info", "name").Text()), step))
-		unmetered = unmetered || ran && spent.tokens.Sum().Total() == 0
-		total.add(spent)
+		spent = filledIn(spent, agentSpend(cmp.Or(t.Run.Model, result.At("agent_info", "model_info", "name").Text()), step))
+		total.Add(spent.Tokens, spent.Cost)
+		charged++
 	}
 	if t.Run.Seconds = seconds; !seconds.Known {
 		t.Run.Seconds = t.clock.Seconds()
 	}
 	trial(t.Draft, filepath.Dir(t.In.Path), result)
-	setSpend(t.Draft, total.or(agentSpend(t.Run.Model, result)))
+	total = filledIn(total, agentSpend(t.Run.Model, result))
+	total.Charge(&t.Run, charged)
 	t.Run.Failed.Value = t.Run.Failed.Value || failed
-	if unmetered && total.tokens.Sum().Total() > 0 {
-		t.Run.AddGap(reader.SpendingFacts, "A step of the trial has no usage, so the tokens are too low.")
-	}
 	if t.Len() == 0 {
-		t.NoDialogue = true
-		return t.Finish()
+		return new(t.Run)
 	}
 	if unlogged {
 		t.Run.AddGap(transcripts.FactTurns|transcripts.FactStart|reader.CallFacts|transcripts.FactSteps, "A step of the trial left no trajectory.")
@@ -163,7 +153,7 @@ func (t *trajectory) readSteps(result jsonindex.Value, steps []jsonindex.Value) 
 // resumes reports whether a trajectory tells an earlier one again and goes on, as when an agent resumes its session.
 // Steps that are marked as copies do not count, since they are skipped.
 func resumes(later, earlier jsonindex.Value) bool {
-	before, after := slices.Collect(earlier.Get("steps").Items()), slices.Collect(later.Get("steps").Items())
+	before, after := earlier.Get("steps").List(), later.Get("steps").List()
 	return len(before) > 0 && len(after) > len(before) && slices.EqualFunc(before, after[:len(before)], func(a, b jsonindex.Value) bool {
 		return a.Get("message").Raw() == b.Get("message").Raw() && a.Get("timestamp").Text() == b.Get("timestamp").Text() &&
 			!b.Get("is_copied_context").IsTrue()
@@ -175,7 +165,7 @@ func trial(d *chat.Draft, dir string, result jsonindex.Value) {
 	task := result.Get("task")
 	d.Run.Case = cmp.Or(result.Get("task_name").Or(task.Get("name")).Text(), path.Base(strings.ReplaceAll(task.Get("path").Text(), `\`, "/")))
 	if isTrialConfig(result) {
-		crashed := d.Run.Failed.Value || entryCalled(dir, fileNames(d.In.FS, dir), "exception.txt") != ""
+		crashed := d.Run.Failed.Value || entryCalled(d.In.FS, dir, "exception.txt") != ""
 		d.Run.Failed = pick.Maybe(crashed, crashed)
 		d.Run.AddGap(transcripts.AllFacts, "The trial has no result.json: it crashed, or is still running.")
 	} else if agentFailed(d, result) {
@@ -224,12 +214,12 @@ func executionSeconds(result jsonindex.Value) transcripts.Maybe[float64] {
 }
 
 // agentSpend reads what Harbor noted of the agent's use in a trial or in one of its steps.
-func agentSpend(model string, result jsonindex.Value) spend {
+func agentSpend(model string, result jsonindex.Value) reader.Bill {
 	agent := result.Get("agent_result")
-	s := spend{cost: pick.Maybe(agent.Get("cost_usd").Float())}
+	bill := reader.Bill{Cost: pick.Maybe(agent.Get("cost_usd").Float())}
 	if spent := meter.FromCounts(agent.Get("n_input_tokens"), agent.Get("n_output_tokens")); spent.Total() > 0 {
 		spent.Cached, spent.HasCached = agent.Get("n_cache_tokens").Count()
-		s.tokens.Add(model, spent)
+		bill.Tokens.Add(model, spent)
 	}
-	return s
+	return bill
 }

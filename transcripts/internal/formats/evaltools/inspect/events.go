@@ -2,8 +2,9 @@ package inspect
 
 import (
 	"cmp"
-	"strings"
+	"math"
 
+	"github.com/rescore/rescore/internal/lazy"
 	"github.com/rescore/rescore/transcripts"
 	"github.com/rescore/rescore/transcripts/internal/assemble"
 	"github.com/rescore/rescore/transcripts/internal/formats/meter"
@@ -25,17 +26,16 @@ type inspectEvents struct {
 	// fewestAgents is the depth, in agents, of the outermost one that did any work.
 	fewestAgents int
 	// delegated holds the ids of the replies of agents that a tool started.
-	delegated   map[string]bool
+	delegated map[string]bool
+	// attachments are under the JSON of a reference to them.
 	attachments map[string]jsonindex.Value
 	// expanded counts the bytes of attachments that have been put into arguments.
 	expanded int
 
-	spent     meter.Ledger
-	cost      transcripts.Maybe[float64]
+	bill      reader.Bill
 	responses int
-	// unmetered is set by a response with no tokens, unpriced by one with tokens and no cost, replayed by one from
-	// Inspect's cache, and pending by an event that never ended.
-	sawModel, unmetered, unpriced, replayed, pending bool
+	// replayed is set by a response from Inspect's cache, and pending by an event that never ended.
+	sawModel, replayed, pending bool
 
 	// These are times in milliseconds, and 0 where unknown.
 	solvingFrom, solvingTo, scoringFrom, last int64
@@ -58,9 +58,9 @@ type inspectCall struct {
 }
 
 func readInspectEvents(sample jsonindex.Value, model string) *inspectEvents {
-	e := &inspectEvents{model: model, spans: map[string]inspectSpan{}, attachments: map[string]jsonindex.Value{}, delegated: map[string]bool{}, fewestAgents: -1}
+	e := &inspectEvents{model: model, spans: map[string]inspectSpan{}, attachments: map[string]jsonindex.Value{}, delegated: map[string]bool{}, fewestAgents: math.MaxInt}
 	for hash, content := range sample.Get("attachments").Or(sample.At("transcript", "content")).Members() {
-		e.attachments[hash] = content
+		e.attachments[`"attachment://`+hash+`"`] = content
 	}
 	e.read(sample.Get("events").Or(sample.At("transcript", "events")), inspectSpan{})
 	if len(e.calls) == 0 { // An agent behind Inspect's bridge runs its own tools, so only the model's requests show them.
@@ -118,10 +118,7 @@ func (e *inspectEvents) beginSpan(event jsonindex.Value, kind string, time int64
 }
 
 func (e *inspectEvents) noteWork(event jsonindex.Value, span inspectSpan) {
-	e.pending = e.pending || event.Get("pending").IsTrue()
-	if e.fewestAgents < 0 || span.agents < e.fewestAgents {
-		e.fewestAgents = span.agents
-	}
+	e.pending, e.fewestAgents = e.pending || event.Get("pending").IsTrue(), min(e.fewestAgents, span.agents)
 }
 
 func (e *inspectEvents) addResponse(event jsonindex.Value, span inspectSpan) {
@@ -130,7 +127,7 @@ func (e *inspectEvents) addResponse(event jsonindex.Value, span inspectSpan) {
 		return
 	}
 	if !event.Get("error").IsSet() && !event.Get("pending").IsTrue() {
-		e.responses, e.unmetered = e.responses+1, e.unmetered || !event.At("output", "usage").IsSet()
+		e.responses++
 	}
 	reply := event.At("output", "choices").First().Get("message")
 	if id := reply.Get("id").Text(); id != "" {
@@ -144,22 +141,13 @@ func (e *inspectEvents) addResponse(event jsonindex.Value, span inspectSpan) {
 }
 
 func (e *inspectEvents) addUsage(model string, usage jsonindex.Value) {
-	spent := inspectTokens(usage)
-	e.spent.Add(model, spent)
-	if cost, ok := usage.Get("total_cost").Float(); ok {
-		e.cost = transcripts.Known(e.cost.Value + cost)
-	} else if spent.Total() > 0 {
-		e.unpriced = true
+	spent := meter.Tokens{Input: pick.Count(usage.Get("input_tokens")), Output: pick.Count(usage.Get("output_tokens")), Recorded: usage.IsSet()}
+	spent = spent.WithCache(usage.Get("input_tokens_cache_read"), usage.Get("input_tokens_cache_write"))
+	spent, agrees := spent.Reconciled(pick.Count(usage.Get("total_tokens")), pick.Count(usage.Get("reasoning_tokens")))
+	if !agrees {
+		spent = spent.PlusCache()
 	}
-}
-
-func inspectTokens(usage jsonindex.Value) meter.Tokens {
-	t := meter.Tokens{Input: pick.Count(usage.Get("input_tokens")), Output: pick.Count(usage.Get("output_tokens"))}
-	t = t.WithCache(usage.Get("input_tokens_cache_read"), usage.Get("input_tokens_cache_write"))
-	if t, agrees := t.Reconciled(pick.Count(usage.Get("total_tokens")), pick.Count(usage.Get("reasoning_tokens"))); agrees {
-		return t
-	}
-	return t.PlusCache()
+	e.bill.Add(meter.Ledger{model: spent}, pick.Maybe(usage.Get("total_cost").Float()))
 }
 
 // setSpend gives a run its tokens, cost, time and steps. The sample's own totals include the scorers, so they are
@@ -171,14 +159,8 @@ func (e *inspectEvents) setSpend(d *reader.Draft, sample jsonindex.Value) {
 			d.Note("The log has no model events, so its tokens include those of any grader.")
 		}
 	}
-	e.spent.SetTokens(&d.Run)
-	d.Run.Cost, d.Replies = e.cost, max(d.Replies, e.responses)
-	if e.unmetered && d.Run.Tokens.Total.Known {
-		d.Run.AddGap(reader.SpendingFacts, reader.UnmeteredResponses)
-	}
-	if e.cost.Known && e.unpriced {
-		d.Run.AddGap(transcripts.FactCost, reader.UnpricedResponses)
-	}
+	e.bill.Charge(&d.Run, e.responses)
+	d.Replies = max(d.Replies, e.responses)
 	if e.pending && !sample.Any("error", "limit").IsSet() {
 		d.Run.Failed = transcripts.Maybe[bool]{}
 		d.Run.AddGap(transcripts.AllFacts, "The log was saved while the sample was still running.")
@@ -251,9 +233,7 @@ func (e *inspectEvents) addCallsBefore(d *reader.Draft, message int, isLast bool
 }
 
 func (e *inspectEvents) addCall(d *reader.Draft, event jsonindex.Value) {
-	if event.Line() > 0 {
-		d.At.Line = event.Line()
-	}
+	d.MoveTo(event)
 	d.Call("", event.Get("function").Text(), e.resolved(d, event.Get("arguments")))
 	if event.Get("pending").IsTrue() || !event.Has("event") {
 		return
@@ -262,23 +242,16 @@ func (e *inspectEvents) addCall(d *reader.Draft, event jsonindex.Value) {
 	d.Settle(assemble.Result{Output: pick.Output(e.resolved(d, output)), Failed: event.Get("error").IsSet() || event.Get("failed").IsTrue()})
 }
 
+var attachmentReference = lazy.Regexp(`"attachment://[^"]*"`)
+
 // resolved puts back the long strings that Inspect moved from an event to the sample's attachments.
 func (e *inspectEvents) resolved(d *reader.Draft, v jsonindex.Value) jsonindex.Value {
-	const reference = `"attachment://`
-	parts := strings.Split(v.Raw(), reference)
-	if len(parts) == 1 {
-		return v
-	}
-	var whole strings.Builder
-	whole.WriteString(parts[0])
-	for _, part := range parts[1:] {
-		hash, rest, _ := strings.Cut(part, `"`)
-		content := e.attachments[hash].Raw()
+	return jsonindex.Parse(attachmentReference().ReplaceAllStringFunc(v.Raw(), func(reference string) string {
+		content := e.attachments[reference].Raw()
 		if e.expanded += len(content); content == "" || e.expanded > records.MaxRecord {
 			d.Run.AddGap(reader.CallFacts, "The text of a call is in an attachment that is missing or too large.")
-			return v
+			return reference
 		}
-		whole.WriteString(content + rest)
-	}
-	return jsonindex.Parse(whole.String()).Or(v)
+		return content
+	})).Or(v)
 }

@@ -35,12 +35,12 @@ func unfinished(in *reader.Input, header jsonindex.Value, samples int) []reader.
 	if hasAll := planned > 0 && samples >= planned; hasAll || header.Get("status").Text() == "success" || isRetried(in, header) {
 		return nil
 	}
-	return []reader.Row{reader.Unreadable(in.Problem(0, "the evaluation did not finish, so samples may be missing; finish it with `inspect eval-retry`"))}
+	return []reader.Row{in.Unreadable(0, "the evaluation did not finish, so samples may be missing; finish it with `inspect eval-retry`")}
 }
 
-// inspectReader keeps nothing of the header, whose index may be used again.
+// inspectReader returns the reader of the samples of a log.
 func inspectReader(in *reader.Input, header jsonindex.Value) reader.RowReader {
-	model, retried := strings.Clone(header.At("eval", "model").Text()), isRetried(in, header)
+	model, retried := header.At("eval", "model").Text(), isRetried(in, header)
 	scorer, key := headline(header)
 	return chat.Rows(func(d *chat.Draft, sample jsonindex.Value) *transcripts.Run {
 		if d.Run.Model, d.BelongsElsewhere = model, retried; retried {
@@ -49,7 +49,7 @@ func inspectReader(in *reader.Input, header jsonindex.Value) reader.RowReader {
 		d.Label(sample)
 		d.FailurePrefix, d.Join = "", func(parts []string) string { return strings.Join(parts, "\n") }
 		events := readInspectEvents(sample, model)
-		inspectDialogue(d, slices.Collect(sample.Get("messages").Items()), events)
+		inspectDialogue(d, sample.Get("messages").List(), events)
 		output := sample.Get("output")
 		if answer := cmp.Or(output.Get("completion").Text(), pick.Text(output.Get("choices").First().At("message", "content"), "\n")); d.Replies == 0 && answer != "" {
 			d.Say(answer) // A solver may set the output, and add no message.
@@ -76,18 +76,14 @@ func inspectReader(in *reader.Input, header jsonindex.Value) reader.RowReader {
 func headline(header jsonindex.Value) (scorer, key string) {
 	declared, scores := header.At("results", "headline").Or(header.At("eval", "headline_metric")), header.At("results", "scores")
 	scorer, key = declared.Get("scorer").Text(), declared.Get("score").Text()
-	shown := scores.First()
-	for score := range scores.Items() {
-		if cmp.Or(scorer, score.Get("scorer").Text()) == score.Get("scorer").Text() && cmp.Or(key, score.Get("name").Text()) == score.Get("name").Text() {
-			shown = score
-			break
-		}
-	}
-	if shown.IsSet() {
+	shown := scores.Find(func(score jsonindex.Value) bool {
+		return slices.Contains([]string{"", score.Get("scorer").Text()}, scorer) && slices.Contains([]string{"", score.Get("name").Text()}, key)
+	})
+	if shown = shown.Or(scores.First()); shown.IsSet() {
 		scorer, key = shown.Any("scorer", "name").Text(), shown.Get("name").Text()
 	}
 	first := header.At("eval", "scorers").First().Get("name").Text() // Samples leave out the package in this name.
-	return strings.Clone(cmp.Or(scorer, first[strings.LastIndex(first, "/")+1:])), strings.Clone(key)
+	return cmp.Or(scorer, first[strings.LastIndex(first, "/")+1:]), key
 }
 
 func sampleScore(sample jsonindex.Value, scorer, key string) transcripts.Maybe[float64] {

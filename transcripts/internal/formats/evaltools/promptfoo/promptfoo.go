@@ -3,13 +3,14 @@ package promptfoo
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/rescore/rescore/internal/lazy"
+	"github.com/rescore/rescore/internal/lists"
 	"github.com/rescore/rescore/transcripts"
-	"github.com/rescore/rescore/transcripts/internal/assemble"
 	"github.com/rescore/rescore/transcripts/internal/formats/chat"
 	"github.com/rescore/rescore/transcripts/internal/formats/meter"
 	"github.com/rescore/rescore/transcripts/internal/formats/pick"
@@ -38,55 +39,42 @@ func isPromptfooRow(v jsonindex.Value) bool {
 
 // promptfooResults lists the runs in the JSON that promptfoo writes.
 func promptfooResults(_ *reader.Input, v jsonindex.Value) []reader.Row {
-	return promptfooRows(slices.Collect(v.At("results", "results").Or(v.Get("results")).Items()))
+	return promptfooRows(v.At("results", "results").Or(v.Get("results")).List())
 }
 
 // promptfooLines lists the runs in the JSON lines that promptfoo writes.
 func promptfooLines(records []jsonindex.Value) []reader.Row {
-	rows := promptfooRows(slices.DeleteFunc(slices.Clone(records), func(v jsonindex.Value) bool { return !isPromptfooRow(v) }))
-	for _, v := range records {
-		if !isPromptfooRow(v) {
-			rows = append(rows, reader.Row{Value: v})
-		}
-	}
-	return rows
+	others := lists.Map(lists.Without(records, isPromptfooRow), func(v jsonindex.Value) reader.Row { return reader.Row{Value: v} })
+	return append(promptfooRows(lists.Where(records, isPromptfooRow)), others...)
 }
 
 // promptfooRows labels results with their case and arm, and numbers their repeats, which promptfoo does not.
 func promptfooRows(results []jsonindex.Value) []reader.Row {
-	cases, arms := promptfooCases(results), promptfooArms(results)
-	rows := make([]reader.Row, len(results))
-	repeats := map[[2]string]int{}
-	for i, result := range results {
-		repeats[[2]string{cases[i], arms[i]}]++
-		repeat := strconv.Itoa(repeats[[2]string{cases[i], arms[i]}])
-		rows[i] = reader.Row{Value: result, Read: func(d *reader.Draft, v jsonindex.Value) *transcripts.Run {
+	caseOf, armOf, repeats := caseNames(results), armNames(results), map[[2]string]int{}
+	return lists.Map(results, func(result jsonindex.Value) reader.Row {
+		cell := [2]string{caseOf(result), armOf(result)}
+		repeats[cell]++
+		labels := transcripts.Labels{Case: cell[0], Arm: cell[1], Repeat: strconv.Itoa(repeats[cell])}
+		return reader.Row{Value: result, Read: func(d *reader.Draft, v jsonindex.Value) *transcripts.Run {
 			run := readPromptfooRow(d, v)
-			run.Case, run.Arm, run.Repeat = cases[i], arms[i], repeat
+			run.Labels = labels
 			return run
 		}}
-	}
-	return rows
+	})
 }
 
-// promptfooCases names each result's test by its description, unless several tests share that.
-func promptfooCases(results []jsonindex.Value) []string {
-	names, tests, shared := make([]string, len(results)), map[string]string{}, map[string]bool{"": true}
-	for i, result := range results {
-		description := result.At("testCase", "description").Text()
-		names[i] = testIdentity(result)
-		if other, seen := tests[description]; seen && other != names[i] {
-			shared[description] = true
-		}
-		tests[description] = names[i]
-	}
-	for i, result := range results {
-		if description := result.At("testCase", "description").Text(); !shared[description] {
-			names[i] = description
+// caseNames names a result's test by its description, unless several tests share that.
+func caseNames(results []jsonindex.Value) func(result jsonindex.Value) string {
+	names := map[string]string{}
+	for _, alike := range lists.Group(results, description) {
+		if len(lists.Set(alike, testIdentity)) == 1 {
+			names[description(alike[0])] = description(alike[0])
 		}
 	}
-	return names
+	return func(result jsonindex.Value) string { return cmp.Or(names[description(result)], testIdentity(result)) }
 }
+
+func description(result jsonindex.Value) string { return result.At("testCase", "description").Text() }
 
 // testIdentity names a test by what it is given and asked, since each repeat has its own testIdx.
 func testIdentity(result jsonindex.Value) string {
@@ -100,27 +88,24 @@ func testIdentity(result jsonindex.Value) string {
 	return "test-" + digest.Sum()[:8]
 }
 
-// promptfooArms names each result's column of promptfoo's table, which is one prompt with one configuration of a
-// provider. The name has the prompt only where there are several, and a number only where columns would share it.
-func promptfooArms(results []jsonindex.Value) []string {
-	severalPrompts := slices.ContainsFunc(results, func(v jsonindex.Value) bool { return promptLabel(v) != promptLabel(results[0]) })
-	names, columns := make([]string, len(results)), map[string][]int{}
-	for i, result := range results {
-		if names[i] = providerLabel(result); severalPrompts {
-			names[i] += " " + promptName(result)
+// armNames names a result's column of promptfoo's table, which is one prompt with one configuration of a provider.
+// The name has the prompt only where there are several, and a number only where columns would share it.
+func armNames(results []jsonindex.Value) func(result jsonindex.Value) string {
+	name := providerLabel
+	if len(lists.Set(results, promptLabel)) > 1 {
+		name = func(result jsonindex.Value) string { return providerLabel(result) + " " + promptName(result) }
+	}
+	column := func(result jsonindex.Value) int { return pick.Count(result.Get("promptIdx")) }
+	columns := map[string][]int{}
+	for _, alike := range lists.Group(results, name) {
+		columns[name(alike[0])] = slices.Sorted(maps.Keys(lists.Set(alike, column)))
+	}
+	return func(result jsonindex.Value) string {
+		if place, _ := slices.BinarySearch(columns[name(result)], column(result)); place > 0 {
+			return name(result) + " #" + strconv.Itoa(place+1)
 		}
-		columns[names[i]] = append(columns[names[i]], pick.Count(result.Get("promptIdx")))
+		return name(result)
 	}
-	for name, numbers := range columns {
-		slices.Sort(numbers)
-		columns[name] = slices.Compact(numbers)
-	}
-	for i, result := range results {
-		if place, _ := slices.BinarySearch(columns[names[i]], pick.Count(result.Get("promptIdx"))); place > 0 {
-			names[i] += " #" + strconv.Itoa(place+1)
-		}
-	}
-	return names
 }
 
 func promptLabel(result jsonindex.Value) string {
@@ -145,7 +130,7 @@ func providerLabel(result jsonindex.Value) string {
 
 func readPromptfooRow(d *reader.Draft, v jsonindex.Value) *transcripts.Run {
 	response := v.Get("response")
-	d.Run.Case, d.Run.Arm = cmp.Or(v.At("testCase", "description").Text(), testIdentity(v)), providerLabel(v)
+	d.Run.Case, d.Run.Arm = cmp.Or(description(v), testIdentity(v)), providerLabel(v)
 	d.SetModel(v.At("provider", "id"))
 	prompt, raw := v.At("prompt", "raw").Text(), jsonindex.Parse(pick.TextOrJSON(response.Get("raw")))
 	output, isSure := withoutThinking(pick.TextOrJSON(response.Get("output")), raw)
@@ -220,10 +205,7 @@ func providerCalls(d *reader.Draft, calls jsonindex.Value) bool {
 	}
 	for call := range calls.Items() {
 		d.Subagent = call.Get("parentToolUseId").IsSet()
-		d.Call("", call.Get("name").Text(), call.Get("input"))
-		if call.Has("output") {
-			d.Settle(assemble.Result{Output: pick.Output(call.Get("output")), Failed: call.Get("is_error").IsTrue()})
-		}
+		chat.On(d).ToolCall(call)
 	}
 	d.Subagent = false
 	return true
@@ -258,7 +240,7 @@ func promptfooVerdict(d *reader.Draft, v jsonindex.Value) {
 	d.Run.Failed = transcripts.Known(erred && !ungraded)
 	if grading.IsObject() {
 		d.Run.Grades = transcripts.Known(promptfooGrades(grading, v.At("testCase", "assert")))
-		ungraded = ungraded || slices.ContainsFunc(slices.Collect(grading.Get("componentResults").Items()), isGraderOutage)
+		ungraded = ungraded || grading.Get("componentResults").Find(isGraderOutage).Exists()
 	}
 	if d.Run.Score = pick.Maybe(v.Get("score").Float()); ungraded {
 		d.Run.Score = transcripts.Maybe[float64]{}
@@ -270,8 +252,8 @@ func promptfooVerdict(d *reader.Draft, v jsonindex.Value) {
 // of their own, since a set with a threshold passes though some of them fail.
 func promptfooGrades(grading, assertions jsonindex.Value) []transcripts.Grade {
 	var grades []transcripts.Grade
-	declared := slices.Collect(assertions.Items())
-	for rest := slices.Collect(grading.Get("componentResults").Items()); len(rest) > 0; {
+	declared := assertions.List()
+	for rest := grading.Get("componentResults").List(); len(rest) > 0; {
 		var declaration jsonindex.Value
 		if len(grades) < len(declared) {
 			declaration = declared[len(grades)]
@@ -279,11 +261,7 @@ func promptfooGrades(grading, assertions jsonindex.Value) []transcripts.Grade {
 		result, end := rest[0], 1+countMembers(rest[0], rest[1:], declaration)
 		grade := transcripts.Grade{Text: assertionText(result), Evidence: result.Get("reason").Text()}
 		if end > 1 && !result.Get("assertion").Has("value") {
-			var members []string
-			for _, member := range rest[1:end] {
-				members = append(members, assertionText(member))
-			}
-			grade.Text += ": " + strings.Join(members, "; ")
+			grade.Text += ": " + strings.Join(lists.Map(rest[1:end], assertionText), "; ")
 		}
 		if passed := result.Get("pass").IsTrue(); passed || !slices.ContainsFunc(rest[:end], isGraderOutage) {
 			grade.Passed = &passed

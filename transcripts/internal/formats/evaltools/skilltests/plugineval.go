@@ -26,10 +26,8 @@ func pluginEvalRuns(in *reader.Input, report jsonindex.Value) []reader.Row {
 	var rows []reader.Row
 	for test := range report.Get("cases").Items() {
 		for arm, runs := range test.Get("arms").Members() {
-			repeat := 0
-			for result := range runs.Items() {
-				repeat++
-				labels := transcripts.Labels{Case: test.Get("name").Text(), Arm: cmp.Or(pluginArms[arm], arm), Repeat: strconv.Itoa(repeat)}
+			for i, result := range runs.List() {
+				labels := transcripts.Labels{Case: test.Get("name").Text(), Arm: cmp.Or(pluginArms[arm], arm), Repeat: strconv.Itoa(i + 1)}
 				rows = append(rows, reader.Row{Value: result, Read: func(d *reader.Draft, result jsonindex.Value) *transcripts.Run {
 					d.Run.Labels, d.Key = labels, labels.Case+"/"+labels.Arm+"/"+labels.Repeat
 					return readPluginRun(d, report, test, result)
@@ -38,7 +36,7 @@ func pluginEvalRuns(in *reader.Input, report jsonindex.Value) []reader.Row {
 		}
 	}
 	if report.Get("partial").IsTrue() {
-		rows = append(rows, reader.Unreadable(in.Problem(0, "the evaluation did not finish, so runs may be missing; run it again")))
+		rows = append(rows, in.Unreadable(0, "the evaluation did not finish, so runs may be missing; run it again"))
 	}
 	return rows
 }
@@ -71,6 +69,5 @@ func readPluginRun(d *reader.Draft, report, test, result jsonindex.Value) *trans
 		grades = append(grades, grade)
 	}
 	d.Run.Grades = pick.Maybe(grades, len(grades) > 0)
-	d.NoDialogue = true
-	return d.Finish()
+	return new(d.Run)
 }

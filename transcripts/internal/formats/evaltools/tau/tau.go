@@ -6,7 +6,6 @@ import (
 
 	"github.com/rescore/rescore/transcripts"
 	"github.com/rescore/rescore/transcripts/internal/formats/chat"
-	"github.com/rescore/rescore/transcripts/internal/formats/meter"
 	"github.com/rescore/rescore/transcripts/internal/formats/pick"
 	"github.com/rescore/rescore/transcripts/internal/formats/reader"
 	"github.com/rescore/rescore/transcripts/internal/jsonindex"
@@ -48,8 +47,7 @@ func tau2Simulations(_ *reader.Input, v jsonindex.Value) []reader.Row {
 
 func readTau2Simulation(d *chat.Draft, v jsonindex.Value) *transcripts.Run {
 	d.Label(v)
-	var spent meter.Ledger
-	metered := 0
+	var bill reader.Bill
 	for message := range v.Get("messages").Items() {
 		// The simulated user has its own usage, and in some domains its own tools.
 		switch role := message.Get("role").Text(); {
@@ -59,10 +57,7 @@ func readTau2Simulation(d *chat.Draft, v jsonindex.Value) *transcripts.Run {
 			d.Messages(message.Get("tool_messages"))
 		default:
 			if d.Message(message); role == reader.AssistantRole {
-				spent.AddUsage(d.Run.Model, message.Get("usage"))
-				if message.Get("usage").IsSet() {
-					metered++
-				}
+				bill.AddUsage(d.Run.Model, message.Get("usage"))
 				d.Stop(message.At("raw_data", "finish_reason"))
 			}
 		}
@@ -70,10 +65,8 @@ func readTau2Simulation(d *chat.Draft, v jsonindex.Value) *transcripts.Run {
 	if v.Get("messages").First().Get("role").Text() == reader.AssistantRole {
 		d.Replies-- // The opening greeting is fixed, and is no response of the model.
 	}
+	bill.Charge(&d.Run, d.Replies)
 	d.Run.Score, d.Run.Cost = pick.Maybe(v.At("reward_info", "reward").Float()), pick.Maybe(v.Get("agent_cost").Float())
-	if spent.SetTokens(&d.Run); metered > 0 && metered < d.Replies {
-		d.Run.AddGap(transcripts.FactTokens, reader.UnmeteredResponses)
-	}
 	if converted := strings.HasPrefix(v.Get("start_time").Text(), "2025-01-01T00:00:00"); !converted {
 		d.Run.Seconds = pick.Maybe(v.Get("duration").Float())
 	}

@@ -9,6 +9,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/rescore/rescore/internal/lazy"
+	"github.com/rescore/rescore/internal/lists"
 	"github.com/rescore/rescore/transcripts"
 	"github.com/rescore/rescore/transcripts/internal/formats/kin"
 	"github.com/rescore/rescore/transcripts/internal/formats/pick"
@@ -65,7 +66,7 @@ func openPasted(f *reader.File) func() []reader.Row {
 	}
 	f.Hint = cmp.Or(f.Hint, "in a pasted chat, start lines with `User:` and `Assistant:`")
 	if stranger, exchanges := unknownAssistant(f.In, text); exchanges > 1 || exchanges == 1 && f.In.Named {
-		f.Fault = new(f.In.Problem(stranger.line, "the speaker %s is not known; map it to assistant under `roles:` in the suite", pick.Quoted(stranger.name)))
+		f.Refuse(stranger.line, "the speaker %s is not known; map it to assistant under `roles:` in the suite", pick.Quoted(stranger.name))
 	}
 	return nil
 }
@@ -144,7 +145,7 @@ func utterances(in *reader.Input, text string) []utterance {
 	}
 	names := map[string]string{reader.UserRole: markers[first].name, reader.AssistantRole: markers[first+answer].name}
 	markers = slices.DeleteFunc(markers, func(m marker) bool { return m.heading != heading })
-	strangers := slices.DeleteFunc(slices.Clone(markers), func(m marker) bool { return m.role != "" })
+	strangers := lists.Without(markers, func(m marker) bool { return m.role != "" })
 	markers = inStyle(in, slices.DeleteFunc(markers, func(m marker) bool { return m.role == "" }), names)
 	said := make([]utterance, len(markers))
 	for i, m := range markers {

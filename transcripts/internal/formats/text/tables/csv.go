@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/rescore/rescore/internal/delimited"
+	"github.com/rescore/rescore/internal/lists"
 	"github.com/rescore/rescore/internal/wording"
 	"github.com/rescore/rescore/transcripts"
 	"github.com/rescore/rescore/transcripts/internal/formats/pick"
@@ -47,7 +48,7 @@ func openCSV(f *reader.File) func() []reader.Row {
 			f.RefuseEncoding(head)
 		} else if isTable {
 			f.Hint = "the table has no columns called `prompt` and `answer` or the like, but " +
-				wording.FirstFew(quotedAll(header), 5) + "; name them under `fields:` in the suite"
+				wording.FirstFew(lists.Map(header, pick.Quoted), 5) + "; name them under `fields:` in the suite"
 		}
 		return nil
 	}
@@ -60,7 +61,7 @@ func openCSV(f *reader.File) func() []reader.Row {
 		if s := newSheet(table.Header.Cells, f.In.Fields); s != nil {
 			return s.rows(f.In, table.Rows)
 		}
-		return []reader.Row{reader.Unreadable(f.In.Problem(table.Header.Line, "the header and the rows have different separators; save the table again"))}
+		return []reader.Row{f.In.Unreadable(table.Header.Line, "the header and the rows have different separators; save the table again")}
 	}
 }
 
@@ -83,18 +84,10 @@ func blankOut(text string, lines int) string {
 	return strings.Repeat("\n", lines) + text
 }
 
-func quotedAll(names []string) []string {
-	all := make([]string, len(names))
-	for i, name := range names {
-		all[i] = pick.Quoted(name)
-	}
-	return all
-}
-
 // newSheet returns nil for a header that is not that of runs.
 func newSheet(header []string, given reader.Fields) *sheet {
 	s := &sheet{header: header}
-	has := func(path string) bool { return path != "" && lookUpIn(s.object(header), path).Exists() }
+	has := func(path string) bool { return lookUp(s.object(header), path).Exists() }
 	choose := func(path string, usual []string) string {
 		if has(path) {
 			return path
@@ -121,11 +114,11 @@ func (s *sheet) rows(in *reader.Input, table []delimited.Row) []reader.Row {
 	// A spreadsheet saves the empty rows that were ever touched.
 	table = slices.DeleteFunc(table, func(r delimited.Row) bool { return r.Err == nil && strings.Join(r.Cells, "") == "" })
 	if len(table) == 0 {
-		return []reader.Row{reader.Unreadable(in.HoldsNoRuns(0, csvFormat))}
+		return []reader.Row{in.Unreadable(0, reader.HoldsNoRuns, csvFormat)}
 	}
 	if other, found := rival(s.header, s.fields.Answer, table); found && s.fields.Messages == "" && s.fields.Answer != in.Fields.Answer {
-		return []reader.Row{reader.Unreadable(in.Problem(0, "the model's answer may be in the column %[1]s or in %[2]s; "+
-			"set `fields: {answer: %[1]s}` or `fields: {answer: %[2]s}` in the suite", pick.Quoted(s.fields.Answer), pick.Quoted(other)))}
+		return []reader.Row{in.Unreadable(0, "the model's answer may be in the column %[1]s or in %[2]s; "+
+			"set `fields: {answer: %[1]s}` or `fields: {answer: %[2]s}` in the suite", pick.Quoted(s.fields.Answer), pick.Quoted(other))}
 	}
 	rows, read := make([]reader.Row, len(table)), s.rowReader(table)
 	for i, r := range table {
@@ -143,7 +136,8 @@ func (s *sheet) rows(in *reader.Input, table []delimited.Row) []reader.Row {
 func (s *sheet) rowReader(rows []delimited.Row) reader.RowReader {
 	id, arm, repeat, model := column(s.header, caseColumns), column(s.header, armColumns), column(s.header, repeatColumns), column(s.header, modelColumns)
 	score, total, seconds := column(s.header, scoreColumns), column(s.header, tokensColumns), column(s.header, secondsColumns)
-	if arm == "" && s.varies(model, rows) {
+	modelOf := func(r delimited.Row) string { return r.Cells[slices.Index(s.header, model)] }
+	if whole := lists.Where(rows, func(r delimited.Row) bool { return r.Err == nil }); arm == "" && model != "" && len(lists.Set(whole, modelOf)) > 1 {
 		arm = model
 	}
 	return func(d *reader.Draft, v jsonindex.Value) *transcripts.Run {
@@ -153,9 +147,8 @@ func (s *sheet) rowReader(rows []delimited.Row) reader.RowReader {
 			}
 			return v.Get(column)
 		}
-		if s.fields.Messages == "" && s.fields.Prompt != "" && lookUp(v, s.fields.Prompt).String()+lookUp(v, s.fields.Answer).String() == "" {
-			d.Damage(d.In.Problem(v.Line(), "this row has neither a prompt nor an answer; remove it if it holds totals or units"))
-			return nil
+		if s.fields.Messages == "" && s.fields.Prompt != "" && lookUp(v.Raw(), s.fields.Prompt).String()+lookUp(v.Raw(), s.fields.Answer).String() == "" {
+			return d.Reject("this row has neither a prompt nor an answer; remove it if it holds totals or units")
 		}
 		run := s.fields.read(d, v)
 		if run == nil {
@@ -173,22 +166,11 @@ func (s *sheet) rowReader(rows []delimited.Row) reader.RowReader {
 			}
 		}
 		if d.Key = run.Case; run.Case != "" && d.In.Fields.Arm+d.In.Fields.Repeat == "" {
-			d.Key = strings.Join(slices.DeleteFunc([]string{run.Case, run.Arm, run.Repeat}, func(label string) bool { return label == "" }), "/")
+			d.Key = reader.JoinKey(run.Case, run.Arm, run.Repeat)
 		}
 		if run.Arm+run.Repeat != "" { // Rows with no id are then the same case where they have the same prompt.
 			run.Case = cmp.Or(run.Case, run.Prompt.Value)
 		}
 		return run
 	}
-}
-
-// varies reports a column whose cells are not all the same.
-func (s *sheet) varies(column string, rows []delimited.Row) bool {
-	at, seen := slices.Index(s.header, column), map[string]bool{}
-	for _, r := range rows {
-		if column != "" && r.Err == nil {
-			seen[r.Cells[at]] = true
-		}
-	}
-	return len(seen) > 1
 }

@@ -34,28 +34,23 @@ func WithFields(given reader.Fields, formats []reader.Format) []reader.Format {
 	}
 	if f.Messages != "" || f.Answer != "" {
 		own = append(own, reader.Format{Name: fieldsFormat, Row: f.read, Matches: func(v jsonindex.Value) bool {
-			return lookUp(v, f.Messages).Exists() || lookUp(v, f.Answer).Exists()
+			return lookUp(v.Raw(), f.Messages).Exists() || lookUp(v.Raw(), f.Answer).Exists()
 		}})
 	}
 	formats = slices.Concat(own, formats)
 	if f.Prompt != "" && f.Answer != "" { // This takes a row that was asked and gave no answer, but not a case or a judge's request.
 		formats = append(formats, reader.Format{Name: fieldsFormat, Row: f.read, Matches: func(v jsonindex.Value) bool {
-			return lookUp(v, f.Prompt).Exists() && !v.Any("expected_output", "assertions", "expectations", "judge").Exists()
+			return lookUp(v.Raw(), f.Prompt).Exists() && !v.Any("expected_output", "assertions", "expectations", "judge").Exists()
 		}})
 	}
 	return formats
 }
 
-func lookUp(v jsonindex.Value, path string) gjson.Result {
-	if path == "" {
-		return gjson.Result{}
+// lookUp also takes a path as one plain key, since the name of a table's column may hold any character.
+func lookUp(record, path string) (found gjson.Result) {
+	if path != "" {
+		found = gjson.Get(record, path)
 	}
-	return lookUpIn(v.Raw(), path)
-}
-
-// lookUpIn also takes a path as one plain key, since the name of a table's column may hold any character.
-func lookUpIn(record, path string) gjson.Result {
-	found := gjson.Get(record, path)
 	if key := gjson.Escape(path); !found.Exists() && key != path {
 		return gjson.Get(record, key)
 	}
@@ -64,7 +59,7 @@ func lookUpIn(record, path string) gjson.Result {
 
 // locate indexes what a path leads to, on its own lines where it is a part of the record.
 func locate(v jsonindex.Value, path string) jsonindex.Value {
-	found := lookUp(v, path)
+	found := lookUp(v.Raw(), path)
 	line := v.Line()
 	if raw := v.Raw(); found.Index > 0 && found.Index < len(raw) && line > 0 {
 		line += strings.Count(raw[:found.Index], "\n")
@@ -83,10 +78,7 @@ func (f fields) rows(_ *reader.Input, v jsonindex.Value) []reader.Row {
 func (f fields) read(d *reader.Draft, v jsonindex.Value) *transcripts.Run {
 	d.Label(v)
 	messages, prompt, answer := locate(v, f.Messages), locate(v, f.Prompt), locate(v, f.Answer)
-	if messages.IsString() {
-		messages = jsonindex.Parse(messages.Text())
-	}
-	switch {
+	switch messages = pick.Decoded(messages); {
 	case messages.IsArray():
 		dialogue := chat.On(d)
 		dialogue.AnyWriter = true
@@ -109,8 +101,7 @@ func (f fields) read(d *reader.Draft, v jsonindex.Value) *transcripts.Run {
 		d.NoDialogue = true
 		return d.Finish()
 	}
-	d.Damage(d.In.Problem(v.Line(), "nothing in this row is at %q; correct `fields:` in the suite", cmp.Or(f.Messages, f.Answer, f.Prompt)))
-	return nil
+	return d.Reject("nothing in this row is at %q; correct `fields:` in the suite", cmp.Or(f.Messages, f.Answer, f.Prompt))
 }
 
 // Overlay sets the labels and numbers that have paths, whatever the run's format.
@@ -123,7 +114,7 @@ func Overlay(f reader.Fields, run *transcripts.Run) {
 		if path == "" {
 			return
 		}
-		if v := jsonindex.Parse(lookUpIn(record, path).Raw); v.IsSet() {
+		if v := jsonindex.Parse(lookUp(record, path).Raw); v.IsSet() {
 			use(v)
 		} else {
 			run.Notes = append(run.Notes, "Nothing is at the path that `fields` gives for the "+name+".")
