@@ -134,37 +134,25 @@ func (s *sheet) rows(in *reader.Input, table []delimited.Row) []reader.Row {
 
 // rowReader reads a row's exchange through the fields, and its labels and numbers from the columns with usual names.
 func (s *sheet) rowReader(rows []delimited.Row) reader.RowReader {
-	id, arm, repeat, model := column(s.header, caseColumns), column(s.header, armColumns), column(s.header, repeatColumns), column(s.header, modelColumns)
-	score, total, seconds := column(s.header, scoreColumns), column(s.header, tokensColumns), column(s.header, secondsColumns)
+	model, usual := column(s.header, modelColumns), reader.Fields{
+		Case: column(s.header, caseColumns), Arm: column(s.header, armColumns), Repeat: column(s.header, repeatColumns),
+		Score: column(s.header, scoreColumns), Tokens: column(s.header, tokensColumns), Seconds: column(s.header, secondsColumns),
+	}
 	modelOf := func(r delimited.Row) string { return r.Cells[slices.Index(s.header, model)] }
-	if whole := lists.Where(rows, func(r delimited.Row) bool { return r.Err == nil }); arm == "" && model != "" && len(lists.Set(whole, modelOf)) > 1 {
-		arm = model
+	if whole := lists.Where(rows, func(r delimited.Row) bool { return r.Err == nil }); model != "" && len(lists.Set(whole, modelOf)) > 1 {
+		usual.Arm = cmp.Or(usual.Arm, model)
 	}
 	return func(d *reader.Draft, v jsonindex.Value) *transcripts.Run {
-		cell := func(column string) jsonindex.Value {
-			if column == "" {
-				return jsonindex.Value{}
-			}
-			return v.Get(column)
-		}
-		if s.fields.Messages == "" && s.fields.Prompt != "" && lookUp(v.Raw(), s.fields.Prompt).String()+lookUp(v.Raw(), s.fields.Answer).String() == "" {
+		cell := func(column string) string { return lookUp(v.Raw(), column).String() }
+		if s.fields.Messages == "" && s.fields.Prompt != "" && cell(s.fields.Prompt)+cell(s.fields.Answer) == "" {
 			return d.Reject("this row has neither a prompt nor an answer; remove it if it holds totals or units")
 		}
 		run := s.fields.read(d, v)
 		if run == nil {
 			return nil
 		}
-		run.Case, run.Arm, run.Repeat, run.Model = cell(id).Text(), cell(arm).Text(), cell(repeat).Text(), cell(model).Text()
-		run.Score, run.Seconds = pick.Score(cell(score)), pick.Number(cell(seconds).Text())
-		if text := strings.TrimSpace(cell(total).Text()); !strings.Contains(strings.TrimSuffix(text, ".0"), ".") { // 1.200 may mean 1200.
-			run.Tokens.Total = pick.Maybe(jsonindex.Parse(text).Count())
-		}
-		wasRead := []bool{run.Score.Known, run.Tokens.Total.Known, run.Seconds.Known}
-		for i, column := range []string{score, total, seconds} {
-			if !wasRead[i] && strings.TrimSpace(cell(column).Text()) != "" {
-				run.Notes = append(run.Notes, "Its "+pick.Quoted(column)+" is not a plain number such as 1200 or 0.5, so it is unknown.")
-			}
-		}
+		run.Labels, run.Model = transcripts.Labels{}, cell(model)
+		Overlay(usual, run)
 		if d.Key = run.Case; run.Case != "" && d.In.Fields.Arm+d.In.Fields.Repeat == "" {
 			d.Key = reader.JoinKey(run.Case, run.Arm, run.Repeat)
 		}

@@ -124,12 +124,23 @@ func Overlay(f reader.Fields, run *transcripts.Run) {
 	set("case", f.Case, func(v jsonindex.Value) { run.Case = pick.TextOrJSON(v) })
 	set("arm", f.Arm, func(v jsonindex.Value) { run.Arm = pick.TextOrJSON(v) })
 	set("repeat", f.Repeat, func(v jsonindex.Value) { run.Repeat = pick.TextOrJSON(v) })
-	set("score", f.Score, func(v jsonindex.Value) { run.Score = pick.Score(v) })
-	set("seconds", f.Seconds, func(v jsonindex.Value) { run.Seconds = pick.Number(v.Label()) })
+	set("score", f.Score, func(v jsonindex.Value) { run.Score = noted(run, f.Score, v, pick.Score(v)) })
 	set("tokens", f.Tokens, func(v jsonindex.Value) {
 		run.TokensByModel = nil
 		if run.Tokens = meter.Of(v).Usage(); !run.Tokens.Total.Known {
-			run.Tokens.Total = pick.Maybe(jsonindex.Parse(v.Any("total_tokens", "total").Or(v).Label()).Count())
+			text := strings.TrimSpace(v.Any("total_tokens", "total").Or(v).Label())
+			total, isCount := jsonindex.Parse(text).Count()
+			mayBeGrouped := v.IsString() && strings.Contains(strings.TrimSuffix(text, ".0"), ".") // 1.200 may mean 1200.
+			run.Tokens.Total = noted(run, f.Tokens, v, pick.Maybe(total, isCount && !mayBeGrouped))
 		}
 	})
+	set("seconds", f.Seconds, func(v jsonindex.Value) { run.Seconds = noted(run, f.Seconds, v, pick.Number(v.Label())) })
+}
+
+// noted returns the number that was read from a value, and notes a value that gave none.
+func noted[T any](run *transcripts.Run, path string, v jsonindex.Value, number transcripts.Maybe[T]) transcripts.Maybe[T] {
+	if !number.Known && strings.TrimSpace(v.Label()) != "" {
+		run.Notes = append(run.Notes, "Its "+pick.Quoted(path)+" is not a plain number such as 1200 or 0.5, so it is unknown.")
+	}
+	return number
 }
