@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/rescore/rescore/internal/suggest"
 	"github.com/rescore/rescore/internal/wording"
@@ -19,6 +20,8 @@ type compiledRule struct {
 	general *body
 	// byCase holds nil for a case that switches the rule off.
 	byCase map[string]*body
+	// programs are all those that decide it in any case.
+	programs []*lang.Program
 }
 
 // body is the expressions of a rule.
@@ -119,10 +122,10 @@ func (c *compiler) compileRules(cases caseIndex) []*compiledRule {
 		}
 	}
 	if len(c.mistakes) == 0 {
-		hasher := hasher{suite: c.suite}
+		hasher := hasher{suite: c.suite, cases: sync.OnceValue(func() string { return casesDigest(c.suite.Cases) })}
 		for _, rule := range all {
-			rule.Hash, rule.Uses = hasher.rule(rule)
-			rule.ByCase, rule.LooksFor = rule.Case == "" && len(rule.byCase) > 0, soughtBy(rule.programs())
+			hasher.rule(rule)
+			rule.ByCase = rule.Case == "" && len(rule.byCase) > 0
 		}
 	}
 	return all

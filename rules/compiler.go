@@ -64,7 +64,7 @@ func sortedNames[T any](byName map[string]T) []string { return slices.Sorted(map
 // compileAll compiles the rules, and what no rule names too, so that no mistake waits to be found.
 func (c *compiler) compileAll(cases caseIndex) []*compiledRule {
 	for _, name := range c.letNames {
-		c.let(name)
+		c.let(name, false)
 	}
 	for _, name := range sortedNames(c.suite.Probes) {
 		c.probe(name)
@@ -77,8 +77,8 @@ func (c *compiler) compileAll(cases caseIndex) []*compiledRule {
 
 func (c *compiler) scope(source *suitefile.Source, each Scope) *lang.Scope {
 	return &lang.Scope{
-		Root: vocabulary.Root(), Each: string(each), Vars: c.vars, Let: c.let, LetNames: c.letNames,
-		Protected: source.Builtin, Functions: functions(), Constants: &c.constants,
+		Root: vocabulary.Root(), Each: string(each), Vars: c.vars, LetNames: c.letNames, Functions: functions(), Constants: &c.constants,
+		Let:     func(name string) *lang.Let { return c.let(name, source.Builtin) },
 		Resolve: func(function, name string) (lang.Value, error) { return c.resolve(source, function, name) },
 	}
 }
@@ -135,12 +135,12 @@ func (c *compiler) define(name string, at *suitefile.Text, compile func(*definit
 	return d
 }
 
-func (c *compiler) let(name string) *lang.Let {
-	// In `answer: lower(answer)`, the name on the right is the built-in one that the let shadows.
-	inItself := len(c.pending) > 0 && c.pending[len(c.pending)-1] == name
-	isBuiltIn := inItself && slices.ContainsFunc(vocabulary.Root().Fields, func(f lang.Field) bool { return f.Name == name })
-	text := c.suite.Lets[name]
-	if text == nil || isBuiltIn {
+// let returns nil for a name that is no let. A let hides a built-in name, except from a pack, and from itself: in
+// `answer: lower(answer)`, the name on the right is the built-in one.
+func (c *compiler) let(name string, inPack bool) *lang.Let {
+	text, inItself := c.suite.Lets[name], len(c.pending) > 0 && c.pending[len(c.pending)-1] == name
+	keepsBuiltIn := (inPack || inItself) && slices.ContainsFunc(vocabulary.Root().Fields, func(f lang.Field) bool { return f.Name == name })
+	if text == nil || keepsBuiltIn {
 		return nil
 	}
 	return &c.define(name, text, func(d *definition) {

@@ -37,7 +37,7 @@ func (e *Expression) Evaluate(run *transcripts.Run, observations Observations) (
 	evaluate := func(filesAsSeen bool) (any, error) {
 		state := e.suite.begin(run, observations)
 		state.AsSeen, state.FilesAsSeen = true, filesAsSeen
-		return known(state.machine.Plain(e.run(state)))
+		return e.run(state, state.machine.Plain)
 	}
 	value, err := evaluate(true)
 	// No note says that a log's files may be partial, so a yes or a no must hold for those that it does not show too.
@@ -49,21 +49,17 @@ func (e *Expression) Evaluate(run *transcripts.Run, observations Observations) (
 
 // Holds reports whether the expression is true of a run; nil is not. The error says why that cannot be decided.
 func (e *Expression) Holds(run *transcripts.Run, observations Observations) (bool, error) {
-	truth := lang.Truth(e.run(e.suite.begin(run, observations)))
-	if absent, ok := truth.(*lang.Absent); ok && absent.Wrong {
-		truth = &lang.Unknown{Why: absent.Reason()}
+	value, err := e.run(e.suite.begin(run, observations), lang.Truth)
+	if absent, ok := value.(*lang.Absent); ok && absent.Wrong {
+		return false, errors.New(strings.Clone(absent.Reason()))
 	}
-	value, err := known(truth)
 	return value == true, err
 }
 
-func (e *Expression) run(state *scoring) lang.Value {
+// run gives the expression's value as convert makes it, or the reason why that is unknown.
+func (e *Expression) run(state *scoring, convert func(lang.Value) lang.Value) (lang.Value, error) {
 	state.machine.Begin()
-	return state.machine.Run(e.program)
-}
-
-// known turns an unknown value into an error.
-func known(value lang.Value) (any, error) {
+	value := convert(state.machine.Run(e.program))
 	if unknown, ok := value.(*lang.Unknown); ok {
 		return nil, errors.New(strings.Clone(unknown.Why))
 	}

@@ -32,13 +32,16 @@ func digest(length int, parts ...string) string {
 // hasher finds all that can change a rule's verdict.
 type hasher struct {
 	suite *suitefile.Suite
-	cases string
+	cases func() string
+	// programs are all those that decide the rule.
+	programs []*lang.Program
 	// exact holds each dependency in the form that is hashed, and shown in the form that people read.
 	exact, shown map[string]string
 }
 
-func (h *hasher) rule(rule *compiledRule) (string, map[string]string) {
-	h.exact, h.shown = map[string]string{}, map[string]string{}
+// rule fills in a rule's hash, and all else that follows from what it depends on.
+func (h *hasher) rule(rule *compiledRule) {
+	h.exact, h.shown, h.programs = map[string]string{}, map[string]string{}, nil
 	if rule.general != nil {
 		h.exact["rule"] = h.body(rule.general)
 	}
@@ -46,8 +49,8 @@ func (h *hasher) rule(rule *compiledRule) (string, map[string]string) {
 		h.addData("its cases", slices.Sorted(slices.Values(rule.Cases)))
 		h.name("case")
 	}
-	for id, b := range rule.byCase {
-		if b == nil {
+	for _, id := range sortedNames(rule.byCase) {
+		if b := rule.byCase[id]; b == nil {
 			h.add("in case "+id, "", "switched off")
 		} else {
 			h.add("in case "+id, h.body(b), cmp.Or(b.checkText, wording.OneLine(b.written.Judge.String())))
@@ -63,10 +66,10 @@ func (h *hasher) rule(rule *compiledRule) (string, map[string]string) {
 	if rule.Case != "" {
 		delete(h.shown, "in case "+rule.Case) // it is the rule's own check
 	}
-	if len(h.shown) == 0 {
-		h.shown = nil
+	if len(h.shown) > 0 {
+		rule.Uses = h.shown
 	}
-	return digest(shortHash, values.AsJSON(h.exact)), h.shown
+	rule.Hash, rule.LooksFor, rule.programs = digest(shortHash, values.AsJSON(h.exact)), soughtBy(h.programs), h.programs
 }
 
 // hashedFields lists the keys of `fields` as they are hashed. A key that is added later must be tagged omitempty, so that
@@ -109,6 +112,7 @@ func (h *hasher) program(program *lang.Program) string {
 	if program == nil {
 		return ""
 	}
+	h.programs = append(h.programs, program)
 	for _, path := range program.Uses.Paths {
 		if name, field, isField := strings.Cut(path, "."); name == "vars" && isField {
 			h.addData(path, h.suite.Vars[field])
@@ -129,7 +133,9 @@ func (h *hasher) program(program *lang.Program) string {
 		case namedSchema:
 			h.addHash("schema "+b.path, b.Digest)
 		case *definition:
-			h.addHash(b.Name, b.identity(h.program))
+			if _, done := h.exact[b.Name]; !done {
+				h.addHash(b.Name, b.identity(h.program))
+			}
 		}
 	}
 	return program.Canonical
@@ -155,18 +161,15 @@ func (h *hasher) name(name string) {
 			h.add("layout", h.suite.Layout, h.suite.Layout)
 		}
 		if len(h.suite.Cases) > 0 {
-			h.addHash("cases", h.casesDigest())
+			h.addHash("cases", h.cases())
 		}
 	}
 }
 
-func (h *hasher) casesDigest() string {
-	if h.cases == "" {
-		byID := map[string]string{}
-		for _, c := range h.suite.Cases {
-			byID[c.ID] = digest(shortHash, c.Name, c.Prompt, values.AsJSON(c.ShouldTrigger), values.AsJSON(c.Tags), values.AsJSON(c.Vars))
-		}
-		h.cases = digest(shortHash, values.AsJSON(byID))
+func casesDigest(cases []*suitefile.Case) string {
+	byID := map[string]string{}
+	for _, c := range cases {
+		byID[c.ID] = digest(shortHash, c.Name, c.Prompt, values.AsJSON(c.ShouldTrigger), values.AsJSON(c.Tags), values.AsJSON(c.Vars))
 	}
-	return h.cases
+	return digest(shortHash, values.AsJSON(byID))
 }

@@ -21,7 +21,7 @@ const mostMaterialBytes = 600 << 10
 
 // fileText reads a file as a rule would, so that a document is shown as its text.
 var fileText = sync.OnceValue(func() *lang.Program {
-	program, _ := lang.Compile("artifact.text", &lang.Scope{Root: vocabulary.Root(), Each: lang.AnyScope, Protected: true})
+	program, _ := lang.Compile("artifact.text", &lang.Scope{Root: vocabulary.Root(), Each: lang.AnyScope, Let: func(string) *lang.Let { return nil }})
 	return program
 })
 
@@ -35,7 +35,7 @@ func (j *scoring) composeMaterial() lang.Value {
 	if why, partial := run.Gap(transcripts.FactStart | transcripts.FactTurns | transcripts.FactFiles); partial {
 		return &lang.Unknown{Why: "a judge would see only part of the run: " + why}
 	}
-	page := materialPage{blind: blindfold(run.Arm)}
+	page := materialPage{arm: run.Arm}
 	// The case's prompt comes first because a harness adds to it, such as where the skill is.
 	if request := cmp.Or(j.Case.Prompt, run.Prompt.Value); request != "" {
 		page.add("request", "", skillPathLine().ReplaceAllString(request, ""))
@@ -98,37 +98,30 @@ func shownPaths(files []transcripts.File) []string {
 // materialPage collects the parts of the material, each between tags that its own text cannot close.
 type materialPage struct {
 	strings.Builder
-	blind blindfold
+	// arm is the name that is hidden from the judge.
+	arm string
 }
 
 func (p *materialPage) add(kind, filePath, text string) {
+	const wordStart, wordEnd, separator = `(^|[^A-Za-z0-9])`, `($|[^A-Za-z0-9])`, `([/\\])`
+	before, after := separator, separator // An arm such as "baseline" is also an ordinary word, so in text it is hidden only as a folder.
+	if strings.Contains(p.arm, "_") || strings.Contains(p.arm, "-skill") {
+		before, after = wordStart, wordEnd
+	}
 	attribute := ""
 	if filePath != "" {
-		attribute = fmt.Sprintf(" path=%q", p.blind.path(filePath))
+		attribute = fmt.Sprintf(" path=%q", p.hide(filePath, wordStart, wordEnd))
 	}
-	text = strings.ReplaceAll(p.blind.text(strings.TrimSpace(text)), "</run_", `<\/run_`)
+	text = strings.ReplaceAll(p.hide(strings.TrimSpace(text), before, after), "</run_", `<\/run_`)
 	fmt.Fprintf(p, "<run_%s%s>\n%s\n</run_%[1]s>\n\n", kind, attribute, text)
 }
 
 // skillPathLine is the line by which skill-creator tells only one arm where the skill is.
 var skillPathLine = lazy.Regexp(`(?im)^[-* \t]*skill path[ \t]*:.*\n?`)
 
-// blindfold is the name of a run's arm, which it hides from a judge.
-type blindfold string
-
-func (b blindfold) path(p string) string { return b.hide(p, `(^|[^A-Za-z0-9])`, `($|[^A-Za-z0-9])`) }
-
-func (b blindfold) text(text string) string {
-	if strings.Contains(string(b), "_") || strings.Contains(string(b), "-skill") {
-		return b.path(text)
-	}
-	// An arm such as "baseline" is also an ordinary word, so in text it is hidden only as a folder.
-	return b.hide(text, `([/\\])`, `([/\\])`)
-}
-
-// hide replaces the name where it stands between two patterns. Few texts hold it, and the others cost no search for those.
-func (b blindfold) hide(text, before, after string) string {
-	name := strings.ToValidUTF8(string(b), "\uFFFD")
+// hide replaces the arm's name where it stands between two patterns. Few texts hold it, and the others cost no search for those.
+func (p *materialPage) hide(text, before, after string) string {
+	name := strings.ToValidUTF8(p.arm, "\uFFFD")
 	if name == "" || name == transcripts.DefaultArm || !strings.Contains(text, name) {
 		return text
 	}

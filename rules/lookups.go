@@ -10,17 +10,6 @@ import (
 	"github.com/rescore/rescore/rules/internal/vocabulary"
 )
 
-// programs returns those that decide the rule in any case.
-func (r *compiledRule) programs() []*lang.Program {
-	var programs []*lang.Program
-	for _, id := range append(sortedNames(r.byCase), "") {
-		if b := r.bodyFor(id); b != nil {
-			programs = append(programs, b.guard, b.when, b.check)
-		}
-	}
-	return withLets(programs)
-}
-
 func soughtBy(programs []*lang.Program) map[string][]string {
 	byTopic := map[string][]string{}
 	for _, program := range programs {
@@ -41,11 +30,19 @@ func (r Rule) Lookups() map[string][]string {
 		return r.LooksFor
 	}
 	scope := &lang.Scope{Root: vocabulary.Root(), Each: lang.AnyScope, Vars: map[string]any{}, Functions: functions(), Constants: &lang.ConstantBudget{}}
+	var programs []*lang.Program
+	compile := func(source string) *lang.Program {
+		program, _ := lang.Compile(source, scope)
+		if program != nil {
+			programs = append(programs, program)
+		}
+		return program
+	}
 	lets, sources := map[string]*lang.Let{}, []string{r.When, r.Check}
 	scope.Let = func(name string) *lang.Let {
 		if source, defined := r.Uses["let "+name]; defined && lets[name] == nil {
 			lets[name] = &lang.Let{}
-			lets[name].Program, _ = lang.Compile(source, scope)
+			lets[name].Program = compile(source)
 		}
 		return lets[name]
 	}
@@ -59,23 +56,20 @@ func (r Rule) Lookups() map[string][]string {
 			sources = append(sources, shown)
 		}
 	}
-	programs := make([]*lang.Program, len(sources))
-	for i, source := range sources {
-		programs[i], _ = lang.Compile(source, scope)
+	for _, source := range sources {
+		compile(source)
 	}
-	return soughtBy(withLets(programs))
+	return soughtBy(programs)
 }
 
 // LabelRead returns something that the named rule reads, itself or through a let, and that tells how a run was labelled or
 // graded rather than what it did, such as "run.arm". It is empty where there is none.
 func (s *Suite) LabelRead(name string) string {
-	at := slices.IndexFunc(s.rules, func(rule *compiledRule) bool { return rule.Name == name })
-	if at < 0 {
-		return ""
-	}
-	for _, program := range s.rules[at].programs() {
-		if i := slices.IndexFunc(program.Uses.Paths, isLabel().MatchString); i >= 0 {
-			return program.Uses.Paths[i]
+	for _, rule := range s.rules {
+		for _, program := range rule.programs {
+			if i := slices.IndexFunc(program.Uses.Paths, isLabel().MatchString); i >= 0 && rule.Name == name {
+				return program.Uses.Paths[i]
+			}
 		}
 	}
 	return ""
@@ -83,18 +77,3 @@ func (s *Suite) LabelRead(name string) string {
 
 var isLabel = lazy.Regexp(`^(\$env|run(\.(id|case|arm|repeat|iteration|model|format|score))?|case(\.id)?|grades|feedback|` +
 	`raw\((?s:.*)|recorded\((|grades|feedback|score)\))$`)
-
-// withLets returns the programs that are not nil, and those of all the lets that they reach, each once.
-func withLets(programs []*lang.Program) []*lang.Program {
-	var all []*lang.Program
-	seen := map[*lang.Program]bool{nil: true}
-	for i := 0; i < len(programs); i++ {
-		if program := programs[i]; !seen[program] {
-			seen[program], all = true, append(all, program)
-			for _, let := range program.Uses.Lets {
-				programs = append(programs, let.Program)
-			}
-		}
-	}
-	return all
-}

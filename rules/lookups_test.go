@@ -20,3 +20,10 @@ func TestWhatARuleLooksFor(t *testing.T) {
 		}
 	}
 }
+
+func TestARuleLooksForWhatItsProbeDoes(t *testing.T) {
+	rule := parse(t, `{probes: {p: {run: [x, '{{ called("A") }}']}}, rules: [{name: r, check: probe("p").ok}]}`).Rules[0]
+	if got := asJSON(rule.Lookups()); got != `{"tools":["A"]}` {
+		t.Errorf("got %s", got)
+	}
+}

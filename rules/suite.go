@@ -55,9 +55,7 @@ func Packs() []string { return suitefile.Packs() }
 // Load reads a suite file, the rescore.yaml in a folder, or a built-in pack. With an empty path it returns a suite that
 // has no rules of its own. All the mistakes in a suite come together, as [Mistakes].
 func Load(path string, options Options) (*Suite, error) {
-	if path != "" {
-		options.Include = append(slices.Clip(options.Include), path)
-	}
+	options.Include = append(slices.Clip(options.Include), path)
 	return load(options, func(*suitefile.Suite) error { return nil })
 }
 
@@ -71,6 +69,9 @@ func Parse(name, text string, options Options) (*Suite, error) {
 func load(options Options, finish func(*suitefile.Suite) error) (*Suite, error) {
 	written := suitefile.New()
 	for _, name := range options.Include {
+		if name == "" {
+			continue
+		}
 		if err := written.Add(name); err != nil {
 			return nil, err
 		}

@@ -3,6 +3,7 @@ package rules_test
 import (
 	"errors"
 	"fmt"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -25,6 +26,22 @@ rules: [{name: a, group: g, check: vars.least < len(turns) < vars.most}, {name: 
 	}
 	if rule := suite.Rules[0]; rule.Severity != rules.SeverityWarn || rule.Group != "g" {
 		t.Errorf("got %+v", rule)
+	}
+}
+
+func TestAnIncludeThatIsMergedInCounts(t *testing.T) {
+	if suite := load(t, "<<: {include: builtin:trigger}"); len(suite.Rules) != 2 {
+		t.Errorf("got %d rules", len(suite.Rules))
+	}
+}
+
+func TestTheFolderOfASuiteIsThatOfItsLastFile(t *testing.T) {
+	dir := write(t, "include: sub/b.yaml", "sub/b.yaml", "{}")
+	sub := filepath.Join(dir, "sub")
+	for path, want := range map[string]string{"builtin:trigger": dir, filepath.Join(sub, "b.yaml"): sub} {
+		if suite, err := rules.Load(path, rules.Options{Include: []string{dir}}); err != nil || suite.Dir != want {
+			t.Errorf("%s: got %+v, %v", path, suite, err)
+		}
 	}
 }
 

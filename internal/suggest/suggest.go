@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/rescore/rescore/internal/wording"
 )
 
 // Listing more than this hides the message.
@@ -18,10 +20,7 @@ func Choices(wrong string, valid []string) string {
 	if len(valid) == 0 {
 		return "there are none"
 	}
-	list := strings.Join(valid[:min(len(valid), mostChoices)], ", ")
-	if len(valid) > mostChoices {
-		list += fmt.Sprintf(" and %d more", len(valid)-mostChoices)
-	}
+	list := wording.FirstFew(valid, mostChoices)
 	if near := Nearest(wrong, valid); near != "" {
 		return fmt.Sprintf("did you mean %s? The choices are %s", near, list)
 	}

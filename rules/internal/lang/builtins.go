@@ -1,8 +1,6 @@
 package lang
 
 import (
-	"encoding/json"
-	"fmt"
 	"math"
 	"reflect"
 	"slices"
@@ -12,6 +10,8 @@ import (
 
 	"github.com/expr-lang/expr/ast"
 	"github.com/expr-lang/expr/builtin"
+
+	"github.com/rescore/rescore/rules/internal/values"
 )
 
 func (l *lowerer) builtin(n *ast.BuiltinNode) *term {
@@ -50,6 +50,10 @@ func exprBuiltin(name string) operation {
 	keepsRecords := name == "take" || name == "reverse" || name == "concat"
 	aggregates := name == "mean" || name == "median" || name == "min" || name == "max"
 	refusesNil := aggregates || name == "sort" || name == "join"
+	budgetPerStep := 1 // expr's memory budget counts the items of a list, but the bytes of a text
+	if slices.Contains([]string{"replace", "repeat", "join", "toJSON", "toBase64"}, name) {
+		budgetPerStep = bytesMade
+	}
 	return func(m *Machine, operands []Value) Value {
 		args := slices.Clone(operands)
 		for i, arg := range args {
@@ -74,7 +78,7 @@ func exprBuiltin(name string) operation {
 			case function.Fast != nil:
 				return function.Fast(args[0]), nil
 			case function.Safe != nil:
-				result, _, err := function.Safe(uint(MaxSteps-m.steps)*budgetPerStep(name), args...)
+				result, _, err := function.Safe(uint((MaxSteps-m.steps)*budgetPerStep), args...)
 				if err != nil && strings.Contains(err.Error(), "memory budget") {
 					panic(tooManySteps)
 				}
@@ -87,16 +91,9 @@ func exprBuiltin(name string) operation {
 	}
 }
 
-// budgetPerStep converts steps to expr's memory budget, which counts the items of a list but the bytes of a text.
-func budgetPerStep(name string) uint {
-	if slices.Contains([]string{"replace", "repeat", "join", "toJSON", "toBase64"}, name) {
-		return bytesMade
-	}
-	return 1
-}
-
 // builtinNamed returns expr's builtin, or a replacement where that follows map order, counts bytes or does not know records.
 func builtinNamed(name string) operation {
+	general := exprBuiltin(name)
 	switch name {
 	case "len":
 		return length
@@ -115,22 +112,26 @@ func builtinNamed(name string) operation {
 	case "uniq":
 		return unique
 	case "int":
-		return toInt(exprBuiltin(name))
+		return func(m *Machine, operands []Value) Value {
+			if f, ok := operands[0].(float64); ok && math.Abs(f) >= math.MaxInt {
+				return f // It is whole already, and Go's conversion differs by processor.
+			}
+			return general(m, operands)
+		}
 	case "flatten":
 		return func(m *Machine, operands []Value) Value {
 			return attempt(name, operands, func() (any, error) { return m.flatten([]Value{}, operands[0].([]Value), 0), nil })
 		}
 	case "indexOf", "lastIndexOf":
-		inBytes := exprBuiltin(name)
 		return func(m *Machine, operands []Value) Value {
-			value := inBytes(m, operands)
+			value := general(m, operands)
 			if index, ok := value.(int); ok && index > 0 {
 				return utf8.RuneCountInString(operands[0].(string)[:index])
 			}
 			return value
 		}
 	}
-	return exprBuiltin(name)
+	return general
 }
 
 func length(m *Machine, operands []Value) Value {
@@ -186,13 +187,8 @@ func unique(m *Machine, operands []Value) Value {
 		if isDoubt(plain) {
 			return plain
 		}
-		key, err := json.Marshal(plain)
-		if err != nil {
-			key = fmt.Append(nil, plain)
-		}
-		if !seen[string(key)] {
-			seen[string(key)] = true
-			kept = append(kept, item)
+		if key := values.AsJSON(plain); !seen[key] {
+			seen[key], kept = true, append(kept, item)
 		}
 	}
 	return kept
@@ -211,16 +207,6 @@ func (m *Machine) flatten(flat, list []Value, depth int) []Value {
 		}
 	}
 	return flat
-}
-
-// toInt leaves as it is a number too large for an int. It is whole already, and Go's conversion differs by processor.
-func toInt(general operation) operation {
-	return func(m *Machine, operands []Value) Value {
-		if f, ok := operands[0].(float64); ok && math.Abs(f) >= math.MaxInt {
-			return f
-		}
-		return general(m, operands)
-	}
 }
 
 // method lowers a call of one of the methods of dates and durations that do not read the machine's time zone.

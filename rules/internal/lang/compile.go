@@ -22,11 +22,10 @@ type Scope struct {
 	Each string
 	// Vars is the value of Root's field "vars". It is known now, so what depends on it alone is computed once.
 	Vars map[string]Value
-	// Let returns the user's named expression, or nil. Lets shadow Root's fields, unless Protected.
+	// Let returns the user's named expression, or nil. Lets shadow Root's fields.
 	Let func(name string) *Let
 	// LetNames are offered beside Root's fields for a name that does not exist.
 	LetNames  []string
-	Protected bool
 	Functions []*Function
 	// Resolve gives what the text of a function's Literal parameter names. Without it, any text will do.
 	Resolve func(function, name string) (Value, error)

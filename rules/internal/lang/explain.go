@@ -9,22 +9,6 @@ import (
 	"github.com/rescore/rescore/transcripts"
 )
 
-// role says how a term takes part in an explanation.
-type role int
-
-const (
-	// roleValue is shown with its value.
-	roleValue role = iota
-	// roleOperator is explained by its operands.
-	roleOperator
-	// roleNilTest is explained by its operand, whose content makes no difference.
-	roleNilTest
-	// roleLogic is explained by the operands that decided it.
-	roleLogic
-	// roleLoop is explained by the item that decided it, else by its value.
-	roleLoop
-)
-
 const mostParts = 8
 
 // Part is a part of an expression and what it came to.
@@ -75,12 +59,13 @@ func (e *explainer) valueOf(t *term) Value {
 	return e.trace[t.slot]
 }
 
+// visit explains an operator by its operands, and any other term by its value.
 func (e *explainer) visit(t *term) {
 	value := e.valueOf(t)
 	decided, isBool := value.(bool)
-	switch {
+	switch operator := operatorOf(t.node); {
 	case t.literal || value == nil:
-	case t.role == roleLogic:
+	case operator == "and" || operator == "&&" || operator == "or" || operator == "||":
 		for _, operand := range t.operands {
 			own, ownIsBool := e.valueOf(operand).(bool)
 			if agrees := isBool && own == decided; agrees || !ownIsBool {
@@ -89,18 +74,18 @@ func (e *explainer) visit(t *term) {
 		}
 	case t.call != nil && t.call.Locate != nil && isBool && !t.constant:
 		e.visitSearch(t, decided)
-	case t.role == roleLoop:
+	case t.loop != nil:
 		e.visitLoop(t, value)
-	case t.seeks && value == false:
+	case operator == "in" && t.operands[0].constant && value == false:
 		e.absences++
 		e.add(t.operands[0])
 		e.add(t.operands[1])
-	case t.role == roleOperator || t.role == roleNilTest:
+	case operator != "" && operator != "??":
 		before := len(e.Parts)
 		for _, operand := range t.operands {
 			e.visit(operand)
 		}
-		if t.role == roleNilTest && len(e.Parts) > before {
+		if comparesWithNil := len(t.operands) == 1 && strings.HasSuffix(operator, "="); comparesWithNil && len(e.Parts) > before {
 			e.Parts[before].OnlyPresence = true
 		}
 	case IsNil(value):
@@ -112,11 +97,23 @@ func (e *explainer) visit(t *term) {
 	}
 }
 
+func operatorOf(node ast.Node) string {
+	switch n := node.(type) {
+	case *ast.UnaryNode:
+		return n.Operator
+	case *ast.BinaryNode:
+		return n.Operator
+	case *ast.ConditionalNode:
+		return "?"
+	}
+	return ""
+}
+
 // visitSearch leaves out the text that was searched, since its start says nothing, unless it is a short field.
 func (e *explainer) visitSearch(t *term, found bool) {
 	operands := e.operandsOf(t)
 	e.note(search{t.call, operands[0], operands[1], found})
-	if t.role != roleOperator {
+	if operatorOf(t.node) == "" {
 		e.add(t)
 		return
 	}
@@ -127,9 +124,10 @@ func (e *explainer) visitSearch(t *term, found bool) {
 	e.add(t.operands[1])
 }
 
+// visitLoop shows the item that decided a loop, else its value.
 func (e *explainer) visitLoop(t *term, value Value) {
-	state := e.valueOf(t.operands[0]).(*loop)
-	hasWitness, lacking := state.decided(), t.seeks && value == false
+	state := e.valueOf(t.loop).(*loop)
+	hasWitness, lacking := state.decided(), state.iteration == iterations["any"] && value == false
 	count, _ := value.(int)
 	explains := hasWitness || lacking
 	if state.search.found {

@@ -60,7 +60,14 @@ func (f *Function) Signature() string {
 	return f.Name + "(" + params + ")"
 }
 
-func (p *Param) takes(typ Type) bool { return slices.ContainsFunc(p.Types, typ.MayBe) }
+func (p *Param) takes(typ Type) bool {
+	for i := range p.Types {
+		if p.Types[i].mayBe(&typ) {
+			return true
+		}
+	}
+	return false
+}
 
 func (p *Param) wanted() string {
 	names := make([]string, len(p.Types))

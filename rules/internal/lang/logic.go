@@ -30,7 +30,7 @@ func (l *lowerer) connective(n *ast.BinaryNode, decisive bool) *term {
 		}
 		return b
 	})
-	t.operands, t.role = []*term{left, right}, roleLogic
+	t.operands = []*term{left, right}
 	return t
 }
 
@@ -79,15 +79,13 @@ func (l *lowerer) nilTest(n *ast.BinaryNode, operand ast.Node) *term {
 	if _, isPath := operand.(*ast.MemberNode); isPath {
 		l.Uses.Sought = append(l.Uses.Sought, Sought{TopicOptional, operand.String()})
 	}
-	t := l.pure(n, TypeBool, func(_ *Machine, operands []Value) Value {
+	return l.pure(n, TypeBool, func(_ *Machine, operands []Value) Value {
 		isNil := testsAsNil(operands[0])
 		if _, seen := asPartial(operands[0]); isDoubt(operands[0]) && !seen && !isNil {
 			return operands[0]
 		}
 		return isNil == (n.Operator == "==")
 	}, l.lower(l.guard(operand)))
-	t.role = roleNilTest
-	return t
 }
 
 func (l *lowerer) conditional(n *ast.ConditionalNode) *term {
@@ -105,6 +103,6 @@ func (l *lowerer) conditional(n *ast.ConditionalNode) *term {
 			return value
 		}
 	})
-	t.operands, t.role = []*term{condition, yes, no}, roleOperator
+	t.operands = []*term{condition, yes, no}
 	return t
 }

@@ -109,7 +109,7 @@ func (l *lowerer) iterate(n *ast.BuiltinNode, it *iteration) *term {
 		}
 		return value
 	})
-	t.operands, t.role, t.seeks = []*term{state}, roleLoop, n.Name == "any"
+	t.loop = state
 	return t
 }
 

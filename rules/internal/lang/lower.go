@@ -32,11 +32,10 @@ type term struct {
 	// literal is a constant that the reader can see, which no explanation repeats.
 	literal  bool
 	operands []*term
-	role     role
 	// call is set for a term that calls a Function.
 	call *call
-	// seeks is set for a term that is false because something is not there, such as any(), unless it searches a text.
-	seeks bool
+	// loop is set for a builtin with a predicate. Its value is the *loop that ran.
+	loop *term
 }
 
 func (t *term) eval(m *Machine) Value {
@@ -65,8 +64,8 @@ type lowerer struct {
 	scope        *Scope
 	mistakes     []Mistake
 	terms, depth int
-	// locals are the variables that `let x = …;` has declared, the innermost last.
-	locals []local
+	// locals are the variables that `let x = …;` has declared, the innermost last. The trace holds their values.
+	locals []*term
 	loops  []loopScope
 	// guarded holds the paths that are tested for nil.
 	guarded map[*ast.MemberNode]bool

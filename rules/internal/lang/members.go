@@ -38,11 +38,11 @@ func (l *lowerer) member(n *ast.MemberNode) *term {
 	}
 	return l.pure(n, typ, func(m *Machine, operands []Value) Value {
 		if n.Optional && testsAsNil(operands[0]) {
-			return named(excused(operands[0]), path())
+			return named(excused(operands[0]), path)
 		}
 		operands = withinStart(operands, false)
 		if value := blocker(operands...); value != nil {
-			return named(value, path())
+			return named(value, path)
 		}
 		value, found := element(operands[0], operands[1])
 		switch {
@@ -58,10 +58,7 @@ func (l *lowerer) member(n *ast.MemberNode) *term {
 		case byName:
 			m.Resolved, m.Clue.Key = addOnce(m.Resolved, path()), name
 		}
-		if IsNil(value) {
-			return named(value, path())
-		}
-		return value
+		return named(value, path)
 	}, base, key)
 }
 
@@ -73,7 +70,7 @@ func (l *lowerer) variable(n *ast.MemberNode, base *term, name string) *term {
 	if !found && !l.guarded[n] && !n.Optional {
 		return l.fail(n, "vars has no %s; %s", name, suggest.Choices(name, sortedKeys(vars)))
 	}
-	return l.constant(n, named(value, n.String()))
+	return l.constant(n, named(value, n.String))
 }
 
 // extendPath notes that only one field is read of a name of the language.
@@ -96,10 +93,7 @@ func (l *lowerer) field(n *ast.MemberNode, base *term, name string) *term {
 		if record, ok := value.(Record); ok {
 			value = record.Field(index)
 		}
-		if IsNil(value) {
-			return named(value, path())
-		}
-		return value
+		return named(value, path)
 	})
 }
 

@@ -9,16 +9,10 @@ import (
 	"github.com/rescore/rescore/internal/suggest"
 )
 
-// local is a variable. The trace holds its value in the term's slot.
-type local struct {
-	name string
-	*term
-}
-
 func (l *lowerer) declare(n *ast.VariableDeclaratorNode) *term {
 	value := l.lower(n.Value)
 	variable := l.newTerm(n, value.typ, nil)
-	l.locals = append(l.locals, local{n.Name, variable})
+	l.locals = append(l.locals, variable)
 	inner := l.lower(n.Expr)
 	l.locals = l.locals[:len(l.locals)-1]
 	body := *inner
@@ -31,17 +25,14 @@ func (l *lowerer) declare(n *ast.VariableDeclaratorNode) *term {
 
 func (l *lowerer) name(n *ast.IdentifierNode) *term {
 	for _, local := range slices.Backward(l.locals) {
-		if local.name == n.Value {
+		if local.node.(*ast.VariableDeclaratorNode).Name == n.Value {
 			return l.newTerm(n, local.typ, func(m *Machine) Value { return m.trace[local.slot] })
 		}
 	}
 	index := l.scope.Root.index(n.Value)
-	if index < 0 || !l.scope.Protected {
-		if let := l.scope.Let(n.Value); let != nil {
-			return l.let(n, let)
-		}
-	}
-	switch {
+	switch let := l.scope.Let(n.Value); {
+	case let != nil:
+		return l.let(n, let)
 	case n.Value == "$env":
 		l.Uses.Paths = slices.Concat(l.Uses.Paths, []string{n.Value}, l.scope.Root.names())
 		return l.newTerm(n, l.scope.Root.Type(), func(m *Machine) Value { return m.Root })
@@ -56,7 +47,7 @@ func (l *lowerer) name(n *ast.IdentifierNode) *term {
 	if n.Value == "vars" {
 		l.lastPath = l.constant(n, l.scope.Vars)
 	} else {
-		l.lastPath = l.newTerm(n, field.Type, func(m *Machine) Value { return named(m.Root.Field(index), n.Value) })
+		l.lastPath = l.newTerm(n, field.Type, func(m *Machine) Value { return named(m.Root.Field(index), n.String) })
 	}
 	return l.lastPath
 }
@@ -74,17 +65,17 @@ func (l *lowerer) let(n *ast.IdentifierNode, let *Let) *term {
 		}
 		typ = let.Program.Type
 	}
-	return l.newTerm(n, typ, func(m *Machine) Value { return named(m.Recall(&let.Memo), n.Value) })
+	return l.newTerm(n, typ, func(m *Machine) Value { return named(m.Recall(&let.Memo), n.String) })
 }
 
 // named gives nil the path by which the rule reached it, keeping the first reason for it.
-func named(value Value, path string) Value {
+func named(value Value, path func() string) Value {
 	switch v := value.(type) {
 	case nil:
-		return &Absent{Path: path}
+		return &Absent{Path: path()}
 	case *Absent:
 		if !v.Wrong {
-			return &Absent{Path: path, Why: v.Why}
+			return &Absent{Path: path(), Why: v.Why}
 		}
 	}
 	return value

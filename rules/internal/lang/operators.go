@@ -17,7 +17,7 @@ func (l *lowerer) unary(n *ast.UnaryNode) *term {
 	if !ok {
 		return l.newTerm(n, TypeAny, nil)
 	}
-	t := l.pure(n, typ, strict(func(_ *Machine, operands []Value) Value {
+	return l.pure(n, typ, strict(func(_ *Machine, operands []Value) Value {
 		if n.Operator == "-" || n.Operator == "+" {
 			return attempt(n.Operator, operands, func() (any, error) {
 				if negated := runtime.Negate(operands[0]); n.Operator == "-" {
@@ -31,8 +31,6 @@ func (l *lowerer) unary(n *ast.UnaryNode) *term {
 		}
 		return Truth(operands[0])
 	}), operand)
-	t.role = roleOperator
-	return t
 }
 
 func (l *lowerer) binary(n *ast.BinaryNode) *term {
@@ -75,7 +73,7 @@ func (l *lowerer) binary(n *ast.BinaryNode) *term {
 		op = onBounds(n.Operator, arithmetic(n.Operator))
 	}
 	t := l.pure(n, typ, op, left, right)
-	t.role, t.call, t.seeks = roleOperator, test, n.Operator == "in" && left.constant
+	t.call = test
 	return t
 }
 
@@ -170,6 +168,8 @@ func arithmetic(operator string) operation {
 				return &Unknown{Why: fmt.Sprintf("%s %s %s depends on digits that were rounded off", Show(a), operator, Show(b))}
 			}
 			return adopt(approximate)
+		default:
+			return adopt(compute(a, b))
 		}
 		return attempt(operator, operands, func() (any, error) { return compute(a, b), nil })
 	}

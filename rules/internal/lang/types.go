@@ -93,11 +93,13 @@ func (t Type) String() string {
 }
 
 // MayBe reports whether a value of this type could be of the other.
-func (t Type) MayBe(other Type) bool {
-	if t.kind == kindAny || other.kind == kindAny {
+func (t Type) MayBe(other Type) bool { return t.mayBe(&other) }
+
+func (t *Type) mayBe(other *Type) bool {
+	if t == nil || other == nil || t.kind == kindAny || other.kind == kindAny {
 		return true
 	}
-	return t.kind == other.kind && t.shape == other.shape && t.item().MayBe(other.item())
+	return t.kind == other.kind && t.shape == other.shape && t.element.mayBe(other.element)
 }
 
 func (k kind) hasParts() bool { return k == kindList || k == kindMapping || k == kindRecord }

@@ -9,6 +9,8 @@ import (
 	"unicode/utf8"
 
 	"gopkg.in/yaml.v3"
+
+	"github.com/rescore/rescore/rules/internal/values"
 )
 
 // CaseInfo describes a case of a suite.
@@ -92,43 +94,43 @@ func (d *decoder) cases(node *yaml.Node) []*Case {
 
 // caseFile reads the file of cases that node names.
 func (d *decoder) caseFile(node *yaml.Node) []*Case {
-	before := len(d.suite.Mistakes)
-	name := d.source.Resolve(node.Value)
-	text, err := d.suite.read(name)
+	file, err := d.suite.read(d.source.Resolve(node.Value))
 	if err != nil {
 		d.fail(node, "%v", err)
 		return nil
 	}
-	file := d.suite.newDecoder(name, text)
-	extension := strings.ToLower(filepath.Ext(name))
+	extension := strings.ToLower(filepath.Ext(file.source.Name))
 	if extension == ".csv" || extension == ".tsv" {
-		if !utf8.ValidString(text) {
+		if !utf8.ValidString(file.source.text) {
 			d.fail(node, "%s is not UTF-8; save it again as \"CSV UTF-8\"", node.Value)
 			return nil
 		}
-		return file.caseTable(text)
+		return file.caseTable()
 	}
-	root := file.parse(text)
-	if root == nil && len(d.suite.Mistakes) == before {
+	switch root, err := values.ParseNode(file.source.text); {
+	case err != nil:
+		file.failWith(err)
+	case root == nil:
 		d.fail(node, "%s is empty; it must hold a list of cases", node.Value)
+	case root.Kind == yaml.MappingNode:
+		return file.casesUnderKeys(root, extension == ".json")
+	default:
+		return file.caseList(file.items(root), extension == ".json")
 	}
-	if root == nil {
-		return nil
-	}
-	foreign := extension == ".json"
-	if root.Kind != yaml.MappingNode {
-		return file.caseList(file.items(root), foreign)
-	}
+	return nil
+}
+
+func (d *decoder) casesUnderKeys(root *yaml.Node, foreign bool) []*Case {
 	var list, otherList *yaml.Node
 	var queries []*yaml.Node
-	file.entries(root, "a file of cases", func(name, value *yaml.Node) {
+	d.entries(root, "a file of cases", func(name, value *yaml.Node) {
 		switch name.Value {
 		case "evals", "cases", "queries":
 			list, foreign = value, foreign || name.Value == "evals"
 		case "should_trigger", "should_not_trigger":
-			queries = append(queries, file.queries(value, name.Value == "should_trigger")...)
+			queries = append(queries, d.queries(value, name.Value == "should_trigger")...)
 		case "skill_name":
-			d.suite.Skill = cmp.Or(d.suite.Skill, file.label(value))
+			d.suite.Skill = cmp.Or(d.suite.Skill, d.label(value))
 		default:
 			if value.Kind == yaml.SequenceNode && len(value.Content) > 0 && field(value.Content[0], "prompt", "query") != nil {
 				otherList = cmp.Or(otherList, value)
@@ -139,13 +141,13 @@ func (d *decoder) caseFile(node *yaml.Node) []*Case {
 		list = otherList
 	}
 	if list == nil && queries == nil {
-		file.fail(root, "a file of cases is a list, or a mapping with that list under `cases` or `evals`")
+		d.fail(root, "a file of cases is a list, or a mapping with that list under `cases` or `evals`")
 		return nil
 	}
 	if list != nil {
-		queries = slices.Concat(file.items(list), queries)
+		queries = slices.Concat(d.items(list), queries)
 	}
-	return file.caseList(queries, foreign)
+	return d.caseList(queries, foreign)
 }
 
 // caseList reads cases. Those of a foreign file, written for another tool, may have that tool's keys as well.

@@ -20,8 +20,8 @@ var caseColumns = map[string]string{
 }
 
 // caseTable reads cases from CSV or TSV. It rewrites each row as a YAML mapping, so that they get the same checks as any other cases.
-func (d *decoder) caseTable(text string) []*Case {
-	table, err := delimited.Parse(text)
+func (d *decoder) caseTable() []*Case {
+	table, err := delimited.Parse(d.source.text)
 	if fault, ok := errors.AsType[*delimited.Error](err); ok {
 		d.fail(cell("", max(fault.Line, 1)), "%s", fault.Cause)
 		return nil

@@ -24,6 +24,10 @@ const (
 type decoder struct {
 	source *Source
 	suite  *Suite
+	// These are what a suite file says of rules, which can only be merged once all of it is read.
+	guard    *Text
+	ownRules []*Rule
+	ownCases []*Case
 }
 
 // key is one key that a mapping may have.

@@ -54,13 +54,6 @@ func (r *Rule) Over(base *Rule) *Rule {
 	return merged
 }
 
-// fileRules is what one file says of rules, which can only be merged once all of it is read.
-type fileRules struct {
-	guard *Text
-	rules []*Rule
-	cases []*Case
-}
-
 func (d *decoder) ruleKeys(r *Rule) []key {
 	return []key{
 		set("name", &r.Name, d.text),
@@ -144,32 +137,32 @@ func (d *decoder) rules(node *yaml.Node) []*Rule {
 }
 
 // addRules puts a file's rules after the included ones, or over those with the same names.
-func (d *decoder) addRules(file *fileRules) {
+func (d *decoder) addRules() {
 	s := d.suite
 	included := len(s.Rules)
 	index := map[string]int{}
 	for i, rule := range s.Rules {
 		index[rule.Name.Value] = i
 	}
-	for _, rule := range file.rules {
-		rule.Guard = file.guard
+	for _, rule := range d.ownRules {
+		rule.Guard = d.guard
 		if i, known := index[rule.Name.Value]; known && i < included {
 			s.Rules[i] = rule.Over(s.Rules[i])
 		} else if d.standsAlone(rule, s.Rules[:included]) {
 			index[rule.Name.Value], s.Rules = len(s.Rules), append(s.Rules, rule)
 		}
 	}
-	for _, c := range file.cases {
+	for _, c := range d.ownCases {
 		c.Rules = slices.DeleteFunc(c.Rules, func(rule *Rule) bool {
 			if len(rule.Cases) > 0 {
 				d.fail(rule.Cases[0].node, "a rule inside a case applies to that case alone; take `cases` out, or move the rule to the suite's rules")
 			}
-			rule.Guard = file.guard
+			rule.Guard = d.guard
 			_, overrides := index[rule.Name.Value]
 			return !overrides && !d.standsAlone(rule, s.Rules)
 		})
 	}
-	d.addCases(file.cases)
+	d.addCases(d.ownCases)
 }
 
 // standsAlone reports whether a rule that overrides no other says how it is decided, and adds a mistake if not.

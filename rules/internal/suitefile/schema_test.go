@@ -23,7 +23,7 @@ func TestSchemaHasTheLoadersKeys(t *testing.T) {
 	}
 	d := &decoder{suite: New()}
 	for path, keys := range map[string][]key{
-		"":               d.suiteKeys(&fileRules{}),
+		"":               d.suiteKeys(),
 		"$defs.rule.":    d.ruleKeys(&Rule{}),
 		"$defs.case.":    d.caseKeys(&Case{}),
 		"$defs.arms.":    d.armKeys(),

@@ -2,23 +2,19 @@ package suitefile
 
 import (
 	"fmt"
-	"io"
 	"path/filepath"
 	"strings"
 	"unicode"
 
 	"gopkg.in/yaml.v3"
-
-	"github.com/rescore/rescore/internal/textfile"
 )
-
-const maxFileBytes = 16 << 20
 
 // Source is one file of a suite.
 type Source struct {
 	// Name is its path as the user would type it, or "builtin:NAME".
 	Name    string
 	Builtin bool
+	text    string
 	lines   []string
 	order   int
 	// decoded is the last line that characters was asked for: a suite written as JSON may be one long line.
@@ -33,14 +29,6 @@ func (s *Source) Resolve(path string) string {
 		return path
 	}
 	return filepath.Join(filepath.Dir(s.Name), path)
-}
-
-func readText(file io.Reader) (string, error) {
-	data, err := io.ReadAll(io.LimitReader(textfile.NewReader(file), maxFileBytes+1))
-	if len(data) > maxFileBytes {
-		err = fmt.Errorf("it is larger than %d MiB", maxFileBytes>>20)
-	}
-	return strings.ReplaceAll(string(data), "\r\n", "\n"), err
 }
 
 func (s *Source) line(number int) string {

@@ -3,10 +3,11 @@
 package suitefile
 
 import (
+	"cmp"
 	"embed"
 	"errors"
 	"fmt"
-	"io/fs"
+	"io"
 	"os"
 	"path/filepath"
 	"slices"
@@ -15,6 +16,7 @@ import (
 	"gopkg.in/yaml.v3"
 
 	"github.com/rescore/rescore/internal/suggest"
+	"github.com/rescore/rescore/internal/textfile"
 	"github.com/rescore/rescore/rules/internal/values"
 	"github.com/rescore/rescore/transcripts/archive"
 )
@@ -22,6 +24,7 @@ import (
 const (
 	version         = 1
 	maxIncludeDepth = 16
+	maxFileBytes    = 16 << 20
 	builtinPrefix   = "builtin:"
 )
 
@@ -97,13 +100,14 @@ func (s *Suite) Add(name string) error { return s.add(find(name), s.read) }
 
 // AddText is Add for a suite that is held in memory. The paths in it are relative to its name.
 func (s *Suite) AddText(name, text string) error {
-	return s.add(name, func(string) (string, error) { return readText(strings.NewReader(text)) })
+	return s.add(name, func(string) (*decoder, error) { return s.newDecoder(name, strings.NewReader(text)) })
 }
 
-func (s *Suite) add(name string, read func(name string) (string, error)) error {
+func (s *Suite) add(name string, read func(name string) (*decoder, error)) error {
 	identity := name
 	if absolute, err := filepath.Abs(name); err == nil && !strings.HasPrefix(name, builtinPrefix) {
 		identity = absolute
+		defer func() { s.Dir = filepath.Dir(name) }() // after those of its includes
 	}
 	switch {
 	case slices.Contains(s.open, identity):
@@ -115,60 +119,48 @@ func (s *Suite) add(name string, read func(name string) (string, error)) error {
 	}
 	s.included[identity], s.open = true, append(s.open, identity)
 	defer func() { s.open = s.open[:len(s.open)-1] }()
-	text, err := read(name)
+	d, err := read(name)
 	if err != nil {
 		return err
 	}
-	d := s.newDecoder(name, text)
-	if root := d.parse(text); root != nil {
+	if root, err := values.ParseNode(d.source.text); err != nil {
+		d.failWith(err)
+	} else if root != nil {
 		d.file(root)
-	}
-	if !d.source.Builtin {
-		s.Dir = filepath.Dir(name)
 	}
 	return nil
 }
 
-// read returns the text of a file or of a built-in pack.
-func (s *Suite) read(name string) (string, error) {
-	pack, builtin := strings.CutPrefix(name, builtinPrefix)
-	var file fs.File
-	var err error
-	if builtin {
-		if file, err = packs.Open("packs/" + pack + ".yaml"); err != nil {
-			return "", fmt.Errorf("there is no pack %s; %s", name, suggest.Choices(name, Packs()))
+// read reads a file or a built-in pack.
+func (s *Suite) read(name string) (*decoder, error) {
+	if pack, builtin := strings.CutPrefix(name, builtinPrefix); builtin {
+		file, err := packs.Open("packs/" + pack + ".yaml")
+		if err != nil {
+			return nil, fmt.Errorf("there is no pack %s; %s", name, suggest.Choices(name, Packs()))
 		}
-	} else {
-		file, err = os.Open(name)
-		s.Files = append(s.Files, name)
+		return s.newDecoder(name, file)
 	}
-	var text string
-	if err == nil {
-		defer file.Close()
-		text, err = readText(file)
-	}
-	if cause, ok := errors.AsType[*fs.PathError](err); ok {
-		err = cause.Err
-	}
+	s.Files = append(s.Files, name)
+	file, err := os.Open(name)
 	if err != nil {
-		return "", fmt.Errorf("cannot read %s: %w", name, err)
+		return nil, fmt.Errorf("cannot read %s: %w", name, errors.Unwrap(err))
 	}
-	return text, nil
+	defer file.Close()
+	return s.newDecoder(name, file)
 }
 
-func (s *Suite) newDecoder(name, text string) *decoder {
+func (s *Suite) newDecoder(name string, file io.Reader) (*decoder, error) {
+	data, err := io.ReadAll(io.LimitReader(textfile.NewReader(file), maxFileBytes+1))
+	if err != nil {
+		return nil, fmt.Errorf("cannot read %s: %w", name, cmp.Or(errors.Unwrap(err), err))
+	}
+	if len(data) > maxFileBytes {
+		return nil, fmt.Errorf("cannot read %s: it is larger than %d MiB", name, maxFileBytes>>20)
+	}
+	text := strings.ReplaceAll(string(data), "\r\n", "\n")
 	s.texts = append(s.texts, text)
-	source := &Source{Name: name, Builtin: strings.HasPrefix(name, builtinPrefix), lines: strings.Split(text, "\n"), order: len(s.texts)}
-	return &decoder{suite: s, source: source}
-}
-
-// parse returns nil for a text that is empty, or is not YAML.
-func (d *decoder) parse(text string) *yaml.Node {
-	root, err := values.ParseNode(text)
-	if err != nil {
-		d.failWith(err)
-	}
-	return root
+	source := &Source{Name: name, Builtin: strings.HasPrefix(name, builtinPrefix), text: text, lines: strings.Split(text, "\n"), order: len(s.texts)}
+	return &decoder{suite: s, source: source}, nil
 }
 
 func (d *decoder) file(root *yaml.Node) {
@@ -184,9 +176,8 @@ func (d *decoder) file(root *yaml.Node) {
 			}
 		}
 	}
-	var file fileRules
-	d.mapping(root, "a suite", d.suiteKeys(&file))
-	d.addRules(&file)
+	d.mapping(root, "a suite", d.suiteKeys())
+	d.addRules()
 }
 
 func (d *decoder) include(node *yaml.Node) {
@@ -204,7 +195,7 @@ func (d *decoder) include(node *yaml.Node) {
 	}
 }
 
-func (d *decoder) suiteKeys(file *fileRules) []key {
+func (d *decoder) suiteKeys() []key {
 	s := d.suite
 	readEarlier := func(*yaml.Node) {}
 	return []key{
@@ -217,12 +208,12 @@ func (d *decoder) suiteKeys(file *fileRules) []key {
 				s.Runs = append(s.Runs, d.source.Resolve(path.Value))
 			}
 		}},
-		set("cases", &file.cases, d.cases),
+		set("cases", &d.ownCases, d.cases),
 		{"include", readEarlier},
-		set("when", &file.guard, d.expression),
+		set("when", &d.guard, d.expression),
 		{"vars", d.vars},
 		into(d, "let", s.Lets, d.let),
-		set("rules", &file.rules, d.rules),
+		set("rules", &d.ownRules, d.rules),
 		{"layout", func(node *yaml.Node) {
 			if s.Layout = d.plain(node); s.Layout != "" {
 				if err := archive.CheckLayout(s.Layout); err != nil {

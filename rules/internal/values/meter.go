@@ -14,9 +14,6 @@ type meteredSchema struct {
 	steps, limit int
 }
 
-// outOfSteps unwinds a validation that has passed its limit.
-type outOfSteps struct{}
-
 // attach walks all that a schema refers to, whatever the keyword, and meters each part.
 func (m *meteredSchema) attach(v reflect.Value, seen map[*jsonschema.Schema]bool) {
 	switch v.Kind() {
@@ -63,7 +60,7 @@ func (m *meteredSchema) meter(part *jsonschema.Schema) {
 			m.steps += len(v) * (1 + len(part.PatternProperties))
 		}
 		if m.steps > m.limit {
-			panic(outOfSteps{})
+			panic(ErrLimit) // validate recovers
 		}
 		return format.Validate(v)
 	}}
@@ -71,7 +68,7 @@ func (m *meteredSchema) meter(part *jsonschema.Schema) {
 
 func (m *meteredSchema) validate(v any, limit int) (err error) {
 	defer func() {
-		if r := recover(); r == (outOfSteps{}) {
+		if r := recover(); r == any(ErrLimit) {
 			err = ErrLimit
 		} else if r != nil {
 			panic(r)

@@ -85,7 +85,7 @@ func scalar(node *yaml.Node) any {
 func decimal(text string) any {
 	unsigned := strings.TrimLeft(text, "+-")
 	padded := len(unsigned) > 1 && unsigned[0] == '0' && '0' <= unsigned[1] && unsigned[1] <= '9'
-	if padded || strings.Trim(unsigned, "0123456789.eE+-") != "" || strings.ContainsAny(unsigned, "_xX") {
+	if padded || strings.Trim(unsigned, "0123456789.eE+-") != "" {
 		return text
 	}
 	if n, err := strconv.Atoi(text); err == nil {
