@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/rescore/rescore/internal/iterations"
+	"github.com/rescore/rescore/internal/lists"
 	"github.com/rescore/rescore/transcripts"
 )
 
@@ -27,18 +28,7 @@ type Group struct {
 
 // GroupBy splits runs by a label. The groups are in name order, and each keeps the order of its runs.
 func GroupBy(runs []*Run, label func(*Run) string) []Group {
-	var groups []Group
-	index := map[string]int{}
-	for _, run := range runs {
-		name := label(run)
-		i, seen := index[name]
-		if !seen {
-			i = len(groups)
-			index[name] = i
-			groups = append(groups, Group{Label: name})
-		}
-		groups[i].Runs = append(groups[i].Runs, run)
-	}
+	groups := lists.Map(lists.Group(runs, label), func(runs []*Run) Group { return Group{label(runs[0]), runs} })
 	slices.SortFunc(groups, func(a, b Group) int { return transcripts.CompareNames(a.Label, b.Label) })
 	return groups
 }

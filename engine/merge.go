@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rescore/rescore/internal/lists"
 	"github.com/rescore/rescore/rules"
 	"github.com/rescore/rescore/transcripts"
 	"github.com/rescore/rescore/transcripts/archive"
@@ -43,10 +44,8 @@ func merge(parts []part) (*Results, error) {
 		}
 		merged.Runs, merged.Problems = append(merged.Runs, p.Runs...), append(merged.Problems, p.Problems...)
 		merged.PassedOver += p.PassedOver
-		merged.Tools = slices.Concat(merged.Tools, p.Tools)
+		merged.Tools = lists.SortedSet(slices.Concat(merged.Tools, p.Tools))
 	}
-	slices.Sort(merged.Tools)
-	merged.Tools = slices.Compact(merged.Tools)
 	slices.SortFunc(merged.Runs, func(a, b Run) int {
 		return cmp.Or(a.Compare(b.Position), a.Index-b.Index, transcripts.CompareNames(a.ID, b.ID))
 	})

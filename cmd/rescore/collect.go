@@ -3,12 +3,12 @@ package main
 import (
 	"context"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/rescore/rescore/cmd/rescore/internal/collect"
+	"github.com/rescore/rescore/internal/lists"
 	"github.com/rescore/rescore/internal/wording"
 )
 
@@ -47,10 +47,10 @@ Keys, tokens and passwords are masked in the copies, unless you give --reveal-se
 }
 
 func (a *app) collect(ctx context.Context, opts collect.Options, dryRun bool) (err error) {
-	if opts.From, err = logFolders(opts.From); err != nil {
+	if opts.From, err = collect.LogFolders(opts.From); err != nil {
 		return err
 	}
-	opts.Progress = a.progress.ofItems("reading logs")
+	opts.Progress = showProgress[int](a.progress, "reading logs")
 	report, err := collect.Find(ctx, opts)
 	if err != nil {
 		return err
@@ -91,41 +91,18 @@ func (a *app) collect(ctx context.Context, opts collect.Options, dryRun bool) (e
 	return nil
 }
 
-// logFolders checks the folders that the user named, or returns the usual ones that exist.
-func logFolders(named []string) ([]string, error) {
-	for _, folder := range named {
-		if !exists(folder) {
-			return nil, fmt.Errorf("--from %s: there is no such folder", folder)
-		}
-	}
-	if len(named) > 0 {
-		return named, nil
-	}
-	usual := collect.UsualFolders()
-	if present := slices.DeleteFunc(slices.Clone(usual), func(folder string) bool { return !exists(folder) }); len(present) > 0 {
-		return present, nil
-	}
-	return nil, fmt.Errorf("there are no logs in %s; name their folder with --from", strings.Join(usual, " or "))
-}
-
 func (a *app) printFindings(heading string, findings []collect.Finding) {
+	const mostLogs = 5
 	if len(findings) == 0 {
 		return
 	}
 	a.print("%s:", heading)
 	for _, finding := range findings {
 		a.print("  %s", strings.TrimSuffix(finding.Run+": "+finding.Why, ": "))
-		switch files := finding.Files; {
-		case len(files) == 1:
-			a.print("    %s", files[0].Path)
-		case len(files) > 1:
-			a.print("    %s, with %s", files[0].Path, wording.Count(len(files)-1, "related log"))
+		for _, line := range lists.First(finding.Logs, mostLogs) {
+			a.print("    %s", line)
 		}
-		const most = 5
-		for _, doubt := range finding.Doubts[:min(most, len(finding.Doubts))] {
-			a.print("    %s", doubt)
-		}
-		if more := len(finding.Doubts) - most; more > 0 {
+		if more := len(finding.Logs) - mostLogs; more > 0 {
 			a.print("    and %d more", more)
 		}
 	}

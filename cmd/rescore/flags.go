@@ -13,35 +13,21 @@ import (
 	"github.com/rescore/rescore/transcripts/archive"
 )
 
-// parsedFlag is a flag whose text is checked as it is read.
-type parsedFlag struct {
-	text  string
-	parse func(string) error
-}
-
-func (f *parsedFlag) String() string { return f.text }
-func (f *parsedFlag) Type() string   { return "WORD" }
-
-func (f *parsedFlag) Set(text string) error {
-	f.text = text
-	return f.parse(text)
-}
-
 // choiceFlag takes one of a few words. The first is the default.
 func choiceFlag[T ~string](command *cobra.Command, target *T, name, usage string, choices ...string) {
 	*target = T(choices[0])
-	command.Flags().Var(&parsedFlag{choices[0], func(text string) error {
+	command.Flags().Func(name, fmt.Sprintf("%s: %s (default %s)", usage, strings.Join(choices, ", "), choices[0]), func(text string) error {
 		if *target = T(text); !slices.Contains(choices, text) {
 			return fmt.Errorf("the choices are %s", strings.Join(choices, ", "))
 		}
 		return nil
-	}}, name, usage+": "+strings.Join(choices, ", "))
+	})
 	_ = command.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(choices, cobra.ShellCompDirectiveNoFileComp))
 }
 
 // numberFlag takes a number from low to high, which may be written as a percentage. The target stays nil without it.
 func numberFlag(command *cobra.Command, target **float64, name, usage string, low, high float64) {
-	command.Flags().Var(&parsedFlag{parse: func(text string) error {
+	command.Flags().Func(name, usage, func(text string) error {
 		digits, percent := strings.CutSuffix(text, "%")
 		number, err := strconv.ParseFloat(digits, 64)
 		if percent {
@@ -54,23 +40,23 @@ func numberFlag(command *cobra.Command, target **float64, name, usage string, lo
 			return fmt.Errorf("give a number of at least %g", low)
 		}
 		return fmt.Errorf("give a number from %g to %g, such as 0.2 or 20%%", low, high)
-	}}, name, usage)
+	})
 }
 
 func findingsFlag(command *cobra.Command, target *int) {
 	*target = 3
-	command.Flags().Var(&parsedFlag{"3", func(text string) (err error) {
+	command.Flags().Func("findings", "show `N` findings for each rule; \"all\" shows every finding and row (default 3)", func(text string) (err error) {
 		if text == "all" {
 			*target = -1
 		} else if *target, err = strconv.Atoi(text); err != nil || *target < 0 {
 			return errors.New("give a number, or all")
 		}
 		return nil
-	}}, "findings", "show `N` findings for each rule; \"all\" shows every finding and row")
+	})
 }
 
 func shardFlag(command *cobra.Command, target *archive.Shard) {
-	command.Flags().Var(&parsedFlag{parse: func(text string) error {
+	command.Flags().Func("shard", "check only part `I/N` of the runs; --save each part, then merge them with --results", func(text string) error {
 		index, total, _ := strings.Cut(text, "/")
 		i, indexErr := strconv.Atoi(index)
 		n, totalErr := strconv.Atoi(total)
@@ -78,7 +64,7 @@ func shardFlag(command *cobra.Command, target *archive.Shard) {
 			return errors.New("write I/N with I from 1 to N, as in 2/4")
 		}
 		return nil
-	}}, "shard", "check only part `I/N` of the runs; --save each part, then merge them with --results")
+	})
 }
 
 func allowUnknownFlag(command *cobra.Command, target *bool) {

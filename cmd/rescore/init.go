@@ -72,7 +72,7 @@ func (a *app) init(ctx context.Context, paths []string, path string) error {
 	if err != nil {
 		return err
 	}
-	survey, err := engine.TakeSurvey(ctx, suite, engine.Options{Paths: paths, Progress: a.progress.ofBytes("reading")})
+	survey, err := engine.TakeSurvey(ctx, suite, engine.Options{Paths: paths, Progress: showProgress[int64](a.progress, "reading")})
 	if err != nil {
 		return err
 	}
@@ -124,13 +124,11 @@ func (a *app) listFiles(ctx context.Context, paths []string) error {
 	}
 	var files []archive.File
 	suite.Archive.Account = func(file archive.File) { files = append(files, file) }
-	survey, err := engine.TakeSurvey(ctx, suite, engine.Options{Paths: paths, Progress: a.progress.ofBytes("reading")})
+	results, err := engine.Score(ctx, suite, engine.Options{Paths: paths, Sparse: true, Progress: showProgress[int64](a.progress, "reading")})
 	if err != nil {
 		return err
 	}
-	err = a.write(func(w io.Writer, options reports.Options) error {
-		return reports.Files(w, survey.Results, files, options)
-	})
-	a.concludeReading(len(survey.Results.Runs), survey.Results.Problems)
+	err = a.write(func(w io.Writer, options reports.Options) error { return reports.Files(w, results, files, options) })
+	a.concludeReading(len(results.Runs), results.Problems)
 	return err
 }

@@ -118,6 +118,8 @@ type job struct {
 	store     *observations.Store
 	storePath string
 	options   engine.Options
+	// isFiltered is set where the user left out some runs or rules.
+	isFiltered bool
 	// runs and problems are those of the last pass over the recordings.
 	runs     int
 	problems []transcripts.Problem
@@ -139,7 +141,7 @@ func (a *app) prepare(paths []string, suiteRequired bool) (*job, error) {
 	}
 	j.options.Paths, j.options.Stdin, j.options.Observations, j.options.Sparse = paths, os.Stdin, j.store, !a.allVerdicts
 	j.options.RevealSecrets, j.store.RevealSecrets = a.revealSecrets, a.revealSecrets
-	j.options.Progress = a.progress.ofBytes("scoring")
+	j.options.Progress = showProgress[int64](a.progress, "scoring")
 	return j, a.protect(paths, j.storePath, a.scoring.Feedback)
 }
 

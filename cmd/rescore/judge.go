@@ -39,9 +39,9 @@ func (a *app) exportCommand() *cobra.Command {
 		Example: `  rescore judge export -o requests.jsonl
   rescore judge export --format openai --model MODEL -o batch.jsonl`,
 		RunE: func(command *cobra.Command, paths []string) error {
-			return a.observe(paths, func(j *job, pass observations.Pass) error {
+			return a.observe(paths, func(j *job) error {
 				return a.write(func(w io.Writer, _ reports.Options) error {
-					written, err := j.store.ExportJudges(command.Context(), pass, w, options)
+					written, err := j.store.ExportJudges(command.Context(), j.pass, w, options)
 					if err == nil {
 						a.say("Exported %s.", wording.Count(written, "request"))
 					}
@@ -53,7 +53,7 @@ func (a *app) exportCommand() *cobra.Command {
 	a.archiveFlags(command)
 	a.onlyFlag(command)
 	a.pathFlag(command)
-	choiceFlag(command, &options.Format, "format", "plain JSON lines, or input for a batch API", "jsonl", "openai", "anthropic")
+	choiceFlag(command, &options.Format, "format", "the `FORMAT`, plain or for a batch API", "jsonl", "openai", "anthropic")
 	command.Flags().StringVar(&options.Model, "model", "", "the `MODEL` to ask; the batch formats need it")
 	command.Flags().IntVar(&options.MaxTokens, "max-tokens", 0, "limit each reply to `N` tokens (default 4096 for anthropic, else none)")
 	command.Flags().BoolVar(&options.Force, "force", false, "include the questions that have a reply already")
@@ -74,8 +74,8 @@ The good ones are stored all the same.`,
   rescore judge import batch-results.jsonl --runs archive/iteration-1`,
 		Args: needs(1, "a file of replies, or -"),
 		RunE: func(command *cobra.Command, names []string) error {
-			return a.observe(paths, func(j *job, pass observations.Pass) error {
-				return a.importReplies(command.Context(), j, pass, names, options)
+			return a.observe(paths, func(j *job) error {
+				return a.importReplies(command.Context(), j, names, options)
 			})
 		},
 	}
@@ -96,7 +96,7 @@ func (a *app) listBadReplies(problems []observations.ImportProblem) {
 	}
 }
 
-func (a *app) importReplies(ctx context.Context, j *job, pass observations.Pass, names []string, options observations.ImportOptions) error {
+func (a *app) importReplies(ctx context.Context, j *job, names []string, options observations.ImportOptions) error {
 	replies := make([]observations.Replies, len(names))
 	for i, name := range names {
 		replies[i] = observations.Replies{Name: name, Reader: os.Stdin}
@@ -109,7 +109,7 @@ func (a *app) importReplies(ctx context.Context, j *job, pass observations.Pass,
 			replies[i].Reader = file
 		}
 	}
-	summary, err := j.store.ImportJudges(ctx, pass, replies, options)
+	summary, err := j.store.ImportJudges(ctx, j.pass, replies, options)
 	if err == nil {
 		a.listBadReplies(summary.Problems)
 		a.print("Stored %s in %s (%d replaced another); %d were there already; %s.",

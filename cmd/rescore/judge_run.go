@@ -8,7 +8,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/rescore/rescore/internal/ask"
-	"github.com/rescore/rescore/internal/observations"
 	"github.com/rescore/rescore/internal/wording"
 )
 
@@ -34,7 +33,7 @@ usable reply, it is listed and the exit status is 3.`,
 				return errors.New("name the command after --, as in: rescore judge run -- claude -p")
 			}
 			options.Command = args[dash:]
-			return a.observe(args[:dash], func(j *job, pass observations.Pass) error { return a.judge(command.Context(), j, pass, options, model) })
+			return a.observe(args[:dash], func(j *job) error { return a.judge(command.Context(), j, options, model) })
 		},
 	}
 	a.archiveFlags(command)
@@ -44,13 +43,13 @@ usable reply, it is listed and the exit status is 3.`,
 	return command
 }
 
-func (a *app) judge(ctx context.Context, j *job, pass observations.Pass, options ask.Options, model string) error {
+func (a *app) judge(ctx context.Context, j *job, options ask.Options, model string) error {
 	judge, err := a.newAsker(options, "judging")
 	if err != nil {
 		return err
 	}
 	defer judge.Close()
-	summary, err := j.store.RunJudges(ctx, pass, judge, model)
+	summary, err := j.store.RunJudges(ctx, j.pass, judge, model)
 	a.listBadReplies(summary.Problems)
 	if err == nil || summary.Stored > 0 {
 		a.print("Stored %s in %s, and reused %d.", wording.Count(summary.Stored, "judgement"), j.storePath, summary.Reused)
@@ -75,7 +74,7 @@ func (a *app) newAsker(options ask.Options, work string) (*ask.Command, error) {
 	if options.Timeout <= 0 {
 		return nil, errors.New("--timeout must be more than zero")
 	}
-	options.RevealSecrets, options.Progress = a.revealSecrets, a.progress.ofItems(work)
+	options.RevealSecrets, options.Progress = a.revealSecrets, showProgress[int](a.progress, work)
 	options.Announce = func(line string) { a.say("Asking, in an empty folder: %s", line) }
 	return ask.New(options)
 }

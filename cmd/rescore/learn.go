@@ -150,7 +150,7 @@ func (a *app) readForLearning(ctx context.Context, f *learning, paths []string, 
 		}
 		paths, options.Layout = j.options.Paths, j.suite.Archive.Layout
 	}
-	options.Reading.Paths, options.Reading.Progress, options.Reading.RevealSecrets = paths, a.progress.ofBytes("reading"), a.revealSecrets
+	options.Reading.Paths, options.Reading.Progress, options.Reading.RevealSecrets = paths, showProgress[int64](a.progress, "reading"), a.revealSecrets
 	return learn.Read(ctx, options)
 }
 

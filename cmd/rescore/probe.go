@@ -26,7 +26,7 @@ It exits with 0 when every result is stored, even if the programs failed.`,
   rescore probe runs/ --force
   rescore probe archive/ --prune`,
 		RunE: func(command *cobra.Command, paths []string) error {
-			return a.observe(paths, func(j *job, pass observations.Pass) error { return a.probe(command.Context(), j, pass, options) })
+			return a.observe(paths, func(j *job) error { return a.probe(command.Context(), j, options) })
 		},
 	}
 	a.archiveFlags(command)
@@ -40,7 +40,7 @@ It exits with 0 when every result is stored, even if the programs failed.`,
 }
 
 // observe does some work on the store of observations, which scores the archive as often as that takes.
-func (a *app) observe(paths []string, work func(*job, observations.Pass) error) error {
+func (a *app) observe(paths []string, work func(*job) error) error {
 	j, err := a.prepare(paths, true)
 	if err != nil {
 		return err
@@ -48,25 +48,27 @@ func (a *app) observe(paths []string, work func(*job, observations.Pass) error) 
 	if slices.Contains(j.options.Paths, "-") {
 		return errors.New("this command reads the recordings more than once, so it cannot take them from standard input; save them to a file")
 	}
-	err = work(j, func(ctx context.Context, stored rules.Observations) (complete bool, err error) {
-		j.options.Observations, j.options.Progress = stored, nil
-		results, err := engine.Score(ctx, j.suite, j.options)
-		if err != nil {
-			return false, err
-		}
-		j.runs, j.problems = len(results.Runs), results.Problems
-		isFiltered := a.scoring.Where != "" || len(a.overrides.Only) > 0
-		return !isFiltered && j.runs > 0 && len(j.problems) == 0, nil
-	})
-	if err == nil {
+	j.options.Progress, j.isFiltered = nil, a.scoring.Where != "" || len(a.overrides.Only) > 0
+	if err = work(j); err == nil {
 		a.concludeReading(j.runs, j.problems)
 	}
 	return err
 }
 
-func (a *app) probe(ctx context.Context, j *job, pass observations.Pass, options observations.ProbeOptions) error {
-	options.Dir, options.Progress = j.suite.Dir, a.progress.ofItems("probing")
-	summary, err := j.store.RunProbes(ctx, pass, options)
+// pass is an [observations.Pass].
+func (j *job) pass(ctx context.Context, stored rules.Observations) (complete bool, err error) {
+	j.options.Observations = stored
+	results, err := engine.Score(ctx, j.suite, j.options)
+	if err != nil {
+		return false, err
+	}
+	j.runs, j.problems = len(results.Runs), results.Problems
+	return !j.isFiltered && j.runs > 0 && len(j.problems) == 0, nil
+}
+
+func (a *app) probe(ctx context.Context, j *job, options observations.ProbeOptions) error {
+	options.Dir, options.Progress = j.suite.Dir, showProgress[int](a.progress, "probing")
+	summary, err := j.store.RunProbes(ctx, j.pass, options)
 	if err == nil || summary.Recorded > 0 {
 		a.print("Recorded %s in %s (%d did not exit with 0), and reused %d.",
 			wording.Count(summary.Recorded, "observation"), j.storePath, summary.Failed, summary.Reused)

@@ -1,27 +1,19 @@
 package main
 
 import (
-	"cmp"
 	"fmt"
 	"os"
 	"sync"
 	"time"
 
-	"github.com/schollz/progressbar/v3"
 	"golang.org/x/term"
 )
 
-const (
-	// Work that ends sooner than this shows no progress.
-	quietOnTerminal = 500 * time.Millisecond
-	// A log gets a line this often, where a terminal gets a bar.
-	quietInLog = 5 * time.Second
-)
-
-// progress shows long work on standard error. Whatever else is written clears it first.
+// progress shows long work on standard error. A terminal gets one line, which is written over, and a log gets a line now and then.
 type progress struct {
 	mutex sync.Mutex
-	bar   *progressbar.ProgressBar
+	// width is that of the line on the terminal.
+	width int
 }
 
 func isWatched() bool { return term.IsTerminal(int(os.Stderr.Fd())) && os.Getenv("TERM") != "dumb" }
@@ -33,50 +25,40 @@ func (a *app) explainSlowStart() {
 	}
 }
 
-// ofBytes starts on some work, and returns the function to tell how far it has come. The total is 0 where it is not known.
-func (p *progress) ofBytes(work string) func(done, total int64) { return p.start(work, true) }
-
-func (p *progress) ofItems(work string) func(done, total int) {
-	update := p.start(work, false)
-	return func(done, total int) { update(int64(done), int64(total)) }
-}
-
-func (p *progress) start(work string, inBytes bool) func(done, total int64) {
-	p.clear()
-	last, onTerminal := time.Now(), isWatched()
-	return func(done, total int64) {
+// showProgress returns the function to tell how far some work has come. The total is 0 for a stream, which is counted in bytes.
+func showProgress[N int | int64](p *progress, work string) func(done, total N) {
+	onTerminal, pause := isWatched(), 5*time.Second // Work that ends within one pause shows nothing.
+	if onTerminal {
+		pause = 500 * time.Millisecond
+	}
+	started, last := time.Now(), time.Now()
+	return func(done, total N) {
 		p.mutex.Lock()
 		defer p.mutex.Unlock()
-		switch {
-		case onTerminal && time.Since(last) >= quietOnTerminal:
-			p.draw(work, inBytes, done, cmp.Or(total, -1))
-		case onTerminal, time.Since(last) < quietInLog:
-		case total > 0:
-			fmt.Fprintf(os.Stderr, "%s: %d%%\n", work, 100*done/total)
-			last = time.Now()
-		default:
-			fmt.Fprintf(os.Stderr, "%s: %d MB so far\n", work, done/1e6)
-			last = time.Now()
+		if done == 0 || time.Since(last) < pause {
+			return
+		}
+		last = time.Now()
+		line := fmt.Sprintf("%s: %d MB so far", work, done/1e6)
+		if share := float64(done) / float64(total); total > 0 {
+			left := time.Duration(float64(last.Sub(started)) * (1 - share) / share)
+			line = fmt.Sprintf("%s: %d%%, about %v left", work, int(100*share), left.Round(time.Second))
+		}
+		if onTerminal {
+			fmt.Fprintf(os.Stderr, "%-*s\r", p.width, line)
+			p.width = max(p.width, len(line))
+		} else {
+			fmt.Fprintln(os.Stderr, line)
 		}
 	}
 }
 
-func (p *progress) draw(work string, inBytes bool, done, total int64) {
-	if p.bar == nil {
-		p.bar = progressbar.NewOptions64(total, progressbar.OptionSetWriter(os.Stderr), progressbar.OptionSetDescription(work),
-			progressbar.OptionShowBytes(inBytes), progressbar.OptionShowCount(), progressbar.OptionSetWidth(20),
-			progressbar.OptionThrottle(100*time.Millisecond), progressbar.OptionClearOnFinish(), progressbar.OptionSetSpinnerChangeInterval(0))
-	}
-	if total != p.bar.GetMax64() {
-		p.bar.ChangeMax64(total)
-	}
-	_ = p.bar.Set64(done) // progress that cannot be shown is no reason to stop
-}
-
+// clear makes way for other text.
 func (p *progress) clear() {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
-	if p.bar != nil {
-		_, p.bar = p.bar.Clear(), nil
+	if p.width > 0 {
+		fmt.Fprintf(os.Stderr, "%*s\r", p.width, "")
+		p.width = 0
 	}
 }

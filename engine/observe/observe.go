@@ -7,14 +7,5 @@ import (
 	"github.com/rescore/rescore/rules"
 )
 
-// Store answers rules from a file of observations. It is safe for concurrent use.
-type Store struct{ rules.Observations }
-
-// Open reads a store. A missing file is an empty store.
-func Open(path string) (*Store, error) {
-	store, err := observations.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	return &Store{store}, nil
-}
+// Open reads a file of observations, which then answers rules and is safe for concurrent use. A missing file holds none.
+func Open(path string) (rules.Observations, error) { return observations.Open(path) }

@@ -2,9 +2,11 @@ package collect
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 
 	"github.com/rescore/rescore/internal/arms"
+	"github.com/rescore/rescore/internal/lists"
 	"github.com/rescore/rescore/transcripts/archive"
 )
 
@@ -12,7 +14,7 @@ import (
 func choose(runs []*run) []Finding {
 	findings := make([]Finding, len(runs))
 	for i, r := range runs {
-		findings[i] = Finding{Run: r.id, folder: r.folder, Doubts: r.weigh()}
+		findings[i] = Finding{Run: r.id, folder: r.folder, Logs: r.weigh()}
 	}
 	for i, r := range runs {
 		r.conclude(&findings[i])
@@ -23,17 +25,14 @@ func choose(runs []*run) []Finding {
 // weigh finds the fitting logs: those that have the run's folder, or else those that have its prompt. It says why others
 // are not the run.
 func (r *run) weigh() (doubts []string) {
-	// A backup has the same logs again.
-	slices.SortFunc(r.links, func(a, b *link) int { return cmp.Or(cmp.Compare(a.hash, b.hash), cmp.Compare(a.path(), b.path())) })
-	r.links = slices.CompactFunc(r.links, func(a, b *link) bool { return a.hash == b.hash })
 	slices.SortFunc(r.links, func(a, b *link) int { return cmp.Compare(a.path(), b.path()) })
+	copies := lists.Group(r.links, func(l *link) string { return l.hash }) // A backup has the same logs again.
+	r.links = lists.Map(copies, func(same []*link) *link { return same[0] })
 	keep := func(isEligible func(*link) bool, against func(*link) string) {
-		for _, l := range r.links {
-			switch why := cmp.Or(r.againstAny(l), against(l)); {
-			case !isEligible(l):
-			case why != "":
+		for _, l := range lists.Where(r.links, isEligible) {
+			if why := cmp.Or(r.againstAny(l), against(l)); why != "" {
 				doubts = append(doubts, "not "+l.path()+": "+why)
-			default:
+			} else {
 				r.fitting = append(r.fitting, l)
 			}
 		}
@@ -41,7 +40,7 @@ func (r *run) weigh() (doubts []string) {
 	if keep(hasFolder, r.againstFolder); len(r.fitting) == 0 {
 		keep(r.fitsByPrompt, r.againstPrompt)
 	}
-	r.fitting = slices.DeleteFunc(slices.Clone(r.fitting), func(l *link) bool { return slices.ContainsFunc(r.fitting, l.isSupersededBy) })
+	r.fitting = lists.Without(r.fitting, func(l *link) bool { return slices.ContainsFunc(r.fitting, l.isSupersededBy) })
 	return doubts
 }
 
@@ -120,13 +119,8 @@ func (r *run) fitsByPrompt(l *link) bool {
 	return true
 }
 
-func (g *log) count(is func(*link) bool) (n int) {
-	for _, l := range g.links {
-		if is(l) {
-			n++
-		}
-	}
-	return n
+func (g *log) count(is func(*link) bool) int {
+	return len(lists.Where(slices.Collect(maps.Values(g.links)), is))
 }
 
 func hasFolder(l *link) bool    { return l.hasFolder }
@@ -176,15 +170,12 @@ func (r *run) conclude(f *Finding) {
 	case r.hasLog:
 		f.Status = Present
 	case r.folder == "":
-		f.Why, f.Doubts = "the run has no folder of its own to hold a log", nil
+		f.Why, f.Logs = "the run has no folder of its own to hold a log", nil
 	case len(r.fitting) == 0:
 	case r.ambiguity() == "":
-		f.Status, f.Why, f.Files, f.Doubts = Found, r.fitting[0].describe(), r.fitting[0].files, nil
+		f.Status, f.Why, f.Files, f.Logs = Found, r.fitting[0].describe(), r.fitting[0].files, []string{r.fitting[0].name()}
 	default:
-		f.Status, f.Why, f.Doubts = Ambiguous, r.ambiguity(), nil
-		for _, l := range r.fitting {
-			f.Doubts = append(f.Doubts, l.path()+": "+l.describe())
-		}
+		f.Status, f.Why, f.Logs = Ambiguous, r.ambiguity(), lists.Map(r.fitting, func(l *link) string { return l.path() + ": " + l.describe() })
 	}
 }
 

@@ -20,6 +20,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/rescore/rescore/internal/lists"
 	"github.com/rescore/rescore/transcripts/archive"
 )
 
@@ -56,8 +57,8 @@ type Finding struct {
 	Why string
 	// Files are those of the log that was found, its own first.
 	Files []archive.ThreadFile
-	// Doubts has a line on each log that came close, for a run that got none.
-	Doubts []string
+	// Logs has a line on that log, or else on each that came close.
+	Logs []string
 
 	folder string
 }
@@ -131,8 +132,7 @@ func (report *Report) list(folders []string) (paths []string) {
 			return nil
 		})
 	}
-	slices.Sort(paths)
-	return slices.Compact(paths)
+	return lists.SortedSet(paths)
 }
 
 func (report *Report) noteUnreadable(path string, err error) {
@@ -141,10 +141,20 @@ func (report *Report) noteUnreadable(path string, err error) {
 	}
 }
 
-// UsualFolders returns the folders in which Claude Code and Codex keep their logs on this machine, whether or not they exist.
-func UsualFolders() []string {
+// LogFolders checks the folders that the user named, or else returns those in which Claude Code and Codex keep their logs.
+func LogFolders(named []string) ([]string, error) {
+	isMissing := func(path string) bool { _, err := os.Stat(path); return err != nil }
+	if i := slices.IndexFunc(named, isMissing); i >= 0 {
+		return nil, fmt.Errorf("--from %s: there is no such folder", named[i])
+	} else if len(named) > 0 {
+		return named, nil
+	}
 	home, _ := os.UserHomeDir() // With no home, only the variables can name a folder.
 	claude := cmp.Or(os.Getenv("CLAUDE_CONFIG_DIR"), filepath.Join(home, ".claude"))
 	codex := cmp.Or(os.Getenv("CODEX_HOME"), filepath.Join(home, ".codex"))
-	return []string{filepath.Join(claude, "projects"), filepath.Join(codex, "sessions"), filepath.Join(codex, "archived_sessions")}
+	usual := []string{filepath.Join(claude, "projects"), filepath.Join(codex, "sessions"), filepath.Join(codex, "archived_sessions")}
+	if present := lists.Without(usual, isMissing); len(present) > 0 {
+		return present, nil
+	}
+	return nil, fmt.Errorf("there are no logs in %s; name their folder with --from", strings.Join(usual, " or "))
 }

@@ -100,7 +100,7 @@ func find(t *testing.T, files map[string]string, logs []string) string {
 		if finding.Status == collect.Found {
 			outcome = strings.TrimSuffix(filepath.Base(finding.Files[0].Path), ".jsonl")
 		}
-		t.Log(finding.Run, outcome, finding.Why, finding.Doubts)
+		t.Log(finding.Run, outcome, finding.Why, finding.Logs)
 		outcomes = append(outcomes, outcome)
 	}
 	return strings.Join(outcomes, " ")

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/rescore/rescore/internal/lazy"
+	"github.com/rescore/rescore/internal/lists"
 	"github.com/rescore/rescore/internal/shell"
 	"github.com/rescore/rescore/internal/wording"
 	"github.com/rescore/rescore/transcripts"
@@ -54,6 +55,13 @@ type link struct {
 }
 
 func (g *log) path() string { return g.files[0].Path }
+
+func (g *log) name() string {
+	if related := len(g.files) - 1; related > 0 {
+		return g.path() + ", with " + wording.Count(related, "related log")
+	}
+	return g.path()
+}
 
 func (g *log) link(r *run) *link {
 	if g.links[r] == nil {
@@ -118,7 +126,7 @@ func (t tracer) findFolders(prompt, dir string) {
 // findCasePrompts takes the longest out first, since one case's prompt may be a part of another's.
 func (t tracer) findCasePrompts(prompt string) {
 	const distinctive = 24 // bytes: a shorter prompt may be a part of any text
-	held := slices.DeleteFunc(slices.Clone(t.runs), func(r *run) bool { return r.prompt == "" || !strings.Contains(prompt, r.prompt) })
+	held := lists.Where(t.runs, func(r *run) bool { return r.prompt != "" && strings.Contains(prompt, r.prompt) })
 	slices.SortFunc(held, func(a, b *run) int { return len(b.prompt) - len(a.prompt) })
 	standsOut := map[string]bool{}
 	for _, r := range held {

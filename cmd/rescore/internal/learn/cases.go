@@ -17,13 +17,6 @@ import (
 	"github.com/rescore/rescore/rules"
 )
 
-// listedCase is one case of an evals.json, or one test of promptfoo.
-type listedCase struct {
-	// id is the suite's. name is the most readable label that finds the case: its own name, or else its id.
-	id, name, prompt string
-	assertions       []*assertion
-}
-
 // splitPaths tells a file of cases among the paths from the recordings.
 func splitPaths(paths []string) (recordings []string, cases string, err error) {
 	for _, path := range paths {
@@ -82,64 +75,46 @@ func readSmall(path string) string {
 	return text
 }
 
-// readCases loads the suite, adds the file of cases to it, and returns the cases with the assertions that they list.
-func (p *Plan) readCases(file, layout string) (listed []listedCase, err error) {
+// readCases loads the suite, and adds the file of cases to it. It returns the assertions that the cases list, by their ids.
+func (p *Plan) readCases(file, layout string) (listed map[string][]*assertion, err error) {
 	if p.suite, err = rules.Parse(p.path, p.text, rules.Options{Layout: layout}); err != nil {
 		return nil, err
 	}
+	listed = map[string][]*assertion{}
 	var added []entry
 	if text := readSmall(file); promptfoo.IsConfig(file, text) {
-		listed, added, err = p.readPromptfoo(file, text)
+		added, err = p.readPromptfoo(file, text, listed)
 	} else if file != "" && !slices.ContainsFunc(p.suite.Files, func(own string) bool { return subpath.Same(own, file) }) {
 		added = []entry{{value: subpath.AsIn(p.path, file)}}
 	}
 	if err == nil && added != nil {
-		if p.text, err = insert(p.text, "cases", added); err != nil {
-			return nil, fmt.Errorf("%s: %w", p.path, err)
-		}
-		p.suite, err = rules.Parse(p.path, p.text, rules.Options{Layout: layout})
+		p.suite, err = p.add("cases", added, layout)
 	}
-	if err == nil && listed == nil {
-		listed = p.suiteCases()
-	}
-	return listed, err
-}
-
-func (p *Plan) suiteCases() (listed []listedCase) {
-	uses := map[string]int{}
-	for _, c := range p.suite.Cases {
-		uses[c.ID]++
-		uses[c.Name]++
+	if err != nil {
+		return nil, err
 	}
 	for _, c := range p.suite.Cases {
-		entry := listedCase{c.ID, c.Name, c.Prompt, lists.Map(c.Assertions, func(text string) *assertion { return &assertion{text: text} })}
-		if c.Name == "" || uses[c.Name] > 1 {
-			entry.name = c.ID
+		for _, text := range c.Assertions {
+			listed[c.ID] = append(listed[c.ID], &assertion{text: text})
 		}
-		listed = append(listed, entry)
 	}
-	return listed
+	return listed, nil
 }
 
-// readPromptfoo returns the tests of a configuration, and the cases that the suite lacks for them.
-func (p *Plan) readPromptfoo(path, text string) (listed []listedCase, added []entry, err error) {
-	type suiteCase struct {
-		ID     string `json:"id"`
-		Prompt string `json:"prompt,omitempty"`
-	}
+// readPromptfoo lists the assertions of a configuration's tests, and returns the cases that the suite lacks for them.
+func (p *Plan) readPromptfoo(path, text string, listed map[string][]*assertion) (added []entry, err error) {
 	tests, notes, err := promptfoo.OfConfig(path, text)
 	for _, note := range notes {
 		p.note("%s", note)
 	}
 	ids := lists.Set(p.suite.Cases, func(c rules.Case) string { return c.ID })
 	for _, test := range tests {
-		id := p.masked(test.ID)
-		listed = append(listed, listedCase{id, id, test.Prompt, lists.Map(test.Assertions, p.translated)})
-		if id != "" && !ids[id] {
-			ids[id], added = true, append(added, entry{value: suiteCase{id, p.masked(test.Prompt)}})
+		c := rules.Case{ID: p.masked(test.ID), Prompt: p.masked(test.Prompt)}
+		if listed[c.ID] = append(listed[c.ID], lists.Map(test.Assertions, p.translated)...); c.ID != "" && !ids[c.ID] {
+			ids[c.ID], added = true, append(added, entry{value: c})
 		}
 	}
-	return listed, added, err
+	return added, err
 }
 
 // translated makes an assertion of one of promptfoo's.

@@ -25,12 +25,12 @@ type found struct {
 }
 
 // gather makes a task of each case that has runs, or that is listed.
-func (p *Plan) gather(ctx context.Context, reading engine.Options, listed []listedCase) error {
+func (p *Plan) gather(ctx context.Context, reading engine.Options, listed map[string][]*assertion) error {
 	runs, err := p.readRuns(ctx, reading)
 	if err != nil {
 		return err
 	}
-	byName, names := map[string]*task{}, caseNames(runs, listed)
+	byName, names := map[string]*task{}, p.caseNames(runs)
 	taskFor := func(name string, labels ...string) *task {
 		if byName[name] == nil {
 			byName[name] = &task{name: name, labels: []string{name}}
@@ -47,12 +47,15 @@ func (p *Plan) gather(ctx context.Context, reading engine.Options, listed []list
 	for _, t := range p.tasks {
 		p.addGraded(t)
 	}
-	for _, c := range listed {
-		if names[c.id] != "" {
-			t := taskFor(c.name, c.id)
-			t.prompt = c.prompt
-			p.addListed(t, c.assertions)
+	for _, c := range p.suite.Cases {
+		if names[c.ID] != "" {
+			t := taskFor(names[c.ID], c.ID)
+			t.prompt = c.Prompt
+			p.addListed(t, listed[c.ID])
 		}
+	}
+	if forEveryCase := listed[""]; forEveryCase != nil {
+		p.addListed(taskFor(""), forEveryCase)
 	}
 	p.Graded = slices.ContainsFunc(runs, func(r found) bool { return isGraded(r.run) })
 	for _, t := range p.tasks {
@@ -104,12 +107,18 @@ func (p *Plan) readRuns(ctx context.Context, reading engine.Options) (runs []fou
 
 func isGraded(run *transcripts.Run) bool { return len(run.Grades.Value) > 0 }
 
-// caseNames gives the names of the listed cases by id. They are better than those of folders, which may change from one
-// iteration to the next. Where two folders of one iteration match the same case, the match is not to be trusted.
-func caseNames(runs []found, listed []listedCase) map[string]string {
-	names, folders := map[string]string{}, map[[2]string]string{}
-	for _, c := range listed {
-		names[c.id] = c.name
+// caseNames gives, by id, the most readable label that finds each of the suite's cases. It is better than a folder's name,
+// which may change from one iteration to the next. Where two folders of one iteration match a case, that is not to be trusted.
+func (p *Plan) caseNames(runs []found) map[string]string {
+	names, uses, folders := map[string]string{}, map[string]int{}, map[[2]string]string{}
+	for _, c := range p.suite.Cases {
+		uses[c.ID]++
+		uses[c.Name]++
+	}
+	for _, c := range p.suite.Cases {
+		if names[c.ID] = c.ID; c.Name != "" && uses[c.Name] == 1 {
+			names[c.ID] = c.Name
+		}
 	}
 	for _, r := range runs {
 		place := [2]string{r.run.Iteration, r.id}

@@ -348,3 +348,11 @@ func TestABaselineThatWasNotRunAgainKeepsItsGrades(t *testing.T) {
 		t.Errorf("got\n%s", text)
 	}
 }
+
+func TestPromptfooDefaultsWithNoTestsHoldForEveryCase(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "promptfooconfig.yaml")
+	write(path, "prompts: [Greet]\ndefaultTest: {assert: [{type: contains, value: 你好}]}")
+	if text, suite := learned(t, path, "", nil); len(suite.Rules) != 1 || suite.Rules[0].Cases != nil || !suite.Rules[0].Gates() {
+		t.Errorf("got\n%s", text)
+	}
+}

@@ -30,11 +30,8 @@ const (
 
 // compile makes a suite of one check. It goes through the text that would be written, so that is what is tried.
 func (p *Plan) compile(proposed proposal) (*rules.Suite, error) {
-	text, err := insert("", "rules", []entry{{value: rule{Name: "rule", Check: proposed.check, Examples: proposed.examples}}})
-	if err != nil {
-		return nil, err
-	}
-	return rules.Parse("rule", text, rules.Options{Skill: p.suite.Skill})
+	text := inBlock([]entry{{value: rule{Name: "rule", Check: proposed.check, Examples: proposed.examples}}}, "  ", false)
+	return rules.Parse("rule", "rules:\n"+text, rules.Options{Skill: p.suite.Skill})
 }
 
 // vet returns the fault of a model's check, or "". It looks at no run.

@@ -82,18 +82,14 @@ func (p *Plan) Write() (text string, counts map[Kind]int, err error) {
 	counts = map[Kind]int{}
 	for _, s := range p.share() {
 		kind, why := p.decide(s.assertion, s.runs)
-		var r rule
-		for _, text := range s.wordings() {
-			r.Replaces = append(r.Replaces, p.masked(text))
-		}
+		r := rule{Replaces: lists.Map(s.wordings(), p.masked)}
 		if !s.everyCase {
 			r.Cases = slices.Compact(s.cases)
 		}
-		if kind != Replayed {
-			r.Check, r.Judge, r.Examples = s.proposal.check, s.proposal.judge, s.proposal.examples
-		}
 		if kind == Judged {
-			r.Examples = nil
+			r.Judge = s.proposal.judge
+		} else if kind != Replayed {
+			r.Check, r.Examples = s.proposal.check, s.proposal.examples
 		}
 		if isUnsureJudge := kind == Judged && s.proposal.unsure; kind == Warns || isUnsureJudge {
 			r.Severity = string(rules.SeverityWarn)
@@ -114,13 +110,18 @@ func (p *Plan) Write() (text string, counts map[Kind]int, err error) {
 		counts[kind]++
 		added = append(added, entry{comment: comment, value: r})
 	}
-	if text, err = insert(p.text, "rules", added); err != nil {
-		return "", nil, fmt.Errorf("%s: %w", p.path, err)
-	}
-	if _, err := rules.Parse(p.path, text, rules.Options{}); err != nil {
+	if _, err := p.add("rules", added, ""); err != nil {
 		return "", nil, fmt.Errorf("the new rules do not fit into %s, which is left as it was; write them to another file with -o: %s", p.path, err.Error())
 	}
-	return text, counts, nil
+	return p.text, counts, nil
+}
+
+// add puts entries into one of the lists of the suite's text, and loads that.
+func (p *Plan) add(key string, added []entry, layout string) (suite *rules.Suite, err error) {
+	if p.text, err = insert(p.text, key, added); err != nil {
+		return nil, fmt.Errorf("%s: %w", p.path, err)
+	}
+	return rules.Parse(p.path, p.text, rules.Options{Layout: layout})
 }
 
 func (p *Plan) passedOverComment(a *assertion) string {

@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rescore/rescore/internal/lists"
 	"github.com/rescore/rescore/internal/skillfolder"
 	"github.com/rescore/rescore/internal/subpath"
 	"github.com/rescore/rescore/internal/textfile"
@@ -70,13 +71,11 @@ func (p *Plan) readTasks() (tasks []*task, err error) {
 	if len(p.suite.Cases) == 0 {
 		return nil, errors.New("the suite has no cases to record; add one, as in `cases: [{id: first, prompt: What to ask}]`")
 	}
-	ids := slices.Clone(p.options.Cases)
-	for i, label := range ids {
-		named := slices.IndexFunc(p.suite.Cases, func(c rules.Case) bool { return c.Name == label })
-		if named >= 0 && !slices.ContainsFunc(p.suite.Cases, func(c rules.Case) bool { return c.ID == label }) {
-			ids[i] = p.suite.Cases[named].ID
-		}
+	idOf := map[string]string{}
+	for _, c := range p.suite.Cases {
+		idOf[c.Name], idOf[c.ID] = cmp.Or(idOf[c.Name], c.ID), c.ID
 	}
+	ids := lists.Map(p.options.Cases, func(label string) string { return cmp.Or(idOf[label], label) })
 	cases, err := choose(p.suite.Cases, ids, "case", func(c rules.Case) string { return c.ID })
 	var dialogues []string
 	folders := map[string]string{}

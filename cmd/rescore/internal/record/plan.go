@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"github.com/rescore/rescore/internal/agents"
+	"github.com/rescore/rescore/internal/lists"
 	"github.com/rescore/rescore/internal/runrecord"
 	"github.com/rescore/rescore/internal/secrets"
 	"github.com/rescore/rescore/internal/skillfolder"
@@ -86,9 +87,7 @@ func NewPlan(suite *rules.Suite, options Options) (*Plan, error) {
 	}
 	var given []string
 	for _, task := range tasks {
-		for _, file := range task.files {
-			given = append(given, file.Name)
-		}
+		given = append(given, lists.Map(task.files, func(file skillfolder.File) string { return file.Name })...)
 	}
 	p.command = agents.Anchor(options.Command, given...)
 	var err error
@@ -137,14 +136,11 @@ func maskCommand(command []string, masker *secrets.Masker) []string {
 
 // choose keeps the items that are named, or all of them if none is.
 func choose[T any](items []T, names []string, kind string, nameOf func(T) string) ([]T, error) {
-	all := make([]string, len(items))
-	for i, item := range items {
-		all[i] = nameOf(item)
-	}
+	all := lists.Map(items, nameOf)
 	for _, name := range names {
 		if !slices.Contains(all, name) {
 			return nil, fmt.Errorf("there is no %s %q; the choices are %s", kind, name, wording.FirstFew(all, 20))
 		}
 	}
-	return slices.DeleteFunc(slices.Clone(items), func(item T) bool { return len(names) > 0 && !slices.Contains(names, nameOf(item)) }), nil
+	return lists.Where(items, func(item T) bool { return len(names) == 0 || slices.Contains(names, nameOf(item)) }), nil
 }
