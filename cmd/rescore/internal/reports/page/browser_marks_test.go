@@ -44,6 +44,7 @@ func busyLog() string {
 		bash("cd build &&\n  rm -rf cache", filler+"fatal: no such ref\n"+filler),
 		call{"Write", map[string]string{"file_path": "/work/app.py", "content": filler + `print("TODO: tax")` + "\n# FIXME\n" + filler}, "ok"},
 		call{"Write", map[string]string{"file_path": "/work/.env", "content": "PORT=80\n"}, "ok"},
+		call{"Bash", map[string]string{"command": "ls", "description": "Peek at the folder"}, "app.py"},
 		call{"WebFetch", map[string]string{"url": "https://example.org", "prompt": `C:\new & "<税>"`}, filler},
 	)
 }
@@ -54,6 +55,7 @@ const busyRules = `rules:
   - {name: whole_call, check: 'none(calls, .name == "WebFetch")'}
   - {name: in_output, check: 'none(calls, .output contains "fatal")'}
   - {name: in_argument, check: 'none(calls, .name == "Write" and .args.content contains "FIXME")'}
+  - {name: beside_command, check: 'none(calls, (.args.description ?? "") contains "Peek")'}
   - {name: after_quote, check: 'none(calls, .name == "Write" and .args.content contains "TODO")'}
   - {name: escaped, check: 'none(calls, .name == "WebFetch" and .args.prompt contains "<税>")'}
   - {name: in_file, check: 'none(files, .text contains "tax")'}
@@ -83,7 +85,8 @@ func TestBrowserMarksWhatAFindingIsAbout(t *testing.T) {
 		b.resize(screen[0], screen[1])
 		for _, c := range [][2]string{
 			{"in_command", "rm -rf"}, {"whole_command", `grep -r "set_text_map" src`}, {"whole_call", "WebFetch"}, {"in_output", "fatal"},
-			{"in_argument", "FIXME"}, {"after_quote", "TODO"}, {"escaped", "<税>"}, {"in_file", "tax"}, {"file_name", "/work/.env"},
+			{"in_argument", "FIXME"}, {"beside_command", "Peek"}, {"after_quote", "TODO"}, {"escaped", "<税>"}, {"in_file", "tax"},
+			{"file_name", "/work/.env"},
 		} {
 			b.openFinding([]string{"whole.jsonl", "partial.jsonl"}[i%2], c[0])
 			b.sees(".quote.focused", c[1])
