@@ -25,7 +25,7 @@ func (s *scan) account() {
 		byRecording[source.Recording], byRun[source.Path] = source, source
 	}
 	var files []File
-	for entry := range s.plan.Entries() {
+	for entry := range s.plan.Entries {
 		file, run := File{Path: entry.Path, Source: s.plan.Root.Source(entry.Path), Use: cmp.Or(entry.Use, "passed over")}, byRun[entry.Run]
 		if source := byRecording[entry.Path]; source != nil {
 			if file.Use = source.use(); source.runs == 1 && len(source.keys) == 0 {
@@ -33,9 +33,7 @@ func (s *scan) account() {
 			}
 		}
 		if run != nil && run.Path != "" {
-			if file.Run = run.id; run.Parts != nil {
-				file.RunFolder = run.Parts.Folder()
-			}
+			file.Run, file.RunFolder = run.id, run.Folder
 		}
 		files = append(files, file)
 	}
@@ -89,16 +87,13 @@ func Covers(paths []string, file string) bool {
 		return names.IsHarness(name) || target.Size() > 0 && formats.Sniff(s.input(resolved, name)) != ""
 	})
 	// Subagents and gradings may lie beside a file that was named.
-	for _, start := range s.starts {
-		dir := start.Path
-		if !start.Mode.IsDir() {
-			dir = filepath.Dir(dir)
-		}
+	for _, start := range s.plan.Starts {
+		dir := start.Dir()
 		if isInside := subpath.Within(absolute, dir) || subpath.Within(resolved, workspace.RealPath(dir)); isInside && isOfRun() {
 			return true
 		}
 	}
-	for entry := range s.plan.Entries() {
+	for entry := range s.plan.Entries {
 		mayBeIt := entry.IsLink || filepath.Base(entry.Path) == name
 		if mayBeIt && isTarget(entry.Path) && (entry.IsPartOfRun() || isOfRun()) {
 			return true

@@ -32,8 +32,6 @@ func (s *source) hasRecording() bool { return s.Recording != "" || s.isPipe }
 // wants reports a source that this shard reads whole. Of the others it reads only the rows, which are shared out singly.
 func (s *scan) wants(from *source) bool { return s.readsAll() || s.opts.Shard.holds(from.name()) }
 
-func (s *source) isOneRun() bool { return s.Parts != nil && s.Parts.IsOneRun() }
-
 // bareRun is the run of a source whose recording is absent, or cannot be used.
 func (s *source) bareRun() formats.Found {
 	return formats.Found{Run: &transcripts.Run{Position: s.Position, Index: s.Index, Damaged: s.Recording != ""}}
@@ -68,8 +66,8 @@ func (s *scan) parse(from *source, part formats.Part) (batch formats.Batch) {
 	defer indexes.Put(scratch)
 	failure := from.guard(func() error {
 		read := part(scratch)
-		if last := len(read.Runs) - 1; last >= 0 && read.Runs[last].Key == "" && from.Parts != nil && s.wants(from) {
-			read.Problems = append(read.Problems, from.Parts.Complete(read.Runs[last].Run, scratch)...)
+		if last := len(read.Runs) - 1; last >= 0 && read.Runs[last].Key == "" && from.HasParts() && s.wants(from) {
+			read.Problems = append(read.Problems, from.Complete(read.Runs[last].Run, scratch)...)
 		}
 		batch = read
 		return nil

@@ -82,11 +82,9 @@ func askForLayout(root workspace.Root, d *workspace.Doubt) error {
 
 // fit matches the layout against the source's file and its folder.
 func (s *source) fit(l *layout, root workspace.Root) {
-	file, folder := s.Recording, ""
-	if s.Parts != nil {
-		if file = cmp.Or(file, s.Parts.Answer()); s.Path != file {
-			folder = s.Path
-		}
+	file, folder := cmp.Or(s.Recording, s.Answer), ""
+	if s.Path != file {
+		folder = s.Path
 	}
 	labels, fits := l.match(filepath.ToSlash(string(root)), filepath.ToSlash(file), filepath.ToSlash(folder))
 	s.fromLayout, s.misfit = labels, !fits

@@ -63,7 +63,7 @@ func (p *paths) add(disk *storage.FS, given string) error {
 	case !info.Mode().IsRegular():
 		p.pipes = append(p.pipes, absolute)
 	case mountsAsFolder(disk, absolute):
-		top := workspace.TopOfBundle(disk, absolute)
+		top := topOfBundle(disk, absolute)
 		p.addStart(top, workspace.Start{Path: top, Mode: fs.ModeDir, Named: true})
 	default:
 		p.addStart(filepath.Dir(absolute), workspace.Start{Path: absolute, Named: true})
@@ -76,6 +76,26 @@ func mountsAsFolder(disk *storage.FS, path string) bool {
 	_, isBundle := storage.BundleStem(filepath.Base(path))
 	isZip := strings.EqualFold(filepath.Ext(path), ".zip")
 	return isBundle && (!isZip || formats.Rank(formats.Sniff(&formats.Input{Path: path})) == 0) && disk.Mount(path) == nil
+}
+
+// topOfBundle returns the folder of a mounted bundle from which its runs are named. A folder that was packed whole
+// stands for the bundle, so that ids are the same as before packing, unless its name is one of the labels.
+func topOfBundle(disk *storage.FS, bundle string) string {
+	entries, _ := disk.ReadDir(bundle)
+	entries = slices.DeleteFunc(entries, func(entry fs.DirEntry) bool { return names.IsClutter(entry.Name()) })
+	if len(entries) != 1 {
+		return bundle
+	}
+	name := entries[0].Name()
+	inner := filepath.Join(bundle, name)
+	stem, _ := storage.BundleStem(filepath.Base(bundle))
+	switch _, isBundle := storage.BundleStem(name); {
+	case entries[0].IsDir() && (!names.HasRole(name) || name == stem):
+		return inner
+	case isBundle && disk.Mount(inner) == nil:
+		return topOfBundle(disk, inner)
+	}
+	return bundle
 }
 
 // addStart widens the root until it holds base.

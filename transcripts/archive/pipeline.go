@@ -71,7 +71,7 @@ func (p *pipeline[T]) read(task []*source, jobs *inorder.Jobs[outcome[T]]) {
 		jobs.Start(p.steps(s, formats.Batch{Problems: problems}.AsPart()))
 	}
 	// A run folder is a run even if its recording gave nothing.
-	if s.Parts != nil && jobs.AwaitTurns() && s.runs == 0 {
+	if s.HasParts() && jobs.AwaitTurns() && s.runs == 0 {
 		jobs.Do(func() outcome[T] { return p.readWithoutRecordings(task) })
 	}
 }
@@ -93,7 +93,7 @@ func (p *pipeline[T]) readRecording(s *source, jobs *inorder.Jobs[outcome[T]]) e
 	reader := formats.NewReader(in, counted, size, jobs.Drain)
 	defer reader.Close()
 	parts := iter.Seq[formats.Part](reader.Parts)
-	if s.isOneRun() {
+	if s.IsOneRun() {
 		parts = slices.Values([]formats.Part{s.wholeRun(slices.Collect(parts))})
 	}
 	for part := range parts {

@@ -19,10 +19,9 @@ func (s *scan) readReviews() (err error) {
 	for i, source := range s.sources {
 		at := &reviews.Source{
 			ID: source.id, Path: source.Path, Iteration: source.iteration, Division: source.Place.Variant + source.fromLayout.Iteration,
+			Copies: source.OtherPaths,
 		}
-		if at.Base, at.BaseIsIteration = source.Place.ReviewBase(); source.Parts != nil {
-			at.Copies = source.Parts.OtherPaths()
-		}
+		at.Base, at.BaseIsIteration = source.Place.ReviewBase()
 		source.reviews, all[i] = at, at
 	}
 	s.reviews = reviews.NewBook(s.opts.Skill, files, all)

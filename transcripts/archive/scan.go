@@ -51,8 +51,7 @@ type scan struct {
 	opts    Options
 	layout  *layout
 	disk    *storage.FS
-	starts  []workspace.Start
-	plan    *workspace.Plan
+	plan    *workspace.Tree
 	sources []*source
 	reviews *reviews.Book
 }
@@ -75,7 +74,7 @@ func prepare(opts Options) (s *scan, err error) {
 	if err != nil {
 		return nil, err
 	}
-	s.starts, s.plan = found.starts, workspace.Survey(s.request(found))
+	s.plan = workspace.Survey(s.request(found))
 	if s.plan.Doubt != nil && !strings.Contains(opts.Layout, "{case}") && !strings.Contains(opts.Layout, "{arm}") {
 		return s, askForLayout(s.plan.Root, s.plan.Doubt)
 	}
@@ -140,7 +139,7 @@ func (s *scan) summarize(problems []transcripts.Problem) Summary {
 			summary.Problems = append(summary.Problems, problem)
 		}
 	}
-	for entry := range s.plan.Entries() {
+	for entry := range s.plan.Entries {
 		if entry.Use == "" && shard.holds(s.plan.Root.Source(entry.Path)) {
 			summary.PassedOver++
 		}

@@ -23,7 +23,7 @@ func (s *scan) unreadAmongLogs() (problems []transcripts.Problem) {
 	lead, patterns := map[string]int{}, map[string]bool{}
 	for _, source := range s.sources {
 		switch kind, pattern := likenessOf(source.name()); {
-		case source.Recording == "" || source.Parts != nil:
+		case source.Recording == "" || source.HasParts():
 		case source.passedOver:
 			lead[kind]--
 		default:

@@ -72,7 +72,7 @@ func (s *Stream) unwrap() {
 	packed := &counter{}
 	switch head := s.Head(); {
 	case strings.HasPrefix(head, "\x1f\x8b"):
-		packed.Reader = s.unread()
+		packed.Reader = s.Unread()
 		plain, err := gzip.NewReader(packed)
 		if err != nil {
 			s.err = err
@@ -80,12 +80,12 @@ func (s *Stream) unwrap() {
 		}
 		s.source = &expansion{plain: counter{Reader: plain}, packed: packed}
 	case strings.HasPrefix(head, "\x28\xb5\x2f\xfd"), strings.HasPrefix(head, "\x50\x2a\x4d\x18"): // The second is the frame that pzstd starts with.
-		packed.Reader = s.unread()
+		packed.Reader = s.Unread()
 		plain := Unzstd(packed)
 		s.source, s.closer = &expansion{plain: counter{Reader: plain}, packed: packed}, plain
 	}
 	if head := s.Head(); textfile.MayHaveMark(head) {
-		s.source = textfile.NewReader(s.unread())
+		s.source = textfile.NewReader(s.Unread())
 	}
 }
 
@@ -99,12 +99,12 @@ func ReadFile(path string) (string, error) {
 	s := NewStream(file, size)
 	defer s.Close()
 	var text strings.Builder
-	_, err = io.Copy(&text, s.unread())
+	_, err = io.Copy(&text, s.Unread())
 	return text.String(), err
 }
 
-// unread empties the window, and returns a reader of it and all that follows.
-func (s *Stream) unread() io.Reader {
+// Unread empties the window, and returns a reader of it and all that follows.
+func (s *Stream) Unread() io.Reader {
 	rest := s.source
 	if s.err != nil {
 		rest = failure{s.err}

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -55,13 +54,10 @@ func (s *FS) Mount(file string) error {
 	if err != nil {
 		return err
 	}
-	s.mounting.Lock()
-	defer s.mounting.Unlock()
-	bundles := map[string]*bundle{file: b}
-	if earlier := s.bundles.Load(); earlier != nil {
-		maps.Copy(bundles, *earlier)
+	if s.bundles == nil {
+		s.bundles = map[string]*bundle{}
 	}
-	s.bundles.Store(&bundles)
+	s.bundles[file] = b
 	return nil
 }
 
@@ -154,36 +150,31 @@ func (b *bundle) open(name string) (File, int64, error) {
 		return nil, 0, errors.New("not a regular file")
 	}
 	stream, err := m.open()
-	if err != nil {
-		return nil, 0, err
-	}
-	return &openMember{ReadCloser: stream, member: m}, m.size, nil
+	return openMember{stream, sync.OnceValues(m.unpack)}, m.size, err
 }
 
 // openMember streams a member. Reading it out of order, which only a zip file inside the bundle needs, unpacks it whole.
 type openMember struct {
 	io.ReadCloser
-	member *member
-	once   sync.Once
-	whole  []byte
-	err    error
+	whole func() ([]byte, error)
 }
 
-func (o *openMember) ReadAt(buffer []byte, offset int64) (int, error) {
-	if o.once.Do(o.unpack); o.err != nil {
-		return 0, o.err
+func (o openMember) ReadAt(buffer []byte, offset int64) (int, error) {
+	whole, err := o.whole()
+	if err != nil {
+		return 0, err
 	}
-	return bytes.NewReader(o.whole).ReadAt(buffer, offset)
+	return bytes.NewReader(whole).ReadAt(buffer, offset)
 }
 
-func (o *openMember) unpack() {
-	if o.member.size > maxInMemory {
-		o.err = errMemberTooLarge
-		return
+func (m *member) unpack() ([]byte, error) {
+	if m.size > maxInMemory {
+		return nil, errMemberTooLarge
 	}
-	var stream io.ReadCloser
-	if stream, o.err = o.member.open(); o.err == nil {
-		defer stream.Close()
-		o.whole, o.err = io.ReadAll(stream)
+	stream, err := m.open()
+	if err != nil {
+		return nil, err
 	}
+	defer stream.Close()
+	return io.ReadAll(stream)
 }

@@ -1,7 +1,7 @@
 // Package storage gives one view of the files that a scan reads, whether they lie on disk or inside a .zip or .tar.gz.
 //
 // Paths are absolute. A bundle, which is such a packed file, acts as a folder once it is mounted, so that
-// /ci/runs.zip/a/log.jsonl names one of its members. Start at [FS]; bundle.go reads the packed formats.
+// /ci/runs.zip/a/log.jsonl names one of its members. Start at [FS]; unpack.go reads the packed formats.
 package storage
 
 import (
@@ -10,20 +10,18 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-	"sync"
-	"sync/atomic"
 	"unsafe"
 
 	"github.com/rescore/rescore/transcripts/internal/records"
 )
 
-// FS is the disk and the bundles that are mounted on it. It is safe for concurrent use, and a nil FS is the disk alone.
+// FS is the disk and the bundles that are mounted on it. A nil FS is the disk alone.
+// It is safe for concurrent use, apart from [FS.Mount].
 type FS struct {
-	// bundles maps the path of each mounted bundle to its members. It is replaced and never changed, so reading takes no lock.
-	bundles  atomic.Pointer[map[string]*bundle]
-	mounting sync.Mutex
+	// bundles has each mounted bundle under its path.
+	bundles map[string]*bundle
 	// held counts the bytes that all tar files together keep in memory.
-	held atomic.Int64
+	held int
 }
 
 // File is an open regular file.
@@ -34,12 +32,11 @@ type File interface {
 
 // locate returns the bundle that holds a path, and the path's name in it. The bundle is nil for a path on disk.
 func (s *FS) locate(path string) (*bundle, string) {
-	if s == nil || s.bundles.Load() == nil {
+	if s == nil || s.bundles == nil {
 		return nil, ""
 	}
-	bundles := *s.bundles.Load()
 	for end := len(path); end > 0; end = strings.LastIndexByte(path[:end], filepath.Separator) {
-		if b := bundles[path[:end]]; b != nil {
+		if b := s.bundles[path[:end]]; b != nil {
 			return b, filepath.ToSlash(path[min(end+1, len(path)):])
 		}
 	}
@@ -47,21 +44,14 @@ func (s *FS) locate(path string) (*bundle, string) {
 }
 
 // IsBundle reports whether a path is a mounted bundle.
-func (s *FS) IsBundle(path string) bool {
-	b, name := s.locate(path)
-	return b != nil && name == ""
-}
+func (s *FS) IsBundle(path string) bool { return s.bundles[path] != nil }
 
 // Open opens a regular file and returns its size.
 func (s *FS) Open(path string) (File, int64, error) {
 	if b, name := s.locate(path); b != nil {
 		return b.open(name)
 	}
-	file, size, err := records.OpenFile(path)
-	if err != nil {
-		return nil, 0, err
-	}
-	return file, size, nil
+	return records.OpenFile(path)
 }
 
 // ReadDir lists a folder in the order of its names.

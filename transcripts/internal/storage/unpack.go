@@ -11,9 +11,7 @@ import (
 	"io/fs"
 	"os"
 	"path"
-	"sync/atomic"
 
-	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/s2"
 
 	"github.com/rescore/rescore/transcripts/internal/records"
@@ -70,15 +68,14 @@ func (b *bundle) readTar(disk *FS, file string, outer *bundle) error {
 	if err != nil {
 		return err
 	}
+	defer packed.Close()
+	// The stream goes by the first bytes and not by the name, which suits a .tar.gz that a browser has unpacked.
+	stream := records.NewStream(bufio.NewReaderSize(packed, 64<<10), size)
+	defer stream.Close()
+	plain := stream.Unread()
 	if outer != nil {
 		size = min(size, outer.size) // Two layers may expand no further than one.
 	}
-	defer packed.Close()
-	plain, err := decompress(bufio.NewReaderSize(packed, 64<<10))
-	if err != nil {
-		return err
-	}
-	defer plain.Close()
 	var unpacked int64
 	for members := tar.NewReader(plain); ; {
 		header, err := members.Next()
@@ -107,7 +104,7 @@ func (b *bundle) readTar(disk *FS, file string, outer *bundle) error {
 	}
 }
 
-func (b *bundle) tarMember(header *tar.Header, content io.Reader, held *atomic.Int64) (*member, error) {
+func (b *bundle) tarMember(header *tar.Header, content io.Reader, held *int) (*member, error) {
 	m := &member{size: header.Size, isDir: header.Typeflag == tar.TypeDir}
 	switch {
 	case header.Typeflag == tar.TypeLink: // Tar stores a file's second name as a link to the first.
@@ -123,7 +120,7 @@ func (b *bundle) tarMember(header *tar.Header, content io.Reader, held *atomic.I
 			return nil, fmt.Errorf("%s: %w", path.Base(header.Name), err)
 		}
 		kept := bytes.Clone(s2.Encode(nil, data))
-		if held.Add(int64(len(kept))) > maxHeld {
+		if *held += len(kept); *held > maxHeld {
 			return nil, fmt.Errorf("it needs more than %d MiB of memory; unpack it first, or use a .zip", maxHeld>>20)
 		}
 		m.open = func() (io.ReadCloser, error) {
@@ -132,16 +129,4 @@ func (b *bundle) tarMember(header *tar.Header, content io.Reader, held *atomic.I
 		}
 	}
 	return m, nil
-}
-
-// decompress goes by the first bytes and not by the name, because browsers unpack a .tar.gz and keep its name.
-func decompress(packed *bufio.Reader) (io.ReadCloser, error) {
-	head, _ := packed.Peek(4)
-	switch {
-	case bytes.HasPrefix(head, []byte("\x1f\x8b")):
-		return gzip.NewReader(packed)
-	case bytes.Equal(head, []byte("\x28\xb5\x2f\xfd")):
-		return records.Unzstd(packed), nil
-	}
-	return io.NopCloser(packed), nil
 }

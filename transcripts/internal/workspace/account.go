@@ -2,7 +2,6 @@ package workspace
 
 import (
 	"fmt"
-	"iter"
 	"slices"
 	"strings"
 
@@ -33,24 +32,20 @@ const (
 )
 
 // account decides what becomes of each file, and lists the sources to read.
-func (j *joining) account() *Plan {
-	plan := &Plan{Root: j.Root, tree: j.tree, files: j.files}
+func (j *joining) account() {
 	for _, run := range j.runs {
 		takeUnclaimed(run)
 		takeFilledInMetadata(run)
 		j.accountFor(run)
 	}
-	for _, loose := range j.unplaced {
-		j.accountForUnplaced(loose)
-	}
 	for _, file := range j.others {
 		switch {
-		case file.joined || isPartOfSkill(file):
+		case file.run != nil || isPartOfSkill(file):
 		case isBrokenSideFile(file):
 			j.noteBroken(file, nearestRun(file.folder))
 		case !j.explainNoVerdicts(file):
 			file.use = useRecording
-			plan.Sources = append(plan.Sources, &Source{
+			j.Sources = append(j.Sources, &Source{
 				Position: transcripts.Position{Source: j.Root.Source(file.path)}, Recording: file.path, Named: file.named,
 				Path: file.path, Place: placeOfRecording(file), Unplaced: isUnplaced(file),
 			})
@@ -60,57 +55,47 @@ func (j *joining) account() *Plan {
 		if file.use == "" {
 			j.accountForLeftover(file)
 		}
-		if file.use == useFeedback {
-			plan.FeedbackFiles = append(plan.FeedbackFiles, file.path)
-		}
 	}
 	for _, run := range j.runs {
-		plan.Sources = append(plan.Sources, sourceOf(run))
+		j.Sources = append(j.Sources, sourceOf(run))
 	}
-	slices.SortStableFunc(plan.Sources, func(a, b *Source) int { return a.Compare(b.Position) })
-	for i, source := range plan.Sources {
-		if i > 0 && source.Position == plan.Sources[i-1].Position {
-			source.Index = plan.Sources[i-1].Index + 1
+	slices.SortStableFunc(j.Sources, func(a, b *Source) int { return a.Compare(b.Position) })
+	for i, source := range j.Sources {
+		if i > 0 && source.Position == j.Sources[i-1].Position {
+			source.Index = j.Sources[i-1].Index + 1
 		}
 	}
-	checkNumbers(plan.Sources)
-	separateRounds(j.Root, plan.Sources)
-	plan.Problems, plan.Doubt = j.problems, j.doubt
-	return plan
+	checkNumbers(j.Sources)
+	separateRounds(j.Root, j.Sources)
 }
 
 // reject makes a file a problem.
-func (t *tree) reject(f *file, why string) {
+func (t *Tree) reject(f *file, why string) {
 	f.use = useProblem
 	t.report(f.path, why)
 }
 
 // accountFor marks the files of a run, and reports a grading that contradicts the one that counts.
 func (j *joining) accountFor(run *draft) {
-	mark := func(file *file, use string) {
-		if file != nil && (file.use == "" || file.use == useSpare) {
-			file.use, file.run = use, run
-		}
-	}
 	if run.record != nil {
-		mark(run.record.file, useRecord)
-		mark(run.record.answer, useAnswer)
-		mark(run.dir.file("stderr.txt"), useSpare)
+		run.mark(useRecord, run.record.file)
+		run.mark(useAnswer, run.record.answer)
+		run.mark(useSpare, run.dir.file("stderr.txt"))
 	}
-	mark(run.recording, useRecording)
-	mark(run.narrative, useNarrative)
+	run.mark(useRecording, run.recording)
+	run.mark(useNarrative, run.narrative)
 	if run.grading != nil {
-		mark(run.grading.file, useGrading)
+		run.mark(useGrading, run.grading.file)
 	}
 	if run.timing != nil {
-		mark(run.timing.file, useTiming)
+		run.mark(useTiming, run.timing.file)
 	}
 	for _, rival := range run.rivals {
 		switch other := rival.file; {
 		case other.fault != nil:
 			j.noteBroken(other, run)
 		case run.grading.Repeats(rival.Sheet) || !other.seen:
-			if mark(other, useSpare); other.seen && mayBeOtherRun(run, rival) {
+			if run.mark(useSpare, other); other.seen && mayBeOtherRun(run, rival) {
 				run.note(fmt.Sprintf("Its %s has the verdicts of %s with other evidence, and is taken for a second grading of the same run.",
 					other.name, run.grading.file.name))
 			}
@@ -121,15 +106,10 @@ func (j *joining) accountFor(run *draft) {
 				j.Root.Source(run.grading.file.path)))
 		}
 	}
-	for _, file := range run.spare {
-		mark(file, useSpare)
-	}
-	for _, file := range run.extras {
-		mark(file, useOutput)
-	}
-	for file := range run.outputFiles {
+	run.mark(useOutput, run.extras...)
+	for _, file := range run.outputs.allFiles() {
 		if !names.IsDesktop(file.name) {
-			mark(file, useOutput)
+			run.mark(useOutput, file)
 		}
 		if run.grading == nil && run.record == nil && strings.EqualFold(file.name, names.Grading) {
 			run.note("A grading.json deep in its outputs is taken for the agent's work. If it grades the run, move it into the run's folder.")
@@ -139,12 +119,10 @@ func (j *joining) accountFor(run *draft) {
 		j.reportAllUnreadable(run.outputs)
 	}
 	if run.recording != nil && run.isFolder {
-		for file := range run.dir.allFiles() {
+		run.mark(usePartOfRecording, those(run.dir.allFiles(), func(file *file) bool {
 			isKeptLog := run.record != nil && names.IsJSON(file.name) && file.folder != run.dir
-			if isKeptLog || names.IsSubagentLog(file.name) {
-				mark(file, usePartOfRecording)
-			}
-		}
+			return isKeptLog || names.IsSubagentLog(file.name)
+		})...)
 	}
 	if run.recording == nil && run.isGraded() && run.path == run.dir.path && run.dir.hasSeveralRecordings() {
 		j.reject(run.grading.file, "the folder holds several recordings, so these grades are scored apart from them; name the run's own transcript.jsonl")
@@ -159,9 +137,7 @@ func mayBeOtherRun(d *draft, rival *sheet) bool {
 	return d.place.Arm == "" && names.OfFile(rival.file.name).Rest != names.OfFile(d.grading.file.name).Rest && !d.grading.Equals(rival.Sheet)
 }
 
-func (d *draft) hasCrashed() bool { return d.isFolder && d.record == nil && d.isEmpty() }
-
-func (t *tree) reportAllUnreadable(f *folder) {
+func (t *Tree) reportAllUnreadable(f *folder) {
 	t.reportUnreadable(f)
 	for _, child := range f.folders {
 		if child.link == nil {
@@ -171,22 +147,25 @@ func (t *tree) reportAllUnreadable(f *folder) {
 }
 
 func sourceOf(d *draft) *Source {
-	source, named := &Source{Place: d.place, Parts: &Parts{run: d}}, d.path
+	source, named := &Source{Place: d.place, OtherPaths: d.otherPaths, run: d}, d.path
+	if d.answer != nil {
+		source.Answer = d.answer.path
+	}
 	switch {
 	case d.recording != nil:
 		named, source.Recording, source.Named = d.recording.path, d.recording.path, true
-		if !d.isFolder && d.recording.folder == d.dir && d.recording.joined {
+		if !d.isFolder && d.recording.folder == d.dir {
 			d.path = d.recording.path
 		}
-	case d.path == d.dir.path:
-	case d.answer != nil:
-		named = d.answer.path
+	case d.path == d.dir.path, d.answer != nil:
 	case d.grading != nil:
 		named, source.Line = d.grading.file.path, d.grading.Line
 	case len(d.extras) > 0:
 		named = d.extras[0].path
 	}
-	source.Source, source.Path = d.dir.tree.Root.Source(named), d.path
+	if source.Source, source.Path = d.dir.tree.Root.Source(named), d.path; d.path == d.dir.path {
+		source.Folder = d.path
+	}
 	return source
 }
 
@@ -201,16 +180,14 @@ type Entry struct {
 }
 
 // Entries yields every file that was met.
-func (p *Plan) Entries() iter.Seq[Entry] {
-	return func(yield func(Entry) bool) {
-		for _, file := range p.files {
-			entry := Entry{Path: file.path, IsLink: file.isLink, Use: file.use}
-			if file.run != nil && len(file.sheets) < 2 {
-				entry.Run = file.run.path
-			}
-			if !yield(entry) {
-				return
-			}
+func (t *Tree) Entries(yield func(Entry) bool) {
+	for _, file := range t.files {
+		entry := Entry{Path: file.path, IsLink: file.isLink, Use: file.use}
+		if file.run != nil && len(file.sheets) < 2 {
+			entry.Run = file.run.final().path
+		}
+		if !yield(entry) {
+			return
 		}
 	}
 }

@@ -6,9 +6,8 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/cespare/xxhash/v2"
-
 	"github.com/rescore/rescore/internal/iterations"
+	"github.com/rescore/rescore/internal/lazy"
 	"github.com/rescore/rescore/transcripts"
 	"github.com/rescore/rescore/transcripts/internal/formats"
 	"github.com/rescore/rescore/transcripts/internal/jsonindex"
@@ -54,16 +53,6 @@ type content struct {
 type sheet struct {
 	*sheets.Sheet
 	file *file
-	// evidenceHash is equal for copies. It is worked out while the files are classified, on many cores.
-	evidenceHash uint64
-}
-
-func newSheet(from *file, read *sheets.Sheet) *sheet {
-	s := &sheet{Sheet: read, file: from}
-	for _, grade := range s.Grades.Value {
-		s.evidenceHash = 31*s.evidenceHash + xxhash.Sum64String(strings.TrimSpace(grade.Evidence))
-	}
-	return s
 }
 
 // maxUnannounced is the largest file that is opened to see if it is a grading, when its name does not suggest one.
@@ -73,59 +62,47 @@ var indexes = sync.Pool{New: func() any { return new(jsonindex.Index) }}
 
 // classify returns the file's kind. Only JSON is opened.
 func (f *file) classify() kind {
-	if f.kind == kindUnread {
-		if f.kind = kindByName(f); f.kind == kindUnread || f.kind == kindGrading || f.kind == kindTiming {
-			readContent(f)
-		}
+	if f.kind != kindUnread {
+		return f.kind
+	}
+	switch name := strings.ToLower(f.name); {
+	case !f.named && (f.folder.tree.Ignored[f.path] || name == "observations.jsonl"):
+		f.kind = kindIgnored
+	case f.isSpecial:
+		f.kind = kindOther
+	case name == names.Metadata, name == names.Evals:
+		f.kind = kindMetadata
+	case isFeedbackName(name):
+		f.kind = kindFeedback
+	case mayHoldSheets(f):
+		readSheets(f)
+	default:
+		f.kind = kindOther
 	}
 	return f.kind
 }
 
-// kindByName returns kindUnread where the content must decide.
-func kindByName(f *file) kind {
-	switch name := strings.ToLower(f.name); {
-	case !f.named && (f.folder.tree.Ignored[f.path] || name == "observations.jsonl"):
-		return kindIgnored
-	case f.isSpecial:
-		return kindOther
-	case name == names.Timing:
-		return kindTiming
-	case name == names.Metadata, name == names.Evals:
-		return kindMetadata
-	case isFeedbackName(name):
-		return kindFeedback
-	case names.IsHarness(name):
-		return kindGrading
-	case names.Extension(name) == ".json" && !names.IsTranscript(name), names.IsJSON(name) && names.SaysGrades(name):
-		return kindUnread
+func mayHoldSheets(f *file) bool {
+	isJSON := names.Extension(f.name) == ".json"
+	switch {
+	case names.SaysGrades(f.name):
+		return names.IsJSON(f.name)
+	case !isJSON || names.IsTranscript(f.name):
+		return false
+	case names.IsHarness(f.name) || names.SaysBenchmark(f.name):
+		return true
 	}
-	return kindOther
+	info, err := f.folder.tree.Disk.Stat(f.path)
+	return err == nil && info.Size() <= maxUnannounced
 }
 
-func readContent(f *file) {
-	byName := f.kind
-	if byName == kindUnread {
-		f.kind = kindOther
-		if !names.SaysGrades(f.name) && !names.SaysBenchmark(f.name) {
-			if info, err := f.folder.tree.Disk.Stat(f.path); err != nil || info.Size() > maxUnannounced {
-				return
-			}
-		}
-	}
+// readSheets sets the file's kind, and keeps what a grading or a timing says.
+func readSheets(f *file) {
 	scratch := indexes.Get().(*jsonindex.Index)
 	defer indexes.Put(scratch)
 	text, v := f.parse(scratch)
 	var found []*sheets.Sheet
-	switch {
-	case byName == kindGrading:
-		found = sheets.Gradings(v, sheets.Announced)
-	case byName == kindTiming:
-	case f.fault != nil:
-		f.kind = kindOfBroken(f, text)
-	default:
-		f.kind, found = kindByContent(f, v)
-	}
-	switch f.kind {
+	switch f.kind, found = kindByContent(f, text, v); f.kind {
 	case kindTiming:
 		found = sheets.Timings(v)
 	case kindGrading:
@@ -137,7 +114,7 @@ func readContent(f *file) {
 		found[0].Raw, found[0].Line = text, 0
 	}
 	for _, s := range found {
-		f.sheets = append(f.sheets, newSheet(f, s))
+		f.sheets = append(f.sheets, &sheet{s, f})
 	}
 }
 
@@ -174,11 +151,15 @@ func runsOfGrading(f *file, v jsonindex.Value, found []*sheets.Sheet) []*sheets.
 	return found
 }
 
-// kindByContent classifies JSON whose name is not one of skill-creator's.
-func kindByContent(f *file, v jsonindex.Value) (kind, []*sheets.Sheet) {
+// kindByContent classifies a file of JSON, and returns the gradings in it. Only skill-creator's names overrule the content.
+func kindByContent(f *file, text string, v jsonindex.Value) (kind, []*sheets.Sheet) {
 	expected := sheets.Unexpected
 	switch {
-	case isOwnReport(v):
+	case strings.EqualFold(f.name, names.Timing):
+		return kindTiming, nil
+	case names.IsHarness(f.name):
+		return kindGrading, sheets.Gradings(v, sheets.Announced)
+	case isOwnReport(v), f.fault != nil && logKeys().MatchString(text):
 		return kindOther, nil
 	case names.SaysGrades(f.name):
 		expected = sheets.Announced
@@ -190,15 +171,17 @@ func kindByContent(f *file, v jsonindex.Value) (kind, []*sheets.Sheet) {
 		expected = sheets.Announced
 	}
 	verdict, found, n := kindOther, sheets.Gradings(v, expected), names.OfFile(f.name)
-	namesRun := n.Rest == "" || n.Arm != "" || names.IsEval(n.Rest)
+	mayBeOfRun := n.Rest == "" || n.Arm != "" || names.IsEval(n.Rest) || f.fault != nil
 	describesCase := v.Get("prompt").IsString() && v.Any("eval_id", "eval_name").Exists()
 	switch spent := sheets.SpendIn(v); {
 	case describesCase && (len(found) == 0 || names.HasWord(f.name, "metadata")):
 		verdict = kindMetadata
-	case len(found) > 0, names.SaysGrades(f.name) && !names.SaysBenchmark(f.name) && namesRun:
+	case len(found) > 0, names.SaysGrades(f.name) && !names.SaysBenchmark(f.name) && mayBeOfRun:
 		verdict = kindGrading
 	case names.HasWord(f.name, "timing"), spent.Total > 0 && spent.Seconds > 0:
 		verdict = kindTiming
+	case f.fault != nil && (names.SaysBenchmark(f.name) || f.sniff() == formats.Damaged): // It may be several values in a row.
+		verdict = kindBroken
 	}
 	// Many formats keep verdicts and timings in the recording itself.
 	if verdict != kindOther && f.rank() > 0 {
@@ -206,6 +189,9 @@ func kindByContent(f *file, v jsonindex.Value) (kind, []*sheets.Sheet) {
 	}
 	return verdict, found
 }
+
+// logKeys mark broken JSON as a recording, whose damage is for the readers to report.
+var logKeys = lazy.Regexp(`"(role|sessionId|session_id|messages)"`)
 
 // isSummary reports a grading of many cases or iterations at once. Such a file counts only for runs that have nothing better.
 func isSummary(f *file) bool {
@@ -222,23 +208,6 @@ func isOwnReport(v jsonindex.Value) bool {
 	stamp := v.At("metadata", "timestamp")
 	isOwnBenchmark := v.Has("run_summary") && stamp.Exists() && !stamp.IsSet()
 	return isOwnBenchmark || v.Has("version", "rules", "runs")
-}
-
-func kindOfBroken(f *file, text string) kind {
-	holds := func(key string) bool { return strings.Contains(text, key) }
-	switch {
-	case slices.ContainsFunc([]string{`"role"`, `"sessionId"`, `"session_id"`, `"messages"`}, holds):
-		return kindOther
-	case names.SaysBenchmark(f.name):
-		return kindBroken
-	case names.SaysGrades(f.name):
-		return kindGrading
-	case names.HasWord(f.name, "timing"):
-		return kindTiming
-	case f.sniff() != formats.Damaged: // It may be several JSON values in a row.
-		return kindOther
-	}
-	return kindBroken
 }
 
 // parse reads the file as one JSON value, or sets its fault. JSON lines are read as a list.

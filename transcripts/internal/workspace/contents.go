@@ -14,8 +14,8 @@ import (
 // readRunFolder makes a draft of the files that lie in a run folder.
 func (g *gathering) readRunFolder(f *folder) *draft {
 	run := &draft{place: describedPlace(f), path: f.path, dir: f, isFolder: true}
-	if len(f.asRun.recordings) == 1 {
-		run.recording = f.asRun.recordings[0]
+	if len(f.recordings) == 1 {
+		run.recording = f.recordings[0]
 	}
 	g.takeHarnessFiles(run, f.files)
 	if outputs := f.folder(names.Outputs); outputs != nil {
@@ -149,7 +149,7 @@ func takeFilledInMetadata(d *draft) {
 		isOwnKey := s.Keys.Arm != "" && names.Folded(s.Keys.Arm) == names.Folded(d.place.Arm) && cmp.Or(s.Keys.Repeat, "1") == d.repeat()
 		if isOwnFile || isOwnKey {
 			s.Line = 0
-			d.take(newSheet(metadata, s))
+			d.take(&sheet{s, metadata})
 		}
 	}
 }

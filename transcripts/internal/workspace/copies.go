@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/cespare/xxhash/v2"
@@ -14,13 +13,7 @@ import (
 	"github.com/rescore/rescore/transcripts/internal/workspace/names"
 )
 
-// copies finds the runs that are stored twice.
-type copies struct {
-	// lookalikes lists runs by their grades or their timing, which alone can show that "eval-3" is a copy of "invoice".
-	lookalikes map[lookalikeKey][]*draft
-	// originals maps a case, one of whose runs was a copy, to the case of the original.
-	originals map[caseInRound]caseInRound
-}
+// This file finds the runs that are stored twice.
 
 // lookalikeKey is equal for the runs of one iteration and role that have the same evidence, or else the same timing.
 type lookalikeKey struct {
@@ -38,28 +31,15 @@ func caseOf(run *draft) caseInRound {
 	return caseInRound{run.place.round, run.place.Variant, run.place.Case}
 }
 
-func newCopies(runs int) copies {
-	return copies{make(map[lookalikeKey][]*draft, runs), map[caseInRound]caseInRound{}}
-}
-
 // lookalikeKeyOf returns a key whose hash is 0 where nothing could show the run to be a copy.
 func lookalikeKeyOf(run *draft) lookalikeKey {
 	spent := run.spend()
 	key := lookalikeKey{cmp.Or(run.place.iterationFolder, run.place.round), roleOf(run.place.Arm), uint64(cmp.Or(spent.Total, spent.Seconds+0.5))}
 	if hasOwnEvidence(run) {
-		key.hash = run.grading.evidenceHash
+		key.hash = run.grading.EvidenceHash()
 	}
 	return key
 }
-
-func (c copies) add(run *draft) {
-	const most = 16 // This keeps the work linear where a script gives every run the same evidence.
-	if key := lookalikeKeyOf(run); key.hash != 0 && len(c.lookalikes[key]) < most {
-		c.lookalikes[key] = append(c.lookalikes[key], run)
-	}
-}
-
-func (c copies) lookalikesOf(run *draft) []*draft { return c.lookalikes[lookalikeKeyOf(run)] }
 
 // hasOwnEvidence reports a grading with so much evidence that a grader must have written it about this very run.
 func hasOwnEvidence(d *draft) bool {
@@ -67,36 +47,35 @@ func hasOwnEvidence(d *draft) bool {
 	return d.isGraded() && d.grading.HasEvidence(enough)
 }
 
-// merge makes one run of two drafts of the same role, if they are two halves of one run or one is a copy of the other.
-func (c copies) merge(earlier, later *draft) bool {
+// mergeIfOne makes one run of two drafts of the same role, if they are two halves of one run or one is a copy of the other.
+func (j *joining) mergeIfOne(earlier, later *draft) {
 	a, b := earlier.place, later.place
 	isSameRun := earlier.identity().is(later.identity()) && names.Folded(a.Arm) == names.Folded(b.Arm) &&
 		earlier.repeat() == later.repeat() && scopeOf(a) == scopeOf(b)
 	switch {
-	case earlier.answer != nil || later.answer != nil:
-		return false
+	case earlier.mergedInto != nil, earlier.answer != nil, later.answer != nil:
 	case !isSameRun && !isCopy(earlier, later):
-		return false
-	case isSameRun && !compare(earlier, later).agrees():
+	case compare(earlier, later) == different:
 		if a.Case != b.Case && a.round == b.round {
 			later.note(fmt.Sprintf("%s and %s seem to be one case, but their runs differ, so they count as two cases.", a.Case, b.Case))
 		}
-		return false
+	case j.originals[caseOf(later)] == caseOf(earlier): // All the runs of a case must go by one name.
+		j.merge(earlier, later)
+	case j.originals[caseOf(earlier)] == caseOf(later), worth(later) > worth(earlier):
+		j.merge(later, earlier)
+	default:
+		j.merge(earlier, later)
 	}
-	original, duplicate := earlier, later
-	switch {
-	case c.originals[caseOf(later)] == caseOf(earlier): // All the runs of a case must go by one name.
-	case c.originals[caseOf(earlier)] == caseOf(later), worth(later) > worth(earlier):
-		original, duplicate = later, earlier
-	}
-	if compare(earlier, later) != (comparison{}) {
+}
+
+func (j *joining) merge(original, duplicate *draft) {
+	if areHalves := compare(original, duplicate) == unknown; !areHalves {
 		original.note(copyNote(duplicate, original))
 	}
 	if caseOf(duplicate) != caseOf(original) {
-		c.originals[caseOf(duplicate)] = caseOf(original)
+		j.originals[caseOf(duplicate)] = caseOf(original)
 	}
 	original.absorb(duplicate)
-	return true
 }
 
 // isCopy is asked of runs whose labels differ. The more they differ, the more proof it takes.
@@ -116,20 +95,16 @@ func isCopy(x, y *draft) bool {
 		return false
 	}
 	areRepeats := isSameRound && a.Case == b.Case && a.Arm == b.Arm
-	found := compare(x, y)
-	if isUnevenRepeat := areRepeats && x.hasOutputs() != y.hasOutputs(); isUnevenRepeat || !found.agrees() {
+	if isUnevenRepeat := areRepeats && x.hasOutputs() != y.hasOutputs(); isUnevenRepeat || compare(x, y) == different {
 		return false
 	}
-	if found.outputs == same || found.recording == same {
-		return true
-	}
-	return !isOtherCase && x.grading.HasEvidence(1)
+	return compareWork(x, y) == same || !isOtherCase && x.grading.HasEvidence(1)
 }
 
 // mergeRestOfCases finds the copies that prove too little on their own, as that of a crashed run does, from the other
 // runs of their cases.
-func (c copies) mergeRestOfCases(runs []*draft) {
-	if len(c.originals) == 0 {
+func (j *joining) mergeRestOfCases() {
+	if len(j.originals) == 0 {
 		return
 	}
 	type slot struct {
@@ -137,16 +112,15 @@ func (c copies) mergeRestOfCases(runs []*draft) {
 		arm, repeat string
 	}
 	bySlot := map[slot]*draft{}
-	for _, run := range runs {
+	for _, run := range j.runs {
 		bySlot[slot{caseOf(run), run.place.Arm, run.repeat()}] = run
 	}
-	for _, run := range runs {
-		original := bySlot[slot{c.originals[caseOf(run)], run.place.Arm, run.repeat()}].final()
+	for _, run := range j.runs {
+		original := bySlot[slot{j.originals[caseOf(run)], run.place.Arm, run.repeat()}].final()
 		if original == nil || original == run || run.mergedInto != nil {
 			continue
 		}
-		found, bothCrashed := compare(original, run), original.isEmpty() && run.isEmpty()
-		if matches := found.agrees() && found != (comparison{}); matches || bothCrashed {
+		if bothCrashed := original.isEmpty() && run.isEmpty(); bothCrashed || compare(original, run) == same {
 			original.note(copyNote(run, original))
 			original.absorb(run)
 		}
@@ -170,7 +144,7 @@ func copyNote(duplicate, original *draft) string {
 	return fmt.Sprintf("%s is a copy of %s, so they count as one run.", duplicate.id(), original.id())
 }
 
-// likeness is how one part of two runs compares.
+// likeness is how two runs compare. That of several parts is the greatest of theirs.
 type likeness int
 
 const (
@@ -190,26 +164,22 @@ func likenessOf(isComparable, isEqual bool) likeness {
 	return different
 }
 
-// comparison is how all the parts of two runs compare.
-type comparison struct{ grades, timing, outputs, recording likeness }
-
-func (c comparison) agrees() bool {
-	return !slices.Contains([]likeness{c.grades, c.timing, c.outputs, c.recording}, different)
+// compare looks at the work last, because that has to be read from disk.
+func compare(a, b *draft) likeness {
+	grades := unknown
+	if a.isGraded() && b.isGraded() {
+		grades = likenessOf(true, a.grading.Equals(b.grading.Sheet))
+	}
+	if grades == different || compareTiming(a, b) == different {
+		return different
+	}
+	return max(grades, compareTiming(a, b), compareWork(a, b))
 }
 
-// compare stops at the first part that differs, because the later ones have to be read from disk.
-func compare(a, b *draft) (c comparison) {
-	if c.timing = compareTiming(a, b); a.isGraded() && b.isGraded() {
-		c.grades = likenessOf(true, a.grading.Equals(b.grading.Sheet))
-	}
-	if c.agrees() { // A copy that was made for a viewer may hold only the main outputs.
-		x, y := hashOutputs(a), hashOutputs(b)
-		c.outputs = likenessOf(len(x) > 0 && len(y) > 0, isSubset(x, y) || isSubset(y, x))
-	}
-	if c.agrees() {
-		c.recording = sameBytes(a.recording, b.recording)
-	}
-	return c
+// compareWork compares the outputs and the recordings. A copy that was made for a viewer may hold only the main outputs.
+func compareWork(a, b *draft) likeness {
+	x, y := hashOutputs(a), hashOutputs(b)
+	return max(likenessOf(len(x) > 0 && len(y) > 0, isSubset(x, y) || isSubset(y, x)), sameBytes(a.recording, b.recording))
 }
 
 func compareTiming(a, b *draft) likeness { return likenessOf(a.spend().Compare(b.spend())) }

@@ -28,9 +28,8 @@ type draft struct {
 	// outputsAreGuessed is set where no name marks any of the extras as an output.
 	outputsAreGuessed bool
 
-	// rivals are gradings of the run beside the one that counts, and spare are other files that it does not need.
+	// rivals are gradings of the run beside the one that counts.
 	rivals []*sheet
-	spare  []*file
 	notes  []string
 
 	// others are loose files at the draft's address that are neither gradings nor timings, and have yet to be sorted.
@@ -61,6 +60,11 @@ func (d *draft) isGraded() bool { return d.grading != nil && len(d.grading.Grade
 
 func (d *draft) hasOutputs() bool { return d.outputs != nil || len(d.extras) > 0 }
 
+// sheets returns the run's grading and its timing, as far as it has them.
+func (d *draft) sheets() []*sheet {
+	return slices.DeleteFunc([]*sheet{d.grading, d.timing}, func(s *sheet) bool { return s == nil })
+}
+
 func (d *draft) spend() (s sheets.Spend) {
 	if d.timing != nil {
 		s = d.timing.Spend
@@ -89,11 +93,10 @@ func (d *draft) note(sentence string) {
 // take gives the run a grading or a timing. The first counts, unless it is a grading with no verdicts to give.
 func (d *draft) take(s *sheet) {
 	switch {
-	case s == nil:
 	case s.file.kind == kindTiming && d.timing == nil:
 		d.timing = s
 	case s.file.kind == kindTiming:
-		d.spare = append(d.spare, s.file)
+		d.mark(useSpare, s.file)
 	case d.grading == nil:
 		d.grading = s
 	case !d.isGraded() && d.grading.file.fault == nil && len(s.Grades.Value) > 0:
@@ -103,48 +106,42 @@ func (d *draft) take(s *sheet) {
 	}
 }
 
+// mark says what the run takes some files for, unless they have a better use already. A nil file is skipped.
+func (d *draft) mark(use string, files ...*file) {
+	for _, file := range files {
+		if file != nil && (file.use == "" || file.use == useSpare) {
+			file.use, file.run = use, d
+		}
+	}
+}
+
 // absorb takes from another draft of the same run whatever this one lacks.
 func (d *draft) absorb(other *draft) {
 	other.mergedInto = d
 	d.otherPaths = append(append(d.otherPaths, other.path), other.otherPaths...)
-	d.take(other.grading)
-	d.take(other.timing)
-	d.rivals, d.spare = append(d.rivals, other.rivals...), append(d.spare, other.spare...)
+	for _, s := range other.sheets() {
+		d.take(s)
+	}
+	d.rivals = append(d.rivals, other.rivals...)
 	for _, sentence := range other.notes {
 		d.note(sentence)
 	}
-	if d.outputs == nil && len(d.extras) == 0 {
+	if !d.hasOutputs() {
 		d.outputs, d.extras = other.outputs, other.extras
-	} else {
-		d.spare = slices.AppendSeq(append(d.spare, other.extras...), other.outputFiles)
 	}
-	d.recording, d.narrative = d.prefer(d.recording, other.recording), d.prefer(d.narrative, other.narrative)
-}
-
-// prefer returns the run's own file if it has one, and then keeps the other as a spare.
-func (d *draft) prefer(own, other *file) *file {
-	if own != nil && other != nil {
-		d.spare = append(d.spare, other)
-	}
-	return cmp.Or(own, other)
-}
-
-// outputFiles yields the files of the run's outputs folder, if it has one.
-func (d *draft) outputFiles(yield func(*file) bool) {
-	if d.outputs != nil {
-		d.outputs.walkFiles(yield)
-	}
+	d.recording, d.narrative = cmp.Or(d.recording, other.recording), cmp.Or(d.narrative, other.narrative)
+	// Those that the run goes on to use are marked again.
+	d.mark(useSpare, slices.Concat(other.outputs.allFiles(), other.extras, []*file{other.recording, other.narrative})...)
 }
 
 // isEmpty reports a run of which nothing can be read.
 func (d *draft) isEmpty() bool {
-	for file := range d.outputFiles {
-		if !names.IsPlaceholder(file.name) {
-			return false
-		}
-	}
-	return d.recording == nil && d.narrative == nil && d.grading == nil && d.timing == nil && len(d.extras) == 0
+	isOutput := func(file *file) bool { return !names.IsPlaceholder(file.name) }
+	hasParts := d.recording != nil || d.narrative != nil || d.grading != nil || d.timing != nil || len(d.extras) > 0
+	return !hasParts && !slices.ContainsFunc(d.outputs.allFiles(), isOutput)
 }
+
+func (d *draft) hasCrashed() bool { return d.isFolder && d.record == nil && d.isEmpty() }
 
 func isNarrative(file *file) bool {
 	return strings.EqualFold(file.name, names.Narrative) && !file.isSpecial

@@ -248,7 +248,7 @@ func sharedTexts(folders []*folder) int {
 
 // firstGrading returns the verdicts of the first grading.json in or below a folder, or nil.
 func firstGrading(f *folder) *sheet {
-	for file := range f.allFiles() {
+	for _, file := range f.allFiles() {
 		if strings.EqualFold(file.name, names.Grading) && file.classify() == kindGrading && len(file.sheets[0].Grades.Value) > 0 {
 			return file.sheets[0]
 		}

@@ -24,8 +24,8 @@ const (
 
 // setFormerHash gives a run the hash of an earlier release, where that is not its present one. A run has room for two
 // hashes, so if both releases differ it keeps the second's as its own. A large output must count by its content, though.
-func (p *Parts) setFormerHash(run *transcripts.Run, now *hashed, outputs []output, scratch *jsonindex.Index) {
-	d, second := p.run, *now
+func (s *Source) setFormerHash(run *transcripts.Run, now *hashed, outputs []output, scratch *jsonindex.Index) {
+	d, second := s.run, *now
 	if d.record != nil {
 		return
 	}
@@ -38,7 +38,7 @@ func (p *Parts) setFormerHash(run *transcripts.Run, now *hashed, outputs []outpu
 	switch {
 	case second.equals(now):
 	case former.equals(&second), slices.ContainsFunc(outputs, func(o output) bool { return o.isTooLarge }):
-		former, p.formerRelease = second, secondRelease
+		former, s.formerRelease = second, secondRelease
 	default:
 		run.Hash = second.sum(scratch)
 	}
@@ -78,8 +78,8 @@ func asFirstHashed(d *draft, recording string, outputs []output) hashed {
 	if h.hasOutputs {
 		h.outputs = outputsAsHashedBy(d, firstRelease, outputs)
 	}
-	for _, s := range []*sheet{d.grading, d.timing} {
-		if s != nil && wasReadFirst(d, s.file) {
+	for _, s := range d.sheets() {
+		if wasReadFirst(d, s.file) {
 			h.sideFiles = append(h.sideFiles, s.file.text)
 		}
 	}
@@ -111,10 +111,10 @@ func (s *Source) addPromptToFormerHash(run *transcripts.Run) {
 	eval := s.Place.Eval
 	wasRead := eval.metadata == nil || strings.EqualFold(eval.metadata.name, names.Metadata) || eval.entry.Has("prompt")
 	wasNeeded := !run.Prompt.Known
-	switch p := s.Parts; {
-	case p != nil && p.formerRelease == secondRelease:
+	switch {
+	case s.formerRelease == secondRelease:
 		wasRead = true
-	case p != nil && p.run.recording != nil && p.run.recording == p.run.narrative:
+	case s.run != nil && s.run.recording != nil && s.run.recording == s.run.narrative:
 		wasNeeded = true
 	}
 	switch {

@@ -16,9 +16,7 @@ import (
 
 // gathering is the files of an archive, sorted into drafts of runs.
 type gathering struct {
-	*tree
-	// files are all those under the user's paths.
-	files []*file
+	*Tree
 	// folderRuns are the folders that are runs, and looseRuns are made of files that share an address.
 	folderRuns, looseRuns []*draft
 	byAddress             map[address]*draft
@@ -37,26 +35,25 @@ type gathering struct {
 }
 
 // gather visits everything under the user's paths.
-func gather(t *tree) *gathering {
-	g := &gathering{tree: t, byAddress: map[address]*draft{}, reached: map[string]bool{}}
+func gather(t *Tree) *gathering {
+	g := &gathering{Tree: t, byAddress: map[address]*draft{}, reached: map[string]bool{}}
 	g.hasRecording = sync.OnceValue(func() bool { return slices.ContainsFunc(g.others, func(f *file) bool { return f.rank() > 0 }) })
 	var folders []*folder
-	var files []*file
-	for _, start := range t.Starts {
-		if start.Mode.IsDir() {
-			folders = append(folders, t.at(start.Path))
-		} else {
-			files = append(files, fileOf(t.at(filepath.Dir(start.Path)), start))
+	for _, start := range t.Starts { // No folder may be listed before all the starts have theirs.
+		if f := t.at(start.Dir()); start.Mode.IsDir() {
+			folders = append(folders, f)
 		}
 	}
-	t.prefetch(outermost(folders)...)
-	for _, file := range files {
-		if standsForRun(file) {
+	var files []*file
+	for _, start := range those(t.Starts, func(start Start) bool { return !start.Mode.IsDir() }) {
+		file := fileOf(t.at(start.Dir()), start)
+		if files = append(files, file); standsForRun(file) {
 			folders = append(folders, file.folder)
 		}
 	}
 	for _, f := range folders {
 		if resolved := RealPath(f.path); !f.visited && g.reach(resolved, resolved != f.path) {
+			prefetch(f)
 			g.visit(f, resolved)
 		}
 	}
@@ -72,10 +69,8 @@ func gather(t *tree) *gathering {
 
 // standsForRun reports a run's recording, its grading, or any file beside its record. To name one is to name the run.
 func standsForRun(f *file) bool {
-	if !f.folder.isRun() {
-		return false
-	}
-	return slices.Contains(f.folder.asRun.recordings, f) || f.classify() == kindGrading || f.folder.file(runrecord.FileName) != nil
+	dir := f.folder
+	return dir.isRun() && (slices.Contains(dir.recordings, f) || f.classify() == kindGrading || dir.file(runrecord.FileName) != nil)
 }
 
 // fileOf returns the file that a start names, even if the listing left it out.
@@ -88,22 +83,6 @@ func fileOf(f *folder, start Start) *file {
 	}
 	found.named = found.named || start.Named
 	return found
-}
-
-// outermost returns the folders that lie in none of the others, each once.
-func outermost(folders []*folder) []*folder {
-	given := map[*folder]bool{}
-	for _, f := range folders {
-		given[f] = true
-	}
-	return slices.Compact(slices.DeleteFunc(slices.Clone(folders), func(f *folder) bool {
-		for ; f != f.parent; f = f.parent {
-			if given[f.parent] {
-				return true
-			}
-		}
-		return false
-	}))
 }
 
 // reach claims a real path. It fails if that was read by another name, or if asked, if it lies in such a folder.
@@ -160,7 +139,7 @@ func (g *gathering) lookAbove(start *folder) {
 			}
 		}
 		if outputs := f.folder(names.Outputs); outputs != nil && place.repeatFolder == start && f == start.parent {
-			g.takeOutputs(g.draftAt(f, clues{}), outputs)
+			g.takeOutputs(g.keep(newDraft(f, clues{})), outputs)
 		}
 	}
 }
@@ -173,7 +152,7 @@ func (g *gathering) see(file *file) {
 }
 
 func (g *gathering) seeAll(f *folder, use string) {
-	for file := range f.allFiles() {
+	for _, file := range f.allFiles() {
 		g.see(file)
 		file.use = cmp.Or(file.use, use)
 	}
@@ -215,7 +194,7 @@ func (g *gathering) visit(f *folder, resolved string) {
 		case child.visited:
 		case strings.EqualFold(child.name, names.Outputs) && keepsOutputsOfOneRun(f):
 			g.seeAll(child, "")
-			g.takeOutputs(g.draftAt(f, clues{}), child)
+			g.takeOutputs(g.keep(newDraft(f, clues{})), child)
 		case child.link != nil:
 			g.linkedFolders = append(g.linkedFolders, child)
 		case holdsInputs(child):
@@ -244,7 +223,7 @@ func (g *gathering) visitStrays(f *folder, outer *Place) {
 	}
 }
 
-func (t *tree) reportUnreadable(f *folder) {
+func (t *Tree) reportUnreadable(f *folder) {
 	if f.list().err != nil {
 		t.report(f.path, "the folder cannot be read: "+records.Cause(f.err))
 	}
@@ -299,7 +278,7 @@ func (g *gathering) openBundle(file *file) bool {
 		return true
 	}
 	file.use = useBundle
-	g.prefetch(bundle)
+	prefetch(bundle)
 	g.visit(bundle, bundle.path)
 	return true
 }

@@ -113,7 +113,7 @@ type Doubt struct {
 
 // doubt notes that a folder fits several layouts, unless there is a doubt already.
 func doubt(f *folder, layouts ...string) {
-	if f.tree.doubt != nil {
+	if f.tree.Doubt != nil {
 		return
 	}
 	if repeat := firstOf(f.list().folders, isRepeatFolder); repeat != nil {
@@ -122,5 +122,5 @@ func doubt(f *folder, layouts ...string) {
 			layouts[i] += "/" + strings.TrimRight(repeat.name, "0123456789") + "{repeat}"
 		}
 	}
-	f.tree.doubt = &Doubt{Example: f.path, Layouts: layouts}
+	f.tree.Doubt = &Doubt{Example: f.path, Layouts: layouts}
 }

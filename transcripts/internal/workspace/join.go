@@ -12,11 +12,12 @@ import (
 type joining struct {
 	*gathering
 	runs []*draft
-	// unplaced are the drafts that joined no run and cannot be one.
-	unplaced []*draft
 	// byCase lists each run under the id of its case, and under its name.
 	byCase map[caseKey][]*draft
-	copies copies
+	// lookalikes lists runs by their grades or their timing, which alone can show that "eval-3" is a copy of "invoice".
+	lookalikes map[lookalikeKey][]*draft
+	// originals maps a case, one of whose runs was a copy, to the case of the original.
+	originals map[caseInRound]caseInRound
 }
 
 // caseKey is the id or the name of a case, in one round and for one role of an arm.
@@ -25,7 +26,7 @@ type caseKey struct{ scope, role, repeat, id, name string }
 
 // join turns the drafts into runs.
 func join(g *gathering) *joining {
-	j := &joining{gathering: g, byCase: map[caseKey][]*draft{}, copies: newCopies(len(g.folderRuns))}
+	j := &joining{gathering: g, byCase: map[caseKey][]*draft{}, lookalikes: map[lookalikeKey][]*draft{}, originals: map[caseInRound]caseInRound{}}
 	waiting := g.addOthers()
 	for _, run := range g.folderRuns {
 		j.admit(run)
@@ -38,12 +39,12 @@ func join(g *gathering) *joining {
 			}
 		}
 	}
-	j.copies.mergeRestOfCases(j.runs)
+	j.mergeRestOfCases()
 	j.addSummaries()
 	for _, group := range waiting { // These lie apart from their runs, as in a folder of transcripts.
 		repeats := j.repeatsOf(group)
 		if target := repeatFor(group, repeats); target != nil && !areSeveralCases(repeats) {
-			giveOthers(group, group, target.recording == nil && !target.hasOutputs())
+			sortOthers(group, target.recording == nil && !target.hasOutputs())
 			chooseRecording(group, target)
 			target.absorb(group)
 		}
@@ -54,12 +55,12 @@ func join(g *gathering) *joining {
 
 // admit adds a run, unless it is a copy or the other half of one that is there.
 func (j *joining) admit(run *draft) {
-	kin := j.kin(run, run.repeat())
+	kin, look := j.kin(run, run.repeat()), lookalikeKeyOf(run)
 	if areSeveralCases(kin) {
 		kin = nil
 	}
-	for _, other := range slices.Concat(kin, j.copies.lookalikesOf(run)) {
-		if other.mergedInto == nil && j.copies.merge(other, run) && run.mergedInto != nil {
+	for _, other := range slices.Concat(kin, j.lookalikes[look]) {
+		if j.mergeIfOne(other, run); run.mergedInto != nil {
 			return
 		}
 	}
@@ -68,7 +69,10 @@ func (j *joining) admit(run *draft) {
 			j.byCase[key] = append(j.byCase[key], run)
 		}
 	}
-	j.copies.add(run)
+	const most = 16 // This keeps the work linear where a script gives every run the same evidence.
+	if look.hash != 0 && len(j.lookalikes[look]) < most {
+		j.lookalikes[look] = append(j.lookalikes[look], run)
+	}
 	j.runs = append(j.runs, run)
 	for f := run.dir; f.firstRun == nil && f.depth >= 0; f = f.parent {
 		f.firstRun = run
@@ -161,8 +165,7 @@ func (j *joining) place(loose *draft) {
 		target.absorb(loose)
 	case loose.isOutside:
 	case !namesRepeat && gradedAlike != nil: // An arm repeats the grading of one of its runs.
-		letGoOfRecording(loose)
-		gradedAlike.rivals, loose.grading = append(gradedAlike.rivals, loose.grading), nil
+		gradedAlike.rivals = append(gradedAlike.rivals, loose.grading)
 	case hasOwnRepeat && canBeRun(loose, len(repeats) > 0):
 		j.admit(loose)
 	default:
@@ -170,9 +173,17 @@ func (j *joining) place(loose *draft) {
 	}
 }
 
+// leaveUnplaced reports the gradings among loose files that belong to no run. Their recording is left to be read alone.
 func (j *joining) leaveUnplaced(loose *draft) {
-	letGoOfRecording(loose)
-	j.unplaced = append(j.unplaced, loose)
+	for _, s := range append(loose.rivals, loose.grading) {
+		switch {
+		case s == nil:
+		case s.file.fault != nil:
+			s.file.use, j.Problems = useProblem, append(j.Problems, *s.file.fault)
+		case len(s.Grades.Value) > 0:
+			j.reject(s.file, ofNoRun)
+		}
+	}
 }
 
 // isFirstOf reports the first run of an arm, which may lie in the arm itself where only later ones were given folders.
@@ -183,7 +194,7 @@ func isFirstOf(repeats []*draft, loose, target *draft) bool {
 	if target != nil && !target.isGraded() {
 		return compareTiming(loose, target) == different
 	}
-	return !slices.ContainsFunc(repeats, func(run *draft) bool { return run.isGraded() && compare(loose, run).agrees() })
+	return !slices.ContainsFunc(repeats, func(run *draft) bool { return run.isGraded() && compare(loose, run) != different })
 }
 
 // repeatFor returns the repeat that loose files belong to, or nil. Files that name no repeat belong to the only one.
@@ -236,13 +247,6 @@ func chooseRecording(loose, run *draft) {
 	case other.rank() > own.rank():
 		run.recording, loose.recording = other, own
 	case other.rank() == own.rank() && sameBytes(own, other) != same:
-		letGoOfRecording(loose)
-	}
-}
-
-// letGoOfRecording leaves a loose recording to be read on its own.
-func letGoOfRecording(loose *draft) {
-	if loose.recording != nil && !loose.place.isStray {
-		loose.recording.joined, loose.recording = false, nil
+		loose.recording = nil
 	}
 }

@@ -1,7 +1,6 @@
 package workspace
 
 import (
-	"cmp"
 	"fmt"
 	"strings"
 
@@ -10,22 +9,6 @@ import (
 )
 
 const ofNoRun = "these grades belong to no run; move the file into the folder of its run, as in CASE/ARM/run-1/grading.json"
-
-// accountForUnplaced reports the gradings among loose files that belong to no run.
-func (j *joining) accountForUnplaced(loose *draft) {
-	for _, s := range append(loose.rivals, loose.grading) {
-		switch {
-		case s == nil || s.file.use == useProblem:
-		case s.file.fault != nil:
-			s.file.use, j.problems = useProblem, append(j.problems, *s.file.fault)
-		case len(s.Grades.Value) == 0 && j.explainNoVerdicts(s.file):
-		case len(s.Grades.Value) == 0:
-			s.file.use = useSummary
-		default:
-			j.reject(s.file, ofNoRun)
-		}
-	}
-}
 
 // accountForLeftover sorts a file that no run took and that is not read as a recording.
 func (j *joining) accountForLeftover(file *file) {
@@ -41,13 +24,16 @@ func (j *joining) accountForLeftover(file *file) {
 		file.use = useFeedback
 	case name == names.Metadata, name == names.Evals, file.kind == kindMetadata:
 		file.use = useMetadata
-		if c := cmp.Or(j.catalogs[file.folder.path], j.catalogs[file.folder.parent.path]); name == names.Evals && c != nil && c.fault != nil {
+		if c := j.catalogs[file.path]; c != nil && c.fault != nil {
 			file.fault = c.fault
 			j.noteBroken(file, run)
 		}
+	case file.kind == kindGrading && len(file.sheets[0].Grades.Value) == 0:
+		file.use = useSummary
+		j.explainNoVerdicts(file)
 	case file.kind == kindGrading && names.SaysGrades(name):
 		isRepeated := run != nil && run.grading != nil && len(file.sheets) == 1 && run.grading.Repeats(file.sheets[0].Sheet)
-		if file.use = useSpare; file.sheets[0].Grades.Known && !isRepeated {
+		if file.use = useSpare; !isRepeated {
 			j.reject(file, ofNoRun)
 		}
 	case run != nil && run.dir == file.folder && run.recording != nil && run.record == nil && mayBeOtherLog(file):

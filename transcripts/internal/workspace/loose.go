@@ -34,35 +34,47 @@ type clues struct {
 
 // addSheets gives each sheet of a loose grading or timing to the draft at its address.
 func (g *gathering) addSheets(file *file, dir *folder) {
-	c := clues{name: names.OfFile(file.name), varies: file.varies}
-	for _, s := range file.sheets {
-		c.keys = s.Keys
-		run := g.draftAt(dir, c)
-		if run.grading != nil && run.grading.file == file && !c.varies.Texts { // They are sections of one grading.
-			whole := *run.grading.Sheet
-			whole.Raw, whole.Line, whole.Grades.Value = file.text, 0, slices.Concat(whole.Grades.Value, s.Grades.Value)
-			run.grading = newSheet(file, &whole)
-			continue
+	for _, fresh := range draftsOf(file, dir, clues{name: names.OfFile(file.name), varies: file.varies}) {
+		if run := g.keep(fresh); run != fresh {
+			run.take(cmp.Or(fresh.grading, fresh.timing))
 		}
-		for n := 2; run.grading != nil && run.grading.file == file; n++ {
-			c.keys.Repeat, c.varies.Repeats = strconv.Itoa(n), true
-			run = g.draftAt(dir, c)
-			run.note(repeatsNote(file))
-		}
-		run.take(s)
 	}
 }
 
-func repeatsNote(grading *file) string {
-	return "No case, arm or number in " + grading.name + " tells this run from an earlier one, so it counts as a repeat."
+// draftsOf makes a draft of each run that a grading or a timing is about.
+// Lists of verdicts that have the same labels are sections of one grading, or repeats if they grade the same texts.
+func draftsOf(file *file, dir *folder, c clues) (drafts []*draft) {
+	taken, maySplit := map[address][]*draft{}, !c.varies.Texts && !isSummary(file)
+	for _, s := range file.sheets {
+		if c.keys = s.Keys; c.keys.Case() == "" && c.varies.Cases {
+			c.keys = c.keys.WithCase(cmp.Or(c.keys.Other, dir.name))
+		}
+		d := newDraft(dir, c)
+		at := addressOf(d)
+		switch earlier := taken[at]; {
+		case len(earlier) == 0 || file.kind == kindTiming:
+		case maySplit:
+			whole := *earlier[0].grading.Sheet
+			whole.Raw, whole.Line, whole.Grades.Value = file.text, 0, slices.Concat(whole.Grades.Value, s.Grades.Value)
+			earlier[0].grading = &sheet{&whole, file}
+			continue
+		default:
+			next := c
+			next.keys.Repeat, next.varies.Repeats = strconv.Itoa(len(earlier)+1), true
+			d = newDraft(dir, next)
+			d.note("No case, arm or number in " + file.name + " tells this run from an earlier one, so it counts as a repeat.")
+		}
+		d.take(s)
+		taken[at], drafts = append(taken[at], d), append(drafts, d)
+	}
+	return drafts
 }
 
-// draftAt returns the draft for a loose file in this folder, and makes it if need be.
-func (g *gathering) draftAt(dir *folder, c clues) *draft {
-	fresh := newDraft(dir, c)
+// keep returns the draft that has a fresh one's address, which is the fresh one if it is the first there.
+func (g *gathering) keep(fresh *draft) *draft {
 	at := addressOf(fresh)
 	if g.byAddress[at] == nil {
-		fresh.isOutside = dir.isAboveStart
+		fresh.isOutside = fresh.dir.isAboveStart
 		g.byAddress[at], g.looseRuns = fresh, append(g.looseRuns, fresh)
 	}
 	return g.byAddress[at]
@@ -188,85 +200,68 @@ func pathPart(label string) string {
 	return strings.ReplaceAll(strings.ReplaceAll(label, "/", "-"), `\`, "-")
 }
 
-// addOthers gives the drafts the recordings and outputs that share their addresses. It returns drafts of the rest, which
-// may yet join a run elsewhere.
+// addOthers gives the drafts the recordings and outputs that share their addresses. It returns the drafts that have
+// nothing else, which may yet join a run elsewhere.
 func (g *gathering) addOthers() (waiting []*draft) {
-	isWorkspace := len(g.folderRuns)+len(g.looseRuns)+len(g.summaries) > 0
+	isWorkspace, described := len(g.folderRuns)+len(g.looseRuns)+len(g.summaries) > 0, len(g.looseRuns)
 	saysAnswer := func(file *file) bool { // Where there is nothing else, with_skill.md is one too.
 		isNamedForArm := !isWorkspace && names.IsProse(file.name) && isSureArm("", names.OfFile(file.name)) && !g.hasRecording()
 		return isNamedForArm || names.SaysAnswer(file.name)
 	}
-	groups := map[address]*draft{}
-	var all []*draft
 	for _, file := range g.others {
 		mayJoin := isWorkspace || saysAnswer(file) || isLayoutAnswer(file)
 		if isReadAlone := file.named && file.folder.isRun(); !mayJoin || isReadAlone || file.classify() != kindOther {
 			continue
 		}
 		fresh := newDraft(file.folder, clues{name: names.OfFile(file.name)})
-		if isLayoutAnswer(file) {
-			g.addLayoutAnswer(file, fresh)
+		run := g.keep(fresh)
+		if !isLayoutAnswer(file) {
+			run.others = append(run.others, file)
 			continue
 		}
-		at := addressOf(fresh)
-		if groups[at] == nil {
-			groups[at], all = fresh, append(all, fresh)
+		if run.answer != nil { // Each file that the layout names is a run.
+			run, g.looseRuns = fresh, append(g.looseRuns, fresh)
 		}
-		groups[at].others = append(groups[at].others, file)
+		run.answer, run.path, run.extras = file, file.path, append(run.extras, file)
 	}
 	isAnswer := func(file *file) bool { return saysAnswer(file) && file.sniff() == "" }
-	for _, group := range all {
-		switch run := g.byAddress[addressOf(group)]; {
-		case run != nil:
-			giveOthers(group, run, true)
-		case group.place.Arm != "" && slices.ContainsFunc(group.others, isAnswer):
-			giveOthers(group, group, true)
-			g.looseRuns = append(g.looseRuns, group)
-		default:
-			waiting = append(waiting, group)
+	all := g.looseRuns
+	g.looseRuns = nil
+	for i, d := range all {
+		if hasAnswer := d.place.Arm != "" && slices.ContainsFunc(d.others, isAnswer); i < described || d.answer != nil || hasAnswer {
+			sortOthers(d, true)
+			g.looseRuns = append(g.looseRuns, d)
+		} else {
+			waiting = append(waiting, d)
 		}
 	}
 	return waiting
 }
 
-// addLayoutAnswer makes a run of a text file that the layout names. The files at its address join it.
-func (g *gathering) addLayoutAnswer(answer *file, fresh *draft) {
-	at := addressOf(fresh)
-	run := g.byAddress[at]
-	if run == nil || run.answer != nil {
-		g.byAddress[at], g.looseRuns, run = cmp.Or(run, fresh), append(g.looseRuns, fresh), fresh
-	}
-	run.answer, run.path, run.extras, answer.joined = answer, answer.path, append(run.extras, answer), true
-}
-
-// giveOthers adds a group's fullest recording to a run, and its other files as outputs if those are wanted.
-func giveOthers(group, run *draft, wantsOutputs bool) {
-	isNamed := group.path != group.dir.path // The files' names, and not only their folder, gave the address.
+// sortOthers takes a draft's recording from its other files, and the rest as outputs if those are wanted.
+func sortOthers(d *draft, wantsOutputs bool) {
+	isNamed := d.path != d.dir.path // The files' names, and not only their folder, gave the address.
 	isAnswer := func(file *file) bool {
-		return names.SaysAnswer(file.name) && names.Extension(file.name) != ".txt" && run.grading != nil
+		return names.SaysAnswer(file.name) && names.Extension(file.name) != ".txt" && d.grading != nil
 	}
 	mayBeLog := func(file *file) bool { return !isAnswer(file) && !names.IsSubagentLog(file.name) }
-	best := fullest(group.others, mayBeLog)
-	if len(best) == 1 && run.answer == nil {
+	if best := fullest(d.others, mayBeLog); len(best) == 1 && d.answer == nil {
 		if log := best[0]; log.rank() > 0 || isNamed || names.IsTranscript(log.name) {
-			run.recording, log.joined = log, true
+			d.recording = log
 		}
 	}
-	for _, file := range group.others {
-		isText := file.joined || file.sniff() == ""
-		tellsOfRun := names.HasWord(file.name, "transcript") && names.IsProse(file.name) && file.sniff() == ""
+	for _, file := range d.others {
+		isText := file.sniff() == ""
 		isOutput := isText && (isNamed || names.SaysAnswer(file.name))
 		switch {
-		case tellsOfRun || isNarrative(file):
-			if run.narrative == nil && isText {
-				run.narrative, file.joined = file, true
-			}
-		case file.joined || names.Extension(file.name) == ".log":
-		case run.recording != nil && mayBeLog(file) && file.rank() > 0 && file.rank() < run.recording.rank():
-			run.spare, file.joined = append(run.spare, file), true
+		case isText && names.HasWord(file.name, "transcript") && names.IsProse(file.name), file == d.recording && isNarrative(file):
+			d.narrative = cmp.Or(d.narrative, file)
+		case file == d.recording || names.Extension(file.name) == ".log":
+		case d.recording != nil && mayBeLog(file) && file.rank() > 0 && file.rank() < d.recording.rank():
+			d.mark(useSpare, file)
 		case !wantsOutputs, names.SaysGrades(file.name), names.SaysBenchmark(file.name):
 		case isAnswer(file), isOutput:
-			run.extras, file.joined = append(run.extras, file), true
+			d.extras = append(d.extras, file)
 		}
 	}
 }

@@ -2,7 +2,6 @@ package workspace
 
 import (
 	"cmp"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -10,6 +9,7 @@ import (
 
 	"github.com/rescore/rescore/transcripts"
 	"github.com/rescore/rescore/transcripts/internal/jsonindex"
+	"github.com/rescore/rescore/transcripts/internal/storage"
 	"github.com/rescore/rescore/transcripts/internal/workspace/names"
 	"github.com/rescore/rescore/transcripts/internal/workspace/sheets"
 )
@@ -86,7 +86,7 @@ func describe(in *folder, label string, metadata *file) *Eval {
 	var noted jsonindex.Value
 	if metadata != nil {
 		if noted = metadata.noted(); metadata.fault != nil {
-			in.tree.problems = append(in.tree.problems, *metadata.fault)
+			in.tree.Problems = append(in.tree.Problems, *metadata.fault)
 		}
 	}
 	notedID, notedName := noted.Any("eval_id", "id").Label(), norm.NFC.String(noted.Any("eval_name", "name").Label())
@@ -149,10 +149,11 @@ func (c *catalog) has(id string) bool { return c.evals[id].Exists() }
 func catalogFor(f *folder, hasPrompt bool) *catalog {
 	const levels = 3
 	for range levels {
-		for _, dir := range slices.Compact([]string{f.path, strings.TrimSuffix(f.path, "-workspace")}) {
-			c := catalogIn(f.tree, dir)
+		skill := strings.TrimSuffix(f.path, "-workspace")
+		for _, dir := range []string{storage.Join(f.path, "evals"), f.path, storage.Join(skill, "evals"), skill} {
+			c := f.tree.catalogAt(storage.Join(dir, names.Evals))
 			if c.fault != nil && !hasPrompt {
-				f.tree.problems, c.fault = append(f.tree.problems, *c.fault), nil
+				f.tree.Problems, c.fault = append(f.tree.Problems, *c.fault), nil
 			}
 			if c.evals != nil {
 				return c
@@ -163,24 +164,23 @@ func catalogFor(f *folder, hasPrompt bool) *catalog {
 	return &catalog{}
 }
 
-func catalogIn(t *tree, dir string) *catalog {
-	c := t.catalogs[dir]
+// catalogAt returns an empty catalog where there is no such file.
+func (t *Tree) catalogAt(path string) *catalog {
+	c := t.catalogs[path]
 	if c != nil {
 		return c
 	}
 	c = &catalog{}
-	t.catalogs[dir] = c
-	for _, path := range []string{filepath.Join(dir, "evals", names.Evals), filepath.Join(dir, names.Evals)} {
-		if _, err := t.Disk.Stat(path); err != nil || c.evals != nil {
-			continue
-		}
-		_, v, fault := readJSON(t.Disk, t.Root, path, new(jsonindex.Index))
-		if c.fault = cmp.Or(c.fault, fault); v.Has("evals") {
-			c.skill, c.evals = v.Get("skill_name").Text(), map[string]jsonindex.Value{}
-			for entry := range v.Get("evals").Items() {
-				c.evals[entry.Get("id").Label()] = entry
-				c.evals[norm.NFC.String(entry.Any("eval_name", "name").Label())] = entry
-			}
+	t.catalogs[path] = c
+	if _, err := t.Disk.Stat(path); err != nil {
+		return c
+	}
+	var v jsonindex.Value
+	if _, v, c.fault = readJSON(t.Disk, t.Root, path, new(jsonindex.Index)); v.Has("evals") {
+		c.skill, c.evals = v.Get("skill_name").Text(), map[string]jsonindex.Value{}
+		for entry := range v.Get("evals").Items() {
+			c.evals[entry.Get("id").Label()] = entry
+			c.evals[norm.NFC.String(entry.Any("eval_name", "name").Label())] = entry
 		}
 	}
 	return c

@@ -71,7 +71,7 @@ func readOutputs(d *draft) (outputs []output, problems []transcripts.Problem) {
 }
 
 func listOutputs(d *draft) (outputs []output) {
-	for file := range d.outputFiles {
+	for _, file := range d.outputs.allFiles() {
 		path := d.outputs.pathTo(file)
 		isTold := d.record == nil && (path == names.Narrative || file == d.recording)
 		if isRefused := !file.staysIn(d.outputs); isRefused || !isTold {

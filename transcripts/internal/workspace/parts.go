@@ -11,46 +11,17 @@ import (
 	"github.com/rescore/rescore/transcripts/internal/workspace/sheets"
 )
 
-// Parts is the files that describe one run beside its recording. Different runs can be completed at once.
-type Parts struct {
-	run *draft
-	// formerRelease is the one that gave the run its FormerHash.
-	formerRelease release
-}
-
-// Folder returns the path of the run's own folder, or "" where its files lie among those of other runs.
-func (p *Parts) Folder() string {
-	if p.run.path != p.run.dir.path {
-		return ""
-	}
-	return p.run.path
-}
-
-// OtherPaths returns the paths of the run's copies and of its other halves, by which a reviewer may have known it.
-func (p *Parts) OtherPaths() []string { return p.run.otherPaths }
-
-// Answer returns the path of the text file that the user's layout names, or "".
-func (p *Parts) Answer() string {
-	if p.run.answer == nil {
-		return ""
-	}
-	return p.run.answer.path
-}
-
-// IsOneRun reports that the run has a grading or a record, which cannot be about a file of several runs.
-func (p *Parts) IsOneRun() bool { return p.run.grading != nil || p.run.record != nil }
-
 // Complete adds the grades, timing, outputs and narrative to a run, and returns the problems with those.
-// A run that has no recording starts with only its position. It may be called only once.
-func (p *Parts) Complete(run *transcripts.Run, scratch *jsonindex.Index) []transcripts.Problem {
-	d := p.run
+// A run that has no recording starts with only its position. It may be called only once, but for several runs at a time.
+func (s *Source) Complete(run *transcripts.Run, scratch *jsonindex.Index) []transcripts.Problem {
+	d := s.run
 	if run.Format == "" {
 		run.Format = "skill-creator"
 	}
 	outputs, problems := readOutputs(d)
-	for _, s := range []*sheet{d.grading, d.timing} {
-		if s != nil && s.file.fault != nil {
-			problems = append(problems, *s.file.fault)
+	for _, part := range d.sheets() {
+		if part.file.fault != nil {
+			problems = append(problems, *part.file.fault)
 		}
 	}
 	run.Notes = append(run.Notes, d.notes...)
@@ -72,7 +43,7 @@ func (p *Parts) Complete(run *transcripts.Run, scratch *jsonindex.Index) []trans
 	run.Damaged = run.Damaged || len(problems) > 0
 	now := hashedPartsOf(d, run, outputs)
 	run.Hash = now.sum(scratch)
-	p.setFormerHash(run, &now, outputs, scratch)
+	s.setFormerHash(run, &now, outputs, scratch)
 	d.grading.release()
 	d.timing.release()
 	return problems
@@ -126,10 +97,8 @@ type hashed struct {
 
 func hashedPartsOf(d *draft, run *transcripts.Run, outputs []output) hashed {
 	h := hashed{recording: run.Hash, hasOutputs: d.hasOutputs()}
-	for _, s := range []*sheet{d.grading, d.timing} {
-		if s != nil {
-			h.sideFiles = append(h.sideFiles, s.Raw)
-		}
+	for _, s := range d.sheets() {
+		h.sideFiles = append(h.sideFiles, s.Raw)
 	}
 	if d.record != nil {
 		h.sideFiles = append(h.sideFiles, d.record.text)

@@ -45,7 +45,7 @@ func (g *gathering) readRecordedRun(f *folder) *draft {
 		Iteration: r.Iteration, Case: r.Case, Arm: r.Arm, Repeat: strconv.Itoa(r.Repeat), IsStated: true,
 		Eval: &Eval{Skill: r.Skill, identity: identity{name: r.Case}}, round: round, iterationFolder: round, caseFolder: f.parent.parent, certainty: caseByEvidence,
 	}
-	named := firstOf(slices.Collect(f.allFiles()), func(file *file) bool { return f.pathTo(file) == r.Log+r.Answer && file.staysIn(f) })
+	named := firstOf(f.allFiles(), func(file *file) bool { return f.pathTo(file) == r.Log+r.Answer && file.staysIn(f) })
 	switch {
 	case named == nil:
 		r.fault = fmt.Sprintf("the run's folder has no %.80q; restore it, or delete the folder and record the run again", r.Log+r.Answer)

@@ -23,7 +23,7 @@ func findRecordings(f *folder) []*file {
 		return best
 	}
 	// Anywhere else in the outputs only an agent's own log counts, since the task may have been to write a dialogue.
-	best = fullest(slices.Collect(outputs.allFiles()), func(file *file) bool {
+	best = fullest(outputs.allFiles(), func(file *file) bool {
 		return !file.isLink && names.Extension(file.name) == ".jsonl" && !names.IsSubagentLog(file.name) && formats.IsAgentLog(file.sniff())
 	})
 	if len(best) > 1 {
@@ -93,5 +93,5 @@ func claimedByFormat(f *folder) []*file {
 	if len(paths) == 0 || paths[0] == "" {
 		return nil
 	}
-	return those(slices.Collect(f.allFiles()), func(file *file) bool { return slices.Contains(paths, file.path) })
+	return those(f.allFiles(), func(file *file) bool { return slices.Contains(paths, file.path) })
 }

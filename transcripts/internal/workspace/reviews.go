@@ -49,34 +49,34 @@ func (p *Place) ReviewBase() (path string, isIteration bool) {
 }
 
 // FindReviews reads the feedback files under the paths, and those above them as far as the parent of an iteration or a round.
-func (p *Plan) FindReviews() (files []reviews.File) {
+func (t *Tree) FindReviews() (files []reviews.File) {
 	origins := map[string]reviews.Origin{}
-	for dir, origin := range p.reviewFolders() {
-		entries, _ := p.tree.Disk.ReadDir(dir) // A folder outside the paths need not be readable.
+	for dir, origin := range t.reviewFolders() {
+		entries, _ := t.Disk.ReadDir(dir) // A folder outside the paths need not be readable.
 		for _, entry := range entries {
 			if path := filepath.Join(dir, entry.Name()); isFeedbackName(entry.Name()) && !entry.IsDir() {
 				origins[path] = origin
 			}
 		}
 	}
-	for _, path := range p.FeedbackFiles {
-		origins[path] = reviews.Inside
+	for _, file := range those(t.files, func(file *file) bool { return file.use == useFeedback }) {
+		origins[file.path] = reviews.Inside
 	}
 	for _, path := range slices.SortedFunc(maps.Keys(origins), transcripts.CompareNames) {
-		if _, v, fault := readJSON(p.tree.Disk, p.Root, path, new(jsonindex.Index)); fault == nil {
-			files = append(files, reviews.File{Source: p.Root.Source(path), Dir: filepath.Dir(path), Origin: origins[path], JSON: v})
+		if _, v, fault := readJSON(t.Disk, t.Root, path, new(jsonindex.Index)); fault == nil {
+			files = append(files, reviews.File{Source: t.Root.Source(path), Dir: filepath.Dir(path), Origin: origins[path], JSON: v})
 		} else if origins[path] == reviews.Inside {
-			p.Problems = append(p.Problems, *fault)
+			t.Problems = append(t.Problems, *fault)
 		}
 	}
 	return files
 }
 
 // reviewFolders returns the folders that may hold reviews of the runs, although the paths do not include them.
-func (p *Plan) reviewFolders() map[string]reviews.Origin {
-	root := string(p.Root)
+func (t *Tree) reviewFolders() map[string]reviews.Origin {
+	root := string(t.Root)
 	folders, seen := map[string]reviews.Origin{root: reviews.Inside}, map[string]bool{"": true}
-	for _, source := range p.Sources {
+	for _, source := range t.Sources {
 		base, _ := source.Place.ReviewBase()
 		if seen[base] {
 			continue

@@ -165,10 +165,10 @@ func areOtherCases(a, b *Source) bool {
 	if x, y := a.Place.Eval, b.Place.Eval; x != nil && y != nil && x.Prompt != "" && y.Prompt != "" {
 		return x.Prompt != y.Prompt
 	}
-	if a.Parts == nil || b.Parts == nil || !a.Parts.run.isGraded() || !b.Parts.run.isGraded() {
+	if a.run == nil || b.run == nil || !a.run.isGraded() || !b.run.isGraded() {
 		return false
 	}
-	return a.Parts.run.grading.SharedTexts(b.Parts.run.grading.Sheet) == 0
+	return a.run.grading.SharedTexts(b.run.grading.Sheet) == 0
 }
 
 // repeatedWorkspaces returns the folders of iterations in which at least half the cases are named as in another such

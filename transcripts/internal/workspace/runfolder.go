@@ -3,28 +3,20 @@ package workspace
 import (
 	"slices"
 
-	"github.com/rescore/rescore/internal/iterations"
 	"github.com/rescore/rescore/internal/runrecord"
 	"github.com/rescore/rescore/transcripts"
 	"github.com/rescore/rescore/transcripts/internal/workspace/names"
 )
 
-// runFolder says whether a folder is one run, so that all the files in it are that run's, whatever they are called.
-type runFolder struct {
-	isRun bool
-	// recordings are the folder's fullest, where it has the signs of a run. With more than one it is no run after all.
-	recordings []*file
-}
-
+// isRun reports whether a folder is one run, so that all the files in it are that run's, whatever they are called.
 func (f *folder) isRun() bool {
-	if f.asRun == nil {
-		f.asRun = &runFolder{}
-		f.asRun.isRun = f.depth >= 0 && f.list().err == nil && decideRun(f)
+	if !f.isOneRun.Known {
+		f.isOneRun = transcripts.Known(f.depth >= 0 && f.list().err == nil && decideRun(f))
 	}
-	return f.asRun.isRun
+	return f.isOneRun.Value
 }
 
-func (f *folder) hasSeveralRecordings() bool { return !f.isRun() && len(f.asRun.recordings) > 1 }
+func (f *folder) hasSeveralRecordings() bool { return !f.isRun() && len(f.recordings) > 1 }
 
 // decideRun takes a folder for one run if it has the signs of one or lies where one is expected, and holds at most one
 // recording and no other runs.
@@ -40,19 +32,17 @@ func decideRun(f *folder) bool {
 		return false
 	}
 	found := findRecordings(f)
-	switch f.asRun.recordings = found; {
+	switch f.recordings = found; {
 	case hasSigns || len(found) > 1:
 		return len(found) <= 1
 	case len(found) == 1: // At the top of an archive, run-N/<case>.jsonl is one case of a batch.
 		isOfOneCase := p.certainty > caseByDefault || p.Arm != "" || names.IsOneOf(names.Stem(found[0].name), names.RecordingStems...)
 		return p.repeatFolder == f && isOfOneCase
 	}
-	for file := range f.allFiles() {
-		if isRecording := file.classify() == kindOther && file.sniff() != ""; isRecording || file.kind == kindGrading {
-			return false
-		}
-	}
-	return true // It has only the agent's files, or the run crashed.
+	// With no recording or grading below it, it has only the agent's files, or the run crashed.
+	return !slices.ContainsFunc(f.allFiles(), func(file *file) bool {
+		return file.classify() == kindGrading || file.kind == kindOther && file.sniff() != ""
+	})
 }
 
 // expectsRun reports a repeat, or a usual arm of a case.
@@ -170,7 +160,7 @@ func holdsRuns(f *folder, p *Place) bool {
 		switch isOrHoldsArm := names.IsArm(child.name) || child.list().holdsArm; {
 		case names.IsMaterial(child.name):
 		case isLabelled && p.Arm != "" && isOrHoldsArm: // It is a stray.
-		case hasRoleName(child), hasHarnessFiles(child), hasGradedRepeat(child), child.file(names.Metadata) != nil, !isLabelled && leadsToRun(child):
+		case names.HasRole(child.name), hasHarnessFiles(child), hasGradedRepeat(child), child.file(names.Metadata) != nil, !isLabelled && leadsToRun(child):
 			return true
 		}
 	}
@@ -193,15 +183,11 @@ func leadsToRun(f *folder) bool {
 	if !f.leads.Known {
 		isGrading := func(file *file) bool { return names.SaysGrades(file.name) && file.classify() == kindGrading }
 		leads := func(child *folder) bool {
-			return child.link == nil && !names.IsMaterial(child.name) && (hasRoleName(child) || leadsToRun(child))
+			return child.link == nil && !names.IsMaterial(child.name) && (names.HasRole(child.name) || leadsToRun(child))
 		}
 		f.leads = transcripts.Known(hasRunMarks(f) || slices.ContainsFunc(f.files, isGrading) || slices.ContainsFunc(f.folders, leads))
 	}
 	return f.leads.Value
-}
-
-func hasRoleName(f *folder) bool {
-	return names.IsArm(f.name) || isRepeatFolder(f) || names.IsEval(f.name) || iterations.IsNumbered(f.name)
 }
 
 func isRepeatFolder(f *folder) bool { return names.Repeat(f.name) != "" }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strconv"
 
 	"github.com/rescore/rescore/internal/wording"
 	"github.com/rescore/rescore/transcripts/internal/workspace/names"
@@ -27,7 +26,9 @@ func (j *joining) addSummaries() {
 
 // addSummary must never count a run twice, though a summary often calls its runs by other names than their folders do.
 func (j *joining) addSummary(summary *file) {
-	entries := entriesOf(summary)
+	c := clues{name: names.OfFile(summary.name), varies: summary.varies}
+	c.name.Rest, c.varies.Several, c.varies.Cases = "", true, c.varies.Cases || !isInOneCase(summary.folder)
+	entries := draftsOf(summary, summary.folder, c)
 	m := newMatching(j.runs, entries)
 	for _, match := range []func(entry *draft) *draft{m.byLabelsAndGrades, m.byGrades, m.byLabels} {
 		entries = slices.DeleteFunc(entries, func(entry *draft) bool {
@@ -54,27 +55,6 @@ func (j *joining) addSummary(summary *file) {
 		j.reject(summary, fmt.Sprintf("it grades %s that cannot be matched with the run folders beside it; "+
 			"give each case an eval_metadata.json with its eval_id, and name the arms alike", wording.Count(lost, "run")))
 	}
-}
-
-// entriesOf makes a draft of each sheet of a summary.
-func entriesOf(summary *file) (entries []*draft) {
-	c := clues{name: names.OfFile(summary.name), varies: summary.varies}
-	c.name.Rest, c.varies.Several, c.varies.Cases = "", true, c.varies.Cases || !isInOneCase(summary.folder)
-	taken := map[address]int{}
-	for _, s := range summary.sheets {
-		if c.keys = s.Keys; c.keys.Case() == "" && c.varies.Cases {
-			c.keys = c.keys.WithCase(cmp.Or(c.keys.Other, summary.folder.name))
-		}
-		entry := newDraft(summary.folder, c)
-		at := addressOf(entry)
-		if taken[at]++; taken[at] > 1 {
-			c.keys.Repeat = strconv.Itoa(taken[at])
-			entry = newDraft(summary.folder, c)
-			entry.note(repeatsNote(summary))
-		}
-		entry.grading, entries = s, append(entries, entry)
-	}
-	return entries
 }
 
 // matching pairs the entries of one summary with the runs that are known already.

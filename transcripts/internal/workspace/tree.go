@@ -2,7 +2,6 @@ package workspace
 
 import (
 	"io/fs"
-	"iter"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -10,26 +9,15 @@ import (
 	"golang.org/x/sync/errgroup"
 	"golang.org/x/text/unicode/norm"
 
-	"github.com/rescore/rescore/internal/iterations"
 	"github.com/rescore/rescore/internal/subpath"
 	"github.com/rescore/rescore/transcripts"
 	"github.com/rescore/rescore/transcripts/internal/storage"
 	"github.com/rescore/rescore/transcripts/internal/workspace/names"
 )
 
-// tree is the folders in and around an archive. A folder is listed, and a file is classified, when it is first needed.
-type tree struct {
-	Request
-	problems []transcripts.Problem
-	// starts holds the folders from which the survey starts, and those above them, by their paths.
-	starts   map[string]*folder
-	catalogs map[string]*catalog
-	doubt    *Doubt
-}
-
-// folder is one folder and its listing.
+// folder is one folder. It is listed, and its files are classified, when that is first needed.
 type folder struct {
-	tree *tree
+	tree *Tree
 	// parent is the folder itself at the top of the file system.
 	parent *folder
 	// name is in Unicode's composed form, and path is as the disk has it.
@@ -49,13 +37,14 @@ type folder struct {
 	possibleRecordings int
 
 	// These remember what the labelling has worked out.
-	placement *Place
-	company   *company
-	grid      *grid
-	asRun     *runFolder
-	leads     transcripts.Maybe[bool]
-	eval      *Eval
-	scope     string
+	placement       *Place
+	company         *company
+	grid            *grid
+	isOneRun, leads transcripts.Maybe[bool]
+	eval            *Eval
+	scope           string
+	// recordings are the folder's fullest, where it has the signs of a run. With more than one it is no run after all.
+	recordings []*file
 
 	// isAboveStart is set for the arm or the case around a path that the user gave.
 	visited, isAboveStart bool
@@ -79,28 +68,14 @@ type file struct {
 	run *draft
 	// seen is set for a file that lies under the user's paths, and named for one that is itself such a path.
 	seen, named bool
-	// joined is set for a loose recording or output that a run has taken.
-	joined bool
 }
 
 func newFile(in *folder, path, name string, mode fs.FileMode) *file {
 	return &file{folder: in, path: path, name: name, isSpecial: !mode.IsRegular(), mayBeRecording: mode.IsRegular() && names.MayBeRecording(name)}
 }
 
-func newTree(request Request) *tree {
-	t := &tree{Request: request, starts: map[string]*folder{}, catalogs: map[string]*catalog{}}
-	for _, start := range request.Starts {
-		if start.Mode.IsDir() {
-			t.at(start.Path)
-		} else {
-			t.at(filepath.Dir(start.Path))
-		}
-	}
-	return t
-}
-
 // at returns the folder of a start, or one above it.
-func (t *tree) at(path string) *folder {
+func (t *Tree) at(path string) *folder {
 	f := t.starts[path]
 	if f != nil {
 		return f
@@ -125,29 +100,8 @@ func nameAsBundle(f *folder) {
 	}
 }
 
-// TopOfBundle returns the folder of a mounted bundle from which its runs are named. A folder that was packed whole
-// stands for the bundle, so that ids are the same as before packing, unless its name is one of the labels.
-func TopOfBundle(disk *storage.FS, bundle string) string {
-	entries, _ := disk.ReadDir(bundle)
-	entries = slices.DeleteFunc(entries, func(entry fs.DirEntry) bool { return names.IsClutter(entry.Name()) })
-	if len(entries) != 1 {
-		return bundle
-	}
-	name := entries[0].Name()
-	inner := filepath.Join(bundle, name)
-	stem, _ := storage.BundleStem(filepath.Base(bundle))
-	_, isBundle := storage.BundleStem(name)
-	switch isLabel := iterations.IsNumbered(name) || names.IsEval(name) || names.IsArm(name) || names.Repeat(name) != ""; {
-	case entries[0].IsDir() && (!isLabel || name == stem):
-		return inner
-	case isBundle && disk.Mount(inner) == nil:
-		return TopOfBundle(disk, inner)
-	}
-	return bundle
-}
-
-func (t *tree) report(path, message string) {
-	t.problems = append(t.problems, t.Root.Problem(path, message))
+func (t *Tree) report(path, message string) {
+	t.Problems = append(t.Problems, t.Root.Problem(path, message))
 }
 
 func (f *folder) newChild(path, name string) *folder {
@@ -195,45 +149,29 @@ func (f *folder) list() *folder {
 
 // file returns the regular file with this name in any letter case, or nil.
 func (f *folder) file(name string) *file {
-	for _, file := range f.list().files {
-		if len(file.name) == len(name) && strings.EqualFold(file.name, name) && !file.isSpecial {
-			return file
-		}
-	}
-	return nil
+	return firstOf(f.list().files, func(file *file) bool { return names.IsOneOf(file.name, name) && !file.isSpecial })
 }
 
 // folder returns the subfolder with this name in any letter case, or nil.
 func (f *folder) folder(name string) *folder {
-	for _, child := range f.list().folders {
-		if len(child.name) == len(name) && strings.EqualFold(child.name, name) {
-			return child
-		}
-	}
-	return nil
+	return firstOf(f.list().folders, func(child *folder) bool { return names.IsOneOf(child.name, name) })
 }
 
-// allFiles yields the files in the folder and below it. A link to a folder is not followed, and counts as a special file.
-func (f *folder) allFiles() iter.Seq[*file] {
-	return func(yield func(*file) bool) { f.walkFiles(yield) }
-}
-
-func (f *folder) walkFiles(yield func(*file) bool) bool {
-	for _, file := range f.list().files {
-		if !yield(file) {
-			return false
-		}
+// allFiles returns the files in the folder and below it, or none for a nil folder.
+// A link to a folder is not followed, and counts as a special file.
+func (f *folder) allFiles() []*file {
+	if f == nil {
+		return nil
 	}
+	all := slices.Clip(f.list().files)
 	for _, child := range f.folders {
 		if child.link != nil {
-			if !yield(child.link) {
-				return false
-			}
-		} else if !child.walkFiles(yield) {
-			return false
+			all = append(all, child.link)
+		} else {
+			all = append(all, child.allFiles()...)
 		}
 	}
-	return true
+	return all
 }
 
 // pathTo returns the path from the folder to a file below it, with forward slashes.
@@ -252,11 +190,10 @@ func (f *file) staysIn(dir *folder) bool {
 	return !f.isSpecial && (!f.isLink || subpath.Within(RealPath(f.path), RealPath(dir.path)))
 }
 
-// prefetch lists these folders and all below them, and classifies their files, on several cores. It only saves time.
-// No folder may lie inside another, because each is worked on without a lock.
-func (t *tree) prefetch(folders ...*folder) {
+// prefetch lists a folder and all below it, and classifies their files, on several cores. It only saves time.
+func prefetch(top *folder) {
 	var helpers errgroup.Group
-	helpers.SetLimit(2 * max(t.Workers, 1)) // Some of them will be waiting for the disk.
+	helpers.SetLimit(2 * top.tree.Workers) // Some of them will be waiting for the disk.
 	var descend func(f *folder, inMaterial bool)
 	descend = func(f *folder, inMaterial bool) {
 		for _, file := range f.list().files {
@@ -272,9 +209,7 @@ func (t *tree) prefetch(folders ...*folder) {
 			}
 		}
 	}
-	for _, f := range folders {
-		descend(f, false)
-	}
+	descend(top, false)
 	_ = helpers.Wait()
 }
 

@@ -11,7 +11,7 @@
 //  5. Account for every file (account.go, leftovers.go), and keep apart the cases that only share a number or a name
 //     (numbers.go, rounds.go).
 //
-// The recordings themselves are read later, by package formats. [Parts.Complete] then adds the rest of each run.
+// The recordings themselves are read later, by package formats. [Source.Complete] then adds the rest of each run.
 package workspace
 
 import (
@@ -48,19 +48,28 @@ type Start struct {
 	Named bool
 }
 
-// Plan is what a survey found.
-type Plan struct {
-	Root Root
+// Dir returns the folder that the start is, or lies in.
+func (s Start) Dir() string {
+	if s.Mode.IsDir() {
+		return s.Path
+	}
+	return filepath.Dir(s.Path)
+}
+
+// Tree is the folders in and around an archive, and what a survey found in them.
+type Tree struct {
+	Request
 	// Sources are in the order of their positions.
 	Sources  []*Source
 	Problems []transcripts.Problem
 	// Doubt is set where the labels cannot be trusted without a layout.
 	Doubt *Doubt
-	// FeedbackFiles are the paths of the reviewers' files that lie under the user's paths.
-	FeedbackFiles []string
 
-	tree  *tree
+	// files are all those under the user's paths.
 	files []*file
+	// starts holds the folders from which the survey starts and those above them, and catalogs each evals.json, by path.
+	starts   map[string]*folder
+	catalogs map[string]*catalog
 }
 
 // Source is one run of a workspace, or a file that may hold any number of recordings.
@@ -77,15 +86,32 @@ type Source struct {
 	Place *Place
 	// Iteration is the label of the place's iteration, with as much of its path as tells it from the others.
 	Iteration string
-	// Parts is nil for a file that nothing joined.
-	Parts *Parts
 	// Unplaced is set for a file that lies among the transcripts of a workspace, and belongs to none of its runs.
 	Unplaced bool
+	// Folder is the path of the run's own folder, and Answer that of the text file that the user's layout names.
+	Folder, Answer string
+	// OtherPaths are those of the run's copies and of its other halves, by which a reviewer may have known it.
+	OtherPaths []string
+
+	// run is nil for a file that nothing joined.
+	run *draft
+	// formerRelease is the one that gave the run its FormerHash.
+	formerRelease release
+}
+
+// HasParts reports a run that has more files than its recording.
+func (s *Source) HasParts() bool { return s.run != nil }
+
+// IsOneRun reports that the run has a grading or a record, which cannot be about a file of several runs.
+func (s *Source) IsOneRun() bool {
+	return s.run != nil && (s.run.grading != nil || s.run.record != nil)
 }
 
 // Survey finds the runs of an archive. It reads the small files that describe runs, and as little of the others as it can.
-func Survey(request Request) *Plan {
-	return join(gather(newTree(request))).account()
+func Survey(request Request) *Tree {
+	t := &Tree{Request: request, starts: map[string]*folder{}, catalogs: map[string]*catalog{}}
+	join(gather(t)).account()
+	return t
 }
 
 // Root is the absolute path of the folder from which sources are named.

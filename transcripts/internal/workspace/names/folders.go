@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/rescore/rescore/internal/arms"
+	"github.com/rescore/rescore/internal/iterations"
 	"github.com/rescore/rescore/internal/lazy"
 )
 
@@ -18,6 +19,11 @@ var (
 	armWords = []string{"with", "has", "skill", "skills", "plugin", "new", "after", "on", "treatment", "candidate", "original", "improved", "有技能", "有skill", "带技能", "使用skill", "使用技能", "实验组", "新版"}
 	copyName = lazy.Regexp(`(?i)^(.+?)[-_. ]+(?:(?:copy|bak|backup|old|orig|副本)[-_ ]?(?:\d*|\(\d+\))|\(\d+\))$`)
 )
+
+// HasRole reports a name that is an arm's, a repeat's, a case's or an iteration's wherever it lies.
+func HasRole(name string) bool {
+	return IsArm(name) || Repeat(name) != "" || IsEval(name) || iterations.IsNumbered(name)
+}
 
 // IsLogs reports a folder in which a harness keeps the recordings of a run, or those of all its runs.
 func IsLogs(name string) bool { return IsOneOf(name, "logs", "agent", "transcripts", "sessions") }

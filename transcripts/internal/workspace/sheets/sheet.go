@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/cespare/xxhash/v2"
+
 	"github.com/rescore/rescore/transcripts"
 	"github.com/rescore/rescore/transcripts/internal/jsonindex"
 )
@@ -47,6 +49,14 @@ func (s *Sheet) Fingerprint() string {
 		}
 	}
 	return digest.Sum()
+}
+
+// EvidenceHash is equal for sheets with the same evidence.
+func (s *Sheet) EvidenceHash() (hash uint64) {
+	for _, grade := range s.Grades.Value {
+		hash = 31*hash + xxhash.Sum64String(strings.TrimSpace(grade.Evidence))
+	}
+	return hash
 }
 
 // Equals reports the same texts, verdicts and evidence.
