@@ -1,12 +1,10 @@
 package workspace
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/rescore/rescore/internal/arms"
 	"github.com/rescore/rescore/internal/iterations"
-	"github.com/rescore/rescore/transcripts"
 	"github.com/rescore/rescore/transcripts/internal/workspace/names"
 )
 
@@ -16,30 +14,31 @@ type company struct {
 	hasArm, hasRepeat bool
 	// hasEvalZero is set where a subfolder is called eval-0 or the like.
 	hasEvalZero bool
-	// pairs has the rest of the names in which an arm stands beside another, as "skill" does in login.skill.md beside
-	// login.baseline.md. hasTwoArms is set for each such rest.
-	pairs      map[string]map[string]bool
-	hasTwoArms map[string]bool
+	// armsOf lists the arms that stand in names with the same rest, as in login.skill.md beside login.baseline.md.
+	// pairs counts for each arm the rests in which it stands beside another.
+	armsOf map[string][]string
+	pairs  map[string]int
 	// repeats counts the folders such as login-run-2 by their case.
 	repeats map[string]int
 	folders map[string]*folder
-	// These are worked out when they are first needed.
-	gradedApart, armsAreDivided, holdsCases transcripts.Maybe[bool]
+	// grids has those of which the subfolders are the outer level, by the arm that lies between the levels.
+	grids map[string]*grid
 }
 
 func companyIn(f *folder) *company {
 	if f.company != nil {
 		return f.company
 	}
-	c := &company{pairs: map[string]map[string]bool{}, hasTwoArms: map[string]bool{}, repeats: map[string]int{}, folders: map[string]*folder{}}
+	c := &company{
+		hasArm: f.list().holdsArm, armsOf: map[string][]string{}, pairs: map[string]int{}, repeats: map[string]int{},
+		folders: map[string]*folder{}, grids: map[string]*grid{},
+	}
 	f.company = c
-	var parsed []names.Labels
-	for _, file := range f.list().files {
+	for _, file := range f.files {
 		if f.depth >= 0 && names.MayHoldArm(file.name) && (file.classify() == kindGrading || names.SaysAnswer(file.name)) {
-			parsed = append(parsed, names.OfFile(file.name).Loosely())
+			c.pair(names.OfFile(file.name).Loosely())
 		}
 	}
-	c.hasArm = f.holdsArm
 	for _, child := range f.folders {
 		n := names.Parse(child.name)
 		c.folders[child.name], c.hasEvalZero = child, c.hasEvalZero || names.EvalID(child.name) == "0"
@@ -51,36 +50,32 @@ func companyIn(f *folder) *company {
 			c.repeats[n.Rest]++
 		}
 		if n = n.Loosely(); n.Arm != "" && n.Rest != "" && !names.IsArm(f.name) && hasRunMarks(child) {
-			parsed = append(parsed, n)
+			c.pair(n)
 		}
 	}
-	c.pair(parsed)
 	if !c.hasArm && f.depth >= 0 {
 		c.hasArm = standInContrast(f.folders)
 	}
 	return c
 }
 
-// pair finds the names that differ only in their arms.
-func (c *company) pair(parsed []names.Labels) {
-	firstArm := map[string]string{}
-	for _, n := range parsed {
-		first := cmp.Or(firstArm[n.Rest], n.Arm)
-		if firstArm[n.Rest] = first; n.Arm == "" || n.Arm == first {
-			continue
-		}
-		for _, arm := range []string{first, n.Arm} {
-			if c.pairs[arm] == nil {
-				c.pairs[arm] = map[string]bool{}
-			}
-			c.pairs[arm][n.Rest], c.hasTwoArms[n.Rest] = true, true
-		}
+// pair notes the arm in a name, and whether another name differs only in its arm.
+func (c *company) pair(n names.Labels) {
+	others := c.armsOf[n.Rest]
+	if n.Arm == "" || slices.Contains(others, n.Arm) {
+		return
 	}
+	if c.armsOf[n.Rest] = append(others, n.Arm); len(others) == 1 {
+		c.pairs[others[0]]++
+	}
+	c.pairs[n.Arm] += min(len(others), 1)
 }
+
+func (c *company) hasTwoArms(rest string) bool { return len(c.armsOf[rest]) > 1 }
 
 // isPaired reports an arm that stands beside another. A weak one must do so in several cases.
 func (c *company) isPaired(arm string) bool {
-	cases := len(c.pairs[arm])
+	cases := c.pairs[arm]
 	return cases > 1 || cases == 1 && !names.IsWeakArm(arm)
 }
 

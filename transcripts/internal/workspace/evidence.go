@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/rescore/rescore/internal/iterations"
-	"github.com/rescore/rescore/transcripts"
 	"github.com/rescore/rescore/transcripts/internal/workspace/names"
 )
 
@@ -61,6 +60,9 @@ func isRoundName(name string) bool {
 	return isSetAside || names.IsModel(name) || iterations.IsDated(name)
 }
 
+// namesPass also takes a name such as v2, which is a round's only beside folders that hold the same cases.
+func namesPass(name string) bool { return isRoundName(name) || iterations.IsCounted(name) }
+
 // isSorting reports a folder such as "grades". One that is itself a run of a case is not, as an arm called "agent" would be.
 func isSorting(f *folder) bool {
 	if !names.IsSorting(f.name) {
@@ -83,8 +85,8 @@ func namesCaseToo(f *folder, n names.Labels, outer *Place) bool {
 	case outer.certainty == caseByDefault:
 		return true
 	}
-	qualifiesArm := isRoundName(n.Rest) || iterations.IsCounted(n.Rest) || names.Number(n.Rest, "r") != "" || names.HintsAtArm(n.Rest)
-	return !qualifiesArm && companyIn(f.parent).hasTwoArms[n.Rest] && !gridAround(f.parent).recurs[f.parent]
+	qualifiesArm := namesPass(n.Rest) || names.Number(n.Rest, "r") != "" || names.HintsAtArm(n.Rest)
+	return !qualifiesArm && companyIn(f.parent).hasTwoArms(n.Rest) && !gridAround(f.parent, "").rows[f.parent].recurs()
 }
 
 // isArmByCompany reports a folder that stands beside a known arm, or that its grid takes for one.
@@ -98,8 +100,11 @@ func isArmByCompany(f *folder, outer *Place) bool {
 	case companyIn(f.parent).hasArm:
 		return true
 	}
-	return hasRunMarks(f) && gridAround(f.parent).holdsArms(f.parent)
+	return hasRunMarks(f) && holdsArms(f.parent)
 }
+
+// holdsArms reports a folder whose runs are arms by their grid.
+func holdsArms(f *folder) bool { return gridAround(f, "").isCase(f, "{case}/{arm}", "{arm}/{case}") }
 
 // repeatByCompany returns the repeat that a folder inside a case stands for, or "". More names will do there than elsewhere.
 func repeatByCompany(f *folder, outer *Place) string {
@@ -121,29 +126,18 @@ func repeatByCompany(f *folder, outer *Place) string {
 // isNamedByChance reports a run in <case>/<arm>/ that is called by an id or by its time. The names of cases and of
 // rounds would recur in the other arm.
 func isNamedByChance(f *folder, outer *Place) bool {
-	arm, home := outer.armFolder, outer.caseFolder
 	hasOtherRole := hasCaseMetadata(f) || names.IsTurn(f.name) || names.IsModel(f.name) || slices.ContainsFunc(f.folders, isRepeatFolder)
-	if !liesInArmOfCase(f, outer) || hasOtherRole || hasHarnessFiles(arm) {
+	if !liesInArmOfCase(f, outer) || hasOtherRole {
 		return false
 	}
-	other := firstOf(home.folders, func(other *folder) bool {
-		return other != arm && slices.ContainsFunc(other.list().folders, hasRunMarks)
-	})
-	if other == nil || hasHarnessFiles(other) {
-		return false
-	}
-	c := companyIn(arm)
-	if !c.holdsCases.Known {
-		sharesNames := slices.ContainsFunc(other.folders, func(run *folder) bool { return c.folders[run.name] != nil })
-		c.holdsCases = transcripts.Known(sharesNames || areGradedApart(arm) || areGradedApart(other) || sharedTexts([]*folder{arm, other}) == 0)
-	}
-	if c.holdsCases.Value {
-		return false
-	}
+	arms := gridAround(f.parent, "")
 	// Several folders are repeats only where they are seen to be graded alike, and a time may still mark a new round.
-	if len(arm.folders) > 1 && iterations.IsDated(f.name) {
+	switch own := arms.rows[f.parent]; {
+	case len(arms.outer) < 2, arms.sharedTexts == 0, own.sharedTexts == 0, own.recurring > 0:
+		return false
+	case len(own.runs) > 1 && iterations.IsDated(f.name):
 		doubt(f, "{case}/{arm}/{repeat}", "{case}/{arm}/{iteration}")
-	} else if len(arm.folders) > 1 && sharedTexts(arm.folders[:2]) < 0 {
+	case len(own.runs) > 1 && own.sharedTexts < 0:
 		doubt(f, "{case}/{arm}/{repeat}", "{iteration}/{arm}/{case}")
 	}
 	return true
@@ -152,24 +146,22 @@ func isNamedByChance(f *folder, outer *Place) bool {
 // liesInArmOfCase reports a folder with the marks of a run in <outer>/<arm>/, where outer may well be the case.
 func liesInArmOfCase(f *folder, outer *Place) bool {
 	arm, home := outer.armFolder, outer.caseFolder
-	return arm == f.parent && home == arm.parent && home.depth > 0 && !namesRound(roundKey{folder: home}) && hasRunMarks(f)
+	return arm == f.parent && home == arm.parent && home.depth > 0 && !namesPass(home.name) && hasRunMarks(f)
 }
 
 // numbersRepeat is asked of a folder such as "2" or "sample-2" in one that is a case only by its name. Cases are numbered
 // in these ways too.
 func numbersRepeat(f *folder, outer *Place) bool {
-	g := gridAround(f.parent)
 	isOtherCase := func(other *folder) bool { return other != outer.caseFolder && other.list().holdsArm }
-	switch {
-	case areGradedApart(f.parent):
+	switch own := gridAround(f.parent, "").rows[f.parent]; {
+	case own.sharedTexts == 0 && len(own.runs) > 0:
 		return false
 	case outer.Arm == "":
-		isUsualHere := g.recurs[f.parent] || len(g.inner[f.parent]) == 1
-		isWordedRepeat := isUsualHere && !isNumber(f.name)
-		return isWordedRepeat || g.holdsArms(f.parent)
+		isUsualHere := own.recurs() || len(own.runs) == 1
+		return isUsualHere && !isNumber(f.name) || holdsArms(f.parent)
 	case slices.ContainsFunc(outer.caseFolder.parent.list().folders, isOtherCase):
 		return true
-	case len(g.inner[f.parent]) > 1 && !companyIn(f).hasRepeat:
+	case len(own.runs) > 1 && !companyIn(f).hasRepeat:
 		doubt(f, "{arm}/{case}", "{case}/{arm}/"+strings.TrimRight(f.name, "0123456789")+"{repeat}")
 	}
 	return false
@@ -186,72 +178,10 @@ func dividesCase(f *folder, outer *Place) bool {
 		return true
 	case hasCaseMetadata(f):
 		return false
+	case isRoundName(f.name) || names.IsTurn(f.name):
+		return true
 	}
-	return isRoundName(f.name) || names.IsTurn(f.name) || dividesArm(f, outer)
-}
-
-// dividesArm tells <case>/<arm>/<attempt>/ from <round>/<arm>/<case>/, where the innermost names recur. The first such
-// folder decides for all its neighbours.
-func dividesArm(f *folder, outer *Place) bool {
-	arm, home := outer.armFolder, outer.caseFolder
-	if !liesInArmOfCase(f, outer) {
-		return false
-	}
-	c := companyIn(home.parent)
-	if c.armsAreDivided.Known {
-		return c.armsAreDivided.Value
-	}
-	var namesakes []*folder
-	for _, other := range home.parent.folders {
-		if itsArm := other.folder(arm.name); itsArm != nil && itsArm.folder(f.name) != nil && !isRoundName(other.name) && originalOf(other) == "" {
-			namesakes = append(namesakes, itsArm.folder(f.name))
-		}
-	}
-	c.armsAreDivided = transcripts.Known(false)
-	if len(namesakes) < 2 {
-		return false
-	}
-	// The runs of one case are graded on the same expectations.
-	switch inArm, elsewhere := sharedTexts(arm.folders), sharedTexts(namesakes); {
-	case elsewhere > max(inArm, 0), inArm == 0:
-	case inArm > elsewhere, elsewhere == 0:
-		c.armsAreDivided.Value = true
-	case slices.ContainsFunc(f.folders, isRepeatFolder):
-		doubt(f, "{iteration}/{arm}/{case}", "{case}/{arm}/{iteration}")
-	default:
-		doubt(f, "{iteration}/{arm}/{case}", "{case}/{arm}/{repeat}")
-	}
-	return c.armsAreDivided.Value
-}
-
-// areGradedApart reports that the subfolders of a folder are graded on wholly different expectations.
-func areGradedApart(f *folder) bool {
-	c := companyIn(f)
-	if !c.gradedApart.Known {
-		c.gradedApart = transcripts.Known(sharedTexts(f.folders) == 0)
-	}
-	return c.gradedApart.Value
-}
-
-// sharedTexts returns how many expectations the first two of these folders that are graded have in common, or -1.
-func sharedTexts(folders []*folder) int {
-	var first *sheet
-	for _, f := range folders {
-		if grading := firstGrading(f); first == nil {
-			first = grading
-		} else if grading != nil {
-			return first.SharedTexts(grading.Sheet)
-		}
-	}
-	return -1
-}
-
-// firstGrading returns the verdicts of the first grading.json in or below a folder, or nil.
-func firstGrading(f *folder) *sheet {
-	for _, file := range f.allFiles() {
-		if strings.EqualFold(file.name, names.Grading) && file.classify() == kindGrading && len(file.sheets[0].Grades.Value) > 0 {
-			return file.sheets[0]
-		}
-	}
-	return nil
+	// This tells <case>/<arm>/<attempt>/ from <round>/<arm>/<case>/, where the innermost names recur.
+	home := outer.caseFolder
+	return liesInArmOfCase(f, outer) && gridAround(home, f.parent.name).isCase(home, "{iteration}/{arm}/{case}", "{case}/{arm}/{repeat}")
 }

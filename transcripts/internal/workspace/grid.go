@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -8,100 +9,131 @@ import (
 	"github.com/rescore/rescore/transcripts/internal/workspace/names"
 )
 
-// grid is two levels of folders with runs at the bottom, such as {login,signup}/{alpha,beta}/. Where no name in it
-// suggests an arm, either level may be the arms, or neither.
+// grid is two levels of folders with runs at the bottom, such as {login,signup}/{alpha,beta}/, perhaps with an arm
+// between them. Their names do not say which level holds the cases.
 type grid struct {
 	outer []*folder
-	// inner has the run folders in each outer folder, and named has them by their names.
-	inner   map[*folder][]*folder
-	named   map[string][]*folder
-	reading reading
-	// recurs is set for an outer folder in which at least half the runs have names that another outer folder has too.
-	recurs map[*folder]bool
+	rows  map[*folder]row
+	// named has the run folders by their names.
+	named map[string][]*folder
+	// sharedTexts is how many expectations the outer folders have in common, or -1.
+	sharedTexts int
+	reading     reading
 }
 
-// reading says whether the inner level of a grid holds the arms.
+// row is the run folders in one outer folder.
+type row struct {
+	runs []*folder
+	// recurring counts those whose names another row has too, and sharedTexts the expectations that they have in common.
+	recurring, sharedTexts int
+}
+
+func (r row) recurs() bool { return r.recurring > 0 && 2*r.recurring >= len(r.runs) }
+
+// reading says which level of a grid holds the cases.
 type reading uint8
 
 const (
-	noArms reading = iota
-	armsInside
-	// undecided is where the arms may be at either level.
+	casesInside reading = iota
+	casesOutside
 	undecided
 )
 
-// gridAround returns the grid that has this folder in its outer level. Outside the archive, only an iteration is looked at.
-func gridAround(f *folder) *grid {
-	if f.parent.grid != nil {
-		return f.parent.grid
+// gridAround returns the grid that has this folder in its outer level, and whose runs lie in the arm, if one is given.
+// Outside the archive, only an iteration is looked at.
+func gridAround(f *folder, arm string) *grid {
+	grids := companyIn(f.parent).grids
+	if grids[arm] != nil {
+		return grids[arm]
 	}
-	g := &grid{inner: map[*folder][]*folder{}, named: map[string][]*folder{}, recurs: map[*folder]bool{}}
-	f.parent.grid = g
+	g := &grid{rows: map[*folder]row{}, named: map[string][]*folder{}}
 	candidates := []*folder{f}
 	if f.depth > 0 || iterations.IsNumbered(f.parent.name) {
-		candidates = f.parent.list().folders
+		candidates = f.parent.folders
 	}
 	for _, outer := range candidates {
-		for _, inner := range outer.list().folders {
-			if !names.IsMaterial(inner.name) && !isRepeatFolder(inner) && originalOf(inner) == "" && hasRunMarks(inner) {
-				g.inner[outer], g.named[inner.name] = append(g.inner[outer], inner), append(g.named[inner.name], inner)
+		if runs := runFoldersIn(outer, arm); len(runs) > 0 && originalOf(outer) == "" {
+			g.outer, g.rows[outer] = append(g.outer, outer), row{runs: runs}
+			for _, run := range runs {
+				g.named[run.name] = append(g.named[run.name], run)
 			}
 		}
-		if len(g.inner[outer]) > 0 && originalOf(outer) == "" {
-			g.outer = append(g.outer, outer)
-		}
 	}
-	for outer, inner := range g.inner {
-		recurring := those(inner, func(f *folder) bool { return len(g.named[f.name]) > 1 })
-		g.recurs[outer] = 2*len(recurring) >= len(inner)
+	for outer, r := range g.rows {
+		recurring := those(r.runs, func(run *folder) bool { return len(g.named[run.name]) > 1 })
+		g.rows[outer] = row{r.runs, len(recurring), sharedTexts(r.runs)}
 	}
-	g.reading = g.read()
+	g.sharedTexts, g.reading, grids[arm] = sharedTexts(g.outer), g.read(arm == ""), g
 	return g
 }
 
-// read weighs the evidence, the strongest first.
-func (g *grid) read() reading {
-	first := firstOf(g.outer, func(f *folder) bool { return g.recurs[f] })
-	if first == nil {
-		return noArms
+func runFoldersIn(f *folder, arm string) []*folder {
+	if arm != "" {
+		if f = f.folder(arm); f == nil {
+			return nil
+		}
 	}
-	inner := g.inner[first]
+	return those(f.list().folders, func(run *folder) bool {
+		return !names.IsMaterial(run.name) && !isRepeatFolder(run) && originalOf(run) == "" && hasRunMarks(run)
+	})
+}
+
+// read weighs the evidence, the strongest first.
+func (g *grid) read(lacksArms bool) reading {
+	recurring := those(g.outer, func(f *folder) bool { return g.rows[f].recurs() })
+	if len(recurring) == 0 {
+		return casesInside
+	}
+	first := cmp.Or(firstOf(recurring, func(f *folder) bool { return g.rows[f].sharedTexts >= 0 }), recurring[0])
+	inner := g.rows[first].runs
 	isCase := func(f *folder) bool { return certaintyOf(f) == caseByEvidence }
 	isRound := func(f *folder) bool {
-		return isRoundName(f.name) || iterations.IsNumbered(f.name) || iterations.IsCounted(f.name) || names.IsSorting(f.name)
-	}
-	switch {
-	case isCase(first) || companyIn(first).hasArm:
-		return armsInside
-	case slices.ContainsFunc(inner, isCase) || 2*len(those(g.outer, isRound)) >= len(g.outer):
-		return noArms
-	case isRound(inner[0]) && !iterations.IsDated(inner[0].name):
-		return armsInside
+		return namesPass(f.name) || iterations.IsNumbered(f.name) || names.IsSorting(f.name)
 	}
 	// The runs of one case are graded on the same expectations, and those of one arm are not.
-	switch across, along := sharedTexts(inner), sharedTexts(g.named[inner[0].name]); {
-	case across > along && along >= 0:
-		return armsInside
-	case along > across && across >= 0, along > 0 && across < 0 && len(g.outer) == 2:
-		return noArms
-	case len(g.outer) > len(g.named): // Experiments have more cases than arms.
-		return armsInside
-	case len(g.outer) == len(g.named) && certaintyOf(first) == caseByPosition: // This is how skill-creator lays them out.
-		return armsInside
+	switch across, along := g.rows[first].sharedTexts, sharedTexts(g.named[inner[0].name]); {
+	case isCase(first):
+		return casesOutside
+	case slices.ContainsFunc(inner, isCase) || 2*len(those(g.outer, isRound)) >= len(g.outer):
+		return casesInside
+	case lacksArms && isRound(inner[0]) && !iterations.IsDated(inner[0].name), across > along && along >= 0, !lacksArms && along == 0 && across < 0:
+		return casesOutside
+	case along > across && across >= 0, along > 0 && across < 0 && len(g.outer) == 2, across == 0 && !lacksArms:
+		return casesInside
+	case lacksArms && len(g.outer) > len(g.named): // Experiments have more cases than arms.
+		return casesOutside
+	case lacksArms && len(g.outer) == len(g.named) && certaintyOf(first) == caseByPosition: // This is how skill-creator lays them out.
+		return casesOutside
 	}
 	return undecided
 }
 
-// holdsArms reports whether the runs in an outer folder are arms. Where that cannot be told, the survey gets a doubt.
-func (g *grid) holdsArms(outer *folder) bool {
-	switch {
-	case g.recurs[outer] && g.reading == undecided:
-		doubt(g.inner[outer][0], "{case}/{arm}", "{arm}/{case}")
-		return true
-	case g.recurs[outer] && g.reading != noArms:
-		return g.reading == armsInside
+// isCase reports whether an outer folder is a case. Where that cannot be told, the survey gets a doubt with these layouts.
+func (g *grid) isCase(outer *folder, layouts ...string) bool {
+	r := g.rows[outer]
+	if !r.recurs() {
+		return len(g.outer) == 1 && certaintyOf(outer) == caseByEvidence
 	}
-	return len(g.outer) == 1 && certaintyOf(outer) == caseByEvidence
+	if g.reading == undecided {
+		doubt(r.runs[0], layouts...)
+	}
+	return g.reading != casesInside
+}
+
+// sharedTexts returns how many expectations the first two of these folders that are graded have in common, or -1.
+func sharedTexts(folders []*folder) int {
+	var first *sheet
+	for _, f := range folders {
+		grading := firstOf(f.allFiles(), func(file *file) bool {
+			return strings.EqualFold(file.name, names.Grading) && file.classify() == kindGrading && len(file.sheets[0].Grades.Value) > 0
+		})
+		if grading != nil && first != nil {
+			return first.SharedTexts(grading.sheets[0].Sheet)
+		} else if grading != nil {
+			first = grading.sheets[0]
+		}
+	}
+	return -1
 }
 
 // Doubt is a part of an archive that can be read in two ways, which would give different numbers.
@@ -119,7 +151,7 @@ func doubt(f *folder, layouts ...string) {
 	if repeat := firstOf(f.list().folders, isRepeatFolder); repeat != nil {
 		f = repeat
 		for i := range layouts {
-			layouts[i] += "/" + strings.TrimRight(repeat.name, "0123456789") + "{repeat}"
+			layouts[i] = strings.Replace(layouts[i], "{repeat}", "{iteration}", 1) + "/" + strings.TrimRight(repeat.name, "0123456789") + "{repeat}"
 		}
 	}
 	f.tree.Doubt = &Doubt{Example: f.path, Layouts: layouts}

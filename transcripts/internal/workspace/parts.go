@@ -78,7 +78,7 @@ func addGrades(d *draft, run *transcripts.Run) {
 		if s.LeftOut != "" {
 			run.Notes = append(run.Notes, fmt.Sprintf("Its %s also has verdicts under %.40q, which are left out. Give each arm a key or a file of its own.", s.file.name, s.LeftOut))
 		}
-		if d.isGraded() && !slices.ContainsFunc(s.Grades.Value, func(grade transcripts.Grade) bool { return grade.Passed != nil }) {
+		if d.isGraded() && !s.IsDecided() {
 			run.Notes = append(run.Notes, "Its "+s.file.name+" says neither pass nor fail of any expectation, so all are undecided.")
 		}
 	}

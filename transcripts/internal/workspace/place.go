@@ -126,7 +126,7 @@ func (p *Place) enterArm(f *folder, name string, n names.Labels) {
 	case namesCaseToo(f, n, p): // <case>-<arm>/
 		p.armFolder, p.isStray = nil, false
 		p.enterCase(f, n.Rest, caseByEvidence)
-	case number != "" && companyIn(f.parent).hasTwoArms[n.Rest]: // On its own, the number might be a version of the skill.
+	case number != "" && companyIn(f.parent).hasTwoArms(n.Rest): // On its own, the number might be a version of the skill.
 		n.Repeat = number
 	default: // claude_with_skill/
 		n = names.Labels{Arm: name}

@@ -138,12 +138,10 @@ func findOverlaps(sources []*Source) map[roundKey]*overlap {
 	return overlaps
 }
 
+// namesRound is false for the archive itself, whose name says nothing.
 func namesRound(key roundKey) bool {
-	name := cmp.Or(key.variant, key.folder.name)
-	if key.variant == "" && key.folder.depth <= 0 { // The name of the archive itself says nothing.
-		return false
-	}
-	return isRoundName(name) || iterations.IsCounted(name)
+	isArchive := key.variant == "" && key.folder.depth <= 0
+	return !isArchive && namesPass(cmp.Or(key.variant, key.folder.name))
 }
 
 // repeatsCases reports a round in which at least half the cases are those of another. Folders inside a single case are

@@ -39,7 +39,6 @@ type folder struct {
 	// These remember what the labelling has worked out.
 	placement       *Place
 	company         *company
-	grid            *grid
 	isOneRun, leads transcripts.Maybe[bool]
 	eval            *Eval
 	scope           string

@@ -33,9 +33,7 @@ const (
 
 // Gradings finds the lists of texts with verdicts in a file.
 func Gradings(v jsonindex.Value, expected Expectation) []*Sheet {
-	search := gradingSearch{isLenient: expected > Unexpected, texts: TextsByID(v)}
-	search.in(v, Keys{}, 0, expected == Announced)
-	return search.found
+	return gradingSearch{isLenient: expected > Unexpected, texts: TextsByID(v)}.in(v, Keys{}, 0, expected == Announced)
 }
 
 // maxNesting is how deep in a file gradings and timings are sought.
@@ -45,33 +43,37 @@ type gradingSearch struct {
 	isLenient bool
 	// texts are the expectations that the file lists, by their ids.
 	texts map[string]string
-	found []*Sheet
 }
 
 // in searches a value. InGrades is set where the file's name or a key above the value says that it holds grades.
-func (s *gradingSearch) in(v jsonindex.Value, keys Keys, depth int, inGrades bool) {
-	switch first := len(s.found); {
-	case depth > maxNesting:
-	case v.IsArray() && s.isList(v, ""):
-		s.add(v, v, keys)
-	case v.IsArray():
-		for item := range v.Items() {
-			s.in(item, keys.withItem(item), depth+1, inGrades)
-		}
-	case v.IsObject():
-		keys = keys.with(v)
-		if s.addOwnLists(v, keys); len(s.found) > first {
-			return
-		}
-		for key, member := range v.Members() {
-			if mayHoldRuns(key, member) {
-				s.in(member, keys.under(key), depth+1, inGrades || names.SaysGrades(key))
+func (s gradingSearch) in(v jsonindex.Value, keys Keys, depth int, inGrades bool) (found []*Sheet) {
+	if depth > maxNesting {
+		return nil
+	}
+	if v.IsArray() && s.isList(v, "") {
+		return s.sheetsOf(v, v, keys)
+	}
+	keys = keys.with(v)
+	for _, key := range listKeys {
+		if list := v.Get(key); s.isList(list, key) {
+			if found = s.sheetsOf(v, list, keys); len(found) == 1 {
+				s.addFurtherLists(v, key, found[0])
 			}
-		}
-		if len(s.found) == first && inGrades {
-			s.addKeyedByID(v, keys)
+			return found
 		}
 	}
+	for item := range v.Items() {
+		found = append(found, s.in(item, keys.withItem(item), depth+1, inGrades)...)
+	}
+	for key, member := range v.Members() {
+		if mayHoldRuns(key, member) {
+			found = append(found, s.in(member, keys.under(key), depth+1, inGrades || names.SaysGrades(key))...)
+		}
+	}
+	if len(found) == 0 && inGrades {
+		return s.keyedByID(v, keys)
+	}
+	return found
 }
 
 func mayHoldRuns(key string, member jsonindex.Value) bool {
@@ -79,38 +81,18 @@ func mayHoldRuns(key string, member jsonindex.Value) bool {
 	return isNested && !slices.Contains(asideKeys, key)
 }
 
-// addOwnLists adds the lists that an object has under the usual keys.
-func (s *gradingSearch) addOwnLists(v jsonindex.Value, keys Keys) {
-	first := len(s.found)
-	for _, key := range listKeys {
-		if list := v.Get(key); s.isList(list, key) {
-			before := len(s.found)
-			s.add(v, list, keys)
-			// A second list is another section of the grading, unless it is the first again in a viewer's format.
-			isSection := before > first && len(s.found) == first+2 && !s.found[first].Repeats(s.found[before])
-			if before > first && !isSection {
-				s.found = s.found[:before]
-			}
-		}
-	}
-	if len(s.found) == first+1 {
-		s.addFurtherLists(v, s.found[first])
-	}
-}
-
-// addKeyedByID adds an object such as {"a1": {"pass": true}, "a2": "FAIL"}.
-func (s *gradingSearch) addKeyedByID(v jsonindex.Value, keys Keys) {
-	var grades []transcripts.Grade
-	isDecided := false
+// keyedByID reads an object such as {"a1": {"pass": true}, "a2": "FAIL"}.
+func (s gradingSearch) keyedByID(v jsonindex.Value, keys Keys) []*Sheet {
+	sheet := &Sheet{Raw: v.Raw(), Line: v.Line(), Keys: keys, Spend: spendBeside(v), IsByID: true}
 	for id, entry := range v.Members() {
 		if isListed := s.texts[id] != "" && !entry.IsArray(); isListed || isVerdictByID(id, entry) {
-			grades = append(grades, s.gradeByID(id, entry))
-			isDecided = isDecided || grades[len(grades)-1].Passed != nil
+			sheet.add(s.gradeByID(id, entry))
 		}
 	}
-	if isDecided {
-		s.found = append(s.found, &Sheet{Raw: v.Raw(), Line: v.Line(), Keys: keys, Grades: transcripts.Known(grades), Spend: spendBeside(v), IsByID: true})
+	if !sheet.IsDecided() {
+		return nil
 	}
+	return []*Sheet{sheet}
 }
 
 // isVerdictByID rules out runs and totals. A bare true under a key such as "too_long" may be bad news, so it needs a number.
@@ -129,52 +111,44 @@ func isVerdictByID(id string, entry jsonindex.Value) bool {
 	return isNumbered && entry.IsString() && len(entry.Text()) <= len("not applicable") // It is a word such as "partial".
 }
 
-func (s *gradingSearch) gradeByID(id string, entry jsonindex.Value) transcripts.Grade {
+func (s gradingSearch) gradeByID(id string, entry jsonindex.Value) transcripts.Grade {
 	grade := gradeOf(entry)
 	grade.Text = cmp.Or(entry.Any(sureTextKeys...).Text(), s.texts[id], id)
 	return grade
 }
 
 // TextsByID returns the texts of the expectations that a grading or the metadata of a case lists with ids.
-func TextsByID(v jsonindex.Value) (texts map[string]string) {
+func TextsByID(v jsonindex.Value) map[string]string {
+	texts := map[string]string{}
 	for entry := range v.Any("assertions", "expectations").Items() {
-		if id, text := entry.Get("id").Label(), textOf(entry).Text(); id != "" && text != id {
-			if texts == nil {
-				texts = map[string]string{}
-			}
-			texts[id] = text
+		if id := entry.Get("id").Label(); id != "" && textOf(entry).Text() != id {
+			texts[id] = textOf(entry).Text()
 		}
 	}
 	return texts
 }
 
-// addFurtherLists adds to a run's sheet the lists beside its own, under keys such as "negative_expectations".
-// A list such as "failed_expectations" only repeats some of its texts.
-func (s *gradingSearch) addFurtherLists(owner jsonindex.Value, to *Sheet) {
+// addFurtherLists adds to a run's sheet the lists beside its own, under keys such as "negative_expectations". One such
+// as "failed_expectations" only repeats some of its texts, and one under a usual key may be its own in a viewer's words.
+func (s gradingSearch) addFurtherLists(owner jsonindex.Value, ownKey string, to *Sheet) {
 	for key, list := range owner.Members() {
-		if isNested := list.IsArray() || list.IsObject(); !isNested || slices.Contains(listKeys, key) {
-			continue
-		}
-		if names.Parse(key, wrapperKeys...).Arm != "" {
+		switch isUsual := slices.Contains(listKeys, key); {
+		case key == ownKey || !mayHoldRuns(key, list):
+		case names.Parse(key, wrapperKeys...).Arm != "":
 			if len(Gradings(list, Suggested)) > 0 {
 				to.LeftOut = key
 			}
-			continue
-		}
-		if !list.IsArray() || !names.HasWord(key, "expectations", "assertions", "checks", "criteria") || !s.isList(list, key) {
-			continue
-		}
-		for entry := range list.Items() {
-			grade := gradeOf(entry)
-			if !slices.ContainsFunc(to.Grades.Value, func(own transcripts.Grade) bool { return own.Text == grade.Text }) {
-				to.Grades.Value = append(to.Grades.Value, grade)
+		case !isUsual && (list.IsObject() || !names.HasWord(key, "expectations", "assertions", "checks", "criteria")):
+		case s.isList(list, key):
+			if more := s.sheetsOf(owner, list, to.Keys); len(more) == 1 && (!isUsual || !to.Repeats(more[0])) {
+				to.add(slices.DeleteFunc(more[0].Grades.Value, to.hasText)...)
 			}
 		}
 	}
 }
 
 // isList reports a list of texts with verdicts, or an object that maps texts to verdicts.
-func (s *gradingSearch) isList(list jsonindex.Value, key string) bool {
+func (s gradingSearch) isList(list jsonindex.Value, key string) bool {
 	sureKey := key == "expectations" || key == "assertions" || key == "assertion_results"
 	for text, entry := range list.Members() {
 		_, decided := verdictOf(entry)
@@ -210,16 +184,15 @@ func holdsList(entry jsonindex.Value) bool {
 	return false
 }
 
-// add makes sheets of a list. There are several where its entries name their runs, or have a verdict for each arm.
-func (s *gradingSearch) add(owner, list jsonindex.Value, keys Keys) {
-	first := len(s.found)
+// sheetsOf makes sheets of a list. There are several where its entries name their runs, or have a verdict for each arm.
+func (s gradingSearch) sheetsOf(owner, list jsonindex.Value, keys Keys) (found []*Sheet) {
 	put := func(keys Keys, grade transcripts.Grade) {
-		at := slices.IndexFunc(s.found[first:], func(other *Sheet) bool { return other.Keys == keys })
+		at := slices.IndexFunc(found, func(other *Sheet) bool { return other.Keys == keys })
 		if at < 0 {
-			at = len(s.found) - first
-			s.found = append(s.found, &Sheet{Raw: owner.Raw(), Line: owner.Line(), Keys: keys, Spend: spendBeside(owner), IsByID: list.IsObject()})
+			at = len(found)
+			found = append(found, &Sheet{Raw: owner.Raw(), Line: owner.Line(), Keys: keys, Spend: spendBeside(owner), IsByID: list.IsObject()})
 		}
-		s.found[first+at].Grades = transcripts.Known(append(s.found[first+at].Grades.Value, grade))
+		found[at].add(grade)
 	}
 	putForEachArm := func(keys Keys, entry jsonindex.Value, grade transcripts.Grade) {
 		if grade.Passed != nil || len(armVerdicts(entry)) == 0 {
@@ -243,6 +216,7 @@ func (s *gradingSearch) add(owner, list jsonindex.Value, keys Keys) {
 			putForEachArm(keys, entry, gradeOf(entry))
 		}
 	}
+	return found
 }
 
 // Undecided reads a grading in which no verdict was found. Its list, if it has one, is still to be decided.
@@ -252,7 +226,7 @@ func Undecided(grading jsonindex.Value) *Sheet {
 	if hasTexts := !list.First().IsObject() || list.First().Any(textKeys...).Exists(); list.IsArray() && hasTexts {
 		s.Grades.Known = true
 		for entry := range list.Items() {
-			s.Grades.Value = append(s.Grades.Value, gradeOf(entry))
+			s.add(gradeOf(entry))
 		}
 	}
 	return s

@@ -29,11 +29,24 @@ type Sheet struct {
 	LeftOut string
 }
 
+func (s *Sheet) add(grades ...transcripts.Grade) {
+	s.Grades = transcripts.Known(append(s.Grades.Value, grades...))
+}
+
+func (s *Sheet) hasText(grade transcripts.Grade) bool {
+	return slices.ContainsFunc(s.Grades.Value, func(own transcripts.Grade) bool { return own.Text == grade.Text })
+}
+
+// IsDecided reports a sheet that says pass or fail of some expectation.
+func (s *Sheet) IsDecided() bool {
+	return slices.ContainsFunc(s.Grades.Value, func(grade transcripts.Grade) bool { return grade.Passed != nil })
+}
+
 // Whole makes one sheet of the sections of a grading.
 func Whole(grading jsonindex.Value, sections []*Sheet) *Sheet {
 	whole := sections[0]
 	for _, section := range sections[1:] {
-		whole.Grades.Value = append(whole.Grades.Value, section.Grades.Value...)
+		whole.add(section.Grades.Value...)
 	}
 	whole.Keys, whole.Spend = Keys{}.with(grading), spendBeside(grading)
 	return whole
