@@ -14,30 +14,17 @@ import (
 )
 
 var (
-	counted = lazy.Regexp(`(?i)^(?:(?:v|version|round|run|batch|pass)?[-_ ]?\d[\d.]*|第.+[轮次])$`)
-	dated   = lazy.Regexp(`(?:^|\D)20\d\d[-_.]?(?:0[1-9]|1[0-2])[-_.]?[0-3]\d`)
-	aside   = lazy.Regexp(`(?i)(?:(?:^|[^a-z])(?:old|bak|backups?|archived?|previous|prev|copy|orig|discarded|stale)(?:[-_ ](?:runs?|results?|iterations?))?|备份|副本|归档|旧版?|\(\d+\))[^\pL/]*(?:$|/)`)
+	numbered = lazy.Regexp(`(?i)^(?:iteration[-_ ]*(?:\d|final$)|(?:iter|迭代)[-_ ]*\d+$)`)
+	counted  = lazy.Regexp(`(?i)^(?:(?:v|version|round|run|batch|pass)?[-_ ]?\d[\d.]*|第.+[轮次])$`)
+	dated    = lazy.Regexp(`(?:^|\D)20\d\d[-_.]?(?:0[1-9]|1[0-2])[-_.]?[0-3]\d`)
+	aside    = lazy.Regexp(`(?i)(?:(?:^|[^a-z])(?:old|bak|backups?|archived?|previous|prev|copy|orig|discarded|stale)(?:[-_ ](?:runs?|results?|iterations?))?|备份|副本|归档|旧版?|\(\d+\))[^\pL/]*(?:$|/)`)
 	// earlier has words that may as well name a group of cases, so they only order folders that are iterations already.
 	earlier = lazy.Regexp(`(?i)(?:^|[^a-z])(?:history|legacy|earlier|snapshots?|superseded|deprecated|obsolete|failed|aborted|invalid|trash)[^\pL/]*(?:$|/)|历史|旧`)
 )
 
 // IsNumbered reports a folder's name that is an iteration's wherever it lies: iteration-2, iter3, iteration-7-rerun or
 // iteration-final.
-func IsNumbered(name string) bool {
-	if number, isChinese := strings.CutPrefix(name, "迭代"); isChinese {
-		name = "iter" + number
-	}
-	if len(name) < len("iter1") || !strings.EqualFold(name[:len("iter")], "iter") {
-		return false
-	}
-	rest, speltOut := strings.CutPrefix(strings.ToLower(name[len("iter"):]), "ation")
-	rest = strings.TrimLeft(rest, "-_ ")
-	afterNumber := strings.TrimLeft(rest, "0123456789")
-	if speltOut {
-		return afterNumber != rest || rest == "final"
-	}
-	return afterNumber == "" && rest != ""
-}
+func IsNumbered(name string) bool { return numbered().MatchString(name) }
 
 // IsDated reports a name that holds a date, such as 2026-06-28T10-25 or nightly_20260628.
 func IsDated(name string) bool { return strings.Contains(name, "20") && dated().MatchString(name) }

@@ -13,7 +13,6 @@ import (
 	"github.com/rescore/rescore/internal/subpath"
 	"github.com/rescore/rescore/internal/wording"
 	"github.com/rescore/rescore/transcripts"
-	"github.com/rescore/rescore/transcripts/internal/formats"
 	"github.com/rescore/rescore/transcripts/internal/workspace"
 	"github.com/rescore/rescore/transcripts/internal/workspace/names"
 )
@@ -84,7 +83,7 @@ func Covers(paths []string, file string) bool {
 	name := filepath.Base(resolved)
 	// The file is usually an earlier report, which is large and lies elsewhere, so it is read only where that decides.
 	isOfRun := sync.OnceValue(func() bool {
-		return names.IsHarness(name) || target.Size() > 0 && formats.Sniff(s.input(resolved, name)) != ""
+		return names.IsHarness(name) || target.Size() > 0 && s.plan.Sniff(resolved) != ""
 	})
 	// Subagents and gradings may lie beside a file that was named.
 	for _, start := range s.plan.Starts {

@@ -34,11 +34,9 @@ type source struct {
 // name is the source's name in positions. It also decides which shard the source belongs to.
 func (s *source) name() string { return s.Position.Source }
 
-func (s *scan) newPipe(path string) *source {
-	name := stdinName
-	if path != "" {
-		name = filepath.Base(path)
-	}
+// newPipe takes "" for standard input, whose source and id are "stdin".
+func newPipe(path string) *source {
+	name := filepath.Base(cmp.Or(path, "stdin"))
 	return &source{
 		Source: &workspace.Source{Position: transcripts.Position{Source: name}, Recording: path, Named: true, Place: &workspace.Place{}},
 		isPipe: true, id: name,

@@ -25,7 +25,7 @@ type paths struct {
 	// that ids do not depend on what it happens to match.
 	root   string
 	starts []workspace.Start
-	// pipes can be read only once, and lie in no archive.
+	// pipes can be read only once, and lie in no archive. Standard input is "".
 	pipes []string
 }
 
@@ -33,6 +33,9 @@ const wildcards = "*?[{"
 
 func resolve(disk *storage.FS, given []string) (paths, error) {
 	var found paths
+	if slices.Contains(given, "-") {
+		found.pipes = []string{""}
+	}
 	for _, path := range given {
 		if path == "-" {
 			continue

@@ -64,7 +64,7 @@ func (p *pipeline[T]) read(task []*source, jobs *inorder.Jobs[outcome[T]]) {
 	s := task[0]
 	if !s.hasRecording() {
 		jobs.Do(func() outcome[T] { return p.readWithoutRecordings(task) })
-		p.progress.add(int64(len(task)) * nominalRunSize)
+		p.progress.done.Add(int64(len(task)) * nominalRunSize)
 		return
 	}
 	if problems := s.guard(func() error { return p.readRecording(s, jobs) }); len(problems) > 0 {
@@ -87,7 +87,7 @@ func (p *pipeline[T]) readRecording(s *source, jobs *inorder.Jobs[outcome[T]]) e
 	if in.Kin = p.kin; s.isPipe {
 		in.Kin, in.Path = nil, ""
 	}
-	counted := p.progress.watch(stream)
+	counted := &countedReader{Reader: stream, progress: p.progress}
 	defer counted.skipTo(size)
 
 	reader := formats.NewReader(in, counted, size, jobs.Drain)
@@ -109,7 +109,7 @@ func (p *pipeline[T]) readRecording(s *source, jobs *inorder.Jobs[outcome[T]]) e
 func (p *pipeline[T]) open(s *source) (stream io.ReadCloser, size int64, err error) {
 	switch {
 	case !s.isPipe:
-		return p.disk.Open(s.Recording)
+		return p.plan.Disk.Open(s.Recording)
 	case s.Recording != "":
 		stream, err = os.Open(s.Recording)
 		return stream, -1, err

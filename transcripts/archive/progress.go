@@ -1,7 +1,9 @@
 package archive
 
 import (
+	"cmp"
 	"io"
+	"slices"
 	"sync/atomic"
 )
 
@@ -18,31 +20,22 @@ const nominalRunSize = 4 << 10
 
 func (s *scan) newProgress() *progress {
 	p := &progress{tell: s.opts.Progress}
+	if p.tell == nil || slices.ContainsFunc(s.sources, func(source *source) bool { return source.isPipe }) {
+		return p
+	}
 	for _, source := range s.sources {
-		switch {
-		case source.isPipe || p.tell == nil:
-			p.total = 0
-			return p
-		case source.Recording == "":
+		if source.Recording == "" {
 			p.total += nominalRunSize
-		default:
-			if info, err := s.disk.Stat(source.Recording); err == nil {
-				p.total += info.Size()
-			}
+		} else if info, err := s.plan.Disk.Stat(source.Recording); err == nil {
+			p.total += info.Size()
 		}
 	}
 	return p
 }
 
-func (p *progress) add(bytes int64) { p.done.Add(bytes) }
-
 func (p *progress) report() {
-	switch done := p.done.Load(); {
-	case p.tell == nil:
-	case p.total > 0:
-		p.tell(min(done, p.total), p.total) // A file may have grown.
-	default:
-		p.tell(done, 0)
+	if done := p.done.Load(); p.tell != nil {
+		p.tell(min(done, cmp.Or(p.total, done)), p.total) // A file may have grown.
 	}
 }
 
@@ -53,12 +46,10 @@ type countedReader struct {
 	count    int64
 }
 
-func (p *progress) watch(r io.Reader) *countedReader { return &countedReader{Reader: r, progress: p} }
-
 func (c *countedReader) Read(buffer []byte) (int, error) {
 	n, err := c.Reader.Read(buffer)
 	c.count += int64(n)
-	c.progress.add(int64(n))
+	c.progress.done.Add(int64(n))
 	return n, err
 }
 
@@ -68,4 +59,4 @@ func (c *countedReader) ReadAt(buffer []byte, offset int64) (int, error) {
 }
 
 // skipTo counts what was left unread of a file of this size.
-func (c *countedReader) skipTo(size int64) { c.progress.add(max(0, size-c.count)) }
+func (c *countedReader) skipTo(size int64) { c.progress.done.Add(max(0, size-c.count)) }

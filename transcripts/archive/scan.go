@@ -35,15 +35,11 @@ func Scan[T any](ctx context.Context, opts Options, work func(*transcripts.Run) 
 	if err != nil {
 		return Summary{}, err
 	}
-	for _, problem := range s.unreadAmongLogs() {
-		if opts.Shard.holds(problem.Source) {
-			problems = append(problems, problem)
-		}
-	}
+	summary := s.summarize(problems)
 	if opts.Account != nil {
 		s.account()
 	}
-	return s.summarize(problems), nil
+	return summary, nil
 }
 
 // scan is an archive that has been surveyed and is ready to be read.
@@ -55,9 +51,6 @@ type scan struct {
 	sources []*source
 	reviews *reviews.Book
 }
-
-// stdinName is the source, and so the id, of what is read from standard input.
-const stdinName = "stdin"
 
 func prepare(opts Options) (s *scan, err error) {
 	if opts.Workers <= 0 {
@@ -79,16 +72,10 @@ func prepare(opts Options) (s *scan, err error) {
 		return s, askForLayout(s.plan.Root, s.plan.Doubt)
 	}
 	s.label()
-
-	if slices.Contains(opts.Paths, "-") {
-		found.pipes = append(found.pipes, "")
-	}
 	for _, path := range found.pipes {
-		s.sources = append(s.sources, s.newPipe(path))
+		s.sources = append(s.sources, newPipe(path))
 	}
-	if len(found.pipes) > 0 {
-		slices.SortStableFunc(s.sources, func(a, b *source) int { return a.Compare(b.Position) })
-	}
+	slices.SortStableFunc(s.sources, func(a, b *source) int { return a.Compare(b.Position) })
 	return s, s.readReviews()
 }
 
@@ -134,7 +121,7 @@ func (s *scan) newKin() *formats.Kin {
 // summarize adds what the survey met to the problems of reading. Each problem and each file belongs to one shard.
 func (s *scan) summarize(problems []transcripts.Problem) Summary {
 	summary, shard := Summary{Problems: problems, Reviews: s.reviews.All()}, s.opts.Shard
-	for _, problem := range slices.Concat(s.plan.Problems, s.reviews.Problems()) {
+	for _, problem := range slices.Concat(s.plan.Problems, s.unreadAmongLogs(), s.reviews.Problems()) {
 		if shard.holds(problem.Source) {
 			summary.Problems = append(summary.Problems, problem)
 		}

@@ -52,10 +52,10 @@ func (s *scan) recordsNoAttempt(from *source) bool {
 	if strings.Contains("/"+from.name(), "/subagents/") {
 		return true
 	}
-	text, _ := s.disk.ReadText(from.Recording)
+	text, _ := s.plan.Disk.ReadText(from.Recording)
 	marks := []string{`"type":"summary"`, `"file-history-snapshot"`, `"customTitle"`, `"custom_id"`, `"span_id"`, `"spanId"`}
 	return slices.ContainsFunc(marks, func(mark string) bool { return strings.Contains(text, mark) }) ||
-		formats.Sniff(s.input(from.Recording, from.name())) != ""
+		s.plan.Sniff(from.Recording) != ""
 }
 
 // likenessOf returns what is equal for the files of one folder that have one extension, and for those that differ only

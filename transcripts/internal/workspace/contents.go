@@ -18,9 +18,7 @@ func (g *gathering) readRunFolder(f *folder) *draft {
 		run.recording = f.recordings[0]
 	}
 	g.takeHarnessFiles(run, f.files)
-	if outputs := f.folder(names.Outputs); outputs != nil {
-		g.takeOutputs(run, outputs)
-	}
+	g.takeOutputs(run, f.folder(names.Outputs))
 	if g.AnswerPerFolder && run.recording == nil {
 		run.answer = layoutAnswerIn(f)
 	}
@@ -62,8 +60,8 @@ func namesAnotherRun(f *file, run *draft) bool {
 	return isOtherArm || isOtherRepeat
 }
 
-// takeOutputs gives a run its outputs folder. Only its name can make a file in there a harness's, since an agent may
-// have been asked to write a list of verdicts.
+// takeOutputs gives a run its outputs folder, if it has one. Only its name can make a file in there a harness's, since an
+// agent may have been asked to write a list of verdicts.
 func (g *gathering) takeOutputs(run *draft, outputs *folder) {
 	if run.outputs = g.usableOutputs(outputs); run.outputs != nil {
 		g.takeHarnessFiles(run, those(outputs.list().files, func(file *file) bool {
@@ -75,13 +73,13 @@ func (g *gathering) takeOutputs(run *draft, outputs *folder) {
 
 // usableOutputs returns an outputs folder, or nil where it is a link that must not be followed.
 func (g *gathering) usableOutputs(outputs *folder) *folder {
-	if outputs.link != nil {
+	if outputs != nil && outputs.link != nil {
 		target := RealPath(outputs.path)
 		if !subpath.Within(target, RealPath(string(g.Root))) && !subpath.Within(target, RealPath(outputs.parent.parent.path)) {
 			g.report(outputs.path, "the link leads out of the archive, so it is not followed; copy the outputs here")
 			return nil
 		}
-		g.seeAll(outputs, "")
+		g.see("", outputs.allFiles()...)
 	}
 	return outputs
 }

@@ -14,14 +14,6 @@ import (
 // Stored results and reviews know a run by its hash, and earlier releases hashed other files of a run than this one
 // does. This file works out the hash that they gave. Nothing else depends on it.
 
-// release is an earlier version of rescore.
-type release uint8
-
-const (
-	firstRelease release = iota
-	secondRelease
-)
-
 // setFormerHash gives a run the hash of an earlier release, where that is not its present one. A run has room for two
 // hashes, so if both releases differ it keeps the second's as its own. A large output must count by its content, though.
 func (s *Source) setFormerHash(run *transcripts.Run, now *hashed, outputs []output, scratch *jsonindex.Index) {
@@ -29,16 +21,17 @@ func (s *Source) setFormerHash(run *transcripts.Run, now *hashed, outputs []outp
 	if d.record != nil {
 		return
 	}
-	second.outputs = outputsAsHashedBy(d, secondRelease, outputs)
+	var firstOutputs [][2]string
+	firstOutputs, second.outputs = formerOutputs(d, outputs)
 	second.hasOutputs = d.outputs != nil || len(second.outputs) > 0
 	former := second
 	if d.isFolder || d.recording != nil {
-		former = asFirstHashed(d, cmp.Or(run.FormerHash, now.recording), outputs)
+		former = asFirstHashed(d, cmp.Or(run.FormerHash, now.recording), firstOutputs)
 	}
 	switch {
 	case second.equals(now):
 	case former.equals(&second), slices.ContainsFunc(outputs, func(o output) bool { return o.isTooLarge }):
-		former, s.formerRelease = second, secondRelease
+		former, s.formerIsSecond = second, true
 	default:
 		run.Hash = second.sum(scratch)
 	}
@@ -49,34 +42,32 @@ func (s *Source) setFormerHash(run *transcripts.Run, now *hashed, outputs []outp
 	}
 }
 
-// outputsAsHashedBy leaves out links and any metrics.json, keeps clutter, and knows a large file by its size.
-func outputsAsHashedBy(d *draft, by release, outputs []output) (hashed [][2]string) {
+// formerOutputs lists the outputs as the first and the second release hashed them. Both left out links and any
+// metrics.json, kept clutter, and knew a large file by its size.
+func formerOutputs(d *draft, outputs []output) (first, second [][2]string) {
 	for i := range outputs {
-		o := &outputs[i]
-		isInOutputs := d.outputs != nil && d.outputs.contains(o.from.folder)
-		entry := [2]string{o.Path, o.hashed}
+		o, content := &outputs[i], outputs[i].hashed
 		if o.isTooLarge {
-			entry[1] = strconv.Itoa(o.Size.Value)
+			content = strconv.Itoa(o.Size.Value)
 		}
-		switch {
+		switch isInOutputs := d.outputs != nil && d.outputs.contains(o.from.folder); {
 		case o.isRefused, isInOutputs && o.Path == names.Metrics:
-		case !isInOutputs && strings.Contains(o.Path, "/"+names.Outputs+"/"): // It is the output of one turn.
-		case by == secondRelease:
-			hashed = append(hashed, entry)
 		case isInOutputs:
-			hashed = append(hashed, [2]string{d.outputs.pathTo(o.from), entry[1]})
+			first, second = append(first, [2]string{d.outputs.pathTo(o.from), content}), append(second, [2]string{o.Path, content})
+		case !strings.Contains(o.Path, "/"+names.Outputs+"/"): // Neither read the outputs of single turns.
+			second = append(second, [2]string{o.Path, content})
 		}
 	}
-	return hashed
+	return first, second
 }
 
-func asFirstHashed(d *draft, recording string, outputs []output) hashed {
+func asFirstHashed(d *draft, recording string, outputs [][2]string) hashed {
 	h := hashed{hasOutputs: d.isFolder && d.outputs != nil && d.outputs.parent == d.dir}
 	if d.narrative != d.recording { // If the first release knew a chat's speakers, its hash has not changed at all.
 		h.recording = recording
 	}
 	if h.hasOutputs {
-		h.outputs = outputsAsHashedBy(d, firstRelease, outputs)
+		h.outputs = outputs
 	}
 	for _, s := range d.sheets() {
 		if wasReadFirst(d, s.file) {
@@ -112,7 +103,7 @@ func (s *Source) addPromptToFormerHash(run *transcripts.Run) {
 	wasRead := eval.metadata == nil || strings.EqualFold(eval.metadata.name, names.Metadata) || eval.entry.Has("prompt")
 	wasNeeded := !run.Prompt.Known
 	switch {
-	case s.formerRelease == secondRelease:
+	case s.formerIsSecond:
 		wasRead = true
 	case s.run != nil && s.run.recording != nil && s.run.recording == s.run.narrative:
 		wasNeeded = true

@@ -144,17 +144,12 @@ func (g *gathering) lookAbove(start *folder) {
 	}
 }
 
-// see notes a file as lying under the user's paths.
-func (g *gathering) see(file *file) {
-	if !file.seen {
-		file.seen, g.files = true, append(g.files, file)
-	}
-}
-
-func (g *gathering) seeAll(f *folder, use string) {
-	for _, file := range f.allFiles() {
-		g.see(file)
-		file.use = cmp.Or(file.use, use)
+// see notes files as lying under the user's paths, and gives them a use unless that is "".
+func (g *gathering) see(use string, files ...*file) {
+	for _, file := range files {
+		if file.use = cmp.Or(file.use, use); !file.seen {
+			file.seen, g.files = true, append(g.files, file)
+		}
 	}
 }
 
@@ -162,26 +157,28 @@ func (g *gathering) seeAll(f *folder, use string) {
 func (g *gathering) visit(f *folder, resolved string) {
 	f.visited = true
 	g.reportUnreadable(f)
-	if f.file(runrecord.FileName) != nil {
-		g.seeAll(f, "")
+	switch recordings := claimedByFormat(f); {
+	case f.file(runrecord.FileName) != nil:
+		g.see("", f.allFiles()...)
 		g.folderRuns = append(g.folderRuns, g.readRecordedRun(f))
-		return
-	}
-	if recordings := claimedByFormat(f); len(recordings) > 0 {
-		g.seeAll(f, usePartOfRecording)
+	case len(recordings) > 0:
+		g.see(usePartOfRecording, f.allFiles()...)
 		g.others = append(g.others, recordings...)
-		return
-	}
-	if f.isRun() {
-		g.seeAll(f, "")
+	case f.isRun():
+		g.see("", f.allFiles()...)
 		if run := g.readRunFolder(f); run.place.isStray {
 			g.looseRuns = append(g.looseRuns, run)
 		} else {
 			g.folderRuns = append(g.folderRuns, run)
 		}
 		g.visitStrays(f, f.place())
-		return
+	default:
+		g.visitEntries(f, resolved)
 	}
+}
+
+// visitEntries sorts what is in a folder that is no run.
+func (g *gathering) visitEntries(f *folder, resolved string) {
 	for _, file := range f.files {
 		if file.isLink && !file.isSpecial && !names.IsHarness(file.name) {
 			g.linkedFiles = append(g.linkedFiles, file)
@@ -190,19 +187,17 @@ func (g *gathering) visit(f *folder, resolved string) {
 		}
 	}
 	for _, child := range f.folders {
-		switch {
+		switch inside := storage.Join(resolved, filepath.Base(child.path)); {
 		case child.visited:
 		case strings.EqualFold(child.name, names.Outputs) && keepsOutputsOfOneRun(f):
-			g.seeAll(child, "")
+			g.see("", child.allFiles()...)
 			g.takeOutputs(g.keep(newDraft(f, clues{})), child)
 		case child.link != nil:
 			g.linkedFolders = append(g.linkedFolders, child)
 		case holdsInputs(child):
-			g.seeAll(child, useInput)
-		case resolved == f.path:
-			g.visit(child, child.path)
-		case !g.reached[filepath.Join(resolved, filepath.Base(child.path))]:
-			g.visit(child, filepath.Join(resolved, filepath.Base(child.path)))
+			g.see(useInput, child.allFiles()...)
+		case !g.reached[inside]:
+			g.visit(child, inside)
 		}
 	}
 }
@@ -247,7 +242,7 @@ func holdsInputs(f *folder) bool {
 
 // addLoose sorts a file that lies in no run folder.
 func (g *gathering) addLoose(file *file) {
-	g.see(file)
+	g.see("", file)
 	switch kind := file.classify(); {
 	case isSummary(file):
 		g.summaries = append(g.summaries, file)

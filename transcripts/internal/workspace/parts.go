@@ -44,16 +44,7 @@ func (s *Source) Complete(run *transcripts.Run, scratch *jsonindex.Index) []tran
 	now := hashedPartsOf(d, run, outputs)
 	run.Hash = now.sum(scratch)
 	s.setFormerHash(run, &now, outputs, scratch)
-	d.grading.release()
-	d.timing.release()
 	return problems
-}
-
-// release lets go of a file that no other run needs. Gradings are the largest part of what a survey keeps in memory.
-func (s *sheet) release() {
-	if s != nil && len(s.file.sheets) == 1 {
-		s.Raw, s.file.text, s.Grades.Value = "", "", nil
-	}
 }
 
 // addGrades takes the list of verdicts and not the grading's own summary, which is often missing or wrong.

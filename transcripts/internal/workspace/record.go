@@ -26,9 +26,7 @@ type record struct {
 func (g *gathering) readRecordedRun(f *folder) *draft {
 	r := &record{file: f.file(runrecord.FileName)}
 	run := &draft{place: describedPlace(f), path: f.path, dir: f, isFolder: true, record: r}
-	if outputs := f.folder(names.Outputs); outputs != nil {
-		run.outputs = g.usableOutputs(outputs)
-	}
+	run.outputs = g.usableOutputs(f.folder(names.Outputs))
 	if grading := f.file(names.Grading); grading != nil {
 		g.takeHarnessFiles(run, []*file{grading})
 	}

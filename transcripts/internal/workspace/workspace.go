@@ -95,8 +95,8 @@ type Source struct {
 
 	// run is nil for a file that nothing joined.
 	run *draft
-	// formerRelease is the one that gave the run its FormerHash.
-	formerRelease release
+	// formerIsSecond is set where the run's FormerHash is the second release's, and not the first's.
+	formerIsSecond bool
 }
 
 // HasParts reports a run that has more files than its recording.

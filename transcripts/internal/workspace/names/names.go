@@ -11,6 +11,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/rescore/rescore/internal/arms"
+	"github.com/rescore/rescore/internal/lazy"
 )
 
 // Labels is what a name such as "eval-3-with_skill-run-2-grading" says of a run.
@@ -129,27 +130,18 @@ func Number(name string, words ...string) string {
 	if word == name || !IsOneOf(strings.TrimRight(word, "-_ "), words...) {
 		return ""
 	}
-	if number := strings.TrimLeft(name[len(word):], "0"); number != "" {
-		return number
-	}
-	return "0"
+	return cmp.Or(strings.TrimLeft(name[len(word):], "0"), "0")
 }
 
 // IsEval reports a name such as "eval-3" or "eval-invoice".
 func IsEval(name string) bool { return strings.HasPrefix(name, "eval-") || Number(name, "eval") != "" }
 
+var evalLabel = lazy.Regexp(`(?is)^eval(?:[-_. ]*(\d+)(?:[-_. ]+|$)|[-_. ]+)(.*)`)
+
 // SplitEval returns the id and the name in a case's label. Either may be "", as in "eval-3" and "invoice".
 func SplitEval(label string) (id, name string) {
-	if len(label) <= len("eval") || !strings.EqualFold(label[:len("eval")], "eval") {
-		return "", label
-	}
-	rest := strings.TrimLeft(label[len("eval"):], separators)
-	name = strings.TrimLeft(rest, digits)
-	switch number := rest[:len(rest)-len(name)]; {
-	case number != "" && (name == "" || isSeparator(rune(name[0]))):
-		return Number(number, ""), strings.TrimLeft(name, separators)
-	case rest != label[len("eval"):]:
-		return "", rest
+	if parts := evalLabel().FindStringSubmatch(label); parts != nil {
+		return Number(parts[1], ""), parts[2]
 	}
 	return "", label
 }
