@@ -87,7 +87,7 @@ func TestABombIsRefused(t *testing.T) {
 	frame := encoder.EncodeAll(bytes.Repeat([]byte("x"), 1<<20), nil)
 	stream := NewStream(bytes.NewReader(bytes.Repeat(frame, 300)), -1)
 	defer stream.Close()
-	if _, err := io.Copy(io.Discard, stream.unread()); !errors.Is(err, ErrExpansion) {
+	if _, err := io.Copy(io.Discard, stream.Unread()); !errors.Is(err, ErrExpansion) {
 		t.Errorf("got %v", err)
 	}
 }
