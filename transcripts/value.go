@@ -14,8 +14,7 @@ func (m Maybe[T]) Pointer() *T {
 	if !m.Known {
 		return nil
 	}
-	value := m.Value
-	return &value
+	return new(m.Value)
 }
 
 // Text is text that is decoded only when read. Most of a recording is tool output that no rule looks at.

@@ -35,11 +35,11 @@ func asksOf(args jsonindex.Value, at transcripts.Position) (asks []transcripts.A
 	return asks
 }
 
-// chosen returns the human's answers from a question's output, where that is JSON that lists them.
-func chosen(output string) string {
-	var answers []string
-	for _, answer := range jsonindex.Parse(output).Get("answers").Members() {
-		answers = append(answers, strings.Join(stringsIn(answer.Get("answers").Or(answer), nil), ", "))
+// Chosen returns the human's answers, one on each line, from an object that has those for each question.
+func Chosen(answers jsonindex.Value) string {
+	var lines []string
+	for _, answer := range answers.Members() {
+		lines = append(lines, strings.Join(stringsIn(answer.Get("answers").Or(answer), nil), ", "))
 	}
-	return cmp.Or(strings.Join(answers, "\n"), output)
+	return strings.Join(lines, "\n")
 }

@@ -122,7 +122,8 @@ func (b *Builder) answer(c *Call, result Result) {
 	c.Output, c.Failed, c.Answered = result.Output, result.Failed, true
 	c.OutcomeUnknown, c.OutputUnknown = result.OutcomeUnknown, result.OutputUnknown
 	if c.Kind == transcripts.KindAsk && !c.Failed && !c.Subagent && !isAnsweredLater(c.Name) && !result.Skipped {
-		b.add(turnEvent, cmp.Or(result.Answer, chosen(result.Output.String())), nil)
+		output := result.Output.String()
+		b.add(turnEvent, cmp.Or(result.Answer, Chosen(jsonindex.Parse(output).Get("answers")), output), nil)
 	}
 }
 

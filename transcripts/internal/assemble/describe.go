@@ -135,13 +135,14 @@ func (c *Call) setPatch(text string) {
 // commandLine returns the command as the model meant it, without the `sh -c` that some agents wrap it in.
 func commandLine(command jsonindex.Value) (line string, isPowerShell bool) {
 	argv, text := stringsIn(command, nil), command.Text()
-	if head := text[:min(len(text), 128)]; strings.Contains(head, "sh -lc ") || strings.Contains(head, "sh -c ") || strings.Contains(head, " -Command ") {
+	head := text[:min(len(text), 128)]
+	if strings.Contains(head, "sh -lc ") || strings.Contains(head, "sh -c ") || strings.Contains(head, " -Command ") {
 		argv = shell.Words(text)
 	}
-	if isWrapper(argv) {
+	switch {
+	case isWrapper(argv):
 		return argv[len(argv)-1], argv[len(argv)-2] == "-Command"
-	}
-	if !command.IsArray() {
+	case !command.IsArray():
 		return text, false
 	}
 	for i, arg := range argv {

@@ -66,5 +66,5 @@ func (b *Builder) mergeAside() {
 		}
 		merged = append(merged, e)
 	}
-	b.events, b.aside = append(merged, aside...), nil
+	b.events, b.aside = slices.Concat(merged, aside), nil
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rescore/rescore/internal/lazy"
 	"github.com/rescore/rescore/transcripts"
 	"github.com/rescore/rescore/transcripts/internal/formats/kin"
 	"github.com/rescore/rescore/transcripts/internal/formats/pick"
@@ -15,17 +16,18 @@ import (
 
 // This file makes one run of the logs of one attempt: a session, its subagents, and the session that it moved to.
 
+var agentInText = lazy.Regexp(`\nagentId: +(\S+)`)
+
 // followStart notes the subagent or workflow that a result says was started. A subagent's own log keeps no details
 // of the results that it gets, so there the text must tell.
 func (c *commonLog) followStart(details, content jsonindex.Value, isAgents bool) {
-	const label = "\nagentId: "
 	id, inBackground := details.Get("agentId").Text(), details.Get("status").Text() == "async_launched"
 	if details.Has("workflowName") {
 		id = details.Get("runId").Text()
 	} else if isAgents && !details.Exists() {
 		text := pick.Text(content, "\n")
-		if words := strings.Fields(text[max(0, strings.LastIndex(text, label)):]); len(words) > 1 && words[0] == "agentId:" {
-			id, inBackground = words[1], strings.HasPrefix(text, "Async agent launched")
+		for _, match := range agentInText().FindAllStringSubmatch(text, -1) { // The last is Claude Code's own.
+			id, inBackground = match[1], strings.HasPrefix(text, "Async agent launched")
 		}
 	}
 	if c.delegated = c.delegated || isAgents; id != "" {

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/rescore/rescore/transcripts"
+	"github.com/rescore/rescore/transcripts/internal/assemble"
 	"github.com/rescore/rescore/transcripts/internal/formats/chat"
 	"github.com/rescore/rescore/transcripts/internal/formats/pick"
 	"github.com/rescore/rescore/transcripts/internal/formats/prompts"
@@ -168,7 +169,7 @@ func (c *commonLog) result(line, block jsonindex.Value) {
 		return // A resumed session makes this up for a call whose result was lost, and that may well have worked.
 	}
 	details := line.Any("toolUseResult", "tool_use_result")
-	kind := c.chat.ToolResult(block, answersOf(details))
+	kind := c.chat.ToolResult(block, assemble.Chosen(details.Get("answers")))
 	feedback, refused := prompts.Refusal(block, details)
 	if kind == transcripts.KindAsk || refused || details.Has("plan") { // The human had to decide.
 		c.Clock.Wait(c.Time)

@@ -15,7 +15,7 @@ import (
 var notices = []string{
 	"<task-notification>", "<bash-input>", "<bash-stdout>", "<bash-stderr>", "<user-memory-input>", "<tick>", "<goal>",
 	"<local-command-caveat>", "Caveat: The messages below were generated", "Stop hook feedback:", "Tool loaded.",
-	"This session is being continued from a previous conversation",
+	prompts.CompactionNotice,
 	"<teammate-message", "<cross-session-message", "<agent-message", "Another Claude session sent a message",
 	"A peer session sent a message", "The coordinator sent a message",
 }
@@ -43,14 +43,6 @@ func typedText(content jsonindex.Value) (text string, human bool) {
 func isFromHuman(line jsonindex.Value) bool {
 	origin := line.At("origin", "kind").Text()
 	return origin == "human" || origin == "" && line.Get("promptSource").Text() != "system"
-}
-
-func answersOf(details jsonindex.Value) string {
-	var answers []string
-	for _, answer := range details.Get("answers").Members() {
-		answers = append(answers, pick.Text(answer, ", "))
-	}
-	return strings.Join(answers, "\n")
 }
 
 // isBuiltIn knows the commands that never reach the model, for logs that do not keep their output.

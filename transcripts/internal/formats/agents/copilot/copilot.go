@@ -7,6 +7,7 @@ import (
 
 	"github.com/rescore/rescore/transcripts"
 	"github.com/rescore/rescore/transcripts/internal/assemble"
+	"github.com/rescore/rescore/transcripts/internal/formats/meter"
 	"github.com/rescore/rescore/transcripts/internal/formats/pick"
 	"github.com/rescore/rescore/transcripts/internal/formats/reader"
 	"github.com/rescore/rescore/transcripts/internal/jsonindex"
@@ -49,7 +50,10 @@ const streamFormat = "copilot-stream"
 
 func logOf(format string) func(*reader.Input) reader.LogReader {
 	return func(in *reader.Input) reader.LogReader {
-		return &eventLog{LogDraft: reader.NewLogDraft(in, format), requested: map[string]bool{}, streamed: format == streamFormat}
+		return &eventLog{
+			LogDraft: reader.NewLogDraft(in, format), streamed: format == streamFormat,
+			requested: map[string]bool{}, meter: accounts{seen: map[string]bool{}},
+		}
 	}
 }
 
@@ -79,12 +83,11 @@ func (c *eventLog) Add(event jsonindex.Value) {
 		c.subagents++
 	case "subagent.completed", "subagent.failed":
 		c.subagents--
-	case "session.usage_record":
-		c.meter.request(data.Get("usage"))
-	case "assistant.usage":
-		c.meter.request(data)
+	case "session.usage_record", "assistant.usage":
+		c.meter.request(data.Get("usage").Or(data))
 	case "session.compaction_complete":
-		c.meter.summary(data.Get("compactionTokensUsed"))
+		usage := data.Get("compactionTokensUsed")
+		c.meter.summaries.Add(usage.Get("model").Text(), tokensOf(usage))
 	case "session.error":
 		if !c.Subagent {
 			c.Run.Failed, c.Working = transcripts.Known(true), c.streamed
@@ -121,7 +124,7 @@ func (c *eventLog) assistant(data jsonindex.Value) {
 		c.lastResponse = id
 		c.Replies++
 	}
-	c.meter.message(data.Get("outputTokens"))
+	c.meter.output.Add(meter.FromCounts(jsonindex.Value{}, data.Get("outputTokens")))
 	c.Say(data.Get("content").Text())
 	requests := data.Get("toolRequests")
 	for request := range requests.Items() {
@@ -150,12 +153,10 @@ func (c *eventLog) toolResult(data jsonindex.Value) {
 			result.Answer = strings.TrimPrefix(output.Text(), prefix)
 		}
 	}
-	kind := c.Result(data.Get("toolCallId").Text(), result)
-	if c.Subagent {
-		return
+	if kind := c.Result(data.Get("toolCallId").Text(), result); !c.Subagent {
+		c.SetModel(data.Get("model"))
+		c.Worked(kind)
 	}
-	c.SetModel(data.Get("model"))
-	c.Worked(kind)
 }
 
 // commandFailed reads a command's exit code, which older versions give only in the last line of its output.

@@ -18,9 +18,8 @@ type accounts struct {
 	// the log had shown coveredSteps responses.
 	totals                   meter.Ledger
 	totalCount, coveredSteps int
-	// output adds up the counts on messages, and unmetered is set once a message has none.
-	output    int
-	unmetered bool
+	// output adds up the counts on messages, which leave out the input.
+	output meter.Tokens
 	// summaries adds up the requests of compactions, which the other accounts leave out.
 	summaries meter.Ledger
 }
@@ -34,24 +33,10 @@ func tokensOf(usage jsonindex.Value) meter.Tokens {
 }
 
 func (m *accounts) request(usage jsonindex.Value) {
-	id := usage.Get("apiCallId").Text()
-	if id != "" && m.seen[id] {
-		return
+	if id := usage.Get("apiCallId").Text(); id == "" || !m.seen[id] {
+		m.seen[id], m.requestCount = true, m.requestCount+1
+		m.requests.Add(usage.Get("model").Text(), tokensOf(usage))
 	}
-	if m.seen == nil {
-		m.seen = map[string]bool{}
-	}
-	m.seen[id] = true
-	m.requestCount++
-	m.requests.Add(usage.Get("model").Text(), tokensOf(usage))
-}
-
-func (m *accounts) summary(usage jsonindex.Value) {
-	m.summaries.Add(usage.Get("model").Text(), tokensOf(usage))
-}
-
-func (m *accounts) message(outputTokens jsonindex.Value) {
-	m.output, m.unmetered = m.output+pick.Count(outputTokens), m.unmetered || !outputTokens.IsSet()
 }
 
 // shutdown reads a process's totals, given the number of responses so far. A resumed process may or may not carry on
@@ -76,9 +61,7 @@ func (m *accounts) setTokens(run *transcripts.Run, steps int) {
 		spent, covered = m.totals, min(m.totalCount, m.coveredSteps)
 	}
 	if covered == 0 {
-		if !m.unmetered {
-			run.Tokens = meter.Tokens{Output: m.output, LacksInput: true}.Usage()
-		}
+		run.Tokens = m.output.Usage()
 		return
 	}
 	spent.Merge(m.summaries)

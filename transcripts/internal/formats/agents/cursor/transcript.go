@@ -93,6 +93,7 @@ func (t *transcript) assistant(content jsonindex.Value) {
 			name, input = "mcp__"+input.Get("server").Text()+"__"+input.Get("toolName").Text(), input.Get("arguments")
 		}
 		t.Call("", name, input)
+		t.Latest().OutcomeUnknown, t.Latest().OutputUnknown = true, true
 		t.asked = t.asked || name == "AskQuestion"
 		t.showsCalls, t.Working = true, !t.asked && name != "CreatePlan"
 		if prompt := input.Get("prompt").Text(); prompt != "" && !t.Nested {
@@ -143,9 +144,6 @@ func (t *transcript) End() *transcripts.Run {
 	run := reader.ExpectSubagents(t.Conclude(), len(subagents), transcripts.SubagentFacts, reader.MissingSubagent)
 	if thoughtSummary().MatchString(run.Answer.Value) {
 		run.AddGap(transcripts.FactTurns, "The last message seems to hold a summary of the model's thinking, which Cursor does not set apart.")
-	}
-	for i := range run.Calls.Value {
-		run.Calls.Value[i].OutcomeUnknown, run.Calls.Value[i].OutputUnknown = true, true
 	}
 	return run
 }
