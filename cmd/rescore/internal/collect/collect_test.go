@@ -143,6 +143,9 @@ func TestFind(t *testing.T) {
 			session(task(with), write(with+greeting, "你号")), session("Mend the typo.", read(with+greeting), write(with+greeting, "你好")),
 		}},
 		{name: "one session for both runs", want: "none none", logs: []string{session("Try both.", write(with+greeting, "你好"), write(without+greeting, "Hello"))}},
+		{name: "a script that was told where to write", want: "a none", logs: []string{
+			session("Save outputs to: "+with+"/outputs/", bash("python3 greet.py "+with+greeting), read(with+greeting)),
+		}},
 		{name: "a long conversation", want: "none none", logs: []string{session("Write a skill.", says("Now try it."), write(with+greeting, "你好"))}},
 
 		{name: "a second attempt that left the outputs", want: "b none", logs: []string{session(task(with), write(with+greeting, "嗨")), executor}},

@@ -54,8 +54,8 @@ func (p *Plan) gather(ctx context.Context, reading engine.Options, listed map[st
 			p.addListed(t, listed[c.ID])
 		}
 	}
-	if forEveryCase := listed[""]; forEveryCase != nil {
-		p.addListed(taskFor(""), forEveryCase)
+	if defaults := listed[""]; defaults != nil && len(runs) == 0 { // promptfoo's, where it has no tests
+		p.addListed(taskFor(""), defaults)
 	}
 	p.Graded = slices.ContainsFunc(runs, func(r found) bool { return isGraded(r.run) })
 	for _, t := range p.tasks {

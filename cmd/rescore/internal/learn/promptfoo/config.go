@@ -166,7 +166,8 @@ func (c *config) test(test, defaults gjson.Result, vars map[string]gjson.Result)
 			translation.InLines = wording.Key(assertion.Get("type").String() + ": " + value.Get("@ugly").Raw)
 		}
 		translation.Optional = either("threshold")
-		translation.EveryTest = i < len(inherited) && !strings.Contains(translation.Text, "{{")
+		isSameInAll := !test.Exists() || !strings.Contains(translation.Text, "{{")
+		translation.EveryTest = i < len(inherited) && isSameInAll
 		t.Assertions = append(t.Assertions, translation)
 	}
 	return t
