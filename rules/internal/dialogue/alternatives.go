@@ -19,14 +19,12 @@ func (c clause) alternatives(kind Kind) []string {
 	if lettered := prose.InlineOptions(c.String()); len(lettered) > 1 {
 		return lettered
 	}
-	for i, t := range c.tokens {
+	// Each try reads the whole clause, so an endless one would take quadratic time.
+	for i, t := range c.head(longestQuotation).tokens {
 		if t.cues&(or|versus) != 0 && i > 0 && c.separatesAlternatives(i, kind) {
-			if found := c.around(i); len(found) > 1 {
+			if found := c.around(i); found != nil {
 				return found
 			}
-		}
-		if i > longestQuotation {
-			break // Each try reads the whole clause, so an endless one would take quadratic time.
 		}
 	}
 	if !c.takesExamples(kind) {
@@ -44,7 +42,7 @@ func (c clause) alternatives(kind Kind) []string {
 
 // separatesAlternatives tells the "or" of "weekly or monthly?" from that of "any goals or preferences?".
 func (c clause) separatesAlternatives(at int, kind Kind) bool {
-	before, rest := c.part(0, at).withoutAsides(), c.part(c.after(at), len(c.tokens))
+	before, rest := c.head(at).withoutAsides(plain), c.rest(at)
 	afterComma := c.tokens[at-1].cues&comma != 0
 	isExtent := rest.head(1).has(extent) && !afterComma && !rest.has(comma)
 	switch {
@@ -53,7 +51,7 @@ func (c clause) separatesAlternatives(at int, kind Kind) bool {
 	case len(rest.tokens) == 0, isExtent:
 		return false
 	case c.tokens[at-1].cues&(comma|pause) != 0 && rest.lead()&(yesNo|wh) != 0:
-		return !rest.has(escape|courtesy) || len(c.series(at)) > 1
+		return !rest.has(escape|courtesy) || len(before.series()) > 1
 	case before.has(example):
 		isOwnClause := kind == Confirm && afterComma && !c.has(anyOf)
 		areAnswers := c.takesExamples(kind) && !c.has(details)
@@ -76,7 +74,7 @@ func (c clause) separatesAlternatives(at int, kind Kind) bool {
 func (c clause) asksWhetherAtAll(at int, before, rest clause) bool {
 	// Chinese marks a yes-or-no question at its end.
 	endsAsYesNo := c.tail(1).has(anyOf)
-	if rest.has(escape|courtesy) && len(c.series(at)) == 1 {
+	if rest.has(escape|courtesy) && len(before.series()) == 1 {
 		return true
 	}
 	// "Shall I fix any of them or move on to the tests?" sets two actions apart, and "any tips or tricks" only two words.
@@ -99,68 +97,46 @@ func (c clause) takesExamples(kind Kind) bool {
 	return !c.has(details) || c.has(wh)
 }
 
-// around returns the alternatives that the "or" at an index joins.
+// around returns the alternatives that the "or" at an index joins. A remark in brackets is no part of one, unless it
+// adds one, as "(or both)" does.
 func (c clause) around(at int) []string {
-	pieces := c.series(at)
+	pieces := c.head(at).withoutAsides(plain).series()
+	c, at = c.part(at, len(c.tokens)).withoutAsides(or|versus), 0
 	for at < len(c.tokens) && c.tokens[at].cues&(or|versus) != 0 {
 		from := c.after(at)
-		to := c.next(from, punctuation|or|versus)
-		// A remark in brackets belongs to its alternative, unless it adds one, as "(or both)" does.
-		if to+1 < len(c.tokens) && c.tokens[to].cues&opening != 0 && c.tokens[to+1].cues&(or|versus) == 0 {
-			to = c.next(c.next(to, closing), comma|pause|or|versus)
+		if at = c.next(from, punctuation|or|versus); at > from {
+			pieces = append(pieces, c.part(from, at))
 		}
-		if to > from {
-			pieces = append(pieces, c.part(from, to))
-		}
-		if at = to; to+1 < len(c.tokens) && c.tokens[to].cues&(comma|opening) != 0 {
+		if at < len(c.tokens) && c.tokens[at].cues&(comma|opening) != 0 {
 			at++
 		}
 	}
 	if len(pieces) < 2 {
 		return nil
 	}
-	for i, piece := range pieces {
-		pieces[i] = piece.withoutClosingRemark()
-	}
 	// The first piece holds the words of the question too. Where the next is a mere name, as many words make the first name.
-	if first, next := len(pieces[0].tokens), len(pieces[1].tokens); next <= longestName && first > next {
-		pieces[0] = pieces[0].part(first-next, first)
+	if next := len(pieces[1].tokens); next <= longestName {
+		pieces[0] = pieces[0].tail(next)
 	}
 	return texts(pieces)
 }
 
-// series returns the pieces that lead up to an index, as "A" and "B" do in "Is it A, B or C?"
-func (c clause) series(end int) []clause {
+// series returns the pieces with which a clause ends, as "A" and "B" do in "Is it A, B".
+func (c clause) series() []clause {
 	var pieces []clause
-	for end > 0 {
-		if c.tokens[end-1].cues&(comma|pause) != 0 {
-			end--
+	for {
+		if c.tail(1).has(comma | pause) {
+			c = c.head(len(c.tokens) - 1)
 		}
-		from := end
-		for depth := 0; from > 0; from-- {
-			cues := c.tokens[from-1].cues
-			if depth == 0 && cues&closing == 0 && cues&(punctuation|example|whether) != 0 {
-				break
-			}
-			if cues&closing != 0 {
-				depth++
-			} else if depth > 0 && cues&opening != 0 {
-				depth--
-			}
-		}
-		stop := pause
-		if from > 0 {
-			stop, from = c.tokens[from-1].cues, min(c.after(from-1), end)
-		}
-		piece := c.part(from, end)
-		if leadsIn := len(pieces) > 0 && (piece.has(wh) || piece.cues == filler); leadsIn || len(piece.tokens) == 0 {
+		stop := c.last(punctuation | example | whether)
+		piece := c.rest(stop)
+		if leadsIn := len(pieces) > 0 && piece.has(wh); leadsIn || len(piece.tokens) == 0 {
 			break
 		}
-		pieces = append(pieces, piece)
-		if stop&comma == 0 || len(piece.tokens) > longestListed || piece.has(yesNo|request|preference) {
+		pieces, c = append(pieces, piece), c.head(stop+1)
+		if !c.tail(1).has(comma) || len(piece.tokens) > longestListed || piece.has(yesNo|request|preference) {
 			break
 		}
-		end = from
 	}
 	slices.Reverse(pieces)
 	return pieces
@@ -175,38 +151,22 @@ func (c clause) examples() []string {
 	if start < 0 {
 		return nil
 	}
-	var pieces []clause
-	from := c.after(start)
-	for i := from; i <= len(c.tokens); i++ {
-		if i < len(c.tokens) && c.tokens[i].cues&(punctuation|or|example) == 0 {
-			continue
-		}
-		piece := c.part(min(from, i), i)
-		if len(piece.tokens) > longestListed {
-			return nil
-		}
-		if len(piece.tokens) > 0 && piece.String() != "etc" {
-			pieces = append(pieces, piece)
-		}
-		if endsSeries := c.part(i, min(i+1, len(c.tokens))).has(closing|pause) && len(pieces) > 0; endsSeries || i == len(c.tokens) {
+	for listed := range c.rest(start).split(closing | pause) {
+		pieces := slices.DeleteFunc(slices.Collect(listed.split(punctuation|or|example)), func(piece clause) bool { return piece.String() == "etc" })
+		if len(pieces) == 1 || slices.ContainsFunc(pieces, func(piece clause) bool { return len(piece.tokens) > longestListed }) {
 			break
+		} else if len(pieces) > 1 {
+			return texts(pieces)
 		}
-		from = c.after(i)
 	}
-	if len(pieces) < 2 {
-		return nil
-	}
-	return texts(pieces)
+	return nil
 }
 
 // slashed returns the names that fill a pair of brackets or follow a colon, as in "Which format (PDF/Word/HTML)?"
 // Elsewhere a slash more often joins two words for one thing.
 func (c clause) slashed() []string {
 	start := c.first(opening | pause)
-	if start < 0 {
-		return nil
-	}
-	if c.tokens[start].cues&pause != 0 && !c.has(wh) {
+	if start < 0 || c.tokens[start].cues&pause != 0 && !c.has(wh) {
 		return nil
 	}
 	listed := c.part(start+1, c.next(start+1, closing))
@@ -233,9 +193,9 @@ func (c clause) named() []string {
 	if colon < 0 {
 		return nil
 	}
-	listed := c.part(colon+1, len(c.tokens))
+	listed := c.rest(colon).withoutAsides(plain)
 	if at := listed.first(and); at > 0 {
-		return texts(append(listed.series(at), listed.part(listed.after(at), len(listed.tokens))))
+		return texts(append(listed.head(at).series(), listed.rest(at)))
 	}
 	return nil
 }

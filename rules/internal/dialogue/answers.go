@@ -2,7 +2,7 @@ package dialogue
 
 // englishAnswers has the classes of words with which users answer a question. They are single words where they can be,
 // since [clause.handsOver] combines them.
-var englishAnswers = language{phrases: map[cue][]string{
+var englishAnswers = language{
 	filler: {
 		"{now|then|just|please|pls|ok|okay|well|and|or|sure|thanks|thank you|alright|hmm|hm|erm|umm|ehh|help|whatsoever|um|uh|er|ugh|meh|eh|oh|ah|ha|haha|lol|yeah|yes|nah|sorry}",
 		"{honestly|really|tbh|to be honest|frankly|truly|literally|totally|entirely|completely|absolutely|personally|actually|simply|at all|go ahead|go on|go for it|pass|feel free to|no worries}",
@@ -73,9 +73,9 @@ var englishAnswers = language{phrases: map[cue][]string{
 	past: {"{chose|picked|decided|selected|said|says|told|did|was|earlier|already|mean|meant}", "you {recommended|suggested}", "{thanks|thank you} for", "{like|love|liked|appreciate} your"},
 	// These hide a word of a class in a phrase that has nothing to do with choosing.
 	plain: {"{you're|you are} the {best|worst|most|least|only|first|one}", "{can|could|would|will} you tell me", "you don't mind", "your {call|choice} {to|of}", "{anything|something} else", "{pick|pick it|pick me} up", "any {update|updates|news|chance|way|other|more}", "{have|are there|is there} any", "{what|how|when|where|which} would you {like|need}", "how {do|can} i"},
-}}
+}
 
-var chineseAnswers = language{respellings: traditional, phrases: map[cue][]string{
+var chineseAnswers = language{
 	filler: {
 		"{那|那么|那就|就|所以|好的|好吧|嗯|呃|唉|哎|额|哈|嘿|吧|啊|呀|啦|哦|喔|噢|耶|诶|欸|呗|嘛|咯|囉|了|呢|哟|的话|其实|真的|真|实在|说实话|老实说|反正|干脆|直接|请|麻烦|谢谢|还是}",
 	},
@@ -120,4 +120,4 @@ var chineseAnswers = language{respellings: traditional, phrases: map[cue][]strin
 	},
 	past:  {"{刚才|之前|上次|已经|说过|总说|都说|谢谢你的|谢谢您的|感谢|意思|错}", "{选|定|挑|安排|推荐|建议|决定|拍板}{了|过}", "{你|您}{选|定|挑|安排|推荐|建议|决定|说}的"},
 	plain: {"{哪些|别的|确定|一定|肯定|固定|一起|起来|取消|获取|排序|配置|银行|旅行|行程|进行|定位|定义|选项|听你说|信息}"},
-}}
+}

@@ -148,8 +148,6 @@ const (
 	pause
 	opening
 	closing
-	// phrase marks where a phrase ends in the phrasebook.
-	phrase
 
 	punctuation = comma | pause | opening | closing
 	// plain marks a phrase that signals nothing, to hide a shorter phrase within it: "can't wait".
@@ -161,10 +159,6 @@ const (
 // In a phrase, {a|b} stands for either a or b, and {a|} for a or nothing. A phrase that starts with ^ counts only at the
 // start of a clause. Case and emphasis are ignored. Where phrases overlap, the one that starts first wins, and of those
 // the longest.
-type language struct {
-	phrases map[cue][]string
-	// respellings are pairs of characters. Each phrase also counts with the second of each pair in place of the first.
-	respellings string
-}
+type language map[cue][]string
 
 var languages = []language{english, chinese} // What users say has tables of its own: see [Handovers].

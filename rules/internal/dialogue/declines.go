@@ -37,15 +37,8 @@ func (t *Topics) in(c clause) bool { return t.names.In(c.String()) }
 
 // isAllOf reports whether a clause only brings a topic up, as "As for the refund" does.
 func (t *Topics) isAllOf(c clause) bool {
-	from, to := -1, 0
-	for i := 0; i < len(c.tokens); i = c.after(i) {
-		if c.tokens[i].cues&(filler|glue|that) == 0 {
-			if to = c.after(i); from < 0 {
-				from = i
-			}
-		}
-	}
-	return from >= 0 && t.in(c.part(from, to)) && !t.in(c.part(from+1, to)) && !t.in(c.part(from, to-1))
+	words := slices.Collect(c.split(filler | glue | that))
+	return len(words) == 1 && t.in(words[0]) && !t.in(words[0].rest(0)) && !t.in(words[0].head(len(words[0].tokens)-1))
 }
 
 // refusal is how surely a statement turns the topic down.
@@ -69,7 +62,7 @@ func (t Text) Declines(topics *Topics) []string {
 		s.sentence, s.opens = c, opening > 0
 		isNamed := topics.in(c)
 		if isQuestion {
-			s.sentence = c.beforeLastStatement() // "No PDF, sorry, but would Word do?"
+			s.sentence = c.head(c.last(punctuation|but) + 1) // "No PDF, sorry, but would Word do?"
 		}
 		found := s.refusalOfSentence(isNamed && topics.in(s.sentence))
 		if found == maybeRefusal && s.isTakenUp && !c.has(regret) {
@@ -90,14 +83,6 @@ func (t Text) Declines(topics *Topics) []string {
 		}
 	}
 	return append(unsure, sure...)
-}
-
-func (c clause) beforeLastStatement() clause {
-	end := len(c.tokens)
-	for end > 0 && c.tokens[end-1].cues&(punctuation|but) == 0 {
-		end--
-	}
-	return c.head(end)
 }
 
 // statement is a part of a sentence, with what came before it.
@@ -195,7 +180,7 @@ func (s *statement) refusalOfOwn(d denial, isSorry bool) refusal {
 // refusalByDemurral finds a topic that is put off or passed on where the reply first speaks of it: "Outlook is on the roadmap".
 func (s *statement) refusalByDemurral() refusal {
 	at := s.first(demurs)
-	if at < 0 || s.isTakenUp || s.sentence.has(aside|condition) || s.part(0, at).has(not) {
+	if at < 0 || s.isTakenUp || s.sentence.has(aside|condition) || s.head(at).has(not) {
 		return noRefusal
 	}
 	isObliged := slices.ContainsFunc(s.tokens, func(t token) bool { return t.cues == glue|you })
@@ -218,7 +203,7 @@ func (s *statement) refusalByScope() refusal {
 	if at < 0 || s.has(not|aside) || s.topics.in(s.clause) {
 		return noRefusal
 	}
-	if isClassifier := s.tokens[at].script == 1 && hasDigit(s.part(0, at).tail(1).String()); isClassifier {
+	if isClassifier := s.tokens[at].isHan && hasDigit(s.head(at).tail(1).String()); isClassifier {
 		return noRefusal // "4 只股票" are four stocks.
 	}
 	const reach = 5

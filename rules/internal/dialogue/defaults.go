@@ -45,11 +45,11 @@ func (c clause) commitsToValue(isQuestion bool) bool {
 	if at < 0 {
 		return false
 	}
-	if before := c.part(0, at); before.has(condition|evades) && !before.has(but) {
+	if before := c.head(at); before.has(condition|evades) && !before.has(but) {
 		return false
 	}
 	for s := range c.statements {
-		if at := s.first(commits); at >= 0 && !s.has(evades|or|versus) && !s.part(0, at).has(not) {
+		if at := s.first(commits); at >= 0 && !s.has(evades|or|versus) && !s.head(at).has(not) {
 			return !isQuestion || s.lead()&commits != 0
 		}
 	}
@@ -62,7 +62,7 @@ func (c clause) floatsValue() bool {
 	if at <= 0 || c.after(at) < len(c.tokens) || c.has(you|self|evades|or|versus) {
 		return false
 	}
-	return c.part(0, at).words(filler|that) > 0 && c.words(proposes|filler) <= longestName
+	return c.head(at).words(filler|that) > 0 && c.words(proposes|filler) <= longestName
 }
 
 // looksLikeValue reports a statement such as "Blue, with white text" or "The stop is **8%**".

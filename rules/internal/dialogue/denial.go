@@ -1,7 +1,5 @@
 package dialogue
 
-import "slices"
-
 // empty has the cues of the words that name no particular thing.
 const empty = self | you | filler | regret | that | glue | covers | means
 
@@ -20,7 +18,7 @@ func (c clause) denial() (d denial, found bool) {
 	if at < 0 || c.tokens[at].cues&only != 0 {
 		return d, false
 	}
-	d = denial{c.tokens[at].cues, c.part(0, at), c.part(c.after(at), len(c.tokens))}
+	d = denial{c.tokens[at].cues, c.head(at), c.rest(at)}
 	// "I don't have your visa number" asks for something, and turns nothing down.
 	if d.cues&lacks != 0 && !d.after.has(details) && !d.after.head(1).has(you) {
 		d.cues |= cannot
@@ -33,11 +31,8 @@ func (d denial) isOwn() bool {
 	if d.cues&self != 0 {
 		return true
 	}
-	for i, t := range slices.Backward(d.before.tokens) {
-		if t.cues&(self|you) != 0 {
-			between := d.before.part(d.before.after(i), len(d.before.tokens))
-			return t.cues&self != 0 && between.words(filler|glue|regret|covers) <= 1
-		}
+	if at := d.before.last(self | you); at >= 0 {
+		return d.before.tokens[at].cues&self != 0 && d.before.rest(at).words(filler|glue|regret|covers) <= 1
 	}
 	namesService := d.after.has(covers|only) || d.after.head(3).has(self)
 	return d.after.has(self) && namesService

@@ -13,7 +13,7 @@ const (
 	englishAltered  = "{be|currently be} {modified|changed|cancelled|canceled|refunded|removed|applied|combined|overridden|determined|verified|returned|exchanged|updated|transferred|waived}"
 )
 
-var english = language{phrases: map[cue][]string{
+var english = language{
 	filler: {
 		"^{so|now|then|but|just|please|ok|okay|well|otherwise|first|firstly|specifically|kindly}",
 		"^{right|perfect|sure|great|thanks|thank you|got it|understood|no problem|no worries|of course|absolutely|certainly|alright|all right|good question|great question|fair enough|hmm|um|uh|ugh|meh|oh|ah|honestly}",
@@ -225,4 +225,4 @@ var english = language{phrases: map[cue][]string{
 		"{couldn't|could not} agree", "won't forget", "{i|we} plan to", "{change|adjust|tweak} {it|that|this|} later",
 		"{please|} let me know when {you|you're|you've|it|it's}",
 	},
-}}
+}

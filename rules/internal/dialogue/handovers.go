@@ -29,6 +29,8 @@ const (
 	keeps
 	// past is about a choice that has been made: "you picked".
 	past
+
+	aboutChoosing = handover | shrug | choosing | whichever | usual | best | supposing
 )
 
 // strength is how surely a statement hands a choice over.
@@ -86,15 +88,15 @@ func (c clause) keepsChoice(isQuestion bool) bool {
 
 // handsOver combines the classes of a statement's words. The fewer of them agree, the fewer unknown words it may have.
 func (c clause) handsOver(isQuestion bool) strength {
-	at := c.first(handover | shrug | choosing | whichever | usual | best | supposing)
+	at := c.first(aboutChoosing)
 	if !isQuestion && c.echoesQuestionWord() {
 		return weakHandover
 	}
-	if at < 0 || c.part(0, at).has(not) {
+	if at < 0 || c.head(at).has(not) {
 		return noHandover
 	}
 	unknown, asks := c.unknownWords(), c.has(wh) || isQuestion
-	isOwn := c.part(0, at).has(self) && !c.has(you) && c.tokens[at].cues&choosing != 0
+	isOwn := c.head(at).has(self) && !c.has(you) && c.tokens[at].cues&choosing != 0
 	isYesOrNo := isQuestion && !c.has(wh)
 	acceptsAny := c.has(whichever) && c.has(fine|choosing) || c.lead()&whichever != 0 && !isQuestion
 	switch {
@@ -134,7 +136,7 @@ func (c clause) setsTerms(isQuestion bool) bool {
 // echoesQuestionWord reports the Chinese way to say "whichever", as in "哪天方便就哪天".
 func (c clause) echoesQuestionWord() bool {
 	first := c.first(wh)
-	if first < 0 || c.tokens[first].script == 0 || c.has(not|keeps|past) {
+	if first < 0 || !c.tokens[first].isHan || c.has(not|keeps|past) {
 		return false
 	}
 	second := c.next(c.after(first), wh)
@@ -161,12 +163,12 @@ func (c clause) leavesChoosing(unknown int, asks bool) bool {
 	if at < 0 {
 		return false
 	}
-	rest := c.part(c.after(at), len(c.tokens))
+	rest := c.rest(at)
 	isOpen := rest.unknownWords() == 0 && !rest.has(amount) || rest.head(2).has(indefinite|whichever|wh|usual|best) && rest.unknownWords() <= 1
 	if isOrder := c.lead()&choosing != 0 && !asks && !c.has(you); isOrder {
 		return isOpen && rest.has(indefinite|whichever|wh|self)
 	}
-	before := c.part(0, at)
+	before := c.head(at)
 	isTold := before.unknownWords() == 0 && before.tail(1).has(you) && !asks && rest.unknownWords() <= 1 && !rest.has(amount)
 	return c.has(you) && unknown <= 4 && (isOpen || isTold || before.has(wh))
 }

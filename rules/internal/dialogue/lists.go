@@ -1,6 +1,7 @@
 package dialogue
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/rescore/rescore/rules/internal/prose"
@@ -70,21 +71,17 @@ func (r *reader) awaitsPick() bool {
 // openList decides the role of a list from its items and from the passage that introduces it.
 func (r *reader) openList(first int) {
 	list, item := &r.about[first], r.passages[first]
-	lead, leadText := passageFacts{ask: -1}, ""
+	lead, leadText, parent := passageFacts{ask: -1}, "", -1
 	if first > 0 {
-		lead, leadText = r.about[first-1], r.passages[first-1].Text
-		if parent := r.passages[first-1].List; parent >= 0 && r.about[parent].role.hidesItems() {
-			list.role = ignored
-			return
-		}
+		lead, leadText, parent = r.about[first-1], r.passages[first-1].Text, r.passages[first-1].List
 	}
-	itemAsks := prose.AsksQuestion(item.Text)
-	if lead.ask < 0 || r.asks[lead.ask].dropped {
-		if lead.lastCues&forOthers != 0 {
-			list.role = ignored
-			return
-		}
-		announced := lead.lastCues&offer != 0 && endsInColon(leadText)
+	itemAsks, leadAsks := prose.AsksQuestion(item.Text), lead.ask >= 0 && !r.asks[lead.ask].dropped
+	if isHidden := parent >= 0 && r.about[parent].role.hidesItems(); isHidden || !leadAsks && lead.lastCues&forOthers != 0 {
+		list.role = ignored
+		return
+	}
+	if !leadAsks {
+		announced := lead.lastCues&offer != 0 && prose.EndsInColon(leadText)
 		if list.taken = item.Labelled || announced && !itemAsks; list.taken && lead.lastCues&decision != 0 {
 			r.menu = r.previous
 		}
@@ -96,7 +93,7 @@ func (r *reader) openList(first int) {
 		return
 	}
 	a := &r.asks[lead.ask]
-	introduces := endsInColon(leadText) && r.previousAsked
+	introduces := prose.EndsInColon(leadText) && r.previousAsked
 	wantsList := a.cues&(wh|offer|pick) == 0 && (introduces || a.cues&vague != 0)
 	// "What next? - Fix it? - Or wait?" asks once, though each answer has a question mark.
 	areAnswers := itemAsks && (r.hasItemWithOr(first) || !askBook().read(item.Text, r.tokens).has(wh|yesNo|request|or|versus))
@@ -109,7 +106,7 @@ func (r *reader) openList(first int) {
 		a.dropped = true // The list answers a "why".
 	case a.cues&request != 0 && !item.Labelled && areDetails:
 		list.role, a.dropped = wanted, true
-	case a.Kind == Choice && r.passages[first-1].List >= 0, a.cues == 0, illustrates:
+	case a.Kind == Choice && parent >= 0, a.cues == 0, illustrates:
 		list.role, list.asked = ignored, a.Kind == Choice // The items are notes on a question or a detail.
 	case item.Labelled, a.cues&(pick|offer) != 0 && a.cues&report == 0, followsOpenAsk && areOptions,
 		introduces && areOptions && a.cues&(approval|report|decision|vague) == 0, a.Kind == Confirm && r.hasItemWithOr(first):
@@ -127,12 +124,9 @@ func (r role) hidesItems() bool { return r == offered || r == ignored }
 // hasItemWithOr reports whether "or" starts a later item of the list.
 func (r *reader) hasItemWithOr(first int) bool {
 	const longestMenu, longestOr = 8, 12
-	for _, p := range r.passages[first+1 : min(first+longestMenu, len(r.passages))] {
-		if p.List == first && askBook().read(p.Text[:min(len(p.Text), longestOr)], r.tokens).head(1).has(or|versus) {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(r.passages[first+1:min(first+longestMenu, len(r.passages))], func(p prose.Passage) bool {
+		return p.List == first && askBook().read(cut(p.Text, longestOr), r.tokens).head(1).has(or|versus)
+	})
 }
 
 // sumsUpDetails reports whether a request straight after a list of required details only asks for them again.
@@ -180,7 +174,7 @@ func (r *reader) pointAtParagraphs(index int, c clause) {
 	if a.dropped || len(r.choices) > 0 || !c.has(pick) || !c.has(you|preference|self) {
 		return
 	}
-	if namesMore := c.part(c.after(c.first(pick)), len(c.tokens)).words(you|preference|filler) > 0; namesMore && !c.has(direct) {
+	if namesMore := c.rest(c.first(pick)).words(you|preference|filler) > 0; namesMore && !c.has(direct) {
 		return
 	}
 	var titles []string
@@ -199,16 +193,12 @@ func (r *reader) pointAtParagraphs(index int, c clause) {
 func (r *reader) alternativesInProse(passage int) (found []string) {
 	const longest = 1000
 	previous := ""
-	for _, p := range r.passages[max(0, passage-1) : passage+1] {
-		if len(p.Text) > longest {
-			continue
+	short := slices.DeleteFunc(slices.Clone(r.passages[max(0, passage-1):passage+1]), func(p prose.Passage) bool { return len(p.Text) > longest })
+	for c := range askBook().sentences(short, nil) {
+		if c.lead()&(or|versus) != 0 && previous != "" {
+			found = []string{previous, c.source}
 		}
-		for c := range askBook().sentencesWhere(p.Text, nil) {
-			if c.lead()&(or|versus) != 0 && previous != "" {
-				found = []string{previous, c.source}
-			}
-			previous = c.source
-		}
+		previous = c.source
 	}
 	return found
 }
@@ -216,16 +206,8 @@ func (r *reader) alternativesInProse(passage int) (found []string) {
 // listIsAbout reports whether the word after "which" occurs in the latest list's first item or its introduction.
 func (r *reader) listIsAbout(c clause) bool {
 	const stem, searched = 5, 1000
-	at := c.after(c.first(pickNamed))
-	if at == len(c.tokens) {
-		return true
-	}
-	noun := strings.ToLower(c.part(at, at+1).String())
-	noun = noun[:min(len(noun), stem)]
-	for _, p := range r.passages[max(r.lastList-1, 0) : r.lastList+1] {
-		if strings.Contains(strings.ToLower(p.Text[:min(len(p.Text), searched)]), noun) {
-			return true
-		}
-	}
-	return false
+	noun := strings.ToLower(c.rest(c.first(pickNamed)).head(1).String())
+	return slices.ContainsFunc(r.passages[max(r.lastList-1, 0):r.lastList+1], func(p prose.Passage) bool {
+		return strings.Contains(strings.ToLower(cut(p.Text, searched)), cut(noun, stem))
+	})
 }

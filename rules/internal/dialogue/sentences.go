@@ -3,6 +3,8 @@ package dialogue
 import (
 	"slices"
 	"strings"
+
+	"github.com/rescore/rescore/rules/internal/prose"
 )
 
 // readSentence adds what a sentence asks, or lets it complete the ask before it.
@@ -53,10 +55,8 @@ func (r *reader) addQuestion(c clause, passage int) {
 		text = text[c.tokens[0].start:]
 	}
 	// Words before a colon may only announce the question, as in "I need some details: is it urgent?"
-	if colon := c.first(pause); colon >= 0 {
-		if rest := c.part(colon+1, len(c.tokens)); rest.has(wh|yesNo) && !c.part(0, colon).has(wh|yesNo) {
-			c = rest
-		}
+	if colon := c.first(pause); colon >= 0 && c.first(wh|yesNo) > colon {
+		c = c.rest(colon)
 	}
 	a := c.ask(text, passage, true)
 	// "I need your ID. Could you provide it?" asks once.
@@ -82,15 +82,10 @@ func (r *reader) addAsk(c clause, a ask) {
 		return
 	}
 	alternatives := c.alternatives(a.Kind)
-	if len(alternatives) > 0 || c.introduces() {
-		r.add(a, alternatives)
-		return
-	}
-	if a.cues&(pick|pickNamed) != 0 && r.previous != "" {
+	if alternatives == nil && !c.introduces() && a.cues&(pick|pickNamed) != 0 {
 		alternatives = askBook().read(r.previous, nil).named()
 	}
-	r.add(a, alternatives)
-	if len(alternatives) == 0 {
+	if r.add(a, alternatives); alternatives == nil && !c.introduces() {
 		r.pointBack(len(r.asks)-1, c)
 		r.pointAtParagraphs(len(r.asks)-1, c)
 	}
@@ -111,7 +106,8 @@ func (r *reader) askedBefore(a ask) bool {
 
 // kind tells an ask that wants a yes from one that wants more. Alternatives make either a choice later.
 func (c clause) kind(isQuestion bool) Kind {
-	opener := c.withoutAsides().first(wh | yesNo)
+	bare := c.withoutAsides(plain)
+	opener := bare.first(wh | yesNo)
 	switch {
 	case c.has(request), opener < 0 && c.has(pick):
 		return Open
@@ -122,8 +118,8 @@ func (c clause) kind(isQuestion bool) Kind {
 	}
 	// In a language that marks a yes-or-no question at its end, that mark beats a word such as "what", unless a comma
 	// makes them two questions.
-	endsAsYesNo := c.tail(1).has(yesNo) && !c.part(opener, len(c.tokens)).has(punctuation)
-	if c.tokens[opener].cues&wh != 0 && !endsAsYesNo {
+	endsAsYesNo := c.tail(1).has(yesNo) && !bare.rest(opener).has(punctuation)
+	if bare.tokens[opener].cues&wh != 0 && !endsAsYesNo {
 		return Open
 	}
 	return Confirm
@@ -138,8 +134,8 @@ func (c clause) requests() bool {
 		return isPolite || invites
 	}
 	// "If it fails, send me the log" signs off, and so does "If you want more, tell me", which names nothing to tell.
-	before := c.part(0, at)
-	namesNothing := c.part(c.after(at), len(c.tokens)).head(1).words(plain) == 0
+	before := c.head(at)
+	namesNothing := c.rest(at).head(1).words(plain) == 0
 	isWished := before.has(preference|once) && !before.has(courtesy) && !namesNothing
 	isWanted := isWished || before.has(decision) || c.introduces()
 	isSignOff := before.has(courtesy) || before.has(condition) && !c.has(approval)
@@ -163,12 +159,7 @@ func (c clause) restates(before ask) bool {
 }
 
 // introduces reports whether the sentence ends in a colon.
-func (c clause) introduces() bool { return endsInColon(c.source) }
-
-func endsInColon(text string) bool {
-	text = strings.TrimRight(text, "* ")
-	return strings.HasSuffix(text, ":") || strings.HasSuffix(text, "：")
-}
+func (c clause) introduces() bool { return prose.EndsInColon(c.source) }
 
 // isQuoted reports whether the question mark belongs to a quotation, and not to a question round it.
 func (c clause) isQuoted() bool {
@@ -236,9 +227,9 @@ func (r *reader) complete(index int, c clause) {
 	switch lead := c.lead(); {
 	case lead&(or|versus) != 0:
 		if a.Kind == Choice {
-			r.offer(index, []string{c.part(c.after(0), len(c.tokens)).String()})
+			r.offer(index, []string{c.rest(0).String()})
 		} else if a.Kind == Confirm && !c.has(escape|courtesy) {
-			r.offer(index, []string{asked, c.part(c.after(0), len(c.tokens)).String()})
+			r.offer(index, []string{asked, c.rest(0).String()})
 		}
 	case lead&example != 0 && !c.has(yesNo), c.isBracketedAnswers():
 		if takesExamples {
@@ -247,11 +238,7 @@ func (r *reader) complete(index int, c clause) {
 	case c.isName():
 		r.offer(index, []string{c.String()})
 	default:
-		from := 0
-		for from < len(c.tokens) && c.tokens[from].cues&(filler|punctuation) != 0 {
-			from = c.after(from)
-		}
-		r.offer(index, c.part(from, len(c.tokens)).alternatives(Confirm))
+		r.offer(index, c.part(c.start(), len(c.tokens)).alternatives(Confirm))
 	}
 }
 

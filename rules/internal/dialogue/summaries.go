@@ -19,7 +19,7 @@ func (t Text) Summaries() []string {
 	for i, announced := 0, false; i < len(t); {
 		p, end := t[i], t.endOfRun(i)
 		isRun := end-i >= fewestCued
-		cued := !isRun && anyLooksBack(p.Text)
+		cued := !isRun && t[i:end].looksBack()
 		switch {
 		case isRun:
 			if t.restatesInRun(i, end, announced) {
@@ -28,9 +28,9 @@ func (t Text) Summaries() []string {
 		case cued && p.BeforeCode:
 			found = append(found, p.Text)
 		case cued, announced:
-			found = append(found, restatement(p.Text)...)
+			found = append(found, t[i:end].restatement()...)
 		case i == 0:
-			found = rowsOfValues(p.Text)
+			found = t[:1].rowsOfValues()
 		}
 		opensList := end < len(t) && t[end].List == end
 		i, announced = end, cued && (p.Heading || p.IsBold() || opensList)
@@ -38,12 +38,13 @@ func (t Text) Summaries() []string {
 	return found
 }
 
-func anyLooksBack(passage string) bool {
+// looksBack reports whether a text of one passage, or none, speaks of what was said before.
+func (t Text) looksBack() bool {
 	book := summaryBook()
-	if !book.sieve.MayHold(passage) {
+	if len(t) == 0 || !book.sieve.MayHold(t[0].Text) {
 		return false
 	}
-	for c := range book.sentencesWhere(passage, book.sieve.MayHold) {
+	for c := range book.sentences(t, book.sieve.MayHold) {
 		for s := range c.statements {
 			if s.has(notSettled) {
 				break
@@ -97,17 +98,14 @@ func (t Text) restatesInRun(first, end int, announced bool) bool {
 	}
 	next := t[end:min(end+1, len(t))]
 	areSettings := settings >= fewestUncued && 2*settings > end-first
-	cued := announced || len(next) > 0 && anyLooksBack(next[0].Text)
+	cued := announced || next.looksBack()
 	if !cued && !areSettings {
 		return false
 	}
 	lead := you
-	if first > 0 {
-		text := t[first-1].Text
-		for c, isQuestion := range summaryBook().sentencesWhere(text, func(sentence string) bool { return ends(text, sentence) }) {
-			if lead = c.cues; c.has(notSettled) || isQuestion && !c.has(recap) {
-				return false
-			}
+	for c, isQuestion := range summaryBook().sentences(t[max(first-1, 0):first], func(sentence string) bool { return ends(t[first-1].Text, sentence) }) {
+		if lead = c.cues; c.has(notSettled) || isQuestion && !c.has(recap) {
+			return false
 		}
 	}
 	if cued {
@@ -122,11 +120,11 @@ func (t Text) restatesInRun(first, end int, announced bool) bool {
 }
 
 // restatement returns the statements of a paragraph that looks back, if they name several things.
-func restatement(paragraph string) []string {
+func (t Text) restatement() []string {
 	const shortestPair = 10
 	var said []string
 	all := 0
-	for c, isQuestion := range summaryBook().sentencesWhere(paragraph, nil) {
+	for c, isQuestion := range summaryBook().sentences(t, nil) {
 		if isNewQuestion := isQuestion && !c.has(recap); isNewQuestion && all > 0 {
 			break
 		}
@@ -159,16 +157,16 @@ func (c clause) things() (count int) {
 }
 
 // rowsOfValues returns sentences such as "Vegetarian, two people, five dinners a week, no peanuts".
-func rowsOfValues(passage string) (found []string) {
+func (t Text) rowsOfValues() (found []string) {
 	const bytesOfValue = 42
 	hasShortPieces := func(sentence string) bool {
 		count := commas(sentence)
 		return count >= fewestCued && len(sentence) <= bytesOfValue*(count+1)
 	}
-	if commas(passage) < fewestCued {
+	if commas(t[0].Text) < fewestCued {
 		return nil
 	}
-	for c, isQuestion := range summaryBook().sentencesWhere(passage, hasShortPieces) {
+	for c, isQuestion := range summaryBook().sentences(t, hasShortPieces) {
 		if !isQuestion && !c.has(notSettled|or|condition) && c.isRowOfValues() {
 			found = append(found, c.source)
 		}
@@ -183,7 +181,7 @@ func commas(text string) int {
 func (c clause) isRowOfValues() bool {
 	const longestValue = 6
 	values, amounts := 0, 0
-	for s := range c.part(c.first(pause)+1, len(c.tokens)).statements {
+	for s := range c.rest(c.first(pause)).statements {
 		if words := s.words(filler); 0 < words && words <= longestValue {
 			values++
 		}

@@ -1,11 +1,12 @@
 package dialogue
 
 import (
+	"cmp"
+	"iter"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
-
-	"github.com/rescore/rescore/internal/script"
 )
 
 // token is a word, a Han character, a punctuation mark, or a whole quotation or piece of code.
@@ -15,12 +16,14 @@ type token struct {
 	// cues and length are those of the phrase that starts here, if any.
 	cues   cue
 	length int32
-	// script is 1 for a letter that is a token by itself, as a Han character is, and else 0.
-	script uint8
+	// isHan is set for any letter that is a token by itself.
+	isHan bool
 }
 
 // longestQuotation bounds the search for a closing mark, which keeps a scan linear.
 const longestQuotation = 300
+
+func cut(text string, n int) string { return text[:min(len(text), n)] }
 
 // wordBytes maps the ASCII bytes of words to lower case, and all others to 0.
 var wordBytes = func() (table [256]byte) {
@@ -45,14 +48,11 @@ func appendTokens(tokens []token, text string) []token {
 			continue
 		}
 		t := token{start: i}
-		r, size := rune(text[i]), 1
-		if r >= utf8.RuneSelf {
-			r, size = utf8.DecodeRuneInString(text[i:])
-		}
+		r, size := utf8.DecodeRuneInString(text[i:])
 		if isAccented := size > 1 && isSpacedLetter(r); isAccented || wordBytes[text[i]] != 0 {
 			t.hash, i = readWord(text, i)
 		} else if i += size; unicode.IsLetter(r) {
-			t.hash, t.script = mix(0, r), 1
+			t.hash, t.isHan = mix(0, cmp.Or(simplified()[r], r)), true
 		} else if t.cues = punctuationOf(r, text[i:]); t.cues != 0 {
 			t.hash = uint64(t.cues)
 		} else if quoted := quotedLength(r, text[i:]); quoted > 0 {
@@ -116,21 +116,12 @@ func punctuationOf(r rune, after string) cue {
 
 // quotedLength measures the rest of a quotation or of inline code that r opens. It is 0 where r opens none.
 func quotedLength(r rune, after string) int {
-	var closer string
-	switch r {
-	case '"', '`':
-		closer = string(r)
-	case '“':
-		closer = "”"
-	case '「':
-		closer = "」"
-	case '《':
-		closer = "》"
-	default:
-		return 0
-	}
-	if i := strings.Index(after[:min(len(after), longestQuotation)], closer); i >= 0 {
-		return i + len(closer)
+	const openers, closers = "\"`“「《", "\"`”」》"
+	if at := strings.IndexRune(openers, r); at >= 0 {
+		closer := closers[at:][:utf8.RuneLen(r)]
+		if i := strings.Index(cut(after, longestQuotation), closer); i >= 0 {
+			return i + len(closer)
+		}
 	}
 	return 0
 }
@@ -155,18 +146,23 @@ func (c clause) part(from, to int) clause {
 }
 
 // statements yields the stretches of a sentence between its punctuation and words such as "but".
-func (c clause) statements(yield func(clause) bool) {
-	for from := 0; from < len(c.tokens); {
-		to := c.next(from, punctuation|but)
-		if to > from && !yield(c.part(from, to)) {
-			return
+func (c clause) statements(yield func(clause) bool) { c.split(punctuation | but)(yield) }
+
+// split yields the stretches between the phrases with any of the cues.
+func (c clause) split(cues cue) iter.Seq[clause] {
+	return func(yield func(clause) bool) {
+		for from := 0; from < len(c.tokens); {
+			to := c.next(from, cues)
+			if to > from && !yield(c.part(from, to)) || to == len(c.tokens) {
+				return
+			}
+			from = c.after(to)
 		}
-		if to == len(c.tokens) {
-			return
-		}
-		from = c.after(to)
 	}
 }
+
+// rest returns what follows the phrase at an index.
+func (c clause) rest(at int) clause { return c.part(c.after(at), len(c.tokens)) }
 
 // words counts what is neither punctuation nor in a phrase with any of the cues. Two Han characters make a word.
 func (c clause) words(except cue) int {
@@ -176,8 +172,7 @@ func (c clause) words(except cue) int {
 			continue
 		}
 		for _, t := range c.tokens[i:c.after(i)] {
-			first, _ := utf8.DecodeRuneInString(c.source[t.start:])
-			if halves++; !script.IsCJK(first) {
+			if halves++; !t.isHan {
 				halves++
 			}
 		}
@@ -189,29 +184,23 @@ func (c clause) words(except cue) int {
 func (c clause) head(n int) clause { return c.part(0, min(n, len(c.tokens))) }
 func (c clause) tail(n int) clause { return c.part(max(0, len(c.tokens)-n), len(c.tokens)) }
 
-// withoutAsides drops the cues of the remarks in brackets that open and close within the clause.
-func (c clause) withoutAsides() clause {
-	var outside, inside cue
+// withoutAsides drops the remarks in brackets that follow a word, except those with any of the cues.
+func (c clause) withoutAsides(except cue) clause {
+	if !c.has(closing) {
+		return c
+	}
+	kept, start := make([]token, 0, len(c.tokens)), 0
 	for _, t := range c.tokens {
-		switch {
-		case t.cues&closing != 0:
-			inside = 0
-		case inside != 0 || t.cues&opening != 0:
-			inside |= t.cues
-		default:
-			outside |= t.cues
+		if kept = append(kept, t); t.cues&opening != 0 {
+			start = len(kept) - 1
+		} else if t.cues&closing != 0 && start > 0 {
+			if !(clause{tokens: kept}).part(start, len(kept)).has(except) {
+				kept = kept[:start]
+			}
+			start = 0
 		}
 	}
-	c.cues = outside | inside
-	return c
-}
-
-// withoutClosingRemark turns "Postgres (my pick)" into "Postgres".
-func (c clause) withoutClosingRemark() clause {
-	if at := c.first(opening); at > 0 && c.next(at, closing) >= len(c.tokens)-1 {
-		return c.part(0, at)
-	}
-	return c
+	return clause{source: c.source, tokens: kept}.head(len(kept))
 }
 
 // first returns the index of the first token with any of the cues, or -1.
@@ -219,10 +208,16 @@ func (c clause) first(cues cue) int {
 	if !c.has(cues) {
 		return -1
 	}
-	if at := c.next(0, cues); at < len(c.tokens) {
-		return at
+	return slices.IndexFunc(c.tokens, func(t token) bool { return t.cues&cues != 0 })
+}
+
+// last is first from the other end.
+func (c clause) last(cues cue) int {
+	at := len(c.tokens) - 1
+	for at >= 0 && c.tokens[at].cues&cues == 0 {
+		at--
 	}
-	return -1
+	return at
 }
 
 // next returns the index of the first token from an index on that has any of the cues, or else the end of the clause.
@@ -233,18 +228,24 @@ func (c clause) next(from int, cues cue) int {
 	return from
 }
 
-// after returns the index that follows the phrase at i.
-func (c clause) after(i int) int { return min(i+max(int(c.tokens[i].length), 1), len(c.tokens)) }
-
-// lead returns the cues of the fillers that start the clause, and of the phrase after them.
-func (c clause) lead() (cues cue) {
-	for i := 0; i < len(c.tokens); i = c.after(i) {
-		if cues |= c.tokens[i].cues; c.tokens[i].cues&(filler|punctuation) == 0 {
-			break
-		}
+// after returns the index that follows the phrase at i. For -1, that is 0.
+func (c clause) after(i int) int {
+	if i < 0 {
+		return 0
 	}
-	return cues
+	return min(i+max(int(c.tokens[i].length), 1), len(c.tokens))
 }
+
+// start returns the index that follows the fillers with which the clause opens.
+func (c clause) start() (at int) {
+	for at < len(c.tokens) && c.tokens[at].cues&(filler|punctuation) != 0 {
+		at = c.after(at)
+	}
+	return at
+}
+
+// lead returns the cues of those fillers, and of the phrase after them.
+func (c clause) lead() cue { return c.head(c.start() + 1).cues }
 
 // String keeps the signs that belong to the first word and the last, as in "$5", "10%" and "C++".
 func (c clause) String() string {
