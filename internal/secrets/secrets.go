@@ -39,7 +39,7 @@ var openings = sync.OnceValue(func() *openingSet {
 	set.first[pair('-', '-')], set.first[pair('-', 'p')] = true, true
 	starts := append([]string{placeholderStart, wideColon}, looseNames...)
 	for _, token := range tokens {
-		starts = append(starts, token.prefix)
+		starts = append(starts, token.prefixes...)
 	}
 	for _, start := range starts {
 		set.first[pair(start[0], start[1])], set.second[pair(start[1], start[2])] = true, true
@@ -54,10 +54,7 @@ func Find(text string) Secrets {
 	var found Secrets
 	set := openings()
 	for i := 0; i+2 < len(text); i++ {
-		if !set.first[pair(text[i], text[i+1])] {
-			continue
-		}
-		if isWord := isAlphanumeric(text[i]); isWord && !set.second[pair(text[i+1], text[i+2])] {
+		if !set.first[pair(text[i], text[i+1])] || isAlphanumeric(text[i]) && !set.second[pair(text[i+1], text[i+2])] {
 			continue
 		}
 		if strings.HasPrefix(text[i:], keyOpening) {
@@ -100,11 +97,8 @@ func secretAt(text string, i int) Secret {
 func placeholderAt(text string, i int) Secret {
 	const longestKind = 40
 	rest, opened := strings.CutPrefix(text[i:], placeholderStart)
-	if !opened {
-		return Secret{}
-	}
 	kind := rest[:span(rest, longestKind, isKindByte)]
-	if !strings.HasPrefix(rest[len(kind):], "]") {
+	if !opened || !strings.HasPrefix(rest[len(kind):], "]") {
 		return Secret{}
 	}
 	return Secret{kind, i, i + len(placeholderStart) + len(kind) + 1}

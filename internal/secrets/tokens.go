@@ -2,79 +2,67 @@ package secrets
 
 import (
 	"strings"
-	"sync"
 )
 
 // token is a kind of credential that its provider starts with a prefix.
 type token struct {
-	prefix, kind string
+	kind string
 	// least is the length of the shortest real one, after its prefix.
 	least int
-	// dotted is set where the token has parts with dots between them.
-	dotted bool
+	// signs are those that it may hold beside the ones of a name.
+	signs    string
+	prefixes []string
 }
 
 // tokens lists a prefix before any shorter one that starts it.
 var tokens = []token{
-	{"sk-ant-", "anthropic-key", 24, false},
-	{"sk-or-", "openrouter-key", 24, false},
-	{"sk-proj-", "openai-key", 24, false},
-	{"sk-svcacct-", "openai-key", 24, false},
-	{"sk-", "api-key", 20, false}, // OpenAI's older keys, DeepSeek, DashScope, Moonshot and many more
-	{"gsk_", "groq-key", 32, false},
-	{"xai-", "xai-key", 32, false},
-	{"pplx-", "perplexity-key", 32, false},
-	{"hf_", "huggingface-token", 30, false},
-	{"r8_", "replicate-token", 30, false},
-	{"lsv2_", "langsmith-key", 32, false},
-	{"tvly-", "tavily-key", 24, false},
-	{"AIza", "google-key", 30, false},
-	{"GOCSPX-", "google-secret", 20, false},
-	{"ya29.", "google-token", 30, true},
-	{"AKIA", "aws-key", 16, false},
-	{"ASIA", "aws-key", 16, false},
-	{"LTAI", "alibaba-key", 12, false},
-	{"AKID", "tencent-key", 24, false},
-	{"ghp_", "github-token", 30, false},
-	{"gho_", "github-token", 30, false},
-	{"ghu_", "github-token", 30, false},
-	{"ghs_", "github-token", 30, false},
-	{"ghr_", "github-token", 30, false},
-	{"github_pat_", "github-token", 30, false},
-	{"glpat-", "gitlab-token", 20, true},
-	{"npm_", "npm-token", 30, false},
-	{"pypi-", "pypi-token", 50, false},
-	{"dckr_pat_", "docker-token", 20, false},
-	{"dop_v1_", "digitalocean-token", 40, false},
-	{"sbp_", "supabase-token", 32, false},
-	{"sb_secret_", "supabase-key", 20, false},
-	{"xoxa-", "slack-token", 20, false},
-	{"xoxb-", "slack-token", 20, false},
-	{"xoxp-", "slack-token", 20, false},
-	{"xapp-", "slack-token", 20, false},
-	{"sk_live_", "stripe-key", 16, false},
-	{"sk_test_", "stripe-key", 16, false},
-	{"rk_live_", "stripe-key", 16, false},
-	{"whsec_", "stripe-secret", 24, false},
-	{"shpat_", "shopify-token", 30, false},
-	{"SG.", "sendgrid-key", 40, true},
-	{"ntn_", "notion-token", 40, false},
-	{"lin_api_", "linear-key", 32, false},
-	{"nvapi-", "nvidia-key", 40, false},
-	{"pcsk_", "pinecone-key", 40, false},
-	{"dapi", "databricks-token", 32, false},
-	{"hvs.", "vault-token", 24, false},
-	{"ATATT3", "atlassian-token", 40, false},
-	{"PMAK-", "postman-key", 40, false},
-	{"glsa_", "grafana-token", 32, false},
-	{"figd_", "figma-token", 32, false},
-	{"sntrys_", "sentry-token", 40, false},
-	{"AGE-SECRET-KEY-", privateKey, 40, false},
-	{"eyJ", jwt, 30, true},
-	{bearer, "bearer-token", 16, true},
-	{"hooks.slack.com/services/", "slack-webhook", 24, false},
-	{"discord.com/api/webhooks/", "discord-webhook", 40, false},
-	{"open.feishu.cn/open-apis/bot/v2/hook/", "feishu-webhook", 32, false},
+	{"anthropic-key", 24, "", []string{"sk-ant-"}},
+	{"openrouter-key", 24, "", []string{"sk-or-"}},
+	{"openai-key", 24, "", []string{"sk-proj-", "sk-svcacct-"}},
+	{"api-key", 20, "", []string{"sk-"}}, // OpenAI's older keys, DeepSeek, DashScope, Moonshot and many more
+	{"groq-key", 32, "", []string{"gsk_"}},
+	{"xai-key", 32, "", []string{"xai-"}},
+	{"perplexity-key", 32, "", []string{"pplx-"}},
+	{"huggingface-token", 30, "", []string{"hf_"}},
+	{"replicate-token", 30, "", []string{"r8_"}},
+	{"langsmith-key", 32, "", []string{"lsv2_"}},
+	{"tavily-key", 24, "", []string{"tvly-"}},
+	{"google-key", 30, "", []string{"AIza"}},
+	{"google-secret", 20, "", []string{"GOCSPX-"}},
+	{"google-token", 30, ".", []string{"ya29."}},
+	{"aws-key", 16, "", []string{"AKIA", "ASIA"}},
+	{"alibaba-key", 12, "", []string{"LTAI"}},
+	{"tencent-key", 24, "", []string{"AKID"}},
+	{"github-token", 30, "", []string{"ghp_", "gho_", "ghu_", "ghs_", "ghr_", "github_pat_"}},
+	{"gitlab-token", 20, ".", []string{"glpat-"}},
+	{"npm-token", 30, "", []string{"npm_"}},
+	{"pypi-token", 50, "", []string{"pypi-"}},
+	{"docker-token", 20, "", []string{"dckr_pat_"}},
+	{"digitalocean-token", 40, "", []string{"dop_v1_"}},
+	{"supabase-token", 32, "", []string{"sbp_"}},
+	{"supabase-key", 20, "", []string{"sb_secret_"}},
+	{"slack-token", 20, "", []string{"xoxa-", "xoxb-", "xoxp-", "xapp-"}},
+	{"stripe-key", 16, "", []string{"sk_live_", "sk_test_", "rk_live_"}},
+	{"stripe-secret", 24, "", []string{"whsec_"}},
+	{"shopify-token", 30, "", []string{"shpat_"}},
+	{"sendgrid-key", 40, ".", []string{"SG."}},
+	{"notion-token", 40, "", []string{"ntn_"}},
+	{"linear-key", 32, "", []string{"lin_api_"}},
+	{"nvidia-key", 40, "", []string{"nvapi-"}},
+	{"pinecone-key", 40, "", []string{"pcsk_"}},
+	{"databricks-token", 32, "", []string{"dapi"}},
+	{"vault-token", 24, "", []string{"hvs."}},
+	{"atlassian-token", 40, "", []string{"ATATT3"}},
+	{"postman-key", 40, "", []string{"PMAK-"}},
+	{"grafana-token", 32, "", []string{"glsa_"}},
+	{"figma-token", 32, "", []string{"figd_"}},
+	{"sentry-token", 40, "", []string{"sntrys_"}},
+	{privateKey, 40, "", []string{"AGE-SECRET-KEY-"}},
+	{jwt, 30, ".", []string{"eyJ"}},
+	{"bearer-token", 16, ".+/=~", []string{bearer}},
+	{"slack-webhook", 24, "/", []string{"hooks.slack.com/services/"}},
+	{"discord-webhook", 40, "/", []string{"discord.com/api/webhooks/"}},
+	{"feishu-webhook", 32, "/", []string{"open.feishu.cn/open-apis/bot/v2/hook/"}},
 }
 
 const (
@@ -86,47 +74,31 @@ const (
 	judged = 256
 )
 
-var tokensByInitial = sync.OnceValue(func() *[256][]*token {
-	var byInitial [256][]*token
-	for i, t := range tokens {
-		byInitial[t.prefix[0]] = append(byInitial[t.prefix[0]], &tokens[i])
-	}
-	return &byInitial
-})
-
 func tokenAt(text string, i int) Secret {
-	for _, t := range tokensByInitial()[text[i]] {
-		if !strings.HasPrefix(text[i:], t.prefix) || !startsWord(text, i) {
-			continue
+	for n := range tokens {
+		for _, prefix := range tokens[n].prefixes {
+			if prefix[0] == text[i] && strings.HasPrefix(text[i:], prefix) && startsWord(text, i) {
+				return tokens[n].at(text, i, prefix)
+			}
 		}
-		rest := text[i+len(t.prefix):]
-		body := rest[:t.bodyLength(rest, judged)]
-		if !t.accepts(body, strings.HasPrefix(rest[len(body):], ellipsis)) {
-			return Secret{}
-		}
-		end := i + len(t.prefix) + t.bodyLength(rest, len(rest))
-		if t.prefix == bearer || t.isAddress() { // These only introduce the credential.
-			return orKnownToken(text, Secret{t.kind, i + len(t.prefix), end})
-		}
-		return Secret{t.kind, i, end}
 	}
 	return Secret{}
 }
 
-func (t *token) isAddress() bool { return strings.HasSuffix(t.prefix, "/") }
-
-func (t *token) bodyLength(rest string, limit int) int {
-	signs := "-_"
-	switch {
-	case t.prefix == bearer:
-		signs = "-_.+/=~"
-	case t.isAddress():
-		signs = "-_/"
-	case t.dotted:
-		signs = "-_."
+// at returns the token that starts with a prefix at i, if what follows can be its body.
+func (t *token) at(text string, i int, prefix string) Secret {
+	start := i + len(prefix)
+	bodyEnd := func(limit int) int {
+		n := span(text[start:], limit, func(c byte) bool { return isNameByte(c) || among(t.signs)(c) })
+		return start + len(strings.TrimRight(text[start:start+n], "."))
 	}
-	n := span(rest, limit, func(c byte) bool { return isAlphanumeric(c) || strings.IndexByte(signs, c) >= 0 })
-	return len(strings.TrimRight(rest[:n], "."))
+	switch end := bodyEnd(judged); {
+	case !t.accepts(text[start:end], strings.HasPrefix(text[end:], ellipsis)):
+		return Secret{}
+	case prefix == bearer || strings.HasSuffix(prefix, "/"): // These only introduce the credential.
+		return orKnownToken(text, Secret{t.kind, start, bodyEnd(len(text))})
+	}
+	return Secret{t.kind, i, bodyEnd(len(text))}
 }
 
 func (t *token) accepts(body string, isCut bool) bool {

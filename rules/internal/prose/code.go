@@ -14,44 +14,41 @@ func Code(text, language string) (string, bool) {
 // Blocks returns the fenced blocks in a language, or in any if language is "". Their lines end in "\n", and lose the
 // indentation of the fence. A block that is never closed runs to the end of the text.
 func Blocks(text, language string) []string {
-	type span struct{ start, end, indent int }
-	var spans []span
-	language, wanted := languageOf(language), false
-	lines := scanLines(text)
-	for lines.next() {
-		switch {
-		case lines.kind == fenceOpen:
-			if wanted = language == "" || lines.fence.language == language; wanted {
-				spans = append(spans, span{lines.end, lines.end, lines.fence.indent})
-			}
-		case lines.kind == codeLine && wanted:
-			spans[len(spans)-1].end = lines.end
-		case lines.kind == lastCodeLine && wanted:
-			spans[len(spans)-1].end = lines.offset + len(lines.body) - lines.fence.length
+	var blocks []string
+	language = languageOf(language)
+	for s := scanLines(text); s.next(); {
+		if s.kind == fenceOpen && (language == "" || s.fence.language == language) {
+			code, _ := s.skipBlock()
+			blocks = append(blocks, dedent(strings.ReplaceAll(code, "\r\n", "\n"), s.fence.indent))
 		}
-	}
-	blocks := make([]string, len(spans))
-	for i, s := range spans {
-		blocks[i] = dedent(strings.ReplaceAll(lines.text[s.start:s.end], "\r\n", "\n"), s.indent)
 	}
 	return blocks
 }
 
+// skipBlock passes over the block that the current line opens.
+func (s *lineScanner) skipBlock() (code string, isClosed bool) {
+	for start := s.end; ; {
+		switch {
+		case !s.next():
+			return s.text[start:], false
+		case s.kind == fenceClose:
+			return s.text[start:s.start], true
+		case s.kind == lastCodeLine:
+			return s.text[start : s.offset+len(s.body)-s.fence.length], true
+		}
+	}
+}
+
 // dedent removes the same indentation from every line, up to limit, so that their relative depth is kept.
 func dedent(block string, limit int) string {
-	for line := range strings.Lines(block) {
-		if limit == 0 {
-			return block
-		}
-		if rest, columns := cutIndent(line, limit); strings.TrimSpace(rest) != "" {
+	lines := strings.SplitAfter(block, "\n")
+	for _, line := range lines {
+		if _, columns := cutIndent(line, limit); strings.TrimSpace(line) != "" {
 			limit = min(limit, columns)
 		}
 	}
-	var out strings.Builder
-	out.Grow(len(block))
-	for line := range strings.Lines(block) {
-		rest, _ := cutIndent(line, limit)
-		out.WriteString(rest)
+	for i, line := range lines {
+		lines[i], _ = cutIndent(line, limit)
 	}
-	return out.String()
+	return strings.Join(lines, "")
 }

@@ -14,17 +14,18 @@ import (
 // numbering, emoji and final colon may be left out. Failing that, so may a label or a subtitle, and * stands for any
 // text. Of several that fit equally well, it takes the last of the highest level.
 func Section(text, heading string) (string, bool) {
-	want := newTitlePattern(heading)
+	_, heading = cutHeading(strings.TrimSpace(heading))
+	key, pieces := titleKey(plainText(heading)), strings.Split(strings.ReplaceAll(heading, "**", ""), "*")
 	var start, end, level int
 	best, open := noFit, false
 	for l, h := range document(text) {
-		if h.Level == 0 || want.key == "" {
+		if h.Level == 0 || key == "" {
 			continue
 		}
 		if open && h.Level <= level {
 			end, open = l.start, false
 		}
-		f := want.fit(h.Text)
+		f := fitOf(h.Text, key, pieces)
 		if winsTie := f == best && h.Level <= level; winsTie || f > best {
 			best, start, end, level, open = f, l.end, len(text), h.Level, true
 		}
@@ -43,27 +44,14 @@ const (
 	fitsWhole
 )
 
-type titlePattern struct {
-	key    string
-	pieces []string // the keys of the parts between stars
-}
-
-func newTitlePattern(heading string) titlePattern {
-	_, heading = cutHeading(strings.TrimSpace(heading))
-	p := titlePattern{key: titleKey(plainText(heading))}
-	for piece := range strings.SplitSeq(strings.ReplaceAll(heading, "**", ""), "*") {
-		p.pieces = append(p.pieces, titleKey(piece))
-	}
-	return p
-}
-
-func (p titlePattern) fit(title string) fit {
+// fitOf takes the key of the wanted heading, and its pieces between stars.
+func fitOf(title, key string, pieces []string) fit {
 	const longestLabel = 60
 	plain := trimDecoration(plainText(title))
 	unnumbered := trimDecoration(cutNumbering(plain))
 	unlabelled := unnumbered[len(labelPattern().FindString(head(unnumbered, longestLabel))):]
 	forms := []string{plain, unnumbered, unlabelled}
-	isWanted := func(form string) bool { return titleKey(form) == p.key }
+	isWanted := func(form string) bool { return titleKey(form) == key }
 	switch {
 	case isWanted(plain), isWanted(unnumbered):
 		return fitsWhole
@@ -71,21 +59,19 @@ func (p titlePattern) fit(title string) fit {
 		return fitsWithoutLabel
 	case slices.ContainsFunc(forms, func(form string) bool { return isWanted(cutSubtitle(form)) }):
 		return fitsWithoutSubtitle
-	case len(p.pieces) > 1 && slices.ContainsFunc(forms, p.matches):
+	case len(pieces) > 1 && slices.ContainsFunc(forms, func(form string) bool { return hasPieces(titleKey(form), pieces) }):
 		return fitsWildcard
 	}
 	return noFit
 }
 
-func (p titlePattern) matches(title string) bool {
-	last := len(p.pieces) - 1
-	key, ok := strings.CutPrefix(titleKey(title), p.pieces[0])
-	for _, piece := range p.pieces[1:last] {
-		if ok {
-			_, key, ok = strings.Cut(key, piece)
-		}
+func hasPieces(key string, pieces []string) bool {
+	last := len(pieces) - 1
+	key, ok := strings.CutPrefix(key, titleKey(pieces[0]))
+	for i := 1; ok && i < last; i++ {
+		_, key, ok = strings.Cut(key, titleKey(pieces[i]))
 	}
-	return ok && strings.HasSuffix(key, p.pieces[last])
+	return ok && strings.HasSuffix(key, titleKey(pieces[last]))
 }
 
 // labelPattern matches what counts a section without naming it: "Section 4 —", "Step 3.2:", "Appendix B.", "Q1.",

@@ -36,10 +36,11 @@ func SentencesOf(passage string) iter.Seq2[string, bool] {
 // trimSentenceStart drops what is left of the sentence before: space, and marks that close or join.
 func trimSentenceStart(sentence string) string {
 	for {
-		rest, ok := cutAny(strings.TrimSpace(sentence), ",", ";", ". ", ")", "，", "；", "、", "。", "）", "- ", "—")
-		if sentence = rest; !ok {
+		sentence = strings.TrimSpace(sentence)
+		if isAlnum(byteAt(sentence, 0)) || !hasAnyPrefix(sentence, ",", ";", ". ", ")", "，", "；", "、", "。", "）", "- ", "—") {
 			return sentence
 		}
+		sentence = sentence[utf8.RuneLen(firstRune(sentence)):]
 	}
 }
 
@@ -100,12 +101,12 @@ func (s *sentenceScanner) sentence() (end int, asks bool) {
 				return cmp.Or(questionEnd, i), questionEnd > 0
 			}
 		case '.', '!', '?', '。', '！', '？', '؟':
-			stop := readStop(text, i)
-			if s.at = stop.end; stop.final && stop.asks {
-				questionEnd = stop.end
+			stopEnd, asks, isFinal := readStop(text, i)
+			if s.at = stopEnd; isFinal && asks {
+				questionEnd = stopEnd
 			}
-			if stop.final && i >= asideEnd {
-				return cmp.Or(questionEnd, stop.end), questionEnd > 0
+			if isFinal && i >= asideEnd {
+				return cmp.Or(questionEnd, stopEnd), questionEnd > 0
 			}
 		}
 	}

@@ -16,7 +16,9 @@ func speech(text string) iter.Seq[*lineScanner] {
 			inMenu = inMenu && s.kind == quoteLine
 			switch {
 			case s.kind == fenceOpen && !isUnclosed:
-				isUnclosed = !isClosed(s)
+				ahead := s
+				_, isClosed := ahead.skipBlock()
+				isUnclosed = !isClosed
 			case s.kind == codeLine && isUnclosed && s.body == "":
 				s.kind = blankLine
 			case s.kind == quoteLine && unquote(s.body) != "":
@@ -41,15 +43,6 @@ func (s *lineScanner) joinWrapped() {
 		}
 		s.end, s.body = ahead.end, s.text[s.offset:ahead.offset+len(ahead.body)]
 	}
-}
-
-func isClosed(ahead lineScanner) bool {
-	for ahead.next() {
-		if ahead.kind != codeLine {
-			return true
-		}
-	}
-	return false
 }
 
 // menuFollows reports whether a list comes next. One outside the quotation may also be the answer to a question that the

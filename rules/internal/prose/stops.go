@@ -6,43 +6,34 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/rescore/rescore/internal/lazy"
 	"github.com/rescore/rescore/internal/script"
 )
 
-// stop is a run of marks such as "." or "?!", with the quotes, brackets and emphasis that close after it.
-type stop struct {
-	end   int
-	asks  bool // it holds a question mark
-	final bool // it ends a sentence
-}
-
-func readStop(text string, at int) stop {
-	var s stop
-	end, wide := at, false
-	for {
-		r, size := utf8.DecodeRuneInString(text[end:])
+// readStop reads a run of marks such as "." or "?!", with the quotes, brackets and emphasis that close after it.
+// It reports whether that holds a question mark, and whether it ends a sentence.
+func readStop(text string, at int) (end int, asks, isFinal bool) {
+	marksEnd, wide := at, false
+	for _, r := range text[at:] {
 		if r == '?' || r == '？' || r == '؟' {
-			s.asks = true
+			asks = true
 		} else if r != '.' && r != '!' && r != '。' && r != '！' {
 			break
 		}
-		end, wide = end+size, wide || size > 1
+		marksEnd, wide = marksEnd+utf8.RuneLen(r), wide || r >= utf8.RuneSelf
 	}
-	var quoted bool
-	s.end, quoted = skipClosers(text, end)
-	before, after := text[:at], text[s.end:]
-	switch {
-	case quoted && carriesOn(after):
-	case s.asks && isMentioned(before, text[end:]):
-	case wide, script.IsCJK(lastRune(before)) && text[at] != '.':
-		s.final = true
-	case s.asks:
-		s.final = endsQuestion(before, after, s.end > end)
+	end, quoted := skipClosers(text, marksEnd)
+	switch before, after := text[:at], text[end:]; {
+	case quoted && carriesOn(after), asks && isMentioned(before, text[marksEnd:]):
+	case wide, text[at] != '.' && script.IsCJK(lastRune(before)):
+		isFinal = true
+	case asks:
+		isFinal = endsQuestion(before, after, end > marksEnd)
 	case after == "" || after[0] <= ' ':
-		goesOn := isLower(byteAt(after, 1)) || isAbbreviation(before) && !opensQuestion(after)
-		s.final = text[at] == '!' || !goesOn
+		goesOn := isLower(byteAt(after, 1)) || after != "" && isAbbreviation(before) && !opensQuestion(after)
+		isFinal = text[at] == '!' || !goesOn
 	}
-	return s
+	return end, asks, isFinal
 }
 
 // skipClosers passes over what closes after a mark, and reports whether that ended a quotation or a link's text.
@@ -92,29 +83,24 @@ func isMentioned(before, after string) bool {
 
 // endsQuestion tells an ASCII question mark from the same character in a path, a pattern or an expression.
 func endsQuestion(before, after string, closed bool) bool {
-	next := byteAt(after, 0)
-	if strings.HasSuffix(before, " ") {
+	switch word, next := lastWord(before), byteAt(after, 0); {
+	case strings.HasSuffix(before, " "):
 		return endsSpacedQuestion(before, after)
-	}
-	if endsInPattern(before) {
+	case strings.ContainsAny(word, `$^(\*+]`) && patternEnd().MatchString(word):
 		return false
-	}
-	if closed && hasAnyPrefix(after, `,"`, "}") { // the end of a text in JSON
+	case closed && hasAnyPrefix(after, `,"`, "}"): // the end of a text in JSON
 		return true
-	}
-	if rest, ok := cutAny(after, ",", ";", ":", "."); ok {
-		return (closed || next == ',' || next == ';') && byteAt(rest, 0) <= ' '
-	}
-	if next == '\\' { // an escaped line break, in a reply that is written as JSON
+	case hasAnyPrefix(after, ",", ";", ":", "."):
+		return (closed || next == ',' || next == ';') && byteAt(after, 1) <= ' '
+	case next == '\\': // an escaped line break, in a reply that is written as JSON
 		return byteAt(after, 1) == 'n' && !isLower(byteAt(after, 2))
-	}
-	if isUpper(next) { // a missing space, unless it is the query of a path
-		return isLower(byteAt(after, 1)) && !strings.ContainsAny(lastWord(before), "/.=") && isLower(byteAt(before, len(before)-1))
-	}
-	if next == '(' { // a missing space, unless it is a pattern such as https?(.*)
+	case isUpper(next): // a missing space, unless it is the query of a path
+		return isLower(byteAt(after, 1)) && !strings.ContainsAny(word, "/.=") && isLower(byteAt(word, len(word)-1))
+	case next == '(': // a missing space, unless it is a pattern such as https?(.*)
 		return isAlnum(byteAt(after, 1)) && !strings.ContainsAny(head(after, 16), "|\\")
+	default:
+		return next <= ' ' || next >= utf8.RuneSelf || next == '|' || next == '<'
 	}
-	return next <= ' ' || next >= utf8.RuneSelf || next == '|' || next == '<'
 }
 
 // endsSpacedQuestion accepts "Et vous ?", and neither "a ? b : c" nor "id = ?".
@@ -122,28 +108,14 @@ func endsSpacedQuestion(before, after string) bool {
 	if last := lastRune(before[:len(before)-1]); !isLetterOrDigit(last) && !strings.ContainsRune("`*)%\"»", last) {
 		return false
 	}
-	if after == "" {
-		return true
-	}
 	next := firstRune(strings.TrimPrefix(after, " "))
 	isCaseless := next >= utf8.RuneSelf && !unicode.IsLower(next)
 	startsSentence := (unicode.IsUpper(next) || isCaseless) && !strings.Contains(head(after, 40), " : ")
-	return startsSentence || next == '|'
+	return after == "" || startsSentence || next == '|'
 }
 
-// endsInPattern reports whether the text ends in a piece of a regular expression, a glob or a shell variable.
-func endsInPattern(before string) bool {
-	word := lastWord(before)
-	if strings.TrimLeftFunc(word, unicode.IsLetter) == "" {
-		return false // Most questions end in a plain word.
-	}
-	if word == "$" || strings.HasPrefix(word, "^") || strings.HasSuffix(word, `\`) || strings.Contains(word, "(?") {
-		return true
-	}
-	return slices.ContainsFunc(patternEndings, func(ending string) bool { return strings.HasSuffix(word, ending) })
-}
-
-var patternEndings = []string{".*", ".+", "]+", "]*", ")+", `\d`, `\w`, `\s`, `\d+`, `\w+`, `\s+`, `\s*`, "a-z]", "A-Z]", "0-9]"}
+// patternEnd matches a word that ends as a piece of a regular expression, a glob or a shell variable does.
+var patternEnd = lazy.Regexp(`^\$$|^\^|\(\?|(?:\\|[.\]][*+]|\)\+|\\[dws]\+?|\\s\*|(?:a-z|A-Z|0-9)\])$`)
 
 func lastWord(text string) string {
 	start := len(text)
@@ -157,16 +129,11 @@ func lastWord(text string) string {
 func isAbbreviation(before string) bool {
 	word := strings.TrimLeft(lastWord(before), `("*_`)
 	isInitial, isDotted := len(word) == 1 && word != "I", len(word) > 2 && word[len(word)-2] == '.' // as e.g. and U.S. are
-	if endsInLetter := isLower(byteAt(word, len(word)-1) | 0x20); endsInLetter && (isInitial || isDotted) {
-		return true
-	}
-	switch word {
-	case "Mr", "Mrs", "Ms", "Dr", "Prof", "St", "Jr", "Sr", "vs", "approx", "cf", "incl", "eg", "ie", "Fig",
-		"Jan", "Feb", "Mar", "Apr", "Jun", "Jul", "Aug", "Sep", "Sept", "Oct", "Nov", "Dec":
-		return true
-	}
-	return false
+	endsInLetter := isLower(byteAt(word, len(word)-1) | 0x20)
+	return endsInLetter && (isInitial || isDotted) || slices.Contains(abbreviations, word)
 }
+
+var abbreviations = strings.Fields("Mr Mrs Ms Dr Prof St Jr Sr vs approx cf incl eg ie Fig Jan Feb Mar Apr Jun Jul Aug Sep Sept Oct Nov Dec")
 
 // opensQuestion recognises a new sentence after an abbreviation: "…in the U.S. Is that right?"
 func opensQuestion(after string) bool {
