@@ -1,10 +1,12 @@
 package analysis
 
 import (
+	"cmp"
 	"fmt"
-	"slices"
+	"maps"
 
 	"github.com/rescore/rescore/engine"
+	"github.com/rescore/rescore/internal/lists"
 	"github.com/rescore/rescore/internal/wording"
 	"github.com/rescore/rescore/rules"
 	"github.com/rescore/rescore/transcripts"
@@ -28,7 +30,6 @@ type Agreement struct {
 	// Unreplaced lists the assertions that were graded in the latest graded iteration, and that no rule replaces.
 	Unreplaced []string `json:"unreplaced"`
 	Basis
-	Outcome Outcome `json:"outcome"`
 }
 
 // Matches counts runs by what a rule and the grader said of them.
@@ -54,6 +55,8 @@ func (m Matches) Compared() int { return m.Agreed() + m.FalsePass + m.FalseFail 
 
 // Agreed counts the runs on which both said the same.
 func (m Matches) Agreed() int { return m.BothPass + m.BothFail }
+
+func (m Matches) commonerGrades() int { return max(m.BothPass+m.FalseFail, m.BothFail+m.FalsePass) }
 
 // RuleAgreement is how well one rule matches the grades of its assertion.
 type RuleAgreement struct {
@@ -86,30 +89,25 @@ func Agree(results *engine.Results, opts AgreeOptions) *Agreement {
 		case rule.Replays():
 			a.Replayed = append(a.Replayed, rule.Name)
 		case len(rule.Replaces) > 0:
-			row := agreeOnRule(rule, i, runs)
-			a.Rules, guessed = append(a.Rules, row), guessed+row.commonerGrades()
-			a.Total.add(row.Matches)
+			guessed += a.addRule(i, runs)
 		}
 	}
 	a.Total.setShares(guessed)
 	a.warnOfWeakEvidence()
-	a.Outcome = a.gate(opts)
+	a.gate(opts)
 	return a
 }
 
 // unreplacedAssertions goes by the latest iteration with grades, since earlier ones hold assertions that were dropped.
 func unreplacedAssertions(results *engine.Results) []string {
 	seen, texts := map[string]bool{"": true}, []string{}
-	for i := range results.Rules {
-		for _, text := range results.Rules[i].Replaces {
-			seen[wording.Key(text)] = true
-		}
+	for _, rule := range results.Rules {
+		maps.Copy(seen, lists.Set(rule.Replaces, wording.Key))
 	}
-	graded := slices.DeleteFunc(results.All(), func(run *engine.Run) bool { return len(run.Grades) == 0 })
-	if len(graded) == 0 {
+	iterations := engine.Iterations(lists.Where(results.All(), func(run *engine.Run) bool { return len(run.Grades) > 0 }))
+	if len(iterations) == 0 {
 		return texts
 	}
-	iterations := engine.Iterations(graded)
 	for _, run := range iterations[len(iterations)-1].Runs {
 		for _, grade := range run.Grades {
 			if text := wording.Key(grade.Text); !seen[text] {
@@ -120,7 +118,9 @@ func unreplacedAssertions(results *engine.Results) []string {
 	return texts
 }
 
-func agreeOnRule(rule *rules.Rule, index int, runs []*engine.Run) RuleAgreement {
+// addRule compares the rule at an index on some runs. It returns how many of them have the commoner grade.
+func (a *Agreement) addRule(index int, runs []*engine.Run) (guessed int) {
+	rule := &a.Results.Rules[index]
 	row := RuleAgreement{Name: rule.Name, Replaces: rule.Replaces, Check: rule.Check, Mismatches: []Mismatch{}}
 	for _, run := range runs {
 		verdict := run.Verdict(index)
@@ -128,15 +128,14 @@ func agreeOnRule(rule *rules.Rule, index int, runs []*engine.Run) RuleAgreement 
 			continue
 		}
 		grade, _ := rules.FindGrade(run.Grades, rule.Replaces...)
+		a.Total.count(verdict.Status, grade.Passed)
 		if row.count(verdict.Status, grade.Passed) {
-			row.Mismatches = append(row.Mismatches, Mismatch{
-				Run: run.ID, Position: run.Position, Status: verdict.Status,
-				Findings: append([]rules.Finding{}, verdict.Findings...), Evidence: grade.Evidence,
-			})
+			row.Mismatches = append(row.Mismatches, Mismatch{run.ID, run.Position, verdict.Status, append([]rules.Finding{}, verdict.Findings...), grade.Evidence})
 		}
 	}
 	row.setShares(row.commonerGrades())
-	return row
+	a.Rules = append(a.Rules, row)
+	return row.commonerGrades()
 }
 
 // count adds one run, and reports whether it is a mismatch. Passed is nil where the run has no decided grade.
@@ -163,90 +162,63 @@ func (m *Matches) count(status rules.Status, passed *bool) (mismatch bool) {
 	return false
 }
 
-func (m *Matches) add(other Matches) {
-	m.BothPass, m.BothFail = m.BothPass+other.BothPass, m.BothFail+other.BothFail
-	m.FalsePass, m.FalseFail = m.FalsePass+other.FalsePass, m.FalseFail+other.FalseFail
-	m.Unknown, m.Skipped, m.Ungraded = m.Unknown+other.Unknown, m.Skipped+other.Skipped, m.Ungraded+other.Ungraded
-}
-
-func (m Matches) commonerGrades() int { return max(m.BothPass+m.FalseFail, m.BothFail+m.FalsePass) }
-
 func (m *Matches) setShares(guessed int) {
-	n := float64(m.Compared())
-	m.Agreement, m.Guess = ifDefined(float64(m.Agreed())/n, n > 0), ifDefined(float64(guessed)/n, n > 0)
-}
-
-// namesOf lists the rules of which something is true.
-func (a *Agreement) namesOf(holds func(*RuleAgreement) bool) []string {
-	var names []string
-	for i := range a.Rules {
-		if holds(&a.Rules[i]) {
-			names = append(names, a.Rules[i].Name)
-		}
-	}
-	return names
+	m.Agreement, m.Guess = share(m.Agreed(), m.Compared()), share(guessed, m.Compared())
 }
 
 // warnOfWeakEvidence says where a high agreement shows less than it seems to.
 func (a *Agreement) warnOfWeakEvidence() {
-	if names := a.namesOf(func(r *RuleAgreement) bool { return r.Compared()+r.Unknown+r.Skipped == 0 }); len(names) > 0 {
-		a.warn("No run has a grade for %s: %s. Either the assertion was never graded, or `replaces` does not have its exact text.",
-			wording.Count(len(names), "rule"), someOf(names))
+	namesOf := func(holds func(RuleAgreement) bool) []string {
+		return lists.Map(lists.Where(a.Rules, holds), func(r RuleAgreement) string { return r.Name })
 	}
-	if names := a.namesOf(func(r *RuleAgreement) bool { return r.Compared() > 0 && r.commonerGrades() == r.Compared() }); len(names) > 0 {
-		a.warn("The grader gave every run the same grade for %s, so agreeing with it proves little: %s.", wording.Count(len(names), "rule"), someOf(names))
-	}
-	if names := a.namesOf(func(r *RuleAgreement) bool { return r.Skipped > 0 }); len(names) > 0 {
-		a.warn("%s had a grade but no verdict, because the rule's `when` left the run out: %s.", wording.Count(a.Total.Skipped, "run"), someOf(names))
-	}
+	a.Warnings.list(namesOf(func(r RuleAgreement) bool { return r.Compared()+r.Unknown+r.Skipped == 0 }), "rule",
+		"No run has a grade for %s: %s. Either the assertion was never graded, or `replaces` does not have its exact text.")
+	a.Warnings.list(namesOf(func(r RuleAgreement) bool { return r.Compared() > 0 && r.commonerGrades() == r.Compared() }), "rule",
+		"The grader gave every run the same grade for %s, so agreeing with it proves little: %s.")
+	a.Warnings.count(a.Total.Skipped, "run", "%s had a grade but no verdict, because the rule's `when` left the run out: %s.",
+		someOf(namesOf(func(r RuleAgreement) bool { return r.Skipped > 0 })))
 }
 
-func (a *Agreement) gate(opts AgreeOptions) Outcome {
-	r := ruling{offerAllowUnknown: true}
+func (a *Agreement) gate(opts AgreeOptions) {
+	agreed := fmt.Sprintf("agree with %d of %s", a.Total.Agreed(), wording.Count(a.Total.Compared(), "grade"))
 	switch {
 	case len(a.Rules) == 0 && len(a.Replayed) > 0:
-		addReason(&r.unchecked, "Every rule with `replaces` only repeats its grade. Give one a `check` or a `judge`.")
+		a.unchecked.add("Every rule with `replaces` only repeats its grade. Give one a `check` or a `judge`.")
 	case len(a.Rules) == 0:
-		addReason(&r.unchecked, "No rule has `replaces`. Give a rule the text of the assertion that it stands for, or write such rules with `rescore learn`.")
+		a.unchecked.add("No rule has `replaces`. Give a rule the text of the assertion that it stands for, or write such rules with `rescore learn`.")
 	case a.Total.Compared() == 0 && a.Total.Unknown > 0:
-		addReason(&r.incomplete, "The rules are unknown on every graded run, so nothing was compared. `rescore check` says why.")
+		a.incomplete.add("The rules are unknown on every graded run, so nothing was compared. `rescore check` says why.")
 	case a.Total.Compared() == 0:
-		addReason(&r.unchecked, "No run has both a verdict and a grade, so nothing was compared.")
-	case opts.MinAgreement != nil:
-		a.gateShares(&r, *opts.MinAgreement, opts.AllowUnknown)
+		a.unchecked.add("No run has both a verdict and a grade, so nothing was compared.")
+	default:
+		a.notes.count(a.Total.Ungraded, "verdict", "Not counted: %s where the run has no grade with the exact text of `replaces`.")
+		if least := opts.MinAgreement; least != nil {
+			a.gateShares(*least, opts.AllowUnknown)
+			a.passed.add("Every rule that was compared meets --min-agreement %s. Together they %s.", exactShare(*least), agreed)
+		}
 	}
-	if n := a.Total.Ungraded; n > 0 && a.Total.Compared() > 0 {
-		addReason(&r.notes, "Not counted: %s where the run has no grade with the exact text of `replaces`.", wording.Count(n, "verdict"))
+	if len(a.Rules) > 0 {
+		a.notes.list(a.Replayed, "rule", "Not counted: %s with no check or judge, where the recorded grade is simply repeated: %s.")
+		a.notes.count(len(a.Unreplaced), "graded assertion", "These rules leave out %s, such as %s.", quoted(cmp.Or(a.Unreplaced...)))
 	}
-	if len(a.Replayed) > 0 && len(a.Rules) > 0 {
-		addReason(&r.notes, "Not counted: %s with no check or judge, where the recorded grade is simply repeated: %s.", wording.Count(len(a.Replayed), "rule"), someOf(a.Replayed))
-	}
-	if n := len(a.Unreplaced); n > 0 && len(a.Rules) > 0 {
-		addReason(&r.notes, "These rules leave out %s, such as %s.", wording.Count(n, "graded assertion"), quoted(a.Unreplaced[0]))
-	}
-	r.noteStrayCaseIDs(a.Results)
-	r.noteTypos(a.Results)
-	return a.finish(r, fmt.Sprintf("The rules agree with %d of %s. To require a share, pass --min-agreement.", a.Total.Agreed(), wording.Count(a.Total.Compared(), "grade")))
+	a.noteTypos(a.Results)
+	a.finish("The rules " + agreed + ". To require a share, pass --min-agreement.")
 }
 
-func (a *Agreement) gateShares(r *ruling, least float64, allowUnknown bool) {
-	var short, untested []string
+func (a *Agreement) gateShares(least float64, allowUnknown bool) {
+	var short, untested sentences
 	for _, rule := range a.Rules {
 		if !allowUnknown {
-			r.unknown.add(rule.Name, rule.Unknown)
+			a.unknown.add(rule.Name, rule.Unknown)
 		}
 		if rule.Agreement == nil {
 			untested = append(untested, rule.Name)
 		} else if fallsShort(*rule.Agreement, least) {
-			short = append(short, fmt.Sprintf("%s (%d of %d)", rule.Name, rule.Agreed(), rule.Compared()))
+			short.add("%s (%d of %d)", rule.Name, rule.Agreed(), rule.Compared())
 		}
 	}
-	if len(short) > 0 {
-		addReason(&r.failed, "%s fell below --min-agreement %s: %s.", wording.Count(len(short), "rule"), exactShare(least), someOf(short))
+	a.failed.list(short, "rule", "%s fell below --min-agreement %[3]s: %[2]s.", exactShare(least))
+	if !allowUnknown {
+		a.incomplete.list(untested, "rule", "%s could not be compared on any run: %s. To go by the rest, pass --allow-unknown.")
 	}
-	if len(untested) > 0 && !allowUnknown {
-		addReason(&r.incomplete, "%s could not be compared on any run: %s. To go by the rest, pass --allow-unknown.", wording.Count(len(untested), "rule"), someOf(untested))
-	}
-	addReason(&r.passed, "Every rule that was compared meets --min-agreement %s. Together they agree with %d of %s.",
-		exactShare(least), a.Total.Agreed(), wording.Count(a.Total.Compared(), "grade"))
 }

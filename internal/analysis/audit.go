@@ -1,11 +1,11 @@
 package analysis
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/rescore/rescore/engine"
 	"github.com/rescore/rescore/internal/analysis/design"
+	"github.com/rescore/rescore/internal/lists"
 	"github.com/rescore/rescore/internal/wording"
 )
 
@@ -36,7 +36,6 @@ type Auditing struct {
 	// Findings of one kind are adjacent.
 	Findings []AuditFinding `json:"findings"`
 	Basis
-	Outcome Outcome `json:"outcome"`
 }
 
 // AuditFinding is one weakness, of a rule or of a case.
@@ -55,7 +54,8 @@ type AuditFinding struct {
 type auditor struct {
 	*Auditing
 	design.Stage
-	// runs holds the runs of every arm in the iteration. skillRuns leaves out the baselines, and cases groups the runs by case.
+	// runs holds the runs of every arm in the iteration. skillRuns leaves out the arms known to be baselines, unless there are
+	// no others: their work is not the skill's to mend. cases groups the runs by case.
 	runs, skillRuns []*engine.Run
 	cases           []engine.Group
 }
@@ -65,15 +65,17 @@ type auditor struct {
 func Audit(results *engine.Results) *Auditing {
 	results, _ = pairByPrompt(fromGrades(results))
 	audit := &Auditing{Findings: []AuditFinding{}, Basis: newBasis(results)}
-	var r ruling
 	stages, err := design.Stages(results)
 	if err != nil {
-		addReason(&r.unchecked, "Nothing was audited: %v.", err)
+		audit.unchecked.add("Nothing was audited: %v.", err)
 	}
 	if len(stages) > 0 {
 		a := auditor{Auditing: audit, Stage: stages[len(stages)-1]}
 		audit.Iteration, a.runs = a.Iteration, design.Runs(a.Arms)
-		a.skillRuns, a.cases = withoutBaselines(a.runs, results.Arms), engine.GroupBy(a.runs, engine.ByCase)
+		a.cases = engine.GroupBy(a.runs, engine.ByCase)
+		if a.skillRuns = lists.Without(a.runs, func(run *engine.Run) bool { return results.Arms.IsBaseline(run.Arm) }); len(a.skillRuns) == 0 {
+			a.skillRuns = a.runs
+		}
 		for _, find := range [...]func(){
 			a.findAbsentPaths, a.findUnusedRules, a.findAlwaysFailingRules, a.findHarmedRules, a.findDisagreements, a.findFlakyCases,
 			a.findAlwaysPassingRules, a.findEasyCases, a.findEasyNegatives, a.findFewRepeats, a.findRepeatedWork, a.findWastedSteps,
@@ -82,14 +84,14 @@ func Audit(results *engine.Results) *Auditing {
 		}
 		a.warnOfBlindSpots(len(stages))
 	}
-	audit.Outcome = audit.finish(r, wording.Count(len(audit.Findings), "finding")+". An audit only advises, so findings never fail it.")
+	audit.finish(wording.Count(len(audit.Findings), "finding") + ". An audit only advises, so findings never fail it.")
 	return audit
 }
 
 func (a *auditor) add(finding AuditFinding) {
-	evidence := append([]string{}, finding.Evidence[:min(len(finding.Evidence), auditEvidence)]...)
+	evidence := sentences(lists.First(finding.Evidence, auditEvidence))
 	if more := len(finding.Evidence) - len(evidence); more > 0 {
-		evidence = append(evidence, fmt.Sprintf("and %d more", more))
+		evidence.add("and %d more", more)
 	}
 	finding.Evidence = evidence
 	a.Findings = append(a.Findings, finding)
@@ -99,23 +101,17 @@ func (a *auditor) add(finding AuditFinding) {
 func (a *auditor) warnOfBlindSpots(iterations int) {
 	a.Warnings = append(a.Warnings, a.Assumptions...)
 	if iterations > 1 {
-		a.warn("The findings are of %s, the latest of %d. Pick another with --where.", design.Title(a.Iteration), iterations)
+		a.Warnings.add("The findings are of %s, the latest of %d. Pick another with --where.", design.Title(a.Iteration), iterations)
 	}
 	if len(a.Results.Rules) == 0 {
-		a.warn("There are no rules and no recorded grades, so no verdict was audited. Give a suite with --rules.")
-	} else if a.Baseline == nil || a.Candidate == nil {
-		a.warn("Without both a candidate arm and a baseline arm, non_discriminating, hurts and too_easy cannot be found.")
+		a.Warnings.add("There are no rules and no recorded grades, so no verdict was audited. Give a suite with --rules.")
+	} else if !a.IsPaired() {
+		a.Warnings.add("Without both a candidate arm and a baseline arm, non_discriminating, hurts and too_easy cannot be found.")
 	}
 	if undecided := countStatuses(a.runs).Unknown; undecided > 0 {
-		a.warn("%d of %s could not be decided, and unknown verdicts are no evidence either way.", undecided, wording.Count(len(a.runs), "run"))
+		a.Warnings.add("%d of %s could not be decided, and unknown verdicts are no evidence either way.", undecided, wording.Count(len(a.runs), "run"))
 	}
 	if !slices.ContainsFunc(a.runs, func(run *engine.Run) bool { return run.Work != nil && run.Work.Calls != nil }) {
-		a.warn("No run recorded its tool calls, so wasted_steps cannot be found, and repeated_work only among output files.")
+		a.Warnings.add("No run recorded its tool calls, so wasted_steps cannot be found, and repeated_work only among output files.")
 	}
-}
-
-// quoted puts the start of a recorded text on one line, in quotes.
-func quoted(text string) string {
-	const limit = 160
-	return `"` + wording.Clip(wording.OneLine(text), limit) + `"`
 }

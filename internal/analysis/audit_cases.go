@@ -9,6 +9,7 @@ import (
 	"github.com/rescore/rescore/engine"
 	"github.com/rescore/rescore/internal/analysis/design"
 	"github.com/rescore/rescore/internal/analysis/topic"
+	"github.com/rescore/rescore/internal/lists"
 	"github.com/rescore/rescore/internal/wording"
 	"github.com/rescore/rescore/rules"
 	"github.com/rescore/rescore/transcripts"
@@ -76,10 +77,7 @@ func (a *auditor) findEasyCases() {
 		if len(arms) < len(a.Arms) || slices.ContainsFunc(group.Runs, a.rulesOutEasy) {
 			continue
 		}
-		passes := make([]string, len(arms))
-		for i, arm := range arms {
-			passes[i] = passedText(arm.Label, engine.Tally{Pass: len(arm.Runs)})
-		}
+		passes := lists.Map(arms, func(arm engine.Group) string { return passedText(arm.Label, engine.Tally{Pass: len(arm.Runs)}) })
 		a.add(AuditFinding{
 			Kind: TooEasy, Case: group.Label, Evidence: []string{someOf(passes)},
 			Message: "Every arm passes every time, which cannot show that the skill helps.",
@@ -94,8 +92,7 @@ func (a *auditor) rulesOutEasy(run *engine.Run) bool {
 	scored := a.Results.Scored(run)
 	isBaseline := a.Baseline != nil && run.Arm == a.Baseline.Name
 	failsGate := run.Status == rules.Fail && !isBaseline
-	isNearMiss := run.ShouldTrigger != nil && !*run.ShouldTrigger
-	return scored.Pass == 0 || scored.Fail+scored.Unknown > 0 || run.Damaged || failsGate || isNearMiss
+	return scored.Pass == 0 || scored.Fail+scored.Unknown > 0 || run.Damaged || failsGate || isNearMiss(run)
 }
 
 func (a *auditor) findFewRepeats() {
@@ -120,15 +117,10 @@ func (a *auditor) findFewRepeats() {
 	}
 }
 
-func isNoTriggerTest(run *engine.Run) bool { return run.ShouldTrigger == nil }
-
 // triggerQueries lists the suite's trigger cases, whether or not they ran, and the queries that only recordings hold.
 func (a *auditor) triggerQueries() []TriggerCase {
-	runs := slices.DeleteFunc(slices.Clone(a.runs), isNoTriggerTest)
-	queries, ran := newQueryBook(a.Results).cases(runs), map[string]bool{}
-	for _, query := range queries {
-		ran[query.Case] = true
-	}
+	queries := queriesOf(a.Results, lists.Where(a.runs, isTriggerTest))
+	ran := lists.Set(queries, func(query TriggerCase) string { return query.Case })
 	for _, c := range a.Results.Cases {
 		if c.ShouldTrigger != nil && !ran[c.ID] {
 			queries = append(queries, TriggerCase{Case: c.ID, Prompt: c.Prompt, Skill: design.BareName(a.Results.Skill), ShouldTrigger: *c.ShouldTrigger})
@@ -141,39 +133,26 @@ func (a *auditor) triggerQueries() []TriggerCase {
 }
 
 func (a *auditor) findEasyNegatives() {
-	queries, positives, positiveTerms := a.triggerQueries(), map[string]int{}, map[[2]string]bool{}
-	for _, query := range queries {
-		if query.ShouldTrigger && query.Prompt != "" {
-			positives[query.Skill]++
-			for _, term := range topic.Terms(query.Prompt) {
-				positiveTerms[[2]string{query.Skill, term}] = true
-			}
-		}
-	}
 	// A negative that fooled any version of the skill is not easy, whatever its words.
-	fooled, book := map[[2]string]bool{}, newQueryBook(a.Results)
-	for _, query := range book.cases(slices.DeleteFunc(a.Results.All(), isNoTriggerTest)) {
-		if query.Triggered > 0 {
-			fooled[[2]string{query.Skill, query.Prompt}] = true
-		}
-	}
-	for _, query := range queries {
-		if query.ShouldTrigger || fooled[[2]string{query.Skill, query.Prompt}] || query.Prompt == "" || positives[query.Skill] == 0 {
-			continue
-		}
-		terms, shared := topic.Terms(query.Prompt), 0
-		for _, term := range terms {
-			if positiveTerms[[2]string{query.Skill, term}] {
-				shared++
+	everTriggered := lists.Where(queriesOf(a.Results, lists.Where(a.Results.All(), isTriggerTest)), func(q TriggerCase) bool { return q.Triggered > 0 })
+	fooled := lists.Set(everTriggered, func(q TriggerCase) [2]string { return [2]string{q.Skill, q.Prompt} })
+	worded := lists.Where(a.triggerQueries(), func(q TriggerCase) bool { return q.Prompt != "" })
+	for _, queries := range lists.Group(worded, func(q TriggerCase) string { return q.Skill }) {
+		positives := lists.Where(queries, func(q TriggerCase) bool { return q.ShouldTrigger })
+		positiveTerms := topic.Terms(strings.Join(lists.Map(positives, func(q TriggerCase) string { return q.Prompt }), "\n"))
+		for _, query := range queries {
+			if query.ShouldTrigger || fooled[[2]string{query.Skill, query.Prompt}] || len(positives) == 0 {
+				continue
 			}
-		}
-		if float64(shared) <= maxEasyOverlap*float64(len(terms)) {
-			a.add(AuditFinding{
-				Kind: EasyNegative, Case: query.Case,
-				Message:  "Has almost no words in common with the queries that should trigger, so any description would leave it alone.",
-				Evidence: []string{fmt.Sprintf("%s shares %d of its %s", quoted(query.Prompt), shared, wording.Count(len(terms), "term"))},
-				Next:     "Replace it with a near miss: the same subject and words, but a need that the skill does not serve.",
-			})
+			terms := topic.Terms(query.Prompt)
+			if shared := topic.Shared(terms, positiveTerms); float64(shared) <= maxEasyOverlap*float64(len(terms)) {
+				a.add(AuditFinding{
+					Kind: EasyNegative, Case: query.Case,
+					Message:  "Has almost no words in common with the queries that should trigger, so any description would leave it alone.",
+					Evidence: []string{fmt.Sprintf("%s shares %d of its %s", quoted(query.Prompt), shared, wording.Count(len(terms), "term"))},
+					Next:     "Replace it with a near miss: the same subject and words, but a need that the skill does not serve.",
+				})
+			}
 		}
 	}
 }

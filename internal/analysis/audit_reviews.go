@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/rescore/rescore/engine"
-	"github.com/rescore/rescore/internal/analysis/design"
 	"github.com/rescore/rescore/internal/gradenames"
 	"github.com/rescore/rescore/internal/wording"
 	"github.com/rescore/rescore/rules"
@@ -21,18 +20,17 @@ func (a *auditor) findDisagreements() {
 		"Read the failure. Loosen the rule if it is too strict; if it is right, the grader or reviewer missed a fault.")
 }
 
-func (a *auditor) findDisagreement(status rules.Status, message, next string) {
+func (a *auditor) findDisagreement(sought rules.Status, message, next string) {
 	for _, group := range a.cases {
-		var evidence []string
+		var evidence sentences
 		for _, run := range group.Runs {
-			if design.Quality(a.Results, run) != status {
-				continue
-			}
+			status, failed := a.quality(run)
 			switch complaint, praise := recordedOpinion(run); {
+			case status != sought:
 			case status == rules.Pass && complaint != "":
-				evidence = append(evidence, run.ID+": "+complaint)
+				evidence.add("%s: %s", run.ID, complaint)
 			case status == rules.Fail && praise != "":
-				evidence = append(evidence, fmt.Sprintf("%s: fails %s, but %s", run.ID, someOf(failedRules(run)), praise))
+				evidence.add("%s: fails %s, but %s", run.ID, someOf(failed), praise)
 			}
 		}
 		if evidence != nil {
@@ -63,12 +61,19 @@ func recordedOpinion(run *engine.Run) (complaint, praise string) {
 	return complaint, praise
 }
 
-func failedRules(run *engine.Run) []string {
-	var names []string
-	for _, verdict := range run.Verdicts {
+// quality is the worst of a run's verdicts on the rules that gate and are scored: those that any arm can pass.
+// It also names every rule that the run failed.
+func (a *auditor) quality(run *engine.Run) (status rules.Status, failed []string) {
+	if status = rules.Skip; run.Damaged {
+		status = rules.Unknown
+	}
+	for i, verdict := range run.EachVerdict() {
+		if rule := &a.Results.Rules[i]; rule.Gates() && rule.Scored {
+			status = rules.Worst(status, verdict.Status)
+		}
 		if verdict.Status == rules.Fail {
-			names = append(names, verdict.Rule)
+			failed = append(failed, verdict.Rule)
 		}
 	}
-	return names
+	return status, failed
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/rescore/rescore/engine"
 	"github.com/rescore/rescore/internal/analysis/design"
 	"github.com/rescore/rescore/internal/analysis/stats"
+	"github.com/rescore/rescore/internal/lists"
 	"github.com/rescore/rescore/internal/wording"
 	"github.com/rescore/rescore/rules"
 )
@@ -39,18 +40,14 @@ func (a *auditor) findUnusedRules() {
 		if verdicts.Skip < len(all) {
 			continue
 		}
-		var evidence []string
-		if rule.When != "" {
-			evidence = append(evidence, "when: "+rule.When)
-		}
-		if rule.Case != "" {
-			evidence = append(evidence, "only for the case "+rule.Case)
-		}
-		if len(rule.Cases) > 0 {
-			evidence = append(evidence, "cases: "+someOf(rule.Cases))
+		var evidence sentences
+		for _, limit := range [][2]string{{"when:", rule.When}, {"only for the case", rule.Case}, {"cases:", someOf(rule.Cases)}} {
+			if limit[1] != "" {
+				evidence.add("%s %s", limit[0], limit[1])
+			}
 		}
 		if rule.Each != rules.EachRun {
-			evidence = append(evidence, "each: "+string(rule.Each))
+			evidence.add("each: %s", rule.Each)
 		}
 		a.add(AuditFinding{
 			Kind: NeverApplies, Rule: rule.Name, Evidence: evidence,
@@ -68,7 +65,7 @@ func (a *auditor) findAlwaysFailingRules() {
 			continue
 		}
 		a.add(AuditFinding{
-			Kind: AlwaysFails, Rule: rule.Name, Evidence: append(a.armTallies(i), firstFailure(reached[i], i)...),
+			Kind: AlwaysFails, Rule: rule.Name, Evidence: append(armTallies(a.Arms, i), firstFailure(reached[i], i)...),
 			Message: "No run passes.",
 			Next:    "Read a failure. Either the rule asks for what no run could do, or the skill has a real gap.",
 		})
@@ -104,7 +101,7 @@ func (a *auditor) findHarmedRules() {
 }
 
 func (a *auditor) findAlwaysPassingRules() {
-	if a.Baseline == nil || a.Candidate == nil {
+	if !a.IsPaired() {
 		return
 	}
 	verdicts := a.Results.Tallies(a.runs)
@@ -113,7 +110,7 @@ func (a *auditor) findAlwaysPassingRules() {
 			continue
 		}
 		a.add(AuditFinding{
-			Kind: NonDiscriminating, Rule: rule.Name, Evidence: a.armTallies(i),
+			Kind: NonDiscriminating, Rule: rule.Name, Evidence: armTallies(a.Arms, i),
 			Message: "The rule passes in every arm, which lifts the pass rates and says nothing of the skill.",
 			Next:    "Make it ask for what only the skill gives. If it is a guard against regressions, keep it with `scored: false`.",
 		})
@@ -121,12 +118,8 @@ func (a *auditor) findAlwaysPassingRules() {
 }
 
 // armTallies is one line on how the first few arms did on a rule.
-func (a *auditor) armTallies(rule int) []string {
-	tallies := make([]string, len(a.Arms))
-	for i, arm := range a.Arms {
-		tallies[i] = armTally(arm, rule)
-	}
-	return []string{someOf(tallies)}
+func armTallies(arms []*design.Arm, rule int) []string {
+	return []string{someOf(lists.Map(arms, func(arm *design.Arm) string { return armTally(arm, rule) }))}
 }
 
 func armTally(arm *design.Arm, rule int) string {
@@ -143,13 +136,10 @@ func passedText(subject string, tally engine.Tally) string {
 
 // firstFailure is a line on the first of the runs to fail a rule, or none.
 func firstFailure(runs []*engine.Run, rule int) []string {
-	var lines []string
-	for _, finding := range firstFindings(runs, rule, rules.Fail, 1) {
-		line := finding.String() + ": " + finding.Message
+	return lists.Map(firstFindings(runs, rule, rules.Fail, 1), func(finding rules.Finding) string {
 		if finding.Excerpt != "" {
-			line += " " + quoted(finding.Excerpt)
+			finding.Message += " " + quoted(finding.Excerpt)
 		}
-		lines = append(lines, line)
-	}
-	return lines
+		return finding.String() + ": " + finding.Message
+	})
 }

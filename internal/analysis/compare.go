@@ -7,7 +7,7 @@ import (
 
 	"github.com/rescore/rescore/engine"
 	"github.com/rescore/rescore/internal/analysis/design"
-	"github.com/rescore/rescore/internal/wording"
+	"github.com/rescore/rescore/internal/lists"
 )
 
 // CompareOptions are the gates of a comparison. A nil one is not applied.
@@ -37,9 +37,12 @@ type Comparison struct {
 	// Trend has every iteration, the latest last. It is empty where there is only one.
 	Trend []TrendPoint `json:"trend"`
 	// Notes are caveats about how the numbers were recorded or counted.
-	Notes []string `json:"notes"`
+	Notes sentences `json:"notes"`
 	Basis
-	Outcome Outcome `json:"outcome"`
+
+	stage design.Stage
+	// ungraded has the titles of the later iterations, which were passed over.
+	ungraded []string
 }
 
 // TrendPoint is one iteration's part of a trend.
@@ -48,16 +51,13 @@ type TrendPoint struct {
 	// Arm is the candidate, or the first of the arms where there is none.
 	Arm string `json:"arm"`
 	// Arms holds the pass rate of each arm that the iteration ran.
-	Arms  map[string]ArmRate `json:"arms"`
-	Delta *Delta             `json:"delta"`
+	Arms  map[string]Rate `json:"arms"`
+	Delta *Delta          `json:"delta"`
 }
 
 // Compare tells whether the candidate arm does better than the baseline, and at what cost.
 // Results with no rules are scored by their recorded grades.
 func Compare(results *engine.Results, opts CompareOptions) (*Comparison, error) {
-	if err := checkShare("--min-delta", opts.MinDelta, -1); err != nil {
-		return nil, err
-	}
 	if ratio := opts.MaxTokenRatio; ratio != nil && (*ratio <= 0 || math.IsNaN(*ratio)) {
 		return nil, fmt.Errorf("--max-token-ratio is %g, and must be above 0: write 1.5 to allow 50%% more tokens", *ratio)
 	}
@@ -66,78 +66,63 @@ func Compare(results *engine.Results, opts CompareOptions) (*Comparison, error) 
 	if err != nil {
 		return nil, err
 	}
-	latest, ungraded := latestGraded(results, stages)
-	c := &Comparison{
-		Skill: results.Skill, Arms: []ArmSummary{}, Deltas: []Delta{}, Basis: newBasis(results),
-		Rules: breakDownByRule(results, latest), Cases: breakDownByCase(results, latest), Notes: caveatsOf(results, latest),
-	}
-	c.Iteration = latest.Iteration
-	if pairedCases > 0 {
-		addReason(&c.Notes, "Some runs name no case, so those with the same prompt were taken for one. That made %s.", wording.Count(pairedCases, "case"))
-	}
-	for _, arm := range latest.Arms {
-		c.Arms = append(c.Arms, summariseArm(results, arm))
-		if latest.Baseline != nil && arm != latest.Baseline {
-			c.Deltas = append(c.Deltas, newDelta(results, arm, latest.Baseline))
+	c := &Comparison{Skill: results.Skill, Deltas: []Delta{}, Trend: []TrendPoint{}, Notes: sentences{}, Basis: newBasis(results)}
+	c.chooseStage(stages)
+	c.Arms, c.Rules, c.Cases = lists.Map(c.stage.Arms, c.summarise), c.breakDownByRule(), c.breakDownByCase()
+	for _, arm := range c.stage.Arms {
+		if c.stage.Baseline != nil && arm != c.stage.Baseline {
+			c.Deltas = append(c.Deltas, c.newDelta(arm, c.stage.Baseline))
 		}
 	}
-	if latest.Candidate != nil && latest.Baseline != nil {
+	if c.stage.IsPaired() {
 		c.Delta = &c.Deltas[0]
 	}
-	if c.Skill == "" && latest.Candidate != nil {
-		c.Skill = latest.Candidate.Runs[0].Skill
+	if c.Skill == "" && c.stage.Candidate != nil {
+		c.Skill = c.stage.Candidate.Runs[0].Skill
 	}
-	c.Trend = c.trend(stages)
+	if len(stages) > 1 {
+		c.Trend = lists.Map(stages, c.trendPoint)
+	}
 	c.Conclusion = c.conclude()
-	if len(ungraded) > 0 {
-		c.warn("The arm under test has no grades or verdicts in %s, so this compares %s.", someOf(ungraded), design.Title(latest.Iteration))
-	}
-	c.warnOfFlaws(latest)
-	c.Outcome = c.gate(latest, ungraded, opts)
+	c.noteCaveats()
+	c.Notes.count(pairedCases, "case", "Some runs name no case, so those with the same prompt were taken for one. That made %s.")
+	c.warnOfFlaws()
+	c.gate(opts)
 	return c, nil
 }
 
-// latestGraded returns the last stage whose arms under test have a decided verdict, and the titles of the later ones.
-// Where no stage has one, it returns the last.
-func latestGraded(results *engine.Results, stages []design.Stage) (latest design.Stage, ungraded []string) {
-	for i, stage := range slices.Backward(stages) {
+// chooseStage takes the last stage whose arms under test have a decided verdict, or else the last of all.
+func (c *Comparison) chooseStage(stages []design.Stage) {
+	var later []string
+	for _, stage := range slices.Backward(stages) {
 		tested := stage.Contenders
 		if len(tested) == 0 {
 			tested = stage.Arms
 		}
-		if slices.ContainsFunc(design.Runs(tested), func(run *engine.Run) bool {
-			return run.Iteration == stage.Iteration && results.Scored(run).Decided() > 0
-		}) {
-			for _, later := range stages[i+1:] {
-				ungraded = append(ungraded, design.Title(later.Iteration))
-			}
-			return stage, ungraded
+		isGraded := slices.ContainsFunc(design.Runs(tested), func(run *engine.Run) bool {
+			return run.Iteration == stage.Iteration && c.Results.Scored(run).Decided() > 0
+		})
+		if isGraded || later == nil {
+			c.stage, c.Iteration, c.ungraded = stage, stage.Iteration, later
 		}
+		if isGraded {
+			return
+		}
+		later = slices.Insert(later, 0, design.Title(stage.Iteration))
 	}
-	if len(stages) > 0 {
-		latest = stages[len(stages)-1]
-	}
-	return latest, nil
 }
 
-func (c *Comparison) trend(stages []design.Stage) []TrendPoint {
-	points := []TrendPoint{}
-	if len(stages) < 2 {
-		return points
-	}
-	for _, stage := range stages {
-		point := TrendPoint{Iteration: stage.Iteration, Arm: stage.Arms[0].Name, Arms: map[string]ArmRate{}}
-		for _, arm := range stage.Arms {
-			if arm.Iteration == stage.Iteration {
-				point.Arms[arm.Name] = scoredRate(c.Results, arm.Runs)
-			}
+func (c *Comparison) trendPoint(stage design.Stage) TrendPoint {
+	point := TrendPoint{Iteration: stage.Iteration, Arm: stage.Arms[0].Name, Arms: map[string]Rate{}}
+	for _, arm := range stage.Arms {
+		if arm.Iteration == stage.Iteration {
+			point.Arms[arm.Name] = RateOf(c.Results, arm.Runs)
 		}
-		if stage.Iteration == c.Iteration {
-			point.Delta = c.Delta
-		} else if stage.Candidate != nil && stage.Baseline != nil {
-			point.Delta = new(newDelta(c.Results, stage.Candidate, stage.Baseline))
-		}
-		points = append(points, point)
 	}
-	return points
+	if stage.Iteration == c.Iteration {
+		point.Delta = c.Delta
+	} else if stage.IsPaired() {
+		point.Delta = new(c.newDelta(stage.Candidate, stage.Baseline))
+	}
+	return point
 }

@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"fmt"
 
-	"github.com/rescore/rescore/engine"
 	"github.com/rescore/rescore/internal/analysis/design"
 	"github.com/rescore/rescore/internal/analysis/stats"
+	"github.com/rescore/rescore/internal/lists"
 	"github.com/rescore/rescore/internal/wording"
 )
 
@@ -43,11 +43,8 @@ type Delta struct {
 	Low  *float64 `json:"low"`
 	High *float64 `json:"high"`
 	// RepeatsNeeded estimates the repeats of each case, in each arm, that would settle a reading that is open.
-	RepeatsNeeded *int    `json:"repeats_needed"`
-	Tokens        *Growth `json:"tokens"`
-	Seconds       *Growth `json:"seconds"`
-	Steps         *Growth `json:"steps"`
-	Cost          *Growth `json:"cost"`
+	RepeatsNeeded *int `json:"repeats_needed"`
+	Expenses[*Growth]
 }
 
 // Growth is how much more of something an arm used than the baseline, over the cases where both recorded it.
@@ -61,20 +58,17 @@ type Growth struct {
 	Ratio *float64 `json:"ratio"`
 }
 
-func newDelta(results *engine.Results, candidate, baseline *design.Arm) Delta {
+func (c *Comparison) newDelta(candidate, baseline *design.Arm) Delta {
 	growth := func(metric design.Metric) *Growth { return newGrowth(metric.Pairs(candidate, baseline)) }
-	pairs := design.Score(results).Pairs(candidate, baseline)
-	delta := Delta{
-		Candidate: candidate.Name, Baseline: baseline.Name, Reading: readingIncomparable, Cases: len(pairs),
-		Tokens: growth(tokensOf), Seconds: growth(secondsOf), Steps: growth(stepsOf), Cost: growth(costOf),
-	}
+	pairs := design.Score(c.Results).Pairs(candidate, baseline)
+	delta := Delta{Candidate: candidate.Name, Baseline: baseline.Name, Reading: readingIncomparable, Cases: len(pairs), Expenses: measureExpenses(growth)}
 	difference, ok := stats.MeanDifference(pairs)
 	if !ok {
 		return delta
 	}
 	p, exact := stats.PermutationP(pairs)
 	delta.PassRate, delta.P, delta.Exact, delta.MinP = &difference, &p, exact, new(stats.MinP(pairs))
-	if low, high, ok := stats.TInterval(stats.Differences(pairs)); ok {
+	if low, high, ok := stats.TInterval(lists.Map(pairs, stats.Pair.Difference)); ok {
 		delta.Low, delta.High = new(max(low, -1)), new(min(high, 1))
 	}
 	switch {

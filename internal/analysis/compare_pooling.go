@@ -7,21 +7,19 @@ import (
 
 	"github.com/rescore/rescore/engine"
 	"github.com/rescore/rescore/internal/analysis/design"
+	"github.com/rescore/rescore/internal/lists"
 )
 
 // warnIfPooled warns where the repeats of a case look like runs of different experiments. A shared repeat label is
 // not enough to go by, since every run whose repeat is not labelled is repeat 1.
 func (c *Comparison) warnIfPooled(arm *design.Arm) {
-	runsIn := map[string]int{}
-	for _, run := range arm.Runs {
-		runsIn[run.Source]++
-	}
+	runsIn := lists.Index(arm.Runs, runSource)
 	for _, repeats := range arm.Cases {
 		models, earlier := map[string]bool{}, map[string]*engine.Run{}
 		for _, run := range repeats.Runs {
 			if other := earlier[run.Repeat]; other != nil && other.Source != run.Source &&
-				(runsIn[run.Source] > 1 || runsIn[other.Source] > 1 || inParallelTrees(other.Source, run.Source, run.Case)) {
-				c.warn(`%s and %s both hold repeat %s of the case %s, and are pooled in the arm %s. `+
+				(len(runsIn[run.Source]) > 1 || len(runsIn[other.Source]) > 1 || inParallelTrees(other.Source, run.Source, run.Case)) {
+				c.Warnings.add(`%s and %s both hold repeat %s of the case %s, and are pooled in the arm %s. `+
 					`If they are different experiments, name one at a time, or label them with --layout, as in "{arm}.json".`,
 					other.Source, run.Source, run.Repeat, repeats.Label, arm.Name)
 				return
@@ -31,7 +29,7 @@ func (c *Comparison) warnIfPooled(arm *design.Arm) {
 			}
 		}
 		if len(models) > 1 {
-			c.warn("%s pools runs of different models as repeats of %s: %s. To keep one, use --where.",
+			c.Warnings.add("%s pools runs of different models as repeats of %s: %s. To keep one, use --where.",
 				arm.Name, repeats.Label, someOf(slices.Sorted(maps.Keys(models))))
 			return
 		}
@@ -46,7 +44,7 @@ func (c *Comparison) warnIfSplit(arm *design.Arm) {
 			continue
 		}
 		if other, seen := labels[run.SuiteCase]; seen && other != run.Case {
-			c.warn("%s and %s of %s count as different cases, though both match the suite's case %s. %s",
+			c.Warnings.add("%s and %s of %s count as different cases, though both match the suite's case %s. %s",
 				other, run.Case, arm.Name, run.SuiteCase, layoutAdvice)
 			return
 		}

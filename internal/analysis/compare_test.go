@@ -156,7 +156,6 @@ func TestCompareRefusesBadOptions(t *testing.T) {
 	}{
 		"--baseline-arm to one of: A, B": {roles: rules.Arms{Baseline: "C"}},
 		"cannot be both":                 {roles: rules.Arms{Candidate: "A", Baseline: "A"}},
-		"--min-delta is 10":              {opts: CompareOptions{MinDelta: new(10.0)}},
 		"--max-token-ratio is NaN":       {opts: CompareOptions{MaxTokenRatio: new(math.NaN())}},
 	} {
 		results := experiment("A: 1", "B: 1")

@@ -8,6 +8,7 @@ import (
 	"github.com/rescore/rescore/engine"
 	"github.com/rescore/rescore/internal/analysis/design"
 	"github.com/rescore/rescore/internal/arms"
+	"github.com/rescore/rescore/internal/lists"
 	"github.com/rescore/rescore/internal/wording"
 	"github.com/rescore/rescore/rules"
 )
@@ -15,13 +16,17 @@ import (
 const layoutAdvice = `Label the runs from their paths with --layout, as in "{arm}/{case}_run{repeat}.jsonl".`
 
 // warnOfFlaws looks for whatever makes the comparison unfair, or not of the skill at all.
-func (c *Comparison) warnOfFlaws(stage design.Stage) {
+func (c *Comparison) warnOfFlaws() {
+	stage := c.stage
+	if len(c.ungraded) > 0 {
+		c.Warnings.add("The arm under test has no grades or verdicts in %s, so this compares %s.", someOf(c.ungraded), design.Title(c.Iteration))
+	}
 	c.Warnings = append(c.Warnings, stage.Assumptions...)
 	if named := c.Results.Arms.Candidate; named != "" && stage.Candidate == nil && len(stage.Arms) > 0 {
-		c.warn("The candidate arm %s has no runs in %s.", named, design.Title(stage.Iteration))
+		c.Warnings.add("The candidate arm %s has no runs in %s.", named, design.Title(c.Iteration))
 	}
 	if len(stage.Arms) == 1 && len(stage.Arms[0].Runs) > 1 && allUnlabelled(stage.Arms[0]) {
-		c.warn("Nothing says which case or arm a run is of, so each run counts as a case of one arm. %s", layoutAdvice)
+		c.Warnings.add("Nothing says which case or arm a run is of, so each run counts as a case of one arm. %s", layoutAdvice)
 	}
 	for _, arm := range stage.Contenders {
 		if stage.Baseline != nil || arms.RoleOf(arm.Name) == arms.Candidate || c.Skill != "" {
@@ -37,65 +42,46 @@ func (c *Comparison) warnOfFlaws(stage design.Stage) {
 	for _, arm := range stage.Arms {
 		c.warnIfPooled(arm)
 		c.warnIfSplit(arm)
-		if undecided := countUndecided(c.Results, arm); undecided > 0 {
-			c.warn("%s has unknown verdicts in %d of %s. They are left out of its rates.", arm.Name, undecided, wording.Count(len(arm.Runs), "run"))
-		}
-		if crashed := countRuns(arm.Runs, endedInError); crashed > 0 {
-			c.warn("%s ended in an error in %d of %s, which are scored like the rest. To leave them out, use --where.", arm.Name, crashed, wording.Count(len(arm.Runs), "run"))
-		}
-		if recorded := countRuns(arm.Runs, func(run *engine.Run) bool { return run.Tokens != nil }); recorded > 0 && recorded < len(arm.Runs) {
-			c.warn("%s recorded tokens in only %d of %d runs.", arm.Name, recorded, len(arm.Runs))
-		}
-		c.warnIfPartial(arm)
+		c.warnOfGaps(arm)
 	}
 }
 
-func countRuns(runs []*engine.Run, counts func(*engine.Run) bool) int {
-	n := 0
-	for _, run := range runs {
-		if counts(run) {
-			n++
-		}
+// warnOfGaps says what an arm's runs lack.
+func (c *Comparison) warnOfGaps(arm *design.Arm) {
+	runs := wording.Count(len(arm.Runs), "run")
+	if undecided := c.countUndecided(arm); undecided > 0 {
+		c.Warnings.add("%s has unknown verdicts in %d of %s. They are left out of its rates.", arm.Name, undecided, runs)
 	}
-	return n
+	if crashed := len(lists.Where(arm.Runs, endedInError)); crashed > 0 {
+		c.Warnings.add("%s ended in an error in %d of %s, which are scored like the rest. To leave them out, use --where.", arm.Name, crashed, runs)
+	}
+	if recorded := len(lists.Where(arm.Runs, func(run *engine.Run) bool { return run.Tokens != nil })); recorded > 0 && recorded < len(arm.Runs) {
+		c.Warnings.add("%s recorded tokens in only %d of %s.", arm.Name, recorded, runs)
+	}
+	if partial := lists.Where(lists.Map(arm.Runs, partialTotals), func(totals []string) bool { return len(totals) > 0 }); len(partial) > 0 {
+		c.Warnings.add("%s recorded only a part of what it spent (%s) in %d of %s. Those numbers are left out of its means.",
+			arm.Name, someOf(lists.SortedSet(slices.Concat(partial...))), len(partial), runs)
+	}
 }
 
 // partialTotals names the totals of which a run's recording holds only a part.
 func partialTotals(run *engine.Run) []string {
 	has := map[string]bool{"tokens": run.Tokens != nil, "seconds": run.Seconds != nil, "steps": run.Steps != nil, "cost": run.Cost != nil}
-	return slices.DeleteFunc(slices.Clone(run.Partial), func(fact string) bool { return !has[fact] })
-}
-
-func (c *Comparison) warnIfPartial(arm *design.Arm) {
-	var facts []string
-	partial := 0
-	for _, run := range arm.Runs {
-		if totals := partialTotals(run); len(totals) > 0 {
-			facts, partial = append(facts, totals...), partial+1
-		}
-	}
-	if partial > 0 {
-		c.warn("%s recorded only a part of what it spent (%s) in %d of %s. Those numbers are left out of its means.",
-			arm.Name, someOf(sortedSet(facts)), partial, wording.Count(len(arm.Runs), "run"))
-	}
+	return lists.Where(run.Partial, func(fact string) bool { return has[fact] })
 }
 
 func endedInError(run *engine.Run) bool { return run.Failed != nil && *run.Failed }
 
 func allUnlabelled(arm *design.Arm) bool {
-	return !slices.ContainsFunc(arm.Runs, func(run *engine.Run) bool { return !run.Unlabelled() })
+	return len(lists.Without(arm.Runs, (*engine.Run).Unlabelled)) == 0
 }
 
 // countUndecided counts the runs whose score leaves something out: an unknown verdict, or all of them.
-func countUndecided(results *engine.Results, arm *design.Arm) int {
-	undecided := 0
-	for _, run := range arm.Runs {
-		tally := results.Scored(run)
-		if tally.Unknown > 0 || tally.Decided() == 0 && run.Status == rules.Unknown {
-			undecided++
-		}
-	}
-	return undecided
+func (c *Comparison) countUndecided(arm *design.Arm) int {
+	return len(lists.Where(arm.Runs, func(run *engine.Run) bool {
+		tally := c.Results.Scored(run)
+		return tally.Unknown > 0 || tally.Decided() == 0 && run.Status == rules.Unknown
+	}))
 }
 
 // countLoads counts the runs that loaded the skill, or any skill where none is named, among those that show it.
@@ -112,20 +98,19 @@ func (c *Comparison) countLoads(runs []*engine.Run) (loaded, known int) {
 }
 
 func (c *Comparison) warnIfSkillIdle(arm *design.Arm) {
-	due := slices.DeleteFunc(slices.Clone(arm.Runs), func(run *engine.Run) bool { return run.ShouldTrigger != nil && !*run.ShouldTrigger })
+	due := lists.Without(arm.Runs, isNearMiss)
 	loaded, known := c.countLoads(due)
+	where := fmt.Sprintf("never loaded in %s (0 of %s)", arm.Name, wording.Count(known, "run"))
 	switch others := design.SkillsLoaded(due); {
 	case loaded == known:
 	case loaded == 0 && c.Skill == "":
-		c.warn("A skill never loaded in %s (0 of %s). If it was meant to load one, these numbers say nothing about that skill.",
-			arm.Name, wording.Count(known, "run"))
+		c.Warnings.add("A skill %s. If it was meant to load one, these numbers say nothing about that skill.", where)
 	case loaded == 0 && len(others) > 0:
-		c.warn("The skill %s never loaded in %s (0 of %s), so these numbers say nothing about it. These did load: %s.",
-			c.Skill, arm.Name, wording.Count(known, "run"), someOf(others))
+		c.Warnings.add("The skill %s %s, so these numbers say nothing about it. These did load: %s.", c.Skill, where, someOf(others))
 	case loaded == 0:
-		c.warn("The skill %s never loaded in %s (0 of %s), so these numbers say nothing about it.", c.Skill, arm.Name, wording.Count(known, "run"))
+		c.Warnings.add("The skill %s %s, so these numbers say nothing about it.", c.Skill, where)
 	case c.Skill != "":
-		c.warn("The skill %s loaded in only %d of %d runs of %s, which dilutes its effect. See `rescore trigger`.", c.Skill, loaded, known, arm.Name)
+		c.Warnings.add("The skill %s loaded in only %d of %d runs of %s, which dilutes its effect. See `rescore trigger`.", c.Skill, loaded, known, arm.Name)
 	}
 }
 
@@ -133,66 +118,55 @@ func (c *Comparison) warnIfSkillLeaked(baseline *design.Arm) {
 	switch loaded, known := c.countLoads(baseline.Runs); {
 	case loaded == 0:
 	case c.Skill != "":
-		c.warn("The skill %s loaded in the baseline %s (%d of %s). Unless that arm runs an older version, the difference is understated.",
+		c.Warnings.add("The skill %s loaded in the baseline %s (%d of %s). Unless that arm runs an older version, the difference is understated.",
 			c.Skill, baseline.Name, loaded, wording.Count(known, "run"))
 	default:
-		c.warn("The baseline %s loaded %s (%d of %s). If that is the skill under test, the difference is understated. Name it with --skill.",
+		c.Warnings.add("The baseline %s loaded %s (%d of %s). If that is the skill under test, the difference is understated. Name it with --skill.",
 			baseline.Name, someOf(design.SkillsLoaded(baseline.Runs)), loaded, wording.Count(known, "run"))
 	}
 }
 
 // warnIfUneven warns where two arms were not given the same test.
 func (c *Comparison) warnIfUneven(arm, baseline *design.Arm) {
-	var shared int
-	var own, uneven []string
-	for _, repeats := range arm.Cases {
-		theirs := baseline.Repeats(repeats.Label)
-		if theirs == nil {
-			if scoredRate(c.Results, repeats.Runs).Verdicts.Decided() > 0 || repeats.Runs[0].ShouldTrigger == nil { // A trigger query needs no baseline.
-				own = append(own, repeats.Label)
-			}
-			continue
-		}
-		shared++
-		a, b := scoredRate(c.Results, repeats.Runs).Verdicts.Decided(), scoredRate(c.Results, theirs).Verdicts.Decided()
-		if a*len(theirs) != b*len(repeats.Runs) {
-			uneven = append(uneven, fmt.Sprintf("%s (%.3g against %.3g)", repeats.Label, float64(a)/float64(len(repeats.Runs)), float64(b)/float64(len(theirs))))
-		}
-	}
-	if shared == 0 && allUnlabelled(arm) {
-		c.warn("%s and %s have no case in common, because nothing says which case a run is of. %s", arm.Name, baseline.Name, layoutAdvice)
+	if len(baseline.Lacks(arm)) == len(arm.Cases) && allUnlabelled(arm) {
+		c.Warnings.add("%s and %s have no case in common, because nothing says which case a run is of. %s", arm.Name, baseline.Name, layoutAdvice)
 		return
 	}
-	if len(own) > 0 {
-		c.warn("The arms differ in cases: the delta leaves out %s that %s has and %s lacks (%s).",
-			wording.Count(len(own), "case"), arm.Name, baseline.Name, someOf(own))
+	decidedInEach := func(runs []*engine.Run) float64 {
+		return float64(RateOf(c.Results, runs).Verdicts.Decided()) / float64(len(runs))
 	}
-	if missing := arm.Lacks(baseline); len(missing) > 0 {
-		c.warn("The arms differ in cases: the delta leaves out %s that %s has and %s lacks (%s).",
-			wording.Count(len(missing), "case"), baseline.Name, arm.Name, someOf(missing))
+	var own, uneven sentences
+	for _, ours := range arm.Cases {
+		switch theirs := baseline.Repeats[ours.Label]; {
+		case theirs != nil && decidedInEach(ours.Runs) != decidedInEach(theirs):
+			uneven.add("%s (%.3g against %.3g)", ours.Label, decidedInEach(ours.Runs), decidedInEach(theirs))
+		case theirs == nil && (decidedInEach(ours.Runs) > 0 || !isTriggerTest(ours.Runs[0])): // A trigger query needs no baseline.
+			own = append(own, ours.Label)
+		}
 	}
-	if len(uneven) > 0 && countUndecided(c.Results, arm) < len(arm.Runs) {
-		c.warn("A run of %s does not have as many passes and fails as a run of %s, so their scores do not rest on quite the same rules: %s.",
+	const differ = "The arms differ in cases: the delta leaves out %s that %[3]s has and %s lacks (%[2]s)."
+	c.Warnings.list(own, "case", differ, arm.Name, baseline.Name)
+	c.Warnings.list(arm.Lacks(baseline), "case", differ, baseline.Name, arm.Name)
+	if len(uneven) > 0 && c.countUndecided(arm) < len(arm.Runs) {
+		c.Warnings.add("A run of %s does not have as many passes and fails as a run of %s, so their scores do not rest on quite the same rules: %s.",
 			arm.Name, baseline.Name, someOf(uneven))
 	}
 }
 
-// caveatsOf gathers the recordings' notes, and explains a baseline that fails runs on rules it could never pass.
-func caveatsOf(results *engine.Results, stage design.Stage) []string {
+// noteCaveats gathers the recordings' notes, and explains a baseline that fails runs on rules it could never pass.
+func (c *Comparison) noteCaveats() {
 	runs := map[string]int{}
-	for _, run := range design.Runs(stage.Arms) {
+	for _, run := range design.Runs(c.stage.Arms) {
 		for _, note := range run.Notes {
 			runs[note]++
 		}
 	}
-	notes := []string{}
 	for _, note := range slices.Sorted(maps.Keys(runs)) {
-		notes = append(notes, wording.Count(runs[note], "run")+": "+note)
+		c.Notes.count(runs[note], "run", "%s: %s", note)
 	}
-	for i, rule := range results.Rules {
-		if stage.Baseline != nil && rule.Gates() && !rule.Scored && stage.Baseline.Tally(i).Fail > 0 {
-			notes = append(notes, fmt.Sprintf("%s is not scored, but runs of %s that fail it do not count as passed, nor towards pass^k.", rule.Name, stage.Baseline.Name))
+	for i, rule := range c.Results.Rules {
+		if baseline := c.stage.Baseline; baseline != nil && rule.Gates() && !rule.Scored && baseline.Tally(i).Fail > 0 {
+			c.Notes.add("%s is not scored, but runs of %s that fail it do not count as passed, nor towards pass^k.", rule.Name, baseline.Name)
 		}
 	}
-	return notes
 }

@@ -6,165 +6,150 @@ import (
 	"slices"
 
 	"github.com/rescore/rescore/engine"
+	"github.com/rescore/rescore/internal/lists"
 	"github.com/rescore/rescore/rules"
 )
 
 // evidenceLimit is how many findings are shown for a change that is about several runs.
 const evidenceLimit = 3
 
-// changeSet is the work of a diff that the gate needs too.
-type changeSet struct {
-	before, after *engine.Results
-	iterations    []iterationPair
-	passedOver    []string
-	rules         []rulePair
-	// newIndex gives the new side's index of each of the old side's rules, or -1.
-	newIndex []int
-	changes  []Change
-	same     int
-	retired  Retirement
+// differ is a difference in the making, with what its gate needs.
+type differ struct {
+	Difference
+	before, after scope
+	// narrowed reports that the new side holds only a selection of runs, so that a missing one has not vanished.
+	narrowed bool
+	// passedOver names the iterations that are compared with nothing.
+	passedOver []string
+	// newIndex gives the new side's index of each of the old side's rules, or -1. oldIndex is the reverse.
+	newIndex, oldIndex []int
 	// Of the verdicts that gate: known counts the failures that are no regressions, unknown the unknown ones that leave
 	// the answer open, and excused the other unknown ones.
 	known, excused int
 	unknown        ruleCounts
-	newFailures    []Miss
+	// newFailures are those of cases and rules that the old side lacks. They fail a check, but are no regressions.
+	newFailures []Cell
 	// lostRepeats describes the cases that gate and have fewer repeats than before.
-	lostRepeats []string
+	lostRepeats sentences
 	// byPosition counts the new recordings of rows that could be paired with an old row only by their place in the file.
 	byPosition int
-	// stale and fresh list the cases that gate in the last iteration, by whether any of their recordings is new.
-	stale, fresh []string
+	// Of the cases that gate in the last iteration, stale lists those with no new recording, and anyFresh reports others.
+	stale    []string
+	anyFresh bool
 }
 
-func findChanges(before, after *engine.Results) *changeSet {
-	c := &changeSet{before: before, after: after, rules: pairRules(before.Rules, after.Rules), changes: []Change{}, retired: Retire(after)}
-	c.newIndex = make([]int, len(before.Rules))
-	for _, rule := range c.rules {
-		if rule.before >= 0 {
-			c.newIndex[rule.before] = rule.after
-		}
+func findChanges(before, after scope) *differ {
+	d := &differ{
+		Difference: Difference{Before: before.Results, After: after.Results, Arms: []ArmShift{}, Rules: []RuleShift{}, Changes: []Change{}},
+		before:     before, after: after, narrowed: after.isShard() || after.Where != "" && after.Where != before.Where,
+		newIndex: indexesIn(after.Rules, before.Rules), oldIndex: indexesIn(before.Rules, after.Rules),
 	}
-	c.iterations, c.passedOver = pairIterations(before, after, c.retired)
-	for _, iteration := range c.iterations {
+	for _, iteration := range d.pairIterations() {
 		pairs := pairCases(iteration, after.Arms)
 		for _, pair := range pairs {
-			c.compareCase(pair)
+			d.compareCase(pair)
 		}
-		c.accountForRecordings(pairs)
+		d.accountForRecordings(lists.Where(pairs, func(pair *casePair) bool { return len(pair.after) > 0 && after.Gates(pair.Place) }))
+		d.addArmShifts(iteration)
 	}
-	return c
+	d.addRuleShifts()
+	return d
 }
 
-// accountForRecordings notes what became of the recordings of the arms that gate, in one iteration.
-func (c *changeSet) accountForRecordings(pairs []*casePair) {
-	var stale, fresh []string
-	for _, pair := range pairs {
-		if len(pair.after) == 0 || !c.gates(pair) {
-			continue
-		}
-		isOfPresentSkill := pair.after[0].SkillHash != "" && pair.after[0].SkillHash == c.after.SkillHash
-		if pair.same == len(pair.after) && !isOfPresentSkill {
-			stale = append(stale, pair.name)
-		} else {
-			fresh = append(fresh, pair.name)
-		}
-		if len(pair.after) < len(pair.before) && !narrowed(c.before, c.after) {
-			c.lostRepeats = append(c.lostRepeats, fmt.Sprintf("%s (%d of %d left%s)", pair.repeatKey, len(pair.after), len(pair.before), pair.goneRepeats()))
-		}
-		if old, now := pair.before[pair.same:], pair.after[pair.same:]; len(old) > 0 && len(now) > 0 && isRow(now[0]) && now[0].PromptHash != "" && old[0].PromptHash == "" {
-			c.byPosition++
-		}
+// indexesIn gives, for each of some rules, the index of the rule of that name in a list, or -1.
+func indexesIn(list, some []rules.Rule) []int {
+	number := map[string]int{}
+	for i := range list {
+		number[list[i].Name] = i + 1
 	}
-	if len(stale)+len(fresh) > 0 {
-		c.stale, c.fresh = slices.Compact(stale), slices.Compact(fresh)
-	}
+	return lists.Map(some, func(rule rules.Rule) int { return number[rule.Name] - 1 })
 }
 
-func (c *changeSet) gates(pair *casePair) bool {
-	return !c.after.Arms.IsBaseline(pair.arm) && !c.retired.covers(pair.repeatKey)
-}
-
-// narrowed reports that the new side holds only a selection of runs, so that a missing one has not vanished.
-func narrowed(before, after *engine.Results) bool {
-	return isShard(after) || after.Where != "" && after.Where != before.Where
-}
-
-func (c *changeSet) compareCase(pair *casePair) {
-	c.same += pair.same
-	gated := c.gates(pair)
-	change := Change{Case: pair.name, Arm: pair.arm, Iteration: pair.iteration, Cause: CauseRecording,
-		Before: countStatuses(pair.before), After: countStatuses(pair.after)}
-	switch {
-	case len(pair.after) == 0 && !narrowed(c.before, c.after):
-		change.From, change.To, change.Effect, change.Gates = tallyText(change.Before), "absent", Regression, gated
-		c.changes = append(c.changes, change)
-	case len(pair.before) == 0:
-		change.From, change.To, change.Effect = "absent", tallyText(change.After), Neutral
-		for _, i := range engine.RulesOf(pair.after) {
-			change.Findings = append(change.Findings, firstFindings(pair.after, i, rules.Fail, 1)...)
-		}
-		c.changes = append(c.changes, change)
-	}
-	if len(pair.after) == 0 {
+// accountForRecordings notes what became of the recordings of the cases that gate, in one iteration.
+func (d *differ) accountForRecordings(pairs []*casePair) {
+	if len(pairs) == 0 {
 		return
 	}
-	for _, i := range c.rulesOf(pair) {
-		c.compareRule(pair, c.rules[i], gated && c.after.Rules[i].Gates())
+	stale := lists.Where(pairs, func(pair *casePair) bool {
+		isOfPresentSkill := pair.after[0].SkillHash != "" && pair.after[0].SkillHash == d.after.SkillHash
+		return pair.same == len(pair.after) && !isOfPresentSkill
+	})
+	d.stale, d.anyFresh = lists.Distinct(stale, func(pair *casePair) string { return pair.Case }), len(stale) < len(pairs)
+	for _, pair := range pairs {
+		if len(pair.after) < len(pair.before) && !d.narrowed {
+			d.lostRepeats.add("%s (%d of %d left%s)", pair.Place, len(pair.after), len(pair.before), pair.goneRepeats())
+		}
+		if old, now := pair.before[pair.same:], pair.after[pair.same:]; len(old) > 0 && len(now) > 0 && isRow(now[0]) && now[0].PromptHash != "" && old[0].PromptHash == "" {
+			d.byPosition++
+		}
 	}
 }
 
-// rulesOf returns the new side's rules on which a run of either side holds a verdict.
-func (c *changeSet) rulesOf(pair *casePair) []int {
-	indexes := engine.RulesOf(pair.after)
-	for _, old := range engine.RulesOf(pair.before) {
-		if i := c.newIndex[old]; i >= 0 {
-			indexes = append(indexes, i)
+func (d *differ) compareCase(pair *casePair) {
+	d.SameRecordings += pair.same
+	gated, indexes := d.after.Gates(pair.Place), engine.RulesOf(pair.after)
+	change := Change{Place: pair.Place, Cause: CauseRecording, Before: countStatuses(pair.before), After: countStatuses(pair.after)}
+	switch {
+	case len(pair.after) == 0 && d.narrowed:
+		return
+	case len(pair.after) == 0:
+		change.From, change.To, change.Effect, change.Gates = tallyText(change.Before), "absent", Regression, gated
+		d.Changes = append(d.Changes, change)
+		return
+	case len(pair.before) == 0:
+		change.From, change.To, change.Effect = "absent", tallyText(change.After), Neutral
+		for _, i := range indexes {
+			change.Findings = append(change.Findings, firstFindings(pair.after, i, rules.Fail, 1)...)
 		}
+		d.Changes = append(d.Changes, change)
 	}
+	// A run of either side may hold a verdict that the other side's runs leave out.
+	indexes = append(indexes, lists.Map(engine.RulesOf(pair.before), func(old int) int { return d.newIndex[old] })...)
 	slices.Sort(indexes)
-	return slices.Compact(indexes)
+	for _, i := range slices.Compact(indexes) {
+		if i >= 0 {
+			d.compareRule(pair, i, gated && d.after.Rules[i].Gates())
+		}
+	}
 }
 
-func (c *changeSet) compareRule(pair *casePair, rule rulePair, gated bool) {
-	now := ruleCell{pair.repeatKey, &c.after.Rules[rule.after], countVerdicts(pair.after, rule.after)}
+func (d *differ) compareRule(pair *casePair, rule int, gated bool) {
 	var was engine.Tally
-	known := 0
-	if rule.before >= 0 && len(pair.before) > 0 {
-		was = countVerdicts(pair.before, rule.before)
-		known = min(was.Fail, now.tally.Fail)
+	now := Cell{pair.Place, &d.after.Rules[rule], countVerdicts(pair.after, rule)}
+	if old := d.oldIndex[rule]; old >= 0 && len(pair.before) > 0 {
+		was = countVerdicts(pair.before, old)
 		for i := range pair.same {
-			c.compareRun(pair.before[i], pair.after[i], rule, gated)
+			d.compareRun(pair.before[i], pair.after[i], rule, gated)
 		}
-		c.compareRate(pair, rule, was, now, gated)
+		d.compareRate(pair, rule, was, now, gated)
+	} else if gated && now.isMissed() && !d.after.defers(now) {
+		d.newFailures = append(d.newFailures, now)
 	}
 	if !gated {
 		return
 	}
-	c.known += known
-	if isNew := rule.before < 0 || len(pair.before) == 0; isNew && now.standing(isShard(c.after)) == standingMissed {
-		c.newFailures = append(c.newFailures, now.miss())
-	}
-	if now.standing(isShard(c.after)) != standingDeferred && moreUnknown(was, now.tally) {
-		c.unknown.add(now.rule.Name, now.tally.Unknown)
+	d.known += min(was.Fail, now.Fail)
+	if !d.after.defers(now) && moreUnknown(was, now.Tally) {
+		d.unknown.add(now.Rule.Name, now.Unknown)
 	} else {
-		c.excused += now.tally.Unknown
+		d.excused += now.Unknown
 	}
 }
 
 // compareRun compares the verdicts on one recording.
-func (c *changeSet) compareRun(before, after *engine.Run, rule rulePair, gated bool) {
-	was, now := before.Verdict(rule.before), after.Verdict(rule.after)
+func (d *differ) compareRun(before, after *engine.Run, rule int, gated bool) {
+	was, now := before.Verdict(d.oldIndex[rule]), after.Verdict(rule)
 	if was.Status == now.Status {
 		return
 	}
-	change := Change{Run: after.ID, Case: after.Case, Arm: after.Arm, Iteration: after.Iteration, Rule: c.after.Rules[rule.after].Name,
+	change := Change{Run: after.ID, Place: PlaceOf(after), Rule: d.after.Rules[rule].Name,
 		From: string(was.Status), To: string(now.Status), Cause: CauseEngine, Findings: now.Findings}
 	switch {
-	case c.edited(rule):
+	case d.edited(rule):
 		change.Cause = CauseRule
 	case was.Observed != now.Observed:
 		change.Cause = CauseObservation
-	case before.ID != after.ID || repeatKeyOf(before) != repeatKeyOf(after) || before.Damaged != after.Damaged:
+	case before.ID != after.ID || PlaceOf(before) != PlaceOf(after) || before.Damaged != after.Damaged:
 		// A rule can read a run's labels, which its hash does not cover.
 		change.Cause = CauseRecording
 	}
@@ -174,36 +159,35 @@ func (c *changeSet) compareRun(before, after *engine.Run, rule rulePair, gated b
 		change.Findings = was.Findings
 	}
 	change.Gates = gated && change.Effect == Regression
-	c.changes = append(c.changes, change)
+	d.Changes = append(d.Changes, change)
 }
 
 // compareRate compares a case as a whole, where recordings came or went and brought other verdicts with them.
-func (c *changeSet) compareRate(pair *casePair, rule rulePair, was engine.Tally, now ruleCell, gated bool) {
+func (d *differ) compareRate(pair *casePair, rule int, was engine.Tally, now Cell, gated bool) {
 	gone, come := pair.before[pair.same:], pair.after[pair.same:]
-	onlyLeftOut := narrowed(c.before, c.after) && len(come) == 0
-	isLevel := sameShares(was, now.tally) || countVerdicts(gone, rule.before) == countVerdicts(come, rule.after)
-	if isShard(c.after) || onlyLeftOut || isLevel {
+	onlyLeftOut := d.narrowed && len(come) == 0
+	isLevel := sameShares(was, now.Tally) || countVerdicts(gone, d.oldIndex[rule]) == countVerdicts(come, rule)
+	if d.after.isShard() || onlyLeftOut || isLevel {
 		return
 	}
-	change := Change{Case: pair.name, Arm: pair.arm, Iteration: pair.iteration, Rule: now.rule.Name,
-		From: tallyText(was), To: tallyText(now.tally), Before: was, After: now.tally,
-		Cause: CauseRecording, Effect: effectOf(was, now.tally)}
-	if c.edited(rule) {
+	change := Change{Place: pair.Place, Rule: now.Rule.Name, From: tallyText(was), To: tallyText(now.Tally),
+		Before: was, After: now.Tally, Cause: CauseRecording, Effect: effectOf(was, now.Tally)}
+	if d.edited(rule) {
 		change.Cause = CauseBoth
 	}
 	if change.Effect == Fix {
-		change.Findings = firstFindings(pair.before, rule.before, rules.Fail, evidenceLimit)
+		change.Findings = firstFindings(pair.before, d.oldIndex[rule], rules.Fail, evidenceLimit)
 	} else {
-		change.Findings = append(firstFindings(pair.after, rule.after, rules.Fail, evidenceLimit),
-			firstFindings(pair.after, rule.after, rules.Unknown, 1)...)
+		change.Findings = append(firstFindings(pair.after, rule, rules.Fail, evidenceLimit), firstFindings(pair.after, rule, rules.Unknown, 1)...)
 	}
-	tolerated := now.rule.MinPassRate < 1 && now.tally.Decided() > 0 && now.standing(false) == standingMet
+	// The rate must be met even if every unknown repeat failed.
+	tolerated := now.Rule.MinPassRate < 1 && now.Decided() > 0 && !now.missesWith(now.Pass)
 	change.Gates = gated && change.Effect == Regression && !tolerated
-	c.changes = append(c.changes, change)
+	d.Changes = append(d.Changes, change)
 }
 
-func (c *changeSet) edited(rule rulePair) bool {
-	return c.before.Rules[rule.before].Hash != c.after.Rules[rule.after].Hash
+func (d *differ) edited(rule int) bool {
+	return d.before.Rules[d.oldIndex[rule]].Hash != d.after.Rules[rule].Hash
 }
 
 // effectOf goes by the pass rate, and where that is level by the share of all repeats that pass, so that a pass
@@ -234,14 +218,6 @@ func moreUnknown(was, now engine.Tally) bool {
 func sameShares(a, b engine.Tally) bool {
 	m, n := repeatsIn(a), repeatsIn(b)
 	return a.Pass*n == b.Pass*m && a.Fail*n == b.Fail*m && a.Unknown*n == b.Unknown*m
-}
-
-func countStatuses(runs []*engine.Run) engine.Tally {
-	var tally engine.Tally
-	for _, run := range runs {
-		tally.Add(run.Status)
-	}
-	return tally
 }
 
 // tallyText is like "2/3" or "2/2 +1 unknown", or a status alone where nothing was decided.

@@ -1,22 +1,25 @@
 package analysis
 
 import (
-	"maps"
+	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/rescore/rescore/engine"
 	"github.com/rescore/rescore/internal/iterations"
+	"github.com/rescore/rescore/internal/lists"
 	"github.com/rescore/rescore/rules"
+	"github.com/rescore/rescore/transcripts"
 )
 
 // iterationPair is an iteration of the new side, and the old one that it is compared with.
 type iterationPair struct{ before, after engine.Group }
 
-// pairIterations also names the iterations that are compared with nothing. On the new side those are retired, and older than
+// pairIterations also notes the iterations that are compared with nothing. On the new side those are retired, and older than
 // the old side's latest, so that comparing them would run time backwards. On the old side a later one has taken their place.
 // The old side's latest is always compared, with no runs if need be, so that its cases are seen to have vanished.
-func pairIterations(before, after *engine.Results, retired Retirement) (pairs []iterationPair, passedOver []string) {
-	olds, news := engine.Iterations(before.All()), engine.Iterations(after.All())
+func (d *differ) pairIterations() (pairs []iterationPair) {
+	olds, news := engine.Iterations(d.before.All()), engine.Iterations(d.after.All())
 	var latest engine.Group
 	named := map[string]engine.Group{}
 	for _, old := range olds {
@@ -28,63 +31,153 @@ func pairIterations(before, after *engine.Results, retired Retirement) (pairs []
 		case same:
 			pairs = append(pairs, iterationPair{old, group})
 		case !anchored || group.Label == "" || iterations.IsLater(group.Label, latest.Label):
-			pairs = append(pairs, iterationPair{withCarriedRuns(before, latest, group), group})
-		case slices.ContainsFunc(group.Runs, func(run *engine.Run) bool { return !retired.Covers(run) }):
+			pairs = append(pairs, iterationPair{d.withCarriedRuns(latest, group), group})
+		case len(lists.Without(group.Runs, d.after.Retired.Covers)) > 0:
 			pairs = append(pairs, iterationPair{engine.Group{Label: group.Label}, group})
 		default:
-			passedOver = append(passedOver, group.Label)
+			d.passedOver = append(d.passedOver, group.Label)
 		}
 	}
 	for _, old := range olds {
 		switch {
-		case narrowed(before, after), slices.ContainsFunc(pairs, func(pair iterationPair) bool { return pair.before.Label == old.Label }):
+		case d.narrowed, slices.ContainsFunc(pairs, func(pair iterationPair) bool { return pair.before.Label == old.Label }):
 		case old.Label == latest.Label:
 			pairs = append(pairs, iterationPair{old, engine.Group{Label: old.Label}})
 		default:
-			passedOver = append(passedOver, old.Label)
+			d.passedOver = append(d.passedOver, old.Label)
 		}
 	}
-	return pairs, passedOver
+	return pairs
 }
 
 // withCarriedRuns adds to the old side's latest iteration the last runs of the cases that it left out and the new one has.
-func withCarriedRuns(before *engine.Results, latest, next engine.Group) engine.Group {
-	wanted, retired := map[repeatKey]bool{}, Retire(before)
-	for _, run := range next.Runs {
-		wanted[repeatKey{name: run.Case, arm: run.Arm}] = true
-	}
-	for _, run := range latest.Runs {
-		delete(wanted, repeatKey{name: run.Case, arm: run.Arm})
-	}
-	latest.Runs = slices.Clip(latest.Runs)
-	for _, run := range before.All() {
-		if wanted[repeatKey{name: run.Case, arm: run.Arm}] && retired.precedes(run.Iteration, latest.Label) && !retired.Covers(run) {
-			latest.Runs = append(latest.Runs, run)
-		}
-	}
-	return latest
+func (d *differ) withCarriedRuns(latest, next engine.Group) engine.Group {
+	carried := lists.Where(d.before.All(), func(run *engine.Run) bool {
+		isWanted := d.after.Retired.ran[Place{run.Case, run.Arm, next.Label}]
+		return isWanted && slices.Contains(d.before.Retired.followers[run.Iteration], latest.Label) && !d.before.Retired.Covers(run)
+	})
+	return engine.Group{Label: latest.Label, Runs: slices.Concat(latest.Runs, carried)}
 }
 
-// rulePair holds a rule's index on each side, or -1.
-type rulePair struct{ before, after int }
+// casePair is the repeats of one case and arm on both sides.
+// The first runs of each side, as many as same, are the same recordings in the same order.
+type casePair struct {
+	Place
+	before, after []*engine.Run
+	same          int
+}
 
-// pairRules matches rules by name. The new side's come first, in its order.
-func pairRules(before, after []rules.Rule) []rulePair {
-	unmatched := map[string]int{}
-	for i := range before {
-		unmatched[before[i].Name] = i
+// goneRepeats is like ", without a/run-2". It is empty where the labels do not tell which are gone.
+func (p *casePair) goneRepeats() string {
+	gone := onlyIn(p.before, p.after, func(run *engine.Run) string { return run.Repeat })
+	if len(gone) == 0 {
+		return ""
 	}
-	var pairs []rulePair
-	for i := range after {
-		old, found := unmatched[after[i].Name]
-		if !found {
-			old = -1
+	return ", without " + someOf(lists.Map(gone, runID))
+}
+
+func runID(run *engine.Run) string     { return run.ID }
+func runSource(run *engine.Run) string { return run.Source }
+
+// onlyIn returns the runs whose key none of the others has.
+func onlyIn[K comparable](runs, others []*engine.Run, key func(*engine.Run) K) []*engine.Run {
+	present := lists.Set(others, key)
+	return lists.Without(runs, func(run *engine.Run) bool { return present[key(run)] })
+}
+
+// caseKey is what runs must share to be of one case and arm, on either side. Prompt is empty for a case with a name.
+type caseKey struct{ name, prompt, arm string }
+
+// isRow reports an unlabelled run that shares its file with others, so that its id gives only its place in the file.
+func isRow(run *engine.Run) bool {
+	return run.Unlabelled() && strings.HasPrefix(run.ID, run.Source+"#")
+}
+
+// caseKeys decides how runs are told apart. A labelled run goes by its case. An unlabelled one goes by its prompt,
+// except for a whole file that both sides have, whose name is as good as a label. Results that an earlier release
+// saved have no prompts, and then everything goes by name.
+func caseKeys(before, after []*engine.Run) func(*engine.Run) caseKey {
+	hasPrompt := func(run *engine.Run) bool { return run.PromptHash != "" }
+	havePrompts := slices.ContainsFunc(before, hasPrompt) && slices.ContainsFunc(after, hasPrompt)
+	// A file with one row looks like a whole recording, so a file holds rows if it does on either side.
+	old, now, holdsRows := lists.Set(before, runSource), lists.Set(after, runSource), lists.Set(lists.Where(slices.Concat(before, after), isRow), runSource)
+	return func(run *engine.Run) caseKey {
+		switch isShared := old[run.Source] && now[run.Source]; {
+		case !havePrompts, !hasPrompt(run), isShared && !holdsRows[run.Source]:
+			return caseKey{name: run.Case, arm: run.Arm}
+		case isShared:
+			return caseKey{name: run.Source, prompt: run.PromptHash, arm: run.Arm}
 		}
-		delete(unmatched, after[i].Name)
-		pairs = append(pairs, rulePair{old, i})
+		return caseKey{prompt: run.PromptHash, arm: run.Arm}
 	}
-	for _, old := range slices.Sorted(maps.Values(unmatched)) {
-		pairs = append(pairs, rulePair{old, -1})
+}
+
+// pairCases returns the cases of both sides in name order. A case takes the name of its first run on the new side, and
+// an old run goes with its recording, wherever that now is.
+func pairCases(iteration iterationPair, arms rules.Arms) (cases []*casePair) {
+	before, after := iteration.before.Runs, iteration.after.Runs
+	keyOf, byKey := caseKeys(before, after), map[caseKey]*casePair{}
+	caseOf := func(run *engine.Run) *casePair {
+		key := keyOf(run)
+		if byKey[key] == nil {
+			byKey[key] = &casePair{Place: Place{run.Case, run.Arm, iteration.after.Label}}
+			cases = append(cases, byKey[key])
+		}
+		return byKey[key]
 	}
-	return pairs
+	twins, taken := pairRecordings(before, after, keyOf, arms)
+	hasTwin := func(run *engine.Run) bool { return twins[run] != nil }
+	for _, run := range slices.Concat(lists.Where(after, hasTwin), lists.Without(after, hasTwin)) {
+		c := caseOf(run)
+		if c.after = append(c.after, run); hasTwin(run) {
+			c.before, c.same = append(c.before, twins[run]), c.same+1
+		}
+	}
+	for _, run := range before {
+		if !taken[run] {
+			c := caseOf(run)
+			c.before = append(c.before, run)
+		}
+	}
+	slices.SortStableFunc(cases, func(a, b *casePair) int {
+		return cmp.Or(transcripts.CompareNames(a.Case, b.Case), transcripts.CompareNames(a.Arm, b.Arm))
+	})
+	return cases
+}
+
+// pairRecordings maps new runs to old ones of the same hash. Identical recordings are common, so it looks for the same
+// id first, then within the case and arm, then among the rows of a file, and last across cases, where one case went and
+// another came, as after a rename.
+func pairRecordings(before, after []*engine.Run, keyOf func(*engine.Run) caseKey, arms rules.Arms) (twins map[*engine.Run]*engine.Run, taken map[*engine.Run]bool) {
+	type identity struct {
+		hash  string
+		scope caseKey
+	}
+	twins, taken = map[*engine.Run]*engine.Run{}, map[*engine.Run]bool{}
+	match := func(olds, news []*engine.Run, scope func(*engine.Run) caseKey) {
+		waiting := map[identity][]*engine.Run{}
+		for _, run := range olds {
+			if id := (identity{run.Hash, scope(run)}); !taken[run] {
+				waiting[id] = append(waiting[id], run)
+			}
+		}
+		for _, run := range news {
+			// An earlier release may have stored the recording under its former hash.
+			for _, hash := range [...]string{run.Hash, cmp.Or(run.FormerHash, run.Hash)} {
+				if id := (identity{hash, scope(run)}); twins[run] == nil && len(waiting[id]) > 0 {
+					twins[run], taken[waiting[id][0]], waiting[id] = waiting[id][0], true, waiting[id][1:]
+				}
+			}
+		}
+	}
+	match(before, after, func(run *engine.Run) caseKey { return caseKey{name: run.ID} })
+	match(before, after, keyOf)
+	match(lists.Where(before, isRow), lists.Where(after, isRow), func(run *engine.Run) caseKey { return caseKey{name: run.Source, arm: run.Arm} })
+	match(onlyIn(before, after, keyOf), onlyIn(after, before, keyOf), func(run *engine.Run) caseKey {
+		if arms.IsBaseline(run.Arm) {
+			return caseKey{arm: "baseline"}
+		}
+		return caseKey{}
+	})
+	return twins, taken
 }

@@ -1,132 +1,119 @@
 package analysis
 
 import (
+	"fmt"
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/rescore/rescore/engine"
+	"github.com/rescore/rescore/internal/lists"
 	"github.com/rescore/rescore/rules"
-	"github.com/rescore/rescore/transcripts"
 )
 
-// armPair is the runs of an arm on both sides.
-type armPair struct {
-	ArmShift
-	before, after []*engine.Run
+// ArmShift is an arm's pass rate on both sides.
+type ArmShift struct {
+	// Iteration is the new side's, and OldIteration the one that it was compared with.
+	Iteration    string `json:"iteration,omitempty"`
+	OldIteration string `json:"old_iteration,omitempty"`
+	Arm          string `json:"arm"`
+	Before       Rate   `json:"before"`
+	After        Rate   `json:"after"`
+	// These count the arm's verdicts on each rule of their side.
+	oldTallies, newTallies []engine.Tally
 }
 
-// pairArms returns the arms of each pair of iterations, in name order.
-func (c *changeSet) pairArms() []armPair {
-	var pairs []armPair
-	for _, iteration := range c.iterations {
-		arms := map[string]armPair{}
-		for _, arm := range engine.GroupBy(iteration.before.Runs, engine.ByArm) {
-			arms[arm.Label] = armPair{before: arm.Runs}
-		}
-		for _, arm := range engine.GroupBy(iteration.after.Runs, engine.ByArm) {
-			arms[arm.Label] = armPair{before: arms[arm.Label].before, after: arm.Runs}
-		}
-		for _, name := range slices.SortedFunc(maps.Keys(arms), transcripts.CompareNames) {
-			pair := arms[name]
-			pair.ArmShift = ArmShift{Iteration: iteration.after.Label, OldIteration: iteration.before.Label, Arm: name}
-			pairs = append(pairs, pair)
-		}
-	}
-	return pairs
+// RuleShift is a rule on both sides.
+type RuleShift struct {
+	Name string `json:"name"`
+	// Before is nil for a rule that was added, and After for one that was removed.
+	Before *rules.Rule `json:"before"`
+	After  *rules.Rule `json:"after"`
+	// Edits are the keys of the rule, and the things that it uses, whose values differ.
+	Edits []RuleEdit `json:"edits"`
+	// Arms has an entry for each of the difference's, in their order.
+	Arms []ArmShift `json:"arms"`
+	// Findings are the first few failures of a rule that was added.
+	Findings []rules.Finding `json:"findings,omitempty"`
 }
 
-func (c *changeSet) armShifts() []ArmShift {
-	shifts := []ArmShift{}
-	for _, arm := range c.pairArms() {
-		arm.Before, arm.After = sideRate(c.before.PassRate(arm.before)), sideRate(c.after.PassRate(arm.after))
-		shifts = append(shifts, arm.ArmShift)
-	}
-	return shifts
+// RuleEdit is one key of a rule, such as "check" or "vars.limit". From or To is empty where the key was not set.
+type RuleEdit struct {
+	Key  string `json:"key"`
+	From string `json:"from"`
+	To   string `json:"to"`
 }
 
-func sideRate(rate float64, verdicts engine.Tally, decided bool) SideRate {
-	if !decided {
-		return SideRate{Verdicts: verdicts}
+// addArmShifts adds the arms of a pair of iterations, in name order.
+func (d *differ) addArmShifts(iteration iterationPair) {
+	olds, news := lists.Index(iteration.before.Runs, engine.ByArm), lists.Index(iteration.after.Runs, engine.ByArm)
+	for _, arm := range engine.GroupBy(slices.Concat(iteration.before.Runs, iteration.after.Runs), engine.ByArm) {
+		before, after := olds[arm.Label], news[arm.Label]
+		d.Arms = append(d.Arms, ArmShift{
+			Iteration: iteration.after.Label, OldIteration: iteration.before.Label, Arm: arm.Label,
+			Before: RateOf(d.Before, before), After: RateOf(d.After, after), oldTallies: d.Before.Tallies(before), newTallies: d.After.Tallies(after),
+		})
 	}
-	return SideRate{Rate: &rate, Verdicts: verdicts}
 }
 
-// ruleRate is the pass rate of the rule at an index, which is -1 on a side that lacks the rule.
-func ruleRate(tallies []engine.Tally, rule int) SideRate {
-	if rule < 0 {
-		return SideRate{}
+// addRuleShifts adds the new side's rules in its order, and then those that were removed.
+func (d *differ) addRuleShifts() {
+	changed := lists.Set(d.Changes, func(change Change) string { return change.Rule })
+	gating := d.After.RunsByRule(d.after.gating)
+	for i, old := range d.oldIndex {
+		rule := &d.After.Rules[i]
+		if old < 0 {
+			d.addRuleShift(RuleShift{Name: rule.Name, After: rule, Findings: firstFindings(gating[i], i, rules.Fail, evidenceLimit)}, old, i)
+		} else if edits := ruleEdits(&d.Before.Rules[old], rule); len(edits) > 0 || changed[rule.Name] {
+			d.addRuleShift(RuleShift{Name: rule.Name, Before: &d.Before.Rules[old], After: rule, Edits: edits}, old, i)
+		}
 	}
-	tally := tallies[rule]
-	rate, decided := tally.Rate()
-	return sideRate(rate, tally, decided)
+	for old, i := range d.newIndex {
+		if rule := &d.Before.Rules[old]; i < 0 {
+			d.addRuleShift(RuleShift{Name: rule.Name, Before: rule}, old, i)
+		}
+	}
 }
 
-func (c *changeSet) ruleShifts() []RuleShift {
-	changed := map[string]bool{}
-	for i := range c.changes {
-		changed[c.changes[i].Rule] = true
+// addRuleShift takes the rule's index on each side, which is -1 on a side that lacks it.
+func (d *differ) addRuleShift(shift RuleShift, before, after int) {
+	rate := func(tallies []engine.Tally, rule int) Rate {
+		if rule < 0 {
+			return Rate{}
+		}
+		return Rate{ifDefined(tallies[rule].Rate()), tallies[rule]}
 	}
-	shifts, arms := []RuleShift{}, c.pairArms()
-	gated := c.after.RunsByRule(gatedRuns(c.after))
-	before, after := make([][]engine.Tally, len(arms)), make([][]engine.Tally, len(arms))
-	for i, arm := range arms {
-		before[i], after[i] = c.before.Tallies(arm.before), c.after.Tallies(arm.after)
-	}
-	for _, pair := range c.rules {
-		shift := RuleShift{Edits: []RuleEdit{}, Arms: []ArmShift{}}
-		if pair.before >= 0 {
-			shift.Before = &c.before.Rules[pair.before]
-			shift.Name = shift.Before.Name
-		}
-		if pair.after >= 0 {
-			shift.After = &c.after.Rules[pair.after]
-			shift.Name = shift.After.Name
-		}
-		switch {
-		case shift.Before == nil:
-			shift.Findings = firstFindings(gated[pair.after], pair.after, rules.Fail, evidenceLimit)
-		case shift.After != nil:
-			if shift.Edits = ruleEdits(shift.Before, shift.After); len(shift.Edits) == 0 && !changed[shift.Name] {
-				continue
-			}
-		}
-		for i, arm := range arms {
-			arm.Before, arm.After = ruleRate(before[i], pair.before), ruleRate(after[i], pair.after)
-			shift.Arms = append(shift.Arms, arm.ArmShift)
-		}
-		shifts = append(shifts, shift)
-	}
-	return shifts
+	shift.Edits = append([]RuleEdit{}, shift.Edits...)
+	shift.Arms = lists.Map(d.Arms, func(arm ArmShift) ArmShift {
+		arm.Before, arm.After = rate(arm.oldTallies, before), rate(arm.newTallies, after)
+		return arm
+	})
+	d.Rules = append(d.Rules, shift)
 }
 
 // ruleEdits leaves out what changes neither a verdict nor the gate, such as a description.
-func ruleEdits(before, after *rules.Rule) []RuleEdit {
-	edits := []RuleEdit{}
-	add := func(key, from, to string) {
+func ruleEdits(before, after *rules.Rule) (edits []RuleEdit) {
+	add := func(key string, from, to any) {
 		if from != to {
-			edits = append(edits, RuleEdit{Key: key, From: from, To: to})
+			edits = append(edits, RuleEdit{key, fmt.Sprint(from), fmt.Sprint(to)})
 		}
 	}
 	// With the same hash, expressions differ only in spacing or comments.
 	if before.Hash != after.Hash {
-		add("each", string(before.Each), string(after.Each))
+		add("each", before.Each, after.Each)
 		add("when", before.When, after.When)
 		add("check", before.Check, after.Check)
 		add("judge", before.Judge, after.Judge)
 		add("replaces", before.Replaces.String(), after.Replaces.String())
 		add("case", before.Case, after.Case)
 		add("cases", strings.Join(before.Cases, ", "), strings.Join(after.Cases, ", "))
-		uses := slices.AppendSeq(slices.Collect(maps.Keys(before.Uses)), maps.Keys(after.Uses))
-		slices.Sort(uses)
-		for _, key := range slices.Compact(uses) {
+		for _, key := range lists.SortedSet(slices.AppendSeq(slices.Collect(maps.Keys(before.Uses)), maps.Keys(after.Uses))) {
 			add(key, before.Uses[key], after.Uses[key])
 		}
 	}
-	add("severity", string(before.Severity), string(after.Severity))
-	add("scored", strconv.FormatBool(before.Scored), strconv.FormatBool(after.Scored))
-	add("min_pass_rate", strconv.FormatFloat(before.MinPassRate, 'g', -1, 64), strconv.FormatFloat(after.MinPassRate, 'g', -1, 64))
+	add("severity", before.Severity, after.Severity)
+	add("scored", before.Scored, after.Scored)
+	add("min_pass_rate", before.MinPassRate, after.MinPassRate)
 	if len(edits) == 0 {
 		add("hash", before.Hash, after.Hash)
 	}

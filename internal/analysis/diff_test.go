@@ -69,7 +69,7 @@ func TestDiffSaysWhatARuleWasAndIs(t *testing.T) {
 	if want := []RuleEdit{{"vars.limit", "2", "1"}, {"severity", "fail", "warn"}}; !slices.Equal(d.Rules[0].Edits, want) {
 		t.Errorf("got %v, want %v", d.Rules[0].Edits, want)
 	}
-	if arm := d.Rules[0].Arms[0]; *arm.Before.Rate != 1 || *arm.After.Rate != 0.5 || len(d.Changes[0].Findings) != 1 || d.Outcome.Exit != Held {
+	if arm := d.Rules[0].Arms[0]; *arm.Before.PassRate != 1 || *arm.After.PassRate != 0.5 || len(d.Changes[0].Findings) != 1 || d.Outcome.Exit != Held {
 		t.Errorf("got %+v", d)
 	}
 }

@@ -1,12 +1,11 @@
 package analysis
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 
 	"github.com/rescore/rescore/engine"
-	"github.com/rescore/rescore/internal/wording"
+	"github.com/rescore/rescore/internal/lists"
 	"github.com/rescore/rescore/rules"
 )
 
@@ -21,188 +20,199 @@ type GateOptions struct {
 	AllowUnknown bool
 }
 
-// Gate decides the exit status of a check. Baseline arms, retired runs and rules of severity warn never gate.
-func Gate(results *engine.Results, opts GateOptions) Outcome {
-	r := ruling{offerAllowUnknown: true}
-	r.requireRuns(results)
+// Checking is results that were held to a gate, with what failed it.
+type Checking struct {
+	GateOptions
+	scope
+	ruling
+	// Difference is empty without a baseline.
+	Difference Difference
+	// Misses fail the gate by their rule's min_pass_rate, and Shortfalls by --fail-under.
+	Misses     []Cell
+	Shortfalls []Shortfall
+	// CasesWithoutRuns are the ids of the suite's cases that no run matched. A shard cannot tell, and has none.
+	CasesWithoutRuns []string
+	Outcome          Outcome
+}
+
+// Shortfall is an arm whose pass rate is too low.
+type Shortfall struct{ Iteration, Arm, Reason string }
+
+// Cell is one rule's verdicts on the repeats of one case.
+type Cell struct {
+	Place
+	Rule *rules.Rule
+	engine.Tally
+}
+
+// Gate returns the outcome of [Check].
+func Gate(results *engine.Results, opts GateOptions) Outcome { return Check(results, opts).Outcome }
+
+// Check decides the exit status of a check. Baseline arms, retired runs and rules of severity warn never gate.
+func Check(results *engine.Results, opts GateOptions) *Checking {
+	c := &Checking{GateOptions: opts, scope: newScope(results)}
+	c.requireRuns(c.scope)
 	if opts.Baseline != nil {
-		changes := findChanges(opts.Baseline, results)
-		if len(changes.newFailures) > 0 && len(opts.Baseline.Runs) > 0 {
-			r.failed = append(r.failed, changes.newFailuresReason())
+		d := findChanges(newScope(opts.Baseline), c.scope)
+		if c.Difference = d.Difference; len(opts.Baseline.Runs) > 0 {
+			c.Misses = d.newFailures
+			d.nameNewFailures(&c.failed, "")
 		}
-		r.gateChanges(changes)
+		d.gate(&c.ruling)
 	}
 	switch {
 	case opts.FailUnder != nil:
-		r.gateRates(results, *opts.FailUnder, opts.Baseline == nil)
+		c.gateRates(*opts.FailUnder)
 	case opts.Baseline == nil:
-		r.gateRules(results)
+		c.gateRules()
 	}
-	r.requireNoProblems(results)
-	r.requirePresentSkill(results)
-	r.requireCandidateRuns(results)
-	r.requireMatchedCases(results)
-	r.noteUngated(results)
-	r.noteStrayCaseIDs(results)
-	r.noteTypos(results)
-	return r.outcome(opts.AllowUnknown)
-}
-
-// Checking is results that were held to a gate.
-type Checking struct {
-	GateOptions
-	Results *engine.Results
-	// Difference is nil without a baseline.
-	Difference *Difference
-	Outcome    Outcome
-}
-
-// Check gates results, and keeps what a report needs.
-func Check(results *engine.Results, opts GateOptions) *Checking {
-	c := &Checking{GateOptions: opts, Results: results, Outcome: Gate(results, opts)}
-	if opts.Baseline != nil {
-		c.Difference = Diff(opts.Baseline, results)
+	if opts.AllowUnknown {
+		var excuse sentences
+		excuse.count(len(c.unknown), "unknown verdict", "--allow-unknown excused %s: %s.", c.unknown.of("run"))
+		c.notes, c.unknown = append(excuse, c.notes...), nil
 	}
+	c.requireNoProblems(c.scope)
+	if !c.isShard() {
+		c.CasesWithoutRuns = withoutRuns(c.Cases, c.All())
+		c.requirePresentSkill()
+	}
+	if !c.isSelection() {
+		c.requireCandidateRuns()
+		c.requireMatchedCases()
+	}
+	c.noteUngated()
+	c.noteTypos(results)
+	c.Outcome = c.outcome(orAllowUnknown)
 	return c
 }
 
-// gateRules holds each case to each rule's min_pass_rate.
-func (r *ruling) gateRules(results *engine.Results) {
-	var missed, tolerated, deferred ruleCounts
-	var decided engine.Tally
-	var first Miss
-	misses := 0
-	for cell := range gatedCells(results) {
-		decided.Pass += cell.tally.Pass
-		switch cell.standing(isShard(results)) {
-		case standingMissed:
-			missed.add(cell.rule.Name, cell.tally.Fail)
-			if misses++; first.Rule == "" && cell.rule.MinPassRate < 1 {
-				first = cell.miss()
+// eachCell visits each gating rule on each case of each arm that gates, in the order of the runs.
+func (s scope) eachCell(visit func(Cell)) {
+	for _, repeats := range lists.Group(s.gating, PlaceOf) {
+		for _, i := range engine.RulesOf(repeats) {
+			if rule := &s.Rules[i]; rule.Gates() {
+				visit(Cell{PlaceOf(repeats[0]), rule, countVerdicts(repeats, i)})
 			}
-		case standingDeferred:
-			deferred.add(cell.rule.Name, cell.tally.Fail+cell.tally.Unknown)
-		case standingOpen, standingMet:
-			r.unknown.add(cell.rule.Name, cell.tally.Unknown)
-			tolerated.add(cell.rule.Name, cell.tally.Fail)
 		}
 	}
-	if misses > 0 {
-		r.failed = append(r.failed, fmt.Sprintf("%s failed: %s.", wording.Count(len(missed.names), "rule"), missed))
+}
+
+// defers reports a cell whose min_pass_rate depends on the repeats in other shards.
+func (s scope) defers(cell Cell) bool { return s.isShard() && cell.Rule.MinPassRate < 1 }
+
+// missesWith reports whether the cell is under its min_pass_rate, where so many of the repeats that applied pass.
+func (c Cell) missesWith(passes int) bool {
+	return c.Fail+c.Unknown > 0 && fallsShort(float64(passes)/float64(c.Decided()+c.Unknown), c.Rule.MinPassRate)
+}
+
+// isMissed reports a cell that fails even if every unknown repeat passed.
+func (c Cell) isMissed() bool { return c.missesWith(c.Pass + c.Unknown) }
+
+// Reason says how a cell missed its min_pass_rate.
+func (c Cell) Reason() string {
+	rate, _ := c.Rate()
+	return fmt.Sprintf("%s passed %d of %d repeats%s (%s), below its min_pass_rate of %s.",
+		c.Rule.Name, c.Pass, c.Decided(), c.suffix(), shareBeside(rate, c.Rule.MinPassRate), exactShare(c.Rule.MinPassRate))
+}
+
+// gateRules holds each case to each rule's min_pass_rate.
+func (c *Checking) gateRules() {
+	var missed, tolerated, deferred ruleCounts
+	passes := 0
+	c.eachCell(func(cell Cell) {
+		passes += cell.Pass
+		switch {
+		case c.defers(cell):
+			deferred.add(cell.Rule.Name, cell.Fail+cell.Unknown)
+		case cell.isMissed():
+			missed.add(cell.Rule.Name, cell.Fail)
+			c.Misses = append(c.Misses, cell)
+		default:
+			c.unknown.add(cell.Rule.Name, cell.Unknown)
+			tolerated.add(cell.Rule.Name, cell.Fail)
+		}
+	})
+	c.failed.count(len(lists.Set(c.Misses, func(cell Cell) *rules.Rule { return cell.Rule })), "rule", "%s failed: %s.", missed.of("run"))
+	if i := slices.IndexFunc(c.Misses, func(cell Cell) bool { return cell.Rule.MinPassRate < 1 }); i >= 0 {
+		c.failed = append(c.failed, c.Misses[i].Reason())
 	}
-	if first.Rule != "" {
-		r.failed = append(r.failed, first.String())
+	c.notes.count(len(tolerated), "failure", "min_pass_rate tolerates %s: %s.", tolerated.of("run"))
+	if len(deferred) > 0 {
+		c.notes.add("A shard cannot decide min_pass_rate for %s. %s", deferred.of("run"), mergeAdvice)
 	}
-	if n := tolerated.total(); n > 0 {
-		r.notes = append(r.notes, fmt.Sprintf("min_pass_rate tolerates %s: %s.", wording.Count(n, "failure"), tolerated))
+	if passes == 0 {
+		c.passed.add("No required rule failed, and none passed either.")
 	}
-	if deferred.total() > 0 {
-		r.notes = append(r.notes, fmt.Sprintf("A shard cannot decide min_pass_rate for %s. %s", deferred, mergeAdvice))
-	}
-	if decided.Pass == 0 {
-		r.passed = append(r.passed, "No required rule failed, and none passed either.")
-	} else {
-		r.passed = append(r.passed, fmt.Sprintf("Every required rule was met: %s passed.", wording.Count(decided.Pass, "verdict")))
-	}
+	c.passed.count(passes, "verdict", "Every required rule was met: %s passed.")
 }
 
 const mergeAdvice = "Save each shard with --save, and check them together with --results."
 
 // gateRates holds each arm of each iteration to a pass rate. Where it is the only gate, unknown verdicts count too.
-func (r *ruling) gateRates(results *engine.Results, least float64, alone bool) {
-	if isShard(results) {
-		r.passed = append(r.passed, "A shard cannot decide --fail-under. "+mergeAdvice)
+func (c *Checking) gateRates(least float64) {
+	if c.isShard() {
+		c.passed.add("A shard cannot decide --fail-under. %s", mergeAdvice)
 		return
 	}
-	for arm := range gatedArms(results) {
-		switch {
-		case arm.Verdicts.Decided() == 0 && arm.Verdicts.Unknown > 0:
-			r.incomplete = append(r.incomplete, fmt.Sprintf("There is no pass rate%s for --fail-under: every verdict is unknown.", arm.place()))
-		case arm.Verdicts.Decided() == 0:
-			r.unchecked = append(r.unchecked, fmt.Sprintf("There is no pass rate%s for --fail-under: no scored rule applied.", arm.place()))
-		case fallsShort(arm.Rate, least):
-			arm.Least = least
-			r.failed = append(r.failed, arm.String())
-		default:
-			r.passed = append(r.passed, fmt.Sprintf("The pass rate%s is %s (n=%d), which meets --fail-under %s.",
-				arm.place(), shareBeside(arm.Rate, least), arm.Verdicts.Decided(), exactShare(least)))
+	for _, iteration := range engine.Iterations(c.gating) {
+		for _, arm := range engine.GroupBy(iteration.Runs, engine.ByArm) {
+			rate, verdicts, decided := c.PassRate(arm.Runs)
+			place := Place{Arm: arm.Label, Iteration: iteration.Label}.suffix()
+			measured := fmt.Sprintf("The pass rate%s is %s (n=%d)", place, shareBeside(rate, least), verdicts.Decided())
+			switch {
+			case !decided && verdicts.Unknown > 0:
+				c.incomplete.add("There is no pass rate%s for --fail-under: every verdict is unknown.", place)
+			case !decided:
+				c.unchecked.add("There is no pass rate%s for --fail-under: no scored rule applied.", place)
+			case fallsShort(rate, least):
+				reason := fmt.Sprintf("%s, below --fail-under %s.", measured, exactShare(least))
+				c.failed, c.Shortfalls = append(c.failed, reason), append(c.Shortfalls, Shortfall{iteration.Label, arm.Label, reason})
+			default:
+				c.passed.add("%s, which meets --fail-under %s.", measured, exactShare(least))
+			}
 		}
 	}
-	if !alone {
+	if c.Baseline != nil {
 		return
 	}
 	var unscored ruleCounts
-	for cell := range gatedCells(results) {
-		r.unknown.add(cell.rule.Name, cell.tally.Unknown)
-		if !cell.rule.Scored {
-			unscored.add(cell.rule.Name, cell.tally.Fail)
+	c.eachCell(func(cell Cell) {
+		c.unknown.add(cell.Rule.Name, cell.Unknown)
+		if !cell.Rule.Scored {
+			unscored.add(cell.Rule.Name, cell.Fail)
 		}
-	}
-	if unscored.total() > 0 {
-		r.notes = append(r.notes, fmt.Sprintf("--fail-under does not count the failures of rules with scored: false: %s.", unscored))
-	}
-}
-
-// requirePresentSkill keeps runs whose records name another version of the skill from vouching for this one. A run of a
-// case that the suite has dropped can never be recorded again, so it is let be.
-func (r *ruling) requirePresentSkill(results *engine.Results) {
-	if results.SkillHash == "" || isShard(results) {
-		return
-	}
-	inSuite := map[string]bool{}
-	for _, c := range results.Cases {
-		inSuite[c.ID] = true
-	}
-	var stale []string
-	for _, run := range gatedRuns(results) {
-		isWanted := len(inSuite) == 0 || inSuite[cmp.Or(run.SuiteCase, run.Case)]
-		if run.SkillHash != "" && run.SkillHash != results.SkillHash && isWanted {
-			stale = append(stale, run.Case)
-		}
-	}
-	if stale = sortedSet(stale); len(stale) > 0 {
-		addReason(&r.incomplete, "The skill's files have changed since the runs of %s: %s. Record them again with rescore record.",
-			wording.Count(len(stale), "case"), someOf(stale))
+	})
+	if len(unscored) > 0 {
+		c.notes.add("--fail-under does not count the failures of rules with scored: false: %s.", unscored.of("run"))
 	}
 }
 
 // noteUngated explains the failures that a reader sees in the report and not in the exit status.
-func (r *ruling) noteUngated(results *engine.Results) {
-	var warnings ruleCounts
-	baseline, earlier, applied, retired := 0, 0, make([]bool, len(results.Rules)), Retire(results)
-	for _, run := range results.All() {
+func (c *Checking) noteUngated() {
+	warnings, baseline, earlier, applied := 0, 0, 0, make([]bool, len(c.Rules))
+	for _, run := range c.All() {
 		for i, verdict := range run.EachVerdict() {
 			applied[i] = applied[i] || verdict.Status != rules.Skip
 			switch {
 			case verdict.Status != rules.Fail:
-			case retired.Covers(run):
+			case c.Retired.Covers(run):
 				earlier++
-			case results.Arms.IsBaseline(run.Arm):
+			case c.InBaseline(run):
 				baseline++
-			case !results.Rules[i].Gates():
-				warnings.add(verdict.Rule, 1)
+			case !c.Rules[i].Gates():
+				warnings++
 			}
 		}
 	}
-	var ungated []string
-	if n := warnings.total(); n > 0 {
-		ungated = append(ungated, wording.Count(n, "warning"))
+	var ungated sentences
+	ungated.count(warnings, "warning", "%s")
+	ungated.count(baseline, "failure", "%s in the baseline arm")
+	ungated.count(earlier, "failure", "%s in runs that a later iteration repeats")
+	if slices.Contains(applied, true) && !c.isShard() {
+		ungated.count(len(slices.DeleteFunc(applied, func(did bool) bool { return did })), "rule", "%s that never applied")
 	}
-	if baseline > 0 {
-		ungated = append(ungated, wording.Count(baseline, "failure")+" in the baseline arm")
-	}
-	if earlier > 0 {
-		ungated = append(ungated, wording.Count(earlier, "failure")+" in runs that a later iteration repeats")
-	}
-	if n := len(slices.DeleteFunc(applied, func(did bool) bool { return did })); n > 0 && n < len(results.Rules) && !isShard(results) {
-		ungated = append(ungated, wording.Count(n, "rule")+" that never applied")
-	}
-	if n := len(CasesWithoutRuns(results)); n > 0 {
-		ungated = append(ungated, wording.Count(n, "case")+" with no run")
-	}
+	ungated.count(len(c.CasesWithoutRuns), "case", "%s with no run")
 	if len(ungated) > 0 {
-		r.notes = append(r.notes, "These do not fail the check: "+someOf(ungated)+".")
+		c.notes.add("These do not fail the check: %s.", someOf(ungated))
 	}
 }
-
-func isShard(results *engine.Results) bool { return results.Shard.Count > 1 }

@@ -9,112 +9,81 @@ import (
 
 	"github.com/rescore/rescore/engine"
 	"github.com/rescore/rescore/internal/analysis/design"
-	"github.com/rescore/rescore/internal/wording"
+	"github.com/rescore/rescore/internal/lists"
 	"github.com/rescore/rescore/rules"
 )
 
-// CasesWithoutRuns returns the ids of the suite's cases that no run matched. A shard cannot tell, and has none.
-func CasesWithoutRuns(results *engine.Results) []string {
-	if isShard(results) || len(results.Cases) == 0 {
-		return nil
-	}
-	matched := map[string]bool{}
-	for _, run := range results.All() {
-		matched[cmp.Or(run.SuiteCase, run.Case)] = true
-	}
-	var ids []string
-	for _, c := range results.Cases {
-		if !matched[c.ID] {
-			ids = append(ids, c.ID)
-		}
-	}
-	return ids
+func caseID(c rules.Case) string { return c.ID }
+
+// suiteCase is the id that the suite has for a run's case.
+func suiteCase(run *engine.Run) string { return cmp.Or(run.SuiteCase, run.Case) }
+
+// withoutRuns returns the ids of the cases that none of the runs matched.
+func withoutRuns(cases []rules.Case, runs []*engine.Run) []string {
+	matched := lists.Set(runs, suiteCase)
+	return lists.Without(lists.Map(cases, caseID), func(id string) bool { return matched[id] })
+}
+
+// requirePresentSkill keeps runs whose records name another version of the skill from vouching for this one. A run of a
+// case that the suite has dropped can never be recorded again, so it is let be.
+func (c *Checking) requirePresentSkill() {
+	inSuite := lists.Set(c.Cases, caseID)
+	stale := lists.Where(c.gating, func(run *engine.Run) bool {
+		isWanted := len(inSuite) == 0 || inSuite[suiteCase(run)]
+		return c.SkillHash != "" && run.SkillHash != "" && run.SkillHash != c.SkillHash && isWanted
+	})
+	c.incomplete.list(lists.SortedSet(lists.Map(stale, engine.ByCase)), "case",
+		"The skill's files have changed since the runs of %s: %s. Record them again with rescore record.")
 }
 
 // requireMatchedCases is for runs whose labels match none of the suite's cases, so that the cases' own rules were never tried.
-func (r *ruling) requireMatchedCases(results *engine.Results) {
-	hasOwnRules := slices.ContainsFunc(results.Rules, func(rule rules.Rule) bool { return rule.Gates() && (rule.Case != "" || len(rule.Cases) > 0) })
-	if results.Where != "" || !hasOwnRules || len(results.Cases) == 0 || len(CasesWithoutRuns(results)) < len(results.Cases) {
+func (c *Checking) requireMatchedCases() {
+	hasOwnRules := slices.ContainsFunc(c.Rules, func(rule rules.Rule) bool { return rule.Gates() && (rule.Case != "" || len(rule.Cases) > 0) })
+	if !hasOwnRules || len(c.Cases) == 0 || len(c.CasesWithoutRuns) < len(c.Cases) {
 		return
 	}
 	isOfSomeRule := func(run *engine.Run) bool {
-		return slices.ContainsFunc(results.Rules, func(rule rules.Rule) bool { return len(rule.Cases) > 0 && reaches(&rule, run) })
+		return slices.ContainsFunc(c.Rules, func(rule rules.Rule) bool { return len(rule.Cases) > 0 && reaches(&rule, run) })
 	}
-	if labelled := slices.DeleteFunc(results.All(), (*engine.Run).Unlabelled); len(labelled) > 0 && !slices.ContainsFunc(labelled, isOfSomeRule) {
-		addReason(&r.incomplete, "No run belongs to a case of the suite, so the cases' own rules were not tried. Give the cases the runs' ids, such as %q in place of %q.",
-			labelled[0].Case, results.Cases[0].ID)
+	if labelled := lists.Without(c.All(), (*engine.Run).Unlabelled); len(labelled) > 0 && !slices.ContainsFunc(labelled, isOfSomeRule) {
+		c.incomplete.add("No run belongs to a case of the suite, so the cases' own rules were not tried. Give the cases the runs' ids, such as %q in place of %q.",
+			labelled[0].Case, c.Cases[0].ID)
 	}
 }
 
 // requireCandidateRuns looks for the cases that only the baseline arm has. A run that crashed may have left nothing but an
 // empty folder, which git and zip drop.
-func (r *ruling) requireCandidateRuns(results *engine.Results) {
-	isBaseline := func(run *engine.Run) bool { return results.Arms.IsBaseline(run.Arm) }
-	if isShard(results) || results.Where != "" || !slices.ContainsFunc(results.All(), isBaseline) {
-		return
-	}
-	ran, armSet := map[repeatKey]bool{}, map[string]bool{}
-	for _, run := range slices.DeleteFunc(results.All(), isBaseline) {
-		ran[repeatKeyOf(run)], armSet[run.Arm] = true, true
-	}
-	retired, armNames := Retire(results), slices.Sorted(maps.Keys(armSet))
-	for _, iteration := range engine.Iterations(results.All()) {
+func (c *Checking) requireCandidateRuns() {
+	others := lists.Without(c.All(), c.InBaseline)
+	armNames := slices.Sorted(maps.Keys(lists.Set(others, engine.ByArm)))
+	ranIn := lists.Set(others, func(run *engine.Run) Place { return Place{Arm: run.Arm, Iteration: run.Iteration} })
+	labelledBaselines := lists.Where(c.All(), func(run *engine.Run) bool { return c.InBaseline(run) && !run.Unlabelled() })
+	for _, iteration := range engine.Iterations(labelledBaselines) {
 		var unchecked []string
 		lacking := map[string][]string{}
-		for _, c := range engine.GroupBy(iteration.Runs, engine.ByCase) {
-			if !slices.ContainsFunc(c.Runs, func(run *engine.Run) bool { return isBaseline(run) && !run.Unlabelled() }) {
-				continue
-			}
-			missing := slices.DeleteFunc(slices.Clone(armNames), func(arm string) bool {
-				key := repeatKey{iteration.Label, c.Label, arm}
-				return ran[key] || retired.covers(key)
+		for _, group := range engine.GroupBy(iteration.Runs, engine.ByCase) {
+			missing := lists.Without(armNames, func(arm string) bool {
+				place := Place{group.Label, arm, iteration.Label}
+				return c.Retired.ran[place] || c.Retired.covers(place)
 			})
-			if len(missing) == len(armNames) || slices.Contains(missing, results.Arms.Candidate) {
-				unchecked = append(unchecked, c.Label)
+			if len(missing) == max(len(armNames), 1) || slices.Contains(missing, c.Arms.Candidate) {
+				unchecked = append(unchecked, group.Label)
 				continue
 			}
 			for _, arm := range missing {
-				lacking[arm] = append(lacking[arm], c.Label)
+				lacking[arm] = append(lacking[arm], group.Label)
 			}
 		}
-		place := ""
+		within := ""
 		if iteration.Label != "" {
-			place = " in " + design.Title(iteration.Label)
+			within = " in " + design.Title(iteration.Label)
 		}
-		if len(unchecked) > 0 && len(armNames) > 0 {
-			addReason(&r.incomplete, "Only the baseline arm has a run of %s%s: %s. Record the missing runs, or leave those cases out with --where.",
-				wording.Count(len(unchecked), "case"), place, someOf(unchecked))
-		}
-		for _, arm := range slices.Sorted(maps.Keys(lacking)) {
-			if slices.ContainsFunc(iteration.Runs, func(run *engine.Run) bool { return run.Arm == arm }) {
-				addReason(&r.notes, "%s has no run of %s that the baseline arm has%s: %s.", arm, wording.Count(len(lacking[arm]), "case"), place, someOf(lacking[arm]))
+		c.incomplete.list(unchecked, "case", "Only the baseline arm has a run of %s%[3]s: %[2]s. Record the missing runs, or leave those cases out with --where.", within)
+		for _, arm := range armNames {
+			if ranIn[Place{Arm: arm, Iteration: iteration.Label}] {
+				c.notes.list(lacking[arm], "case", "%[3]s has no run of %[1]s that the baseline arm has%[4]s: %[2]s.", arm, within)
 			}
 		}
-	}
-}
-
-// noteStrayCaseIDs names the ids in the rules' `cases:` that are neither a run's case nor one of the suite's.
-func (r *ruling) noteStrayCaseIDs(results *engine.Results) {
-	if isShard(results) || results.Where != "" || !slices.ContainsFunc(results.Rules, func(rule rules.Rule) bool { return len(rule.Cases) > 0 }) {
-		return
-	}
-	known := map[string]bool{}
-	for _, c := range results.Cases {
-		known[c.ID] = true
-	}
-	for _, run := range results.All() {
-		known[norm.NFC.String(run.Case)] = true
-	}
-	var stray []string
-	for _, rule := range results.Rules {
-		for _, id := range rule.Cases {
-			if !known[id] {
-				stray, known[id] = append(stray, id+" (in "+rule.Name+")"), true
-			}
-		}
-	}
-	if len(stray) > 0 {
-		addReason(&r.notes, "No run belongs to %s that rules list under `cases:`, so check the spelling: %s.", wording.Count(len(stray), "case"), someOf(stray))
 	}
 }
 

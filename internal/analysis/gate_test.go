@@ -152,12 +152,13 @@ func TestGate(t *testing.T) {
 		{"a baseline and a rate", of("a=pf"), GateOptions{Baseline: of("a=pf"), FailUnder: new(0.9)}, Failed, "--fail-under"},
 	} {
 		t.Run(test.name, func(t *testing.T) {
-			got := Gate(test.results, test.opts)
+			checking := Check(test.results, test.opts)
+			got := checking.Outcome
 			if got.Exit != test.exit || !slices.ContainsFunc(got.Reasons, func(r string) bool { return strings.Contains(r, test.reason) }) {
 				t.Errorf("got %v, want exit %d and %q", got, test.exit, test.reason)
 			}
-			if missed := len(Misses(test.results, test.opts.FailUnder)) > 0; test.opts.Baseline == nil && missed != (got.Exit == Failed) {
-				t.Errorf("Misses disagrees with %v", got)
+			if missed := len(checking.Misses)+len(checking.Shortfalls) > 0; test.opts.Baseline == nil && missed != (got.Exit == Failed) {
+				t.Errorf("the misses disagree with %v", got)
 			}
 		})
 	}

@@ -1,112 +1,90 @@
 package analysis
 
 import (
-	"fmt"
 	"maps"
 	"slices"
 
-	"github.com/cespare/xxhash/v2"
-
 	"github.com/rescore/rescore/engine"
 	"github.com/rescore/rescore/internal/gradenames"
+	"github.com/rescore/rescore/internal/lists"
 	"github.com/rescore/rescore/internal/wording"
 	"github.com/rescore/rescore/rules"
 	"github.com/rescore/rescore/transcripts"
 )
 
-const (
-	// maxGradeVerdicts bounds runs × rules in results that are not sparse. Beyond it, grades are named by position.
-	maxGradeVerdicts = 1_000_000
-)
-
 // fromGrades turns what an earlier grader recorded into rules and verdicts, for results scored with no suite.
 // Each text of a grade is a rule. A run with a score and no grades is scored by the rule "the score is 1".
-// A run with neither is unknown. Results that have rules, or nothing recorded, are returned as they are.
+// A run with neither is unknown on all that its case was graded on.
+// Results that have rules, or nothing recorded, are returned as they are.
 func fromGrades(results *engine.Results) *engine.Results {
 	if len(results.Rules) > 0 {
 		return results
 	}
-	book := newGradeBook(results.Runs, gradenames.Of)
-	if !results.Sparse && len(book.rules)*len(results.Runs) > maxGradeVerdicts {
-		book = newGradeBook(results.Runs, gradePositions)
+	var list []rules.Rule
+	index := map[string]int{}
+	// gradesOf has each run's grades by the index of their rule, and expected the rules of each iteration and case.
+	gradesOf, expected := make([]map[int]transcripts.Grade, len(results.Runs)), map[[2]string][]int{}
+	for i, run := range results.All() {
+		grades, place := gradenames.OrScore(run.Grades, run.Score), [2]string{run.Iteration, run.Case}
+		gradesOf[i] = map[int]transcripts.Grade{}
+		for position, name := range gradenames.Of(grades) {
+			if _, known := index[name]; !known {
+				index[name] = len(list)
+				list = append(list, rules.Rule{Name: name, Severity: rules.SeverityFail, Each: rules.EachRun, Scored: true, MinPassRate: 1})
+			}
+			gradesOf[i][index[name]], expected[place] = grades[position], append(expected[place], index[name])
+		}
 	}
-	if len(book.rules) == 0 {
+	if len(list) == 0 {
 		return results
 	}
-	return results.WithRules(book.rules, book.verdictsOf)
+	for place, indexes := range expected {
+		expected[place] = slices.Compact(slices.Sorted(slices.Values(indexes)))
+	}
+	sparse := *results // Every run may have texts of its own.
+	sparse.Sparse = true
+	return sparse.WithRules(list, func(i int, run *engine.Run) (indexes []int, verdicts []rules.Verdict) {
+		indexes, run.Status = slices.Sorted(maps.Keys(gradesOf[i])), rules.Skip
+		ungraded := len(indexes) == 0 && run.Triggered == nil // a trigger test has nothing to grade
+		if ungraded {
+			indexes = expected[[2]string{run.Iteration, run.Case}]
+		}
+		if ungraded || run.Damaged {
+			run.Status = rules.Unknown
+		}
+		for _, rule := range indexes {
+			verdict := gradeVerdict(list[rule].Name, gradesOf[i][rule], run)
+			verdicts, run.Status = append(verdicts, verdict), rules.Worst(run.Status, verdict.Status)
+		}
+		return indexes, verdicts
+	})
 }
 
-// gradePositions names the grades as if they had no texts.
-func gradePositions(grades []transcripts.Grade) []string {
-	return gradenames.Of(make([]transcripts.Grade, len(grades)))
+func gradeVerdict(rule string, grade transcripts.Grade, run *engine.Run) rules.Verdict {
+	switch {
+	case grade.Passed == nil:
+		return rules.Verdict{Rule: rule, Status: rules.Unknown}
+	case *grade.Passed:
+		return rules.Verdict{Rule: rule, Status: rules.Pass}
+	}
+	finding := rules.Finding{Position: run.Position, Message: "the grader failed it", Excerpt: wording.OneLine(grade.Evidence)}
+	return rules.Verdict{Rule: rule, Status: rules.Fail, Findings: []rules.Finding{finding}}
 }
 
-// gradeBook holds the rules that recorded grades amount to.
-type gradeBook struct {
-	rules []rules.Rule
-	// grades has each run's grades by the index of their rule.
-	grades []map[int]transcripts.Grade
-	// expected has the rules that some run of a case was graded on, in an iteration.
-	expected map[[2]string]map[int]bool
-}
-
-func newGradeBook(runs []engine.Run, name func([]transcripts.Grade) []string) *gradeBook {
-	book := &gradeBook{grades: make([]map[int]transcripts.Grade, len(runs)), expected: map[[2]string]map[int]bool{}}
-	index := map[string]int{}
-	for i := range runs {
-		run := &runs[i]
-		place := [2]string{run.Iteration, run.Case}
-		if book.expected[place] == nil {
-			book.expected[place] = map[int]bool{}
+// pairByPrompt makes one case of the unlabelled runs of a prompt that several arms were given, so that the arms can be
+// compared. The case is named after one of those runs. It also returns how many cases it made.
+func pairByPrompt(results *engine.Results) (*engine.Results, int) {
+	paired, cases := *results, 0
+	paired.Runs = slices.Clone(results.Runs)
+	for _, runs := range lists.Group(paired.All(), func(run *engine.Run) string { return run.PromptHash }) {
+		if runs[0].PromptHash == "" || len(lists.Set(runs, engine.ByArm)) < 2 {
+			continue
 		}
-		book.grades[i] = map[int]transcripts.Grade{}
-		grades, names := gradenames.OrScore(run.Grades, run.Score), []string{gradenames.FullScore}
-		if len(run.Grades) > 0 {
-			names = name(grades)
+		namesake := runs[slices.IndexFunc(runs, func(run *engine.Run) bool { return run.Iteration == runs[len(runs)-1].Iteration })]
+		for _, run := range runs {
+			run.Case = namesake.ID
 		}
-		for position, grade := range grades {
-			text := names[position]
-			if _, known := index[text]; !known {
-				index[text] = len(book.rules)
-				book.rules = append(book.rules, rules.Rule{
-					Name: text, Hash: fmt.Sprintf("%016x", xxhash.Sum64String(text)),
-					Severity: rules.SeverityFail, Each: rules.EachRun, Scored: true, MinPassRate: 1,
-				})
-			}
-			book.grades[i][index[text]], book.expected[place][index[text]] = grade, true
-		}
+		cases++
 	}
-	return book
-}
-
-// verdictsOf gives a verdict for each of a run's grades. A run with none is unknown on all that its case was graded on.
-func (b *gradeBook) verdictsOf(index int, run *engine.Run) ([]int, []rules.Verdict) {
-	grades := b.grades[index]
-	indexes := slices.Sorted(maps.Keys(grades))
-	ungraded := len(grades) == 0 && run.Triggered == nil // a trigger test has nothing to grade
-	if ungraded {
-		indexes = slices.Sorted(maps.Keys(b.expected[[2]string{run.Iteration, run.Case}]))
-	}
-	if run.Status = rules.Skip; ungraded || run.Damaged {
-		run.Status = rules.Unknown
-	}
-	verdicts := make([]rules.Verdict, len(indexes))
-	for n, i := range indexes {
-		status, message := rules.Pass, ""
-		switch grade := grades[i]; {
-		case ungraded:
-			status, message = rules.Unknown, "the run was not graded"
-		case grade.Passed == nil:
-			status, message = rules.Unknown, "the grader did not decide"
-		case !*grade.Passed:
-			status, message = rules.Fail, "the grader failed it"
-		}
-		verdicts[n] = rules.Verdict{Rule: b.rules[i].Name, Status: status}
-		if message != "" {
-			excerpt := wording.OneLine(grades[i].Evidence)
-			verdicts[n].Findings = []rules.Finding{{Position: run.Position, Message: message, Excerpt: excerpt}}
-		}
-		run.Status = rules.Worst(run.Status, status)
-	}
-	return indexes, verdicts
+	return &paired, cases
 }

@@ -33,8 +33,8 @@ func TestFromGrades(t *testing.T) {
 		"pass: skip skip skip pass", "fail: skip skip skip fail", "unknown: skip skip skip pass", "unknown: skip skip skip skip",
 	} {
 		got := string(graded.Runs[i].Status) + ":"
-		for _, verdict := range graded.Runs[i].Verdicts {
-			got += " " + string(verdict.Status)
+		for rule := range graded.Rules {
+			got += " " + string(graded.Runs[i].Verdict(rule).Status)
 		}
 		if got != want {
 			t.Errorf("run %d is %q, want %q", i, got, want)
@@ -51,7 +51,7 @@ func TestFromGradesStaysLinearWhenEveryTextDiffers(t *testing.T) {
 		results.Runs[i] = engine.Run{Case: fmt.Sprint(i), Grades: []transcripts.Grade{{Text: fmt.Sprint("equals ", i), Passed: new(i%4 == 0)}}}
 	}
 	graded := fromGrades(results)
-	if rate, _, _ := graded.PassRate(graded.All()); len(graded.Rules) != 1 || rate != 0.25 {
-		t.Errorf("got %d rules and the rate %v, want 1 and 0.25", len(graded.Rules), rate)
+	if rate, _, _ := graded.PassRate(graded.All()); len(graded.Runs[0].Verdicts) != 1 || rate != 0.25 {
+		t.Errorf("a run has %d verdicts and the rate is %v, want 1 and 0.25", len(graded.Runs[0].Verdicts), rate)
 	}
 }

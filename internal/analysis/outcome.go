@@ -1,12 +1,12 @@
 package analysis
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/rescore/rescore/engine"
 	"github.com/rescore/rescore/internal/wording"
 	"github.com/rescore/rescore/rules"
+	"github.com/rescore/rescore/transcripts"
 )
 
 // Exit is a command's exit status.
@@ -38,35 +38,22 @@ type ruling struct {
 	// empty says that there was nothing to check, which overrules everything else.
 	empty string
 	// These hold the reasons for the exit statuses 1, 2, 3 and 0. The first list that has any decides.
-	failed, unchecked, incomplete, passed []string
-	// unknown counts, by rule, the unknown verdicts that could have changed the outcome.
+	failed, unchecked, incomplete, passed sentences
+	// unknown has the unknown verdicts that could have changed the outcome.
 	unknown ruleCounts
-	// offerAllowUnknown is set by the commands that have --allow-unknown, so that the advice can name it.
-	offerAllowUnknown bool
 	// notes follow the reasons, and do not change the exit status.
-	notes []string
+	notes sentences
 }
 
-func addReason(reasons *[]string, format string, args ...any) {
-	*reasons = append(*reasons, fmt.Sprintf(format, args...))
-}
+// orAllowUnknown ends the advice on unknown verdicts, in the commands that have the flag.
+const orAllowUnknown = ", or pass --allow-unknown"
 
-func (r *ruling) outcome(allowUnknown bool) Outcome {
-	if r.empty != "" {
-		return Outcome{Exit: NotJudged, Reasons: append([]string{r.empty}, r.incomplete...)}
-	}
-	switch n := r.unknown.total(); {
-	case n == 0:
-	case allowUnknown:
-		r.notes = slices.Insert(r.notes, 0, fmt.Sprintf("--allow-unknown excused %s: %s.", wording.Count(n, "unknown verdict"), r.unknown))
-	case r.offerAllowUnknown:
-		addReason(&r.incomplete, "%s could not be decided: %s. Record what the rules need, or pass --allow-unknown.", wording.Count(n, "verdict"), r.unknown)
-	default:
-		addReason(&r.incomplete, "%s could not be decided: %s. Record what the rules need.", wording.Count(n, "verdict"), r.unknown)
-	}
-	reasons := slices.Concat(r.failed, r.unchecked, r.incomplete)
-	exit := Incomplete
+func (r *ruling) outcome(moreAdvice string) Outcome {
+	r.incomplete.count(len(r.unknown), "verdict", "%s could not be decided: %s. Record what the rules need%s.", r.unknown.of("run"), moreAdvice)
+	exit, reasons := Incomplete, slices.Concat(r.failed, r.unchecked, r.incomplete)
 	switch {
+	case r.empty != "":
+		return Outcome{Exit: NotJudged, Reasons: append([]string{r.empty}, r.incomplete...)}
 	case len(r.failed) > 0:
 		exit = Failed
 	case len(r.unchecked) > 0:
@@ -78,36 +65,70 @@ func (r *ruling) outcome(allowUnknown bool) Outcome {
 }
 
 // requireRuns refuses to call it a success when nothing was checked. A shard may well hold nothing.
-func (r *ruling) requireRuns(results *engine.Results) {
-	runs := gatedRuns(results)
-	applied := slices.ContainsFunc(runs, func(run *engine.Run) bool {
+func (r *ruling) requireRuns(s scope) {
+	applied := slices.ContainsFunc(s.gating, func(run *engine.Run) bool {
 		return slices.ContainsFunc(run.Verdicts, func(v rules.Verdict) bool { return v.Status != rules.Skip })
 	})
 	switch {
-	case applied, isShard(results):
-	case len(results.Runs) == 0 && results.Where != "":
-		r.empty = "No run matches --where " + results.Where + "."
-	case len(results.Runs) == 0 && results.PassedOver > 0:
+	case applied, s.isShard():
+	case len(s.Runs) == 0 && s.Where != "":
+		r.empty = "No run matches --where " + s.Where + "."
+	case len(s.Runs) == 0 && s.PassedOver > 0:
 		r.empty = "No runs were found, because none of the files is a recording or a grading. " +
 			"If text files hold the answers, say where with --layout, as in '{arm}/{case}.md'."
-	case len(results.Runs) == 0:
+	case len(s.Runs) == 0:
 		r.empty = "No runs were found. Name a recording, or a folder that holds some."
-	case len(runs) == 0:
-		r.unchecked = append(r.unchecked, fmt.Sprintf(
-			"Every run is in a baseline arm, which is only there for comparison. To check it, pass --candidate-arm %s.", results.Runs[0].Arm))
-	case len(results.Rules) == 0:
-		r.unchecked = append(r.unchecked, "The suite has no rules. Add one, or include a built-in pack.")
+	case len(s.gating) == 0:
+		r.unchecked.add("Every run is in a baseline arm, which is only there for comparison. To check it, pass --candidate-arm %s.", s.Runs[0].Arm)
+	case len(s.Rules) == 0:
+		r.unchecked.add("The suite has no rules. Add one, or include a built-in pack.")
 	default:
-		r.unchecked = append(r.unchecked, "No rule applied to any run. Try each rule's `when` with `rescore query`.")
+		r.unchecked.add("No rule applied to any run. Try each rule's `when` with `rescore query`.")
 	}
 }
 
 // requireNoProblems applies to baseline arms too, since a file that could not be read has no arm.
-func (r *ruling) requireNoProblems(results *engine.Results) {
-	if problems := currentProblems(results); len(problems) > 0 {
+func (r *ruling) requireNoProblems(s scope) {
+	if problems := s.currentProblems(); len(problems) > 0 {
 		const longest = 300
-		n, first := len(problems), problems[0]
-		addReason(&r.incomplete, "%s left the results incomplete, starting at %s: %s",
-			wording.Count(n, "problem"), first.Position, wording.Clip(wording.OneLine(first.Message), longest))
+		r.incomplete.count(len(problems), "problem", "%s left the results incomplete, starting at %s: %s",
+			problems[0].Position, wording.Clip(wording.OneLine(problems[0].Message), longest))
 	}
+}
+
+// Basis is what an agreement, a comparison, a trigger test and an audit have in common.
+type Basis struct {
+	// Results are those that were analysed.
+	Results *engine.Results `json:"-"`
+	// Iteration is the latest, which the analysis is of. It is empty where nothing labels it.
+	Iteration string `json:"iteration,omitempty"`
+	// Warnings say what was assumed, and what may make the numbers mislead.
+	Warnings sentences             `json:"warnings"`
+	Problems []transcripts.Problem `json:"problems"`
+	Outcome  Outcome               `json:"outcome"`
+	ruling
+}
+
+func newBasis(results *engine.Results) Basis {
+	basis := Basis{Results: results, Warnings: sentences{}, Problems: append([]transcripts.Problem{}, results.Problems...)}
+	if shard := results.Shard; shard.Count > 1 {
+		basis.Warnings.add("These results are only shard %d of %d. Pass every shard with --results.", shard.Index, shard.Count)
+	}
+	return basis
+}
+
+// finish adds the checks that every analysis needs, and sets the outcome. Otherwise is the reason for exit 0 where
+// there was no threshold.
+func (b *Basis) finish(otherwise string) {
+	s := newScope(b.Results)
+	if len(s.Runs) == 0 {
+		b.requireRuns(s)
+	}
+	b.requireNoProblems(s)
+	isUngated := len(b.passed) == 0
+	if isUngated {
+		b.passed = sentences{otherwise}
+	}
+	b.Outcome = b.outcome(orAllowUnknown)
+	b.Outcome.Ungated = isUngated && b.Outcome.Exit == Held
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/rescore/rescore/engine"
 	"github.com/rescore/rescore/internal/analysis/design"
 	"github.com/rescore/rescore/internal/analysis/stats"
+	"github.com/rescore/rescore/internal/lists"
 	"github.com/rescore/rescore/rules"
 )
 
@@ -50,22 +51,40 @@ type TriggerCase struct {
 	TriggerRate *float64 `json:"trigger_rate"`
 	// Instead lists the skills that loaded in the runs where this one did not.
 	Instead []string `json:"instead"`
+	// key is the same for the query in every arm.
+	key string
 }
 
-func newConfusion(results *engine.Results, runs []*engine.Run) Confusion {
-	var due, undue engine.Tally
-	for _, run := range runs {
-		if *run.ShouldTrigger {
-			due.Add(triggerStatus(results, run))
+func isTriggerTest(run *engine.Run) bool { return run.ShouldTrigger != nil }
+
+// isNearMiss reports a run in which the skill should not load.
+func isNearMiss(run *engine.Run) bool { return isTriggerTest(run) && !*run.ShouldTrigger }
+
+// didTrigger reports whether a run loaded its skill. One that broke off, or was recorded only in part, might have
+// loaded it unseen, so only a load decides it.
+func didTrigger(results *engine.Results, run *engine.Run) (triggered, known bool) {
+	if skill := design.Skill(results, run); skill != "" && run.Skills != nil {
+		triggered, known = design.Loaded(run, skill), true
+	} else if run.Triggered != nil {
+		triggered, known = *run.Triggered, true
+	}
+	isWhole := !run.Damaged && !endedInError(run) && run.Exact("skills")
+	return triggered, known && (triggered || isWhole)
+}
+
+func newConfusion(cases []TriggerCase) (c Confusion) {
+	for _, query := range cases {
+		quiet := query.Runs - query.Triggered - query.Unknown
+		if c.Unknown += query.Unknown; query.ShouldTrigger {
+			c.TP, c.FN = c.TP+query.Triggered, c.FN+quiet
 		} else {
-			undue.Add(triggerStatus(results, run))
+			c.FP, c.TN = c.FP+query.Triggered, c.TN+quiet
 		}
 	}
-	c := Confusion{TP: due.Pass, FN: due.Fail, TN: undue.Pass, FP: undue.Fail, Unknown: due.Unknown + undue.Unknown}
 	c.Precision, c.PrecisionInterval = estimateRate(c.TP, c.FP)
 	c.Recall, c.RecallInterval = estimateRate(c.TP, c.FN)
 	c.Accuracy, c.AccuracyInterval = estimateRate(c.TP+c.TN, c.FP+c.FN)
-	c.F1, _ = estimateRate(2*c.TP, c.FP+c.FN)
+	c.F1 = share(2*c.TP, 2*c.TP+c.FP+c.FN)
 	return c
 }
 
@@ -74,64 +93,56 @@ func estimateRate(right, wrong int) (*float64, *Interval) {
 		return nil, nil
 	}
 	low, high := stats.Wilson(right, right+wrong)
-	return new(float64(right) / float64(right+wrong)), &Interval{low, high}
+	return share(right, right+wrong), &Interval{low, high}
 }
 
-// queryBook tells which runs are repeats of one query.
-type queryBook struct {
-	results *engine.Results
-	// prompts has the suite's cases by their ids.
-	prompts map[string]string
-}
-
-func newQueryBook(results *engine.Results) queryBook {
-	book := queryBook{results, map[string]string{}}
+// queriesOf lists the queries that trigger tests are of: misses, then false triggers, each the worst first, then the rest.
+func queriesOf(results *engine.Results, runs []*engine.Run) []TriggerCase {
+	prompts := map[string]string{}
 	for _, c := range results.Cases {
-		book.prompts[c.ID] = c.Prompt
+		prompts[c.ID] = c.Prompt
 	}
-	return book
-}
-
-// key is the suite's case, else the prompt: the ids of trigger records differ from file to file.
-func (b queryBook) key(run *engine.Run) string {
-	query := cmp.Or(run.SuiteCase, run.Case)
-	if _, listed := b.prompts[query]; !listed {
-		query = cmp.Or(run.Prompt, query)
+	// A query is the suite's case, else the prompt: the ids of trigger records differ from file to file.
+	key := func(run *engine.Run) string {
+		query := suiteCase(run)
+		if _, listed := prompts[query]; !listed {
+			query = cmp.Or(run.Prompt, query)
+		}
+		if *run.ShouldTrigger {
+			return design.Skill(results, run) + "\n+" + query
+		}
+		return design.Skill(results, run) + "\n-" + query
 	}
-	if *run.ShouldTrigger {
-		return design.Skill(b.results, run) + "\n+" + query
-	}
-	return design.Skill(b.results, run) + "\n-" + query
-}
-
-// cases lists the queries that runs are of: misses, then false triggers, each the worst first, then the rest.
-func (b queryBook) cases(runs []*engine.Run) []TriggerCase {
-	var cases []TriggerCase
-	for _, query := range engine.GroupBy(runs, b.key) {
+	cases := lists.Map(engine.GroupBy(runs, key), func(query engine.Group) TriggerCase {
 		first := query.Runs[0]
-		id := cmp.Or(first.SuiteCase, first.Case)
 		c := TriggerCase{
-			Case: id, Prompt: cmp.Or(b.prompts[id], first.Prompt), Skill: design.Skill(b.results, first),
-			ShouldTrigger: *first.ShouldTrigger, Status: rules.Skip, Runs: len(query.Runs),
+			Case: suiteCase(first), Prompt: cmp.Or(prompts[suiteCase(first)], first.Prompt), Skill: design.Skill(results, first),
+			ShouldTrigger: *first.ShouldTrigger, Status: rules.Pass, Runs: len(query.Runs), key: query.Label,
 		}
-		var quiet []*engine.Run
-		for _, run := range query.Runs {
-			c.Status = rules.Worst(c.Status, triggerStatus(b.results, run))
-			switch triggered, known := didTrigger(b.results, run); {
-			case !known:
-				c.Unknown++
-			case triggered:
-				c.Triggered++
-			default:
-				quiet = append(quiet, run)
-			}
-		}
-		c.TriggerRate, _ = estimateRate(c.Triggered, len(quiet))
-		c.Instead = append([]string{}, design.SkillsLoaded(quiet)...)
-		cases = append(cases, c)
-	}
+		c.count(results, query.Runs)
+		return c
+	})
 	slices.SortStableFunc(cases, func(a, b TriggerCase) int { return cmp.Compare(b.urgency(), a.urgency()) })
 	return cases
+}
+
+func (c *TriggerCase) count(results *engine.Results, repeats []*engine.Run) {
+	var quiet []*engine.Run
+	for _, run := range repeats {
+		triggered, known := didTrigger(results, run)
+		switch {
+		case !known:
+			c.Unknown, c.Status = c.Unknown+1, rules.Worst(c.Status, rules.Unknown)
+		case triggered:
+			c.Triggered++
+		default:
+			quiet = append(quiet, run)
+		}
+		if known && triggered != c.ShouldTrigger {
+			c.Status = rules.Fail
+		}
+	}
+	c.TriggerRate, c.Instead = share(c.Triggered, c.Triggered+len(quiet)), design.SkillsLoaded(quiet)
 }
 
 func (c TriggerCase) urgency() float64 {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/rescore/rescore/engine"
 	"github.com/rescore/rescore/internal/analysis/stats"
+	"github.com/rescore/rescore/internal/lists"
 )
 
 // Ranking orders arms that each ran one version of the skill's description.
@@ -24,58 +25,52 @@ type Ranking struct {
 type RankedArm struct {
 	Name string `json:"name"`
 	Confusion
+	// runs and cases are of all its queries.
+	runs  []*engine.Run
+	cases []TriggerCase
 }
+
+// on returns the arm with its score on a part of the queries.
+func (a RankedArm) on(part map[string]bool) RankedArm {
+	a.Confusion = newConfusion(lists.Where(a.cases, func(c TriggerCase) bool { return part[c.key] }))
+	return a
+}
+
+func queryKey(c TriggerCase) string { return c.key }
 
 // rank sets the ranking, and returns the arm to report: the candidate if one is named, else the best that is no baseline.
-func (t *Triggering) rank(arms []engine.Group, queries queryBook, holdout float64) engine.Group {
-	due, undue := t.sharedQueries(arms, queries)
-	held, training := stats.HoldOut(holdout, due, undue), map[string]bool{}
-	for _, key := range slices.Concat(due, undue) {
-		training[key] = !held[key]
-	}
-	score := func(arm engine.Group, part map[string]bool) Confusion {
-		return newConfusion(t.Results, slices.DeleteFunc(slices.Clone(arm.Runs), func(run *engine.Run) bool { return !part[queries.key(run)] }))
-	}
-	ranking := &Ranking{TrainingQueries: len(training) - len(held), HeldOutQueries: len(held)}
-	byName := map[string]engine.Group{}
-	for _, arm := range arms {
-		byName[arm.Label] = arm
-		ranking.Arms = append(ranking.Arms, RankedArm{arm.Label, score(arm, training)})
-	}
-	slices.SortStableFunc(ranking.Arms, compareRanks)
-	ranking.Winner = ranking.Arms[0].Name
-	if len(held) > 0 {
-		ranking.HeldOut = new(score(byName[ranking.Winner], held))
-	}
-	if len(training) > 0 {
-		t.Ranking = ranking
-		t.warnOfRanking()
-	}
-	roles := t.Results.Arms
-	best := slices.IndexFunc(ranking.Arms, func(arm RankedArm) bool { return !roles.IsBaseline(arm.Name) })
-	return byName[cmp.Or(roles.Candidate, ranking.Arms[max(best, 0)].Name)]
-}
-
-// sharedQueries lists the keys of the queries that every arm ran: those that should trigger, and those that should not.
-func (t *Triggering) sharedQueries(arms []engine.Group, queries queryBook) (due, undue []string) {
-	armsOf := map[string]int{}
-	for _, arm := range arms {
-		for _, query := range engine.GroupBy(arm.Runs, queries.key) {
-			switch armsOf[query.Label]++; {
-			case armsOf[query.Label] < len(arms):
-			case *query.Runs[0].ShouldTrigger:
-				due = append(due, query.Label)
-			default:
-				undue = append(undue, query.Label)
-			}
+func (t *Triggering) rank(arms []RankedArm, holdout float64) RankedArm {
+	shared := t.sharedQueries(arms)
+	strata := lists.Group(shared, func(c TriggerCase) bool { return c.ShouldTrigger })
+	held := stats.HoldOut(holdout, lists.Map(strata, func(stratum []TriggerCase) []string { return lists.Map(stratum, queryKey) })...)
+	training := lists.Set(lists.Without(shared, func(c TriggerCase) bool { return held[c.key] }), queryKey)
+	ranked := lists.Map(arms, func(arm RankedArm) RankedArm { return arm.on(training) })
+	slices.SortStableFunc(ranked, compareRanks)
+	if len(shared) > 0 {
+		t.Ranking = &Ranking{Winner: ranked[0].Name, Arms: ranked, TrainingQueries: len(training), HeldOutQueries: len(held)}
+		if compareRanks(ranked[0], ranked[1]) == 0 {
+			t.Warnings.add("%s and %s tie on the training queries, so the first by name was taken. Harder queries would tell them apart.", ranked[0].Name, ranked[1].Name)
+		}
+		if len(held) > 0 {
+			t.Ranking.HeldOut = new(ranked[0].on(held).Confusion)
+		} else {
+			t.Warnings.add("No query was held out, so the winner's score is flattered by its having been picked. Use --holdout, with two or more queries of each kind.")
 		}
 	}
-	if shared := len(due) + len(undue); shared == 0 {
-		t.warn("No query was run in all %d arms, so they cannot be ranked and only one is counted. Pick it with --candidate-arm.", len(arms))
-	} else if shared < len(armsOf) {
-		t.warn("Only %d of the %d queries were run in every arm. The ranking leaves out the rest.", shared, len(armsOf))
+	best := append(lists.Without(ranked, t.isBaseline), ranked[0])[0]
+	return arms[slices.IndexFunc(arms, func(arm RankedArm) bool { return arm.Name == cmp.Or(t.Results.Arms.Candidate, best.Name) })]
+}
+
+// sharedQueries lists the queries that every arm ran.
+func (t *Triggering) sharedQueries(arms []RankedArm) []TriggerCase {
+	byKey := lists.Index(slices.Concat(lists.Map(arms, func(arm RankedArm) []TriggerCase { return arm.cases })...), queryKey)
+	shared := lists.Where(arms[0].cases, func(c TriggerCase) bool { return len(byKey[c.key]) == len(arms) })
+	if len(shared) == 0 {
+		t.Warnings.add("No query was run in all %d arms, so they cannot be ranked and only one is counted. Pick it with --candidate-arm.", len(arms))
+	} else if len(shared) < len(byKey) {
+		t.Warnings.add("Only %d of the %d queries were run in every arm. The ranking leaves out the rest.", len(shared), len(byKey))
 	}
-	return due, undue
+	return shared
 }
 
 // compareRanks puts the better arm first, and an undefined rate below any other.
@@ -85,14 +80,4 @@ func compareRanks(a, b RankedArm) int {
 		cmp.Compare(*cmp.Or(b.F1, worst), *cmp.Or(a.F1, worst)),
 		cmp.Compare(*cmp.Or(b.Accuracy, worst), *cmp.Or(a.Accuracy, worst)),
 	)
-}
-
-func (t *Triggering) warnOfRanking() {
-	first, second := t.Ranking.Arms[0], t.Ranking.Arms[1]
-	if compareRanks(first, second) == 0 {
-		t.warn("%s and %s tie on the training queries, so the first by name was taken. Harder queries would tell them apart.", first.Name, second.Name)
-	}
-	if t.Ranking.HeldOut == nil {
-		t.warn("No query was held out, so the winner's score is flattered by its having been picked. Use --holdout, with two or more queries of each kind.")
-	}
 }

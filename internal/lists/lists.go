@@ -2,7 +2,10 @@
 // No function returns nil, so what they make is never null in JSON.
 package lists
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+)
 
 // Map converts each item.
 func Map[T, U any](list []T, convert func(T) U) []U {
@@ -46,6 +49,16 @@ func Group[T any, K comparable](list []T, key func(T) K) [][]T {
 	return groups
 }
 
+// Index gathers the items under their keys.
+func Index[T any, K comparable](list []T, key func(T) K) map[K][]T {
+	index := map[K][]T{}
+	for _, item := range list {
+		k := key(item)
+		index[k] = append(index[k], item)
+	}
+	return index
+}
+
 // Set holds the key of each item.
 func Set[T any, K comparable](list []T, key func(T) K) map[K]bool {
 	set := map[K]bool{}
@@ -58,6 +71,13 @@ func Set[T any, K comparable](list []T, key func(T) K) map[K]bool {
 // Distinct lists the items' keys, each once, in the order in which they first come up.
 func Distinct[T any, K comparable](list []T, key func(T) K) []K {
 	return Map(Group(list, key), func(group []T) K { return key(group[0]) })
+}
+
+// SortedBy returns the items from the lowest rank to the highest. Those of one rank keep their order.
+func SortedBy[T any, Rank cmp.Ordered](list []T, rank func(T) Rank) []T {
+	sorted := append([]T{}, list...)
+	slices.SortStableFunc(sorted, func(a, b T) int { return cmp.Compare(rank(a), rank(b)) })
+	return sorted
 }
 
 // SortedSet sorts names, and keeps one of each.

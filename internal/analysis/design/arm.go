@@ -7,52 +7,32 @@ import (
 
 	"github.com/rescore/rescore/engine"
 	"github.com/rescore/rescore/internal/analysis/stats"
-	"github.com/rescore/rescore/rules"
+	"github.com/rescore/rescore/internal/lists"
 )
 
 // Arm is the runs of one arm in one iteration.
 type Arm struct {
 	Name, Iteration string
 	Runs            []*engine.Run
-	// Cases are in name order.
-	Cases  []engine.Group
-	byCase map[string][]*engine.Run
+	// Cases are in name order, and Repeats has the same runs under the name of their case.
+	Cases   []engine.Group
+	Repeats map[string][]*engine.Run
 
 	results *engine.Results
-	// byRule and tallies are worked out when they are first needed.
-	byRule  [][]*engine.Run
-	tallies []engine.Tally
+	// byRule is worked out when it is first needed.
+	byRule [][]*engine.Run
 }
 
 func newArm(results *engine.Results, iteration string, group engine.Group) *Arm {
-	arm := &Arm{Name: group.Label, Iteration: iteration, Runs: group.Runs, byCase: map[string][]*engine.Run{}, results: results}
-	arm.Cases = engine.GroupBy(group.Runs, engine.ByCase)
-	for _, repeats := range arm.Cases {
-		arm.byCase[repeats.Label] = repeats.Runs
+	return &Arm{
+		Name: group.Label, Iteration: iteration, Runs: group.Runs, results: results,
+		Cases: engine.GroupBy(group.Runs, engine.ByCase), Repeats: lists.Index(group.Runs, engine.ByCase),
 	}
-	return arm
 }
-
-// Repeats returns the arm's runs of a case.
-func (a *Arm) Repeats(name string) []*engine.Run { return a.byCase[name] }
 
 // Lacks lists the cases that another arm has and this one does not.
 func (a *Arm) Lacks(other *Arm) []string {
-	var names []string
-	for _, repeats := range other.Cases {
-		if a.Repeats(repeats.Label) == nil {
-			names = append(names, repeats.Label)
-		}
-	}
-	return names
-}
-
-// Tally counts the arm's verdicts on the rule at an index.
-func (a *Arm) Tally(rule int) engine.Tally {
-	if a.tallies == nil {
-		a.tallies = a.results.Tallies(a.Runs)
-	}
-	return a.tallies[rule]
+	return lists.Where(labels(other.Cases), func(name string) bool { return a.Repeats[name] == nil })
 }
 
 // ReachedBy returns the part of the arm that holds verdicts on a rule, so that a rule of one case costs only that case.
@@ -64,6 +44,15 @@ func (a *Arm) ReachedBy(rule int) *Arm {
 		return a
 	}
 	return newArm(a.results, a.Iteration, engine.Group{Label: a.Name, Runs: a.byRule[rule]})
+}
+
+// Tally counts the arm's verdicts on the rule at an index.
+func (a *Arm) Tally(rule int) (tally engine.Tally) {
+	for _, run := range a.ReachedBy(rule).Runs {
+		tally.Add(run.Verdict(rule).Status)
+	}
+	tally.Skip = len(a.Runs) - tally.Decided() - tally.Unknown
+	return tally
 }
 
 // RulePairs lists the verdicts on a rule, as 1 and 0, of each case that has some in both arms.
@@ -88,23 +77,8 @@ func Verdict(rule int) Metric {
 	}
 }
 
-// Quality is the worst of a run's verdicts on the rules that gate and are scored: those that any arm can pass.
-func Quality(results *engine.Results, run *engine.Run) rules.Status {
-	status := rules.Skip
-	if run.Damaged {
-		status = rules.Unknown
-	}
-	for i, verdict := range run.EachVerdict() {
-		if rule := &results.Rules[i]; rule.Gates() && rule.Scored {
-			status = rules.Worst(status, verdict.Status)
-		}
-	}
-	return status
-}
-
 // Of lists the values that the runs have.
-func (m Metric) Of(runs []*engine.Run) []float64 {
-	var values []float64
+func (m Metric) Of(runs []*engine.Run) (values []float64) {
 	for _, run := range runs {
 		if value, ok := m(run); ok {
 			values = append(values, value)
@@ -114,8 +88,7 @@ func (m Metric) Of(runs []*engine.Run) []float64 {
 }
 
 // ByCase lists the values of each of an arm's cases that has any.
-func (m Metric) ByCase(arm *Arm) [][]float64 {
-	var cases [][]float64
+func (m Metric) ByCase(arm *Arm) (cases [][]float64) {
 	for _, repeats := range arm.Cases {
 		if values := m.Of(repeats.Runs); values != nil {
 			cases = append(cases, values)
@@ -125,13 +98,10 @@ func (m Metric) ByCase(arm *Arm) [][]float64 {
 }
 
 // Pairs lists the values of each case that has some in both arms.
-func (m Metric) Pairs(candidate, baseline *Arm) []stats.Pair {
-	var pairs []stats.Pair
+func (m Metric) Pairs(candidate, baseline *Arm) (pairs []stats.Pair) {
 	for _, repeats := range candidate.Cases {
-		if ours := m.Of(repeats.Runs); ours != nil {
-			if theirs := m.Of(baseline.Repeats(repeats.Label)); theirs != nil {
-				pairs = append(pairs, stats.Pair{Candidate: ours, Baseline: theirs})
-			}
+		if ours, theirs := m.Of(repeats.Runs), m.Of(baseline.Repeats[repeats.Label]); ours != nil && theirs != nil {
+			pairs = append(pairs, stats.Pair{Candidate: ours, Baseline: theirs})
 		}
 	}
 	return pairs
@@ -152,10 +122,5 @@ func Loaded(run *engine.Run, skill string) bool {
 
 // SkillsLoaded lists the skills that any of the runs loaded, in name order.
 func SkillsLoaded(runs []*engine.Run) []string {
-	var names []string
-	for _, run := range runs {
-		names = append(names, run.Skills...)
-	}
-	slices.Sort(names)
-	return slices.Compact(names)
+	return lists.SortedSet(slices.Concat(lists.Map(runs, func(run *engine.Run) []string { return run.Skills })...))
 }

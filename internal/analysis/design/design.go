@@ -10,6 +10,7 @@ import (
 
 	"github.com/rescore/rescore/engine"
 	"github.com/rescore/rescore/internal/arms"
+	"github.com/rescore/rescore/internal/lists"
 	"github.com/rescore/rescore/rules"
 )
 
@@ -26,6 +27,9 @@ type Stage struct {
 	Assumptions []string
 }
 
+// IsPaired reports whether the stage has both a candidate and a baseline.
+func (s Stage) IsPaired() bool { return s.Candidate != nil && s.Baseline != nil }
+
 // Stages splits results into their iterations, the latest last.
 func Stages(results *engine.Results) ([]Stage, error) {
 	runs, roles := results.All(), results.Arms
@@ -34,7 +38,7 @@ func Stages(results *engine.Results) ([]Stage, error) {
 		return nil, err
 	}
 	var assumptions []string
-	if len(groups) > 1 && !slices.ContainsFunc(groups, func(arm engine.Group) bool { return roles.IsBaseline(arm.Label) }) {
+	if len(groups) > 1 && !slices.ContainsFunc(labels(groups), roles.IsBaseline) {
 		var why string
 		roles.Baseline, why = guessBaseline(groups, roles.Candidate)
 		assumptions = []string{fmt.Sprintf("No arm is known as the baseline, so %s was taken for it, %s. Choose with --baseline-arm NAME.", roles.Baseline, why)}
@@ -64,17 +68,13 @@ func CheckRoles(roles rules.Arms, groups []engine.Group) error {
 }
 
 func labels(groups []engine.Group) []string {
-	names := make([]string, len(groups))
-	for i, group := range groups {
-		names[i] = group.Label
-	}
-	return names
+	return lists.Map(groups, func(group engine.Group) string { return group.Label })
 }
 
 // guessBaseline picks one of two or more arms, and says why.
 func guessBaseline(groups []engine.Group, candidate string) (name, why string) {
 	candidate = cmp.Or(candidate, arms.Leader(labels(groups)))
-	others := slices.DeleteFunc(slices.Clone(groups), func(arm engine.Group) bool { return arm.Label == candidate })
+	others := lists.Without(groups, func(arm engine.Group) bool { return arm.Label == candidate })
 	if len(others) == 1 {
 		return others[0].Label, "as the only arm beside " + candidate
 	}
@@ -83,7 +83,7 @@ func guessBaseline(groups []engine.Group, candidate string) (name, why string) {
 			return arm.Label, "going by its name"
 		}
 	}
-	bare := slices.DeleteFunc(slices.Clone(others), func(arm engine.Group) bool {
+	bare := lists.Without(others, func(arm engine.Group) bool {
 		return slices.ContainsFunc(arm.Runs, func(run *engine.Run) bool { return run.Skills == nil || len(run.Skills) > 0 })
 	})
 	if len(bare) == 1 {
@@ -151,9 +151,5 @@ func Title(iteration string) string {
 
 // Runs lists the runs of some arms.
 func Runs(list []*Arm) []*engine.Run {
-	var runs []*engine.Run
-	for _, arm := range list {
-		runs = append(runs, arm.Runs...)
-	}
-	return runs
+	return slices.Concat(lists.Map(list, func(arm *Arm) []*engine.Run { return arm.Runs })...)
 }

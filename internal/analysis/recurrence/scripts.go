@@ -7,6 +7,7 @@ import (
 
 	"github.com/rescore/rescore/engine"
 	"github.com/rescore/rescore/internal/digest"
+	"github.com/rescore/rescore/internal/lists"
 )
 
 const (
@@ -18,35 +19,29 @@ const (
 
 // Recurring is work that was done in several cases.
 type Recurring struct {
-	// Parts are the names that a script went by, or the commands of a sequence.
+	// Parts are the names that a script went by in each run, or the commands of a sequence.
 	Parts []string
 	// Runs did it, and Cases are theirs, each once.
 	Runs  []*engine.Run
 	Cases []string
-	cases map[string]bool
 }
 
-func (r *Recurring) add(run *engine.Run) {
-	if len(r.Runs) > 0 && r.Runs[len(r.Runs)-1] == run {
-		return
+// acrossCases keeps the work that spans cases, the most widespread first. A run may be in its Runs several times in a row.
+func acrossCases(list []*Recurring) []*Recurring {
+	for _, work := range list {
+		work.Runs = slices.Compact(work.Runs)
+		work.Cases = lists.Distinct(work.Runs, engine.ByCase)
 	}
-	r.Runs = append(r.Runs, run)
-	if r.cases == nil {
-		r.cases = map[string]bool{}
-	}
-	if !r.cases[run.Case] {
-		r.cases[run.Case], r.Cases = true, append(r.Cases, run.Case)
-	}
+	list = lists.Where(list, func(work *Recurring) bool { return len(work.Cases) > 1 })
+	slices.SortStableFunc(list, func(a, b *Recurring) int { return len(b.Cases) - len(a.Cases) })
+	return list
 }
 
-// Scripts groups the similar scripts of runs, and returns the groups that span cases, the most widespread first.
+// Scripts groups the similar scripts of runs that have Work, and returns the groups that span cases, the most widespread first.
 func Scripts(runs []*engine.Run) []*Recurring {
 	var groups []*Recurring
-	var index sketchIndex
+	index := sketchIndex{bySlot: map[[2]byte][]int{}}
 	for _, run := range runs {
-		if run.Work == nil {
-			continue
-		}
 		for _, script := range run.Work.Scripts {
 			sketch, ok := digest.ParseSketch(script.Sketch)
 			if !ok {
@@ -56,17 +51,10 @@ func Scripts(runs []*engine.Run) []*Recurring {
 			if i == len(groups) {
 				groups = append(groups, &Recurring{})
 			}
-			groups[i].Parts = append(groups[i].Parts, script.Name)
-			groups[i].add(run)
+			groups[i].Parts, groups[i].Runs = append(groups[i].Parts, script.Name), append(groups[i].Runs, run)
 		}
 	}
-	groups = slices.DeleteFunc(groups, func(group *Recurring) bool { return len(group.Cases) < 2 })
-	for _, group := range groups {
-		slices.Sort(group.Parts)
-		group.Parts = slices.Compact(group.Parts)
-	}
-	slices.SortStableFunc(groups, func(a, b *Recurring) int { return len(b.Cases) - len(a.Cases) })
-	return groups
+	return acrossCases(groups)
 }
 
 // sketchIndex holds the first sketch of each group, under each of its filled slots.
@@ -87,9 +75,6 @@ func (x *sketchIndex) place(sketch digest.Sketch) int {
 	}
 	if best < len(x.firsts) {
 		return best
-	}
-	if x.bySlot == nil {
-		x.bySlot = map[[2]byte][]int{}
 	}
 	x.firsts = append(x.firsts, sketch)
 	for slot, value := range sketch {

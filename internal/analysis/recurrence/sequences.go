@@ -1,7 +1,6 @@
 package recurrence
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/rescore/rescore/engine"
@@ -10,8 +9,9 @@ import (
 // maxLength is the most commands that a sequence is followed for.
 const maxLength = 6
 
-// Sequences returns the sequences of commands that recur across cases, the most widespread first, none sharing a
-// command with another. Two commands in a row often recur by chance, so they need three cases, and longer ones two.
+// Sequences returns the sequences of commands that recur across cases, in runs that have Work, the most widespread first,
+// none sharing a command with another.
+// Two commands in a row often recur by chance, so they need three cases, and longer ones two.
 func Sequences(runs []*engine.Run) []*Recurring {
 	type extension struct {
 		prefix  *Recurring
@@ -20,9 +20,6 @@ func Sequences(runs []*engine.Run) []*Recurring {
 	var sequences []*Recurring
 	extended := map[extension]*Recurring{}
 	for _, run := range runs {
-		if run.Work == nil {
-			continue
-		}
 		commands := run.Work.Commands
 		for start := range commands {
 			var sequence *Recurring
@@ -32,19 +29,16 @@ func Sequences(runs []*engine.Run) []*Recurring {
 					sequence = &Recurring{Parts: commands[start : end+1]}
 					extended[key], sequences = sequence, append(sequences, sequence)
 				}
-				sequence.add(run)
+				sequence.Runs = append(sequence.Runs, run)
 			}
 		}
 	}
-	sequences = slices.DeleteFunc(sequences, func(s *Recurring) bool {
-		isChance := len(s.Parts) == 2 && len(s.Cases) == 2
-		return len(s.Parts) < 2 || len(s.Cases) < 2 || isChance
-	})
-	slices.SortStableFunc(sequences, func(a, b *Recurring) int { return cmp.Or(len(b.Cases)-len(a.Cases), len(b.Parts)-len(a.Parts)) })
+	slices.SortStableFunc(sequences, func(a, b *Recurring) int { return len(b.Parts) - len(a.Parts) })
 	var distinct []*Recurring
 	taken := map[string]bool{}
-	for _, sequence := range sequences {
-		if !slices.ContainsFunc(sequence.Parts, func(command string) bool { return taken[command] }) {
+	for _, sequence := range acrossCases(sequences) {
+		isChance := len(sequence.Parts) < 2 || len(sequence.Parts) == 2 && len(sequence.Cases) == 2
+		if !isChance && !slices.ContainsFunc(sequence.Parts, func(command string) bool { return taken[command] }) {
 			distinct = append(distinct, sequence)
 			for _, command := range sequence.Parts {
 				taken[command] = true

@@ -6,6 +6,10 @@ import (
 	"math/rand/v2"
 	"slices"
 	"strconv"
+
+	"gonum.org/v1/gonum/stat/combin"
+
+	"github.com/rescore/rescore/internal/lists"
 )
 
 const (
@@ -24,18 +28,11 @@ type Pair struct{ Candidate, Baseline []float64 }
 // Difference is the candidate's mean less the baseline's.
 func (p Pair) Difference() float64 { return Mean(p.Candidate) - Mean(p.Baseline) }
 
-// Differences lists the difference of each pair.
-func Differences(pairs []Pair) []float64 {
-	differences := make([]float64, len(pairs))
-	for i, pair := range pairs {
-		differences[i] = pair.Difference()
-	}
-	return differences
-}
+func totalDifference(pairs []Pair) float64 { return sum(lists.Map(pairs, Pair.Difference)) }
 
 // MeanDifference is the mean of the pairs' differences, and exactly 0 where they cancel. No pairs have none.
 func MeanDifference(pairs []Pair) (float64, bool) {
-	total := sum(Differences(pairs))
+	total := totalDifference(pairs)
 	if math.Abs(total) <= Tolerance {
 		return 0, len(pairs) > 0
 	}
@@ -63,17 +60,12 @@ func newPool(pair Pair) pool {
 // PermutationP is the two-sided chance of a mean difference as large as that of the pairs,
 // had the arm labels been dealt at random within each pair. It reports whether the chance is exact or sampled.
 func PermutationP(pairs []Pair) (p float64, exact bool) {
-	threshold := math.Abs(sum(Differences(pairs))) - Tolerance
+	threshold := math.Abs(totalDifference(pairs)) - Tolerance
 	if threshold <= 0 {
 		return 1, true
 	}
-	var pools []pool
-	for _, pair := range pairs {
-		// A case whose values all tie adds nothing under any labelling.
-		if pool := newPool(pair); pool.values[0] != pool.values[len(pool.values)-1] {
-			pools = append(pools, pool)
-		}
-	}
+	// A case whose values all tie adds nothing under any labelling.
+	pools := lists.Without(lists.Map(pairs, newPool), func(p pool) bool { return p.values[0] == p.values[len(p.values)-1] })
 	if p, exact = exactP(pools, threshold); !exact {
 		p = sampledP(pools, threshold)
 	}
@@ -160,13 +152,7 @@ func (p pool) drawnSums(steps *int) []mass {
 	return byCount[p.drawn]
 }
 
-func logChoose(n, k int) float64 {
-	logFactorial := func(n int) float64 {
-		value, _ := math.Lgamma(float64(n + 1))
-		return value
-	}
-	return logFactorial(n) - logFactorial(k) - logFactorial(n-k)
-}
+func logChoose(n, k int) float64 { return combin.LogGeneralizedBinomial(float64(n), float64(k)) }
 
 // sampledP counts the observed labelling among the samples, so it never understates the chance as zero.
 func sampledP(pools []pool, threshold float64) float64 {

@@ -36,7 +36,7 @@ func MinRepeats(cases int) int {
 // difference to be real, if it is. It is a normal approximation, and always more than the pairs have.
 // There is none where they show no difference.
 func RepeatsToConfirm(pairs []Pair) (int, bool) {
-	total := sum(Differences(pairs))
+	total := totalDifference(pairs)
 	if math.Abs(total) < Tolerance {
 		return 0, false
 	}

@@ -24,15 +24,6 @@ func Mean(values []float64) float64 {
 	return sum(values) / float64(len(values))
 }
 
-// Means lists the mean of each group.
-func Means(groups [][]float64) []float64 {
-	means := make([]float64, len(groups))
-	for i, values := range groups {
-		means[i] = Mean(values)
-	}
-	return means
-}
-
 func sum(values []float64) float64 {
 	total := 0.0
 	for _, value := range values {

@@ -7,6 +7,8 @@ import (
 	"math/rand/v2"
 	"slices"
 	"testing"
+
+	"github.com/rescore/rescore/internal/lists"
 )
 
 // The expected values were worked out in Python: p by listing every labelling in exact fractions,
@@ -131,7 +133,7 @@ func TestPermutationProperties(t *testing.T) {
 		least, _ := PermutationP(sweep)
 		near(t, "p with the arms swapped", mirrored, p, 1e-9)
 		near(t, "p of a clean sweep", least, MinP(pairs), 1e-9)
-		near(t, "sampled p", sampledP(pools, math.Abs(sum(Differences(pairs)))-Tolerance), p, 0.015)
+		near(t, "sampled p", sampledP(pools, math.Abs(sum(lists.Map(pairs, Pair.Difference)))-Tolerance), p, 0.015)
 		if p < MinP(pairs) {
 			t.Errorf("p = %v is below min p = %v", p, MinP(pairs))
 		}

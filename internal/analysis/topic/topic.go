@@ -6,9 +6,11 @@ import (
 	"strings"
 	"sync"
 	"unicode"
+	"unicode/utf8"
 
 	"golang.org/x/text/width"
 
+	"github.com/rescore/rescore/internal/lists"
 	"github.com/rescore/rescore/internal/script"
 )
 
@@ -18,53 +20,41 @@ const stemLength = 5
 // fillerCharacters are Chinese pronouns, particles and words of request, which queries on any subject share.
 const fillerCharacters = "的了是我你您他她它们們帮幫请請个個一下吗嗎呢吧啊呀在和与與把给給要想怎什么麼这這那有就都也还還很些样樣如何哪"
 
-var fillerWords = sync.OnceValue(func() map[string]bool {
-	words := map[string]bool{}
-	for word := range strings.FieldsSeq(`
+var fillerWords = sync.OnceValue(func() []string {
+	return strings.Fields(`
 		about after all also am an and any are as at be been before but by can could did do does doing don for from get give
 		had has have he her here hey hi him his how if in into is it its just know let like ll make many me more most much my
 		need no not now of off on one only or our out over please re really she should show so some something tell than thanks
 		that the their them then there these they thing this those to too up us use using ve very want was we were what when
-		where which while who why will with would you your help write`) {
-		words[word] = true
-	}
-	return words
+		where which while who why will with would you your help write`)
 })
 
-// Terms lists, each once, the stems of a text's content words and the pairs of its adjacent CJK characters.
-func Terms(text string) []string {
-	var terms []string
-	var run []rune
-	flush := func() {
-		terms = appendTerms(terms, run)
-		run = run[:0]
+// Terms lists, in order and each once, the stems of a text's content words and the pairs of its adjacent CJK characters.
+func Terms(text string) (terms []string) {
+	isBreak := func(r rune) bool {
+		return !unicode.In(r, unicode.Letter, unicode.Mark) || strings.ContainsRune(fillerCharacters, r)
 	}
-	for _, r := range strings.ToLower(width.Fold.String(text)) {
-		if !unicode.In(r, unicode.Letter, unicode.Mark) || strings.ContainsRune(fillerCharacters, r) {
-			flush()
-			continue
+	for field := range strings.FieldsFuncSeq(strings.ToLower(width.Fold.String(text)), isBreak) {
+		for word := range strings.FieldsFuncSeq(field, script.IsUnspaced) {
+			if utf8.RuneCountInString(word) > 1 && !slices.Contains(fillerWords(), word) {
+				terms = append(terms, stem(word))
+			}
 		}
-		if len(run) > 0 && script.IsUnspaced(run[0]) != script.IsUnspaced(r) {
-			flush()
+		for letters := []rune(field); len(letters) > 1; letters = letters[1:] {
+			if script.IsUnspaced(letters[0]) && script.IsUnspaced(letters[1]) {
+				terms = append(terms, string(letters[:2]))
+			}
 		}
-		run = append(run, r)
 	}
-	flush()
-	slices.Sort(terms)
-	return slices.Compact(terms)
+	return lists.SortedSet(terms)
 }
 
-func appendTerms(terms []string, run []rune) []string {
-	switch {
-	case len(run) < 2:
-	case script.IsUnspaced(run[0]):
-		for i := range len(run) - 1 {
-			terms = append(terms, string(run[i:i+2]))
-		}
-	case !fillerWords()[string(run)]:
-		terms = append(terms, stem(string(run)))
-	}
-	return terms
+// Shared counts the terms that are among others. Both are lists that Terms made.
+func Shared(terms, others []string) int {
+	return len(lists.Where(terms, func(term string) bool {
+		_, found := slices.BinarySearch(others, term)
+		return found
+	}))
 }
 
 func stem(word string) string {

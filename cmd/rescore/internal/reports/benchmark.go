@@ -1,7 +1,6 @@
 package reports
 
 import (
-	"bytes"
 	"cmp"
 	"encoding/json"
 	"fmt"
@@ -14,6 +13,7 @@ import (
 
 	"github.com/rescore/rescore/engine"
 	"github.com/rescore/rescore/internal/analysis"
+	"github.com/rescore/rescore/internal/lists"
 	"github.com/rescore/rescore/internal/wording"
 	"github.com/rescore/rescore/rules"
 )
@@ -22,7 +22,7 @@ import (
 type benchmarkFile struct {
 	Metadata benchmarkMetadata `json:"metadata"`
 	Runs     []benchmarkRun    `json:"runs"`
-	Summary  benchmarkSummary  `json:"run_summary"`
+	Summary  json.RawMessage   `json:"run_summary"`
 	Notes    []string          `json:"notes"`
 }
 
@@ -67,17 +67,13 @@ type benchmarkExpectation struct {
 // writeBenchmark writes the iteration that a comparison is of as the benchmark.json that skill-creator's viewer reads.
 // The viewer shows a null verdict as a failure, so what was not decided is left out, and named in the notes.
 func writeBenchmark(w io.Writer, comparison *analysis.Comparison) error {
-	results := comparison.Results
+	results, ids := comparison.Results, evalIDs(comparison.Cases)
 	file := benchmarkFile{
-		Metadata: benchmarkMetadata{SkillName: comparison.Skill, EvalsRun: []int{}},
-		Runs:     []benchmarkRun{}, Summary: benchmarkSummary{comparison},
+		Metadata: benchmarkMetadata{SkillName: comparison.Skill, EvalsRun: append([]int{}, slices.Sorted(maps.Values(ids))...)},
+		Runs:     []benchmarkRun{}, Summary: benchmarkSummary(comparison),
 		Notes: slices.Concat([]string{comparison.Conclusion}, comparison.Warnings, comparison.Notes),
 	}
-	ids := evalIDs(comparison.Cases)
-	runsOf := map[[2]string][]*engine.Run{}
-	for _, run := range results.All() {
-		runsOf[[2]string{run.Iteration, run.Arm}] = append(runsOf[[2]string{run.Iteration, run.Arm}], run)
-	}
+	runsOf := lists.Index(results.All(), func(run *engine.Run) [2]string { return [2]string{run.Iteration, run.Arm} })
 	var undecided []string
 	models := map[string]bool{}
 	for _, arm := range viewerOrder(comparison) {
@@ -94,8 +90,6 @@ func writeBenchmark(w io.Writer, comparison *analysis.Comparison) error {
 		}
 	}
 	slices.SortStableFunc(file.Runs, func(a, b benchmarkRun) int { return cmp.Compare(a.EvalID, b.EvalID) })
-	file.Metadata.EvalsRun = slices.AppendSeq(file.Metadata.EvalsRun, maps.Values(ids))
-	slices.Sort(file.Metadata.EvalsRun)
 	if delete(models, ""); len(models) > 0 {
 		file.Metadata.ExecutorModel = new(strings.Join(slices.Sorted(maps.Keys(models)), ", "))
 	}
@@ -180,9 +174,6 @@ func newBenchmarkRun(results *engine.Results, run *engine.Run, id, position int)
 
 func fourDecimals(value float64) float64 { return math.Round(value*1e4) / 1e4 }
 
-// benchmarkSummary is an object whose keys must keep their order.
-type benchmarkSummary struct{ comparison *analysis.Comparison }
-
 type benchmarkMeasures[T any] struct {
 	PassRate    *T `json:"pass_rate"`
 	TimeSeconds *T `json:"time_seconds"`
@@ -196,22 +187,19 @@ type benchmarkSpread struct {
 	Max    float64 `json:"max"`
 }
 
-// MarshalJSON writes each arm, then the delta.
-func (s benchmarkSummary) MarshalJSON() ([]byte, error) {
-	var members [][]byte
-	for _, arm := range viewerOrder(s.comparison) {
-		score := arm.Score
-		score.Mean = arm.PassRate
-		member, err := json.Marshal(map[string]benchmarkMeasures[benchmarkSpread]{
-			arm.Name: {newBenchmarkSpread(score), newBenchmarkSpread(arm.Seconds), newBenchmarkSpread(arm.Tokens)},
-		})
-		if err != nil {
-			return nil, err
-		}
-		members = append(members, member[1:len(member)-1])
+// benchmarkSummary is an object whose keys must keep their order: each arm, then the delta.
+func benchmarkSummary(comparison *analysis.Comparison) json.RawMessage {
+	var members []string
+	add := func(key string, measures any) {
+		member, _ := json.Marshal(map[string]any{key: measures}) // The numbers of a comparison are finite.
+		members = append(members, string(member[1:len(member)-1]))
 	}
-	delta, err := json.Marshal(newBenchmarkDelta(s.comparison.Delta))
-	return fmt.Appendf(nil, "{%s}", bytes.Join(append(members, append([]byte(`"delta":`), delta...)), []byte(","))), err
+	for _, arm := range viewerOrder(comparison) {
+		arm.Score.Mean = arm.PassRate
+		add(arm.Name, benchmarkMeasures[benchmarkSpread]{newBenchmarkSpread(arm.Score), newBenchmarkSpread(arm.Seconds), newBenchmarkSpread(arm.Tokens)})
+	}
+	add("delta", newBenchmarkDelta(cmp.Or(comparison.Delta, &analysis.Delta{})))
+	return json.RawMessage("{" + strings.Join(members, ",") + "}")
 }
 
 // newBenchmarkSpread gives a single value a deviation of 0, since the viewer cannot show a mean without one.
@@ -223,9 +211,6 @@ func newBenchmarkSpread(spread analysis.Spread) *benchmarkSpread {
 }
 
 func newBenchmarkDelta(delta *analysis.Delta) (signed benchmarkMeasures[string]) {
-	if delta == nil {
-		return signed
-	}
 	if delta.PassRate != nil {
 		signed.PassRate = new(fmt.Sprintf("%+.2f", *delta.PassRate))
 	}

@@ -10,151 +10,102 @@ import (
 	"github.com/rescore/rescore/engine"
 	"github.com/rescore/rescore/internal/analysis"
 	"github.com/rescore/rescore/internal/lazy"
+	"github.com/rescore/rescore/internal/lists"
 	"github.com/rescore/rescore/internal/wording"
 	"github.com/rescore/rescore/rules"
 )
 
-// checkOptions add what the gate was given, so that the report can agree with it.
-type checkOptions struct {
-	Options
-	Baseline  *analysis.Difference
-	FailUnder *float64
+// checkReport is the report of a check.
+type checkReport struct {
+	report
+	*analysis.Checking
+	// rows holds the indexes of the rules in each row of a table. The rules of one case share a row, unless all are asked for.
+	rows [][]int
+	// regressed has the changes that gate.
+	regressed map[ruleAt]bool
+}
+
+// ruleAt is a rule on one run, or, with no run, on the repeats of a case.
+type ruleAt struct {
+	analysis.Place
+	run, rule string
 }
 
 // Check writes results and their outcome as Table, Markdown or JUnit.
-func Check(w io.Writer, checking *analysis.Checking, options Options) error {
-	results, outcome, opts := checking.Results, checking.Outcome, checkOptions{options, checking.Difference, checking.FailUnder}
+func Check(w io.Writer, checking *analysis.Checking, opts Options) error {
+	c := &checkReport{report: report{Options: opts}, Checking: checking, regressed: map[ruleAt]bool{}}
+	for _, change := range c.Difference.Changes {
+		c.regressed[ruleAt{change.Place, change.Run, change.Rule}] = change.Gates
+	}
 	if opts.Format == JUnit {
-		return writeJUnit(w, results, outcome, opts)
+		return c.writeJUnit(w)
 	}
-	limit := listLimit
-	if opts.Findings < 0 {
-		limit = -1
-	}
-	d := &doc.Document{}
-	addOpening(d, results)
-	addSection(d, "Reviewers' comments", reviewComments(results), limit)
-	if err := addResultTables(d, results, opts); err != nil {
+	c.rows = c.ruleRows()
+	c.Paragraph(whatWasRead(c.Results)...)
+	c.addComments()
+	if err := c.addTables(); err != nil {
 		return err
 	}
-	current := results.All()
-	if opts.Findings >= 0 {
-		current = slices.DeleteFunc(current, analysis.Retire(results).Covers)
+	current := lists.Where(c.All(), func(run *engine.Run) bool { return c.showsAll() || !c.Retired.Covers(run) })
+	c.addFailures(current)
+	c.addBaselineChanges(&c.Difference)
+	c.addRemarks(current)
+	c.addProblems(c.Problems)
+	if len(c.CasesWithoutRuns) > 0 {
+		c.Heading("Cases with no run")
+		c.Paragraph(doc.Plain.Span(wording.FirstFew(c.CasesWithoutRuns, c.limit(listLimit))))
 	}
-	addFailures(d, results, slices.Clone(current), opts)
-	if opts.Baseline != nil {
-		addBaselineChanges(d, opts.Baseline, opts.Findings)
-	}
-	addSection(d, "Unknown", unknownReasons(current), limit)
-	addSection(d, "Notes", recordingNotes(current), limit)
-	addSection(d, problemsTitle, problemItems(results.Problems, limit), limit)
-	if ids := analysis.CasesWithoutRuns(results); len(ids) > 0 {
-		if limit < 0 {
-			limit = len(ids)
-		}
-		d.Heading("Cases with no run")
-		d.Paragraph(doc.Plain.Span(wording.FirstFew(ids, limit)))
-	}
-	addClosing(d, outcome)
-	return render(w, d, options)
+	c.addClosing(c.Outcome)
+	return c.render(w)
 }
 
-// proseLimit is how many bytes of a comment or a reason a summary shows.
-const proseLimit = 400
-
-func reviewComments(results *engine.Results) []doc.Text {
-	var items []doc.Text
-	for _, run := range results.All() {
-		if run.Feedback != nil && strings.TrimSpace(*run.Feedback) != "" {
-			items = append(items, doc.Text{doc.Code.Span(run.ID), doc.Plain.Span(": " + gist(*run.Feedback, proseLimit))})
-		}
-	}
-	return items
+// isRegression reports whether a rule's failure on a run is part of a regression that gates.
+func (c *checkReport) isRegression(run *engine.Run, rule string) bool {
+	return c.regressed[ruleAt{analysis.PlaceOf(run), run.ID, rule}] || c.regressed[ruleAt{analysis.PlaceOf(run), "", rule}]
 }
 
-// remark is something said of some runs, by some rules or by none.
-type remark struct {
-	text string
-	// varies is set where other runs or rules quote something else in it.
-	varies      bool
-	rules       []string
-	isSaidBy    map[string]bool
-	runs        int
-	first, last *engine.Run
+func (c *checkReport) addComments() {
+	commented := lists.Where(c.All(), func(run *engine.Run) bool { return run.Feedback != nil && strings.TrimSpace(*run.Feedback) != "" })
+	c.addSection("Reviewers' comments", lists.Map(commented, func(run *engine.Run) doc.Text {
+		return doc.Text{doc.Code.Span(run.ID), doc.Plain.Span(": " + gist(*run.Feedback, proseLimit))}
+	}))
 }
 
-// remarks gathers what is said more than once, in the order in which it first came up.
-type remarks struct {
-	list    []*remark
-	byCause map[string]*remark
-}
+// remark is something said of a run, by a rule or by none.
+type remark struct{ text, rule, run string }
 
 // quotation matches what differs between remarks of one cause: a command, an assertion or a file's name.
 var quotation = lazy.Regexp("`[^`]*`|" + `"(?:[^"\\]|\\.)*"`)
 
-// add expects the remarks of one run to come together.
-func (r *remarks) add(text, rule string, run *engine.Run) {
-	if r.byCause == nil {
-		r.byCause = map[string]*remark{}
-	}
-	cause := quotation().ReplaceAllString(text, "")
-	said := r.byCause[cause]
-	if said == nil {
-		said = &remark{text: text, first: run, isSaidBy: map[string]bool{}}
-		r.list, r.byCause[cause] = append(r.list, said), said
-	}
-	said.varies = said.varies || text != said.text
-	if said.last != run {
-		said.runs, said.last = said.runs+1, run
-	}
-	if rule != "" && !said.isSaidBy[rule] {
-		said.rules, said.isSaidBy[rule] = append(said.rules, rule), true
-	}
-}
-
-func (r *remarks) items() []doc.Text {
-	items := make([]doc.Text, len(r.list))
-	for i, said := range r.list {
-		which := said.first.ID
-		if said.runs > 1 {
-			which = fmt.Sprintf("%d runs, such as %s", said.runs, which)
-		}
-		if said.varies {
-			which = "and the like, in " + which
-		}
-		if len(said.rules) > 0 {
-			items[i] = doc.Text{doc.Warn.Span(someRules(said.rules)), doc.Plain.Span(": ")}
-		}
-		items[i] = append(items[i], doc.Plain.Span(gist(said.text, proseLimit)), doc.Dim.Span(" ("+which+")"))
-	}
-	return items
-}
-
-func unknownReasons(runs []*engine.Run) []doc.Text {
-	var reasons remarks
+// addRemarks gives the reasons for unknown verdicts, and then the recordings' notes, with an item for each cause.
+func (c *checkReport) addRemarks(runs []*engine.Run) {
+	var reasons, notes []remark
 	for _, run := range runs {
-		for i := range run.Verdicts {
-			if verdict := &run.Verdicts[i]; verdict.Status == rules.Unknown {
-				reasons.add(firstMessage(verdict), verdict.Rule, run)
+		for _, verdict := range run.EachVerdict() {
+			if verdict.Status == rules.Unknown {
+				reasons = append(reasons, remark{firstFinding(verdict.Findings).Message, verdict.Rule, run.ID})
 			}
 		}
-	}
-	return reasons.items()
-}
-
-func firstMessage(verdict *rules.Verdict) string {
-	if len(verdict.Findings) == 0 {
-		return "no reason was saved"
-	}
-	return verdict.Findings[0].Message
-}
-
-func recordingNotes(runs []*engine.Run) []doc.Text {
-	var notes remarks
-	for _, run := range runs {
 		for _, note := range run.Notes {
-			notes.add(note, "", run)
+			notes = append(notes, remark{note, "", run.ID})
 		}
 	}
-	return notes.items()
+	cause := func(said remark) string { return quotation().ReplaceAllString(said.text, "") }
+	c.addSection("Unknown", lists.Map(lists.Group(reasons, cause), sumUp))
+	c.addSection("Notes", lists.Map(lists.Group(notes, cause), sumUp))
+}
+
+// sumUp makes one item of the remarks of one cause.
+func sumUp(alike []remark) (item doc.Text) {
+	which := alike[0].run
+	if runs := len(lists.Set(alike, func(said remark) string { return said.run })); runs > 1 {
+		which = fmt.Sprintf("%d runs, such as %s", runs, which)
+	}
+	if slices.ContainsFunc(alike, func(said remark) bool { return said.text != alike[0].text }) {
+		which = "and the like, in " + which
+	}
+	if names := threeOf(lists.Distinct(alike, func(said remark) string { return said.rule })); names != "" {
+		item = doc.Text{doc.Warn.Span(names), doc.Plain.Span(": ")}
+	}
+	return append(item, doc.Plain.Span(gist(alike[0].text, proseLimit)), doc.Dim.Span(" ("+which+")"))
 }

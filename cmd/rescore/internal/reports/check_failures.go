@@ -2,11 +2,13 @@ package reports
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 
 	"github.com/rescore/rescore/cmd/rescore/internal/reports/doc"
 	"github.com/rescore/rescore/engine"
 	"github.com/rescore/rescore/internal/iterations"
+	"github.com/rescore/rescore/internal/lists"
 	"github.com/rescore/rescore/internal/wording"
 	"github.com/rescore/rescore/rules"
 	"github.com/rescore/rescore/transcripts"
@@ -35,175 +37,130 @@ type ground struct {
 	at             transcripts.Position
 }
 
-// failureList chooses the findings that a check shows.
-type failureList struct {
-	results *engine.Results
-	opts    checkOptions
-	// byRule has the failures that may be shown, and byGround the same again by what they have in common.
-	byRule   [][]failure
-	byGround map[ground][]failure
-	isShown  map[*rules.Finding]bool
-	// total counts them with those that their verdicts did not keep. inBaseline counts those that wait to be asked for.
-	total, inBaseline int
-}
-
-// addFailures shows the first few findings of each row of the table, from as many runs as it can. A baseline arm is
-// expected to fail, so its findings wait until all are asked for, or only one rule is.
-func addFailures(d *doc.Document, results *engine.Results, runs []*engine.Run, opts checkOptions) {
-	l := listFailures(results, runs, opts)
-	all := make([]int, len(results.Rules))
-	for i := range all {
-		all[i] = i
-	}
-	rows := ruleRows(results.Rules, all, opts.Findings < 0)
-	rank := func(row ruleRow) int { // What gates comes first, so that it is not crowded out.
-		if slices.ContainsFunc(row.rules, func(i int) bool { return results.Rules[i].Gates() && len(l.byRule[i]) > 0 }) {
-			return 0
-		}
-		return 1
-	}
-	var shown []doc.Finding
-	var ofCases []ruleRow
-	for _, row := range rows {
-		if opts.Findings >= 0 && engine.IsLimited(&results.Rules[row.rules[0]]) {
-			ofCases = append(ofCases, row)
-		} else {
-			shown = append(shown, l.sample(row)...)
-		}
-	}
-	slices.SortStableFunc(ofCases, func(a, b ruleRow) int { return rank(a) - rank(b) })
-	for n, withFindings := 0, 0; n < len(ofCases) && withFindings < caseRowsWithFindings; n++ {
-		sample := l.sample(ofCases[n])
-		shown, withFindings = append(shown, sample...), withFindings+min(len(sample), 1)
-	}
-	if len(shown) > 0 && opts.Baseline != nil && opts.Findings >= 0 {
-		d.Heading("Failures that are not regressions")
+// addFailures shows the first few findings of each row of the table, from as many runs as it can.
+func (c *checkReport) addFailures(runs []*engine.Run) {
+	failures, total, inBaseline := c.listFailures(runs)
+	shown := c.sample(failures)
+	if len(shown) > 0 && c.Baseline != nil && !c.showsAll() {
+		c.Heading("Failures that are not regressions")
 	} else if len(shown) > 0 {
-		d.Heading("Findings")
+		c.Heading("Findings")
 	}
-	for _, finding := range shown {
-		d.Finding(finding)
+	for _, together := range shown {
+		c.addFailure(together)
 	}
-	l.addRemainder(d)
+	const advice = "See them with --findings all, one rule's with --only RULE, or a run's in place with rescore show PATH."
+	switch hidden := total - len(slices.Concat(shown...)); {
+	case hidden == 0:
+		c.addCount(inBaseline, "finding", "--findings all shows the baseline arm's %s.")
+	case c.showsAll():
+		c.addCount(hidden, "more finding", "%s could not be shown, because a verdict keeps only its first few.")
+	case inBaseline > 0:
+		c.Aside("%s, and %d in the baseline arm. %s", wording.Count(hidden, "more finding"), inBaseline, advice)
+	default:
+		c.addCount(hidden, "more finding", "%s. "+advice)
+	}
 }
 
-func listFailures(results *engine.Results, runs []*engine.Run, opts checkOptions) *failureList {
-	l := &failureList{results: results, opts: opts, byRule: make([][]failure, len(results.Rules)),
-		byGround: map[ground][]failure{}, isShown: map[*rules.Finding]bool{}}
-	slices.SortStableFunc(runs, func(a, b *engine.Run) int {
-		return cmp.Or(armRank(results.Arms, a.Arm)-armRank(results.Arms, b.Arm), iterations.Compare(b.Iteration, a.Iteration))
-	})
-	regressed, isBrief := regressionsIn(opts.Baseline), opts.Findings >= 0
-	for _, run := range runs {
+// listFailures returns the failures that may be shown, and counts them with those that their verdicts did not keep.
+// A baseline arm is expected to fail, so its findings are counted apart until all are asked for, or only one rule is.
+func (c *checkReport) listFailures(runs []*engine.Run) (failures []failure, total, inBaseline int) {
+	for _, run := range slices.SortedStableFunc(slices.Values(runs), func(a, b *engine.Run) int {
+		return cmp.Or(armRank(c.Arms, a.Arm)-armRank(c.Arms, b.Arm), iterations.Compare(b.Iteration, a.Iteration))
+	}) {
 		for i, verdict := range run.EachVerdict() {
 			switch {
-			case verdict.Status != rules.Fail:
-			case isBrief && regressed.covers(run, verdict.Rule):
-			case isBrief && results.Arms.IsBaseline(run.Arm) && len(results.Rules) > 1:
-				l.inBaseline += len(verdict.Findings) + verdict.Omitted
+			case verdict.Status != rules.Fail, !c.showsAll() && c.isRegression(run, verdict.Rule):
+			case !c.showsAll() && c.InBaseline(run) && len(c.Rules) > 1:
+				inBaseline += len(verdict.Findings) + verdict.Omitted
 			default:
-				l.total += len(verdict.Findings) + verdict.Omitted
+				total += len(verdict.Findings) + verdict.Omitted
 				for n := range verdict.Findings {
-					f := failure{&verdict.Findings[n], &results.Rules[i], run, n}
-					l.byRule[i] = append(l.byRule[i], f)
-					if common := l.groundOf(f); common != (ground{}) {
-						l.byGround[common] = append(l.byGround[common], f)
-					}
+					failures = append(failures, failure{&verdict.Findings[n], &c.Rules[i], run, n})
 				}
 			}
 		}
 	}
-	return l
+	return failures, total, inBaseline
 }
 
-func (l *failureList) groundOf(f failure) ground {
+func (c *checkReport) groundOf(f failure) ground {
 	switch {
-	case f.Cause != "" && l.opts.Findings >= 0:
-		return ground{cause: f.Cause, inBaseline: l.results.Arms.IsBaseline(f.run.Arm)}
+	case f.Cause != "" && !c.showsAll():
+		return ground{cause: f.Cause, inBaseline: c.InBaseline(f.run)}
 	case f.Excerpt != "" && f.Turn > 0:
 		return ground{excerpt: f.Excerpt, run: f.run, at: f.Position}
 	}
 	return ground{}
 }
 
-// sample takes the first finding of each verdict before the second of any, and what gates before what warns.
-func (l *failureList) sample(row ruleRow) []doc.Finding {
-	var candidates []failure
-	for _, i := range row.rules {
-		candidates = append(candidates, l.byRule[i]...)
-	}
-	limit := l.opts.Findings
-	if limit >= 0 {
-		slices.SortStableFunc(candidates, func(a, b failure) int { return cmp.Or(gatingFirst(a, b), a.nth-b.nth) })
-	}
-	var sample []doc.Finding
-	for _, f := range candidates {
-		if len(sample) == limit {
-			break
-		}
-		if !l.isShown[f.Finding] {
-			sample = append(sample, l.show(f))
-		}
-	}
-	return sample
-}
-
 func gatingFirst(a, b failure) int { return cmp.Compare(a.rule.Severity, b.rule.Severity) } // "fail" is before "warn"
 
-// show makes one finding of a failure and of those of other rules on the same ground.
-func (l *failureList) show(first failure) doc.Finding {
-	together, common := []failure{first}, l.groundOf(first)
-	if slices.ContainsFunc(l.byGround[common], func(f failure) bool { return f.rule != first.rule }) {
-		together = l.byGround[common]
-	}
-	delete(l.byGround, common)
-	slices.SortStableFunc(together, gatingFirst)
-	first = together[0]
-	var names []string
-	isNamed, runs := map[*rules.Rule]bool{}, map[*engine.Run]bool{}
-	for _, f := range together {
-		if !isNamed[f.rule] {
-			names = append(names, f.rule.Name)
+func ruleOf(f failure) string { return f.rule.Name }
+
+// sample chooses the failures to show, each with those of other rules on the same ground. It takes the first finding of
+// each verdict before the second of any, and what gates before what warns, so that it is not crowded out.
+func (c *checkReport) sample(failures []failure) (shown [][]failure) {
+	byRule, byGround := lists.Index(failures, ruleOf), lists.Index(failures, c.groundOf)
+	failuresOf := func(rule int) []failure { return byRule[c.Rules[rule].Name] }
+	maps.DeleteFunc(byGround, func(g ground, alike []failure) bool {
+		return g == ground{} || len(lists.Set(alike, ruleOf)) < 2
+	})
+	rank := func(row []int) int {
+		switch {
+		case !c.isOfCases(row) || c.showsAll():
+			return 0
+		case slices.ContainsFunc(row, func(i int) bool { return c.Rules[i].Gates() && failuresOf(i) != nil }):
+			return 1
 		}
-		l.isShown[f.Finding], isNamed[f.rule], runs[f.run] = true, true, true
+		return 2
 	}
-	finding := doc.Finding{
-		Label: findingLabel(first.rule, rules.Fail), Lines: findingEvidence(first.Finding),
-		Title: append(doc.Plain.Text(someRules(names)+"  "), findingPlace(first.Finding, first.run.ID)...),
-	}
-	// An assertion reads better than a check of several lines.
-	if isLong := len(first.Message) > longestCheck && first.Cause == ""; isLong && len(first.rule.Replaces) > 0 && l.opts.Findings >= 0 {
-		finding.Lines[0] = doc.Text{doc.Dim.Span("not so: "), doc.Plain.Span(gist(first.rule.Replaces[0], proseLimit))}
-	}
-	switch {
-	case len(names) == 1:
-	case common.cause != "":
-		finding.Lines = []doc.Text{{doc.Plain.Span(wording.OneLine(first.Cause)),
-			doc.Dim.Spanf("  (%s, in %s)", wording.Count(len(names), "rule"), wording.Count(len(runs), "run"))}}
-	default:
-		for _, other := range together[1:] { // The excerpt stays last.
-			evidence := findingEvidence(other.Finding)
-			finding.Lines = slices.Insert(finding.Lines, len(finding.Lines)-1, evidence[:len(evidence)-1]...)
+	isShown, caseRows := map[failure]bool{}, 0
+	for _, row := range lists.SortedBy(c.rows, rank) {
+		candidates, before := slices.Concat(lists.Map(row, failuresOf)...), len(shown)
+		if !c.showsAll() {
+			slices.SortStableFunc(candidates, func(a, b failure) int { return cmp.Or(gatingFirst(a, b), a.nth-b.nth) })
+		}
+		for _, f := range candidates {
+			if isShown[f] || len(shown)-before == c.Findings || caseRows == caseRowsWithFindings {
+				continue
+			}
+			together := slices.SortedStableFunc(slices.Values(byGround[c.groundOf(f)]), gatingFirst)
+			if together == nil {
+				together = []failure{f}
+			}
+			for _, other := range together {
+				isShown[other] = true
+			}
+			shown = append(shown, together)
+		}
+		if rank(row) > 0 && len(shown) > before {
+			caseRows++
 		}
 	}
-	if l.results.Arms.IsBaseline(first.run.Arm) {
-		finding.Label.Tone, finding.Title = doc.Dim, append(finding.Title, doc.Dim.Span("  (baseline)"))
-	}
-	return finding
+	return shown
 }
 
-func someRules(names []string) string { return wording.FirstFew(names, 3) }
-
-func (l *failureList) addRemainder(d *doc.Document) {
-	const advice = "See them with --findings all, one rule's with --only RULE, or a run's in place with rescore show PATH."
-	switch hidden := l.total - len(l.isShown); {
-	case hidden > 0 && l.opts.Findings < 0:
-		d.Paragraph(doc.Dim.Spanf("%s could not be shown, because a verdict keeps only its first few.", wording.Count(hidden, "more finding")))
-	case hidden > 0 && l.inBaseline > 0:
-		d.Paragraph(doc.Dim.Spanf("%s, and %d in the baseline arm. %s", wording.Count(hidden, "more finding"), l.inBaseline, advice))
-	case hidden > 0:
-		d.Paragraph(doc.Dim.Spanf("%s. %s", wording.Count(hidden, "more finding"), advice))
-	case l.inBaseline > 0:
-		d.Paragraph(doc.Dim.Spanf("--findings all shows the baseline arm's %s.", wording.Count(l.inBaseline, "finding")))
+// addFailure makes one finding of failures on the same ground.
+func (c *checkReport) addFailure(together []failure) {
+	first, names := together[0], lists.Distinct(together, ruleOf)
+	label, lines := findingLabel(first.rule, rules.Fail), findingEvidence(*first.Finding)
+	title := append(doc.Plain.Text(threeOf(names)+"  "), findingPlace(*first.Finding, first.run.ID)...)
+	// An assertion reads better than a check of several lines.
+	if len(first.Message) > c.limit(longestCheck) && first.Cause == "" && len(first.rule.Replaces) > 0 {
+		lines[0] = doc.Text{doc.Dim.Span("not so: "), doc.Plain.Span(gist(first.rule.Replaces[0], proseLimit))}
 	}
+	if len(names) > 1 && c.groundOf(first).cause != "" {
+		runs := lists.Set(together, func(f failure) *engine.Run { return f.run })
+		lines = []doc.Text{{doc.Plain.Span(wording.OneLine(first.Cause)), doc.Dim.Spanf("  (%d rules, in %s)", len(names), wording.Count(len(runs), "run"))}}
+	} else {
+		for _, other := range together[1:] { // The excerpt stays last.
+			evidence := findingEvidence(*other.Finding)
+			lines = slices.Insert(lines, len(lines)-1, evidence[:len(evidence)-1]...)
+		}
+	}
+	if c.InBaseline(first.run) {
+		label.Tone, title = doc.Dim, append(title, doc.Dim.Span("  (baseline)"))
+	}
+	c.Finding(label, title, lines...)
 }

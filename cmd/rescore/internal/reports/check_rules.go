@@ -6,6 +6,7 @@ import (
 
 	"github.com/rescore/rescore/cmd/rescore/internal/reports/doc"
 	"github.com/rescore/rescore/engine"
+	"github.com/rescore/rescore/internal/lists"
 	"github.com/rescore/rescore/internal/wording"
 	"github.com/rescore/rescore/rules"
 )
@@ -13,149 +14,138 @@ import (
 // caseRuleRows is how many rows the rules that are limited to some cases get, unless all are asked for.
 const caseRuleRows = 30
 
-// ruleRow is a rule, or all the rules of one case.
-type ruleRow struct {
-	// ofCase is empty for a rule that has the row to itself.
-	ofCase string
-	rules  []int
+// upTo lists the numbers from 0 that are under n.
+func upTo(n int) []int {
+	numbers := make([]int, n)
+	for i := range numbers {
+		numbers[i] = i
+	}
+	return numbers
 }
 
-// ruleRows keeps the order of the rules at these indexes. Where all are asked for, each has its own row.
-func ruleRows(list []rules.Rule, indexes []int, all bool) []ruleRow {
-	var rows []ruleRow
-	rowOf := map[string]int{}
-	for _, i := range indexes {
-		name := list[i].Case
-		if len(list[i].Cases) == 1 {
-			name = list[i].Cases[0]
-		}
-		if n, seen := rowOf[name]; seen && name != "" && !all {
-			rows[n].ofCase, rows[n].rules = name, append(rows[n].rules, i)
-		} else {
-			rowOf[name], rows = len(rows), append(rows, ruleRow{rules: []int{i}})
-		}
+// onlyCase is the one case to which a rule is limited, or empty.
+func onlyCase(rule *rules.Rule) string {
+	if len(rule.Cases) == 1 {
+		return rule.Cases[0]
 	}
-	return rows
+	return rule.Case
 }
+
+func (c *checkReport) groupOf(rule int) string { return cmp.Or(c.Rules[rule].Group, "ungrouped") }
+
+func (c *checkReport) ruleRows() [][]int {
+	return lists.Group(upTo(len(c.Rules)), func(i int) [3]string {
+		if name := onlyCase(&c.Rules[i]); name != "" && !c.showsAll() {
+			return [3]string{c.groupOf(i), name}
+		}
+		return [3]string{2: c.Rules[i].Name}
+	})
+}
+
+// isOfCases reports a row whose rules are limited to some cases.
+func (c *checkReport) isOfCases(row []int) bool { return engine.IsLimited(&c.Rules[row[0]]) }
 
 // byRule has a row for each rule, except that the rules of one case share theirs.
-func (s *sheet) byRule() doc.Table {
-	table := doc.Table{Columns: append([]doc.Column{{Title: "rule"}}, s.armColumns()...)}
-	tallies := make([][]engine.Tally, len(s.arms))
-	for i, arm := range s.arms {
-		tallies[i] = s.results.Tallies(arm.Runs)
-	}
-	addRow := func(name doc.Text, indexes []int) {
-		row := []doc.Text{name}
-		for n, arm := range s.arms {
-			var sum ruleSum
-			for _, i := range indexes {
-				sum.add(&s.results.Rules[i], tallies[n][i])
-			}
-			row = append(row, s.sumCell(sum, arm.Runs))
+func (s sheet) byRule() {
+	rows, rest := s.rowsThatFit()
+	groups := lists.Group(rows, func(row []int) string { return s.groupOf(row[0]) })
+	rows = append(slices.Concat(groups...), rest)
+	cells := lists.Map(s.arms, func(arm engine.Group) []doc.Text { return s.sumCells(arm.Runs, len(rows), partOf(rows)) })
+	table, added, folded := s.Table("rule").Words(s.armTitles()...), 0, 0
+	addRow := func(name ...doc.Span) {
+		table.Row(append([]doc.Text{name}, lists.Map(cells, func(column []doc.Text) doc.Text { return column[added] })...)...)
+		if len(rows[added]) > 1 {
+			folded += len(rows[added])
 		}
-		if table.Rows = append(table.Rows, row); len(indexes) > 1 {
-			s.folded += len(indexes)
-		}
+		added++
 	}
-	groups := ruleGroups(s.results.Rules)
-	rows := make([][]ruleRow, len(groups))
-	for n, group := range groups {
-		rows[n] = ruleRows(s.results.Rules, group.rules, s.all)
-	}
-	crowdedOut := s.crowdedOut(slices.Concat(rows...))
 	labels := map[string]string{} // Findings name a case as its runs do.
 	for _, run := range s.runs {
 		labels[run.SuiteCase] = run.Case
 	}
-	var rest []int
-	for n, group := range groups {
-		indent := ""
-		for _, row := range rows[n] {
-			rule := &s.results.Rules[row.rules[0]]
-			if crowdedOut[row.rules[0]] {
-				rest = append(rest, row.rules...)
-				continue
-			}
-			if len(groups) > 1 && indent == "" {
-				table.Rows, indent = append(table.Rows, []doc.Text{doc.Strong.Text(group.name)}), "  "
-			}
-			if row.ofCase == "" {
-				addRow(append(doc.Plain.Text(indent+rule.Name), ruleTraits(rule)...), row.rules)
+	indent := ""
+	for _, group := range groups {
+		if len(groups) > 1 {
+			indent = "  "
+			table.Row(doc.Strong.Text(s.groupOf(group[0][0])))
+		}
+		for _, row := range group {
+			if rule := &s.Rules[row[0]]; len(row) == 1 {
+				addRow(doc.Plain.Span(indent+rule.Name), doc.Dim.Span(ruleTraits(rule)))
 			} else {
-				addRow(doc.Text{doc.Plain.Span(indent + "case " + cmp.Or(labels[row.ofCase], row.ofCase)), doc.Dim.Spanf(" (%d rules)", len(row.rules))}, row.rules)
+				addRow(doc.Plain.Span(indent+"case "+cmp.Or(labels[onlyCase(rule)], onlyCase(rule))), doc.Dim.Spanf(" (%d rules)", len(row)))
 			}
 		}
 	}
 	if len(rest) > 0 {
-		addRow(doc.Dim.Text(wording.Count(len(rest), "other case rule")+", none worse"), rest)
+		addRow(doc.Dim.Span(wording.Count(len(rest), "other case rule") + ", none worse"))
 	}
-	if len(groups) > 0 {
-		table.Rows = append(table.Rows, s.totalRow())
+	if added > 0 {
+		s.addTotal(table)
 	}
-	return table
+	s.addCount(folded, "rule", "%s of particular cases share rows. --findings all gives each its own.")
 }
 
-// crowdedOut marks, by their first rule, the rows that there is no room for. Where many are limited to some cases, only
-// the first few that failed or were unknown in an arm that gates stay.
-func (s *sheet) crowdedOut(rows []ruleRow) map[int]bool {
-	limited := slices.DeleteFunc(rows, func(row ruleRow) bool { return !engine.IsLimited(&s.results.Rules[row.rules[0]]) })
-	if s.all || len(limited) <= caseRuleRows {
-		return nil
+// rowsThatFit also returns the rules that there is no room for. Where many rows are limited to some cases, only the first
+// few that failed or were unknown in an arm that gates stay.
+func (s sheet) rowsThatFit() (rows [][]int, rest []int) {
+	limited := lists.Where(s.rows, s.isOfCases)
+	if len(limited) <= s.limit(caseRuleRows) {
+		return s.rows, nil
 	}
-	tallies := s.results.Tallies(slices.DeleteFunc(slices.Clone(s.runs), func(run *engine.Run) bool { return s.results.Arms.IsBaseline(run.Arm) }))
-	urgency := func(row ruleRow) (most int) {
-		for _, i := range row.rules {
-			switch gates := s.results.Rules[i].Gates(); {
-			case gates && tallies[i].Fail > 0:
-				return 3
-			case gates && tallies[i].Unknown > 0:
-				most = 2
-			case tallies[i].Fail+tallies[i].Unknown > 0:
-				most = max(most, 1)
-			}
+	const gatingFailure, gatingUnknown, warning, fine = 0, 1, 2, 3
+	tallies := s.Tallies(lists.Without(s.runs, s.InBaseline))
+	rankOfRule := func(i int) int {
+		switch gates := s.Rules[i].Gates(); {
+		case gates && tallies[i].Fail > 0:
+			return gatingFailure
+		case gates && tallies[i].Unknown > 0:
+			return gatingUnknown
+		case tallies[i].Fail+tallies[i].Unknown > 0:
+			return warning
 		}
-		return most
+		return fine
 	}
-	slices.SortStableFunc(limited, func(a, b ruleRow) int { return urgency(b) - urgency(a) })
-	out := map[int]bool{}
-	for n, row := range limited {
-		out[row.rules[0]] = n >= caseRuleRows || urgency(row) == 0
-	}
-	return out
+	rank := func(row []int) int { return slices.Min(lists.Map(row, rankOfRule)) }
+	urgent := lists.Set(mostUrgent(limited, caseRuleRows, rank), func(row []int) int { return row[0] })
+	stays := func(row []int) bool { return !s.isOfCases(row) || urgent[row[0]] && rank(row) != fine }
+	return lists.Where(s.rows, stays), slices.Concat(lists.Without(s.rows, stays)...)
 }
 
 // ruleTraits say how a rule differs from one that always gates and counts.
-func ruleTraits(rule *rules.Rule) doc.Text {
-	var traits doc.Text
+func ruleTraits(rule *rules.Rule) (traits string) {
 	if !rule.Gates() {
-		traits = append(traits, doc.Dim.Span(" (warn)"))
+		traits = " (warn)"
 	} else if rule.MinPassRate < 1 {
-		traits = append(traits, doc.Dim.Span(" (min "+wording.Percent(rule.MinPassRate)+")"))
+		traits = " (min " + wording.Percent(rule.MinPassRate) + ")"
 	}
 	if !rule.Scored {
-		traits = append(traits, doc.Dim.Span(" (unscored)"))
+		traits += " (unscored)"
 	}
 	return traits
 }
 
-// ruleGroup is the indexes of the rules in a group.
-type ruleGroup struct {
-	name  string
-	rules []int
+// partOf gives, for each rule, the index of the part that holds it.
+func partOf(parts [][]int) map[int]int {
+	index := map[int]int{}
+	for n, part := range parts {
+		for _, rule := range part {
+			index[rule] = n
+		}
+	}
+	return index
 }
 
-// ruleGroups keeps the suite's order.
-func ruleGroups(list []rules.Rule) []ruleGroup {
-	var groups []ruleGroup
-	index := map[string]int{}
-	for i := range list {
-		name := cmp.Or(list[i].Group, "ungrouped")
-		if _, seen := index[name]; !seen {
-			index[name] = len(groups)
-			groups = append(groups, ruleGroup{name: name})
+// sumCells adds up the verdicts of one arm's runs, in a cell for each part of the rules. A cell is red only for failures
+// that could gate.
+func (s sheet) sumCells(runs []*engine.Run, parts int, partOf map[int]int) []doc.Text {
+	sums, tones := make([]engine.Tally, parts), slices.Repeat([]doc.Tone{doc.Warn}, parts)
+	for _, run := range runs {
+		for i, verdict := range run.EachVerdict() {
+			if sums[partOf[i]].Add(verdict.Status); verdict.Status == rules.Fail && s.Rules[i].Gates() {
+				tones[partOf[i]] = doc.Bad
+			}
 		}
-		groups[index[name]].rules = append(groups[index[name]].rules, i)
 	}
-	return groups
+	return lists.Map(upTo(parts), func(n int) doc.Text { return tallyCell(sums[n], s.failingTone(runs[0], tones[n])) })
 }

@@ -3,153 +3,166 @@ package reports
 import (
 	"cmp"
 	"io"
+	"maps"
 	"math"
 	"slices"
 
 	"github.com/rescore/rescore/cmd/rescore/internal/reports/doc"
 	"github.com/rescore/rescore/internal/analysis"
+	"github.com/rescore/rescore/internal/lists"
 	"github.com/rescore/rescore/internal/wording"
 )
 
-const (
-	// A breakdown shows at most this many rules or cases, and arms.
-	breakdownRows, breakdownArms = 30, 6
-	// nameLimit is how many bytes of a rule's name or of a query a table shows.
-	nameLimit = 120
-)
+// compareReport is the report of a comparison.
+type compareReport struct {
+	*report
+	*analysis.Comparison
+}
 
 // Compare writes a comparison as a table, as JSON, as Markdown or as skill-creator's benchmark.json.
 func Compare(w io.Writer, comparison *analysis.Comparison, opts Options) error {
-	switch opts.Format {
-	case JSON:
-		return writeJSON(w, comparison)
-	case Benchmark:
+	if opts.Format == Benchmark {
 		return writeBenchmark(w, comparison)
 	}
-	var d doc.Document
-	addOpening(&d, comparison.Results)
-	d.Paragraph(doc.Strong.Span(comparison.Conclusion))
-	addSentences(&d, "Warnings", doc.Warn, comparison.Warnings)
-	if slices.ContainsFunc(comparison.Arms, func(arm analysis.ArmSummary) bool { return arm.Verdicts.Decided()+arm.Verdicts.Unknown > 0 }) {
-		addPassRates(&d, comparison)
-		addReliability(&d, comparison)
-		addSpending(&d, comparison)
-		addBreakdown(&d, comparison, "rule", comparison.Rules)
-		addBreakdown(&d, comparison, "case", comparison.Cases)
-		addTrend(&d, comparison)
+	return writeAnalysis(w, comparison, &comparison.Basis, opts, func(r *report) {
+		c := compareReport{r, comparison}
+		c.Paragraph(doc.Strong.Span(c.Conclusion))
+		c.addSection("Warnings", lists.Map(c.Warnings, doc.Warn.Text))
+		if slices.ContainsFunc(c.Arms, func(arm analysis.ArmSummary) bool { return applied(arm.Rate) }) {
+			c.addPassRates()
+			c.addReliability()
+			c.addSpending()
+			c.addBreakdown("rule", c.Rules)
+			c.addBreakdown("case", c.Cases)
+			c.addTrend()
+		} else {
+			c.addSpending()
+		}
+		c.addSection("Notes", lists.Map(c.Notes, doc.Plain.Text))
+	})
+}
+
+// applied reports a rate that rests on anything but skips.
+func applied(rate analysis.Rate) bool { return rate.Verdicts.Decided()+rate.Verdicts.Unknown > 0 }
+
+// addPassRates adds a row for each arm. The deltas are in the arms' order, and the baseline, which has none, is last.
+func (c compareReport) addPassRates() {
+	if len(c.Trend) > 0 {
+		c.Heading("Pass rate in " + c.Iteration)
 	} else {
-		addSpending(&d, comparison)
+		c.Heading("Pass rate")
 	}
-	addSentences(&d, "Notes", doc.Plain, comparison.Notes)
-	addProblems(&d, comparison.Problems)
-	addClosing(&d, comparison.Outcome)
-	return render(w, &d, opts)
+	table := c.Table("arm").Numbers("cases", "runs passed").Words("pass rate").Numbers("delta", "p").Words("on new cases")
+	for i, arm := range c.Arms {
+		row := []doc.Text{
+			doc.Plain.Text(arm.Name), doc.Plain.Textf("%d", arm.Cases),
+			doc.Plain.Textf("%d/%d", arm.Statuses.Pass, arm.Statuses.Decided()), rateCell(arm.Rate, doc.Bad),
+		}
+		switch {
+		case i < len(c.Deltas):
+			row = append(row, deltaCells(&c.Deltas[i])...)
+		case arm.Iteration != c.Iteration:
+			row[0] = append(row[0], doc.Dim.Spanf(" (baseline, %s)", arm.Iteration))
+		case len(c.Deltas) > 0:
+			row[0] = append(row[0], doc.Dim.Span(" (baseline)"))
+		}
+		table.Row(row...)
+	}
+	legend := "The pass rate is the share of its rules that a run passes, with each case weighing the same; n counts the verdicts."
+	if len(c.Deltas) > 0 {
+		legend += " The delta is in percentage points; p is how often luck alone would give one as large."
+	}
+	if slices.ContainsFunc(c.Deltas, func(delta analysis.Delta) bool { return delta.Low != nil }) {
+		legend += " The last column is a rough 95% range for the delta over other cases of this kind."
+	}
+	c.Aside("%s", legend)
 }
 
-func addSentences(d *doc.Document, title string, tone doc.Tone, sentences []string) {
-	items := make([]doc.Text, len(sentences))
-	for i, sentence := range sentences {
-		items[i] = tone.Text(sentence)
+// deltaCells are the delta, its p and its interval.
+func deltaCells(delta *analysis.Delta) []doc.Text {
+	if delta.P == nil {
+		return []doc.Text{noNumber, noNumber}
 	}
-	addSection(d, title, items, listLimit)
+	cells := []doc.Text{pointsCell(delta.PassRate), doc.Plain.Textf("%.3g", *delta.P), nil}
+	if *delta.P < 0.001 {
+		cells[1] = doc.Plain.Text("<0.001")
+	}
+	if delta.Low != nil {
+		cells[2] = doc.Plain.Textf("%s to %s", wording.SignedPoints(*delta.Low), wording.SignedPoints(*delta.High))
+	}
+	return cells
 }
 
-func addBreakdown(d *doc.Document, c *analysis.Comparison, noun string, rows []analysis.Breakdown) {
-	rows = slices.DeleteFunc(slices.Clone(rows), neverScored)
+func pointsCell(difference *float64) doc.Text {
+	if difference == nil {
+		return noNumber
+	}
+	text := wording.SignedPoints(*difference)
+	return map[byte]doc.Tone{'+': doc.Good, '-': doc.Bad, '0': doc.Dim}[text[0]].Text(text)
+}
+
+func (c compareReport) addBreakdown(noun string, rows []analysis.Breakdown) {
+	rows = lists.Where(rows, func(row analysis.Breakdown) bool {
+		return slices.ContainsFunc(slices.Collect(maps.Values(row.Arms)), applied)
+	})
 	if len(rows) < 2 {
 		return // it would repeat the arms' pass rates
 	}
-	arms := c.Arms
-	if len(arms) > breakdownArms {
-		arms = append(arms[:breakdownArms-1:breakdownArms-1], arms[len(arms)-1])
-	}
-	table := doc.Table{Columns: []doc.Column{{Title: noun}}}
-	for _, arm := range arms {
-		table.Columns = append(table.Columns, doc.Column{Title: arm.Name})
-	}
+	c.Heading("By " + noun)
+	table := c.Table(noun).Words(lists.Map(c.Arms, func(arm analysis.ArmSummary) string { return arm.Name })...)
 	if c.Delta != nil {
-		table.Columns = append(table.Columns, doc.Column{Title: deltaTitle(c), Right: true})
+		table.Numbers(c.whose("delta", c.Delta))
 	}
-	for _, row := range mostTelling(rows, arms[0].Name) {
+	if len(rows) > breakdownRows {
+		c.Aside("These are the %d of %s that differ most, or pass least; --format json has them all.", breakdownRows, wording.Count(len(rows), noun))
+		slices.SortStableFunc(rows, c.mostTellingFirst)
+	}
+	for _, row := range lists.First(rows, breakdownRows) {
 		cells := []doc.Text{doc.Plain.Text(gist(row.Name, nameLimit))}
 		if row.Unscored {
 			cells[0] = append(cells[0], doc.Dim.Span(" (unscored)"))
 		}
-		for _, arm := range arms {
-			cells = append(cells, armRateCell(row.Arms[arm.Name]))
+		for _, arm := range c.Arms {
+			cells = append(cells, rateCell(row.Arms[arm.Name], doc.Bad))
 		}
-		if c.Delta != nil {
-			cells = append(cells, pointsCell(row.Delta))
-		}
-		table.Rows = append(table.Rows, cells)
-	}
-	d.Heading("By " + noun)
-	d.Table(table)
-	if len(rows) > breakdownRows {
-		d.Paragraph(doc.Dim.Spanf("These are the %d of %s that differ most, or pass least; --format json has them all.", breakdownRows, wording.Count(len(rows), noun)))
-	}
-	if len(arms) < len(c.Arms) {
-		d.Paragraph(doc.Dim.Spanf("These are %d of %d arms; --format json has them all.", len(arms), len(c.Arms)))
+		table.Row(append(cells, pointsCell(row.Delta))...)
 	}
 }
 
-// neverScored reports a row that would be all dashes.
-func neverScored(row analysis.Breakdown) bool {
-	for _, rate := range row.Arms {
-		if rate.Verdicts.Decided()+rate.Verdicts.Unknown > 0 {
-			return false
-		}
+// whose names the arm that something is of, where several have a delta.
+func (c compareReport) whose(thing string, delta *analysis.Delta) string {
+	if len(c.Deltas) > 1 {
+		return thing + " of " + delta.Candidate
 	}
-	return true
+	return thing
 }
 
-// deltaTitle says whose delta a column holds, where several arms have one.
-func deltaTitle(c *analysis.Comparison) string {
-	if len(c.Deltas) > 1 && c.Delta != nil {
-		return "delta of " + c.Delta.Candidate
-	}
-	return "delta"
+// mostTellingFirst goes by the largest deltas, then by the first arm's lowest rates.
+func (c compareReport) mostTellingFirst(a, b analysis.Breakdown) int {
+	none, all, arm := new(0.0), new(1.0), c.Arms[0].Name
+	x, y := *cmp.Or(a.Delta, none), *cmp.Or(b.Delta, none)
+	return cmp.Or(
+		cmp.Compare(math.Abs(y), math.Abs(x)), cmp.Compare(x, y),
+		cmp.Compare(*cmp.Or(a.Arms[arm].PassRate, all), *cmp.Or(b.Arms[arm].PassRate, all)),
+	)
 }
 
-// mostTelling keeps rows that fit as they are. Of more, it takes the largest deltas, then an arm's lowest rates.
-func mostTelling(rows []analysis.Breakdown, arm string) []analysis.Breakdown {
-	if len(rows) <= breakdownRows {
-		return rows
-	}
-	rows = slices.Clone(rows)
-	none, all := new(0.0), new(1.0)
-	slices.SortStableFunc(rows, func(a, b analysis.Breakdown) int {
-		x, y := *cmp.Or(a.Delta, none), *cmp.Or(b.Delta, none)
-		return cmp.Or(
-			cmp.Compare(math.Abs(y), math.Abs(x)), cmp.Compare(x, y),
-			cmp.Compare(*cmp.Or(a.Arms[arm].PassRate, all), *cmp.Or(b.Arms[arm].PassRate, all)),
-		)
-	})
-	return rows[:breakdownRows]
-}
-
-func addTrend(d *doc.Document, c *analysis.Comparison) {
+func (c compareReport) addTrend() {
 	if len(c.Trend) == 0 {
 		return
 	}
-	table := doc.Table{Keys: 2, Columns: []doc.Column{
-		{Title: "iteration"}, {Title: "arm"}, {Title: "pass rate"}, {Title: "baseline"}, {Title: "delta", Right: true}, {Title: "p", Right: true},
-	}}
-	paired := false
+	c.Heading("Trend")
+	table := c.Table("iteration", "arm", "pass rate", "baseline").Numbers("delta", "p")
+	table.Keys = 2
 	for _, point := range c.Trend[max(len(c.Trend)-breakdownRows, 0):] {
-		row := []doc.Text{doc.Plain.Text(cmp.Or(point.Iteration, "(none)")), doc.Plain.Text(point.Arm), armRateCell(point.Arms[point.Arm])}
+		row := []doc.Text{doc.Plain.Text(cmp.Or(point.Iteration, "(none)")), doc.Plain.Text(point.Arm), rateCell(point.Arms[point.Arm], doc.Bad)}
 		if delta := point.Delta; delta != nil {
 			baseline := doc.Dim.Text("as before")
 			if rate, ran := point.Arms[delta.Baseline]; ran {
-				baseline = armRateCell(rate)
+				baseline = rateCell(rate, doc.Bad)
 			}
-			row, paired = append(row, baseline, pointsCell(delta.PassRate), pCell(delta.P)), true
+			row = append(append(row, baseline), deltaCells(delta)...)
 		}
-		table.Rows = append(table.Rows, row)
+		table.Row(row...)
 	}
-	if !paired {
-		table.Columns = table.Columns[:3]
-	}
-	d.Heading("Trend")
-	d.Table(table)
 }

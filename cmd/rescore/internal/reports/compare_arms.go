@@ -1,134 +1,115 @@
 package reports
 
 import (
+	"fmt"
+	"math"
 	"slices"
 	"strconv"
 
 	"github.com/rescore/rescore/cmd/rescore/internal/reports/doc"
 	"github.com/rescore/rescore/internal/analysis"
+	"github.com/rescore/rescore/internal/lists"
 	"github.com/rescore/rescore/internal/wording"
 )
 
 // mostKs is how many values of k the reliability table shows.
 const mostKs = 5
 
-func comparedArm(c *analysis.Comparison, arm *analysis.ArmSummary) doc.Text {
-	name := doc.Plain.Text(arm.Name)
-	switch {
-	case arm.Iteration != c.Iteration:
-		return append(name, doc.Dim.Spanf(" (baseline, %s)", arm.Iteration))
-	case len(c.Deltas) > 0 && arm.Name == c.Deltas[0].Baseline:
-		return append(name, doc.Dim.Span(" (baseline)"))
-	}
-	return name
-}
-
-// addPassRates adds a row for each arm. The deltas are in the arms' order, and the baseline, which has none, is last.
-func addPassRates(d *doc.Document, c *analysis.Comparison) {
-	table := doc.Table{Columns: []doc.Column{{Title: "arm"}, {Title: "cases", Right: true}, {Title: "runs passed", Right: true}, {Title: "pass rate"}}}
-	legend := "The pass rate is the share of its rules that a run passes, with each case weighing the same; n counts the verdicts."
-	if len(c.Deltas) > 0 {
-		table.Columns = append(table.Columns, doc.Column{Title: "delta", Right: true}, doc.Column{Title: "p", Right: true})
-		legend += " The delta is in percentage points; p is how often luck alone would give one as large."
-	}
-	ranged := slices.ContainsFunc(c.Deltas, func(delta analysis.Delta) bool { return delta.Low != nil })
-	if ranged {
-		table.Columns = append(table.Columns, doc.Column{Title: "on new cases"})
-		legend += " The last column is a rough 95% range for the delta over other cases of this kind."
-	}
-	for i := range c.Arms {
-		arm := &c.Arms[i]
-		row := []doc.Text{
-			comparedArm(c, arm), doc.Plain.Text(strconv.Itoa(arm.Cases)),
-			doc.Plain.Textf("%d/%d", arm.Statuses.Pass, arm.Statuses.Decided()), armRateCell(arm.ArmRate),
-		}
-		if i < len(c.Deltas) {
-			delta := &c.Deltas[i]
-			row = append(row, pointsCell(delta.PassRate), pCell(delta.P))
-			if delta.Low != nil {
-				row = append(row, doc.Plain.Textf("%s to %s", wording.SignedPoints(*delta.Low), wording.SignedPoints(*delta.High)))
-			}
-		}
-		table.Rows = append(table.Rows, row)
-	}
-	if len(c.Trend) > 0 {
-		d.Heading("Pass rate in " + c.Iteration)
-	} else {
-		d.Heading("Pass rate")
-	}
-	d.Table(table)
-	d.Paragraph(doc.Dim.Span(legend))
-}
-
 // addReliability shows what repeats tell, where some case has them.
-func addReliability(d *doc.Document, c *analysis.Comparison) {
-	most, repeated := 0, false
-	for i := range c.Arms {
-		most, repeated = max(most, len(c.Arms[i].PassHatK)), repeated || c.Arms[i].Score.BetweenRepeats != nil
-	}
-	if !repeated {
+func (c compareReport) addReliability() {
+	if !slices.ContainsFunc(c.Arms, func(arm analysis.ArmSummary) bool { return arm.Score.BetweenRepeats != nil }) {
 		return
 	}
-	var ks []int
-	table := doc.Table{Columns: []doc.Column{{Title: "arm"}}}
-	for k := 1; k <= most; k++ {
-		if k < mostKs || k == most {
-			ks, table.Columns = append(ks, k), append(table.Columns, doc.Column{Title: "k=" + strconv.Itoa(k), Right: true})
-		}
-	}
-	table.Columns = append(table.Columns, doc.Column{Title: "± repeats", Right: true}, doc.Column{Title: "± cases", Right: true})
-	for i := range c.Arms {
-		arm := &c.Arms[i]
+	most := slices.Max(lists.Map(c.Arms, func(arm analysis.ArmSummary) int { return len(arm.PassHatK) }))
+	ks := lists.Where(upTo(most + 1)[1:], func(k int) bool { return k < mostKs || k == most })
+	c.Heading("Reliability")
+	table := c.Table("arm").Numbers(lists.Map(ks, func(k int) string { return fmt.Sprint("k=", k) })...).Numbers("± repeats", "± cases")
+	for _, arm := range c.Arms {
 		row := []doc.Text{doc.Plain.Text(arm.Name)}
 		for _, k := range ks {
-			cell := doc.Dim.Text("-")
+			cell := noNumber
 			if k <= len(arm.PassHatK) {
 				cell = doc.Plain.Textf("%s / %s", wording.Percent(arm.PassHatK[k-1]), wording.Percent(arm.PassAtK[k-1]))
 			}
 			row = append(row, cell)
 		}
-		table.Rows = append(table.Rows, append(row, deviationCell(arm.Score.BetweenRepeats), deviationCell(arm.Score.BetweenCases)))
+		table.Row(append(row, deviationCell(arm.Score.BetweenRepeats), deviationCell(arm.Score.BetweenCases))...)
 	}
-	d.Heading("Reliability")
-	d.Table(table)
-	d.Paragraph(doc.Dim.Span("Each pair is the chance that all of k tries at a case pass (pass^k), and that at least one does (pass@k). " +
-		"The last two columns are the standard deviation of scores, in points, between the repeats of a case and between cases."))
-}
-
-func armRateCell(rate analysis.ArmRate) doc.Text {
-	if rate.PassRate == nil {
-		return rateCell(0, rate.Verdicts, false)
-	}
-	return rateCell(*rate.PassRate, rate.Verdicts, true)
-}
-
-func pointsCell(difference *float64) doc.Text {
-	if difference == nil {
-		return doc.Dim.Text("-")
-	}
-	switch text := wording.SignedPoints(*difference); text[0] {
-	case '+':
-		return doc.Good.Text(text)
-	case '-':
-		return doc.Bad.Text(text)
-	default:
-		return doc.Dim.Text(text)
-	}
-}
-
-func pCell(p *float64) doc.Text {
-	switch {
-	case p == nil:
-		return doc.Dim.Text("-")
-	case *p < 0.001:
-		return doc.Plain.Text("<0.001")
-	}
-	return doc.Plain.Textf("%.3g", *p)
+	c.Aside("Each pair is the chance that all of k tries at a case pass (pass^k), and that at least one does (pass@k). " +
+		"The last two columns are the standard deviation of scores, in points, between the repeats of a case and between cases.")
 }
 
 func deviationCell(deviation *float64) doc.Text {
 	if deviation == nil {
-		return doc.Dim.Text("-")
+		return noNumber
 	}
 	return doc.Plain.Textf("%.0f", *deviation*100)
+}
+
+// addSpending adds a column for each expense that some run recorded. Changes have rows of their own, with the means
+// that they come from: an arm's own mean may cover cases that the other lacks.
+func (c compareReport) addSpending() {
+	titles := [...]string{"tokens", "seconds", "steps", "dollars"}
+	recorded := lists.Where(upTo(len(titles)), func(e int) bool {
+		return slices.ContainsFunc(c.Arms, func(arm analysis.ArmSummary) bool { return arm.All()[e].N > 0 })
+	})
+	if len(recorded) == 0 {
+		return
+	}
+	c.Heading("Cost of a run")
+	table := c.Table("arm").Words(lists.Map(recorded, func(e int) string { return titles[e] })...)
+	addRow := func(name doc.Text, cell func(expense int) doc.Text) {
+		table.Row(append([]doc.Text{name}, lists.Map(recorded, cell)...)...)
+	}
+	for _, arm := range c.Arms {
+		addRow(doc.Plain.Text(arm.Name), func(e int) doc.Text { return spendingCell(arm.All()[e], arm.Runs) })
+	}
+	legend := "Mean ± standard deviation."
+	for i, delta := range c.Deltas {
+		// The deltas are in the arms' order, and the baseline is the last arm.
+		cases := max(c.Arms[i].Cases, c.Arms[len(c.Arms)-1].Cases)
+		addRow(doc.Strong.Text(c.whose("change", &delta)), func(e int) doc.Text { return growthCell(delta.All()[e], cases) })
+		legend = "Mean ± standard deviation over an arm's runs. The change counts only the cases that have the number in both arms."
+	}
+	c.Aside("%s", legend)
+}
+
+func spendingCell(spread analysis.Spread, runs int) doc.Text {
+	if spread.Mean == nil {
+		return doc.Dim.Text("not recorded")
+	}
+	cell := doc.Plain.Text(amount(*spread.Mean, *spread.Mean))
+	if spread.StdDev != nil {
+		cell = append(cell, doc.Dim.Span(" ±"+amount(*spread.StdDev, *spread.Mean)))
+	}
+	if spread.N < runs {
+		cell = append(cell, doc.Warn.Spanf(" (%d of %d runs)", spread.N, runs))
+	}
+	return cell
+}
+
+// growthCell is like "+14% (76803 → 87423)". It counts its cases where an arm has more, since the means then differ from
+// those above it.
+func growthCell(growth *analysis.Growth, cases int) doc.Text {
+	if growth == nil {
+		return noNumber
+	}
+	size := max(growth.Baseline, growth.Candidate)
+	means := amount(growth.Baseline, size) + " → " + amount(growth.Candidate, size)
+	if growth.Cases < cases {
+		means += " on " + wording.Count(growth.Cases, "case")
+	}
+	if growth.Ratio == nil {
+		return doc.Dim.Text(means)
+	}
+	return doc.Text{doc.Strong.Span(wording.SignedPoints(*growth.Ratio-1) + "%"), doc.Dim.Span(" (" + means + ")")}
+}
+
+// amount writes a value with the decimals that suit a number of this size.
+func amount(value, size float64) string {
+	decimals := 0
+	if size > 0 {
+		decimals = min(max(2-int(math.Floor(math.Log10(size))), 0), 5)
+	}
+	return strconv.FormatFloat(value, 'f', decimals, 64)
 }

@@ -3,74 +3,91 @@ package reports
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/rescore/rescore/cmd/rescore/internal/reports/doc"
+	"github.com/rescore/rescore/engine"
 	"github.com/rescore/rescore/internal/analysis"
-	"github.com/rescore/rescore/transcripts"
+	"github.com/rescore/rescore/internal/lists"
 )
 
-// changesByRule puts what gates first, then other regressions, then fixes. Cases that came or went are under "".
-func changesByRule(difference *analysis.Difference) map[string][]*analysis.Change {
-	rank := func(c *analysis.Change) int {
+// diffReport is a difference, or the part of a check's report that is one.
+type diffReport struct {
+	*report
+	*analysis.Difference
+	// changes are by rule: what gates, then other regressions, then fixes. Cases that came or went are under "".
+	changes map[string][]analysis.Change
+	// shifts are the rules to show: those that apply to every case, and the first few case rules, those that regressed first.
+	shifts []analysis.RuleShift
+}
+
+var effectOrder = []analysis.Effect{analysis.Regression, analysis.Fix, analysis.Neutral}
+
+func (r *report) newDiffReport(difference *analysis.Difference) *diffReport {
+	sorted := lists.SortedBy(difference.Changes, func(c analysis.Change) int { return armRank(difference.After.Arms, c.Arm) })
+	sorted = lists.SortedBy(sorted, func(c analysis.Change) int {
 		if c.Gates {
 			return -1
 		}
-		return slices.Index([]analysis.Effect{analysis.Regression, analysis.Fix, analysis.Neutral}, c.Effect)
-	}
-	byRule := map[string][]*analysis.Change{}
-	for i := range difference.Changes {
-		change := &difference.Changes[i]
-		byRule[change.Rule] = append(byRule[change.Rule], change)
-	}
-	arms := difference.After.Arms
-	for _, changes := range byRule {
-		slices.SortStableFunc(changes, func(a, b *analysis.Change) int {
-			return cmp.Or(rank(a)-rank(b), armRank(arms, a.Arm)-armRank(arms, b.Arm))
-		})
-	}
-	return byRule
+		return slices.Index(effectOrder, c.Effect)
+	})
+	changes := lists.Index(sorted, func(c analysis.Change) string { return c.Rule })
+	isGeneral := func(shift analysis.RuleShift) bool { return !engine.IsLimited(cmp.Or(shift.After, shift.Before)) }
+	room := r.limit(len(lists.Where(difference.Rules, isGeneral)) + caseRuleRows)
+	return &diffReport{r, difference, changes, mostUrgent(difference.Rules, room, func(shift analysis.RuleShift) int {
+		switch {
+		case isGeneral(shift):
+			return 0
+		case len(changes[shift.Name]) == 0:
+			return 3
+		case changes[shift.Name][0].Gates:
+			return 1
+		}
+		return 2
+	})}
 }
 
-// addChanges shows up to limit changes, and returns how many it left out. Unless all are asked for, each has one
+// addAllChanges shows the cases that came or went, and then each rule's introduction and changes. It counts what it
+// leaves out, where an edit to a rule is one change. Named makes each change say which rule it is of.
+func (d *diffReport) addAllChanges(named bool, introduce func(analysis.RuleShift)) {
+	hidden := len(d.Changes) - d.addChanges("", named)
+	for _, shift := range d.shifts {
+		introduce(shift)
+		hidden -= d.addChanges(shift.Name, named)
+	}
+	onlyEdited := func(shift analysis.RuleShift) bool { return len(d.changes[shift.Name]) == 0 }
+	hidden += len(lists.Where(d.Rules, onlyEdited)) - len(lists.Where(d.shifts, onlyEdited))
+	d.addCount(hidden, "more change", "%s. See them with --findings all.")
+}
+
+// addChanges shows the first few changes of a rule, and returns how many. Unless all are asked for, each has one
 // finding, and a fix has none if it is not the first change.
-func addChanges(d *doc.Document, changes []*analysis.Change, limit int, named bool) int {
-	shown := changes
-	if limit >= 0 {
-		shown = changes[:min(limit, len(changes))]
-	}
+func (d *diffReport) addChanges(rule string, named bool) int {
+	shown := lists.First(d.changes[rule], d.limit(d.Findings))
 	for n, change := range shown {
-		finding := doc.Finding{Label: changeLabel(change)}
-		if named && change.Rule == "" {
-			finding.Title = doc.Plain.Text("case ")
+		title := doc.Text{doc.Code.Span(changeSubject(change)), doc.Plain.Span("  " + change.From + " → " + change.To)}
+		if named && rule == "" {
+			title = slices.Insert(title, 0, doc.Plain.Span("case "))
 		} else if named {
-			finding.Title = doc.Plain.Text(change.Rule + "  ")
+			title = slices.Insert(title, 0, doc.Plain.Span(rule+"  "))
 		}
-		finding.Title = append(finding.Title, doc.Code.Span(changeSubject(change)),
-			doc.Plain.Span("  "+change.From+" → "+change.To))
-		if change.Rule != "" {
-			finding.Title = append(finding.Title, doc.Dim.Span("  ("+causeText(change.Cause)+")"))
+		if rule != "" {
+			title = append(title, doc.Dim.Span("  ("+causeText[change.Cause]+")"))
 		}
-		evidence := change.Findings
-		if limit >= 0 && n > 0 && change.Effect == analysis.Fix {
-			evidence = nil
-		} else if limit >= 0 {
-			evidence = evidence[:min(1, len(evidence))]
+		findings, when := 1, ""
+		if change.Effect == analysis.Fix {
+			findings, when = max(1-n, 0), "before: "
 		}
-		for i := range evidence {
-			place := findingPlace(&evidence[i], "")
-			if change.Effect == analysis.Fix {
-				place = append(doc.Dim.Text("before: "), place...)
-			}
-			finding.Lines = append(append(finding.Lines, place), findingEvidence(&evidence[i])...)
+		var lines []doc.Text
+		for _, finding := range lists.First(change.Findings, d.limit(findings)) {
+			lines = append(append(lines, append(doc.Dim.Text(when), findingPlace(finding, "")...)), findingEvidence(finding)...)
 		}
-		d.Finding(finding)
+		d.Finding(changeLabel(change), title, lines...)
 	}
-	return len(changes) - len(shown)
+	return len(shown)
 }
 
 // changeLabel is in capitals for a regression only if that gates.
-func changeLabel(change *analysis.Change) doc.Span {
+func changeLabel(change analysis.Change) doc.Span {
 	switch {
 	case change.Gates:
 		return doc.Bad.Span("WORSE ")
@@ -85,24 +102,12 @@ func changeLabel(change *analysis.Change) doc.Span {
 }
 
 // changeSubject is the run, or else the case with its arm and iteration.
-func changeSubject(change *analysis.Change) string {
-	if change.Run != "" {
-		return change.Run
-	}
-	labels := []string{change.Iteration, change.Case, change.Arm}
-	return strings.Join(slices.DeleteFunc(labels, func(label string) bool { return label == "" || label == transcripts.DefaultArm }), "/")
-}
+func changeSubject(change analysis.Change) string { return cmp.Or(change.Run, change.Place.String()) }
 
-func causeText(cause analysis.Cause) string {
-	switch cause {
-	case analysis.CauseRule:
-		return "the rule changed"
-	case analysis.CauseRecording:
-		return "the recordings changed"
-	case analysis.CauseBoth:
-		return "the rule and the recordings changed"
-	case analysis.CauseObservation:
-		return "an observation changed"
-	}
-	return "same rule and recording: rescore itself changed"
+var causeText = map[analysis.Cause]string{
+	analysis.CauseRule:        "the rule changed",
+	analysis.CauseRecording:   "the recordings changed",
+	analysis.CauseBoth:        "the rule and the recordings changed",
+	analysis.CauseObservation: "an observation changed",
+	analysis.CauseEngine:      "same rule and recording: rescore itself changed",
 }

@@ -5,8 +5,7 @@ import (
 	"strings"
 
 	"github.com/rescore/rescore/cmd/rescore/internal/reports/doc"
-	"github.com/rescore/rescore/engine"
-	"github.com/rescore/rescore/internal/analysis"
+	"github.com/rescore/rescore/internal/lists"
 	"github.com/rescore/rescore/internal/wording"
 	"github.com/rescore/rescore/rules"
 )
@@ -23,7 +22,7 @@ func findingLabel(rule *rules.Rule, status rules.Status) doc.Span {
 }
 
 // findingPlace is like "a.jsonl:14  turn 2". It names the run too where the source does not.
-func findingPlace(finding *rules.Finding, run string) doc.Text {
+func findingPlace(finding rules.Finding, run string) doc.Text {
 	place := doc.Code.Textf("%s", finding.Position)
 	if !strings.HasPrefix(finding.Source, run) {
 		place = append(place, doc.Dim.Span("  run "+strings.TrimPrefix(run, finding.Source)))
@@ -35,7 +34,7 @@ func findingPlace(finding *rules.Finding, run string) doc.Text {
 }
 
 // findingEvidence is the message, the values that decided it (beside it, if both are short), then the excerpt.
-func findingEvidence(finding *rules.Finding) []doc.Text {
+func findingEvidence(finding rules.Finding) []doc.Text {
 	const short = 66
 	lines := []doc.Text{doc.Plain.Text(wording.OneLine(finding.Message))}
 	var values doc.Text
@@ -57,24 +56,17 @@ func findingEvidence(finding *rules.Finding) []doc.Text {
 	return lines
 }
 
-// regressionKey is a rule on one run, or, with no run, on the repeats of a case.
-type regressionKey struct{ iteration, name, arm, run, rule string }
-
-type regressions map[regressionKey]bool
-
-// regressionsIn indexes the changes that gate. There are none without a difference.
-func regressionsIn(difference *analysis.Difference) regressions {
-	found := regressions{}
-	if difference != nil {
-		for _, c := range difference.Changes {
-			if c.Gates {
-				found[regressionKey{c.Iteration, c.Case, c.Arm, c.Run, c.Rule}] = true
-			}
-		}
+// firstFinding stands in for the findings of a verdict that has none.
+func firstFinding(findings []rules.Finding) rules.Finding {
+	if len(findings) == 0 {
+		return rules.Finding{Message: "no reason was saved"}
 	}
-	return found
+	return findings[0]
 }
 
-func (r regressions) covers(run *engine.Run, rule string) bool {
-	return r[regressionKey{run.Iteration, run.Case, run.Arm, run.ID, rule}] || r[regressionKey{run.Iteration, run.Case, run.Arm, "", rule}]
+// plainFindings writes findings as the terminal does, less labels and colour.
+func plainFindings(findings []rules.Finding) string {
+	return strings.Join(lists.Map(findings, func(finding rules.Finding) string {
+		return findingPlace(finding, "").String() + "\n  " + strings.Join(lists.Map(findingEvidence(finding), doc.Text.String), "\n  ")
+	}), "\n")
 }

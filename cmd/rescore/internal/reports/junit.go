@@ -9,6 +9,7 @@ import (
 	"github.com/rescore/rescore/cmd/rescore/internal/reports/doc"
 	"github.com/rescore/rescore/engine"
 	"github.com/rescore/rescore/internal/analysis"
+	"github.com/rescore/rescore/internal/lists"
 	"github.com/rescore/rescore/internal/wording"
 	"github.com/rescore/rescore/rules"
 )
@@ -67,160 +68,104 @@ func (s *junitSuite) add(c junitCase) {
 	}
 }
 
-func (r *junitReport) add(name string, suite junitSuite) {
-	suite.Name = doc.OneLine(name)
-	r.Suites = append(r.Suites, suite)
-	r.Tests, r.Failures, r.Errors = r.Tests+suite.Tests, r.Failures+suite.Failures, r.Errors+suite.Errors
-}
-
 // writeJUnit writes a suite for each arm of each iteration, with a test for each rule that applied to a run, and
 // a last suite for the gate. Only what fails the gate is a failure; what is excused is skipped, saying why.
-func writeJUnit(w io.Writer, results *engine.Results, outcome analysis.Outcome, opts checkOptions) error {
-	gate := newJUnitGate(results, outcome, opts)
-	report := junitReport{junitCounts: junitCounts{Name: "rescore"}}
-	for _, iteration := range engine.Iterations(results.All()) {
-		for _, arm := range armsInOrder(results.Arms, iteration.Runs) {
+func (c *checkReport) writeJUnit(w io.Writer) error {
+	all := junitReport{junitCounts: junitCounts{Name: "rescore"}}
+	add := func(name string, suite junitSuite) {
+		suite.Name = doc.OneLine(name)
+		all.Suites = append(all.Suites, suite)
+		all.Tests, all.Failures, all.Errors = all.Tests+suite.Tests, all.Failures+suite.Failures, all.Errors+suite.Errors
+	}
+	misses := lists.Index(c.Misses, func(cell analysis.Cell) ruleAt { return ruleAt{cell.Place, "", cell.Rule.Name} })
+	for _, iteration := range engine.Iterations(c.All()) {
+		for _, arm := range armsInOrder(c.Arms, iteration.Runs) {
 			var suite junitSuite
 			for _, run := range arm.Runs {
 				for i, verdict := range run.EachVerdict() {
 					if verdict.Status != rules.Skip {
-						suite.add(gate.verdictCase(run, i))
+						suite.add(c.verdictCase(run, i, misses[ruleAt{analysis.PlaceOf(run), "", verdict.Rule}]))
 					}
 				}
 			}
 			if suite.Tests > 0 {
-				report.add(strings.TrimPrefix(iteration.Label+"/"+armTitle(results.Arms, arm.Label), "/"), suite)
+				add(strings.TrimPrefix(iteration.Label+"/"+armTitle(c.Arms, arm.Label), "/"), suite)
 			}
 		}
 	}
-	report.add("gate", gate.suite(outcome, report.Failures))
-	if _, err := io.WriteString(w, xml.Header); err != nil {
-		return err
+	add("gate", c.gateSuite(all.Failures))
+	text, err := xml.MarshalIndent(all, "", "  ")
+	if err == nil {
+		_, err = fmt.Fprintf(w, "%s%s\n", xml.Header, text)
 	}
-	encoder := xml.NewEncoder(w)
-	encoder.Indent("", "  ")
-	if err := encoder.Encode(report); err != nil {
-		return err
-	}
-	_, err := io.WriteString(w, "\n")
 	return err
 }
 
-// junitGate knows which failures gate.
-type junitGate struct {
-	results *engine.Results
-	opts    checkOptions
-	// misses are the cases under a min_pass_rate, and armMisses the arms under --fail-under.
-	misses    map[regressionKey]analysis.Miss
-	armMisses []analysis.Miss
-	regressed regressions
-	retired   analysis.Retirement
-}
-
-func newJUnitGate(results *engine.Results, outcome analysis.Outcome, opts checkOptions) *junitGate {
-	g := &junitGate{results: results, opts: opts, misses: map[regressionKey]analysis.Miss{}, regressed: regressionsIn(opts.Baseline), retired: analysis.Retire(results)}
-	if outcome.Exit != analysis.Failed {
-		return g
-	}
-	var misses []analysis.Miss
-	switch {
-	case opts.Baseline != nil:
-		misses = opts.Baseline.NewFailures
-	case opts.FailUnder == nil:
-		misses = analysis.Misses(results, nil)
-	}
-	for _, miss := range misses {
-		g.misses[regressionKey{miss.Iteration, miss.Case, miss.Arm, "", miss.Rule}] = miss
-	}
-	if opts.FailUnder != nil {
-		g.armMisses = analysis.Misses(results, opts.FailUnder)
-	}
-	return g
-}
-
-func (g *junitGate) verdictCase(run *engine.Run, index int) junitCase {
+// verdictCase is told whether the run's repeats miss the rule's min_pass_rate.
+func (c *checkReport) verdictCase(run *engine.Run, index int, misses []analysis.Cell) junitCase {
 	verdict := run.Verdict(index)
-	c := junitCase{Class: run.ID, Name: verdict.Rule}
-	if verdict.Status == rules.Pass {
-		return c
-	}
-	message, evidence := wording.OneLine(firstMessage(verdict)), plainFindings(verdict.Findings)
-	miss, missed := g.misses[regressionKey{run.Iteration, run.Case, run.Arm, "", verdict.Rule}]
+	test := junitCase{Class: run.ID, Name: verdict.Rule}
+	message, evidence := wording.OneLine(firstFinding(verdict.Findings).Message), plainFindings(verdict.Findings)
 	switch {
+	case verdict.Status == rules.Pass:
 	case verdict.Status == rules.Unknown:
-		c.Skipped = newJUnitMessage("unknown: "+message, "")
-	case missed && miss.Least < 1:
-		c.Failure = newJUnitMessage(message, miss.String()+"\n"+evidence)
-	case missed:
-		c.Failure = newJUnitMessage(message, evidence)
+		test.Skipped = newJUnitMessage("unknown: "+message, "")
+	case misses == nil:
+		test.Skipped, test.Output = newJUnitMessage("failed ("+c.excuse(run, &c.Rules[index])+"): "+message, ""), evidence
+	case c.Rules[index].MinPassRate < 1:
+		test.Failure = newJUnitMessage(message, misses[0].Reason()+"\n"+evidence)
 	default:
-		c.Skipped, c.Output = newJUnitMessage("failed ("+g.excuse(run, index)+"): "+message, ""), evidence
+		test.Failure = newJUnitMessage(message, evidence)
 	}
-	return c
+	return test
 }
 
 // excuse says why a failed verdict is no failed test.
-func (g *junitGate) excuse(run *engine.Run, index int) string {
-	switch rule := &g.results.Rules[index]; {
-	case g.results.Arms.IsBaseline(run.Arm):
+func (c *checkReport) excuse(run *engine.Run, rule *rules.Rule) string {
+	switch {
+	case c.InBaseline(run):
 		return "a baseline arm is only there for comparison"
-	case g.retired.Covers(run):
+	case c.Retired.Covers(run):
 		return "a later iteration has this case"
 	case !rule.Gates():
 		return "only a warning"
-	case g.regressed.covers(run, rule.Name):
+	case c.isRegression(run, rule.Name):
 		return "the gate suite has the regression"
-	case g.opts.Baseline != nil:
+	case c.Baseline != nil:
 		return "not a regression"
-	case g.opts.FailUnder != nil:
+	case c.FailUnder != nil:
 		return "--fail-under checks the pass rate instead"
-	case g.results.Shard.Count > 1:
+	case c.Shard.Count > 1:
 		return "min_pass_rate is left to the merge of the shards"
 	}
 	return "within min_pass_rate"
 }
 
-// suite holds what is not about one verdict. Its last test is the outcome, which is red whenever nothing else is.
-func (g *junitGate) suite(outcome analysis.Outcome, failures int) junitSuite {
-	var suite junitSuite
-	for _, miss := range g.armMisses {
-		name := strings.TrimPrefix(miss.Iteration+"/"+miss.Arm, "/")
-		suite.add(junitCase{Class: "pass rate", Name: name, Failure: newJUnitMessage(miss.String(), miss.String())})
+// gateSuite holds what is not about one verdict. Its last test is the outcome, which is red whenever nothing else is.
+func (c *checkReport) gateSuite(failures int) (suite junitSuite) {
+	for _, arm := range c.Shortfalls {
+		suite.add(junitCase{Class: "pass rate", Name: strings.TrimPrefix(arm.Iteration+"/"+arm.Arm, "/"), Failure: newJUnitMessage(arm.Reason, arm.Reason)})
 	}
-	if g.opts.Baseline != nil {
-		for _, change := range g.opts.Baseline.Changes {
-			if change.Gates {
-				message := fmt.Sprintf("regressed: %s → %s (%s)", change.From, change.To, causeText(change.Cause))
-				name := strings.TrimSpace(change.Rule + " " + changeSubject(&change))
-				suite.add(junitCase{Class: "regression", Name: name, Failure: newJUnitMessage(message, message+"\n"+plainFindings(change.Findings))})
-			}
+	for _, change := range c.Difference.Changes {
+		if change.Gates {
+			message := fmt.Sprintf("regressed: %s → %s (%s)", change.From, change.To, causeText[change.Cause])
+			name := strings.TrimSpace(change.Rule + " " + changeSubject(change))
+			suite.add(junitCase{Class: "regression", Name: name, Failure: newJUnitMessage(message, message+"\n"+plainFindings(change.Findings))})
 		}
 	}
-	for _, problem := range g.results.Problems {
+	for _, problem := range c.Problems {
 		suite.add(junitCase{Class: "could not be read", Name: problem.Position.String(), Error: newJUnitMessage(problem.Message, problem.String())})
 	}
-	for _, id := range analysis.CasesWithoutRuns(g.results) {
+	for _, id := range c.CasesWithoutRuns {
 		suite.add(junitCase{Class: "case", Name: id, Skipped: newJUnitMessage("the case has no run", "")})
 	}
-	last := junitCase{Class: "rescore", Name: "outcome", Output: strings.Join(outcome.Reasons, "\n")}
-	switch reason := newJUnitMessage(strings.Join(outcome.Reasons, " "), last.Output); {
-	case outcome.Exit == analysis.Failed && failures+suite.Failures == 0:
+	last := junitCase{Class: "rescore", Name: "outcome", Output: strings.Join(c.Outcome.Reasons, "\n")}
+	switch reason := newJUnitMessage(strings.Join(c.Outcome.Reasons, " "), last.Output); {
+	case c.Outcome.Exit == analysis.Failed && failures+suite.Failures == 0:
 		last.Failure = reason
-	case outcome.Exit == analysis.NotJudged, outcome.Exit == analysis.Incomplete:
+	case c.Outcome.Exit == analysis.NotJudged, c.Outcome.Exit == analysis.Incomplete:
 		last.Error = reason
 	}
 	suite.add(last)
 	return suite
-}
-
-// plainFindings writes findings as the terminal does, less labels and colour.
-func plainFindings(findings []rules.Finding) string {
-	var lines []string
-	for i := range findings {
-		lines = append(lines, findingPlace(&findings[i], "").String())
-		for _, line := range findingEvidence(&findings[i]) {
-			lines = append(lines, "  "+line.String())
-		}
-	}
-	return strings.Join(lines, "\n")
 }

@@ -3,7 +3,6 @@ package reports
 
 import (
 	"encoding/json"
-	"fmt"
 	"io"
 
 	"github.com/rescore/rescore/cmd/rescore/internal/reports/doc"
@@ -44,17 +43,6 @@ type Options struct {
 // Sanitize makes text harmless to a terminal and to a CI log, by spelling out control characters, bidirectional overrides and
 // invalid bytes. Line feeds and tabs stay.
 func Sanitize(text string) string { return doc.Defuse(doc.Sanitize(text)) }
-
-// render writes a document as a table or as Markdown.
-func render(w io.Writer, d *doc.Document, opts Options) error {
-	switch opts.Format {
-	case Table, "":
-		return d.Terminal(w, opts.Width, opts.Color)
-	case Markdown:
-		return d.Markdown(w)
-	}
-	return fmt.Errorf("this report does not come in the format %q", opts.Format)
-}
 
 // writeJSON writes an indented value.
 func writeJSON(w io.Writer, value any) error {

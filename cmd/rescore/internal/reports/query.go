@@ -19,20 +19,22 @@ type QueryRow struct {
 
 // QueryWriter writes the rows of a query. JSON is streamed, a line a run; Table and Markdown wait for Close.
 type QueryWriter struct {
-	w       io.Writer
-	opts    Options
-	table   doc.Table
-	unknown int
+	w             io.Writer
+	report        report
+	table         *doc.Table
+	runs, unknown int
 }
 
 // NewQueryWriter returns a writer of the values of expr.
 func NewQueryWriter(w io.Writer, expr string, opts Options) *QueryWriter {
-	return &QueryWriter{w: w, opts: opts, table: doc.Table{Columns: []doc.Column{{Title: "run"}, {Title: gist(expr, 60)}}}}
+	q := &QueryWriter{w: w, report: report{Options: opts}}
+	q.table = q.report.Table("run", gist(expr, 60))
+	return q
 }
 
 // Write adds a row.
 func (q *QueryWriter) Write(row QueryRow) error {
-	if q.opts.Format == JSON {
+	if q.report.Format == JSON {
 		line := struct {
 			Run     string `json:"run"`
 			Value   *any   `json:"value,omitempty"`
@@ -56,21 +58,20 @@ func (q *QueryWriter) Write(row QueryRow) error {
 		}
 		value = doc.Plain.Text(strings.TrimSuffix(text.String(), "\n"))
 	}
-	q.table.Rows = append(q.table.Rows, []doc.Text{doc.Plain.Text(strings.Clone(row.Run)), value})
+	q.table.Row(doc.Plain.Text(strings.Clone(row.Run)), value)
+	q.runs++
 	return nil
 }
 
 // Close writes what was held back. It leaves the underlying writer open.
 func (q *QueryWriter) Close() error {
-	if q.opts.Format == JSON || len(q.table.Rows) == 0 {
+	if q.runs == 0 {
 		return nil
 	}
-	d := &doc.Document{}
-	d.Table(q.table)
-	total := doc.Dim.Text(wording.Count(len(q.table.Rows), "run"))
+	total := doc.Dim.Text(wording.Count(q.runs, "run"))
 	if q.unknown > 0 {
 		total = append(total, doc.Warn.Spanf(", %d unknown", q.unknown))
 	}
-	d.Closing(total)
-	return render(q.w, d, q.opts)
+	q.report.Closing(total)
+	return q.report.render(q.w)
 }

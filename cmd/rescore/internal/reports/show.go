@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/rescore/rescore/cmd/rescore/internal/reports/doc"
@@ -21,21 +22,29 @@ func Show(w io.Writer, recording *transcripts.Run, scored *engine.Run, ruleList 
 	if opts.Format == JSON {
 		return jsonLines(w).Encode(newShownRun(recording, scored))
 	}
-	r := &replay{recording: recording, scored: scored, rules: ruleList, full: opts.Full, findings: map[int][]doc.Finding{}}
-	r.placeFindings()
+	r := &replay{report: report{Options: opts}, recording: recording, scored: scored, rules: ruleList}
 	r.addHeader()
-	for i := range recording.Turns.Value {
-		r.addTurn(&recording.Turns.Value[i])
+	for _, turn := range recording.Turns.Value {
+		r.addTurn(fmt.Sprintf("Turn %d", turn.Number), &turn)
+		r.addFindings(turn.Number)
 	}
-	r.addUnmarked()
-	r.addNarrative()
+	// This is what is left of a run whose turns were not recorded.
+	whole := transcripts.Turn{User: recording.Prompt.Value, Calls: recording.Calls.Value, Reply: recording.Answer.Value}
+	if len(recording.Turns.Value) == 0 && len(whole.User)+len(whole.Calls)+len(whole.Reply) > 0 {
+		r.addTurn("Prompt and answer", &whole)
+	}
+	// The agent's own account is no record of what it really did.
+	if narrative := recording.Narrative; narrative != nil {
+		r.Heading("The agent's own account (" + narrative.Path + ")")
+		r.Pre(doc.Span{}, nil, doc.Plain.Span(r.cut(cmp.Or(narrative.Text.Value, "(it has no text that could be read)"), messageAllowance)))
+	}
 	r.addFiles()
 	r.addAssessment()
 	r.addVerdicts()
 	if r.clipped {
 		r.Closing(doc.Dim.Text("Long text was cut short; --full shows it all."))
 	}
-	if err := render(w, &r.Document, opts); err != nil {
+	if err := r.render(w); err != nil {
 		return err
 	}
 	_, err := io.WriteString(w, "\n")
@@ -44,13 +53,11 @@ func Show(w io.Writer, recording *transcripts.Run, scored *engine.Run, ruleList 
 
 // replay builds the document of one run.
 type replay struct {
-	doc.Document
-	recording     *transcripts.Run
-	scored        *engine.Run
-	rules         []rules.Rule
-	full, clipped bool
-	// findings are by turn. Those of the whole run are under 0.
-	findings map[int][]doc.Finding
+	report
+	recording *transcripts.Run
+	scored    *engine.Run
+	rules     []rules.Rule
+	clipped   bool
 }
 
 // allowance is how much of a text is shown.
@@ -63,7 +70,7 @@ var (
 )
 
 func (r *replay) cut(text string, room allowance) string {
-	if r.full {
+	if r.Full {
 		return text
 	}
 	text = strings.TrimRight(strings.TrimLeft(text, "\r\n"), " \t\r\n")
@@ -79,62 +86,46 @@ func (r *replay) cut(text string, room allowance) string {
 // gutter pads a label, so that what follows the labels lines up.
 func gutter(label doc.Span) doc.Span { return label.Tone.Spanf("%-5s", label.Text) }
 
-func (r *replay) placeFindings() {
+// addFindings shows the findings about a turn. Those about the whole run, or a turn that it lacks, count as turn 0's.
+func (r *replay) addFindings(turn int) {
 	for i, verdict := range r.scored.EachVerdict() {
-		for j := range verdict.Findings {
-			finding := &verdict.Findings[j]
-			turn := finding.Turn
-			if turn > len(r.recording.Turns.Value) {
-				turn = 0
+		for _, finding := range verdict.Findings {
+			if finding.Turn == turn || turn == 0 && finding.Turn > len(r.recording.Turns.Value) {
+				title := doc.Text{doc.Strong.Span(verdict.Rule), doc.Plain.Span("  "), doc.Code.Spanf("%s", finding.Position)}
+				r.Finding(gutter(findingLabel(&r.rules[i], verdict.Status)), title, findingEvidence(finding)...)
 			}
-			r.findings[turn] = append(r.findings[turn], doc.Finding{
-				Label: gutter(findingLabel(&r.rules[i], verdict.Status)),
-				Title: doc.Text{doc.Strong.Span(verdict.Rule), doc.Plain.Span("  "), doc.Code.Spanf("%s", finding.Position)},
-				Lines: findingEvidence(finding),
-			})
 		}
 	}
 }
 
 func (r *replay) say(who doc.Span, text string) {
 	if strings.TrimSpace(text) != "" {
-		r.Pre(doc.Pre{Label: gutter(who), Body: doc.Plain.Span(r.cut(text, messageAllowance))})
+		r.Pre(gutter(who), nil, doc.Plain.Span(r.cut(text, messageAllowance)))
 	}
 }
 
-func (r *replay) addTurn(turn *transcripts.Turn) {
+func (r *replay) addTurn(title string, turn *transcripts.Turn) {
 	if turn.Position.Line > 0 {
-		r.Heading(fmt.Sprintf("Turn %d (line %d)", turn.Number, turn.Position.Line))
-	} else {
-		r.Heading(fmt.Sprintf("Turn %d", turn.Number))
+		title += fmt.Sprintf(" (line %d)", turn.Position.Line)
 	}
+	r.Heading(title)
 	r.say(doc.Strong.Span("user"), turn.User)
 	if turn.UserUnknown {
-		r.Pre(doc.Pre{Label: gutter(doc.Strong.Span("user")), Body: doc.Dim.Span("(not recorded)")})
+		r.Pre(gutter(doc.Strong.Span("user")), nil, doc.Dim.Span("(not recorded)"))
 	}
 	messages := turn.Messages
 	if len(messages) == 0 {
 		messages = []transcripts.Message{{CallsBefore: len(turn.Calls)}}
 	}
-	made := 0
-	for i, message := range messages {
-		for ; made < min(message.CallsBefore, len(turn.Calls)); made++ {
+	made, said := 0, messages[0].Offset
+	for _, next := range append(slices.Clip(messages), transcripts.Message{Offset: len(turn.Reply), CallsBefore: len(turn.Calls)}) {
+		r.say(doc.Good.Span("agent"), turn.Reply[said:next.Offset])
+		for said = next.Offset; made < min(next.CallsBefore, len(turn.Calls)); made++ {
 			r.addCall(&turn.Calls[made], len(turn.Asks) > 0)
 		}
-		end := len(turn.Reply)
-		if i+1 < len(messages) {
-			end = messages[i+1].Offset
-		}
-		r.say(doc.Good.Span("agent"), turn.Reply[message.Offset:end])
-	}
-	for ; made < len(turn.Calls); made++ {
-		r.addCall(&turn.Calls[made], len(turn.Asks) > 0)
 	}
 	for _, ask := range turn.Asks {
 		r.say(doc.Good.Span("asks"), strings.Join(append([]string{ask.Question}, ask.Choices...), "\n- "))
-	}
-	for _, finding := range r.findings[turn.Number] {
-		r.Finding(finding)
 	}
 }
 
@@ -148,43 +139,20 @@ func (r *replay) addCall(call *transcripts.Call, asksShown bool) {
 	} else if !call.Answered {
 		title = append(title, doc.Dim.Span(" (no result)"))
 	}
-	if call.Kind == transcripts.KindAsk && asksShown && !call.Failed && !r.full {
+	if call.Kind == transcripts.KindAsk && asksShown && !call.Failed && !r.Full {
 		// Its question follows, and its answer starts the next turn.
-		r.Pre(doc.Pre{Label: gutter(doc.Dim.Span("call")), Title: title})
+		r.Pre(gutter(doc.Dim.Span("call")), title, doc.Span{})
 		return
 	}
 	subject := cmp.Or(call.Command, call.Path)
-	if subject == "" || r.full && call.Command == "" {
+	if subject == "" || r.Full && call.Command == "" {
 		subject = call.Args.String()
 	}
-	if !r.full {
+	if !r.Full {
 		subject = r.cut(wording.OneLine(subject), outputAllowance)
 	}
 	title = append(title, doc.Plain.Span("  "), doc.Code.Span(subject))
-	r.Pre(doc.Pre{Label: gutter(doc.Dim.Span("call")), Title: title, Body: doc.Dim.Span(r.cut(call.Output.String(), outputAllowance))})
-}
-
-// addUnmarked shows what is left of a run whose turns were not recorded.
-func (r *replay) addUnmarked() {
-	run := r.recording
-	isEmpty := run.Prompt.Value == "" && run.Answer.Value == "" && len(run.Calls.Value) == 0
-	if len(run.Turns.Value) > 0 || isEmpty {
-		return
-	}
-	r.Heading("Prompt and answer")
-	r.say(doc.Strong.Span("user"), run.Prompt.Value)
-	for i := range run.Calls.Value {
-		r.addCall(&run.Calls.Value[i], false)
-	}
-	r.say(doc.Good.Span("agent"), run.Answer.Value)
-}
-
-// addNarrative shows the agent's own account of the run, which is no record of what it really did.
-func (r *replay) addNarrative() {
-	if narrative := r.recording.Narrative; narrative != nil {
-		r.Heading("The agent's own account (" + narrative.Path + ")")
-		r.Pre(doc.Pre{Body: doc.Plain.Span(r.cut(cmp.Or(narrative.Text.Value, "(it has no text that could be read)"), messageAllowance))})
-	}
+	r.Pre(gutter(doc.Dim.Span("call")), title, doc.Dim.Span(r.cut(call.Output.String(), outputAllowance)))
 }
 
 func (r *replay) addFiles() {
@@ -193,8 +161,7 @@ func (r *replay) addFiles() {
 	}
 	r.Heading("Files")
 	add := func(path, about, text string) {
-		r.Pre(doc.Pre{Label: gutter(doc.Dim.Span("file")), Title: doc.Text{doc.Code.Span(path), doc.Dim.Span("  " + about)},
-			Body: doc.Plain.Span(r.cut(text, fileAllowance))})
+		r.Pre(gutter(doc.Dim.Span("file")), doc.Text{doc.Code.Span(path), doc.Dim.Span("  " + about)}, doc.Plain.Span(r.cut(text, fileAllowance)))
 	}
 	for _, file := range r.recording.Files.Value {
 		var about []string
@@ -232,7 +199,7 @@ func (r *replay) addAssessment() {
 		} else if grade.Passed != nil {
 			label = doc.Bad.Span("fail")
 		}
-		r.Pre(doc.Pre{Label: gutter(label), Title: doc.Plain.Text(wording.OneLine(grade.Text)), Body: doc.Dim.Span(r.cut(grade.Evidence, outputAllowance))})
+		r.Pre(gutter(label), doc.Plain.Text(wording.OneLine(grade.Text)), doc.Dim.Span(r.cut(grade.Evidence, outputAllowance)))
 	}
 	if run.Feedback.Known {
 		r.say(doc.Strong.Span("human"), cmp.Or(strings.TrimSpace(run.Feedback.Value), "(satisfied: no comment)"))
@@ -245,11 +212,9 @@ func (r *replay) addVerdicts() {
 		return
 	}
 	r.Heading("Verdicts")
-	for _, finding := range r.findings[0] {
-		r.Finding(finding)
-	}
+	r.addFindings(0)
 	var byStatus []doc.Text
-	for _, status := range []rules.Status{rules.Fail, rules.Unknown, rules.Pass, rules.Skip} {
+	for _, status := range worstFirst {
 		var names []string
 		for i, verdict := range r.scored.EachVerdict() {
 			switch {
@@ -261,7 +226,7 @@ func (r *replay) addVerdicts() {
 			}
 		}
 		if len(names) > 0 {
-			byStatus = append(byStatus, doc.Text{statusTone(status).Span(string(status)), doc.Plain.Span(": " + strings.Join(names, ", "))})
+			byStatus = append(byStatus, doc.Text{statusTone[status].Span(string(status)), doc.Plain.Span(": " + strings.Join(names, ", "))})
 		}
 	}
 	r.List(byStatus...)

@@ -28,10 +28,10 @@ func (r *replay) addHeader() {
 		}
 	}
 	totals, missing := runTotals(run, r.scored)
-	header := doc.Finding{Title: doc.Plain.Text(strings.Join(labels, ", "))}
+	var lines []doc.Text
 	add := func(tone doc.Tone, lead string, items ...string) {
 		if len(items) > 0 {
-			header.Lines = append(header.Lines, tone.Text(lead+strings.Join(items, ", ")))
+			lines = append(lines, tone.Text(lead+strings.Join(items, ", ")))
 		}
 	}
 	add(doc.Plain, "", totals...)
@@ -47,7 +47,7 @@ func (r *replay) addHeader() {
 	if run.Damaged {
 		add(doc.Warn, "", "Part of the recording could not be read.")
 	}
-	r.Finding(header)
+	r.Finding(doc.Span{}, doc.Plain.Text(strings.Join(labels, ", ")), lines...)
 }
 
 // runTotals says what the recording kept, and names what it did not.

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 
 	"github.com/rescore/rescore/engine"
+	"github.com/rescore/rescore/internal/lists"
 	"github.com/rescore/rescore/transcripts"
 )
 
@@ -60,28 +61,24 @@ func newShownRun(recording *transcripts.Run, scored *engine.Run) shownRun {
 		Files: mapKnown(recording.Files, newShownFile),
 	}
 	if recording.Narrative != nil {
-		shown.Narrative = new(newShownFile(recording.Narrative))
+		shown.Narrative = new(newShownFile(*recording.Narrative))
 	}
 	return shown
 }
 
-func newShownFile(file *transcripts.File) shownFile {
+func newShownFile(file transcripts.File) shownFile {
 	return shownFile{Path: file.Path, Size: file.Size.Pointer(), Text: file.Text.Pointer()}
 }
 
 // mapKnown gives nil for a list that was not recorded, and never for one that was.
-func mapKnown[From, To any](list transcripts.Maybe[[]From], convert func(*From) To) []To {
+func mapKnown[From, To any](list transcripts.Maybe[[]From], convert func(From) To) []To {
 	if !list.Known {
 		return nil
 	}
-	converted := make([]To, len(list.Value))
-	for i := range list.Value {
-		converted[i] = convert(&list.Value[i])
-	}
-	return converted
+	return lists.Map(list.Value, convert)
 }
 
-func newShownTurn(turn *transcripts.Turn) shownTurn {
+func newShownTurn(turn transcripts.Turn) shownTurn {
 	shown := shownTurn{Number: turn.Number, Position: turn.Position, Reply: turn.Reply}
 	if !turn.UserUnknown {
 		shown.User = &turn.User
@@ -92,7 +89,7 @@ func newShownTurn(turn *transcripts.Turn) shownTurn {
 	return shown
 }
 
-func newShownCall(call *transcripts.Call) shownCall {
+func newShownCall(call transcripts.Call) shownCall {
 	args := call.Args.String()
 	shown := shownCall{Turn: call.Turn, Position: call.Position, Name: call.Name, Kind: call.Kind, Args: args,
 		Failed: call.Failed, Command: call.Command, Path: call.Path, Subagent: call.Subagent}

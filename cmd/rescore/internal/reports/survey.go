@@ -9,53 +9,45 @@ import (
 
 	"github.com/rescore/rescore/cmd/rescore/internal/reports/doc"
 	"github.com/rescore/rescore/engine"
+	"github.com/rescore/rescore/internal/lists"
 	"github.com/rescore/rescore/internal/wording"
 	"github.com/rescore/rescore/transcripts/archive"
 )
 
-// Survey writes what an archive holds, as Table, JSON or Markdown.
+// Survey writes what an archive holds.
 func Survey(w io.Writer, survey *engine.Survey, opts Options) error {
-	if opts.Format == JSON {
-		return writeJSON(w, survey)
-	}
-	var recorded []engine.Count
-	for _, name := range slices.Sorted(maps.Keys(survey.Recorded)) {
-		recorded = append(recorded, engine.Count{Name: name, Runs: survey.Recorded[name]})
-	}
-	table := doc.Table{Columns: []doc.Column{{Title: "found"}, {Title: "names (and in how many runs, unless in all)"}}}
-	add := func(kind string, counts []engine.Count, limit int) {
-		names := make([]string, len(counts))
-		for i, c := range counts {
-			if names[i] = c.Name; c.Runs < len(survey.Results.Runs) {
-				names[i] = fmt.Sprintf("%s (%d)", c.Name, c.Runs)
+	return write(w, survey, opts, func(r *report) {
+		r.Paragraph(whatWasRead(survey.Results)...)
+		table := r.Table("found", "names (and in how many runs, unless in all)")
+		add := func(kind string, counts []engine.Count, limit int) {
+			names := lists.Map(counts, func(c engine.Count) string {
+				if c.Runs < len(survey.Results.Runs) {
+					return fmt.Sprintf("%s (%d)", c.Name, c.Runs)
+				}
+				return c.Name
+			})
+			if len(names) > 0 {
+				table.Row(doc.Strong.Text(kind), doc.Plain.Text(wording.FirstFew(names, limit)))
 			}
 		}
-		if len(names) > 0 {
-			table.Rows = append(table.Rows, []doc.Text{doc.Strong.Text(kind), doc.Plain.Text(wording.FirstFew(names, limit))})
-		}
-	}
-	const few = 6
-	add("formats", survey.Formats, few)
-	add("iterations", survey.Iterations, few)
-	add("cases", survey.Cases, few)
-	add("arms", survey.Arms, few)
-	add("skills", survey.Skills, few)
-	add("tools", survey.Tools, listLimit)
-	add("files", survey.Files, few)
-	add("recorded", recorded, len(recorded))
-	d := &doc.Document{}
-	addOpening(d, survey.Results)
-	d.Table(table)
-	addProblems(d, survey.Results.Problems)
-	return render(w, d, opts)
+		const few = 6
+		add("formats", survey.Formats, few)
+		add("iterations", survey.Iterations, few)
+		add("cases", survey.Cases, few)
+		add("arms", survey.Arms, few)
+		add("skills", survey.Skills, few)
+		add("tools", survey.Tools, listLimit)
+		add("files", survey.Files, few)
+		facts := slices.Sorted(maps.Keys(survey.Recorded))
+		add("recorded", lists.Map(facts, func(name string) engine.Count { return engine.Count{Name: name, Runs: survey.Recorded[name]} }), len(facts))
+		r.addProblems(survey.Results.Problems)
+	})
 }
 
 // Files writes what each file of an archive was taken for, under the labels of the run that it belongs to.
 // A file keeps to one line, whatever the width, so that the list can be searched.
 func Files(w io.Writer, results *engine.Results, files []archive.File, opts Options) error {
-	opening := &doc.Document{}
-	addOpening(opening, results)
-	if err := render(w, opening, opts); err != nil {
+	if err := write(w, nil, opts, func(r *report) { r.Paragraph(whatWasRead(results)...) }); err != nil {
 		return err
 	}
 	byRun, useWidth := map[string][]archive.File{}, 0

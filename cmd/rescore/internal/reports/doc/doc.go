@@ -6,7 +6,10 @@ package doc
 
 import (
 	"fmt"
+	"slices"
 	"strings"
+
+	"github.com/rescore/rescore/internal/lists"
 )
 
 // Tone is what a piece of text means to the reader. It is never the only sign of that meaning.
@@ -35,11 +38,7 @@ type Text []Span
 
 // String joins the spans, with no escaping.
 func (t Text) String() string {
-	var joined strings.Builder
-	for _, span := range t {
-		joined.WriteString(span.Text)
-	}
-	return joined.String()
+	return strings.Join(lists.Map(t, func(span Span) string { return span.Text }), "")
 }
 
 // Span returns text in this tone.
@@ -54,33 +53,54 @@ func (t Tone) Text(text string) Text { return Text{t.Span(text)} }
 // Textf is like Text, with the text made by [fmt.Sprintf].
 func (t Tone) Textf(format string, args ...any) Text { return Text{t.Spanf(format, args...)} }
 
-// Column heads a column of a table.
-type Column struct {
-	Title string
-	// Right aligns the column's cells to the right.
-	Right bool
-}
-
-// Table is rows of cells. A row may be shorter than the columns.
+// Table is rows of cells. A row may be shorter than the columns. A column in which no row has any text is left out.
 type Table struct {
-	Columns []Column
-	Rows    [][]Text
 	// Keys is how many leading columns name a row, at least one. A table split for its width repeats them.
-	Keys int
+	Keys    int
+	columns []column
 }
 
-// Finding is a labelled line, such as "FAIL rule  file:14", with its evidence hanging under it.
-type Finding struct {
-	Label Span
-	Title Text
-	Lines []Text
+// column holds its cells, of which the first is its title.
+type column struct {
+	cells []Text
+	right bool
 }
 
-// Pre is text whose lines and spacing are kept. The label and the title may be empty.
-type Pre struct {
-	Label Span
-	Title Text
-	Body  Span
+// Words adds columns that are aligned to the left. All columns come before the first row.
+func (t *Table) Words(titles ...string) *Table { return t.addColumns(titles, false) }
+
+// Numbers adds columns that are aligned to the right.
+func (t *Table) Numbers(titles ...string) *Table { return t.addColumns(titles, true) }
+
+func (t *Table) addColumns(titles []string, right bool) *Table {
+	for _, title := range titles {
+		t.columns = append(t.columns, column{[]Text{Plain.Text(title)}, right})
+	}
+	return t
+}
+
+// Row adds a row.
+func (t *Table) Row(cells ...Text) {
+	cells = append(cells, make([]Text, max(len(t.columns)-len(cells), 0))...)
+	for i := range t.columns {
+		t.columns[i].cells = append(t.columns[i].cells, cells[i])
+	}
+}
+
+// filled returns the columns that have any text.
+func (t *Table) filled() []column {
+	return lists.Where(t.columns, func(c column) bool {
+		return slices.ContainsFunc(c.cells[1:], func(cell Text) bool { return cell.String() != "" })
+	})
+}
+
+// labelled is a line such as "FAIL rule  file:14". Under it hang either lines, or a body whose spacing is kept.
+type labelled struct {
+	label Span
+	title Text
+	lines []Text
+	body  Span
+	isPre bool
 }
 
 type (
@@ -107,33 +127,36 @@ func (d *Document) Heading(text string) { d.blocks = append(d.blocks, heading(te
 // Paragraph adds running text.
 func (d *Document) Paragraph(spans ...Span) { d.blocks = append(d.blocks, paragraph(spans)) }
 
-// List adds a bulleted list, unless there are no items.
-func (d *Document) List(items ...Text) {
-	if len(items) > 0 {
-		d.blocks = append(d.blocks, list(items))
-	}
+// Aside adds a dim paragraph, such as a legend, with the text made by [fmt.Sprintf].
+func (d *Document) Aside(format string, args ...any) { d.Paragraph(Dim.Spanf(format, args...)) }
+
+// List adds a bulleted list.
+func (d *Document) List(items ...Text) { d.blocks = append(d.blocks, list(items)) }
+
+// Table adds a table that starts with some columns of words, and returns it to be filled.
+func (d *Document) Table(titles ...string) *Table {
+	table := new(Table).Words(titles...)
+	d.blocks = append(d.blocks, table)
+	return table
 }
 
-// Table adds a table, unless it has no rows.
-func (d *Document) Table(table Table) {
-	if len(table.Rows) > 0 {
-		d.blocks = append(d.blocks, table)
-	}
+// shown leaves out the tables that stayed empty.
+func (d *Document) shown() []block {
+	return lists.Without(d.blocks, func(b block) bool {
+		table, isTable := b.(*Table)
+		return isTable && len(table.filled()) == 0
+	})
 }
 
-// Finding adds a finding.
-func (d *Document) Finding(finding Finding) { d.blocks = append(d.blocks, finding) }
+// Finding adds a labelled line, with its evidence hanging under it.
+func (d *Document) Finding(label Span, title Text, lines ...Text) {
+	d.blocks = append(d.blocks, labelled{label: label, title: title, lines: lines})
+}
 
-// Pre adds preformatted text.
-func (d *Document) Pre(pre Pre) { d.blocks = append(d.blocks, pre) }
+// Pre adds text whose lines and spacing are kept. The label and the title may be empty.
+func (d *Document) Pre(label Span, title Text, body Span) {
+	d.blocks = append(d.blocks, labelled{label: label, title: title, body: body, isPre: true})
+}
 
 // Closing sets a line and a list under it that come last, and that stay when a document is cut to size.
 func (d *Document) Closing(line Text, items ...Text) { d.closing = append([]Text{line}, items...) }
-
-// cell returns the text at a column of a row, which is empty past the row's end.
-func cell(row []Text, column int) Text {
-	if column < len(row) {
-		return row[column]
-	}
-	return nil
-}

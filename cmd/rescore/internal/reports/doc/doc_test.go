@@ -41,9 +41,9 @@ func everywhere(text string, tone Tone) *Document {
 	d.Heading(text)
 	d.Paragraph(line...)
 	d.List(line)
-	d.Table(Table{Columns: []Column{{Title: text}, {Title: "b", Right: true}}, Rows: [][]Text{{line, line}}})
-	d.Finding(Finding{Label: Bad.Span("FAIL"), Title: line, Lines: []Text{line}})
-	d.Pre(Pre{Label: Dim.Span("call"), Title: line, Body: tone.Span(text)})
+	d.Table(text).Numbers("b").Row(line, line)
+	d.Finding(Bad.Span("FAIL"), line, line)
+	d.Pre(Dim.Span("call"), line, tone.Span(text))
 	d.Closing(line)
 	return d
 }
@@ -52,12 +52,12 @@ func sample() *Document {
 	d := &Document{}
 	d.Closing(Text{Bad.Span("Failed"), Plain.Span(": one rule.")})
 	d.Heading("Rules")
-	d.Table(Table{Columns: []Column{{Title: "rule"}, {Title: "n", Right: true}, {Title: "reply"}}, Rows: [][]Text{
-		{Plain.Text("single_question_per_turn"), Bad.Text("12"), Plain.Text("哪些股票？多久调仓？止损多少？")},
-		{Plain.Text("short"), Good.Text("3")},
-	}})
-	d.Finding(Finding{Label: Bad.Span("FAIL"), Title: Code.Text("a.json:3"), Lines: []Text{Plain.Text("a message that is too long for one line")}})
-	d.Pre(Pre{Label: Dim.Span("file"), Body: Plain.Span("a:\r\n\tb: ```\n")})
+	table := d.Table("rule").Numbers("n").Words("reply", "a column that stays empty")
+	table.Row(Plain.Text("single_question_per_turn"), Bad.Text("12"), Plain.Text("哪些股票？多久调仓？止损多少？"))
+	table.Row(Plain.Text("short"), Good.Text("3"))
+	d.Table("a table that stays empty")
+	d.Finding(Bad.Span("FAIL"), Code.Text("a.json:3"), Plain.Text("a message that is too long for one line"))
+	d.Pre(Dim.Span("file"), nil, Plain.Span("a:\r\n\tb: ```\n"))
 	d.List(Plain.Text("one"), Plain.Text("two"))
 	return d
 }
@@ -127,26 +127,27 @@ func TestTablesFitAndKeepEveryCharacter(t *testing.T) {
 	random := rand.New(rand.NewSource(1))
 	pieces := []string{"x", "xxxxxxx", " ", "/", "好", "好好。", "_"}
 	for range 200 {
-		var table Table
+		d := &Document{}
 		limit, want := minWidth+random.Intn(90), 0
-		table.Rows = make([][]Text, 1+random.Intn(3))
+		table, rows := d.Table(), make([][]Text, 1+random.Intn(3))
 		for c := range 1 + random.Intn(12) {
-			table.Columns = append(table.Columns, Column{Title: "t", Right: c%3 == 1})
-			for r := range table.Rows {
+			table.addColumns([]string{"t"}, c%3 == 1)
+			for r := range rows {
 				var text strings.Builder
 				for range random.Intn(20) {
 					text.WriteString(pieces[random.Intn(len(pieces))])
 				}
 				if c == 0 {
-					table.Rows[r] = []Text{Plain.Text(strings.Repeat("k", text.Len()))}
+					rows[r] = []Text{Plain.Text(strings.Repeat("k", text.Len()))}
 					continue
 				}
-				table.Rows[r] = append(table.Rows[r], Plain.Text(text.String()))
+				rows[r] = append(rows[r], Plain.Text(text.String()))
 				want += strings.Count(text.String(), "x") + strings.Count(text.String(), "好")
 			}
 		}
-		d := &Document{}
-		d.Table(table)
+		for _, row := range rows {
+			table.Row(row...)
+		}
 		out := asTerminal(t, d, limit, false)
 		if got := strings.Count(out, "x") + strings.Count(out, "好"); got != want {
 			t.Fatalf("%d characters of %d are left in:\n%s", got, want, out)
@@ -161,13 +162,12 @@ func TestTablesFitAndKeepEveryCharacter(t *testing.T) {
 
 func TestMarkdownIsBoundedAndKeepsItsClosing(t *testing.T) {
 	d := &Document{}
-	table := Table{Columns: []Column{{Title: "run"}}}
+	table := d.Table("run")
 	for i := range 9000 {
-		table.Rows = append(table.Rows, []Text{Plain.Textf("run number %d", i)})
+		table.Row(Plain.Textf("run number %d", i))
 	}
-	d.Table(table)
 	for i := range 5000 {
-		d.Finding(Finding{Label: Bad.Span("FAIL"), Title: Plain.Textf("finding number %d", i)})
+		d.Finding(Bad.Span("FAIL"), Plain.Textf("finding number %d", i))
 	}
 	d.Closing(Plain.Text("the reason"), Plain.Text(strings.Repeat("#1好", 50_000)))
 	out := asMarkdown(t, d)

@@ -3,7 +3,10 @@ package doc
 import (
 	"fmt"
 	"io"
+	"slices"
 	"strings"
+
+	"github.com/rescore/rescore/internal/lists"
 )
 
 const (
@@ -40,7 +43,8 @@ func (d *Document) Markdown(w io.Writer) error {
 	closing := d.closingMarkdown()
 	room := markdownLimit - len(closing) - noticeRoom
 	var out strings.Builder
-	for i, b := range d.blocks {
+	blocks := d.shown()
+	for i, b := range blocks {
 		c := b.markdown()
 		text, left := c.cut(room - out.Len())
 		if left > 0 {
@@ -49,7 +53,7 @@ func (d *Document) Markdown(w io.Writer) error {
 		}
 		if left > 0 && text == "" && room-out.Len() < closingLimit {
 			fmt.Fprintf(&out, "*The last %d of this report's %d parts are left out, to fit a comment. `--format table` shows them all.*\n\n",
-				len(d.blocks)-i, len(d.blocks))
+				len(blocks)-i, len(blocks))
 			break
 		}
 		out.WriteString(text)
@@ -68,7 +72,7 @@ func (d *Document) closingMarkdown() string {
 		share := closingLimit/len(d.closing) - len("- …\n\n")
 		line := inline(text)
 		if len(line) > share {
-			_, joined := flatten(text)
+			joined := flatten(text).String()
 			line = escape(strings.ToValidUTF8(joined[:min(len(joined), max(share, 0)/maxGrowth)], "")) + "…"
 		}
 		if i > 0 {
@@ -88,65 +92,34 @@ func (h heading) markdown() chunk {
 func (p paragraph) markdown() chunk { return chunk{items: []string{inline(Text(p))}} }
 
 func (l list) markdown() chunk {
-	var c chunk
-	for _, item := range l {
-		c.items = append(c.items, "- "+inline(item))
-	}
-	return c
+	return chunk{items: lists.Map(l, func(item Text) string { return "- " + inline(item) })}
 }
 
-func (f Finding) markdown() chunk {
-	c := chunk{items: []string{"- " + labelledTitle(f.Label, f.Title)}}
-	for _, line := range f.Lines {
-		c.items = append(c.items, "  <br>"+inline(line))
-	}
-	return c
-}
-
-func (p Pre) markdown() chunk {
-	title, body := labelledTitle(p.Label, p.Title), lines(p.Body.Text)
-	if len(body) == 0 {
+func (l labelled) markdown() chunk {
+	title, body := inline(append(Text{Strong.Span(l.label.Text), Plain.Span(" ")}, l.title...)), lines(l.body.Text)
+	switch {
+	case !l.isPre:
+		return chunk{items: append([]string{"- " + title}, lists.Map(l.lines, func(line Text) string { return "  <br>" + inline(line) })...)}
+	case len(body) == 0:
 		return chunk{items: []string{title}}
 	}
-	longest, run := 2, 0
-	for _, c := range []byte(p.Body.Text) {
-		if run++; c != '`' {
-			run = 0
+	ticks := lists.Map(strings.FieldsFunc(l.body.Text, func(r rune) bool { return r != '`' }), func(run string) int { return len(run) })
+	fence := strings.Repeat("`", slices.Max(append(ticks, 2))+1) + "\n"
+	return chunk{head: strings.TrimPrefix(title+"\n", "\n") + fence, items: body, tail: fence}
+}
+
+func (table *Table) markdown() chunk {
+	columns := table.filled()
+	rows, rule := slices.Repeat([]string{"|"}, len(columns[0].cells)), "|"
+	for _, c := range columns {
+		for n, cell := range c.cells {
+			rows[n] += " " + inline(cell) + " |"
 		}
-		longest = max(longest, run)
-	}
-	fence := strings.Repeat("`", longest+1) + "\n"
-	if title != "" {
-		title += "\n"
-	}
-	return chunk{head: title + fence, items: body, tail: fence}
-}
-
-func labelledTitle(label Span, title Text) string {
-	return inline(append(Text{Strong.Span(label.Text), Plain.Span(" ")}, title...))
-}
-
-func (table Table) markdown() chunk {
-	titles, rule := make([]Text, len(table.Columns)), "|"
-	for i, column := range table.Columns {
-		titles[i] = Plain.Text(column.Title)
-		if column.Right {
+		if c.right {
 			rule += " --: |"
 		} else {
 			rule += " --- |"
 		}
 	}
-	c := chunk{head: table.markdownRow(titles) + "\n" + rule + "\n"}
-	for _, row := range table.Rows {
-		c.items = append(c.items, table.markdownRow(row))
-	}
-	return c
-}
-
-func (table Table) markdownRow(row []Text) string {
-	var out strings.Builder
-	for c := range table.Columns {
-		out.WriteString("| " + inline(cell(row, c)) + " ")
-	}
-	return out.String() + "|"
+	return chunk{head: rows[0] + "\n" + rule + "\n", items: rows[1:]}
 }

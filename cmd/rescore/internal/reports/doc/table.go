@@ -2,12 +2,15 @@ package doc
 
 import (
 	"cmp"
+	"errors"
 	"slices"
 	"strings"
 
 	"github.com/olekukonko/tablewriter"
 	"github.com/olekukonko/tablewriter/renderer"
 	"github.com/olekukonko/tablewriter/tw"
+
+	"github.com/rescore/rescore/internal/lists"
 )
 
 const (
@@ -18,48 +21,40 @@ const (
 	widest = 200
 )
 
-// extent is the width that a column would like, and the least at which it still reads well.
-type extent struct{ natural, least int }
+// sized is a column with the width that it is given, and the least at which it still reads well.
+type sized struct {
+	column
+	width, least int
+}
 
-func (table Table) terminal(t *terminal) {
-	extents := table.measure()
-	for i, columns := range table.split(extents, t.width) {
+func (table *Table) terminal(t *terminal) {
+	for i, part := range split(lists.Map(table.filled(), measure), max(table.Keys, 1), t.width) {
 		if i > 0 {
 			t.line("")
 		}
-		t.err = cmp.Or(t.err, table.draw(t, columns, fit(extents, columns, t.width)))
+		fit(part, t.width)
+		t.err = cmp.Or(t.err, t.draw(part))
 	}
 }
 
-func (table Table) measure() []extent {
-	extents := make([]extent, len(table.Columns))
-	for c, column := range table.Columns {
-		title, cells, word := OneLine(column.Title), 1, 0
-		for _, row := range table.Rows {
-			_, joined := flatten(cell(row, c))
-			cells = max(cells, width(joined))
-		}
-		for field := range strings.FieldsSeq(title) {
-			word = max(word, width(field))
-		}
-		extents[c] = extent{natural: max(cells, width(title)), least: min(max(cells, word), readable)}
-	}
-	return extents
+// measure gives a column the width that it would like.
+func measure(c column) sized {
+	widths := lists.Map(c.cells, func(cell Text) int { return width(flatten(cell).String()) })
+	words := lists.Map(strings.Fields(flatten(c.cells[0]).String()), width)
+	return sized{c, max(slices.Max(widths), 1), min(slices.Max(slices.Concat(widths[1:], words, []int{1})), readable)}
 }
 
 // split returns the columns of each table that it takes to fit the limit.
-func (table Table) split(extents []extent, limit int) [][]int {
-	var keys []int
-	keysWidth := -len(gap)
-	for c := range min(max(table.Keys, 1), len(extents)) {
-		keys = append(keys, c)
-		keysWidth += len(gap) + max(extents[c].least, min(extents[c].natural, limit/3))
+func split(columns []sized, keys, limit int) [][]sized {
+	leading, keysWidth := lists.First(columns, keys), -len(gap)
+	for _, c := range leading {
+		keysWidth += len(gap) + max(c.least, min(c.width, limit/3))
 	}
-	parts, used := [][]int{slices.Clone(keys)}, keysWidth
-	for c := len(keys); c < len(extents); c++ {
-		need := len(gap) + extents[c].least
+	parts, used := [][]sized{slices.Clone(leading)}, keysWidth
+	for _, c := range columns[len(leading):] {
+		need := len(gap) + c.least
 		if used+need > limit && used > keysWidth {
-			parts, used = append(parts, slices.Clone(keys)), keysWidth
+			parts, used = append(parts, slices.Clone(leading)), keysWidth
 		}
 		parts[len(parts)-1] = append(parts[len(parts)-1], c)
 		used += need
@@ -68,42 +63,36 @@ func (table Table) split(extents []extent, limit int) [][]int {
 }
 
 // fit narrows the widest columns until they fit the limit, and goes under their least widths only if it must.
-func fit(extents []extent, columns []int, limit int) []int {
-	widths := make([]int, len(columns))
+func fit(columns []sized, limit int) {
 	excess := len(gap)*(len(columns)-1) - limit
-	for i, c := range columns {
-		widths[i] = min(extents[c].natural, limit, widest)
-		excess += widths[i]
+	for i := range columns {
+		columns[i].width = min(columns[i].width, limit, widest)
+		excess += columns[i].width
 	}
 	for ; excess > 0; excess-- {
 		next := -1
 		for i, c := range columns {
-			if widths[i] > extents[c].least && (next < 0 || widths[i] >= widths[next]) {
+			if c.width > c.least && (next < 0 || c.width >= columns[next].width) {
 				next = i
 			}
 		}
-		if next < 0 {
+		if widths := lists.Map(columns, func(c sized) int { return c.width }); next < 0 {
 			next = slices.Index(widths, slices.Max(widths))
 		}
-		widths[next]--
+		columns[next].width--
 	}
-	return widths
 }
 
 // draw hands tablewriter cells that are already wrapped, since its own wrapping overflows or drops text.
-func (table Table) draw(t *terminal, columns, widths []int) error {
-	fill := func(text Text, i int) string {
-		var painted []string
-		for _, line := range wrap(text, widths[i]) {
-			painted = append(painted, t.paint(line))
-		}
-		return strings.Join(painted, "\n")
-	}
-	titles, alignment := make([]string, len(columns)), make(tw.Alignment, len(columns))
+func (t *terminal) draw(columns []sized) error {
+	rows := make([][]string, len(columns[0].cells))
+	alignment := tw.MakeAlign(len(columns), tw.AlignLeft)
 	for i, c := range columns {
-		titles[i], alignment[i] = fill(Strong.Text(table.Columns[c].Title), i), tw.AlignLeft
-		if table.Columns[c].Right {
+		if c.right {
 			alignment[i] = tw.AlignRight
+		}
+		for n, cell := range append([]Text{Strong.Text(c.cells[0].String())}, c.cells[1:]...) {
+			rows[n] = append(rows[n], strings.Join(t.wrap(cell, c.width), "\n"))
 		}
 	}
 	var out strings.Builder
@@ -120,21 +109,10 @@ func (table Table) draw(t *terminal, columns, widths []int) error {
 		tablewriter.WithPadding(tw.PaddingNone),
 		tablewriter.WithAlignment(alignment),
 	)
-	writer.Header(titles)
-	for _, row := range table.Rows {
-		cells := make([]string, len(columns))
-		for i, c := range columns {
-			cells[i] = fill(cell(row, c), i)
-		}
-		if err := writer.Append(cells); err != nil {
-			return err
-		}
-	}
-	if err := writer.Render(); err != nil {
-		return err
-	}
+	writer.Header(rows[0])
+	err := errors.Join(writer.Bulk(rows[1:]), writer.Render())
 	for line := range strings.Lines(out.String()) {
 		t.line(strings.TrimSuffix(line, "\n"))
 	}
-	return nil
+	return err
 }

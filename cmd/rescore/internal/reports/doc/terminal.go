@@ -2,9 +2,12 @@ package doc
 
 import (
 	"bufio"
+	"cmp"
 	"io"
 	"math"
 	"strings"
+
+	"github.com/rescore/rescore/internal/lists"
 )
 
 // minWidth is the narrowest page that is laid out. Below it no table could be read.
@@ -24,38 +27,31 @@ func (d *Document) Terminal(w io.Writer, width int, color bool) error {
 	if width <= 0 {
 		t.width = math.MaxInt32
 	}
-	for i, b := range d.blocks {
-		if i > 0 && !adjoins(d.blocks[i-1], b) {
+	blocks := d.shown()
+	for i, b := range blocks {
+		if i > 0 && !adjoins(blocks[i-1], b) {
 			t.line("")
 		}
 		b.terminal(t)
 	}
-	if len(d.blocks) > 0 && len(d.closing) > 0 {
+	if len(blocks) > 0 && len(d.closing) > 0 {
 		t.line("")
 	}
 	if len(d.closing) > 0 {
 		paragraph(d.closing[0]).terminal(t)
 		list(d.closing[1:]).terminal(t)
 	}
-	if t.err != nil {
-		return t.err
-	}
-	return t.out.Flush()
+	return cmp.Or(t.err, t.out.Flush())
 }
 
 // adjoins reports whether b follows a with no blank line.
 func adjoins(a, b block) bool {
-	_, afterHeading := a.(heading)
-	_, isHeading := b.(heading)
-	return afterHeading && !isHeading || labelled(a) && labelled(b)
+	return is[heading](a) && !is[heading](b) || is[labelled](a) && is[labelled](b)
 }
 
-func labelled(b block) bool {
-	switch b.(type) {
-	case Finding, Pre:
-		return true
-	}
-	return false
+func is[Kind block](b block) bool {
+	_, ok := b.(Kind)
+	return ok
 }
 
 func (h heading) terminal(t *terminal)   { t.hang(Span{}, Strong.Text(string(h))) }
@@ -67,48 +63,36 @@ func (l list) terminal(t *terminal) {
 	}
 }
 
-func (f Finding) terminal(t *terminal) { t.hang(f.Label, append([]Text{f.Title}, f.Lines...)...) }
-
-// terminal sets the body off from a title with a bar, which needs no colour.
-func (p Pre) terminal(t *terminal) {
-	var body []Text
-	for _, line := range lines(p.Body.Text) {
-		body = append(body, p.Body.Tone.Text(line))
-	}
-	if len(p.Title) == 0 && len(body) > 0 {
-		t.hang(p.Label, body...)
+// terminal sets a body off from a title with a bar, which needs no colour.
+func (l labelled) terminal(t *terminal) {
+	body := lists.Map(lines(l.body.Text), l.body.Tone.Text)
+	if len(l.title) == 0 && len(body) > 0 {
+		t.hang(l.label, body...)
 		return
 	}
-	t.hang(p.Label, p.Title)
-	bar := Text{Plain.Span(indentAfter(p.Label)), Dim.Span("│ ")}
-	t.indented(bar, bar, body)
-}
-
-// hang writes a label, and beside it texts that each start a line.
-func (t *terminal) hang(label Span, texts ...Text) {
-	var first Text
-	if label.Text != "" {
-		first = Text{label, Plain.Span(" ")}
-	}
-	t.indented(first, Plain.Text(indentAfter(label)), texts)
-}
-
-func indentAfter(label Span) string {
-	if label.Text == "" {
-		return ""
-	}
-	return strings.Repeat(" ", width(OneLine(label.Text))+1)
-}
-
-// indented wraps texts behind margins of one width: first on the first line, and rest on the others.
-func (t *terminal) indented(first, rest Text, texts []Text) {
-	margin, joined := flatten(first)
-	for _, text := range texts {
-		for _, line := range wrap(text, max(t.width-width(joined), minWidth/2)) {
-			t.line(t.paint(margin) + t.paint(line))
-			margin = rest
+	indent := t.hang(l.label, append([]Text{l.title}, l.lines...)...)
+	for _, text := range body {
+		for _, line := range t.wrap(text, max(t.width-len(indent)-width(bar), minWidth/2)) {
+			t.line(indent + t.paint(Dim.Text(bar), 0, len(bar)) + line)
 		}
 	}
+}
+
+const bar = "│ "
+
+// hang writes a label, and beside it texts that each start a line. It returns the spaces that they stand behind.
+func (t *terminal) hang(label Span, texts ...Text) (indent string) {
+	margin := ""
+	if safe := flatten(Text{label}); label.Text != "" {
+		margin, indent = t.paint(safe, 0, len(safe[0].Text))+" ", strings.Repeat(" ", width(safe[0].Text)+1)
+	}
+	for _, text := range texts {
+		for _, line := range t.wrap(text, max(t.width-len(indent), minWidth/2)) {
+			t.line(margin + line)
+			margin = indent
+		}
+	}
+	return indent
 }
 
 func (t *terminal) line(text string) {
@@ -118,15 +102,15 @@ func (t *terminal) line(text string) {
 
 var sgr = [...]string{Good: "32", Bad: "31", Warn: "33", Dim: "2", Strong: "1", Code: "36"}
 
-// paint joins spans that are already safe.
-func (t *terminal) paint(line Text) string {
-	var out strings.Builder
-	for _, span := range line {
-		if t.color && span.Tone != Plain {
-			out.WriteString("\x1b[" + sgr[span.Tone] + "m" + span.Text + "\x1b[0m")
-		} else {
-			out.WriteString(span.Text)
+// paint joins a range of the bytes of spans that are already safe.
+func (t *terminal) paint(spans Text, from, to int) (painted string) {
+	for _, span := range spans {
+		size := len(span.Text)
+		part := span.Text[min(max(from, 0), size):min(max(to, 0), size)]
+		if t.color && span.Tone != Plain && part != "" {
+			part = "\x1b[" + sgr[span.Tone] + "m" + part + "\x1b[0m"
 		}
+		painted, from, to = painted+part, from-size, to-size
 	}
-	return out.String()
+	return painted
 }

@@ -1,10 +1,13 @@
 package doc
 
 import (
+	"cmp"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/clipperhouse/displaywidth"
+
+	"github.com/rescore/rescore/internal/lists"
 )
 
 // runeWidth measures as tablewriter does with East Asian widths off, so the locale changes nothing.
@@ -23,39 +26,20 @@ func width(text string) int {
 	return total
 }
 
-// flatten returns spans made safe for one line, and their joined text.
-func flatten(text Text) (Text, string) {
-	safe := make(Text, len(text))
-	for i, span := range text {
-		safe[i] = span.Tone.Span(OneLine(span.Text))
-	}
-	return safe, safe.String()
+// flatten makes spans safe for one line.
+func flatten(text Text) Text {
+	return lists.Map(text, func(span Span) Span { return span.Tone.Span(OneLine(span.Text)) })
 }
 
-// wrap breaks text into safe lines of at most limit columns. It drops only the spaces at a break.
-func wrap(text Text, limit int) []Text {
-	spans, joined := flatten(text)
-	var wrapped []Text
-	offset := 0 // of spans[0] in joined
-	for start := 0; ; {
+// wrap breaks text into safe, painted lines of at most limit columns. It drops only the spaces at a break.
+func (t *terminal) wrap(text Text, limit int) (lines []string) {
+	spans := flatten(text)
+	for start, joined := 0, spans.String(); start < len(joined) || lines == nil; {
 		end := start + lineEnd(joined[start:], limit)
-		last := start + len(strings.TrimRight(joined[start:end], " "))
-		var line Text
-		for len(spans) > 0 {
-			spanEnd := offset + len(spans[0].Text)
-			if from, to := max(start, offset), min(last, spanEnd); from < to {
-				line = append(line, spans[0].Tone.Span(joined[from:to]))
-			}
-			if spanEnd > last {
-				break
-			}
-			spans, offset = spans[1:], spanEnd
-		}
-		wrapped = append(wrapped, line)
-		if start = len(joined) - len(strings.TrimLeft(joined[end:], " ")); start == len(joined) {
-			return wrapped
-		}
+		lines = append(lines, t.paint(spans, start, start+len(strings.TrimRight(joined[start:end], " "))))
+		start = len(joined) - len(strings.TrimLeft(joined[end:], " "))
 	}
+	return lines
 }
 
 // lineEnd returns how many bytes go on the first line. It breaks between words or beside a wide character,
@@ -76,13 +60,7 @@ func lineEnd(text string, limit int) int {
 			}
 		}
 		if used += columns; used > limit && i > 0 && columns > 0 {
-			switch {
-			case word > 0:
-				return word
-			case separator > 0:
-				return separator
-			}
-			return i
+			return cmp.Or(word, separator, i)
 		}
 		previous, indented = r, indented && r == ' '
 	}

@@ -1,0 +1,116 @@
+package analysis
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/rescore/rescore/engine"
+	"github.com/rescore/rescore/internal/iterations"
+	"github.com/rescore/rescore/internal/lists"
+	"github.com/rescore/rescore/transcripts"
+)
+
+// Place is what the repeats of a case have in common.
+type Place struct {
+	Case      string `json:"case"`
+	Arm       string `json:"arm"`
+	Iteration string `json:"iteration,omitempty"`
+}
+
+// PlaceOf returns the labels that a run shares with its repeats.
+func PlaceOf(run *engine.Run) Place { return Place{run.Case, run.Arm, run.Iteration} }
+
+// String is like "iteration-2/c1/with_skill". It leaves out the labels that are not set.
+func (p Place) String() string {
+	if p.Arm == transcripts.DefaultArm {
+		p.Arm = ""
+	}
+	return strings.Join(lists.Where([]string{p.Iteration, p.Case, p.Arm}, func(label string) bool { return label != "" }), "/")
+}
+
+// suffix is like " of c1/with_skill", or empty where no label is set.
+func (p Place) suffix() string {
+	if p.String() == "" {
+		return ""
+	}
+	return " of " + p.String()
+}
+
+// Retirement tells which runs have stopped gating, because a later numbered iteration has their case and arm.
+type Retirement struct {
+	// followers lists, for each numbered iteration, those that come after it.
+	followers map[string][]string
+	ran       map[Place]bool
+}
+
+// Retire finds the retired runs of some results.
+func Retire(results *engine.Results) Retirement {
+	runs, rounds := results.All(), map[string]iterations.Round{}
+	for label := range lists.Set(runs, engine.ByIteration) {
+		if round, isRound := iterations.AsRound(label); isRound {
+			rounds[label] = round
+		}
+	}
+	r := Retirement{map[string][]string{}, lists.Set(runs, PlaceOf)}
+	for earlier, first := range rounds {
+		for later, second := range rounds {
+			if second.Follows(first) {
+				r.followers[earlier] = append(r.followers[earlier], later)
+			}
+		}
+	}
+	return r
+}
+
+// Covers reports whether a run is retired.
+func (r Retirement) Covers(run *engine.Run) bool { return r.covers(PlaceOf(run)) }
+
+func (r Retirement) covers(p Place) bool {
+	return slices.ContainsFunc(r.followers[p.Iteration], func(later string) bool { return r.ran[Place{p.Case, p.Arm, later}] })
+}
+
+// IsEarlier reports whether a later numbered iteration follows this one, whatever cases that has.
+func (r Retirement) IsEarlier(iteration string) bool { return len(r.followers[iteration]) > 0 }
+
+// scope is results, and which of their runs gate.
+type scope struct {
+	*engine.Results
+	Retired Retirement
+	gating  []*engine.Run
+}
+
+func newScope(results *engine.Results) scope {
+	s := scope{Results: results, Retired: Retire(results)}
+	s.gating = lists.Where(results.All(), func(run *engine.Run) bool { return s.Gates(PlaceOf(run)) })
+	return s
+}
+
+// Gates reports whether the runs at a place can fail a check: they are neither in a baseline arm nor retired.
+func (s scope) Gates(p Place) bool { return !s.Arms.IsBaseline(p.Arm) && !s.Retired.covers(p) }
+
+// InBaseline reports whether a run is in a baseline arm.
+func (s scope) InBaseline(run *engine.Run) bool { return s.Arms.IsBaseline(run.Arm) }
+
+func (s scope) isShard() bool { return s.Shard.Count > 1 }
+
+// isSelection reports results that hold only some of an archive's runs.
+func (s scope) isSelection() bool { return s.isShard() || s.Where != "" }
+
+// currentProblems leaves out the problems that lie within a retired run, such as its crash.
+func (s scope) currentProblems() []transcripts.Problem {
+	if len(s.Problems) == 0 {
+		return nil
+	}
+	retired := map[string]bool{}
+	for _, run := range s.All() {
+		retired[run.ID] = s.Retired.Covers(run)
+	}
+	return lists.Without(s.Problems, func(problem transcripts.Problem) bool {
+		for path := problem.Source; path != ""; path = path[:max(0, strings.LastIndexByte(path, '/'))] {
+			if isRetired, isRun := retired[path]; isRun {
+				return isRetired
+			}
+		}
+		return false
+	})
+}
