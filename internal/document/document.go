@@ -5,6 +5,7 @@
 package document
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"path"
@@ -37,30 +38,57 @@ type Document struct {
 	Comments []string
 }
 
+// kinds names the kind of each extension. That of an Office file is the root element of its main part.
+var kinds = map[string]string{".xlsx": "workbook", ".xlsm": "workbook", ".docx": "document", ".pptx": "presentation", ".pdf": "pdf"}
+
+func kindOf(name string) string { return kinds[strings.ToLower(path.Ext(name))] }
+
 // Is reports whether a file of this name is a document that Read takes.
-func Is(name string) bool { return readerFor(name) != nil }
+func Is(name string) bool { return kindOf(name) != "" }
 
 // Read reads a document of the kind that its name gives. An error means that the file is broken and does not open,
 // unless IsUnreadable is true of it. Read is safe for concurrent use.
-func Read(name string, data []byte) (*Document, error) {
-	read := readerFor(name)
-	switch {
-	case read == nil:
-		return nil, unreadable.Because("it is not an .xlsx, .docx, .pptx or .pdf file")
-	case len(data) == 0:
-		return nil, errors.New("it is empty")
-	}
-	if err := CheckSize(len(data)); err != nil {
+func Read(name string, data []byte) (doc *Document, err error) {
+	doc, out := &Document{}, &markdown.Writer{}
+	if err := doc.write(out, kindOf(name), data); err != nil {
 		return nil, err
 	}
-	doc, err := read(data)
-	if err != nil || strings.EqualFold(path.Ext(name), ".pdf") {
-		return doc, err
-	}
-	if doc.Comments, err = office.Comments(data); err != nil {
+	if doc.Text, err = out.Text(); err != nil {
 		return nil, err
+	}
+	if kindOf(name) != "document" {
+		doc.Pages, doc.Unread = out.Pages(), out.Unread
 	}
 	return doc, nil
+}
+
+func (d *Document) write(out *markdown.Writer, kind string, data []byte) error {
+	switch {
+	case kind == "":
+		return unreadable.Because("it is not an .xlsx, .docx, .pptx or .pdf file")
+	case len(data) == 0:
+		return errors.New("it is empty")
+	case len(data) > MaxBytes:
+		return CheckSize(len(data))
+	case kind == "pdf":
+		return pdf.Write(out, data)
+	}
+	main, err := office.Open(data, kind)
+	if err != nil {
+		return err
+	}
+	switch kind {
+	case "document":
+		word.Write(out, main)
+	case "presentation":
+		slides.Write(out, main)
+	case "workbook":
+		if d.Workbook, err = workbook.Read(main); err == nil {
+			d.Cells, err = d.Workbook.Write(out)
+		}
+	}
+	d.Comments = main.Comments()
+	return cmp.Or(err, main.Err())
 }
 
 // CheckSize refuses a file that is too large, so that a caller need not load it first.
@@ -73,10 +101,7 @@ func CheckSize(bytes int) error {
 
 // IsUnreadable reports whether an error is about a document that may well be sound: a scan, an encrypted file, or one
 // past a limit.
-func IsUnreadable(err error) bool {
-	_, is := errors.AsType[*unreadable.Error](err)
-	return is
-}
+func IsUnreadable(err error) bool { return unreadable.Is(err) }
 
 // Explain puts an error of Read into a sentence about the file.
 func Explain(name string, err error) string {
@@ -84,51 +109,4 @@ func Explain(name string, err error) string {
 		return fmt.Sprintf("%s cannot be read: %v", name, err)
 	}
 	return fmt.Sprintf("%s does not open: %v", name, err)
-}
-
-func readerFor(name string) func([]byte) (*Document, error) {
-	switch strings.ToLower(path.Ext(name)) {
-	case ".xlsx", ".xlsm":
-		return readWorkbook
-	case ".docx":
-		return readWord
-	case ".pptx":
-		return func(data []byte) (*Document, error) { return ofPages(slides.Read(data)) }
-	case ".pdf":
-		return func(data []byte) (*Document, error) { return ofPages(pdf.Read(data)) }
-	}
-	return nil
-}
-
-func readWord(data []byte) (*Document, error) {
-	text, err := word.Read(data)
-	if err != nil {
-		return nil, err
-	}
-	return &Document{Text: text}, nil
-}
-
-func readWorkbook(data []byte) (*Document, error) {
-	book, err := workbook.Read(data)
-	if err != nil {
-		return nil, err
-	}
-	pages, cells, err := book.Markdown()
-	doc, err := ofPages(pages, err)
-	if err != nil {
-		return nil, err
-	}
-	doc.Workbook, doc.Cells = book, cells
-	return doc, nil
-}
-
-func ofPages(pages *markdown.Writer, err error) (*Document, error) {
-	if err != nil {
-		return nil, err
-	}
-	text, err := pages.Text()
-	if err != nil {
-		return nil, err
-	}
-	return &Document{Text: text, Pages: pages.Pages(), Unread: pages.Unread}, nil
 }

@@ -4,54 +4,40 @@ import (
 	"cmp"
 	"slices"
 	"strings"
-	"unicode"
+
+	"github.com/rescore/rescore/internal/lazy"
 )
 
-// conditionalTotal has COUNTIF, SUMIFS and their like.
-func (e *evaluation) conditionalTotal(name string, args []Value) (Value, bool) {
-	if len(args) < 2 {
-		return nil, false
+var conditionalTotals = map[string]function{
+	"COUNTIF": {"rc", totalIf}, "SUMIF": {"rcR", totalIf}, "AVERAGEIF": {"rcR", totalIf},
+	"COUNTIFS": {"rc+rc", totalIf}, "SUMIFS": {"rrc+rc", totalIf}, "AVERAGEIFS": {"rrc+rc", totalIf},
+	"MINIFS": {"rrc+rc", totalIf}, "MAXIFS": {"rrc+rc", totalIf}, //nolint:misspell // Excel spells it so
+}
+
+// totalIf takes pairs of a range and a criterion. The range to total stands before or after them, or else is the first.
+func totalIf(a arguments) Value {
+	name, plural, _ := strings.Cut(a.name, "IF")
+	totalled, pairs := a.grid(0), a.values
+	if plural != "" {
+		pairs = pairs[len(pairs)%2:]
+	} else if len(pairs) == 3 {
+		totalled, pairs = a.grid(2), pairs[:2]
 	}
-	totalled, conditions := asGrid(args[0]), args
-	switch name {
-	case "COUNTIF", "COUNTIFS":
-	case "SUMIF", "AVERAGEIF":
-		if len(args) == 3 {
-			totalled, conditions = asGrid(args[2]), args[:2]
-		}
-	case "SUMIFS", "AVERAGEIFS", "MINIFS", "MAXIFS": //nolint:misspell // Excel spells it so
-		conditions = args[1:]
-	default:
-		return nil, false
-	}
-	if len(conditions)%2 != 0 {
-		return nil, false
-	}
-	if criteria := asGrid(conditions[1]); e.byCell && len(conditions) == 2 && len(criteria.Values) > 1 {
-		// A range of criteria gives a total for each, as in SUMPRODUCT(1/COUNTIF(A2:A9, A2:A9)).
-		return e.each([]Value{criteria}, func(one []Value) Value {
-			conditions[1] = one[0]
-			if result, handled := e.conditionalTotal(name, args); handled {
-				return result
-			}
-			return e.unsupported(name)
-		}), true
-	}
-	var tests []condition
+	var conditions []condition
 	takesBlanks := true
-	for pair := range slices.Chunk(conditions, 2) {
-		wanted := e.single(pair[1])
-		test := e.condition(asGrid(pair[0]), wanted)
-		if _, isError := wanted.(Error); isError || !test.tested.hasShapeOf(totalled) { // programs differ on an error as a criterion
-			return nil, false
+	for pair := range slices.Chunk(pairs, 2) {
+		c := a.condition(asGrid(pair[0]), pair[1])
+		if !c.tested.hasShapeOf(totalled) {
+			return nil
 		}
-		tests, takesBlanks = append(tests, test), takesBlanks && test.meets(nil)
+		conditions, takesBlanks = append(conditions, c), takesBlanks && c.meets(nil)
 	}
-	t := e.tally(name, args, totalled, tests)
-	if name, _, _ = strings.Cut(name, "IF"); name == "COUNT" {
-		return float64(t.cells), !takesBlanks || !totalled.Clipped
+	if name != "COUNT" {
+		return a.tally(totalled, conditions).result(name)
+	} else if takesBlanks && totalled.Clipped {
+		return nil
 	}
-	return t.result(name), true
+	return a.tally(totalled, conditions).cells
 }
 
 // condition is a test of the cells of a range.
@@ -63,6 +49,8 @@ type condition struct {
 	meets    func(Value) bool
 }
 
+var comparison = lazy.Regexp(`^(<=|>=|<>|<|>|=)`)
+
 // condition reads a criterion such as 5, ">=5", "<>done" or "North*".
 func (e *evaluation) condition(tested *Grid, criterion Value) condition {
 	if criterion == "" || criterion == "=" || criterion == "<>" {
@@ -73,11 +61,8 @@ func (e *evaluation) condition(tested *Grid, criterion Value) condition {
 	}
 	operator, wanted := "=", cmp.Or[Value](criterion, 0.0)
 	if text, isText := criterion.(string); isText {
-		for _, prefix := range [...]string{"<=", ">=", "<>", "<", ">", "="} {
-			if rest, found := strings.CutPrefix(text, prefix); found {
-				operator, text = prefix, rest
-				break
-			}
+		if prefix := comparison().FindString(text); prefix != "" {
+			operator, text = prefix, text[len(prefix):]
 		}
 		wanted = e.operand(text, operator, tested)
 	}
@@ -86,7 +71,7 @@ func (e *evaluation) condition(tested *Grid, criterion Value) condition {
 	}
 	equals := e.matcher(wanted)
 	return condition{tested, operator, wanted, func(v Value) bool {
-		if text, isText := v.(string); isText && kindOf(wanted) == kindOf(0.0) {
+		if text, isText := v.(string); isText && is[float64](wanted) {
 			if number, isNumber := e.parseNumber(text); isNumber {
 				if v = number; operator == "<>" && equals(v) { // programs differ on whether "5" is other than 5
 					e.refuse("compares with the text %.20q", text)
@@ -106,7 +91,7 @@ func (e *evaluation) operand(text, operator string, tested *Grid) Value {
 		return strings.EqualFold(text, "TRUE")
 	}
 	orders := operator != "=" && operator != "<>"
-	mayBeNumber := strings.ContainsFunc(text, unicode.IsDigit) && !hasWildcard(text)
+	mayBeNumber := hasDigit(text) && !hasWildcard(text)
 	mayBeError := strings.HasPrefix(text, "#") && strings.ContainsAny(text, "!?/")
 	isDoubtful := mayBeNumber && (orders || len(e.placesOf(anyNumber{}, tested)) > 0)
 	if text == "" || mayBeError || isDoubtful {

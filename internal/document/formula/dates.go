@@ -30,18 +30,20 @@ func dayOf(year, month, day int) Value {
 	return days
 }
 
+func parseDate(text string) Value {
+	date, _ := time.Parse(time.DateOnly, text) // any other text gives year 1, which is out of range
+	return dayOf(date.Year(), int(date.Month()), date.Day())
+}
+
 var dateFunctions = map[string]function{
-	"DATE": {"nnn", func(a arguments) Value { return dayOf(a.whole(0, 0), a.whole(1, 0), a.whole(2, 0)) }},
-	"DATEVALUE": {"t", func(a arguments) Value {
-		date, _ := time.Parse(time.DateOnly, a.text(0)) // any other text gives year 1, which is out of range
-		return dayOf(date.Year(), int(date.Month()), date.Day())
-	}},
-	"YEAR":   {"d", func(a arguments) Value { return a.date(0).Year() }},
-	"MONTH":  {"d", func(a arguments) Value { return int(a.date(0).Month()) }},
-	"DAY":    {"d", func(a arguments) Value { return a.date(0).Day() }},
-	"HOUR":   ofClock(time.Time.Hour),
-	"MINUTE": ofClock(time.Time.Minute),
-	"DAYS":   {"dd", func(a arguments) Value { return a.whole(0, 0) - a.whole(1, 0) }},
+	"DATE":      {"nnn", func(a arguments) Value { return dayOf(a.whole(0, 0), a.whole(1, 0), a.whole(2, 0)) }},
+	"DATEVALUE": {"t", func(a arguments) Value { return parseDate(a.text(0)) }},
+	"YEAR":      {"d", func(a arguments) Value { return a.date(0).Year() }},
+	"MONTH":     {"d", func(a arguments) Value { return int(a.date(0).Month()) }},
+	"DAY":       {"d", func(a arguments) Value { return a.date(0).Day() }},
+	"HOUR":      ofClock(time.Time.Hour),
+	"MINUTE":    ofClock(time.Time.Minute),
+	"DAYS":      {"dd", func(a arguments) Value { return a.whole(0, 0) - a.whole(1, 0) }},
 	"EOMONTH": {"dn", func(a arguments) Value {
 		year, month, _ := a.date(0).Date()
 		return dayOf(year, int(month)+a.whole(1, 0)+1, 0)
@@ -51,7 +53,7 @@ var dateFunctions = map[string]function{
 		month += time.Month(a.whole(1, 0))
 		return dayOf(year, int(month), min(day, time.Date(year, month+1, 0, 0, 0, 0, 0, time.UTC).Day()))
 	}},
-	"WEEKDAY": {"dN", func(a arguments) Value {
+	"WEEKDAY": {"dO", func(a arguments) Value {
 		fromSunday := int(a.date(0).Weekday())
 		return map[int]Value{1: fromSunday + 1, 2: (fromSunday+6)%7 + 1, 3: (fromSunday + 6) % 7}[a.whole(1, 1)]
 	}},
@@ -74,11 +76,11 @@ var dateFunctions = map[string]function{
 		}
 		return map[string]Value{"y": months / 12, "m": months, "ym": months % 12, "d": a.whole(1, 0) - a.whole(0, 0)}[strings.ToLower(a.text(2))]
 	}},
-	"TEXT": {"nt", func(a arguments) Value { return format(a.number(0), a.text(1)) }},
+	"TEXT": {"vt", format},
 }
 
 func ofClock(part func(time.Time) int) function {
-	return function{"n", func(a arguments) Value {
+	return function{"m", func(a arguments) Value {
 		if a.number(0) < 0 {
 			return errNumber
 		}

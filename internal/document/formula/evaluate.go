@@ -1,20 +1,20 @@
 package formula
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
-	"math"
 	"slices"
-	"strings"
 )
 
 const (
 	// MaxWork bounds the calculation of one workbook. Reading a cell, or going through it again, is one unit of work.
 	MaxWork = 20_000_000
 
-	longestText = 4 * 32767 // Excel's limit is in characters
-	workPerNode = 4
-	deepest     = 100_000
+	workPerNode       = 4
+	workPerConversion = 10
+	workPerSorted     = 8
+	deepest           = 100_000
 )
 
 // ErrLimit is the error once a Calculator has done MaxWork.
@@ -42,8 +42,8 @@ type Place struct {
 	Row, Column int
 	// IsArray is set for a formula that was entered to work on ranges cell by cell.
 	IsArray bool
-	// Read returns the values that a reference stands for.
-	Read func(reference string) (*Grid, error)
+	// Read returns the values that a reference stands for. SUBTOTAL takes the results of other SUBTOTALs for blanks.
+	Read func(reference string, forSubtotal bool) (*Grid, error)
 }
 
 // Evaluate returns a formula's value. An error completes the sentence "it …", and says why there is none.
@@ -54,10 +54,7 @@ func (c *Calculator) Evaluate(f *Formula, at Place) (Value, error) {
 		return nil, fmt.Errorf("writes %s without the prefix _xlfn., so a spreadsheet program may show #NAME? there", f.unprefixed)
 	}
 	e := evaluation{Calculator: c, at: at, byCell: at.IsArray}
-	value := e.single(e.value(f.root))
-	if value == nil {
-		value = 0.0
-	}
+	value := cmp.Or[Value](e.single(e.value(f.root)), 0.0)
 	return value, e.err
 }
 
@@ -74,6 +71,10 @@ func (e *evaluation) refuse(format string, args ...any) Value {
 		e.err = fmt.Errorf(format, args...)
 	}
 	return errValue
+}
+
+func (e *evaluation) unsupported(function string) Value {
+	return e.refuse("uses %.40s, which rescore does not calculate, or not with these arguments", function)
 }
 
 // afford counts work, and reports whether to go on.
@@ -93,15 +94,9 @@ func (e *evaluation) value(n *node) Value {
 	case !e.afford(workPerNode):
 		return errValue
 	case n.reference != "":
-		grid, err := e.at.Read(n.reference)
-		if e.err = err; err != nil {
-			return errValue
-		}
-		return grid
-	case n.operator != "":
-		return e.each(e.values(n.operands), func(v []Value) Value { return e.operate(n.operator, v[0], v[1]) })
+		return e.read(n.reference, false)
 	case n.function != "":
-		return e.call(n.function, n.operands)
+		return e.call(n.function, n.args)
 	}
 	return n.constant
 }
@@ -112,6 +107,14 @@ func (e *evaluation) values(nodes []*node) []Value {
 		all[i] = e.value(n)
 	}
 	return all
+}
+
+func (e *evaluation) read(reference string, forSubtotal bool) Value {
+	grid, err := e.at.Read(reference, forSubtotal)
+	if err != nil {
+		return e.refuse("%w", err)
+	}
+	return grid
 }
 
 // single returns the one value that is wanted here. Of a larger range, editions of Excel take different cells.
@@ -125,198 +128,59 @@ func (e *evaluation) single(value Value) Value {
 	return grid.Values[0]
 }
 
-// each applies an operation to single values, or cell by cell to ranges of one shape where that is allowed.
-func (e *evaluation) each(operands []Value, operation func([]Value) Value) Value {
-	var shape *Grid
-	for i, operand := range operands {
-		grid, isGrid := operand.(*Grid)
-		switch {
-		case !isGrid || len(grid.Values) == 1 || !e.byCell:
-			operands[i] = e.single(operand)
-		case grid.Clipped || shape != nil && !grid.hasShapeOf(shape):
-			return e.refuse("works cell by cell on whole columns, or on ranges of different shapes")
-		default:
-			shape = grid
-		}
-	}
-	if shape == nil {
-		return operation(operands)
-	}
-	result, cells := &Grid{Columns: shape.Columns, Values: make([]Value, len(shape.Values))}, slices.Clone(operands)
-	for i := 0; i < len(result.Values) && e.afford(len(cells)); i++ {
-		for x, operand := range operands {
-			if grid, isGrid := operand.(*Grid); isGrid {
-				cells[x] = grid.Values[i]
-			}
-		}
-		result.Values[i] = operation(cells)
-	}
-	return result
-}
-
-func (e *evaluation) operate(operator string, a, b Value) Value {
-	if failure := firstError([]Value{a, b}); failure != nil {
-		return failure
-	}
-	switch operator {
-	case "&":
-		return e.join("", []Value{a, b})
-	case "=", "<>":
-		return holds(operator, compare(a, b))
-	case "<", "<=", ">", ">=":
-		return holds(operator, e.order(a, b))
-	}
-	x, failedX := e.number(a)
-	y, failedY := e.number(b)
-	switch {
-	case failedX != nil || failedY != nil:
-		return errValue
-	case operator == "+":
-		return add(x, y)
-	case operator == "-":
-		return add(x, -y)
-	case operator == "*":
-		return finite(x * y)
-	case operator == "^":
-		return e.power(x, y)
-	}
-	return divide(x, y)
-}
-
-func (e *evaluation) power(x, y float64) Value {
-	degree := Round(1 / y)
-	isOddRootOfNegative := x < 0 && y != math.Trunc(y) && math.Abs(math.Mod(degree, 2)) == 1
-	if dividesByZero := x == 0 && y <= 0; dividesByZero || isOddRootOfNegative { // programs differ on these
-		return e.refuse("raises %g to the power of %g", x, y)
-	}
-	return finite(math.Pow(x, y))
-}
-
-func (e *evaluation) join(separator string, values []Value) Value {
-	if failure := firstError(values); failure != nil {
-		return failure
-	}
-	texts, length := make([]string, len(values)), 0
-	for i, value := range values {
-		texts[i] = e.text(value)
-		length += len(texts[i]) + len(separator)
-	}
-	if length > longestText || !e.afford(length/4) {
-		return errValue
-	}
-	return strings.Join(texts, separator)
-}
-
 // call evaluates a function. Those here choose which of their arguments are evaluated, or how.
 func (e *evaluation) call(name string, args []*node) Value {
 	switch {
-	case name == "IF" && (len(args) == 2 || len(args) == 3):
-		return e.choose(append(args[:len(args):len(args)], &node{constant: false}))
+	case name == "IF" && !e.at.IsArray && 2 <= len(args) && len(args) <= 3:
+		return e.choose(args, e.truth, false)
 	case name == "IFS" && len(args)%2 == 0:
-		for pair := range slices.Chunk(args, 2) {
-			if yes, failure := e.truth(e.single(e.value(pair[0]))); failure != nil {
-				return failure
-			} else if yes {
-				return e.value(pair[1])
-			}
-		}
-		return errMissing
+		return e.choose(args, e.truth, errMissing)
 	case name == "SWITCH" && len(args) > 2:
-		return e.switchOn(e.single(e.value(args[0])), args[1:])
+		value := e.single(e.value(args[0]))
+		return e.choose(args[1:], func(other Value) Value { return e.apply("=", []Value{value, other}) }, errMissing)
 	case (name == "IFERROR" || name == "IFNA") && len(args) == 2:
 		value := e.single(e.value(args[0]))
-		if failure, failed := value.(Error); failed && (name == "IFERROR" || failure == errMissing) {
+		if value == errMissing || isError(value) && name == "IFERROR" {
 			return e.value(args[1])
 		} else if value == nil {
 			return asGrid(value) // like a reference to that cell, which a total leaves out
 		}
 		return value
-	case name == "SUMPRODUCT" && len(args) > 0:
+	case name == "SUBTOTAL" && len(args) > 1:
+		return e.subtotal(e.single(e.value(args[0])), args[1:])
+	case name == "SUMPRODUCT":
 		defer func(was bool) { e.byCell = was }(e.byCell)
 		e.byCell = true
-		return e.sumProduct(e.values(args))
-	case name == "ROW" && len(args) == 0:
-		return float64(e.at.Row)
-	case name == "COLUMN" && len(args) == 0:
-		return float64(e.at.Column)
 	}
-	values := e.values(args)
-	if name == "POWER" && len(args) == 2 {
-		return e.each(values, func(v []Value) Value { return e.operate("^", v[0], v[1]) })
-	}
-	if e.err != nil {
-		return errValue
-	} else if result, handled := e.lookUp(name, values); handled {
-		return result
-	}
-	key, keeper := e.sign(name, values, true)
-	return once(e, keeper, key, func() Value {
-		for _, family := range [...]func(string, []Value) (Value, bool){e.inspect, e.total, e.conditionalTotal, e.statistic, e.regression, e.apply} {
-			if result, handled := family(name, values); handled {
-				return result
-			}
-		}
-		return e.unsupported(name)
-	})
+	return e.apply(name, e.values(args))
 }
 
-func (e *evaluation) unsupported(function string) Value {
-	return e.refuse("uses %.40s, which rescore does not calculate, or not with these arguments", function)
-}
-
-// switchOn evaluates SWITCH. The cases are pairs of a value and a result, and then perhaps a result for all others.
-func (e *evaluation) switchOn(value Value, cases []*node) Value {
+// choose takes pairs of a case and a result, and evaluates the result of the first case that holds. A last one with
+// no case is the result for all others.
+func (e *evaluation) choose(cases []*node, holds func(Value) Value, otherwise Value) Value {
 	for pair := range slices.Chunk(cases, 2) {
 		if len(pair) == 1 {
 			return e.value(pair[0])
 		}
-		if same := e.operate("=", value, e.single(e.value(pair[0]))); same == true {
+		if outcome := holds(e.single(e.value(pair[0]))); outcome == true {
 			return e.value(pair[1])
-		} else if same != false {
-			return same
+		} else if isError(outcome) {
+			return outcome
 		}
 	}
-	return errMissing
+	return otherwise
 }
 
-// choose evaluates IF. Its arguments are the condition and the two results.
-func (e *evaluation) choose(args []*node) Value {
-	pick := func(condition Value, results func(int) Value) Value {
-		yes, failure := e.truth(condition)
-		if failure != nil {
-			return failure
-		} else if yes {
-			return results(1)
+// subtotal is the total that a code names. The codes above 100 differ only for hidden rows, which Read refuses.
+func (e *evaluation) subtotal(code Value, ranges []*node) Value {
+	names := map[float64]string{1: "AVERAGE", 2: "COUNT", 3: "COUNTA", 4: "MAX", 5: "MIN", 6: "PRODUCT", 9: "SUM"}
+	var grids []Value
+	for _, n := range ranges {
+		if n.reference == "" || !e.afford(workPerNode) {
+			return e.unsupported("SUBTOTAL")
 		}
-		return results(2)
+		grids = append(grids, e.read(n.reference, true))
 	}
-	if e.at.IsArray {
-		return e.each(e.values(args[:3]), func(v []Value) Value { return pick(v[0], func(i int) Value { return v[i] }) })
-	}
-	return pick(e.single(e.value(args[0])), func(i int) Value { return e.value(args[i]) })
-}
-
-// inspect has the functions that ask about a value, and so do not pass its error on.
-func (e *evaluation) inspect(name string, args []Value) (Value, bool) {
-	var test func(Value) bool
-	switch name {
-	case "NA":
-		return errMissing, true
-	case "TRUE", "FALSE":
-		return name == "TRUE", true
-	case "ISBLANK":
-		test = func(v Value) bool { return v == nil }
-	case "ISNUMBER":
-		test = func(v Value) bool { return kindOf(v) == kindOf(0.0) }
-	case "ISTEXT":
-		test = func(v Value) bool { return kindOf(v) == kindOf("") }
-	case "ISERROR":
-		test = func(v Value) bool { return firstError([]Value{v}) != nil }
-	case "ISNA":
-		test = func(v Value) bool { return v == errMissing }
-	}
-	if test == nil || len(args) != 1 {
-		return nil, false
-	}
-	return e.each(args, func(v []Value) Value { return test(v[0]) }), true
+	number, _ := code.(float64)
+	return e.apply(cmp.Or(names[number], names[number-100], "SUBTOTAL"), grids)
 }

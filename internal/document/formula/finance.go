@@ -1,36 +1,48 @@
 package formula
 
 import (
+	"cmp"
 	"math"
 	"slices"
 )
 
 var financeFunctions = map[string]function{
-	"FV": {"nnnNN", func(a arguments) Value {
+	"FV": {"nnnOO", func(a arguments) Value {
 		return loan{a.number(0), a.number(1), a.number(4) != 0}.future(a.number(2), a.number(3))
 	}},
-	"PV": {"nnnNN", func(a arguments) Value {
+	"PV": {"nnnOO", func(a arguments) Value {
 		l := loan{a.number(0), a.number(1), a.number(4) != 0}
 		return (l.future(a.number(2), 0) - a.number(3)) / l.growth()
 	}},
-	"PMT": {"nnnNN", func(a arguments) Value {
+	"PMT": {"nnnOO", func(a arguments) Value {
 		return loan{a.number(0), a.number(1), a.number(4) != 0}.payment(a.number(2), a.number(3))
 	}},
 	"IPMT": partOfPayment(func(_, interest float64) float64 { return interest }),
 	"PPMT": partOfPayment(func(payment, interest float64) float64 { return payment - interest }),
-	"NPER": {"nnnN", func(a arguments) Value {
+	"NPER": {"nnnO", func(a arguments) Value {
 		rate, payment, present, future := a.number(0), a.number(1), a.number(2), a.number(3)
 		if rate == 0 {
 			return -(present + future) / payment
 		}
 		return math.Log((payment-future*rate)/(payment+present*rate)) / math.Log1p(rate)
 	}},
-	"RATE": {"nnnNN", func(a arguments) Value {
+	"RATE": {"nnnOO", func(a arguments) Value {
 		return solve(func(rate float64) float64 {
 			return loan{rate, a.number(0), a.number(4) != 0}.future(a.number(1), a.number(2)) - a.number(3)
 		})
 	}},
 	"SLN": {"nnn", func(a arguments) Value { return divide(a.number(0)-a.number(1), a.number(2)) }},
+	"NPV": {"or+r", func(a arguments) Value {
+		flows := a.numbersIn(a.asNumbers(a.values[1:]))
+		return cmp.Or[Value](flows.failure, presentValue(a.number(0), flows.numbers))
+	}},
+	"IRR": {"rA", func(a arguments) Value {
+		flows := a.numbersIn(a.asNumbers(a.values[:1]))
+		if flows.failure != nil || !a.afford(len(flows.numbers)*workPerSorted) {
+			return flows.failure
+		}
+		return internalRate(flows.numbers)
+	}},
 }
 
 // loan is a series of equal payments. Money that is paid out is negative.
@@ -61,7 +73,7 @@ func (l loan) payment(present, future float64) float64 {
 }
 
 func partOfPayment(part func(payment, interest float64) float64) function {
-	return function{"nnnnN", func(a arguments) Value {
+	return function{"nnnnO", func(a arguments) Value {
 		rate, period, periods, present := a.number(0), a.number(1), a.number(2), a.number(3)
 		if period < 1 || period > periods {
 			return errNumber
@@ -71,10 +83,9 @@ func partOfPayment(part func(payment, interest float64) float64) function {
 	}}
 }
 
-const halvings = 64
-
 // solve returns the rate from -50% to 400% at which a balance changes its sign, or nil if there is none.
 func solve(balance func(rate float64) float64) Value {
+	const halvings = 64
 	low, high := -0.5, 4.0
 	atLow := balance(low)
 	if bracketed := atLow*balance(high) < 0; !bracketed {

@@ -4,7 +4,6 @@ import (
 	"math"
 	"strconv"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/rescore/rescore/internal/lazy"
 )
@@ -19,11 +18,15 @@ var (
 )
 
 // format is TEXT, for the common codes of numbers and dates. It is nil for the others.
-func format(number float64, code string) Value {
-	if text, ok := FormatNumber(number, code); ok {
+func format(a arguments) Value {
+	if text, isText := a.values[0].(string); isText && !hasDigit(text) {
 		return text
 	}
-	return formatDate(number, code)
+	number, _ := a.convert(a.values[0], 'm').(float64) // what does not convert is refused
+	if text, ok := FormatNumber(number, a.text(1)); ok {
+		return text
+	}
+	return formatDate(number, a.text(1))
 }
 
 // FormatNumber writes a number as a format such as 0.0% shows it. It reports false for dates and for rare formats.
@@ -78,33 +81,25 @@ func FormatNumber(number float64, code string) (string, bool) {
 	if hasPoint {
 		whole += "." + fraction
 	}
-	return sign + before + whole + after, finite(number) != errNumber
+	return sign + before + whole + after, isFinite(number)
 }
 
+// dateLayouts has Go's layout for each part of a date's format.
+var dateLayouts = map[string]string{
+	"yyyy": "2006", "yy": "06", "mmmm": "January", "mmm": "Jan", "mm": "01", "m": "1", "dddd": "Monday", "ddd": "Mon", "dd": "02", "d": "2",
+	"hh:mm:ss": "15:04:05", "hh:mm": "15:04",
+}
+
+var datePart = lazy.Regexp(`hh:mm(:ss)?|y+|m+|d+|[^-/., 年月日]`)
+
 func formatDate(days float64, code string) Value {
-	layouts := [][2]string{
-		{"hh:mm:ss", "15:04:05"}, {"hh:mm", "15:04"}, {"yyyy", "2006"}, {"yy", "06"}, {"mmmm", "January"}, {"mmm", "Jan"},
-		{"mm", "01"}, {"m", "1"}, {"dddd", "Monday"}, {"ddd", "Mon"}, {"dd", "02"}, {"d", "2"},
-	}
-	if code = strings.ToLower(code); !isDay(days) || strings.Contains(code, "mmmmm") {
+	isUnderstood := isDay(days)
+	text := datePart().ReplaceAllStringFunc(strings.ToLower(code), func(part string) string {
+		isUnderstood = isUnderstood && dateLayouts[part] != ""
+		return timeOf(days).Format(dateLayouts[part])
+	})
+	if !isUnderstood {
 		return nil
 	}
-	var text strings.Builder
-next:
-	for code != "" {
-		for _, layout := range layouts {
-			if rest, found := strings.CutPrefix(code, layout[0]); found {
-				text.WriteString(timeOf(days).Format(layout[1]))
-				code = rest
-				continue next
-			}
-		}
-		separator, size := utf8.DecodeRuneInString(code)
-		if !strings.ContainsRune("-/., 年月日", separator) {
-			return nil
-		}
-		text.WriteRune(separator)
-		code = code[size:]
-	}
-	return text.String()
+	return text
 }

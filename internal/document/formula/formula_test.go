@@ -19,7 +19,7 @@ type sheet struct {
 
 var reference = regexp.MustCompile(`^([A-Z])(\d+)(?::([A-Z])(\d+))?$`)
 
-func (s *sheet) read(text string) (*Grid, error) {
+func (s *sheet) read(text string, _ bool) (*Grid, error) {
 	m := reference.FindStringSubmatch(text)
 	if m[3] == "" {
 		m[3], m[4] = m[1], m[2]
@@ -100,6 +100,8 @@ func TestValues(t *testing.T) {
 		`PMT(-1,5,100)`:                       unknown,
 		`XLOOKUP("q2",C1:C4,B1:B4)`:           unknown,
 		`INDIRECT("A1")`:                      unknown,
+		`"open`:                               unknown,
+		`SUM(1 2)`:                            unknown,
 		`1+`:                                  unknown,
 	} {
 		if got := s.evaluate(text); !same(got, want) {

@@ -7,117 +7,153 @@ import (
 	"unicode"
 )
 
-// function is a function of single values, such as ROUND or LEFT.
+// function is one row of the tables of functions.
 type function struct {
-	// parameters has a letter for each: n for a number, d for a date and t for text. A capital may be left out.
+	// parameters has a letter for each. A capital may be left out, and the letters after a + may be repeated.
+	//
+	//	n  a number                    t  a text           r  a range, which a single value may stand for
+	//	m  a number or a date's text   b  a condition      c  a criterion for a range
+	//	d  a day                       v  any value
+	//	o  a number or a condition     a  any value, or an error
+	//
+	// An error in any argument but an a or an r is the function's result.
 	parameters string
 	// call may return an int or any float64, and returns nil for arguments that it does not support.
 	call func(arguments) Value
 }
 
-// arguments are those of a function, each converted to the kind of its parameter.
-type arguments []Value
+var families = []map[string]function{
+	operators, logicFunctions, numberFunctions, totalFunctions, conditionalTotals, lookups, statistics, textFunctions, dateFunctions, financeFunctions,
+}
 
-func (a arguments) number(i int) float64 { return a.numberOr(i, 0) }
+// kindsOf returns the small letter of each argument, and reports whether the function takes that many.
+func (f function) kindsOf(count int) (kinds string, fits bool) {
+	kinds, repeated, repeats := strings.Cut(f.parameters, "+")
+	if repeats && count > len(kinds) {
+		kinds += strings.Repeat(repeated, (count-len(kinds))/len(repeated))
+	}
+	return strings.ToLower(kinds), len(strings.TrimRightFunc(kinds, unicode.IsUpper)) <= count && count <= len(kinds)
+}
 
-func (a arguments) numberOr(i int, otherwise float64) float64 {
-	if i < len(a) {
-		return a[i].(float64)
+// arguments are those of one call, each converted to the kind of its parameter.
+type arguments struct {
+	*evaluation
+	name   string
+	values []Value
+}
+
+func (a arguments) text(i int) string    { return a.values[i].(string) }
+func (a arguments) grid(i int) *Grid     { return asGrid(a.values[i]) }
+func (a arguments) number(i int) float64 { return a.valueOr(i, 0.0).(float64) }
+
+func (a arguments) valueOr(i int, otherwise Value) Value {
+	if i < len(a.values) {
+		return a.values[i]
 	}
 	return otherwise
 }
 
 // whole cuts off the fraction, as Excel does for a count or a position.
 func (a arguments) whole(i int, otherwise float64) int {
-	return int(max(math.MinInt32, min(a.numberOr(i, otherwise), math.MaxInt32)))
+	return int(max(math.MinInt32, min(a.valueOr(i, otherwise).(float64), math.MaxInt32)))
 }
 
-func (a arguments) text(i int) string { return a[i].(string) }
-
-func findFunction(name string) (function, bool) {
-	for _, family := range []map[string]function{numberFunctions, financeFunctions, dateFunctions, textFunctions} {
-		if f, found := family[name]; found {
-			return f, true
+// apply calls a function of the tables. Where that is allowed, a range in place of a single value gives a result for
+// each of its cells, as in SUMPRODUCT(LEN(A2:A9)).
+func (e *evaluation) apply(name string, args []Value) Value {
+	family := slices.IndexFunc(families, func(family map[string]function) bool { return family[name].call != nil })
+	if family < 0 || e.From1904 && dateFunctions[name].call != nil {
+		return e.unsupported(name)
+	}
+	f := families[family][name]
+	kinds, fits := f.kindsOf(len(args))
+	if !fits {
+		return e.unsupported(name)
+	}
+	var spread []int // the arguments that are taken cell by cell
+	for i, arg := range args {
+		// Programs differ on whether a function of ranges, such as INDEX, spreads over its other arguments.
+		maySpread := e.byCell && (kinds[i] == 'c' || !strings.Contains(f.parameters, "r"))
+		if grid, isGrid := arg.(*Grid); isGrid && maySpread && len(grid.Values) > 1 {
+			spread = append(spread, i)
+		} else if kinds[i] != 'r' {
+			args[i] = e.single(arg)
 		}
 	}
-	return function{}, false
+	if spread == nil {
+		return f.run(arguments{e, name, args}, kinds)
+	}
+	shape, cells := asGrid(args[spread[0]]), make([]Value, len(args))
+	if slices.ContainsFunc(spread, func(i int) bool { return asGrid(args[i]).Clipped || !asGrid(args[i]).hasShapeOf(shape) }) {
+		return e.refuse("works cell by cell on whole columns, or on ranges of different shapes")
+	}
+	results := &Grid{Columns: shape.Columns, Values: make([]Value, len(shape.Values))}
+	for cell := 0; cell < len(results.Values) && e.afford(len(args)); cell++ {
+		copy(cells, args)
+		for _, i := range spread {
+			cells[i] = asGrid(args[i]).Values[cell]
+		}
+		results.Values[cell] = e.single(f.run(arguments{e, name, cells}, kinds))
+	}
+	return results
 }
 
-// apply has the functions of single values.
-func (e *evaluation) apply(name string, args []Value) (Value, bool) {
-	f, found := findFunction(name)
-	_, usesDates := dateFunctions[name]
-	fits := len(strings.TrimRight(f.parameters, "NDT")) <= len(args) && len(args) <= len(f.parameters)
-	if hasOtherDates := usesDates && e.From1904; !found || !fits || hasOtherDates {
-		return nil, false
-	}
-	_, isMath := numberFunctions[name]
-	_, isFinance := financeFunctions[name]
-	return e.each(args, func(values []Value) Value {
-		if isMath && slices.ContainsFunc(values, isDateText) {
-			return e.unsupported(name)
-		}
-		if name == "TEXT" && isWords(values[0]) {
-			return values[0]
-		}
-		converted, failure := e.convert(values, f.parameters)
-		if failure != nil {
-			return failure
-		}
-		switch result := f.call(converted).(type) {
-		case nil:
-			return e.unsupported(name)
-		case int:
-			return float64(result)
-		case float64:
-			if isFinance && finite(result) == errNumber { // programs give different errors
-				return e.unsupported(name)
+// run converts the arguments in place, and calls the function, unless that same call on shared ranges was made before.
+func (f function) run(a arguments, kinds string) Value {
+	for i, value := range a.values {
+		if kinds[i] != 'a' && kinds[i] != 'r' {
+			if a.values[i] = a.convert(value, kinds[i]); isError(a.values[i]) {
+				return a.values[i]
 			}
-			return finite(result)
-		case string:
-			return e.join("", []Value{result})
-		default:
+		}
+	}
+	if !strings.Contains(kinds, "r") {
+		return a.asValue(f.call(a))
+	}
+	key, keeper := a.signature(true)
+	return once(a.evaluation, keeper, key, func() Value { return a.asValue(f.call(a)) })
+}
+
+// asValue takes what a function returned.
+func (a arguments) asValue(result Value) Value {
+	switch v := result.(type) {
+	case nil:
+		return a.unsupported(a.name)
+	case int:
+		return float64(v)
+	case float64:
+		if isFinite(v) {
 			return result
+		} else if financeFunctions[a.name].call != nil { // programs give different errors
+			return a.unsupported(a.name)
 		}
-	}), true
+		return errNumber
+	case string:
+		return a.join("", []Value{v})
+	}
+	return result
 }
 
-func isDateText(value Value) bool {
+// convert returns a value as the kind that a letter names, or an Error.
+func (a arguments) convert(value Value, kind byte) Value {
 	text, _ := value.(string)
-	return strings.Count(text, "-") == 2
-}
-
-// isWords reports whether a value is text that no program would take for a number.
-func isWords(value Value) bool {
-	text, isText := value.(string)
-	return isText && !strings.ContainsFunc(text, unicode.IsDigit)
-}
-
-func (e *evaluation) convert(values []Value, parameters string) (converted arguments, failure Value) {
-	const workPerCall = 20
-	work := workPerCall
-	for i, value := range values {
-		if _, isError := value.(Error); isError {
-			return nil, value
-		} else if _, isTruth := value.(bool); isTruth && strings.ContainsRune("nd", rune(parameters[i])) { // only some functions take it for 1
-			return nil, e.refuse("takes %s for a number", textOf(value))
-		}
-		kind := parameters[i] | ('a' - 'A')
-		if kind == 't' {
-			text := e.text(value)
-			converted, work = append(converted, text), work+len(text)/4
-			continue
-		}
-		number, failure := e.number(value)
-		if failure != nil {
-			return nil, failure
-		} else if kind == 'd' && !isDay(number) {
-			return nil, e.refuse("takes %v for a date", number)
-		}
-		converted = append(converted, number)
+	switch {
+	case kind == 'c' && isError(value), kind == 'n' && strings.Count(text, "-") == 2: // programs differ on these
+		return a.unsupported(a.name)
+	case kind == 'c', kind == 'v', isError(value):
+		return value
+	case kind == 'b':
+		return a.truth(value)
+	case !a.afford(workPerConversion + len(text)/4):
+		return errValue
+	case kind == 't':
+		return a.toText(value)
+	case kind != 'o' && is[bool](value): // only some functions take it for 1
+		return a.refuse("takes %s for a number", textOf(value))
 	}
-	if !e.afford(work) {
-		return nil, errValue
+	converted := a.toNumber(value)
+	if number, isNumber := converted.(float64); isNumber && kind == 'd' && !isDay(number) {
+		return a.refuse("takes %v for a date", number)
 	}
-	return converted, nil
+	return converted
 }

@@ -1,11 +1,48 @@
 package formula
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"sort"
 	"strings"
 )
+
+// lookups return a value as a range of one cell, so that it is like a reference to that cell.
+var lookups = map[string]function{
+	"ROW":    {"", func(a arguments) Value { return a.at.Row }},
+	"COLUMN": {"", func(a arguments) Value { return a.at.Column }},
+	"INDEX":  {"roO", index},
+	"CHOOSE": {"or+r", func(a arguments) Value {
+		if choice := a.whole(0, 0); 0 < choice && choice < len(a.values) {
+			return a.grid(choice)
+		}
+		return errValue
+	}},
+	"MATCH": {"vrO", func(a arguments) Value {
+		if kind := a.whole(2, 1); kind < 0 || !a.grid(1).isLine() {
+			return nil
+		} else if found := a.find(a.values[0], a.grid(1), kind > 0); found >= 0 {
+			return found + 1
+		}
+		return errMissing
+	}},
+	"VLOOKUP": {"vroO", func(a arguments) Value { return a.lookUpInTable(a.firstColumn(a.grid(1)), a.grid(1).Columns, 1) }},
+	"HLOOKUP": {"vroO", func(a arguments) Value {
+		firstRow := *a.grid(1)
+		firstRow.Values = firstRow.Values[:firstRow.Columns]
+		return a.lookUpInTable(&firstRow, 1, firstRow.Columns)
+	}},
+	"LOOKUP": {"vrr", func(a arguments) Value { return a.resultAt(a.findNearest(a.values[0], a.grid(1)), errMissing) }},
+	"XLOOKUP": {"vrrRO", func(a arguments) Value {
+		if matchesLoosely := a.whole(4, 0) != 0; matchesLoosely {
+			return nil
+		}
+		wanted, otherwise := a.values[0], cmp.Or[Value](a.valueOr(3, nil), errMissing)
+		isSame := func(v Value) bool { return kindOf(v) == kindOf(wanted) && compare(v, wanted) == 0 } // it has no wildcards
+		return a.resultAt(a.findEqual(wanted, a.grid(1), isSame), otherwise)
+	}},
+}
 
 // asPattern turns Excel's wildcards into those of path.Match, for which a slash must not be special.
 var asPattern = strings.NewReplacer("~~", "~", "~*", `\*`, "~?", `\?`, `\`, `\\`, "[", `\[`, "/", "\x00")
@@ -20,7 +57,7 @@ func (e *evaluation) matcher(wanted Value) func(Value) bool {
 	text, isText := wanted.(string)
 	if !isText {
 		return func(v Value) bool {
-			if kindOf(v) == kindOf(0.0) && kindOf(wanted) == kindOf(0.0) {
+			if is[float64](v) && is[float64](wanted) {
 				return compare(v, wanted) == 0
 			}
 			return v == wanted && v != nil
@@ -66,7 +103,7 @@ func (e *evaluation) findNearest(wanted Value, keys *Grid) int {
 		e.refuse("looks for the value that is nearest to a blank")
 	}
 	type ofKind struct{ kind, length int }
-	places := once(e, keys, ofKind{kindOf(wanted), len(keys.Values)}, func() (places []int) {
+	places := once(e, keys.Shared, ofKind{kindOf(wanted), len(keys.Values)}, func() (places []int) {
 		for i, key := range e.flatten([]Value{keys}) {
 			if key == nil || kindOf(key) != kindOf(wanted) {
 				continue
@@ -85,86 +122,53 @@ func (e *evaluation) findNearest(wanted Value, keys *Grid) int {
 
 func (g *Grid) isLine() bool { return g.Columns == 1 || g.rows() == 1 }
 
-// lookUp has the functions that pick one value out of many.
-func (e *evaluation) lookUp(name string, args []Value) (Value, bool) {
-	if len(args) < 2 {
-		return nil, false
+// resultAt returns what stands in the third argument at the place of a key in the second, which is -1 if none was found.
+func (a arguments) resultAt(found int, otherwise Value) Value {
+	if !a.grid(1).isLine() || !a.grid(2).hasShapeOf(a.grid(1)) {
+		return nil
+	} else if found < 0 {
+		return otherwise
 	}
-	var failure Value
-	whole := func(i, otherwise int) int { // an argument as a whole number
-		if i >= len(args) {
-			return otherwise
-		}
-		number, failed := e.number(e.single(args[i]))
-		failure = orFailure(failure, failed)
-		return int(max(-2, min(number, MaxWork)))
+	return asGrid(a.grid(2).Values[found])
+}
+
+// firstColumn is shared if the grid is.
+func (e *evaluation) firstColumn(g *Grid) *Grid {
+	column := recall[Range](g.Shared, "its first column")
+	_ = e.afford(max(g.rows()-len(column.Values), 0)) // past the limit, the result is not used
+	for row := len(column.Values); row < g.rows(); row++ {
+		column.Values = append(column.Values, g.Values[row*g.Columns])
 	}
-	key := func() Value {
-		wanted := e.single(args[0])
-		failure = orFailure(failure, wanted)
-		return wanted
+	return &Grid{Columns: 1, Values: column.Values[:g.rows()], Shared: column}
+}
+
+// lookUpInTable is VLOOKUP and HLOOKUP. Along and across are the steps to the next key, and to the next value of a key.
+func (a arguments) lookUpInTable(keys *Grid, along, across int) Value {
+	table, line := a.grid(1), a.whole(2, 0)-1
+	if line < 0 {
+		return nil
+	} else if line >= len(table.Values)/len(keys.Values) {
+		return errReference
 	}
-	pick := func(values []Value, index int, otherwise Value) (Value, bool) {
-		if 0 <= index && index < len(values) {
-			otherwise = asGrid(values[index]) // like a reference to that cell
-		}
-		return orFailure(otherwise, failure), true
+	found := a.find(a.values[0], keys, a.whole(3, 1) != 0)
+	if found < 0 {
+		return errMissing
 	}
-	table := asGrid(args[1])
-	switch name {
-	case "CHOOSE":
-		return pick(args[1:], whole(0, 0)-1, errValue)
-	case "MATCH":
-		kind := whole(2, 1)
-		index := e.find(key(), table, kind > 0)
-		if index < 0 {
-			failure = orFailure(errMissing, failure)
-		}
-		return orFailure(float64(index+1), failure), kind >= 0 && table.isLine()
-	case "VLOOKUP", "HLOOKUP":
-		vertical, index := name == "VLOOKUP", whole(2, 0)-1
-		lines := table.rows()
-		if vertical {
-			lines = table.Columns
-		}
-		if index < 0 || index >= lines {
-			return orFailure(errReference, failure), index >= 0
-		}
-		line := table.row
-		if vertical {
-			line = func(index int) *Grid { return e.column(table, index) }
-		}
-		return pick(line(index).Values, e.find(key(), line(0), whole(3, 1) != 0), errMissing)
-	case "LOOKUP":
-		if len(args) != 3 || !table.isLine() || !asGrid(args[2]).hasShapeOf(table) {
-			return nil, false
-		}
-		return pick(asGrid(args[2]).Values, e.find(key(), table, true), errMissing)
-	case "XLOOKUP":
-		if len(args) < 3 || len(args) > 5 || whole(4, 0) != 0 || !table.isLine() || !asGrid(args[2]).hasShapeOf(table) {
-			return nil, false
-		}
-		wanted, otherwise := key(), Value(errMissing)
-		if len(args) > 3 && args[3] != nil {
-			otherwise = args[3]
-		}
-		same := func(v Value) bool { return kindOf(v) == kindOf(wanted) && compare(v, wanted) == 0 } // it has no wildcards
-		return pick(asGrid(args[2]).Values, e.findEqual(wanted, table, same), otherwise)
-	case "INDEX":
-		table = asGrid(args[0])
-		row, column := whole(1, 0), whole(2, 1)
-		if len(args) == 2 && table.rows() == 1 {
-			row, column = 1, row
-		}
-		switch {
-		case failure != nil:
-			return failure, true
-		case row < 1 || column < 1 || len(args) == 2 && !table.isLine():
-			return nil, false // a whole row or column
-		case row > table.rows() || column > table.Columns:
-			return errReference, !table.Clipped
-		}
-		return pick(table.Values, (row-1)*table.Columns+column-1, nil)
+	return asGrid(table.Values[found*along+line*across])
+}
+
+func index(a arguments) Value {
+	table, row, column := a.grid(0), a.whole(1, 0), a.whole(2, 1)
+	if len(a.values) == 2 && table.rows() == 1 {
+		row, column = 1, row
 	}
-	return nil, false
+	switch isWholeLine := row < 1 || column < 1 || len(a.values) == 2 && !table.isLine(); {
+	case isWholeLine:
+		return nil
+	case row <= table.rows() && column <= table.Columns:
+		return asGrid(table.Values[(row-1)*table.Columns+column-1])
+	case table.Clipped:
+		return nil
+	}
+	return errReference
 }

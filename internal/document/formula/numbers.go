@@ -11,11 +11,12 @@ var numberFunctions = map[string]function{
 	"INT":   ofNumber(func(x float64) float64 { return math.Floor(Round(x)) }),
 	"SIGN":  {"n", func(a arguments) Value { return compare(a.number(0), 0.0) }},
 	"PI":    {"", func(arguments) Value { return math.Pi }},
-	"LOG": {"nN", func(a arguments) Value {
-		if a.number(0) <= 0 || a.numberOr(1, 10) <= 0 {
+	"LOG": {"nO", func(a arguments) Value {
+		base := a.valueOr(1, 10.0).(float64)
+		if a.number(0) <= 0 || base <= 0 {
 			return errNumber
 		}
-		return divide(math.Log(a.number(0)), math.Log(a.numberOr(1, 10)))
+		return divide(math.Log(a.number(0)), math.Log(base))
 	}},
 
 	"ISEVEN":   {"n", func(a arguments) Value { return math.Mod(math.Trunc(a.number(0)), 2) == 0 }},
@@ -26,25 +27,10 @@ var numberFunctions = map[string]function{
 	"ROUND":     toDigits("nn", math.Round),
 	"ROUNDDOWN": toDigits("nn", math.Trunc),
 	"ROUNDUP":   toDigits("nn", func(x float64) float64 { return math.Copysign(math.Ceil(math.Abs(x)), x) }),
-	"TRUNC":     toDigits("nN", math.Trunc),
+	"TRUNC":     toDigits("nO", math.Trunc),
 	"CEILING":   toMultiple(math.Ceil),
 	"FLOOR":     toMultiple(math.Floor),
 	"MROUND":    toMultiple(math.Round),
-}
-
-// add gives 0 where two numbers cancel out, and not what rounding left over.
-func add(x, y float64) Value {
-	if compare(x, -y) == 0 {
-		return 0.0
-	}
-	return finite(x + y)
-}
-
-func divide(x, y float64) Value {
-	if y == 0 {
-		return errDivision
-	}
-	return finite(x / y)
 }
 
 func ofNumber(f func(float64) float64) function {

@@ -10,7 +10,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/xuri/efp"
+	"github.com/rescore/rescore/internal/lazy"
 )
 
 // Formula is a parsed formula.
@@ -24,25 +24,25 @@ type Formula struct {
 	unprefixed string // a function that lacks the prefix it needs
 }
 
-// node is a constant, a reference, or an operator or a function with its operands.
+// node is a constant, a reference, or a function with its arguments. An operator is a function of two.
 type node struct {
 	constant  Value
 	reference string
-	operator  string
 	function  string
-	operands  []*node
+	args      []*node
 }
 
-var volatileFunctions = []string{"NOW", "TODAY", "RAND", "RANDBETWEEN", "RANDARRAY", "INFO", "CELL"}
+var (
+	volatileFunctions = []string{"NOW", "TODAY", "RAND", "RANDBETWEEN", "RANDARRAY", "INFO", "CELL"}
+	// newerFunctions, and those with a dot, are newer than the file format, in which they must be written as _xlfn.NAME.
+	newerFunctions = []string{"CONCAT", "DAYS", "IFNA", "IFS", "MAXIFS", "MINIFS", "SWITCH", "TEXTJOIN", "XLOOKUP"}
+	// precedence has the operators that stand between two values. All of them group from the left.
+	precedence = map[string]int{"=": 1, "<>": 1, "<": 1, "<=": 1, ">": 1, ">=": 1, "&": 2, "+": 3, "-": 3, "*": 4, "/": 4, "^": 5}
+)
 
-// needsPrefix reports whether a function is newer than the file format, in which it must be written as _xlfn.NAME.
-func needsPrefix(name string) bool {
-	switch name {
-	case "CONCAT", "DAYS", "IFNA", "IFS", "MAXIFS", "MINIFS", "SWITCH", "TEXTJOIN", "XLOOKUP":
-		return true
-	}
-	return strings.Contains(name, ".")
-}
+// token matches a quoted text, an error or a number that has an operator in it, a word with any bracket that opens a
+// call, or a sign. A quote or a bracket that is never closed takes the rest, which is then not searched again.
+var token = lazy.Regexp(`(?:"[^"]*"?)+|#DIV/0!|#N/A|[\d.]+[eE][-+]\d+|(?:'[^']*'?|\[(?:[^\[\]]|\[[^\]]*\]?)*\]?|\{[^}]*\}?|[^\s"(),%^*/&=<>+-])+\(?|<=|>=|<>|\S`)
 
 // MayBeVolatile is a quick test that spares parsing most formulas.
 func MayBeVolatile(text string) bool {
@@ -52,14 +52,20 @@ func MayBeVolatile(text string) bool {
 
 // Parse reads a formula. One that is not understood is refused when it is evaluated.
 func Parse(text string) *Formula {
-	f, p := &Formula{}, parser{tokens: tokenize(text)}
+	const longest = 4 * 8192 // Excel's limit is in characters
+	f := &Formula{}
+	if len(text) > longest {
+		return f
+	}
+	p := parser{tokens: token().FindAllString(strings.TrimPrefix(text, "="), -1)}
 	for _, token := range p.tokens {
-		if token.TSubType == efp.TokenSubTypeRange {
-			f.References = append(f.References, token.TValue)
-		} else if name := functionName(token); slices.Contains(volatileFunctions, name) {
+		switch name, isPrefixed := functionName(token); {
+		case slices.Contains(volatileFunctions, name):
 			f.Volatile = name
-		} else if len(name) == len(token.TValue) && needsPrefix(name) {
+		case !isPrefixed && (slices.Contains(newerFunctions, name) || strings.Contains(name, ".")):
 			f.unprefixed = name
+		case name == "" && isReference(token):
+			f.References = append(f.References, token)
 		}
 	}
 	if root := p.expression(0); !p.failed && len(p.tokens) == 0 {
@@ -68,134 +74,121 @@ func Parse(text string) *Formula {
 	return f
 }
 
-func tokenize(text string) []efp.Token {
-	const longest = 4 * 8192 // Excel's limit is in characters
-	if len(text) > longest {
-		return nil
+// functionName returns the function that a token such as SUM( opens, or "".
+func functionName(token string) (name string, isPrefixed bool) {
+	if name, opensCall := strings.CutSuffix(token, "("); opensCall && token[0] != '"' {
+		return strings.CutPrefix(strings.ToUpper(name), "_XLFN.")
 	}
-	defer func() { _ = recover() }() // a panic in the library leaves no tokens, as for any formula that is not understood
-	tokenizer := efp.ExcelParser()
-	return tokenizer.Parse(text)
+	return "", false
 }
 
-func functionName(token efp.Token) string {
-	if token.TType != efp.TokenTypeFunction || token.TSubType != efp.TokenSubTypeStart {
-		return ""
-	}
-	return strings.TrimPrefix(strings.ToUpper(token.TValue), "_XLFN.")
+func isReference(token string) bool {
+	return !strings.Contains(`"(),%^*/&=<>+-`, token[:1]) && constant(token) == nil
 }
 
+// constant returns the value that a token spells out, or nil.
+func constant(token string) Value {
+	switch upper := strings.ToUpper(token); upper {
+	case "TRUE", "FALSE":
+		return upper == "TRUE"
+	case "#DIV/0!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!":
+		return Error(upper)
+	}
+	if token[0] == '"' && strings.Count(token, `"`)%2 == 0 {
+		return strings.ReplaceAll(token[1:len(token)-1], `""`, `"`)
+	}
+	if number, isNumber := parseDecimal(token); isNumber {
+		return number
+	}
+	return nil
+}
+
+// parseDecimal takes none of the other forms that Go knows, such as Inf, 0x1p4 and 1_000.
+func parseDecimal(text string) (float64, bool) {
+	if strings.Trim(text, "0123456789.eE+-") != "" {
+		return 0, false
+	}
+	number, err := strconv.ParseFloat(text, 64)
+	return number, err == nil
+}
+
+// parser makes a tree of tokens. Once failed is set, the tree means nothing.
 type parser struct {
-	tokens []efp.Token
+	tokens []string
 	depth  int
 	failed bool
 }
 
-func (p *parser) peek() efp.Token {
+// accept takes the next token if it is the one wanted.
+func (p *parser) accept(wanted string) bool {
+	if p.peek() != wanted {
+		return false
+	}
+	p.tokens = p.tokens[1:]
+	return true
+}
+
+func (p *parser) peek() string {
 	if len(p.tokens) == 0 || p.failed {
-		return efp.Token{}
+		return ""
 	}
 	return p.tokens[0]
 }
 
-func (p *parser) take() efp.Token {
-	token := p.peek()
-	if p.failed = token.TType == ""; !p.failed {
-		p.tokens = p.tokens[1:]
-	}
-	return token
-}
-
-// precedence is 0 for what is not an operator between two values.
-func precedence(token efp.Token) int {
-	if token.TType == efp.TokenTypeOperatorInfix {
-		switch token.TValue {
-		case "=", "<>", "<", "<=", ">", ">=":
-			return 1
-		case "&":
-			return 2
-		case "+", "-":
-			return 3
-		case "*", "/":
-			return 4
-		case "^":
-			return 5
-		}
-	}
-	return 0
-}
-
-// expression reads operands that are joined by operators above a precedence. All of them group from the left.
+// expression reads operands that are joined by operators above a precedence.
 func (p *parser) expression(above int) *node {
 	left := p.operand()
-	for precedence(p.peek()) > above {
-		operator := p.take()
-		left = &node{operator: operator.TValue, operands: []*node{left, p.expression(precedence(operator))}}
+	for operator := p.peek(); precedence[operator] > above; operator = p.peek() {
+		p.accept(operator)
+		left = &node{function: operator, args: []*node{left, p.expression(precedence[operator])}}
 	}
 	return left
 }
 
-func (p *parser) operand() *node {
+func (p *parser) operand() (n *node) {
 	const mostBrackets = 100
-	p.depth++
-	defer func() { p.depth-- }()
-	p.failed = p.failed || p.depth > mostBrackets
-	n := &node{}
-	switch token := p.take(); {
-	case token.TType == efp.TokenTypeOperand:
-		n = p.leaf(token)
-	case token.TValue == "-" && token.TType == efp.TokenTypeOperatorPrefix: // it binds first, so that -2^2 is 4
-		n = &node{operator: "-", operands: []*node{{constant: 0.0}, p.operand()}}
-	case token.TValue == "+" && token.TType == efp.TokenTypeOperatorInfix:
-		n = p.operand()
-	case token.TSubType == efp.TokenSubTypeStart:
-		if n.function, n.operands = functionName(token), p.arguments(); n.function == "" {
-			p.failed = p.failed || len(n.operands) != 1
-			n = append(n.operands, n)[0]
-		}
-	default:
+	token := p.peek()
+	if token == "" || p.depth == mostBrackets {
 		p.failed = true
+		return nil
 	}
-	for p.peek().TType == efp.TokenTypeOperatorPostfix {
-		p.take()
-		n = &node{operator: "/", operands: []*node{n, {constant: 100.0}}}
+	p.accept(token)
+	p.depth++
+	switch name, _ := functionName(token); {
+	case token == "-": // it binds first, so that -2^2 is 4
+		n = &node{function: "-", args: []*node{{constant: 0.0}, p.operand()}}
+	case token == "+":
+		n = p.operand()
+	case token == "(":
+		n = p.expression(0)
+		p.failed = !p.accept(")")
+	case name != "":
+		n = &node{function: name, args: p.arguments()}
+	case isReference(token):
+		n = &node{reference: token}
+	default:
+		n = &node{constant: constant(token)}
+		p.failed = n.constant == nil
+	}
+	p.depth--
+	for p.accept("%") {
+		n = &node{function: "/", args: []*node{n, {constant: 100.0}}}
 	}
 	return n
 }
 
 // arguments reads up to and including a closing bracket. An argument that is left out is blank.
-func (p *parser) arguments() []*node {
-	var all []*node
-	if p.peek().TSubType == efp.TokenSubTypeStop {
-		p.take()
-		return nil
-	}
-	for !p.failed {
+func (p *parser) arguments() (all []*node) {
+	for !p.accept(")") {
+		if len(all) > 0 && !p.accept(",") {
+			p.failed = true
+			break
+		}
 		argument := &node{}
-		if next := p.peek(); next.TType != efp.TokenTypeArgument && next.TSubType != efp.TokenSubTypeStop {
+		if p.peek() != "," && p.peek() != ")" {
 			argument = p.expression(0)
 		}
 		all = append(all, argument)
-		separator := p.take()
-		if separator.TSubType == efp.TokenSubTypeStop {
-			break
-		}
-		p.failed = separator.TType != efp.TokenTypeArgument
 	}
 	return all
-}
-
-func (p *parser) leaf(token efp.Token) *node {
-	switch text := token.TValue; {
-	case token.TSubType == efp.TokenSubTypeText:
-		return &node{constant: text}
-	case token.TSubType == efp.TokenSubTypeError:
-		return &node{constant: Error(text)}
-	case token.TSubType == efp.TokenSubTypeNumber:
-		number, _ := strconv.ParseFloat(text, 64)
-		return &node{constant: finite(number)}
-	case strings.EqualFold(text, "TRUE"), strings.EqualFold(text, "FALSE"):
-		return &node{constant: strings.EqualFold(text, "TRUE")}
-	}
-	return &node{reference: token.TValue}
 }

@@ -1,6 +1,7 @@
 package formula
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"strings"
@@ -18,96 +19,55 @@ type Range struct {
 	indexed int
 }
 
-// identity tells a grid from all others.
-type identity struct {
-	shared  *Range
-	length  int
-	clipped bool
-}
-
-func (g *Grid) identity() identity { return identity{g.Shared, len(g.Values), g.Clipped} }
-
-// recall returns what is kept with a grid's range under a key, which is a zero T at first.
-func recall[T any](g *Grid, key any) *T {
-	if g.Shared == nil {
+// recall returns what is kept with a range under a key, which is a zero T at first. A nil range keeps nothing.
+func recall[T any](r *Range, key any) *T {
+	if r == nil {
 		return new(T)
-	} else if g.Shared.known == nil {
-		g.Shared.known = map[any]any{}
+	} else if r.known == nil {
+		r.known = map[any]any{}
 	}
-	kept, found := g.Shared.known[key].(*T)
+	kept, found := r.known[key].(*T)
 	if !found {
 		kept = new(T)
-		g.Shared.known[key] = kept
+		r.known[key] = kept
 	}
 	return kept
 }
 
 // once computes something on the first use of a key, and after that repeats the result, or the refusal.
-func once[T any](e *evaluation, g *Grid, key any, compute func() T) T {
+func once[T any](e *evaluation, r *Range, key any, compute func() T) T {
 	kept := recall[struct {
 		result T
 		err    error
 		done   bool
-	}](g, key)
+	}](r, key)
 	if !kept.done && e.err == nil {
 		kept.result = compute()
 		kept.err, kept.done = e.err, true
-	} else if e.err == nil {
-		e.err = kept.err
 	}
+	e.err = cmp.Or(e.err, kept.err)
 	return kept.result
 }
 
-// signature stands for a call whose arguments are shared ranges and single values.
-type signature struct {
-	function string
-	byCell   bool
-	args     [9]Value
-	count    int
-}
-
-// sign returns the signature of a call, and the grid to keep things with. That grid is not shared if the call has no
-// signature. Without lengths, the calls on a range that grows have the same signature.
-func (e *evaluation) sign(function string, args []Value, withLengths bool) (signature, *Grid) {
-	s, keeper := signature{function: function, byCell: e.byCell, count: len(args)}, &Grid{}
-	if len(args) > len(s.args) {
-		return s, keeper
-	}
-	for i, arg := range args {
-		switch grid, isGrid := arg.(*Grid); {
+// signature returns a key for the call, and the range to keep things with. That is nil unless the arguments are shared
+// ranges and single values. Without lengths, the calls on a range that grows have the same key.
+func (a arguments) signature(withLengths bool) (key any, keeper *Range) {
+	key = a.name
+	for _, value := range a.values {
+		switch grid, isGrid := value.(*Grid); {
 		case !isGrid:
-			s.args[i] = arg
 		case grid.Shared != nil && withLengths:
-			s.args[i], keeper = grid.identity(), grid
+			value, keeper = [...]any{grid.Shared, len(grid.Values), grid.Clipped}, grid.Shared
 		case grid.Shared != nil:
-			s.args[i], keeper = grid.Shared, grid
-		case len(grid.Values) == 1 && len(grid.Subtotals) == 0 && !grid.Clipped:
-			s.args[i] = [1]Value{grid.Values[0]}
+			value, keeper = grid.Shared, grid.Shared
+		case len(grid.Values) == 1:
+			value = [...]any{grid.Values[0], grid.Clipped}
 		default:
-			return s, &Grid{}
+			return nil, nil
 		}
+		key = [...]any{key, value}
 	}
-	return s, keeper
-}
-
-// column returns one column of a grid, counted from 0.
-func (e *evaluation) column(g *Grid, index int) *Grid {
-	if g.Columns == 1 {
-		return g
-	}
-	type columnAt int
-	column := recall[Range](g, columnAt(index))
-	_ = e.afford(max(g.rows()-len(column.Values), 0)) // past the limit, the result is not used
-	for row := len(column.Values); row < g.rows(); row++ {
-		column.Values = append(column.Values, g.Values[row*g.Columns+index])
-	}
-	return &Grid{Columns: 1, Values: column.Values[:g.rows()], Shared: column}
-}
-
-// row returns one row of a grid, counted from 0.
-func (g *Grid) row(index int) *Grid {
-	type rowAt int
-	return &Grid{Columns: g.Columns, Values: g.Values[index*g.Columns : (index+1)*g.Columns], Shared: recall[Range](g, rowAt(index))}
+	return key, keeper
 }
 
 // anyNumber is the key under which the first number of a range is indexed.
@@ -115,10 +75,7 @@ type anyNumber struct{}
 
 // placesOf returns the indexes of the values that may equal one that is wanted, in order. Of blanks it has the first.
 func (e *evaluation) placesOf(wanted Value, g *Grid) []int {
-	r := g.Shared
-	if r == nil {
-		r = &Range{}
-	}
+	r := cmp.Or(g.Shared, &Range{})
 	if r.places == nil {
 		r.places = map[Value][]int{}
 	}
@@ -127,7 +84,7 @@ func (e *evaluation) placesOf(wanted Value, g *Grid) []int {
 		if key := e.indexKey(value); value != nil || r.places[nil] == nil {
 			r.places[key] = append(r.places[key], r.indexed)
 		}
-		if kindOf(value) == kindOf(0.0) && r.places[anyNumber{}] == nil {
+		if is[float64](value) && r.places[anyNumber{}] == nil {
 			r.places[anyNumber{}] = []int{r.indexed}
 		}
 	}

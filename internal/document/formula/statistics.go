@@ -4,77 +4,110 @@ import (
 	"math"
 	"slices"
 	"sort"
+	"strings"
 )
 
-// statistic has the functions of a list of numbers, other than totals.
-func (e *evaluation) statistic(name string, args []Value) (Value, bool) {
-	var of func(numbers []float64) Value // nil where it does not support them
-	list, n, failedN := args, 0.0, Value(nil)
-	withNumber := func(listAt, numberAt int) {
-		if list = nil; len(args) > 1 {
-			list = args[listAt : listAt+1]
-			n, failedN = e.number(e.single(args[numberAt]))
-		}
-	}
-	switch name {
-	case "MEDIAN":
-		of = func(x []float64) Value { return percentile(x, 0.5) }
-	case "STDEV", "STDEV.S":
-		of = func(x []float64) Value { return root(divide(coMoment(x, x), float64(len(x)-1))) }
-	case "VAR", "VAR.S":
-		of = func(x []float64) Value { return divide(coMoment(x, x), float64(len(x)-1)) }
-	case "STDEVP", "STDEV.P":
-		of = func(x []float64) Value { return root(divide(coMoment(x, x), float64(len(x)))) }
-	case "VARP", "VAR.P":
-		of = func(x []float64) Value { return divide(coMoment(x, x), float64(len(x))) }
-	case "IRR":
-		list, of = args[:min(len(args), 1)], internalRate
-	case "PERCENTILE", "PERCENTILE.INC":
-		withNumber(0, 1)
-		of = func(x []float64) Value { return percentile(x, n) }
-	case "QUARTILE", "QUARTILE.INC":
-		withNumber(0, 1)
-		of = func(x []float64) Value { return percentile(x, math.Trunc(n)/4) }
-	case "SMALL":
-		withNumber(0, 1)
-		of = func(x []float64) Value { return nthSmallest(x, n) }
-	case "LARGE":
-		withNumber(0, 1)
-		of = func(x []float64) Value { return nthSmallest(x, float64(len(x))+1-n) }
-	case "RANK", "RANK.EQ":
-		withNumber(1, 0)
-		of = func(x []float64) Value { return rank(x, n, len(args) > 2 && compare(e.single(args[2]), 0.0) != 0) }
-	default:
-		return nil, false
-	}
-	numbers, failure := e.numbersFor(name, list)
-	if failure = orFailure(failedN, failure); failure != nil {
-		return failure, true
-	} else if len(numbers) == 0 {
-		return nil, false
-	}
-	result := of(numbers)
-	return result, result != nil
+var statistics = map[string]function{
+	"MEDIAN": statistic("r+r", func(_ arguments, x []float64) Value { return percentile(x, 0.5) }),
+	"SMALL":  statistic("ro", func(a arguments, x []float64) Value { return nthSmallest(x, a.number(1)) }),
+	"LARGE":  statistic("ro", func(a arguments, x []float64) Value { return nthSmallest(x, float64(len(x))+1-a.number(1)) }),
+
+	"PERCENTILE": quantile, "PERCENTILE.INC": quantile,
+	"QUARTILE": quartile, "QUARTILE.INC": quartile,
+	"RANK": rank, "RANK.EQ": rank,
+	"VAR": variance(1, 1), "VAR.S": variance(1, 1), "VARP": variance(0, 1), "VAR.P": variance(0, 1),
+	"STDEV": variance(1, 0.5), "STDEV.S": variance(1, 0.5), "STDEVP": variance(0, 0.5), "STDEV.P": variance(0, 0.5),
+
+	"SLOPE":     regression(func(slope float64, _, _ []float64) float64 { return slope }),
+	"INTERCEPT": regression(func(slope float64, x, y []float64) float64 { return mean(y) - slope*mean(x) }),
+	"CORREL":    regression(func(slope float64, x, y []float64) float64 { return slope * math.Sqrt(coMoment(x, x)/coMoment(y, y)) }),
 }
 
-// numbersFor returns the numbers that a statistic is of. They are sorted, except for IRR, to which their order matters.
-func (e *evaluation) numbersFor(name string, list []Value) ([]float64, Value) {
-	type gathered struct {
-		numbers []float64
-		failure Value
-	}
-	key, keeper := e.sign("the numbers of "+name, list, true)
-	all := once(e, keeper, key, func() gathered {
-		numbers, failure := e.numbers(list)
-		if e.afford(len(numbers)*halvings/8) && name != "IRR" {
-			slices.Sort(numbers)
+var (
+	quantile = statistic("ro", func(a arguments, x []float64) Value { return percentile(x, a.number(1)) })
+	quartile = statistic("ro", func(a arguments, x []float64) Value { return percentile(x, math.Trunc(a.number(1))/4) })
+	rank     = statistic("orO", func(a arguments, x []float64) Value {
+		below := sort.Search(len(x), func(i int) bool { return compare(x[i], a.number(0)) >= 0 })
+		notAbove := sort.Search(len(x), func(i int) bool { return compare(x[i], a.number(0)) > 0 })
+		if below == notAbove {
+			return errMissing
+		} else if isAscending := a.number(2) != 0; isAscending {
+			return below + 1
 		}
-		return gathered{numbers, failure}
+		return len(x) - notAbove + 1
 	})
-	if e.err != nil {
-		return nil, errValue
+)
+
+// statistic makes a function of the numbers in its ranges, which it gets sorted. There is at least one.
+func statistic(parameters string, of func(a arguments, sorted []float64) Value) function {
+	return function{parameters, func(a arguments) Value {
+		ranges := a.values
+		if !strings.Contains(parameters, "+") {
+			ranges = ranges[strings.Index(parameters, "r"):][:1]
+		}
+		type sortedUpTo int
+		list := a.asNumbers(ranges)
+		sorted := once(a.evaluation, list.Shared, sortedUpTo(len(list.Values)), func() numberList {
+			found := a.numbersIn(list)
+			if a.afford(len(found.numbers) * workPerSorted) {
+				slices.Sort(found.numbers)
+			}
+			return found
+		})
+		if sorted.failure != nil || len(sorted.numbers) == 0 {
+			return sorted.failure
+		}
+		return of(a, sorted.numbers)
+	}}
+}
+
+// numberList is the numbers of a range, and its first error.
+type numberList struct {
+	numbers []float64
+	failure Value
+}
+
+func (e *evaluation) numbersIn(list *Grid) (found numberList) {
+	values := e.flatten([]Value{list})
+	for _, value := range values {
+		if number, isNumber := value.(float64); isNumber {
+			found.numbers = append(found.numbers, number)
+		}
 	}
-	return all.numbers, all.failure
+	found.failure = firstError(values)
+	return found
+}
+
+// variance makes a function of a whole population if it leaves out 0, and of a sample if it leaves out 1.
+func variance(leftOut int, power float64) function {
+	return statistic("r+r", func(_ arguments, x []float64) Value {
+		if len(x) == leftOut {
+			return errDivision
+		}
+		return math.Pow(coMoment(x, x)/float64(len(x)-leftOut), power)
+	})
+}
+
+// regression makes a function of two ranges. It leaves out the pairs that are not both numbers.
+func regression(of func(slope float64, x, y []float64) float64) function {
+	return function{"rr", func(a arguments) Value {
+		if !a.grid(0).hasShapeOf(a.grid(1)) {
+			return nil
+		}
+		var xs, ys []float64
+		for i, value := range a.grid(0).Values {
+			y, hasY := value.(float64)
+			if x, hasX := a.grid(1).Values[i].(float64); hasX && hasY {
+				xs, ys = append(xs, x), append(ys, y)
+			}
+		}
+		if failure := firstError(a.flatten(a.values)); failure != nil {
+			return failure
+		} else if result := of(coMoment(xs, ys)/coMoment(xs, xs), xs, ys); isFinite(result) {
+			return result
+		}
+		return errDivision
+	}}
 }
 
 func mean(numbers []float64) (sum float64) {
@@ -93,59 +126,20 @@ func coMoment(x, y []float64) (sum float64) {
 	return sum
 }
 
-func root(value Value) Value {
-	if number, isNumber := value.(float64); isNumber {
-		return math.Sqrt(number)
-	}
-	return value
-}
-
-func nthSmallest(numbers []float64, n float64) Value {
+func nthSmallest(sorted []float64, n float64) Value {
 	if n != math.Trunc(n) {
 		return nil
-	} else if n < 1 || n > float64(len(numbers)) {
+	} else if n < 1 || n > float64(len(sorted)) {
 		return errNumber
 	}
-	return numbers[int(n)-1]
+	return sorted[int(n)-1]
 }
 
-func percentile(numbers []float64, share float64) Value {
+func percentile(sorted []float64, share float64) Value {
 	if share < 0 || share > 1 {
 		return errNumber
 	}
-	below, fraction := math.Modf(share * float64(len(numbers)-1))
-	low, high := numbers[int(below)], numbers[min(int(below)+1, len(numbers)-1)]
-	return finite(low + fraction*(high-low))
-}
-
-func rank(numbers []float64, of float64, ascending bool) Value {
-	below := sort.Search(len(numbers), func(i int) bool { return compare(numbers[i], of) >= 0 })
-	notAbove := sort.Search(len(numbers), func(i int) bool { return compare(numbers[i], of) > 0 })
-	if below == notAbove {
-		return errMissing
-	} else if ascending {
-		return float64(below + 1)
-	}
-	return float64(len(numbers) - notAbove + 1)
-}
-
-// regression has the functions of two ranges. It leaves out the pairs that are not both numbers.
-func (e *evaluation) regression(name string, args []Value) (Value, bool) {
-	if !slices.Contains([]string{"CORREL", "SLOPE", "INTERCEPT"}, name) || len(args) != 2 || !asGrid(args[0]).hasShapeOf(asGrid(args[1])) {
-		return nil, false
-	}
-	var xs, ys []float64
-	for i, value := range e.flatten(args[:1]) {
-		y, hasY := value.(float64)
-		if x, hasX := asGrid(args[1]).Values[i].(float64); hasX && hasY {
-			xs, ys = append(xs, x), append(ys, y)
-		}
-	}
-	slope := coMoment(xs, ys) / coMoment(xs, xs)
-	correlation := slope * math.Sqrt(coMoment(xs, xs)/coMoment(ys, ys))
-	result := finite(map[string]float64{"CORREL": correlation, "SLOPE": slope, "INTERCEPT": mean(ys) - slope*mean(xs)}[name])
-	if result == errNumber {
-		result = errDivision
-	}
-	return orFailure(result, e.flatten(args)...), true
+	below, fraction := math.Modf(share * float64(len(sorted)-1))
+	low, high := sorted[int(below)], sorted[min(int(below)+1, len(sorted)-1)]
+	return low + fraction*(high-low)
 }

@@ -14,16 +14,13 @@ type tally struct {
 	failure                      Value // the first error
 }
 
-// tallied are the functions that a tally gives.
-var tallied = []string{"SUM", "AVERAGE", "MIN", "MAX", "PRODUCT", "COUNT", "COUNTA"}
-
 func (t *tally) add(value Value) {
 	if t.cells++; value != nil {
 		t.filled++
 	}
 	number, isNumber := value.(float64)
 	if !isNumber {
-		t.failure = orFailure(nil, t.failure, value)
+		t.failure = cmp.Or(t.failure, firstError([]Value{value}))
 		return
 	}
 	if t.numbers++; t.numbers == 1 {
@@ -37,29 +34,21 @@ func (t *tally) add(value Value) {
 	}
 }
 
+// result is SUM, AVERAGE, MIN, MAX or PRODUCT.
 func (t tally) result(function string) Value {
-	result := finite(t.sum)
-	switch function {
-	case "COUNT":
-		return float64(t.numbers)
-	case "COUNTA":
-		return float64(t.filled)
-	case "AVERAGE":
-		result = divide(t.sum, float64(t.numbers))
-	case "MIN":
-		result = t.least
-	case "MAX":
-		result = t.largest
-	case "PRODUCT":
-		result = finite(t.product)
+	if function == "AVERAGE" {
+		return cmp.Or(t.failure, divide(t.sum, float64(t.numbers)))
 	}
-	return orFailure(result, t.failure)
+	return cmp.Or[Value](t.failure, map[string]float64{"SUM": t.sum, "MIN": t.least, "MAX": t.largest, "PRODUCT": t.product}[function])
 }
 
 // tally takes in the cells that meet all conditions. For a running total, it goes on from where the same call on a
 // shorter range ended.
-func (e *evaluation) tally(function string, args []Value, totalled *Grid, conditions []condition) tally {
-	key, keeper := e.sign(function, args, false)
+func (a arguments) tally(totalled *Grid, conditions []condition) tally {
+	key, keeper := a.signature(false)
+	if totalled.Shared == nil { // as when several ranges were joined, so that the shorter is not the start of the longer
+		keeper = nil
+	}
 	kept := recall[struct {
 		tally
 		end int
@@ -69,18 +58,18 @@ func (e *evaluation) tally(function string, args []Value, totalled *Grid, condit
 		t, start = tally{}, 0
 	}
 	if start == 0 && len(conditions) == 1 {
-		if t, done := e.tallyInOrder(totalled, conditions[0]); done {
+		if t, done := a.tallyInOrder(totalled, conditions[0]); done {
 			return t
 		}
 	}
-	for i := range e.candidates(conditions, start, len(totalled.Values)) {
-		if !e.afford(max(len(conditions), 1)) {
+	for i := range a.candidates(conditions, start, len(totalled.Values)) {
+		if !a.afford(max(len(conditions), 1)) {
 			break
 		} else if !slices.ContainsFunc(conditions, func(c condition) bool { return !c.meets(c.tested.Values[i]) }) {
 			t.add(totalled.Values[i])
 		}
 	}
-	if e.err == nil {
+	if a.err == nil {
 		kept.tally, kept.end = t, len(totalled.Values)
 	}
 	return t
@@ -109,24 +98,24 @@ func (e *evaluation) candidates(conditions []condition, start, end int) func(yie
 func (e *evaluation) tallyInOrder(totalled *Grid, c condition) (result tally, done bool) {
 	const usesBeforeSorting = 8
 	rising, falling := strings.TrimSuffix(c.operator, "=") == "<", strings.TrimSuffix(c.operator, "=") == ">"
-	if kindOf(c.wanted) != kindOf(0.0) || rising == falling || totalled.Shared == nil {
+	if !is[float64](c.wanted) || rising == falling || totalled.Shared == nil {
 		return tally{}, false
 	}
 	order := recall[struct {
 		uses    int
 		places  []int
 		tallies []tally // of none of the places, of the first, of the first two, and so on
-	}](c.tested, [...]any{c.tested.identity(), totalled.identity(), rising})
+	}](c.tested.Shared, [...]any{totalled.Shared, len(totalled.Values), rising})
 	if order.uses++; order.uses <= usesBeforeSorting {
 		return tally{}, false
 	}
 	tested := c.tested.Values
 	if order.tallies == nil {
-		if !e.afford(len(tested) * halvings / 8) {
+		if !e.afford(len(tested) * workPerSorted) {
 			return tally{}, true
 		}
 		for i, value := range tested {
-			if kindOf(value) == kindOf(0.0) {
+			if is[float64](value) {
 				order.places = append(order.places, i)
 			}
 		}

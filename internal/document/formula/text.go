@@ -1,10 +1,14 @@
 package formula
 
 import (
+	"cmp"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 )
+
+const longestText = 4 * 32767 // Excel's limit is in characters
 
 var textFunctions = map[string]function{
 	"LEN":   {"t", func(a arguments) Value { return utf8.RuneCountInString(a.text(0)) }},
@@ -24,14 +28,14 @@ var textFunctions = map[string]function{
 	"TRIM": {"t", func(a arguments) Value {
 		return strings.Join(strings.FieldsFunc(a.text(0), func(r rune) bool { return r == ' ' }), " ")
 	}},
-	"LEFT": {"tN", func(a arguments) Value { return substring(a.text(0), 0, a.whole(1, 1)) }},
+	"LEFT": {"tO", func(a arguments) Value { return substring(a.text(0), 0, a.whole(1, 1)) }},
 	"MID":  {"tnn", func(a arguments) Value { return substring(a.text(0), a.whole(1, 0)-1, a.whole(2, 0)) }},
-	"RIGHT": {"tN", func(a arguments) Value {
+	"RIGHT": {"tO", func(a arguments) Value {
 		return substring(a.text(0), max(utf8.RuneCountInString(a.text(0))-a.whole(1, 1), 0), a.whole(1, 1))
 	}},
-	"FIND": {"ttN", func(a arguments) Value { return position(a.text(0), a.text(1), a.whole(2, 1)) }},
-	"SEARCH": {"ttN", func(a arguments) Value {
-		if strings.ContainsAny(a.text(0), "*?~") {
+	"FIND": {"ttO", func(a arguments) Value { return position(a.text(0), a.text(1), a.whole(2, 1)) }},
+	"SEARCH": {"ttO", func(a arguments) Value {
+		if hasWildcard(a.text(0)) {
 			return nil
 		}
 		return position(strings.ToLower(a.text(0)), strings.ToLower(a.text(1)), a.whole(2, 1))
@@ -56,8 +60,28 @@ var textFunctions = map[string]function{
 		}
 		return nil
 	}},
-	"VALUE":     {"n", func(a arguments) Value { return a.number(0) }},
-	"HYPERLINK": {"tT", func(a arguments) Value { return a.text(len(a) - 1) }},
+	"VALUE":     {"m", func(a arguments) Value { return a.number(0) }},
+	"HYPERLINK": {"tT", func(a arguments) Value { return a.text(len(a.values) - 1) }},
+	"CONCAT":    {"r+r", func(a arguments) Value { return a.join("", a.flatten(a.values)) }},
+	"TEXTJOIN": {"vbr+r", func(a arguments) Value {
+		isSkipped := func(v Value) bool { return a.values[1] == true && cmp.Or[Value](v, "") == "" }
+		return a.join(textOf(a.values[0]), slices.DeleteFunc(slices.Clone(a.flatten(a.values[2:])), isSkipped))
+	}},
+}
+
+func (e *evaluation) join(separator string, values []Value) Value {
+	if failure := firstError(values); failure != nil {
+		return failure
+	}
+	texts, length := make([]string, len(values)), 0
+	for i, value := range values {
+		texts[i] = e.toText(value)
+		length += len(texts[i]) + len(separator)
+	}
+	if length > longestText || !e.afford(length/4) {
+		return errValue
+	}
+	return strings.Join(texts, separator)
 }
 
 func substring(text string, skip, length int) Value {

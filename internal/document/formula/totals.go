@@ -5,160 +5,84 @@ import (
 	"slices"
 )
 
-func (e *evaluation) flatten(args []Value) []Value {
-	var all []Value
+var totalFunctions = map[string]function{
+	"SUM": total, "AVERAGE": total, "MIN": total, "MAX": total, "PRODUCT": total,
+	"COUNTA": {"r+r", func(a arguments) Value { return a.tally(a.asOne(a.values), nil).filled }},
+	"COUNT": {"r+r", func(a arguments) Value {
+		if slices.ContainsFunc(a.values, func(v Value) bool { return is[string](v) || is[bool](v) }) {
+			return nil // text or TRUE that is given directly may count as a number
+		}
+		return a.tally(a.asOne(a.values), nil).numbers
+	}},
+	"COUNTBLANK": ofExtent(func(a arguments) Value {
+		return a.tally(a.grid(0), []condition{a.condition(a.grid(0), "")}).cells
+	}),
+	"ROWS":       ofExtent(func(a arguments) Value { return a.grid(0).rows() }),
+	"COLUMNS":    ofExtent(func(a arguments) Value { return a.grid(0).Columns }),
+	"SUMPRODUCT": {"r+r", sumProduct},
+}
+
+var total = function{"r+r", func(a arguments) Value { return a.tally(a.asNumbers(a.values), nil).result(a.name) }}
+
+// flatten returns the values of all the arguments, which the caller must not change.
+func (e *evaluation) flatten(args []Value) (all []Value) {
 	for _, arg := range args {
-		if values := asGrid(arg).Values; e.afford(len(values)) {
+		switch values := asGrid(arg).Values; {
+		case !e.afford(len(values)):
+		case len(args) == 1:
+			return values
+		default:
 			all = append(all, values...)
 		}
 	}
 	return all
 }
 
-// numbers gathers what a total counts. In a range it passes over all but numbers and errors.
-func (e *evaluation) numbers(args []Value) (all []float64, failure Value) {
-	for _, arg := range args {
-		_, inRange := arg.(*Grid)
-		for _, value := range e.flatten([]Value{arg}) {
-			if _, isError := value.(Error); isError || !inRange || kindOf(value) == kindOf(0.0) {
-				number, failure := e.number(value)
-				if failure != nil {
-					return nil, failure
-				}
-				all = append(all, number)
-			}
-		}
+// asOne makes one range of several arguments.
+func (e *evaluation) asOne(args []Value) *Grid {
+	if len(args) == 1 {
+		return asGrid(args[0])
 	}
-	return all, nil
+	return &Grid{Columns: 1, Values: e.flatten(args)}
 }
 
-// total has the functions that make one value of many.
-func (e *evaluation) total(name string, args []Value) (Value, bool) {
-	count := func(counts func(Value) bool) (Value, bool) {
-		return float64(len(slices.DeleteFunc(e.flatten(args), func(v Value) bool { return !counts(v) }))), true
-	}
-	if len(args) == 0 {
-		return nil, false
-	}
-	if grid, isRange := args[0].(*Grid); isRange && len(args) == 1 && slices.Contains(tallied, name) {
-		return e.tally(name, args, grid, nil).result(name), true
-	}
-	switch name {
-	case "COUNT":
-		result, _ := count(func(v Value) bool { return kindOf(v) == kindOf(0.0) })
-		// Text or TRUE that is given directly may count as a number.
-		return result, !slices.ContainsFunc(args, func(v Value) bool { return kindOf(v) > kindOf(0.0) })
-	case "COUNTA":
-		return count(func(v Value) bool { return v != nil })
-	case "COUNTBLANK":
-		result, _ := count(func(v Value) bool { return v == nil || v == "" })
-		return result, !asGrid(args[0]).Clipped
-	case "ROWS":
-		return float64(asGrid(args[0]).rows()), !asGrid(args[0]).Clipped
-	case "COLUMNS":
-		return float64(asGrid(args[0]).Columns), !asGrid(args[0]).Clipped
-	case "SUBTOTAL":
-		return e.subtotal(e.single(args[0]), args[1:])
-	case "CONCAT":
-		return e.join("", e.flatten(args)), true
-	case "CONCATENATE":
-		return e.each(args, func(v []Value) Value { return e.join("", v) }), true
-	case "TEXTJOIN":
-		if len(args) < 3 {
-			return nil, false
+// asNumbers is asOne for a function of numbers. That passes over text in a range, but converts text that is given directly.
+func (e *evaluation) asNumbers(args []Value) *Grid {
+	for i, arg := range args {
+		if !is[*Grid](arg) {
+			args[i] = e.toNumber(arg)
 		}
-		skipEmpty, failure := e.truth(e.single(args[1]))
-		if failure = orFailure(failure, e.single(args[0])); failure != nil {
-			return failure, true
-		}
-		return e.join(textOf(e.single(args[0])), slices.DeleteFunc(e.flatten(args[2:]), func(v Value) bool { return skipEmpty && (v == nil || v == "") })), true
-	case "AND", "OR", "NOT":
-		return e.logic(name, args), true
-	case "NPV":
-		rate, failedRate := e.number(e.single(args[0]))
-		flows, failedFlows := e.numbers(args[1:])
-		return orFailure(finite(presentValue(rate, flows)), failedRate, failedFlows), true
-	case "SUM", "AVERAGE", "MIN", "MAX", "PRODUCT":
-		numbers, failure := e.numbers(args)
-		return orFailure(summarize(name, numbers), failure), true
 	}
-	return nil, false
+	return e.asOne(args)
 }
 
-// subtotal is the total that a code names, without the cells that are subtotals themselves.
-func (e *evaluation) subtotal(code Value, ranges []Value) (Value, bool) {
-	names := map[float64]string{1: "AVERAGE", 2: "COUNT", 3: "COUNTA", 4: "MAX", 5: "MIN", 6: "PRODUCT", 9: "SUM"}
-	var kept []Value
-	for _, value := range ranges {
-		grid, isRange := value.(*Grid)
-		if !isRange || grid.MayHideRows {
-			return nil, false
+// ofExtent makes a function of a range that would also have to count the blanks at the end of whole columns.
+func ofExtent(call func(arguments) Value) function {
+	return function{"r", func(a arguments) Value {
+		if a.grid(0).Clipped {
+			return nil
 		}
-		others := grid
-		if len(grid.Subtotals) > 0 && e.afford(len(grid.Values)) {
-			others = &Grid{Columns: grid.Columns, Values: slices.Clone(grid.Values)}
-			for _, i := range grid.Subtotals {
-				others.Values[i] = nil
-			}
-		}
-		kept = append(kept, others)
-	}
-	number, _ := code.(float64)
-	return e.total(cmp.Or(names[number], names[number-100]), kept)
+		return call(a)
+	}}
 }
 
-func orFailure(result Value, failures ...Value) Value {
-	if failure := firstError(failures); failure != nil {
-		return failure
-	}
-	return result
-}
-
-func summarize(name string, numbers []float64) Value {
-	var t tally
-	for _, number := range numbers {
-		t.add(number)
-	}
-	return t.result(name)
-}
-
-func (e *evaluation) logic(name string, args []Value) Value {
-	if name == "NOT" {
-		return e.each(args, func(v []Value) Value {
-			yes, failure := e.truth(v[0])
-			return orFailure(!yes, failure)
-		})
-	}
-	values := slices.DeleteFunc(e.flatten(args), func(v Value) bool { return v == nil })
-	if len(values) == 0 {
-		return errValue
-	}
-	all, some := true, false
-	for _, value := range values {
-		yes, failure := e.truth(value)
-		if failure != nil {
-			return failure
+func sumProduct(a arguments) Value {
+	var failure Value
+	products := slices.Repeat([]float64{1}, len(a.grid(0).Values))
+	for i := range a.values {
+		if !a.grid(i).hasShapeOf(a.grid(0)) {
+			return a.refuse("multiplies ranges of different shapes")
 		}
-		all, some = all && yes, some || yes
-	}
-	return name == "AND" && all || name == "OR" && some
-}
-
-func (e *evaluation) sumProduct(args []Value) Value {
-	first := asGrid(args[0])
-	if failure := firstError(e.flatten(args)); failure != nil || e.err != nil {
-		return failure
-	}
-	products := slices.Repeat([]float64{1}, len(first.Values))
-	for _, arg := range args {
-		grid := asGrid(arg)
-		if !grid.hasShapeOf(first) {
-			return e.refuse("multiplies ranges of different shapes")
-		}
-		for i, value := range grid.Values {
+		values := a.flatten(a.values[i : i+1])
+		failure = cmp.Or(failure, firstError(values))
+		for cell, value := range values {
 			number, _ := value.(float64)
-			products[i] *= number
+			products[cell] *= number
 		}
 	}
-	return summarize("SUM", products)
+	var t tally
+	for _, product := range products {
+		t.add(product)
+	}
+	return cmp.Or[Value](failure, t.sum)
 }

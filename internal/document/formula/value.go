@@ -3,6 +3,7 @@ package formula
 import (
 	"cmp"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -24,16 +25,19 @@ const (
 	errValue     Error = "#VALUE!"
 )
 
+func is[T any](value Value) bool {
+	_, ok := value.(T)
+	return ok
+}
+
+func isError(value Value) bool { return is[Error](value) }
+
 // Grid is the values of a range, row by row. It has at least one.
 type Grid struct {
 	Columns int
 	Values  []Value
 	// Clipped is set for whole columns or rows, which go on with blanks after these values.
 	Clipped bool
-	// Subtotals are the indexes of the values that SUBTOTAL gave, which another SUBTOTAL leaves out.
-	Subtotals []int
-	// MayHideRows is set if the range is on a sheet with hidden rows.
-	MayHideRows bool
 	// Shared is the Range whose first values these are, or nil if no other formula is likely to read them.
 	Shared *Range
 }
@@ -59,68 +63,57 @@ func Round(number float64) float64 {
 	return number
 }
 
-func finite(number float64) Value {
-	if math.IsNaN(number) || math.IsInf(number, 0) {
-		return errNumber
-	}
-	return number
-}
+func isFinite(number float64) bool { return !math.IsNaN(number) && !math.IsInf(number, 0) }
 
 func firstError(values []Value) Value {
-	for _, value := range values {
-		if _, isError := value.(Error); isError {
-			return value
-		}
+	if i := slices.IndexFunc(values, isError); i >= 0 {
+		return values[i]
 	}
 	return nil
 }
 
 // parseNumber reads the texts that are a number in every country: decimals, and dates such as 2025-01-31.
 func (e *evaluation) parseNumber(text string) (float64, bool) {
-	if text = strings.TrimSpace(text); strings.Trim(text, "0123456789.eE+-") != "" || strings.ContainsAny(text, "_xX") {
-		return 0, false
+	if text = strings.TrimSpace(text); len(text) == len(time.DateOnly) && text[4] == '-' && text[7] == '-' && !e.From1904 {
+		days, isDate := parseDate(text).(float64)
+		return days, isDate
 	}
-	if date, err := time.Parse(time.DateOnly, text); err == nil && !e.From1904 {
-		days, inRange := dayOf(date.Year(), int(date.Month()), date.Day()).(float64)
-		return days, inRange
-	}
-	number, err := strconv.ParseFloat(text, 64)
-	return number, err == nil
+	return parseDecimal(text)
 }
 
-// number converts a value for arithmetic. The second result is the error to pass on, or nil.
-func (e *evaluation) number(value Value) (float64, Value) {
-	switch v := value.(type) {
-	case nil:
-		return 0, nil
-	case float64:
-		return v, nil
-	case bool:
-		if v {
-			return 1, nil
-		}
-		return 0, nil
-	case string:
-		if number, ok := e.parseNumber(v); ok {
-			return number, nil
-		} else if strings.ContainsFunc(v, unicode.IsDigit) { // whether "1,200" or "3/4" is a number depends on the reader's country
-			return 0, e.refuse("calculates with the text %.20q", v)
-		}
-		return 0, errValue
+// toNumber converts a value for arithmetic, to a float64 or an Error.
+func (e *evaluation) toNumber(value Value) Value {
+	switch value {
+	case nil, false:
+		return 0.0
+	case true:
+		return 1.0
 	}
-	return 0, value
+	text, isText := value.(string)
+	if !isText {
+		return value
+	} else if number, ok := e.parseNumber(text); ok {
+		return number
+	} else if hasDigit(text) { // whether "1,200" or "3/4" is a number depends on the reader's country
+		return e.refuse("calculates with the text %.20q", text)
+	}
+	return errValue
 }
 
-func (e *evaluation) truth(value Value) (bool, Value) {
-	if _, isText := value.(string); isText {
-		return false, e.refuse("uses text as a condition")
+func hasDigit(text string) bool { return strings.ContainsFunc(text, unicode.IsDigit) }
+
+// truth converts a value for a condition, to a bool or an Error.
+func (e *evaluation) truth(value Value) Value {
+	if is[string](value) {
+		return e.refuse("uses text as a condition")
+	} else if isError(value) {
+		return value
 	}
-	number, failure := e.number(value)
-	return number != 0, failure
+	return e.toNumber(value) != 0.0
 }
 
-// text converts a value for a function of text. Programs write very large and very small numbers in different ways.
-func (e *evaluation) text(value Value) string {
+// toText converts a value for a function of text. Programs write very large and very small numbers in different ways.
+func (e *evaluation) toText(value Value) string {
 	if number, _ := value.(float64); number != 0 && (math.Abs(number) >= 1e15 || math.Abs(number) < 1e-9) {
 		e.refuse("makes text of the number %g", number)
 	}
@@ -179,8 +172,4 @@ func (e *evaluation) order(a, b Value) int {
 		e.refuse("puts the texts %.20q and %.20q in order", x, y)
 	}
 	return compare(a, b)
-}
-
-func holds(operator string, order int) bool {
-	return strings.Contains(operator, []string{"<", "=", ">"}[1+cmp.Compare(order, 0)])
 }

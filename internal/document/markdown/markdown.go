@@ -5,6 +5,7 @@
 package markdown
 
 import (
+	"bytes"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -56,6 +57,9 @@ func (w *Writer) Text() (string, error) {
 	}
 	return w.out.String(), nil
 }
+
+// IsEmpty reports whether no text was written.
+func (w *Writer) IsEmpty() bool { return w.out.Len() == 0 }
 
 // Full reports whether the text is past MaxBytes, so that further blocks are dropped.
 func (w *Writer) Full() bool { return w.out.Len() > MaxBytes }
@@ -109,14 +113,10 @@ func (w *Writer) Code(language, text string) {
 	if strings.TrimSpace(text) == "" {
 		return
 	}
-	longest, run := 2, 0
-	for i := range len(text) {
-		if run++; text[i] != '`' {
-			run = 0
-		}
-		longest = max(longest, run)
+	fence := "```"
+	for backticks := range strings.FieldsFuncSeq(text, func(r rune) bool { return r != '`' }) {
+		fence = max(fence, backticks+"`")
 	}
-	fence := strings.Repeat("`", longest+1)
 	w.block(fence + language + "\n" + strings.Trim(text, "\n") + "\n" + fence)
 }
 
@@ -164,17 +164,18 @@ func (w *Writer) Table(rows [][]string) (spans []Span) {
 	return spans
 }
 
-// Link returns text as a link. Space at the ends of the text stays outside the brackets.
-func Link(text, url string) string {
-	label := strings.TrimSpace(text)
-	if label == "" || url == "" {
+// MarkLink makes a link of the text from start on. Space at its ends stays outside the brackets.
+func MarkLink(text []byte, start int, url string) []byte {
+	if url == "" || start > len(text) || len(text) > MaxBytes { // many runs can name one long address
 		return text
 	}
-	before, after, _ := strings.Cut(text, label)
-	if strings.Count(url, "(") != strings.Count(url, ")") || strings.Contains(url, " ") {
+	label := string(bytes.TrimSpace(text[start:]))
+	if label == "" {
+		return text
+	} else if strings.Count(url, "(") != strings.Count(url, ")") || strings.Contains(url, " ") {
 		url = "<" + url + ">"
 	}
-	return before + "[" + wording.OneLine(label) + "](" + url + ")" + after
+	return append(text[:start], strings.Replace(string(text[start:]), label, "["+wording.OneLine(label)+"]("+url+")", 1)...)
 }
 
 // MarkRaised takes text in which all from start on is set above the line. It puts a ^ there if that would otherwise

@@ -50,7 +50,7 @@ func TestLink(t *testing.T) {
 		{"file", "my file.pdf", "[file](<my file.pdf>)"},
 		{"plain", "", "plain"},
 	} {
-		if got := Link(c.text, c.url); got != c.want {
+		if got := string(MarkLink([]byte(c.text), 0, c.url)); got != c.want {
 			t.Errorf("got %q, want %q", got, c.want)
 		}
 	}

@@ -11,23 +11,23 @@ import (
 // WriteGraphic writes the words of a chart or a SmartArt diagram. The node is the graphicData element that places it.
 func (p *Part) WriteGraphic(out *markdown.Writer, graphic *Node) {
 	if chart := graphic.Child("chart"); chart != nil {
-		writeChart(out, p.Related(chart.Relation("id")).Top())
+		writeChart(out, p.Related(chart.Relation("id")).Node)
 	}
 	if diagram := graphic.Child("relIds"); diagram != nil {
-		for _, paragraph := range p.Related(diagram.Relation("dm")).Top().All("p") {
-			out.Item(0, "-", joinText(paragraph))
+		for _, paragraph := range p.Related(diagram.Relation("dm")).All("p") {
+			out.Item(0, "-", paragraph.Joined("t"))
 		}
 	}
 }
 
 // DrawnText returns the paragraphs of a sheet's drawing, and then those of its charts, whose data is in cells.
 func (p *Part) DrawnText() (texts []string) {
-	paragraphs := p.Top().All("p")
-	for _, chart := range p.Top().All("chart") {
-		paragraphs = append(paragraphs, p.Related(chart.Relation("id")).Top().All("p")...)
+	paragraphs := p.All("p")
+	for _, chart := range p.All("chart") {
+		paragraphs = append(paragraphs, p.Related(chart.Relation("id")).All("p")...)
 	}
 	for _, paragraph := range paragraphs {
-		texts = append(texts, joinText(paragraph))
+		texts = append(texts, paragraph.Joined("t"))
 	}
 	return texts
 }
@@ -36,7 +36,7 @@ func (p *Part) DrawnText() (texts []string) {
 func writeChart(out *markdown.Writer, chart *Node) {
 	const mostSeries = 255 // as in Office
 	for _, title := range chart.All("title") {
-		out.Paragraph(joinText(title))
+		out.Paragraph(title.Joined("t"))
 	}
 	allSeries := chart.All("ser")
 	allSeries = allSeries[:min(len(allSeries), mostSeries)]
@@ -47,11 +47,7 @@ func writeChart(out *markdown.Writer, chart *Node) {
 	rows, rowOf := [][]string{{""}}, map[place]int{}
 	var labels map[int]string // a series that has none shares those of the one before
 	for i, series := range allSeries {
-		name := ""
-		for _, part := range series.Child("tx").All("v") {
-			name += part.Text()
-		}
-		rows[0] = append(rows[0], name)
+		rows[0] = append(rows[0], series.Child("tx").Joined("v"))
 		if categories := cmp.Or(series.Child("cat"), series.Child("xVal")); categories != nil {
 			labels = pointLabels(categories)
 		}
@@ -82,12 +78,4 @@ func pointLabels(categories *Node) map[int]string {
 		}
 	}
 	return labels
-}
-
-func joinText(n *Node) string {
-	var text strings.Builder
-	for _, run := range n.All("t") {
-		text.WriteString(run.Text())
-	}
-	return text.String()
 }

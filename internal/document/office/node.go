@@ -68,6 +68,15 @@ func (n *Node) Text() string {
 	return string(n.text)
 }
 
+// Joined returns the text of all the elements of a name.
+func (n *Node) Joined(name string) string {
+	var text strings.Builder
+	for _, found := range n.All(name) {
+		text.Write(found.text)
+	}
+	return text.String()
+}
+
 // Attr returns the value of an attribute, or "".
 func (n *Node) Attr(name string) string { return n.attr(name, false) }
 
@@ -98,33 +107,30 @@ func (n *Node) Int(name string, otherwise int) int {
 func (n *Node) Is(name string) bool { return n.Attr(name) == "1" || n.Attr(name) == "true" }
 
 // parse reads a part. If visit is set, the elements named streamed go to it, and not into the tree.
-func (p *Package) parse(name, streamed string, visit func(*Node)) *Node {
-	file := p.find(name)
-	if file == nil {
+func (f *File) parse(name, streamed string, visit func(*Node)) (root *Node) {
+	entry := f.find(name)
+	if entry == nil {
 		return nil
 	}
-	var root *Node
-	content, err := file.Open()
+	content, err := entry.Open()
 	if err == nil {
 		defer content.Close()
-		root, err = p.decode(content, streamed, visit)
+		root, err = f.decode(content, streamed, visit)
 	}
-	if _, isLimit := errors.AsType[*unreadable.Error](err); isLimit {
-		p.fail(err)
-	} else if err != nil {
-		p.fail(fmt.Errorf("its part %.80s is damaged: %w", name, err))
+	if err != nil {
+		f.Fail(fmt.Errorf("its part %.80s is damaged: %w", name, err))
 	}
 	return root
 }
 
-func (p *Package) decode(content io.Reader, streamed string, visit func(*Node)) (*Node, error) {
+func (f *File) decode(content io.Reader, streamed string, visit func(*Node)) (*Node, error) {
 	decoder := xml.NewDecoder(textfile.NewReader(content))
 	// A part is in UTF-8, or in UTF-16 with a byte-order mark, which is UTF-8 by now.
 	decoder.CharsetReader = func(_ string, input io.Reader) (io.Reader, error) { return input, nil }
 	top := &Node{}
 	open := []*Node{top}
 	heldBefore := 0 // the number of elements when the last streamed one began
-	for p.err == nil {
+	for f.err == nil {
 		token, err := decoder.Token()
 		if errors.Is(err, io.EOF) && len(top.children) > 0 {
 			return top.children[0], nil
@@ -136,18 +142,18 @@ func (p *Package) decode(content io.Reader, streamed string, visit func(*Node)) 
 		case xml.StartElement:
 			node := &Node{Name: t.Name.Local, attrs: t.Attr}
 			if node.Name == streamed {
-				heldBefore = p.elements
+				heldBefore = f.elements
 			} else {
 				current.children = append(current.children, node)
 			}
-			if p.elements++; p.elements > maxElements || len(open) > maxDepth {
-				return nil, unreadable.Because("its XML is past the limit of %d elements or %d levels", maxElements, maxDepth)
+			if f.elements++; f.elements > maxElements || len(open) > maxDepth {
+				f.Fail(unreadable.Because("its XML is past the limit of %d elements or %d levels", maxElements, maxDepth))
 			}
 			open = append(open, node)
 		case xml.EndElement:
 			if open = open[:len(open)-1]; current.Name == streamed {
 				visit(current)
-				p.elements = heldBefore
+				f.elements = heldBefore
 			}
 		case xml.CharData:
 			current.text = append(current.text, t...)

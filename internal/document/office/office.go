@@ -5,61 +5,42 @@ package office
 import (
 	"archive/zip"
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"net/url"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/rescore/rescore/internal/document/unreadable"
+	"github.com/rescore/rescore/internal/lazy"
 )
 
 // MaxUnpacked bounds the XML that is read from one file. Pictures are never unpacked, and do not count.
 const MaxUnpacked = 64 << 20
 
-// Package is an open file. After its first error every part reads as nil, so a reader need only check Err at the end.
-type Package struct {
-	files    map[string]*zip.File // by name in lower case
+// File is an open file. After its first error every part is empty, so a reader need only check Err at the end.
+type File struct {
+	entries  map[string]*zip.File // by name in lower case
 	parts    map[string]*Part
 	unpacked uint64
 	elements int
 	err      error
 }
 
-// Part is one XML file of a package. A nil part has no relationships.
+// Part is one XML file in the zip. Its root element is nil if there is no such part.
 type Part struct {
-	Root      *Node
-	pack      *Package
-	relations []relation
-	byID      map[string]relation
-}
-
-type relation struct {
-	kind     string // the last word of its type, such as "styles"
-	target   string
-	external bool
+	*Node
+	*File
+	folder    string
+	relations map[string]*Node  // by id
+	firstIDs  map[string]string // by the last word of their type, such as "styles"
 }
 
 // Open returns the main part of a file, whose root element must have the given name.
 func Open(data []byte, root string) (*Part, error) {
-	p, err := unzip(data)
-	if err != nil {
-		return nil, err
-	}
-	p.parse("[Content_Types].xml", "", nil)
-	main := p.withRelations("", nil).First("officeDocument")
-	switch {
-	case p.err != nil:
-		return nil, p.err
-	case main == nil:
-		return nil, errors.New("it names no main part")
-	case main.Root.Name != root:
-		return nil, fmt.Errorf("it holds a %s, not a %s", main.Root.Name, root)
-	}
-	return main, nil
-}
-
-func unzip(data []byte) (*Package, error) {
 	const compoundFile, encryptedStream = "\xd0\xcf\x11\xe0", "E\x00n\x00c\x00r\x00y\x00p\x00t\x00e\x00d\x00P\x00a\x00c\x00k"
 	if bytes.HasPrefix(data, []byte(compoundFile)) {
 		if bytes.Contains(data, []byte(encryptedStream)) {
@@ -71,145 +52,116 @@ func unzip(data []byte) (*Package, error) {
 	if err != nil && !errors.Is(err, zip.ErrInsecurePath) {
 		return nil, errors.New("it is not a whole zip archive, as every Office file is")
 	}
-	p := &Package{files: make(map[string]*zip.File, len(archive.File)), parts: map[string]*Part{}}
-	for _, file := range archive.File {
-		p.files[strings.ToLower(strings.ReplaceAll(file.Name, `\`, "/"))] = file
+	f := &File{entries: map[string]*zip.File{}, parts: map[string]*Part{}}
+	for _, entry := range archive.File {
+		f.entries[strings.ToLower(strings.ReplaceAll(entry.Name, `\`, "/"))] = entry
 	}
-	return p, nil
+	f.parse("[Content_Types].xml", "", nil)
+	main := f.newPart("", nil).First("officeDocument")
+	if main.Node == nil {
+		f.Fail(errors.New("it names no main part"))
+	} else if main.Name != root {
+		f.Fail(fmt.Errorf("it holds a %s, not a %s", main.Name, root))
+	}
+	return main, f.err
 }
 
-// Err returns the first error that any part of the package met.
-func (p *Part) Err() error { return p.pack.err }
+// Err returns the first error that any part met.
+func (f *File) Err() error { return f.err }
 
 // Fail records an error for Err, unless there is one already.
-func (p *Part) Fail(err error) { p.pack.fail(err) }
+func (f *File) Fail(err error) { f.err = cmp.Or(f.err, err) }
 
-func (p *Package) fail(err error) {
-	if p.err == nil {
-		p.err = err
+var commentsPart = lazy.Regexp(`^(word|xl|ppt)/(threaded)?comments[^/]*(/[^/]+)?\.xml$`)
+
+// Comments returns the paragraphs of the file's comments.
+func (f *File) Comments() (texts []string) {
+	for _, name := range slices.Sorted(maps.Keys(f.entries)) {
+		if commentsPart().MatchString(name) {
+			root := f.parse(name, "", nil)
+			for _, node := range slices.Concat(root.All("p"), root.All("text")) {
+				texts = append(texts, node.Text()+node.Joined("t"))
+			}
+		}
 	}
+	return texts
 }
 
-// Top returns the root element, or nil for a nil part.
-func (p *Part) Top() *Node {
-	if p == nil {
-		return nil
-	}
-	return p.Root
-}
+// FirstID returns the id of the first relationship of a kind, such as "styles", or "".
+func (p *Part) FirstID(kind string) string { return p.firstIDs[kind] }
 
-// Has reports whether there is a related part of a kind.
-func (p *Part) Has(kind string) bool { return p.firstTarget(kind) != "" }
-
-// First returns the first related part of a kind, such as "styles", or nil.
+// First returns the first related part of a kind, which need not be there.
 func (p *Part) First(kind string) *Part {
-	if target := p.firstTarget(kind); target != "" {
-		return p.pack.part(target)
+	if id := p.FirstID(kind); id != "" {
+		return p.Related(id)
 	}
-	return nil
+	return &Part{File: p.File}
 }
 
-// Related returns the part that a relationship names.
+// Related returns the part that a relationship names. It is parsed once, but each further use counts against the
+// limit again, because the reader walks it again.
 func (p *Part) Related(id string) *Part {
-	if target := p.target(id); target != "" {
-		return p.pack.part(target)
+	name := p.target(id)
+	if p.parts[name] == nil || p.find(name) == nil {
+		p.parts[name] = p.Stream(id, "", nil)
 	}
-	return nil
+	return p.parts[name]
 }
 
 // Stream is Related for a large part. It hands each element with the given name to visit, and keeps none of them.
 func (p *Part) Stream(id, element string, visit func(*Node)) *Part {
-	if target := p.target(id); target != "" {
-		return p.pack.withRelations(target, p.pack.parse(target, element, visit))
-	}
-	return nil
-}
-
-// StreamFirst is Stream for the first related part of a kind, if there is one.
-func (p *Part) StreamFirst(kind, element string, visit func(*Node)) {
-	if target := p.firstTarget(kind); target != "" {
-		p.pack.parse(target, element, visit)
-	}
+	name := p.target(id)
+	return p.newPart(name, p.parse(name, element, visit))
 }
 
 // URL returns the address outside the file that a relationship names, or "".
 func (p *Part) URL(id string) string {
-	if r := p.byID[id]; r.external {
-		return r.target
+	if relation := p.relations[id]; isExternal(relation) {
+		return relation.Attr("Target")
 	}
 	return ""
 }
 
-func (p *Part) firstTarget(kind string) string {
-	if p == nil {
-		return ""
-	}
-	for _, r := range p.relations {
-		if r.kind == kind && !r.external {
-			return r.target
-		}
-	}
-	return ""
-}
+func isExternal(relation *Node) bool { return relation.Attr("TargetMode") == "External" }
 
+// target returns the name of the part that a relationship names.
 func (p *Part) target(id string) string {
-	r, found := p.byID[id]
-	if !found || r.external {
+	relation := p.relations[id]
+	if relation == nil || isExternal(relation) {
 		p.Fail(fmt.Errorf("it refers to a part %.40q that it does not list", id))
-		return ""
 	}
-	return r.target
+	name := relation.Attr("Target")
+	if !path.IsAbs(name) {
+		name = "/" + p.folder + name
+	}
+	return path.Clean(name)[1:]
 }
 
-// part parses a part once. Each further use counts against the limit again, because the reader walks it again.
-func (p *Package) part(name string) *Part {
-	if part := p.parts[name]; part != nil {
-		if p.find(name) == nil {
-			return nil
-		}
-		return part
-	}
-	root := p.parse(name, "", nil)
-	if root == nil {
-		return nil
-	}
-	p.parts[name] = p.withRelations(name, root)
-	return p.parts[name]
-}
-
-func (p *Package) withRelations(name string, root *Node) *Part {
-	part := &Part{Root: root, pack: p, byID: map[string]relation{}}
+func (f *File) newPart(name string, root *Node) *Part {
 	folder, base := path.Split(name)
-	list := folder + "_rels/" + base + ".rels"
-	if p.files[strings.ToLower(list)] == nil {
-		return part
-	}
-	for _, node := range p.parse(list, "", nil).All("Relationship") {
-		r := relation{kind: path.Base(node.Attr("Type")), target: node.Attr("Target"), external: node.Attr("TargetMode") == "External"}
-		if !r.external {
-			if !strings.HasPrefix(r.target, "/") {
-				r.target = "/" + folder + r.target
+	part := &Part{root, f, folder, map[string]*Node{}, map[string]string{}}
+	if list := folder + "_rels/" + base + ".rels"; f.entries[strings.ToLower(list)] != nil {
+		for _, relation := range f.parse(list, "", nil).All("Relationship") {
+			id, kind := relation.Attr("Id"), path.Base(relation.Attr("Type"))
+			if part.relations[id] = relation; !isExternal(relation) {
+				part.firstIDs[kind] = cmp.Or(part.firstIDs[kind], id)
 			}
-			r.target = path.Clean(r.target)[1:]
 		}
-		part.relations, part.byID[node.Attr("Id")] = append(part.relations, r), r
 	}
 	return part
 }
 
-// find returns the file of a part, and counts its size. The zip reader refuses a file that is longer than it claims.
-func (p *Package) find(name string) *zip.File {
-	file := p.files[strings.ToLower(name)]
-	if unescaped, err := url.PathUnescape(name); file == nil && err == nil {
-		file = p.files[strings.ToLower(unescaped)]
+// find returns the entry of a part, and counts its size. The zip reader refuses one that is longer than it claims.
+func (f *File) find(name string) *zip.File {
+	unescaped, _ := url.PathUnescape(name)
+	entry := cmp.Or(f.entries[strings.ToLower(name)], f.entries[strings.ToLower(unescaped)])
+	if entry == nil {
+		f.Fail(fmt.Errorf("its part %.80s is missing", name))
+	} else if f.unpacked += min(entry.UncompressedSize64, MaxUnpacked+1); f.unpacked > MaxUnpacked {
+		f.Fail(unreadable.Because("it unpacks to more than the limit of %d MiB", MaxUnpacked>>20))
 	}
-	if file == nil {
-		p.fail(fmt.Errorf("its part %.80s is missing", name))
-	} else if p.unpacked += min(file.UncompressedSize64, MaxUnpacked+1); p.unpacked > MaxUnpacked {
-		p.fail(unreadable.Because("it unpacks to more than the limit of %d MiB", MaxUnpacked>>20))
-	}
-	if p.err != nil {
+	if f.err != nil {
 		return nil
 	}
-	return file
+	return entry
 }

@@ -3,48 +3,35 @@ package pdf
 import (
 	"os"
 	"path/filepath"
-	"slices"
 	"testing"
 )
 
-func TestOnlyASealedEntryIsKept(t *testing.T) {
-	folder := t.TempDir()
-	write := func(name, content string) string {
-		path := filepath.Join(folder, name)
-		if err := os.WriteFile(path, []byte(content), 0o600); err != nil {
-			t.Fatal(err)
-		}
-		return path
-	}
-	sound := write("sound", "code")
-	write("damaged", "code")
-	seal(folder, nil)
-	write("damaged", "cod3")
-	write("unsealed", "code")
-	unfinished := write("of-another-process.1.tmp", "co")
-
-	kept, err := dropDamaged(folder)
-	if want := []string{sound}; err != nil || !slices.Equal(kept, want) || !slices.Equal(entries(folder), want) {
-		t.Errorf("kept %q (%v), and left %q", kept, err, entries(folder))
-	}
-	if _, err := os.Stat(unfinished); err != nil {
-		t.Error(err)
-	}
-}
-
-func TestCompiledCodeIsKeptForTheNextStart(t *testing.T) {
+func TestCompiledCodeIsKeptUntilItIsDamaged(t *testing.T) {
 	for _, name := range []string{"XDG_CACHE_HOME", "HOME", "LocalAppData"} {
 		t.Setenv(name, t.TempDir())
 	}
-	compilations := 0
-	for range 2 {
-		pool, err := startFromCache(func() { compilations++ })
+	compiles := func() (announced bool) {
+		pool, err := startFromCache(func() { announced = true })
 		if err != nil {
 			t.Fatal(err)
 		}
 		pool.Close()
+		return announced
 	}
-	if compilations != 1 {
-		t.Errorf("two starts announced %d compilations", compilations)
+	if !compiles() {
+		t.Error("the first start was not announced")
+	}
+	folder, _ := cacheFolder()
+	entries, _ := filepath.Glob(filepath.Join(folder, "*", "*"))
+	if len(entries) != 1 {
+		t.Fatalf("the cache holds %q", entries)
+	}
+	if err := os.WriteFile(entries[0]+".1.tmp", []byte("of another process"), 0o600); err != nil || compiles() {
+		t.Errorf("the second start compiled again (%v)", err)
+	}
+	code, _ := os.ReadFile(entries[0])
+	code[len(code)-2] ^= 1
+	if err := os.WriteFile(entries[0], code, 0o600); err != nil || !compiles() {
+		t.Errorf("a damaged entry was used (%v)", err)
 	}
 }

@@ -3,6 +3,7 @@ package pdf
 import (
 	"context"
 	"io"
+	"os"
 	"runtime"
 	"sync"
 
@@ -43,18 +44,17 @@ func startFromCache(beforeCompiling func()) (pdfium.Pool, error) {
 	if err != nil {
 		return nil, err
 	}
-	kept, err := dropDamaged(folder)
-	if err != nil {
-		return nil, err
+	if _, err := os.Stat(sealOf(folder)); err != nil {
+		if err := os.RemoveAll(folder); err != nil {
+			return nil, err
+		}
+		beforeCompiling()
+		defer func() { _ = os.WriteFile(sealOf(folder), nil, 0o600) }() // with no seal, it is compiled again next time
 	}
 	cache, err := wazero.NewCompilationCacheWithDir(folder)
 	if err != nil {
 		return nil, err
 	}
-	if len(kept) == 0 {
-		beforeCompiling()
-	}
-	defer seal(folder, kept)
 	return start(wazero.NewRuntimeConfig().WithCompilationCache(cache))
 }
 

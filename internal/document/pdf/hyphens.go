@@ -11,10 +11,8 @@ import (
 
 // breaksOnlyAtHyphens reports whether the program that made the file leaves words whole, unless it is told otherwise.
 func (f *file) breaksOnlyAtHyphens() bool {
-	producer, err := f.engine.FPDF_GetMetaText(&requests.FPDF_GetMetaText{Document: f.document, Tag: "Producer"})
-	return err == nil && slices.ContainsFunc([]string{"Skia", "LibreOffice", "Microsoft", "WeasyPrint"}, func(name string) bool {
-		return strings.Contains(producer.Value, name)
-	})
+	producer := try(f.FPDF_GetMetaText(&requests.FPDF_GetMetaText{Document: f.document, Tag: "Producer"})).Value
+	return slices.ContainsFunc([]string{"Skia", "LibreOffice", "Microsoft", "WeasyPrint"}, func(name string) bool { return strings.Contains(producer, name) })
 }
 
 // joinHyphenated drops each hyphen that only the end of a line put into a word, and keeps that of "stop-loss".

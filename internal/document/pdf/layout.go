@@ -12,8 +12,8 @@ import (
 )
 
 // layOut groups lines into paragraphs by their spacing. A short one in larger type than most of the text is a heading.
-func layOut(pages [][]line) *markdown.Writer {
-	out, headingSizes := &markdown.Writer{}, largeSizes(pages)
+func layOut(out *markdown.Writer, pages [][]line) {
+	headingSizes := largeSizes(pages)
 	for _, lines := range pages {
 		out.NewPage()
 		for len(lines) > 0 {
@@ -31,7 +31,6 @@ func layOut(pages [][]line) *markdown.Writer {
 			lines = lines[len(texts):]
 		}
 	}
-	return out
 }
 
 func (l line) continues(previous line) bool {

@@ -1,4 +1,4 @@
-// Package pdf reads a PDF file as Markdown, with a page for each of its pages. Start at Read.
+// Package pdf reads a PDF file as Markdown, with a page for each of its pages. Start at Write.
 //
 // PDFium finds the text. It runs as WebAssembly inside this process, with no access to files, and is started only
 // when the first PDF is read. Its compiled code is kept in the user's cache folder. text.go gets the lines of a page
@@ -10,6 +10,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/klippa-app/go-pdfium"
 	"github.com/klippa-app/go-pdfium/enums"
@@ -23,158 +24,137 @@ import (
 
 const maxCharacters = 2_000_000
 
-// Read returns the Markdown of a PDF, with a gap for each page that was not read in full.
-func Read(data []byte) (*markdown.Writer, error) {
+// Write writes a PDF, with a gap for each page that was not read in full.
+func Write(out *markdown.Writer, data []byte) error {
 	const headerWithin = 1024 + len("%PDF") // as far as PDFium looks
 	if !bytes.Contains(data[:min(len(data), headerWithin)], []byte("%PDF")) {
-		return nil, errors.New("it does not begin as a PDF does")
+		return errors.New("it does not begin as a PDF does")
 	}
 	engine, err := newInstance()
 	if err != nil {
-		return nil, unreadable.Because("the PDF reader did not start: %v", err)
+		return unreadable.Because("the PDF reader did not start: %v", err)
 	}
-	f := &file{engine: engine}
-	defer f.close()
-	if err := f.load(data); err != nil {
-		return nil, err
+	defer engine.Close()
+	opened, err := engine.OpenDocument(&requests.OpenDocument{File: &data})
+	if errors.Is(err, pdfiumerrors.ErrPassword) || errors.Is(err, pdfiumerrors.ErrSecurity) {
+		return unreadable.Because("it is encrypted")
+	} else if err != nil {
+		return errors.New("it is damaged or cut short")
 	}
-	return f.markdown()
+	f := &file{Pdfium: engine, document: opened.Document}
+	defer f.closeForm()
+	return f.write(out)
 }
 
 // file is an open PDF.
 type file struct {
-	engine     pdfium.Pdfium
+	pdfium.Pdfium
 	document   references.FPDF_DOCUMENT
 	form       references.FPDF_FORMHANDLE // made when the first field is met
-	pages      int
-	characters int // read so far
+	characters int                        // read so far
+	// err is why PDFium cannot go on. It passes over damage within a page, and stops only at a limit.
+	err error
 }
 
-func (f *file) close() {
-	if f.form != "" { // the library keeps forms in a table of its own, which outlives the instance
-		_, _ = f.engine.FPDFDOC_ExitFormFillEnvironment(&requests.FPDFDOC_ExitFormFillEnvironment{FormHandle: f.form})
+// need makes a call that must succeed. Once one has failed, none is made and every answer is empty.
+func need[Request, Answer any](f *file, call func(*Request) (*Answer, error), request *Request) (answer *Answer) {
+	if f.err == nil {
+		answer, f.err = call(request)
 	}
-	f.engine.Close()
+	return try(answer, f.err)
 }
 
-func (f *file) load(data []byte) error {
-	opened, err := f.engine.OpenDocument(&requests.OpenDocument{File: &data})
-	switch {
-	case errors.Is(err, pdfiumerrors.ErrPassword), errors.Is(err, pdfiumerrors.ErrSecurity):
-		return unreadable.Because("it is encrypted")
-	case err != nil:
-		return errors.New("it is damaged or cut short")
+// try returns the answer to a call, which is empty if it failed.
+func try[Answer any](answer *Answer, err error) *Answer {
+	if err != nil {
+		return new(Answer)
 	}
-	count, err := f.engine.FPDF_GetPageCount(&requests.FPDF_GetPageCount{Document: opened.Document})
-	if err != nil || count.PageCount == 0 {
+	return answer
+}
+
+func (f *file) write(out *markdown.Writer) error {
+	count := try(f.FPDF_GetPageCount(&requests.FPDF_GetPageCount{Document: f.document})).PageCount
+	if count == 0 {
 		return errors.New("it has no pages")
+	} else if err := markdown.CheckPages(count, "pages"); err != nil {
+		return err
 	}
-	f.document, f.pages = opened.Document, count.PageCount
-	return markdown.CheckPages(f.pages, "pages")
-}
-
-func (f *file) markdown() (*markdown.Writer, error) {
-	pages := make([][]line, f.pages)
-	var gaps []markdown.Gap
-	stopped := "" // why PDFium cannot go on
+	pages := make([][]line, count)
 	for i := range pages {
-		lacks := stopped
-		if stopped == "" {
-			var err error
-			if pages[i], lacks, err = f.readPage(i); errors.Is(err, pdfiumerrors.ErrPage) {
-				return nil, fmt.Errorf("page %d is damaged", i+1)
-			} else if err != nil {
-				lacks, stopped = whyStopped(err), "comes after a page that is past a limit"
-			}
+		lacks := "comes after a page that is past a limit"
+		if f.err == nil {
+			pages[i], lacks = f.readPage(i)
 		}
-		if lacks != "" {
-			gaps = append(gaps, markdown.Gap{Page: i + 1, Why: fmt.Sprintf("page %d %s", i+1, lacks)})
+		if errors.Is(f.err, pdfiumerrors.ErrPage) {
+			return fmt.Errorf("page %d is damaged", i+1)
+		} else if lacks != "" {
+			out.Unread = append(out.Unread, markdown.Gap{Page: i + 1, Why: fmt.Sprintf("page %d %s", i+1, lacks)})
 			if len(pages[i]) == 0 { // so that no phrase is found across the gap
 				pages[i] = []line{{text: string(unnamed)}}
 			}
 		}
 	}
 	joinHyphenated(pages, f.breaksOnlyAtHyphens())
-	out := layOut(pages)
-	out.Unread = gaps
-	return out, nil
+	layOut(out, pages)
+	return nil
 }
 
 // readPage returns the lines of a page. If they may not be all of its text, lacks completes the sentence "page 1 …".
-func (f *file) readPage(index int) (lines []line, lacks string, err error) {
+func (f *file) readPage(index int) (lines []line, lacks string) {
 	page := requests.Page{ByIndex: &requests.PageByIndex{Document: f.document, Index: index}}
-	objects, err := f.engine.FPDFPage_CountObjects(&requests.FPDFPage_CountObjects{Page: page})
-	if err != nil {
-		return nil, "", err
-	}
-	if lines, err = f.lines(page); err != nil {
-		return nil, "", err
-	}
+	objects := need(f, f.FPDFPage_CountObjects, &requests.FPDFPage_CountObjects{Page: page}).Count
+	size := need(f, f.GetPageSize, &requests.GetPageSize{Page: page})
+	lines = joinWrapped(f.lines(page), size.Width)
+	drawn := textOf(lines)
+	const mostInStamp = 40 // letters that a scanner adds, such as a page number or its own name
 	// Letters may be drawn as shapes. But a blank page after some text may have a background, or a rule.
-	const mostOnBlankPage = 4
-	isBlank := objects.Count == 0 || f.characters > 0 && objects.Count <= mostOnBlankPage
+	const mostOnBlankPage, muchOfPage, mostOfPage = 4, 0.4, 0.8
+	isBlank := objects == 0 || f.characters > 0 && objects <= mostOnBlankPage
 	switch i := slices.IndexFunc(lines, func(l line) bool { return l.lacks != "" }); {
 	case i >= 0:
 		lacks = lines[i].lacks
-	case len(lines) == 0 && f.pictureShare(page, objects.Count) > muchOfPage:
+	case len(lines) == 0 && f.pictureArea(page, objects) > muchOfPage*size.Width*size.Height:
 		lacks = "is a picture with no text, as in a scan"
-	case isStamp(lines) && f.pictureShare(page, objects.Count) > mostOfPage:
+	case letters(drawn) <= mostInStamp && f.pictureArea(page, objects) > mostOfPage*size.Width*size.Height:
 		lacks = "is a picture with only a few words on it, as in a scan"
 	case len(lines) == 0 && !isBlank:
 		lacks = "has drawings and no text"
 	}
-	filled, err := f.filledIn(page, lines)
-	return append(lines, filled...), lacks, err
-}
-
-// whyStopped explains an error. PDFium passes over damage, and stops only when it runs out of memory.
-func whyStopped(err error) string {
-	if refusal, ok := errors.AsType[*unreadable.Error](err); ok {
-		return refusal.Error()
+	if lines = append(lines, f.filledIn(page, drawn)...); unreadable.Is(f.err) {
+		lacks = f.err.Error()
+	} else if f.err != nil {
+		lacks = fmt.Sprintf("is too complex for the PDF reader, whose limit is %d MiB", maxMemory>>20)
 	}
-	return fmt.Sprintf("is too complex for the PDF reader, whose limit is %d MiB", maxMemory>>20)
+	return lines, lacks
 }
 
-// isStamp reports whether a page has no more text than a scanner adds, such as a page number or its own name.
-func isStamp(lines []line) bool {
-	const mostLetters = 40
-	total := 0.0
+// textOf runs the lines together.
+func textOf(lines []line) string {
+	var text strings.Builder
 	for _, l := range lines {
-		total += letters(l.text)
+		text.WriteString(l.text)
 	}
-	return total <= mostLetters
+	return text.String()
 }
 
-// Shares of a page.
-const muchOfPage, mostOfPage = 0.4, 0.8
-
-// pictureShare returns how much of a page is covered by images. A form counts, since it may wrap an image.
-func (f *file) pictureShare(page requests.Page, objects int) float64 {
+// pictureArea returns how much of a page is covered by images. A form counts, since it may wrap an image.
+func (f *file) pictureArea(page requests.Page, objects int) (covered float64) {
 	const mostExamined = 100
-	covered := 0.0
 	for i := range min(objects, mostExamined) {
-		object, err := f.engine.FPDFPage_GetObject(&requests.FPDFPage_GetObject{Page: page, Index: i})
-		if err != nil {
-			continue
-		}
-		kind, err := f.engine.FPDFPageObj_GetType(&requests.FPDFPageObj_GetType{PageObject: object.PageObject})
-		if err != nil || kind.Type != enums.FPDF_PAGEOBJ_IMAGE && kind.Type != enums.FPDF_PAGEOBJ_FORM {
-			continue
-		}
-		if box, err := f.engine.FPDFPageObj_GetBounds(&requests.FPDFPageObj_GetBounds{PageObject: object.PageObject}); err == nil {
+		object := try(f.FPDFPage_GetObject(&requests.FPDFPage_GetObject{Page: page, Index: i})).PageObject
+		switch try(f.FPDFPageObj_GetType(&requests.FPDFPageObj_GetType{PageObject: object})).Type {
+		case enums.FPDF_PAGEOBJ_IMAGE, enums.FPDF_PAGEOBJ_FORM:
+			box := try(f.FPDFPageObj_GetBounds(&requests.FPDFPageObj_GetBounds{PageObject: object}))
 			covered += float64((box.Right - box.Left) * (box.Top - box.Bottom))
 		}
 	}
-	size, err := f.engine.GetPageSize(&requests.GetPageSize{Page: page})
-	if err != nil {
-		return 0
-	}
-	return covered / (size.Width * size.Height)
+	return covered
 }
 
-func (f *file) count(characters int) error {
+// count counts characters, and reports whether to go on.
+func (f *file) count(characters int) bool {
 	if f.characters += characters; f.characters > maxCharacters {
-		return unreadable.Because("passes the limit of %d characters for a PDF", maxCharacters)
+		f.err = unreadable.Because("passes the limit of %d characters for a PDF", maxCharacters)
 	}
-	return nil
+	return f.err == nil
 }

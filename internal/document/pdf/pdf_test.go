@@ -1,7 +1,6 @@
 package pdf
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -37,6 +36,11 @@ func build(trailer string, pages ...page) []byte {
 		len(pages), kids.String(), fonts, objects.String(), trailer)
 }
 
+func read(data []byte) (*markdown.Writer, error) {
+	out := &markdown.Writer{}
+	return out, Write(out, data)
+}
+
 func text(size, x, y int, words string) string {
 	return fmt.Sprintf("BT /Latin %d Tf %d %d Td (%s) Tj ET\n", size, x, y, words)
 }
@@ -65,7 +69,7 @@ func TestPages(t *testing.T) {
 	for _, c := range cases {
 		pages, want = append(pages, c.page), append(want, c.want)
 	}
-	out, err := Read(build("", pages...))
+	out, err := read(build("", pages...))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -82,7 +86,7 @@ func TestAPageThatIsNotReadInFullLeavesTheOthers(t *testing.T) {
 		{strings.Repeat("0 0 m 9 9 l S ", 9), "\uFFFD\n", "page 2 has drawings and no text"},
 		{"BT /Unnamed 10 Tf 20 300 Td (two catab) Tj ET", "two \uFFFD\n", "page 2 has a font that does not say"},
 	} {
-		out, err := Read(build("", sound, page{content: c.content}, page{content: "0 0 m 9 9 l S"}, sound))
+		out, err := read(build("", sound, page{content: c.content}, page{content: "0 0 m 9 9 l S"}, sound))
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -109,7 +113,7 @@ func TestAWordThatALineBrokeIsJoined(t *testing.T) {
 		for i, words := range strings.Split(c.lines, "|") {
 			content += text(10, 20, 300-12*i, words)
 		}
-		out, err := Read(build(c.trailer, page{content: content}))
+		out, err := read(build(c.trailer, page{content: content}))
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -131,8 +135,8 @@ func TestWhatIsBrokenAndWhatIsUnreadable(t *testing.T) {
 		{build(password, sound), "encrypted", true},
 		{build("", make([]page, markdown.MaxPages+1)...), "501 pages", true},
 	} {
-		_, err := Read(c.data)
-		if _, is := errors.AsType[*unreadable.Error](err); err == nil || is != c.unreadable || !strings.Contains(err.Error(), c.cause) {
+		_, err := read(c.data)
+		if err == nil || unreadable.Is(err) != c.unreadable || !strings.Contains(err.Error(), c.cause) {
 			t.Errorf("got %#v, want %q", err, c.cause)
 		}
 	}
@@ -170,7 +174,9 @@ func FuzzLayout(f *testing.F) {
 			size, y := float64(places[2*i])/2, float64(places[2*i+1])
 			lines = appendLine(lines, line{text: text, size: size, right: size * letters(text) / 2, top: y, bottom: y})
 		}
-		got, _ := layOut([][]line{joinWrapped(lines, 300)}).Text()
+		var out markdown.Writer
+		layOut(&out, [][]line{joinWrapped(lines, 300)})
+		got, _ := out.Text()
 		ink := strings.NewReplacer(" ", "", "\n", "", "#", "", `\`, "")
 		want := ""
 		for _, l := range lines {
@@ -184,7 +190,7 @@ func FuzzLayout(f *testing.F) {
 
 func TestADocumentOfDrawingsIsNotEmpty(t *testing.T) {
 	drawing := page{content: "0 0 m 9 9 l S"}
-	if out, err := Read(build("", drawing, drawing)); err != nil || len(out.Unread) != 2 {
+	if out, err := read(build("", drawing, drawing)); err != nil || len(out.Unread) != 2 {
 		t.Errorf("got %+v, %v", out, err)
 	}
 }

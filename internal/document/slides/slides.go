@@ -1,5 +1,5 @@
 // Package slides reads a .pptx file as Markdown, with a page for each slide in the order of the show. A slide's title
-// comes first as a heading, and its speaker notes come last as a block quote. Start at Read.
+// comes first as a heading, and its speaker notes come last as a block quote. Start at Write.
 package slides
 
 import (
@@ -15,36 +15,27 @@ import (
 
 const listLevels = 9
 
-// Read returns the Markdown of a presentation.
-func Read(data []byte) (*markdown.Writer, error) {
-	main, err := office.Open(data, "presentation")
-	if err != nil {
-		return nil, err
-	}
-	order := main.Root.Child("sldIdLst").All("sldId")
-	if err := markdown.CheckPages(len(order), "slides"); err != nil {
-		return nil, err
-	}
-	out, hasPictures := &markdown.Writer{}, false
+// Write writes the presentation whose main part is given.
+func Write(out *markdown.Writer, main *office.Part) {
+	order, hasPictures := main.Child("sldIdLst").All("sldId"), false
+	main.Fail(markdown.CheckPages(len(order), "slides"))
 	for _, entry := range order {
-		if slide := main.Related(entry.Relation("id")); slide != nil {
-			writeSlide(out, slide)
-			hasPictures = hasPictures || len(slide.Root.All("blip")) > 0
-		}
+		slide := main.Related(entry.Relation("id"))
+		writeSlide(out, slide)
+		hasPictures = hasPictures || len(slide.All("blip")) > 0
 	}
-	if text, err := out.Text(); text == "" && err == nil && hasPictures {
+	if out.IsEmpty() && hasPictures {
 		main.Fail(unreadable.Because("it has pictures and no text"))
 	}
-	return out, main.Err()
 }
 
 func writeSlide(out *markdown.Writer, slide *office.Part) {
 	out.NewPage()
-	own := shapes(slide.Root.Child("cSld", "spTree"))
+	own := shapes(slide.Child("cSld", "spTree"))
 	title := findTitle(own)
 	out.Heading(1, bodyText(slide, title))
 	layout := map[string]*office.Node{}
-	for _, shape := range shapes(slide.First("slideLayout").Top().Child("cSld", "spTree")) {
+	for _, shape := range shapes(slide.First("slideLayout").Child("cSld", "spTree")) {
 		layout[placeholderID(shape)] = shape
 	}
 	for _, shape := range own {
@@ -55,20 +46,18 @@ func writeSlide(out *markdown.Writer, slide *office.Part) {
 	// A layout and its master add fixed text, such as a footer. Their placeholders are only prompts for the author.
 	part := slide
 	for _, kind := range []string{"slideLayout", "slideMaster"} {
-		if show := part.Root.Attr("showMasterSp"); show == "0" || show == "false" {
+		if show := part.Attr("showMasterSp"); show == "0" || show == "false" {
 			break
 		}
-		if part = part.First(kind); part == nil {
-			break
-		}
-		for _, shape := range shapes(part.Root.Child("cSld", "spTree")) {
+		part = part.First(kind)
+		for _, shape := range shapes(part.Child("cSld", "spTree")) {
 			if placeholder(shape) == "" {
 				writeShape(out, part, shape, nil)
 			}
 		}
 	}
 	notes := slide.First("notesSlide")
-	for _, shape := range shapes(notes.Top().Child("cSld", "spTree")) {
+	for _, shape := range shapes(notes.Child("cSld", "spTree")) {
 		if placeholder(shape) == "body" {
 			out.Quote(bodyText(notes, shape))
 		}
@@ -197,13 +186,12 @@ func paragraphText(part *office.Part, paragraph *office.Node) string {
 	wasRaised := false
 	for _, node := range paragraph.Children() {
 		switch start := len(text); {
-		case start > markdown.MaxBytes: // many runs can name one long address
 		case node.Name == "br":
 			text = append(text, '\n')
 		case node.Name == "m":
 			text = append(text, office.Equation(node)...)
 		case node.Name == "r", node.Name == "fld" && node.Attr("type") != "slidenum":
-			text = append(text, markdown.Link(node.Child("t").Text(), part.URL(node.Child("rPr", "hlinkClick").Relation("id")))...)
+			text = markdown.MarkLink(append(text, node.Child("t").Text()...), start, part.URL(node.Child("rPr", "hlinkClick").Relation("id")))
 			raised := node.Child("rPr").Int("baseline", 0) > 0
 			if raised && !wasRaised {
 				text = markdown.MarkRaised(text, start)

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/rescore/rescore/internal/document/markdown"
+	"github.com/rescore/rescore/internal/document/office"
 	"github.com/rescore/rescore/internal/document/office/officetest"
 )
 
@@ -37,9 +39,19 @@ func withShapes(shapes string) officetest.Parts {
 	return parts
 }
 
+func read(data []byte) (*markdown.Writer, error) {
+	main, err := office.Open(data, "presentation")
+	if err != nil {
+		return nil, err
+	}
+	out := &markdown.Writer{}
+	Write(out, main)
+	return out, main.Err()
+}
+
 func pages(t *testing.T, parts officetest.Parts) []string {
 	t.Helper()
-	out, err := Read(parts.Zip())
+	out, err := read(parts.Zip())
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -102,7 +114,7 @@ func FuzzRead(f *testing.F) {
 		f.Add(c.shapes)
 	}
 	f.Fuzz(func(t *testing.T, shapes string) {
-		if out, err := Read(withShapes(shapes).Zip()); err == nil {
+		if out, err := read(withShapes(shapes).Zip()); err == nil {
 			text, err := out.Text()
 			officetest.CheckText(t, text, err)
 		}

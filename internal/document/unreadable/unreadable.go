@@ -2,12 +2,15 @@
 // A rule on such a document is unknown, whereas any other error makes it fail.
 package unreadable
 
-import "fmt"
+import (
+	"errors"
+	"fmt"
+)
 
-// Error says why a document cannot be read.
-type Error struct{ why string }
+type reason struct{ error }
 
-func (e *Error) Error() string { return e.why }
+// Because returns an error that says why a document cannot be read.
+func Because(format string, args ...any) error { return reason{fmt.Errorf(format, args...)} }
 
-// Because returns an *Error.
-func Because(format string, args ...any) error { return &Error{fmt.Sprintf(format, args...)} }
+// Is reports whether an error came from Because.
+func Is(err error) bool { return errors.As(err, new(reason)) }

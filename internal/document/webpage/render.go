@@ -14,6 +14,7 @@ import (
 // renderer turns elements into blocks of Markdown.
 type renderer struct {
 	out     markdown.Writer
+	hidden  hidden
 	text    []byte // of the block being gathered
 	heading int    // the level of the heading being gathered, or 0
 	quoted  bool
@@ -33,7 +34,7 @@ func (r *renderer) children(parent *html.Node) {
 		switch {
 		case node.Type == html.TextNode:
 			r.text = append(r.text, sourceBreaks.Replace(node.Data)...)
-		case node.Type != html.ElementNode || isHidden(node):
+		case node.Type != html.ElementNode || r.hidden.has(node):
 		case !isBlock(node):
 			r.inline(node)
 		case r.inCell || r.heading > 0:
@@ -62,8 +63,7 @@ func (r *renderer) inline(node *html.Node) {
 		r.children(node)
 		r.text = markdown.MarkRaised(r.text, start)
 	case atom.A:
-		r.url, _ = attribute(node, "href")
-		r.linked = len(r.text)
+		r.url, r.linked = attribute(node, "href"), len(r.text)
 		r.children(node)
 		r.endLink()
 	default:
@@ -73,32 +73,26 @@ func (r *renderer) inline(node *html.Node) {
 
 // inputText returns the words on a button or in a field, set apart from their neighbours.
 func inputText(node *html.Node) string {
-	kind, _ := attribute(node, "type")
-	switch strings.ToLower(kind) {
+	switch strings.ToLower(attribute(node, "type")) {
 	case "hidden", "password", "checkbox", "radio", "range", "color", "file", "image":
 		return ""
 	}
-	value, _ := attribute(node, "value")
-	hint, _ := attribute(node, "placeholder")
-	return " " + cmp.Or(value, hint) + " "
+	return " " + cmp.Or(attribute(node, "value"), attribute(node, "placeholder")) + " "
 }
 
 // endLink makes a link of the words gathered since it began. One that spans blocks links the first with any words.
 func (r *renderer) endLink() {
-	if r.url != "" {
-		r.text = append(r.text[:r.linked], markdown.Link(string(r.text[r.linked:]), r.url)...)
-	}
-	r.url = ""
+	r.text, r.url = markdown.MarkLink(r.text, r.linked, r.url), ""
 }
 
 func (r *renderer) block(node *html.Node) {
 	heading, quoted, lists, next := r.heading, r.quoted, r.lists, r.next
 	switch node.DataAtom {
 	case atom.Pre:
-		r.out.Code(codeLanguage(node), string(appendText(nil, node)))
+		r.out.Code(codeLanguage(node), string(r.hidden.appendText(nil, node)))
 		return
 	case atom.Table:
-		if rows := tableRows(node); !isLayout(node, rows) {
+		if rows := r.tableRows(node); !isLayout(node, rows) {
 			r.table(node, rows)
 			return
 		}
@@ -154,13 +148,13 @@ func (r *renderer) table(table *html.Node, rows []*html.Node) {
 	for y, row := range rows {
 		var cells []string
 		for node := range row.ChildNodes() {
-			if isCell := node.DataAtom == atom.Td || node.DataAtom == atom.Th; !isCell || isHidden(node) {
+			if isCell := node.DataAtom == atom.Td || node.DataAtom == atom.Th; !isCell || r.hidden.has(node) {
 				continue
 			}
 			for len(cells) < widest && coveredUntil[len(cells)] > y {
 				cells = append(cells, "")
 			}
-			cell := renderer{inCell: true}
+			cell := renderer{hidden: r.hidden, inCell: true}
 			cell.children(node)
 			first := len(cells)
 			cells = append(cells, string(cell.text))
@@ -175,15 +169,15 @@ func (r *renderer) table(table *html.Node, rows []*html.Node) {
 	r.out.Table(grid)
 }
 
-func tableRows(parent *html.Node) []*html.Node {
+func (r *renderer) tableRows(parent *html.Node) []*html.Node {
 	var rows []*html.Node
 	for node := range parent.ChildNodes() {
 		switch {
-		case isHidden(node):
+		case r.hidden.has(node):
 		case node.DataAtom == atom.Tr:
 			rows = append(rows, node)
 		case node.DataAtom == atom.Thead, node.DataAtom == atom.Tbody, node.DataAtom == atom.Tfoot:
-			rows = append(rows, tableRows(node)...)
+			rows = append(rows, r.tableRows(node)...)
 		}
 	}
 	return rows
@@ -191,7 +185,7 @@ func tableRows(parent *html.Node) []*html.Node {
 
 // isLayout tells a table that only arranges the page, as in an e-mail, from one that holds data.
 func isLayout(table *html.Node, rows []*html.Node) bool {
-	if role, _ := attribute(table, "role"); role == "presentation" || len(rows) == 0 {
+	if attribute(table, "role") == "presentation" || len(rows) == 0 {
 		return true
 	}
 	for node := range table.Descendants() {
@@ -204,8 +198,7 @@ func isLayout(table *html.Node, rows []*html.Node) bool {
 
 // number reads an attribute that is a count from 1.
 func number(node *html.Node, name string) int {
-	value, _ := attribute(node, name)
-	n, _ := strconv.ParseInt(value, 10, 24)
+	n, _ := strconv.ParseInt(attribute(node, name), 10, 24)
 	return max(int(n), 1)
 }
 
@@ -213,8 +206,7 @@ func codeLanguage(pre *html.Node) string {
 	if pre.FirstChild == nil {
 		return ""
 	}
-	classes, _ := attribute(pre.FirstChild, "class")
-	for class := range strings.FieldsSeq(classes) {
+	for class := range strings.FieldsSeq(attribute(pre.FirstChild, "class")) {
 		if language, found := strings.CutPrefix(class, "language-"); found && !strings.Contains(language, "`") {
 			return language
 		}

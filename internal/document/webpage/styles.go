@@ -1,6 +1,7 @@
 package webpage
 
 import (
+	"bytes"
 	"slices"
 	"strings"
 
@@ -65,7 +66,7 @@ func readStyles(root *html.Node) (sheet styleSheet) {
 			continue
 		}
 		var open []string // what stands before each brace that is not yet closed
-		if media, _ := attribute(node, "media"); !slices.Contains([]string{"", "all", "screen"}, media) {
+		if media := attribute(node, "media"); !slices.Contains([]string{"", "all", "screen"}, media) {
 			open = append(open, "@media "+media)
 		}
 		for _, piece := range cssPiece().FindAllStringSubmatch(cssComment().ReplaceAllString(node.FirstChild.Data, ""), -1) {
@@ -104,28 +105,31 @@ func (s styleSheet) add(selectors, block string, isNested bool) styleSheet {
 	return s
 }
 
-// markHidden gives the hidden attribute to the elements that are hidden when the page opens, and reports whether their text may yet be shown.
-func (s styleSheet) markHidden(root *html.Node, hasScript bool) (mayShow bool, err error) {
+// findHidden returns the elements that are hidden when the page opens, and reports whether their text may yet be shown.
+func (s styleSheet) findHidden(root *html.Node, hasScript bool) (found hidden, mayShow bool, err error) {
 	const mostMatches = 20_000_000
-	nodes := slices.Collect(root.Descendants())
+	if !slices.ContainsFunc(s, styleRule.hides) {
+		return nil, false, nil
+	}
+	found, nodes := hidden{}, slices.Collect(root.Descendants())
 	if len(nodes)*len(s) > mostMatches {
-		return false, unreadable.Because("its elements times its style rules are past the limit of %d", mostMatches)
+		return nil, false, unreadable.Because("its elements times its style rules are past the limit of %d", mostMatches)
 	}
 	for _, node := range slices.Backward(nodes) { // From the inside out, so that each text is read once.
 		if node.Type != html.ElementNode {
 			continue
 		}
-		if hidden, isShownSometimes := s.hides(node); hidden {
+		if isHidden, isShownSometimes := s.hides(node); isHidden {
+			found[node] = true
 			if hasScript || isShownSometimes {
-				mayShow = mayShow || strings.TrimSpace(string(appendText(nil, node))) != ""
+				mayShow = mayShow || len(bytes.TrimSpace(found.appendText(nil, node))) > 0
 			}
-			node.Attr = append(node.Attr, html.Attribute{Key: "hidden"})
 		}
 	}
-	return mayShow, nil
+	return found, mayShow, nil
 }
 
-func (s styleSheet) hides(node *html.Node) (hidden, isShownSometimes bool) {
+func (s styleSheet) hides(node *html.Node) (isHidden, isShownSometimes bool) {
 	winners := map[string]*styleRule{}
 	for i := range s {
 		switch rule := &s[i]; {
@@ -136,7 +140,7 @@ func (s styleSheet) hides(node *html.Node) (hidden, isShownSometimes bool) {
 			winners[rule.property] = rule
 		}
 	}
-	style, _ := attribute(node, "style")
+	style := attribute(node, "style")
 	for _, winner := range winners {
 		isOverridden := !winner.important && slices.ContainsFunc(readDeclarations(style), func(own declaration) bool { return own.property == winner.property })
 		if winner.hides() && !isOverridden {

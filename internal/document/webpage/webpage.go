@@ -24,10 +24,7 @@ import (
 const MaxBytes = 16 << 20
 
 // Page is parsed HTML.
-type Page struct {
-	source string
-	root   *html.Node
-}
+type Page struct{ root *html.Node }
 
 // Parse reads a page or a fragment. Any text is HTML, so an error is always about a limit.
 func Parse(source string) (*Page, error) {
@@ -38,27 +35,21 @@ func Parse(source string) (*Page, error) {
 	if err != nil {
 		return nil, unreadable.Because("%v", err)
 	}
-	return &Page{source, root}, nil
+	return &Page{root}, nil
 }
 
 // Visible returns what a reader sees, as Markdown. Where the style sheets hide text that a script, a pointer or the size
 // of the screen may show, mayShowMore is set.
 func (p *Page) Visible() (text string, mayShowMore bool, err error) {
-	root, hasScript := p.root, false
-	for node := range root.Descendants() {
-		kind, _ := attribute(node, "type")
-		isScript := node.DataAtom == atom.Script && !strings.Contains(kind, "json")
-		hasScript = hasScript || isScript
-	}
-	if sheet := readStyles(root); slices.ContainsFunc(sheet, styleRule.hides) {
-		styled, _ := Parse(p.source) // Select must still find what is hidden.
-		root = styled.root
-		if mayShowMore, err = sheet.markHidden(root, hasScript); err != nil {
-			return "", false, err
-		}
+	hasScript := false
+	for node := range p.root.Descendants() {
+		hasScript = hasScript || node.DataAtom == atom.Script && !strings.Contains(attribute(node, "type"), "json")
 	}
 	var r renderer
-	r.children(root)
+	if r.hidden, mayShowMore, err = readStyles(p.root).findHidden(p.root, hasScript); err != nil {
+		return "", false, err
+	}
+	r.children(p.root)
 	r.endBlock()
 	if text, err = r.out.Text(); text == "" && err == nil && hasScript {
 		err = unreadable.Because("it has no text until its scripts run")
@@ -93,7 +84,7 @@ func (p *Page) Select(selector Selector) iter.Seq[Element] {
 }
 
 // Text returns the words inside the element on one line, without those of its hidden parts.
-func (e Element) Text() string { return wording.OneLine(string(appendText(nil, e.node))) }
+func (e Element) Text() string { return wording.OneLine(string(hidden(nil).appendText(nil, e.node))) }
 
 // Attributes yields the names and values of the element's attributes.
 func (e Element) Attributes(yield func(name, value string) bool) {
@@ -104,46 +95,47 @@ func (e Element) Attributes(yield func(name, value string) bool) {
 	}
 }
 
+// hidden holds the elements that a style sheet hides.
+type hidden map[*html.Node]bool
+
 // appendText adds the visible text inside a node as it stands, with a line break around each block.
-func appendText(text []byte, parent *html.Node) []byte {
+func (h hidden) appendText(text []byte, parent *html.Node) []byte {
 	for node := range parent.ChildNodes() {
 		switch {
 		case node.Type == html.TextNode:
 			text = append(text, node.Data...)
-		case isHidden(node):
+		case h.has(node):
 		case node.DataAtom == atom.Br:
 			text = append(text, '\n')
 		case node.DataAtom == atom.Sup:
-			text = markdown.MarkRaised(appendText(text, node), len(text))
+			text = markdown.MarkRaised(h.appendText(text, node), len(text))
 		case isBlock(node):
-			text = append(appendText(append(text, '\n'), node), '\n')
+			text = append(h.appendText(append(text, '\n'), node), '\n')
 		default:
-			text = appendText(text, node)
+			text = h.appendText(text, node)
 		}
 	}
 	return text
 }
 
-func attribute(node *html.Node, name string) (value string, found bool) {
+func attribute(node *html.Node, name string) string {
 	for _, attr := range node.Attr {
 		if attr.Key == name {
-			return attr.Val, true
+			return attr.Val
 		}
 	}
-	return "", false
+	return ""
 }
 
-func isHidden(node *html.Node) bool {
+// has also reports an element that is hidden by its kind or by its own attributes.
+func (h hidden) has(node *html.Node) bool {
 	switch node.DataAtom {
 	case atom.Head, atom.Title, atom.Script, atom.Style, atom.Template, atom.Noscript, atom.Iframe, atom.Datalist, atom.Desc, atom.Annotation,
 		atom.Canvas, atom.Video, atom.Audio: // the text inside these three is for browsers that lack them
 		return true
 	}
-	if _, hidden := attribute(node, "hidden"); hidden {
-		return true
-	}
-	style, _ := attribute(node, "style")
-	return slices.ContainsFunc(readDeclarations(style), declaration.hides)
+	isMarked := slices.ContainsFunc(node.Attr, func(attr html.Attribute) bool { return attr.Key == "hidden" })
+	return h[node] || isMarked || slices.ContainsFunc(readDeclarations(attribute(node, "style")), declaration.hides)
 }
 
 func isBlock(node *html.Node) bool {

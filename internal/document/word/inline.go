@@ -22,20 +22,11 @@ type content struct {
 	fieldResult int
 }
 
-func (c *content) String() string { return string(c.text) }
-
 // isBoldLine reports whether the paragraph is short and wholly bold, which is how many writers make a heading.
 func (c *content) isBoldLine() bool {
 	const longestTitle = 80
-	text := strings.TrimSpace(c.String())
+	text := strings.TrimSpace(string(c.text))
 	return !c.hasPlain && text != "" && utf8.RuneCountInString(text) <= longestTitle && !strings.Contains(text, "\n")
-}
-
-// link makes a link of the text from start on.
-func (c *content) link(start int, url string) {
-	if url != "" && start <= len(c.text) && len(c.text) <= markdown.MaxBytes {
-		c.text = append(c.text[:start], markdown.Link(string(c.text[start:]), url)...)
-	}
 }
 
 // inline joins the runs of a paragraph, which Word splits wherever spelling was checked or a change was made.
@@ -71,15 +62,15 @@ func (r *reader) appendInline(c *content, parent *office.Node, bold bool) {
 			c.text = append(c.text, noteLabel(len(r.notes))...)
 		case "hyperlink":
 			r.appendInline(c, node, bold)
-			c.link(start, r.part.URL(node.Relation("id")))
+			c.text = markdown.MarkLink(c.text, start, r.part.URL(node.Relation("id")))
 		case "fldSimple":
 			r.appendInline(c, node, bold)
-			c.link(start, fieldURL(node.Attr("instr")))
+			c.text = markdown.MarkLink(c.text, start, fieldURL(node.Attr("instr")))
 		case "instrText":
 			c.fieldCode = append(c.fieldCode, node.Text()...)
 		case "fldChar":
 			if node.Attr("fldCharType") == "end" {
-				c.link(c.fieldResult, fieldURL(string(c.fieldCode)))
+				c.text = markdown.MarkLink(c.text, c.fieldResult, fieldURL(string(c.fieldCode)))
 				c.fieldCode = nil
 			}
 			c.fieldResult = len(c.text)
@@ -115,12 +106,10 @@ func noteLabel(number int) string { return "[^" + strconv.Itoa(number) + "]" }
 
 // fieldURL returns the address in a code such as HYPERLINK "https://example.com", or "".
 func fieldURL(code string) string {
-	rest, isLink := strings.CutPrefix(wording.OneLine(code), `HYPERLINK "`)
-	if !isLink {
-		return ""
+	if parts := strings.Split(wording.OneLine(code), `"`); len(parts) > 1 && parts[0] == "HYPERLINK " {
+		return parts[1]
 	}
-	url, _, _ := strings.Cut(rest, `"`)
-	return url
+	return ""
 }
 
 // isOn reads a property such as <w:b/>, which is true unless its value says otherwise.

@@ -1,8 +1,10 @@
 // Package word reads a .docx file as Markdown: headers, then the body, then footnotes, endnotes and footers.
-// Tracked changes are accepted. Comments, hidden text and pictures are left out. Start at Read.
+// Tracked changes are accepted. Comments, hidden text and pictures are left out. Start at Write.
 package word
 
 import (
+	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/rescore/rescore/internal/document/markdown"
@@ -15,7 +17,7 @@ import (
 const widestTable = 63
 
 type reader struct {
-	out    markdown.Writer
+	out    *markdown.Writer
 	part   *office.Part // the one being read, whose relationships its links name
 	styles styles
 	lists  lists
@@ -28,50 +30,36 @@ type reader struct {
 // note identifies a footnote or an endnote.
 type note struct{ kind, id string }
 
-// Read returns the Markdown of a document.
-func Read(data []byte) (string, error) {
-	main, err := office.Open(data, "document")
-	if err != nil {
-		return "", err
-	}
-	r := &reader{part: main, styles: readStyles(main.First("styles").Top()), lists: readLists(main.First("numbering").Top())}
-	body := main.Root.Child("body")
+// Write writes the document whose main part is given.
+func Write(out *markdown.Writer, main *office.Part) {
+	r := &reader{out: out, part: main, styles: readStyles(main.First("styles").Node), lists: readLists(main.First("numbering").Node)}
 	r.margins(main, "headerReference")
-	r.blocks(body)
+	r.part = main
+	r.blocks(main.Child("body"))
 	r.noteTexts(main)
 	r.margins(main, "footerReference")
-	if err := main.Err(); err != nil {
-		return "", err
+	if out.IsEmpty() && len(main.Child("body").All("blip")) > 0 {
+		main.Fail(unreadable.Because("it has pictures and no text"))
 	}
-	text, err := r.out.Text()
-	if text == "" && err == nil && len(body.All("blip")) > 0 {
-		return "", unreadable.Because("it has pictures and no text")
-	}
-	return text, err
 }
 
 // margins writes the headers or the footers. Each is written once, however many sections repeat it.
 func (r *reader) margins(main *office.Part, reference string) {
 	written := map[string]bool{}
-	for _, node := range main.Root.All(reference) {
-		part := main.Related(node.Relation("id"))
-		if part == nil {
-			break
-		}
-		r.part = part
-		if text := r.flatten(part.Root); !written[text] {
+	for _, node := range main.All(reference) {
+		r.part = main.Related(node.Relation("id"))
+		if text := r.flatten(r.part.Node); !written[text] {
 			written[text] = true
 			r.out.Paragraph(text)
 		}
 	}
-	r.part = main
 }
 
 func (r *reader) noteTexts(main *office.Part) {
 	parts, bodies := map[string]*office.Part{}, map[note]*office.Node{}
 	for _, kind := range []string{"footnote", "endnote"} {
 		parts[kind] = main.First(kind + "s")
-		for _, node := range parts[kind].Top().All(kind) {
+		for _, node := range parts[kind].All(kind) {
 			bodies[note{kind, node.Attr("id")}] = node
 		}
 	}
@@ -82,7 +70,6 @@ func (r *reader) noteTexts(main *office.Part) {
 			r.out.Paragraph(noteLabel(i+1) + ": " + r.flatten(body))
 		}
 	}
-	r.part = main
 }
 
 func (r *reader) blocks(parent *office.Node) {
@@ -108,7 +95,7 @@ func (r *reader) blocks(parent *office.Node) {
 // paragraph writes a paragraph. The next one is nil if something else follows.
 func (r *reader) paragraph(node, next *office.Node) {
 	content, properties := r.inline(node), node.Child("pPr")
-	r.joined.WriteString(content.String())
+	r.joined.Write(content.text)
 	if lostItsEnd := properties.Child("rPr", "del") != nil || properties.Child("rPr", "moveFrom") != nil; lostItsEnd && next != nil {
 		return
 	}
@@ -138,7 +125,7 @@ func (r *reader) paragraph(node, next *office.Node) {
 		if float.Name == "txbxContent" {
 			r.blocks(float)
 		} else {
-			r.part.WriteGraphic(&r.out, float)
+			r.part.WriteGraphic(r.out, float)
 		}
 	}
 }
@@ -146,7 +133,7 @@ func (r *reader) paragraph(node, next *office.Node) {
 func (r *reader) table(node *office.Node) {
 	var rows [][]string
 	for _, row := range node.All("tr") {
-		if isDeletedRow(row) {
+		if isDeleted(row) {
 			continue
 		}
 		cells := make([]string, min(max(row.Child("trPr", "gridBefore").Int("val", 0), 0), widestTable))
@@ -159,42 +146,31 @@ func (r *reader) table(node *office.Node) {
 	r.out.Table(rows)
 }
 
-func isDeletedRow(row *office.Node) bool { return row.Name == "tr" && row.Child("trPr", "del") != nil }
-
 // flatten returns the paragraphs under a node as lines, for places that cannot hold blocks.
 func (r *reader) flatten(parent *office.Node) string {
-	var text strings.Builder
-	var walk func(*office.Node)
-	walk = func(parent *office.Node) {
-		for _, node := range shown(parent) {
-			if node.Name != "p" {
-				walk(node)
-				continue
-			}
+	return string(r.appendLines(nil, shown(parent)))
+}
+
+func (r *reader) appendLines(text []byte, nodes []*office.Node) []byte {
+	for _, node := range nodes {
+		if node.Name == "p" {
 			content := r.inline(node)
-			text.WriteString(content.String() + "\n")
-			for _, float := range content.floats {
-				walk(float)
-			}
+			text = r.appendLines(append(append(text, content.text...), '\n'), content.floats)
+		} else {
+			text = r.appendLines(text, shown(node))
 		}
 	}
-	walk(parent)
-	return text.String()
+	return text
 }
 
 // shown returns the children that Word shows once tracked changes are accepted.
 func shown(parent *office.Node) []*office.Node {
-	var all []*office.Node
-	for _, node := range parent.Children() {
-		switch node.Name {
-		case "del", "moveFrom", "pPr", "rPr", "sectPr", "rt":
-		case "Choice", "Fallback": // the same content in several forms
-			return []*office.Node{node}
-		default:
-			if !isDeletedRow(node) {
-				all = append(all, node)
-			}
-		}
+	if form := cmp.Or(parent.Child("Choice"), parent.Child("Fallback")); form != nil { // the same content in several forms
+		return []*office.Node{form}
 	}
-	return all
+	return slices.DeleteFunc(slices.Clone(parent.Children()), func(node *office.Node) bool {
+		return slices.Contains([]string{"del", "moveFrom", "pPr", "rPr", "sectPr", "rt"}, node.Name) || isDeleted(node)
+	})
 }
+
+func isDeleted(row *office.Node) bool { return row.Child("trPr", "del") != nil }

@@ -5,6 +5,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/rescore/rescore/internal/document/markdown"
+	"github.com/rescore/rescore/internal/document/office"
 	"github.com/rescore/rescore/internal/document/office/officetest"
 )
 
@@ -41,6 +43,18 @@ func withBody(body string) []byte {
 		`<num numId="1"><abstractNumId val="0"/></num><num numId="2"><abstractNumId val="1"/></num>` +
 		`<num numId="3"><abstractNumId val="1"/><lvlOverride ilvl="0"><startOverride val="7"/></lvlOverride></num></numbering>`
 	return parts.Zip()
+}
+
+func read(data []byte) (string, error) {
+	main, err := office.Open(data, "document")
+	if err != nil {
+		return "", err
+	}
+	var out markdown.Writer
+	if Write(&out, main); main.Err() != nil {
+		return "", main.Err()
+	}
+	return out.Text()
 }
 
 const raised = `<vertAlign val="superscript"/>`
@@ -86,7 +100,7 @@ var bodies = map[string]struct{ body, want string }{
 
 func TestRead(t *testing.T) {
 	for name, c := range bodies {
-		if got, err := Read(withBody(c.body)); strings.TrimSuffix(got, "\n") != c.want || err != nil {
+		if got, err := read(withBody(c.body)); strings.TrimSuffix(got, "\n") != c.want || err != nil {
 			t.Errorf("%s:\n got %q (%v)\nwant %q", name, got, err, c.want)
 		}
 	}
@@ -97,7 +111,7 @@ func FuzzRead(f *testing.F) {
 		f.Add(c.body)
 	}
 	f.Fuzz(func(t *testing.T, body string) {
-		text, err := Read(withBody(body))
+		text, err := read(withBody(body))
 		officetest.CheckText(t, text, err)
 	})
 }

@@ -75,19 +75,13 @@ type area struct {
 	clipped     bool // it stands for whole columns or rows
 }
 
-// addresses yields the area's cells row by row. The zero area has none.
-func (a area) addresses(yield func(Address) bool) {
-	for row := max(a.first.Row, 1); row <= a.last.Row; row++ {
-		for column := a.first.Column; column <= a.last.Column; column++ {
-			if !yield(Address{row, column}) {
-				return
-			}
-		}
-	}
-}
-
 func (a area) contains(at Address) bool {
 	return a.first.Row <= at.Row && at.Row <= a.last.Row && a.first.Column <= at.Column && at.Column <= a.last.Column
+}
+
+// between returns the area that has two corners.
+func between(sheet *Sheet, a, b Address) area {
+	return area{sheet: sheet, first: Address{min(a.Row, b.Row), min(a.Column, b.Column)}, last: Address{max(a.Row, b.Row), max(a.Column, b.Column)}}
 }
 
 // at returns the address of a cell by its index, row by row.
@@ -95,11 +89,11 @@ func (a area) at(index int) Address {
 	return Address{a.first.Row + index/a.width(), a.first.Column + index%a.width()}
 }
 
+func (a area) cell(index int) *Cell { return a.sheet.Cell(a.at(index)) }
+
 func (a area) width() int { return a.last.Column - a.first.Column + 1 }
 
-func (a area) size() int {
-	return max(a.last.Row-a.first.Row+1, 0) * max(a.width(), 0)
-}
+func (a area) size() int { return (a.last.Row - a.first.Row + 1) * a.width() }
 
 // parseArea reads A1, A1:B2, A:B or 1:2. Whole columns and rows end where the sheet's content does.
 func parseArea(sheet *Sheet, text string) (area, bool) {
@@ -116,11 +110,13 @@ func parseArea(sheet *Sheet, text string) (area, bool) {
 	}
 	a, okFrom := parseAddress(from)
 	b, okTo := parseAddress(to)
-	return area{sheet, Address{min(a.Row, b.Row), min(a.Column, b.Column)}, Address{max(a.Row, b.Row), max(a.Column, b.Column)}, !isCell}, okFrom && okTo
+	cells := between(sheet, a, b)
+	cells.clipped = !isCell
+	return cells, okFrom && okTo
 }
 
 // formulaPieces matches quoted text, what is in square brackets, whole columns or rows, and words with what follows.
-var formulaPieces = lazy.Regexp(`"[^"]*"|'[^']*'|\[[^\]]*\]|\$?[A-Z]{1,3}:\$?[A-Z]{1,3}\b|\$?\d+:\$?\d+\b|[\pL\d_.$]+[(!\[]?`)
+var formulaPieces = lazy.Regexp(`"[^"]*"?|'[^']*'?|\[[^\]]*\]?|\$?[A-Z]{1,3}:\$?[A-Z]{1,3}\b|\$?\d+:\$?\d+\b|[\pL\d_.$]+[(!\[]?`)
 
 // shift returns a formula as it reads when copied some rows down and some columns to the right.
 func shift(formula string, rows, columns int) string {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/rescore/rescore/internal/document/formula"
@@ -19,31 +18,38 @@ const maxChain = 10_000
 // then it is calculated.
 type calculator struct {
 	formula.Calculator
-	book  *Workbook
-	names map[scopedName]string
+	book   *Workbook
+	names  map[scopedName]string
+	tables []namedTable
+	// stale is set by a writer that asks for every formula to be calculated when the file is opened.
+	stale bool
 	// saved is set if a spreadsheet program saved the results, so that a 0 among them is a real one.
 	saved       bool
 	hasVolatile bool
-	states      map[*Cell]state
 	chain       int
 	// ranges holds what was read of the larger ranges, and kept counts its cells.
-	ranges map[area]*sharedRange
+	ranges map[rangeKey]*sharedRange
 	kept   int
 }
 
-// sharedRange is what is known of the ranges that have one first cell and one width.
-type sharedRange struct {
-	formula.Range
-	subtotals []int
-	steady    int // how many of its first cells do not change
-}
-
-// scopedName is a defined name in upper case. Its sheet is nil if it holds everywhere.
+// scopedName is a defined name in upper case, and the index of the sheet where it holds, or -1 for all.
 type scopedName struct {
-	sheet *Sheet
+	sheet int
 	name  string
 }
 
+// rangeKey is the same for the ranges that have one first cell and one width.
+type rangeKey struct {
+	firstRow    area
+	forSubtotal bool
+}
+
+type sharedRange struct {
+	formula.Range
+	steady int // how many of its first cells are known not to change
+}
+
+// state is how far a formula has been dealt with.
 type state uint8
 
 const (
@@ -52,30 +58,18 @@ const (
 	changing // it is volatile, or reads a cell that is
 )
 
-func calculate(book *Workbook) {
-	c := &calculator{book: book, names: map[scopedName]string{}, states: map[*Cell]state{}, ranges: map[area]*sharedRange{}}
-	c.From1904, c.saved = book.from1904, book.isCalculated
-	for _, name := range book.names {
-		key := scopedName{name: strings.ToUpper(name.name)}
-		if 0 <= name.scope && name.scope < len(book.Sheets) {
-			key.sheet = book.Sheets[name.scope]
-		}
-		c.names[key] = name.refersTo
-	}
-	c.eachFormula(func(_ *Sheet, _ Address, cell *Cell) {
-		c.saved = c.saved || c.hasResult(cell)
-		c.hasVolatile = c.hasVolatile || formula.MayBeVolatile(cell.Formula)
-	})
-	c.eachFormula(c.settle)
-}
-
-func (c *calculator) eachFormula(visit func(*Sheet, Address, *Cell)) {
+func (c *calculator) settleAll() {
+	var formulas []*Cell
 	for _, sheet := range c.book.Sheets {
-		for _, at := range sheet.order {
-			if cell := sheet.cells[at]; cell.Formula != "" {
-				visit(sheet, at, cell)
+		for _, cell := range sheet.filled {
+			if cell.Formula != "" {
+				c.saved, c.hasVolatile = c.saved || c.hasResult(cell), c.hasVolatile || formula.MayBeVolatile(cell.Formula)
+				formulas = append(formulas, cell)
 			}
 		}
+	}
+	for _, cell := range formulas {
+		c.settle(cell)
 	}
 }
 
@@ -83,104 +77,85 @@ func (c *calculator) eachFormula(visit func(*Sheet, Address, *Cell)) {
 func (c *calculator) hasResult(cell *Cell) bool {
 	mayBePlaceholder := cell.stored == 0.0 || cell.stored == ""
 	hasValue := cell.stored != nil && (c.saved || !mayBePlaceholder)
-	return !c.book.stale && (hasValue || cell.Error != "")
+	return !c.stale && (hasValue || cell.Error != "")
 }
 
-func (c *calculator) settle(sheet *Sheet, at Address, cell *Cell) {
-	hasResult := c.hasResult(cell)
-	if c.states[cell] != 0 || hasResult && !c.hasVolatile {
-		return
+// settle deals with a cell's formula, if it has one that is not yet dealt with, and returns the cell.
+func (c *calculator) settle(cell *Cell) *Cell {
+	if cell.Formula == "" || cell.state != 0 || c.hasResult(cell) && !c.hasVolatile {
+		return cell
 	}
-	c.states[cell], c.chain = waiting, c.chain+1
-	end, why := settled, ""
-	f := formula.Parse(c.withPlainRanges(sheet, at, cell.Formula))
-	if cause := c.whyChanging(sheet, f); cause != "" {
+	cell.state, c.chain = waiting, c.chain+1
+	end, why, f := settled, "", formula.Parse(cell.Formula)
+	if cause := c.whyChanging(cell, f); cause != "" {
 		end, why = changing, cause+", whose value changes"
-	} else if !hasResult {
-		if err := c.evaluate(sheet, at, cell, f); err != nil {
+	} else if !c.hasResult(cell) {
+		read := func(reference string, forSubtotal bool) (*formula.Grid, error) {
+			return c.read(cell, reference, forSubtotal)
+		}
+		value, err := c.Evaluate(f, formula.Place{Row: cell.at.Row, Column: cell.at.Column, IsArray: cell.isArray, Read: read})
+		if cell.stored, cell.Error = value, ""; err != nil {
 			why = "was saved without a value, and cannot be calculated: it " + err.Error()
+		} else if failure, failed := value.(formula.Error); failed {
+			cell.stored, cell.Error = nil, string(failure)
 		}
 	}
-	if c.states[cell], c.chain = end, c.chain-1; why != "" {
-		cell.stored, cell.Error, cell.Unknown = nil, "", fmt.Sprintf("the formula in %s!%s %s", sheet.Name, at, why)
+	if cell.state, c.chain = end, c.chain-1; why != "" {
+		cell.stored, cell.Error, cell.Unknown = nil, "", fmt.Sprintf("the formula in %s %s", cell.name(), why)
 	}
+	return cell
 }
 
 // whyChanging names the volatile function that a formula uses, or the changing cell that it reads, or returns "".
-func (c *calculator) whyChanging(sheet *Sheet, f *formula.Formula) string {
+func (c *calculator) whyChanging(from *Cell, f *formula.Formula) string {
 	if f.Volatile != "" {
 		return "uses " + f.Volatile
 	} else if !c.hasVolatile {
 		return ""
 	}
 	for _, reference := range f.References {
-		cells, err := c.resolve(sheet, reference)
-		if errors.Is(err, formula.ErrLimit) {
-			return "may depend on a function such as TODAY"
-		}
-		for r := c.rangeOf(cells); err == nil && r.steady < cells.size(); {
-			index := r.steady
-			at := cells.at(index)
-			if c.Spend(1) != nil {
-				return "may depend on a function such as TODAY"
-			} else if cell := c.settled(cells.sheet, at); cell != nil && c.states[cell] == changing {
-				return fmt.Sprintf("depends on %s!%s", cells.sheet.Name, at)
+		cells, err := c.resolve(from, reference)
+		for r := c.rangeOf(cells, false); err == nil && r.steady < cells.size(); err = c.Spend(1) {
+			index := r.steady // settling the cell may get further with the same range
+			if cell := c.settle(cells.cell(index)); cell.state == changing {
+				return "depends on " + cell.name()
 			}
 			r.steady = max(r.steady, index+1)
+		}
+		if errors.Is(err, formula.ErrLimit) {
+			return "may depend on a function such as TODAY"
 		}
 	}
 	return ""
 }
 
-func (c *calculator) evaluate(sheet *Sheet, at Address, cell *Cell, f *formula.Formula) error {
-	read := func(reference string) (*formula.Grid, error) { return c.read(sheet, reference) }
-	value, err := c.Evaluate(f, formula.Place{Row: at.Row, Column: at.Column, IsArray: cell.isArray, Read: read})
-	if failure, failed := value.(formula.Error); failed && err == nil {
-		cell.stored, cell.Error = nil, string(failure)
-	} else if err == nil {
-		cell.stored, cell.Error = value, ""
-	}
-	return err
-}
-
-// settled returns a cell once its formula, if it has one, has been dealt with. It is nil for a blank.
-func (c *calculator) settled(sheet *Sheet, at Address) *Cell {
-	cell := sheet.cells[at]
-	if cell != nil && cell.Formula != "" {
-		c.settle(sheet, at, cell)
-	}
-	return cell
-}
-
-func (c *calculator) read(sheet *Sheet, reference string) (*formula.Grid, error) {
-	cells, err := c.resolve(sheet, reference)
+func (c *calculator) read(from *Cell, reference string, forSubtotal bool) (*formula.Grid, error) {
+	cells, err := c.resolve(from, reference)
 	if err != nil {
 		return nil, err
+	} else if forSubtotal && cells.sheet.hidesRows {
+		return nil, errors.New("uses SUBTOTAL on a sheet with hidden rows")
 	}
-	r, size := c.rangeOf(cells), cells.size()
-	for len(r.Values) < size {
+	r := c.rangeOf(cells, forSubtotal)
+	for len(r.Values) < cells.size() {
 		if err := c.Spend(1); err != nil {
 			return nil, err
 		}
-		var value formula.Value
-		at := cells.at(len(r.Values))
-		switch cell := c.settled(cells.sheet, at); {
-		case cell == nil:
-		case cell.Formula != "" && c.states[cell] == waiting:
+		cell := c.settle(cells.cell(len(r.Values)))
+		value := cell.stored
+		switch {
+		case cell.state == waiting:
 			return nil, errors.New("is part of a circular reference")
 		case cell.Unknown != "":
-			return nil, fmt.Errorf("depends on %s!%s", cells.sheet.Name, at)
+			return nil, errors.New("depends on " + cell.name())
 		case cell.Error != "":
 			value = formula.Error(cell.Error)
-		default:
-			if value = cell.stored; cell.isSubtotal {
-				r.subtotals = append(r.subtotals, len(r.Values))
-			}
+		case forSubtotal && cell.isSubtotal:
+			value = nil
 		}
 		r.Values, c.kept = append(r.Values, value), c.kept+1
 	}
-	subtotals, _ := slices.BinarySearch(r.subtotals, size)
-	grid := &formula.Grid{Columns: cells.width(), Values: r.Values[:size], Clipped: cells.clipped, Subtotals: r.subtotals[:subtotals], MayHideRows: cells.sheet.hidesRows}
+	grid := &formula.Grid{Columns: cells.width(), Values: r.Values[:cells.size()], Clipped: cells.clipped}
 	if cells.isWorthSharing() {
 		grid.Shared = &r.Range
 	}
@@ -188,14 +163,14 @@ func (c *calculator) read(sheet *Sheet, reference string) (*formula.Grid, error)
 }
 
 // rangeOf returns what is known of an area so far.
-func (c *calculator) rangeOf(cells area) *sharedRange {
+func (c *calculator) rangeOf(cells area, forSubtotal bool) *sharedRange {
 	const mostKept = 8 * MaxCells
 	if !cells.isWorthSharing() {
 		return &sharedRange{}
-	} else if c.kept > mostKept {
-		c.ranges, c.kept = map[area]*sharedRange{}, 0
+	} else if c.ranges == nil || c.kept > mostKept {
+		c.ranges, c.kept = map[rangeKey]*sharedRange{}, 0
 	}
-	key := area{sheet: cells.sheet, first: cells.first, last: Address{Column: cells.last.Column}}
+	key := rangeKey{area{sheet: cells.sheet, first: cells.first, last: Address{cells.first.Row, cells.last.Column}}, forSubtotal}
 	if c.ranges[key] == nil {
 		c.ranges[key] = &sharedRange{}
 	}
@@ -205,20 +180,21 @@ func (c *calculator) rangeOf(cells area) *sharedRange {
 // isWorthSharing is false of one cell, and of a short row, which is seldom read by the formulas of other rows.
 func (a area) isWorthSharing() bool { return a.size() > a.width() || a.size() > 32 }
 
-// resolve finds the cells that a reference or a defined name stands for.
-func (c *calculator) resolve(sheet *Sheet, reference string) (area, error) {
-	name := strings.ToUpper(reference)
-	sheetName, rest := cutSheet(cmp.Or(c.names[scopedName{sheet, name}], c.names[scopedName{nil, name}], reference))
+// resolve finds the cells that a range, a defined name or the column of a table stands for.
+func (c *calculator) resolve(from *Cell, reference string) (area, error) {
+	name, sheet := strings.ToUpper(reference), from.sheet
+	sheetName, rest := cutSheet(cmp.Or(c.names[scopedName{sheet.index, name}], c.names[scopedName{-1, name}], reference))
 	if sheetName != "" {
 		sheet = c.book.Sheet(sheetName)
 	}
-	if sheet != nil {
-		if cells, ok := parseArea(sheet, rest); ok {
-			if cells.size() > formula.MaxWork || c.chain > maxChain {
-				return area{}, formula.ErrLimit
-			}
-			return cells, nil
-		}
+	cells, found := c.inTable(from, reference)
+	if !found && sheet != nil {
+		cells, found = parseArea(sheet, rest)
 	}
-	return area{}, fmt.Errorf("refers to %.60s, which is not a plain range of this workbook", reference)
+	if !found {
+		return area{}, fmt.Errorf("refers to %.60s, which is not a plain range of this workbook", reference)
+	} else if cells.size() > formula.MaxWork || c.chain > maxChain {
+		return area{}, formula.ErrLimit
+	}
+	return cells, nil
 }

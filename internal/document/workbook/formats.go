@@ -7,9 +7,19 @@ import (
 	"time"
 
 	"github.com/rescore/rescore/internal/document/office"
+	"github.com/rescore/rescore/internal/lazy"
 )
 
-const general = "General"
+// style is how a cell shows a number.
+type style struct {
+	// Format is the code of the number format, such as "0.0%" or "General".
+	Format string
+
+	showsDate, showsClock bool
+	from1904              bool // the workbook's dates count from 1904, not from 1900
+}
+
+var general = &style{Format: "General"}
 
 // builtInFormat returns the code of a number format that files name only by its id.
 func builtInFormat(id int) string {
@@ -21,7 +31,7 @@ func builtInFormat(id int) string {
 	case 27 <= id && id <= 36, 50 <= id && id <= 58: // the dates of East Asian editions, whose codes differ by language
 		return "yyyy-mm-dd"
 	}
-	codes := [...]string{
+	codes := map[int]string{
 		1: "0", 2: "0.00", 3: "#,##0", 4: "#,##0.00", 5: `"$"#,##0_);\("$"#,##0\)`, 6: `"$"#,##0_);[Red]\("$"#,##0\)`,
 		7: `"$"#,##0.00_);\("$"#,##0.00\)`, 8: `"$"#,##0.00_);[Red]\("$"#,##0.00\)`, 9: "0%", 10: "0.00%", 11: "0.00E+00",
 		12: "# ?/?", 13: "# ??/??", 14: "mm-dd-yy", 15: "d-mmm-yy", 16: "d-mmm", 17: "mmm-yy", 18: "h:mm AM/PM",
@@ -31,59 +41,42 @@ func builtInFormat(id int) string {
 		43: `_(* #,##0.00_);_(* \(#,##0.00\);_(* "-"??_);_(@_)`, 44: `_("$"* #,##0.00_);_("$"* \(#,##0.00\);_("$"* "-"??_);_(@_)`,
 		45: "mm:ss", 46: "[h]:mm:ss", 47: "mmss.0", 48: "##0.0E+0", 49: "@",
 	}
-	if id < 0 || id >= len(codes) {
-		return general
-	}
-	return cmp.Or(codes[id], general)
+	return cmp.Or(codes[id], general.Format)
 }
 
-// readFormats returns the number format of each cell style.
-func readFormats(styles *office.Node) []string {
+// readStyles returns the cell styles by their index.
+func readStyles(root *office.Node, from1904 bool) (all []*style) {
 	const longestCode = 255 // as in Excel
-	custom := map[int]string{}
-	for _, format := range styles.Child("numFmts").All("numFmt") {
-		if code := format.Attr("formatCode"); len(code) <= 4*longestCode {
-			custom[format.Int("numFmtId", -1)] = code
+	byID := map[int]*style{}
+	for _, format := range root.Child("numFmts").All("numFmt") {
+		if code := format.Attr("formatCode"); code != "" && len(code) <= 4*longestCode {
+			byID[format.Int("numFmtId", -1)] = newStyle(code, from1904)
 		}
 	}
-	var formats []string
-	for _, style := range styles.Child("cellXfs").All("xf") {
-		id := style.Int("numFmtId", 0)
-		formats = append(formats, cmp.Or(custom[id], builtInFormat(id)))
+	for _, node := range root.Child("cellXfs").All("xf") {
+		id := node.Int("numFmtId", 0)
+		if byID[id] == nil {
+			byID[id] = newStyle(builtInFormat(id), from1904)
+		}
+		all = append(all, byID[id])
 	}
-	return formats
+	return all
 }
 
-// shows reports whether a number format shows a date or a time of day. A duration such as [h]:mm is neither.
-func shows(format string) (date, clock bool) {
-	month := false
-	for i := 0; i < len(format); i++ {
-		switch c := format[i]; c {
-		case '"':
-			i += 1 + strings.IndexByte(format[i+1:], '"')
-		case '[':
-			inside, _, _ := strings.Cut(format[i+1:], "]")
-			if strings.Trim(inside, "hmsHMS") == "" {
-				return false, false
-			}
-			i += 1 + len(inside)
-		case '\\', '_', '*':
-			i++
-		case '#', '?':
-			return false, false
-		case '0':
-			if !clock { // after seconds, it stands for their fraction
-				return false, false
-			}
-		case 'y', 'Y', 'd', 'D':
-			date = true
-		case 'h', 'H', 's', 'S':
-			clock = true
-		case 'm', 'M':
-			month = true
-		}
+var (
+	// literal matches what a format shows as it is, and a colour, a currency or a condition. It leaves a duration such as [h].
+	literal = lazy.Regexp(`"[^"]*"|[\\_*].|\[[^\]]*[^\]hms][^\]]*\]`)
+	// quantity matches a duration, or a digit other than the fraction of a second.
+	quantity = lazy.Regexp(`[\[#?]|^[^hs]*0`)
+)
+
+func newStyle(format string, from1904 bool) *style {
+	s, code := &style{Format: format, from1904: from1904}, literal().ReplaceAllString(strings.ToLower(format), "")
+	if !quantity().MatchString(code) {
+		s.showsClock = strings.ContainsAny(code, "hs")
+		s.showsDate = strings.ContainsAny(code, "yd") || strings.Contains(code, "m") && !s.showsClock
 	}
-	return date || month && !clock, clock
+	return s
 }
 
 const secondsInDay = 24 * 60 * 60
@@ -97,24 +90,23 @@ func dayZero(from1904 bool) time.Time {
 }
 
 // isoDate returns a number as a date, a time or both, if its format shows it so.
-func isoDate(days float64, format string, from1904 bool) (string, bool) {
+func (s *style) isoDate(days float64) (string, bool) {
 	const lastDay, falseLeapDay = 2958465, 60
-	date, clock := shows(format)
-	if isNumber := !date && !clock; isNumber || days < 0 || days > lastDay {
+	if isNumber := !s.showsDate && !s.showsClock; isNumber || days < 0 || days > lastDay {
 		return "", false
 	}
 	layout := "2006-01-02T15:04:05"
 	seconds := int64(math.Round(days * secondsInDay))
 	switch {
-	case !date && days < 1:
+	case !s.showsDate && days < 1:
 		layout = time.TimeOnly
-	case !clock || seconds%secondsInDay == 0:
+	case !s.showsClock || seconds%secondsInDay == 0:
 		layout = time.DateOnly
 	}
-	if !from1904 && days < falseLeapDay {
+	if !s.from1904 && days < falseLeapDay {
 		seconds += secondsInDay
 	}
-	return time.Unix(dayZero(from1904).Unix()+seconds, 0).UTC().Format(layout), true
+	return time.Unix(dayZero(s.from1904).Unix()+seconds, 0).UTC().Format(layout), true
 }
 
 // parseISODate returns the number for a date that a file stores as text.

@@ -13,6 +13,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/rescore/rescore/internal/document/office"
 	"github.com/rescore/rescore/internal/document/office/officetest"
 )
 
@@ -45,8 +46,7 @@ func results(t *testing.T, read func([]byte) (*Workbook, error), file []byte) []
 		t.Fatal(err)
 	}
 	var all []string
-	for _, at := range book.Sheets[1].order {
-		cell := book.Sheets[1].Cell(at)
+	for _, cell := range book.Sheets[1].filled {
 		switch value := cell.stored.(type) {
 		case nil:
 			all = append(all, cell.Error)
@@ -74,7 +74,13 @@ func fromLibreOffice(t *testing.T, file []byte) []string {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return results(t, load, saved)
+	return results(t, func(data []byte) (*Workbook, error) {
+		main, err := office.Open(data, "workbook")
+		if err != nil {
+			return nil, err
+		}
+		return load(main).book, main.Err()
+	}, saved)
 }
 
 // agree allows for rounding, and for LibreOffice keeping true and false as numbers.
@@ -107,7 +113,7 @@ func TestFormulasAgreeWithLibreOffice(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	for i, got := range results(t, Read, file) {
+	for i, got := range results(t, open, file) {
 		if !agree(got, want[i]) {
 			t.Errorf("%s is %s, want %s", formulas[i], got, want[i])
 		}
@@ -156,7 +162,7 @@ func TestRandomFormulasAgreeWithLibreOffice(t *testing.T) {
 	}
 	file, unknown, otherError := withFormulas(formulas), 0, 0
 	want := fromLibreOffice(t, file)
-	for i, got := range results(t, Read, file) {
+	for i, got := range results(t, open, file) {
 		switch {
 		case got == "":
 			unknown++
@@ -180,7 +186,7 @@ func FuzzFormula(f *testing.F) {
 		f.Add(formula)
 	}
 	f.Fuzz(func(t *testing.T, formula string) {
-		book, err := Read(withFormulas([]string{"=+" + formula}))
+		book, err := open(withFormulas([]string{"=+" + formula}))
 		if err != nil {
 			return // XML cannot hold every character
 		}

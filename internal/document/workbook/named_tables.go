@@ -13,7 +13,7 @@ import (
 type namedTable struct {
 	area
 	name                  string
-	columns               []string
+	columns               []string // in upper case
 	headerRows, totalRows int
 }
 
@@ -24,46 +24,32 @@ func readNamedTable(sheet *Sheet, node *office.Node) (namedTable, bool) {
 		headerRows: node.Int("headerRowCount", 1), totalRows: node.Int("totalsRowCount", 0),
 	}
 	for _, column := range node.All("tableColumn") {
-		table.columns = append(table.columns, unescape(column.Attr("name")))
+		table.columns = append(table.columns, strings.ToUpper(unescape(column.Attr("name"))))
 	}
 	return table, ok
 }
 
-// tableReferences matches quoted text, and references such as [Price], Sales[Price] and Sales[[#This Row],[Q1]:[Q4]].
-var tableReferences = lazy.Regexp(`"[^"]*"|'[^']*'|([\pL\d_.]*)\[(?:([^\[\]]+)|(\[#This Row\], ?)?\[([^\[\]]+)\](?::\[([^\[\]]+)\])?)\]`)
+// tableReference matches forms such as [PRICE], SALES[PRICE] and SALES[[#THIS ROW],[Q1]:[Q4]].
+var tableReference = lazy.Regexp(`^([\pL\d_.]*)\[(?:([^\[\]]+)|(\[#THIS ROW\], ?)?\[([^\[\]]+)\](?::\[([^\[\]]+)\])?)\]$`)
 
-// withPlainRanges rewrites the references to the columns of tables as ranges. Any other form stays, and is refused later.
-func (c *calculator) withPlainRanges(sheet *Sheet, at Address, formula string) string {
-	if !strings.Contains(formula, "[") {
-		return formula
+// inTable returns the data that a reference to a table's columns stands for, in all rows or in that of the formula.
+func (c *calculator) inTable(from *Cell, reference string) (area, bool) {
+	if !strings.HasSuffix(reference, "]") || c.Spend(len(c.tables)) != nil {
+		return area{}, false
 	}
-	return tableReferences().ReplaceAllStringFunc(formula, func(piece string) string {
-		match := tableReferences().FindStringSubmatch(piece)
-		name, thisRow, from := match[1], match[3] != "", match[2]+match[4]
-		for _, table := range c.book.tables {
-			if from == "" || c.Spend(1) != nil {
-				break
-			}
-			if isImplied := name == "" && table.sheet == sheet && table.contains(at); isImplied || strings.EqualFold(table.name, name) {
-				_ = c.Spend(len(table.columns)) // past the limit, the formula is refused when it is evaluated
-				return cmp.Or(table.plainRange(from, cmp.Or(match[5], from), thisRow, at.Row), piece)
-			}
-		}
-		return piece
+	match := tableReference().FindStringSubmatch(strings.ToUpper(reference))
+	i := slices.IndexFunc(c.tables, func(t namedTable) bool {
+		isAround := t.sheet == from.sheet && t.contains(from.at)
+		return match != nil && (match[1] == "" && isAround || strings.EqualFold(t.name, match[1]))
 	})
-}
-
-// plainRange returns the data from one column to another, in all rows or in one, or "" if the table has no such cells.
-func (t namedTable) plainRange(from, to string, oneRow bool, row int) string {
-	column := func(name string) int {
-		return t.first.Column + slices.IndexFunc(t.columns, func(c string) bool { return strings.EqualFold(c, name) })
+	if i < 0 || c.Spend(len(c.tables[i].columns)) != nil {
+		return area{}, false
 	}
-	first, last := Address{t.first.Row + t.headerRows, column(from)}, Address{t.last.Row - t.totalRows, column(to)}
-	if oneRow {
-		first.Row, last.Row = max(first.Row, row), min(last.Row, row)
+	t, firstColumn := c.tables[i], match[2]+match[4]
+	first := Address{t.first.Row + t.headerRows, t.first.Column + slices.Index(t.columns, firstColumn)}
+	last := Address{t.last.Row - t.totalRows, t.first.Column + slices.Index(t.columns, cmp.Or(match[5], firstColumn))}
+	if inThisRow := match[3] != ""; inThisRow {
+		first.Row, last.Row = max(first.Row, from.at.Row), min(last.Row, from.at.Row)
 	}
-	if !t.contains(first) || !t.contains(last) || first.Row > last.Row {
-		return ""
-	}
-	return "'" + strings.ReplaceAll(t.sheet.Name, "'", "''") + "'!" + first.String() + ":" + last.String()
+	return between(t.sheet, first, last), t.contains(first) && t.contains(last) && first.Row <= last.Row
 }

@@ -12,56 +12,54 @@ import (
 	"github.com/rescore/rescore/internal/document/markdown"
 	"github.com/rescore/rescore/internal/document/office"
 	"github.com/rescore/rescore/internal/document/unreadable"
+	"github.com/rescore/rescore/internal/lazy"
 )
 
-// Read returns the cells of a workbook, with its formulas calculated.
-func Read(data []byte) (*Workbook, error) {
-	book, err := load(data)
-	if err != nil {
+// Read returns the cells of the workbook whose main part is given, with its formulas calculated.
+func Read(main *office.Part) (*Workbook, error) {
+	c := load(main)
+	if err := main.Err(); err != nil {
 		return nil, err
 	}
-	calculate(book)
-	return book, nil
+	c.settleAll()
+	return c.book, nil
 }
 
-// load returns the cells as the file stores them.
-func load(data []byte) (*Workbook, error) {
-	main, err := office.Open(data, "workbook")
-	if err != nil {
-		return nil, err
+// load takes in the cells as the file stores them, and what is needed to calculate them.
+func load(main *office.Part) *calculator {
+	tabs := main.Child("sheets").All("sheet")
+	if main.Fail(markdown.CheckPages(len(tabs), "sheets")); len(tabs) == 0 {
+		main.Fail(errors.New("it has no sheets"))
 	}
-	tabs := main.Root.Child("sheets").All("sheet")
-	if len(tabs) == 0 {
-		return nil, errors.New("it has no sheets")
+	c := &calculator{book: &Workbook{}, names: map[scopedName]string{}}
+	c.From1904, c.stale = main.Child("workbookPr").Is("date1904"), main.Child("calcPr").Is("fullCalcOnLoad")
+	c.saved = main.FirstID("calcChain") != "" || main.Child("fileVersion").Attr("appName") == "Calc" // the marks of Excel and LibreOffice
+	for _, name := range main.Child("definedNames").All("definedName") {
+		c.names[scopedName{name.Int("localSheetId", -1), strings.ToUpper(name.Attr("name"))}] = name.Text()
 	}
-	if err := markdown.CheckPages(len(tabs), "sheets"); err != nil {
-		return nil, err
+	r := reader{main: main, calculator: c, styles: readStyles(main.First("styles").Node, c.From1904)}
+	if id := main.FirstID("sharedStrings"); id != "" {
+		main.Stream(id, "si", func(item *office.Node) { r.strings = append(r.strings, richText(item)) })
 	}
-	book := &Workbook{from1904: main.Root.Child("workbookPr").Is("date1904"), stale: main.Root.Child("calcPr").Is("fullCalcOnLoad")}
-	book.isCalculated = main.Has("calcChain") || main.Root.Child("fileVersion").Attr("appName") == "Calc" // Excel, LibreOffice
-	for _, name := range main.Root.Child("definedNames").All("definedName") {
-		book.names = append(book.names, definedName{name.Attr("name"), name.Text(), name.Int("localSheetId", -1)})
-	}
-	r := reader{main: main, book: book, formats: readFormats(main.First("styles").Top())}
-	main.StreamFirst("sharedStrings", "si", func(item *office.Node) { r.strings = append(r.strings, richText(item)) })
 	for _, tab := range tabs {
-		book.Sheets = append(book.Sheets, r.readSheet(tab))
+		c.book.Sheets = append(c.book.Sheets, r.readSheet(tab))
 	}
-	return book, main.Err()
+	return c
 }
 
 // reader reads the sheets of one workbook, a row at a time, so that it can stop at a limit.
 type reader struct {
+	*calculator
 	main         *office.Part
-	book         *Workbook
-	formats      []string
+	styles       []*style
 	strings      []string
 	cells        int
 	formulaBytes int
 
-	sheet  *Sheet
-	at     Address
-	shared map[string]sharedFormula
+	sheet *Sheet
+	at    Address
+	// shared has the formulas that other cells of the sheet repeat, each moved by its distance.
+	shared map[string]*Cell
 	arrays []arrayFormula
 }
 
@@ -71,29 +69,23 @@ type arrayFormula struct {
 	cells area
 }
 
-// sharedFormula is one that other cells of its sheet repeat, each moved by its distance.
-type sharedFormula struct {
-	text string
-	at   Address
-}
-
 func (r *reader) readSheet(tab *office.Node) *Sheet {
-	sheet := &Sheet{Name: tab.Attr("name"), Hidden: cmp.Or(tab.Attr("state"), "visible") != "visible", cells: map[Address]*Cell{}}
-	r.sheet, r.at, r.shared, r.arrays = sheet, Address{}, map[string]sharedFormula{}, nil
+	sheet := &Sheet{Name: tab.Attr("name"), Hidden: cmp.Or(tab.Attr("state"), "visible") != "visible", index: len(r.book.Sheets), cells: map[Address]*Cell{}}
+	r.sheet, r.at, r.shared, r.arrays = sheet, Address{}, map[string]*Cell{}, nil
 	part := r.main.Stream(tab.Relation("id"), "row", r.readRow)
 	r.spreadArrays()
-	slices.SortFunc(sheet.order, func(a, b Address) int { return cmp.Or(a.Row-b.Row, a.Column-b.Column) })
-	sheet.order = slices.Compact(sheet.order)
+	sheet.filled = slices.DeleteFunc(sheet.filled, func(cell *Cell) bool { return sheet.cells[cell.at] != cell })
+	slices.SortFunc(sheet.filled, func(a, b *Cell) int { return cmp.Or(a.at.Row-b.at.Row, a.at.Column-b.at.Column) })
 
 	sheet.drawn = part.First("drawing").DrawnText()
-	if filtered, ok := parseArea(sheet, part.Top().Child("autoFilter").Attr("ref")); ok {
+	if filtered, ok := parseArea(sheet, part.Child("autoFilter").Attr("ref")); ok {
 		sheet.headerRow = filtered.first.Row
 	}
-	listed := part.Top().All("tablePart")
+	listed := part.All("tablePart")
 	for _, entry := range listed {
-		node := part.Related(entry.Relation("id")).Top()
+		node := part.Related(entry.Relation("id")).Node
 		if table, ok := readNamedTable(sheet, node); ok {
-			r.book.tables = append(r.book.tables, table)
+			r.tables = append(r.tables, table)
 			if len(listed) == 1 && sheet.headerRow == 0 && table.headerRows > 0 {
 				sheet.headerRow = table.first.Row
 			}
@@ -113,19 +105,19 @@ func (r *reader) readRow(row *office.Node) {
 			return
 		}
 		r.at = at
-		r.keep(at, r.readCell(node))
+		r.keep(r.readCell(node))
 	}
 }
 
 // keep adds a cell to the sheet, unless it has neither content nor a format.
-func (r *reader) keep(at Address, cell *Cell) {
+func (r *reader) keep(cell *Cell) {
 	if cell.Formula != "" || cell.Error != "" || cell.stored != nil && cell.stored != "" {
-		r.sheet.order = append(r.sheet.order, at)
-		r.sheet.extent = Address{max(r.sheet.extent.Row, at.Row), max(r.sheet.extent.Column, at.Column)}
-	} else if cell.Format == general {
+		r.sheet.filled = append(r.sheet.filled, cell)
+		r.sheet.extent = Address{max(r.sheet.extent.Row, cell.at.Row), max(r.sheet.extent.Column, cell.at.Column)}
+	} else if cell.Format == general.Format {
 		return
 	}
-	r.sheet.cells[at] = cell
+	r.sheet.cells[cell.at] = cell
 	if r.cells++; r.cells > MaxCells {
 		r.main.Fail(unreadable.Because("it has more than the limit of %d cells", MaxCells))
 	}
@@ -134,25 +126,22 @@ func (r *reader) keep(at Address, cell *Cell) {
 // spreadArrays gives each array formula to all the cells that it fills, which the file may have left out.
 func (r *reader) spreadArrays() {
 	for _, array := range r.arrays {
-		for at := range array.cells.addresses {
-			if r.main.Err() != nil {
-				return
-			}
-			cell := r.sheet.Cell(at)
-			cell.Formula, cell.isArray, cell.from1904 = array.text, true, r.book.from1904
+		for i := 0; i < array.cells.size() && r.main.Err() == nil; i++ {
+			cell := *array.cells.cell(i)
+			cell.sheet, cell.at, cell.Formula, cell.isArray = r.sheet, array.cells.at(i), array.text, true
 			r.countFormula(array.text)
-			r.keep(at, cell)
+			r.keep(&cell)
 		}
 	}
 }
 
 func (r *reader) readCell(node *office.Node) *Cell {
-	cell := &Cell{Format: general, from1904: r.book.from1904}
-	if style := node.Int("s", 0); 0 <= style && style < len(r.formats) {
-		cell.Format = r.formats[style]
+	cell := &Cell{style: general, sheet: r.sheet, at: r.at}
+	if index := node.Int("s", 0); 0 <= index && index < len(r.styles) {
+		cell.style = r.styles[index]
 	}
 	if formula := node.Child("f"); formula != nil {
-		cell.Formula, cell.isArray = r.formulaText(formula), formula.Attr("t") == "array"
+		cell.Formula, cell.isArray = r.formulaText(formula, cell), formula.Attr("t") == "array"
 		cell.isSubtotal = strings.Contains(strings.ToUpper(cell.Formula), "SUBTOTAL(")
 		if cells, ok := parseArea(r.sheet, formula.Attr("ref")); ok && cell.isArray && cells.size() > 1 && cell.Formula != "" {
 			r.arrays = append(r.arrays, arrayFormula{cell.Formula, cells})
@@ -171,7 +160,7 @@ func (r *reader) readCell(node *office.Node) *Cell {
 		cell.stored = value == "1" || value == "true"
 	case kind == "d":
 		cell.stored = value
-		if days, ok := parseISODate(value, r.book.from1904); ok {
+		if days, ok := parseISODate(value, r.From1904); ok {
 			cell.stored = days
 		}
 	case kind == "s":
@@ -199,13 +188,13 @@ func parseNumber(text string) (float64, bool) {
 	return number, err == nil && !math.IsNaN(number) && !math.IsInf(number, 0)
 }
 
-func (r *reader) formulaText(node *office.Node) string {
+func (r *reader) formulaText(node *office.Node, cell *Cell) string {
 	text := strings.TrimPrefix(node.Text(), "=")
 	if node.Attr("t") == "shared" {
 		if text != "" {
-			r.shared[node.Attr("si")] = sharedFormula{text, r.at}
-		} else if first, found := r.shared[node.Attr("si")]; found && r.main.Err() == nil {
-			text = shift(first.text, r.at.Row-first.at.Row, r.at.Column-first.at.Column)
+			r.shared[node.Attr("si")] = cell
+		} else if first := r.shared[node.Attr("si")]; first != nil && r.main.Err() == nil {
+			text = shift(first.Formula[len("="):], r.at.Row-first.at.Row, r.at.Column-first.at.Column)
 		}
 	}
 	if r.countFormula(text); text == "" {
@@ -232,22 +221,12 @@ func richText(item *office.Node) string {
 	return unescape(text.String())
 }
 
-// unescape reads _x000D_, the form that a character takes where XML cannot hold it.
+// escaped matches _x000D_, the form that a character takes where XML cannot hold it.
+var escaped = lazy.Regexp(`_x[[:xdigit:]]{4}_`)
+
 func unescape(text string) string {
-	const length = len("_x000D_")
-	var out strings.Builder
-	for {
-		at := strings.Index(text, "_x")
-		if at < 0 || at+length > len(text) {
-			return out.String() + text
-		}
-		out.WriteString(text[:at])
-		if code, err := strconv.ParseUint(text[at+2:at+length-1], 16, 16); err == nil && text[at+length-1] == '_' {
-			out.WriteRune(rune(code))
-			text = text[at+length:]
-		} else {
-			out.WriteString("_x")
-			text = text[at+2:]
-		}
-	}
+	return escaped().ReplaceAllStringFunc(text, func(escape string) string {
+		code, _ := strconv.ParseUint(strings.Trim(escape, "_x"), 16, 16)
+		return string(rune(code))
+	})
 }

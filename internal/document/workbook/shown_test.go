@@ -24,7 +24,7 @@ func TestACellIsShownInItsFormat(t *testing.T) {
 		{1234.5, `[>1000]0,"k";0`, "1234.5"},
 		{"Desk 120*60*75", "0%", "Desk 120*60*75"},
 	} {
-		if got := (&Cell{stored: c.value, Format: c.format}).Shown(); got != c.want {
+		if got := (&Cell{stored: c.value, style: newStyle(c.format, false)}).Shown(); got != c.want {
 			t.Errorf("%v in %s is shown as %q, want %q", c.value, c.format, got, c.want)
 		}
 	}
@@ -34,7 +34,7 @@ func TestMarkdownHasEveryCellAndPlacesTheFormulas(t *testing.T) {
 	parts := officetest.Workbook(officetest.Rows("Total|=B4*2", "", "a|b|c||A note", "x|2|=B4/8", "y|3|=OWN()"))
 	parts["xl/_rels/sheet1.xml.rels"] = officetest.Relations("drawing", "drawing.xml")
 	parts["xl/drawing.xml"] = "<wsDr><sp><txBody><p><r><t>A box</t></r></p></txBody></sp></wsDr>"
-	out, placed, err := read(t, parts).Markdown()
+	out, placed, err := markdownOf(read(t, parts))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -63,7 +63,7 @@ func TestTheHeaderIsFoundBelowTitlesAndBesideNotes(t *testing.T) {
 		"|||Notes;a|b;x|5||In USD;y|6",
 	} {
 		table, err := read(t, officetest.Workbook(officetest.Rows(strings.Split(rows, ";")...))).First().Table()
-		if got := fmt.Sprint(textsOf(table)); err != nil || !strings.HasPrefix(got, "[[a b] [x ") {
+		if got := fmt.Sprint(textsOf(table...)); err != nil || !strings.HasPrefix(got, "[[a b] [x ") {
 			t.Errorf("the table of %s is %s (%v)", rows, got, err)
 		}
 	}

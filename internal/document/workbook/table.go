@@ -17,11 +17,11 @@ func (s *Sheet) Table() ([][]*Cell, error) {
 		return nil, nil
 	}
 	found := s.findTable(rows)
-	kept := make([][]Address, len(found.Rows))
+	kept := make([][]*Cell, len(found.Rows))
 	for i, index := range found.Rows {
 		kept[i] = rows[index]
 	}
-	return s.cellsAt(kept, found.Columns)
+	return s.inColumns(kept, found.Columns)
 }
 
 // Placed is a cell, and where its value stands in the Markdown of its workbook.
@@ -30,54 +30,46 @@ type Placed struct {
 	Cell *Cell
 }
 
-// Markdown returns a page for each sheet: its name as a heading, its title rows as paragraphs, and then all other cells
-// as a table. It also places the cells that have a formula or a format.
-func (w *Workbook) Markdown() (*markdown.Writer, []Placed, error) {
-	out := &markdown.Writer{}
-	var placed []Placed
+// Write writes a page for each sheet: its name as a heading, its title rows as paragraphs, and then all other cells
+// as a table. It places the cells that have a formula or a format.
+func (w *Workbook) Write(out *markdown.Writer) (placed []Placed, err error) {
 	place := func(cells []*Cell, spans []markdown.Span) {
 		for i, span := range spans {
-			if cells[i].Formula != "" || cells[i].Format != general {
+			if cells[i].Formula != "" || cells[i].Format != general.Format {
 				placed = append(placed, Placed{span, cells[i]})
 			}
 		}
 	}
-	for i, sheet := range w.Sheets {
+	for _, sheet := range w.Sheets {
 		out.NewPage()
 		out.Heading(1, sheet.Name)
 		if rows := sheet.rows(); len(rows) > 0 {
 			header := sheet.findTable(rows).Rows[0]
-			for _, row := range rows[:header] {
-				title, _ := sheet.cellsAt([][]Address{row}, columnsOf(row)) // one row is within the limit
-				place(title[0], out.Line(textsOf(title)[0]))
+			for _, title := range rows[:header] {
+				place(title, out.Line(textsOf(title)[0]))
 			}
-			table, err := sheet.cellsAt(rows[header:], columnsOf(rows[header:]...))
+			table, err := sheet.inColumns(rows[header:], columnsOf(rows[header:]))
 			if err != nil {
-				return nil, nil, err
+				return nil, err
 			}
-			place(slices.Concat(table...), out.Table(textsOf(table)))
+			place(slices.Concat(table...), out.Table(textsOf(table...)))
 		}
 		for _, paragraph := range sheet.drawn {
 			out.Paragraph(paragraph)
 		}
-		if why := sheet.whyIncomplete(); why != "" {
-			out.Unread = append(out.Unread, markdown.Gap{Page: i + 1, Why: why})
+		if i := slices.IndexFunc(sheet.filled, (*Cell).lacksWords); i >= 0 {
+			out.Unread = append(out.Unread, markdown.Gap{Page: sheet.index + 1, Why: sheet.filled[i].Unknown})
 		}
 	}
-	return out, placed, nil
+	return placed, nil
 }
 
-// whyIncomplete explains the first value that is unknown. A date stamp is left aside, since it holds no words.
-func (s *Sheet) whyIncomplete() string {
-	for _, at := range s.order {
-		if cell := s.cells[at]; cell.Unknown != "" && cell.Formula != "=TODAY()" && cell.Formula != "=NOW()" {
-			return cell.Unknown
-		}
-	}
-	return ""
+// lacksWords reports a value that is unknown, other than a date stamp, which holds no words.
+func (c *Cell) lacksWords() bool {
+	return c.Unknown != "" && c.Formula != "=TODAY()" && c.Formula != "=NOW()"
 }
 
-func textsOf(rows [][]*Cell) [][]string {
+func textsOf(rows ...[]*Cell) [][]string {
 	texts := make([][]string, len(rows))
 	for i, row := range rows {
 		for _, cell := range row {
@@ -87,54 +79,52 @@ func textsOf(rows [][]*Cell) [][]string {
 	return texts
 }
 
-// rows groups the addresses that have content by their row.
-func (s *Sheet) rows() [][]Address {
-	var rows [][]Address
+// rows groups the cells that have content by their row.
+func (s *Sheet) rows() (rows [][]*Cell) {
 	start := 0
-	for i, at := range s.order {
-		if i+1 == len(s.order) || s.order[i+1].Row != at.Row {
-			rows, start = append(rows, s.order[start:i+1]), i+1
+	for i, cell := range s.filled {
+		if i+1 == len(s.filled) || s.filled[i+1].at.Row != cell.at.Row {
+			rows, start = append(rows, s.filled[start:i+1]), i+1
 		}
 	}
 	return rows
 }
 
-func (s *Sheet) findTable(rows [][]Address) grid.Table {
+func (s *Sheet) findTable(rows [][]*Cell) grid.Table {
 	shapes := make([]grid.Row, len(rows))
 	for i, row := range rows {
-		shapes[i].Number = row[0].Row
-		for _, at := range row {
-			_, isText := s.cells[at].stored.(string)
-			shapes[i].Cells = append(shapes[i].Cells, grid.Cell{Column: at.Column, IsValue: !isText})
+		shapes[i].Number = row[0].at.Row
+		for _, cell := range row {
+			_, isText := cell.stored.(string)
+			shapes[i].Cells = append(shapes[i].Cells, grid.Cell{Column: cell.at.Column, IsValue: !isText})
 		}
 	}
 	return grid.Find(shapes, s.headerRow)
 }
 
 // columnsOf returns the columns that have content in some rows, in order.
-func columnsOf(rows ...[]Address) []int {
+func columnsOf(rows [][]*Cell) []int {
 	used := map[int]bool{}
-	for _, row := range rows {
-		for _, at := range row {
-			used[at.Column] = true
-		}
+	for _, cell := range slices.Concat(rows...) {
+		used[cell.at.Column] = true
 	}
 	return slices.Sorted(maps.Keys(used))
 }
 
-func (s *Sheet) cellsAt(rows [][]Address, columns []int) ([][]*Cell, error) {
+// inColumns returns the cells of some rows that are in some columns, with blanks where they have none.
+func (s *Sheet) inColumns(rows [][]*Cell, columns []int) ([][]*Cell, error) {
 	const mostWithBlanks = 4 * MaxCells
 	if len(rows)*len(columns) > mostWithBlanks {
 		return nil, unreadable.Because("sheet %.40q spreads over more than the limit of %d cells", s.Name, mostWithBlanks)
 	}
-	cells, blank := make([][]*Cell, len(rows)), &Cell{Format: general}
+	table := make([][]*Cell, len(rows))
 	for i, row := range rows {
-		cells[i] = slices.Repeat([]*Cell{blank}, len(columns))
-		for _, at := range row {
-			if x, found := slices.BinarySearch(columns, at.Column); found {
-				cells[i][x] = s.cells[at]
+		table[i] = slices.Repeat([]*Cell{blank}, len(columns))
+		for _, cell := range row {
+			if x, found := slices.BinarySearch(columns, cell.at.Column); found {
+				table[i][x] = cell
 			}
 		}
 	}
-	return cells, nil
+	return table, nil
 }

@@ -5,6 +5,7 @@
 package workbook
 
 import (
+	"cmp"
 	"math"
 	"strconv"
 	"strings"
@@ -16,31 +17,17 @@ import (
 const MaxCells = 500_000
 
 // Workbook is the sheets of a file, in the order of their tabs.
-type Workbook struct {
-	Sheets []*Sheet
-
-	from1904 bool // dates count from 1904, not from 1900
-	names    []definedName
-	tables   []namedTable
-	// stale is set by a writer that asks for every formula to be calculated when the file is opened.
-	stale bool
-	// isCalculated is set if the file has a mark that only a program that calculates leaves.
-	isCalculated bool
-}
-
-type definedName struct {
-	name, refersTo string
-	scope          int // the index of the sheet where it holds, or -1 for all
-}
+type Workbook struct{ Sheets []*Sheet }
 
 // Sheet is one tab of a workbook.
 type Sheet struct {
 	Name   string
 	Hidden bool
 
+	index  int
 	cells  map[Address]*Cell
-	order  []Address // of the cells that have content, row by row
-	extent Address   // the last row and the last column with content
+	filled []*Cell // those that have content, row by row
+	extent Address // the last row and the last column with content
 	// headerRow is where the file itself says that a table starts, or 0.
 	headerRow int
 	hidesRows bool
@@ -51,17 +38,18 @@ type Sheet struct {
 type Cell struct {
 	// Formula begins with "=", and is empty for a plain value.
 	Formula string
-	// Format is the code of the number format, such as "0.0%" or "General".
-	Format string
+	*style
 	// Error is a value such as "#DIV/0!".
 	Error string
 	// Unknown, if set, says why the formula has no value that can be relied on.
 	Unknown string
 
 	stored     any // nil, bool, float64 or string; a date is a number
+	sheet      *Sheet
+	at         Address
 	isArray    bool
 	isSubtotal bool
-	from1904   bool
+	state      state
 }
 
 // Sheet returns the sheet of that name, whatever its case, or nil.
@@ -77,20 +65,20 @@ func (w *Workbook) Sheet(name string) *Sheet {
 // First returns the first sheet that is shown and has content, or else the first of all.
 func (w *Workbook) First() *Sheet {
 	for _, sheet := range w.Sheets {
-		if !sheet.Hidden && len(sheet.order) > 0 {
+		if !sheet.Hidden && len(sheet.filled) > 0 {
 			return sheet
 		}
 	}
 	return w.Sheets[0]
 }
 
+// blank stands for every cell that the file leaves out. It must not be changed.
+var blank = &Cell{style: general}
+
 // Cell returns the cell at an address. It is never nil.
-func (s *Sheet) Cell(at Address) *Cell {
-	if cell := s.cells[at]; cell != nil {
-		return cell
-	}
-	return &Cell{Format: general}
-}
+func (s *Sheet) Cell(at Address) *Cell { return cmp.Or(s.cells[at], blank) }
+
+func (c *Cell) name() string { return c.sheet.Name + "!" + c.at.String() }
 
 // Value returns nil, a bool, an int, a float64 or a string. A date or a time is ISO 8601 text.
 func (c *Cell) Value() any {
@@ -101,7 +89,7 @@ func (c *Cell) Value() any {
 		}
 		return c.stored
 	}
-	if date, isDate := isoDate(number, c.Format, c.from1904); isDate {
+	if date, isDate := c.isoDate(number); isDate {
 		return date
 	}
 	if number != math.Trunc(number) {

@@ -5,12 +5,28 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/rescore/rescore/internal/document/markdown"
+	"github.com/rescore/rescore/internal/document/office"
 	"github.com/rescore/rescore/internal/document/office/officetest"
 )
 
+func open(data []byte) (*Workbook, error) {
+	main, err := office.Open(data, "workbook")
+	if err != nil {
+		return nil, err
+	}
+	return Read(main)
+}
+
+func markdownOf(book *Workbook) (*markdown.Writer, []Placed, error) {
+	out := &markdown.Writer{}
+	placed, err := book.Write(out)
+	return out, placed, err
+}
+
 func read(t *testing.T, parts officetest.Parts) *Workbook {
 	t.Helper()
-	book, err := Read(parts.Zip())
+	book, err := open(parts.Zip())
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -20,8 +36,8 @@ func read(t *testing.T, parts officetest.Parts) *Workbook {
 // firstRow shows the cells of the first row, with "?" for one that is unknown.
 func firstRow(book *Workbook) string {
 	var shown []string
-	for _, at := range book.Sheets[0].rows()[0] {
-		switch cell := book.Sheets[0].Cell(at); {
+	for _, cell := range book.Sheets[0].rows()[0] {
+		switch {
 		case cell.Unknown != "":
 			shown = append(shown, "?")
 		case cell.Error != "":
@@ -52,9 +68,10 @@ var cellCases = map[string]struct{ cells, want string }{
 	"a saved value is kept":                          {`<c><f>OWN(1)</f><v>7</v></c><c><f>OWN(2)</f><v>0</v></c><c><f>OWN(3)</f></c>`, "7 0 ?"},
 	"a placeholder is never a value":                 {`<c><f>OWN(1)</f><v>0</v></c><c><f>IFERROR(A1,1)</f><v>0</v></c>`, "? ?"},
 	"the clock and random numbers, even if saved":    {`<c><f>TODAY()</f><v>45000</v></c><c><f>A1+1</f><v>45001</v></c><c><f>RAND()</f></c><c><f>1+1</f><v>2</v></c>`, "? ? ? 2"},
-	"a circle":                        {`<c><f>B1</f></c><c><f>A1+1</f></c>`, "? ?"},
-	"another file or a missing sheet": {`<c><f>[1]Prices!A1</f></c><c><f>Gone!A1</f></c>`, "? ?"},
-	"a shared formula moves":          {`<c><v>3</v></c><c><f t="shared" si="0">A1*$A$1</f></c><c><f t="shared" si="0"/></c>`, "3 9 27"},
+	"a subtotal leaves out other subtotals":          {`<c><v>3</v></c><c><f>SUBTOTAL(9,A1)</f></c><c><f>SUBTOTAL(9,A1:B1)</f></c><c><f>SUM(A1:B1)</f></c>`, "3 3 3 6"},
+	"a circle":                                       {`<c><f>B1</f></c><c><f>A1+1</f></c>`, "? ?"},
+	"another file or a missing sheet":                {`<c><f>[1]Prices!A1</f></c><c><f>Gone!A1</f></c>`, "? ?"},
+	"a shared formula moves":                         {`<c><v>3</v></c><c><f t="shared" si="0">A1*$A$1</f></c><c><f t="shared" si="0"/></c>`, "3 9 27"},
 }
 
 func TestCells(t *testing.T) {
@@ -70,6 +87,7 @@ func TestSettingsOfTheWorkbook(t *testing.T) {
 		`<workbookPr date1904="1"/>`:   {`<c s="1"><v>1</v></c>`, `"1904-01-02"`},
 		`<calcPr fullCalcOnLoad="1"/>`: {`<c><f>1+1</f><v>5</v></c>`, "2"},
 		`<definedNames><definedName name="Rate">Sheet1!$A$1</definedName></definedNames>`: {`<c><v>4</v></c><c><f>rate*2</f></c>`, "4 8"},
+		`<definedNames><definedName name="Inf">Sheet1!$A$1</definedName></definedNames>`:  {`<c><v>4</v></c><c><f>Inf*2</f></c>`, "4 8"},
 	} {
 		parts := withCells(c.cells)
 		parts["xl/workbook.xml"] = strings.Replace(parts["xl/workbook.xml"], "<sheets>", setting+"<sheets>", 1)
@@ -115,7 +133,7 @@ func TestTitleRowsAreSkipped(t *testing.T) {
 
 func TestEachSheetIsAPage(t *testing.T) {
 	book := read(t, officetest.Workbook("", officetest.Rows("Title", "a|b|c", "1|=A3/4|=NOW()")))
-	out, _, err := book.Markdown()
+	out, _, err := markdownOf(book)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -156,11 +174,11 @@ func FuzzCells(f *testing.F) {
 		f.Add(c.cells)
 	}
 	f.Fuzz(func(t *testing.T, cells string) {
-		book, err := Read(withCells(cells).Zip())
+		book, err := open(withCells(cells).Zip())
 		if err != nil {
 			return
 		}
-		if out, _, err := book.Markdown(); err == nil {
+		if out, _, err := markdownOf(book); err == nil {
 			text, err := out.Text()
 			officetest.CheckText(t, text, err)
 		}
