@@ -1,6 +1,7 @@
 package observations
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
 	"errors"
@@ -31,19 +32,9 @@ type identity struct {
 	key  string
 }
 
-// entry is one observation. Its name and run are for people: only the identity finds it.
+// entry is one observation, as it is written. Its name and run are for people: only its identity finds it.
+// Pointers tell an absent number from zero.
 type entry struct {
-	identity
-	name, run string
-	probe     rules.ProbeResult
-	judge     rules.JudgeResult
-	model     string
-}
-
-type entries map[identity]entry
-
-// line is an entry as it is written. Pointers tell an absent number from zero.
-type line struct {
 	Version   int      `json:"version"`
 	Kind      kind     `json:"kind"`
 	Name      string   `json:"name"`
@@ -59,24 +50,45 @@ type line struct {
 	Reason    string   `json:"reason,omitempty"`
 }
 
-// encode sorts by name and run before key, so that in a diff a new observation stands beside the one it follows.
+func (e *entry) identity() identity { return identity{e.Kind, e.Key} }
+
+// compare sorts by name and run before key, so that in a diff a new observation stands beside the one it follows.
+func (e *entry) compare(other *entry) int {
+	return cmp.Or(cmp.Compare(e.Kind, other.Kind), cmp.Compare(e.Name, other.Name), cmp.Compare(e.Run, other.Run), cmp.Compare(e.Key, other.Key))
+}
+
+func (e entry) withProbe(r rules.ProbeResult) *entry {
+	e.Version, e.ExitCode, e.TimedOut, e.Truncated, e.Stdout, e.Stderr = formatVersion, &r.ExitCode, r.TimedOut, r.Truncated, r.Stdout, r.Stderr
+	return &e
+}
+
+func (e entry) withJudge(r rules.JudgeResult, model string) *entry {
+	e.Version, e.Score, e.Reason, e.Model = formatVersion, &r.Score, r.Reason, model
+	return &e
+}
+
+// probeResult is zero for a nil entry, and for that of a judge.
+func (e *entry) probeResult() rules.ProbeResult {
+	if e == nil || e.ExitCode == nil {
+		return rules.ProbeResult{}
+	}
+	return rules.ProbeResult{ExitCode: *e.ExitCode, Stdout: e.Stdout, Stderr: e.Stderr, TimedOut: e.TimedOut, Truncated: e.Truncated}
+}
+
+func (e *entry) judgeResult() rules.JudgeResult {
+	if e == nil || e.Score == nil {
+		return rules.JudgeResult{}
+	}
+	return rules.JudgeResult{Score: *e.Score, Reason: e.Reason}
+}
+
+type entries map[identity]*entry
+
 func (e entries) encode(w io.Writer) error {
 	encoder := json.NewEncoder(w)
 	encoder.SetEscapeHTML(false)
-	for _, entry := range slices.SortedFunc(maps.Values(e), func(a, b entry) int {
-		return cmp.Or(cmp.Compare(a.kind, b.kind), cmp.Compare(a.name, b.name), cmp.Compare(a.run, b.run), cmp.Compare(a.key, b.key))
-	}) {
-		written := line{
-			Version: formatVersion, Kind: entry.kind, Name: entry.name, Run: entry.run, Key: entry.key,
-			TimedOut: entry.probe.TimedOut, Truncated: entry.probe.Truncated, Stdout: entry.probe.Stdout, Stderr: entry.probe.Stderr,
-			Model: entry.model, Reason: entry.judge.Reason,
-		}
-		if entry.kind == probeKind {
-			written.ExitCode = &entry.probe.ExitCode
-		} else {
-			written.Score = &entry.judge.Score
-		}
-		if err := encoder.Encode(written); err != nil {
+	for _, entry := range slices.SortedFunc(maps.Values(e), (*entry).compare) {
+		if err := encoder.Encode(entry); err != nil {
 			return err
 		}
 	}
@@ -84,26 +96,14 @@ func (e entries) encode(w io.Writer) error {
 }
 
 func load(path string) (entries, error) {
-	file, err := os.Open(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		return entries{}, nil
+	data, err := os.ReadFile(path)
+	if err == nil {
+		data, err = io.ReadAll(textfile.NewReader(bytes.NewReader(data)))
 	}
-	if err != nil {
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("cannot read the observations: %w", err)
 	}
-	defer file.Close()
-	text, err := readText(file)
-	if err != nil {
-		return nil, fmt.Errorf("cannot read the observations: %w", err)
-	}
-	return decode(path, text)
-}
-
-// readText reads UTF-8, or UTF-16 with a byte order mark.
-func readText(r io.Reader) (string, error) {
-	var text strings.Builder
-	_, err := io.Copy(&text, textfile.NewReader(r))
-	return text.String(), err
+	return decode(path, string(data))
 }
 
 func decode(path, text string) (entries, error) {
@@ -117,61 +117,41 @@ func decode(path, text string) (entries, error) {
 		if err != nil {
 			return nil, fmt.Errorf("%s:%d: %w", path, number, err)
 		}
-		earlier, repeated := stored[found.identity]
-		if !repeated {
-			stored[found.identity], lines[found.identity] = found, number
-		} else if earlier.probe != found.probe || earlier.judge != found.judge {
-			return nil, fmt.Errorf("%s:%d: line %d has another result for the same %s; delete the one you do not want",
-				path, number, lines[found.identity], found.kind)
+		if id, earlier := found.identity(), stored[found.identity()]; earlier == nil {
+			stored[id], lines[id] = found, number
+		} else if earlier.probeResult() != found.probeResult() || earlier.judgeResult() != found.judgeResult() {
+			return nil, fmt.Errorf("%s:%d: line %d has another result for the same %s; delete the one you do not want", path, number, lines[id], id.kind)
 		}
 	}
 	return stored, nil
 }
 
-func decodeLine(source string) (entry, error) {
+func decodeLine(source string) (*entry, error) {
 	for _, marker := range []string{"<<<<<<<", "|||||||", "=======", ">>>>>>>"} {
 		if strings.HasPrefix(source, marker) {
-			return entry{}, errors.New("a merge conflict was left here; delete the marker lines and keep the lines of both sides")
+			return nil, errors.New("a merge conflict was left here; delete the marker lines and keep the lines of both sides")
 		}
 	}
-	var read line
-	decoder := json.NewDecoder(strings.NewReader(source))
+	e, decoder := &entry{}, json.NewDecoder(strings.NewReader(source))
 	decoder.DisallowUnknownFields() // the next save would lose them
-	err := decoder.Decode(&read)
-	if read.Version > formatVersion {
-		return entry{}, fmt.Errorf("this observation is in format version %d, and this rescore reads up to %d; upgrade rescore", read.Version, formatVersion)
-	}
-	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		err = fmt.Errorf("%s cannot be a JSON %s", cmp.Or(mismatch.Field, "the line"), mismatch.Value)
-	}
-	if err == nil && decoder.InputOffset() < int64(len(source)) {
-		err = errors.New("text follows the JSON object")
-	}
-	var found entry
-	if err == nil {
-		found, err = read.entry()
-	}
-	if err != nil {
-		return entry{}, fmt.Errorf("not an observation (%s); mend the line, or delete it and record it again", strings.TrimPrefix(err.Error(), "json: "))
-	}
-	return found, nil
-}
-
-func (l line) entry() (entry, error) {
-	found := entry{
-		identity: identity{l.Kind, l.Key}, name: l.Name, run: l.Run, model: l.Model,
-		probe: rules.ProbeResult{Stdout: l.Stdout, Stderr: l.Stderr, TimedOut: l.TimedOut, Truncated: l.Truncated},
-		judge: rules.JudgeResult{Reason: l.Reason},
-	}
+	err := decoder.Decode(e)
+	mismatch, isMismatch := errors.AsType[*json.UnmarshalTypeError](err)
+	var why string
 	switch {
-	case l.Version < 1 || l.Key == "":
-		return entry{}, errors.New(`it needs a "version" and a "key"`)
-	case l.Kind == probeKind && l.ExitCode != nil && l.Score == nil:
-		found.probe.ExitCode = *l.ExitCode
-	case l.Kind == judgeKind && l.Score != nil && l.ExitCode == nil:
-		found.judge.Score = *l.Score
+	case e.Version > formatVersion:
+		return nil, fmt.Errorf("this observation is in format version %d, and this rescore reads up to %d; upgrade rescore", e.Version, formatVersion)
+	case isMismatch:
+		why = fmt.Sprintf("%s cannot be a JSON %s", cmp.Or(mismatch.Field, "the line"), mismatch.Value)
+	case err != nil:
+		why = strings.TrimPrefix(err.Error(), "json: ")
+	case decoder.InputOffset() < int64(len(source)):
+		why = "text follows the JSON object"
+	case e.Version < 1 || e.Key == "":
+		why = `it needs a "version" and a "key"`
+	case e.Kind == probeKind && e.ExitCode != nil && e.Score == nil, e.Kind == judgeKind && e.Score != nil && e.ExitCode == nil:
+		return e, nil
 	default:
-		return entry{}, errors.New(`its "kind" must be "probe", with an "exit_code", or "judge", with a "score"`)
+		why = `its "kind" must be "probe", with an "exit_code", or "judge", with a "score"`
 	}
-	return found, nil
+	return nil, fmt.Errorf("not an observation (%s); mend the line, or delete it and record it again", why)
 }

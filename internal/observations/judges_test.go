@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 
+	"github.com/rescore/rescore/internal/observations/batch"
 	"github.com/rescore/rescore/rules"
 )
 
@@ -34,19 +35,19 @@ func TestExportFormats(t *testing.T) {
 	const prompt = `"好吗 <a>?\n\nReply with one JSON object and nothing else, in this form:\n` +
 		`{\"reason\": \"<one or two sentences>\", \"score\": <a number from 1 to 5>}"`
 	const messages = `"messages":[{"role":"user","content":` + prompt + `}]`
-	for options, want := range map[ExportOptions]string{
-		{}: `{"id":"a","judge":"fits","run":"run-a","scale":[1,5],"prompt":` + prompt + `}`,
+	for options, want := range map[batch.Options]string{
+		{Format: "jsonl"}: `{"id":"a","judge":"fits","run":"run-a","scale":[1,5],"prompt":` + prompt + `}`,
 		{Format: "openai", Model: "m", MaxTokens: 9}: `{"custom_id":"a","method":"POST","url":"/v1/chat/completions","body":{"model":"m","max_completion_tokens":9,` + messages + `}}`,
 		{Format: "anthropic", Model: "m"}:            `{"requests":[{"custom_id":"a","params":{"model":"m","max_tokens":4096,` + messages + `}}]}`,
 	} {
 		var written, got bytes.Buffer
-		count := must(must(Open(version1)).ExportJudges(t.Context(), asking("a", "j1", "a"), &written, options))
+		count := must(must(Open(version1)).ExportJudges(t.Context(), asking("a", "j1", "a"), &written, ExportOptions{Options: options}))
 		if err := json.Compact(&got, written.Bytes()); err != nil || count != 1 || got.String() != want {
 			t.Errorf("%+v gave %d:\n%s", options, count, &written)
 		}
 	}
-	for options, want := range map[ExportOptions]string{{Format: "openai"}: "--model", {Format: "csv"}: "choose jsonl", {MaxTokens: -1}: "negative"} {
-		_, err := emptyStore(t).ExportJudges(t.Context(), asking("a"), new(bytes.Buffer), options)
+	for options, want := range map[batch.Options]string{{Format: "openai"}: "--model", {Format: "jsonl", MaxTokens: -1}: "negative"} {
+		_, err := emptyStore(t).ExportJudges(t.Context(), asking("a"), new(bytes.Buffer), ExportOptions{Options: options})
 		wantError(t, err, want)
 	}
 }
@@ -55,7 +56,7 @@ func TestExportedLinesComeBackWithScores(t *testing.T) {
 	store := must(Open(storeFile(t, contents(version1))))
 	pass := asking("odd:key", "j1", "a")
 	var exported strings.Builder
-	must(store.ExportJudges(t.Context(), pass, &exported, ExportOptions{Force: true, Model: "m"}))
+	must(store.ExportJudges(t.Context(), pass, &exported, ExportOptions{batch.Options{Format: "jsonl", Model: "m"}, true}))
 	if text := exported.String(); strings.Index(text, "run-a") > strings.Index(text, "run-j1") {
 		t.Errorf("out of order:\n%s", text)
 	}
@@ -64,7 +65,7 @@ func TestExportedLinesComeBackWithScores(t *testing.T) {
 	if got := importLines(t, store, pass, saved); got.Imported != 3 || got.Replaced != 1 || len(got.Problems) > 0 {
 		t.Errorf("got %+v", got)
 	}
-	if got := must(Open(store.path)).entries()[identity{judgeKind, "odd:key"}]; got.judge != (rules.JudgeResult{Score: 5, Reason: "好"}) || got.model != "m" {
+	if got := must(Open(store.path)).entries()[identity{judgeKind, "odd:key"}]; got.judgeResult() != (rules.JudgeResult{Score: 5, Reason: "好"}) || got.Model != "m" {
 		t.Errorf("stored %+v", got)
 	}
 	if got := importLines(t, store, pass, answered); got.Imported != 0 || got.Unchanged != 3 {

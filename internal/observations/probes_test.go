@@ -43,7 +43,7 @@ func wantProbes(t *testing.T, store *Store, pass Pass, options ProbeOptions, wan
 }
 
 func TestProbesAreRecordedOnce(t *testing.T) {
-	_, err := sandbox.New(t.Context(), "")
+	_, err := sandbox.New(t.Context(), sandbox.Options{})
 	needs.Met(t, err)
 	store := emptyStore(t)
 	slow := shell("d", "sleep 600")

@@ -2,6 +2,7 @@ package observations
 
 import (
 	"errors"
+	"io"
 	"maps"
 	"path/filepath"
 	"strings"
@@ -12,16 +13,16 @@ import (
 //
 // Judges' replies cost money, and one that looks stale may belong to runs that were not named. So they are moved to a
 // second file rather than deleted. While some reply is missing none is moved, since a rule may need them once it has that one.
-func (s *Store) prune(candidates entries, last *recorder, summary *ProbeSummary) error {
+func (s *Store) prune(candidates entries, last *session, summary *ProbeSummary) error {
 	if !last.complete {
 		return errors.New("nothing was pruned, because some runs or rules were left out and their observations would be lost; " +
 			"drop --where and --only, and mend the problems that `rescore check` lists")
 	}
-	awaitsReplies := len(last.missingJudges()) > 0
+	awaitsReplies := len(last.requests(judgeKind, false)) > 0
 	stale, replies := entries{}, entries{}
 	for id, candidate := range candidates {
 		switch {
-		case last.reached[id]:
+		case last.reached[id] != nil:
 		case id.kind == probeKind:
 			stale[id] = candidate
 		case awaitsReplies:
@@ -30,35 +31,19 @@ func (s *Store) prune(candidates entries, last *recorder, summary *ProbeSummary)
 			stale[id], replies[id] = candidate, candidate
 		}
 	}
+	extension := filepath.Ext(s.path)
+	aside := &Store{path: strings.TrimSuffix(s.path, extension) + ".pruned" + extension}
 	if len(stale) == 0 {
 		return nil
-	}
-	extension := filepath.Ext(s.path)
-	aside := strings.TrimSuffix(s.path, extension) + ".pruned" + extension
-	err := s.update(func(stored entries) error {
-		for id := range stale {
-			delete(stored, id)
+	} else if len(replies) > 0 {
+		if err := aside.add(replies); err != nil {
+			return err
 		}
-		return setAside(aside, replies)
+		summary.PrunedJudges, summary.PrunedFile = len(replies), aside.path
+	}
+	summary.PrunedProbes = len(stale) - len(replies)
+	return s.update(func(stored entries, w io.Writer) error {
+		maps.DeleteFunc(stored, func(id identity, _ *entry) bool { return stale[id] != nil })
+		return stored.encode(w)
 	})
-	if err != nil {
-		return err
-	}
-	summary.PrunedProbes, summary.PrunedJudges = len(stale)-len(replies), len(replies)
-	if len(replies) > 0 {
-		summary.PrunedFile = aside
-	}
-	return nil
-}
-
-func setAside(path string, replies entries) error {
-	if len(replies) == 0 {
-		return nil
-	}
-	earlier, err := load(path)
-	if err != nil {
-		return err
-	}
-	maps.Copy(earlier, replies)
-	return save(path, earlier)
 }

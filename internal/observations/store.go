@@ -3,6 +3,7 @@
 package observations
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -12,7 +13,6 @@ import (
 	"sync/atomic"
 
 	"github.com/rescore/rescore/engine"
-	"github.com/rescore/rescore/internal/secrets"
 	"github.com/rescore/rescore/rules"
 )
 
@@ -40,52 +40,42 @@ func Open(path string) (*Store, error) {
 // Probe returns the recorded end of a probe.
 func (s *Store) Probe(request *rules.ProbeRequest) (rules.ProbeResult, bool) {
 	found, ok := s.entries()[identity{probeKind, request.Key}]
-	return found.probe, ok
+	return found.probeResult(), ok
 }
 
 // Judge returns the recorded reply of a judge.
 func (s *Store) Judge(request *rules.JudgeRequest) (rules.JudgeResult, bool) {
 	found, ok := s.entries()[identity{judgeKind, request.Key}]
-	return found.judge, ok
+	return found.judgeResult(), ok
 }
 
 func (s *Store) entries() entries { return *s.current.Load() }
 
 // add saves observations, in place of any with the same keys.
 func (s *Store) add(fresh entries) error {
-	if len(fresh) == 0 {
-		return nil
-	}
-	return s.update(func(stored entries) error {
+	return s.update(func(stored entries, w io.Writer) error {
 		maps.Copy(stored, fresh)
-		return nil
+		return stored.encode(w)
 	})
 }
 
 // checkWritable goes through a save and abandons it at the last moment, so that no reply is paid for and then lost.
 func (s *Store) checkWritable() error {
 	errTrial := errors.New("only a trial")
-	err := s.update(func(entries) error {
-		return engine.WriteFile(s.path, func(io.Writer) error { return errTrial })
-	})
-	if errors.Is(err, errTrial) {
-		return nil
+	if err := s.update(func(entries, io.Writer) error { return errTrial }); !errors.Is(err, errTrial) {
+		return err
 	}
-	return err
+	return nil
 }
 
-func (s *Store) mask(text string) string { return secrets.For(nil, s.RevealSecrets).Mask(text) }
-
 // update changes the file as it is now, under a lock, so that what another command saved meanwhile stays.
-func (s *Store) update(change func(entries) error) error {
-	path := s.path
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		path = target
-	}
-	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+func (s *Store) update(rewrite func(entries, io.Writer) error) error {
+	target, _ := filepath.EvalSymlinks(s.path) // it fails if there is no file yet
+	target = cmp.Or(target, s.path)
+	if err := os.MkdirAll(filepath.Dir(target), 0o777); err != nil {
 		return fmt.Errorf("cannot write %s: %w", s.path, err)
 	}
-	held, err := lock(path)
+	held, err := lock(target)
 	if err != nil {
 		return fmt.Errorf("cannot lock %s: %w", s.path, err)
 	}
@@ -94,16 +84,8 @@ func (s *Store) update(change func(entries) error) error {
 	if err != nil {
 		return err
 	}
-	if err := change(stored); err != nil {
-		return err
+	if err = engine.WriteFile(s.path, func(w io.Writer) error { return rewrite(stored, w) }); err == nil {
+		s.current.Store(&stored)
 	}
-	if err := save(s.path, stored); err != nil {
-		return err
-	}
-	s.current.Store(&stored)
-	return nil
-}
-
-func save(path string, stored entries) error {
-	return engine.WriteFile(path, stored.encode)
+	return err
 }

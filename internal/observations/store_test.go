@@ -3,10 +3,10 @@ package observations
 import (
 	"bytes"
 	"fmt"
-	"maps"
 	"math/rand"
 	"os"
 	"path/filepath"
+	"reflect"
 	"strings"
 	"sync"
 	"testing"
@@ -111,7 +111,7 @@ func TestABadLineIsLocated(t *testing.T) {
 func probeEntries(keys ...string) entries {
 	stored := entries{}
 	for _, key := range keys {
-		stored[identity{probeKind, key}] = entry{identity: identity{probeKind, key}}
+		stored[identity{probeKind, key}] = entry{Kind: probeKind, Key: key}.withProbe(rules.ProbeResult{})
 	}
 	return stored
 }
@@ -151,9 +151,9 @@ func TestADamagedFileIsNotOverwritten(t *testing.T) {
 func TestEntriesReadBack(t *testing.T) {
 	readsBack := func(key, name string, probe rules.ProbeResult, judge rules.JudgeResult) bool {
 		p, j := identity{probeKind, "k" + key}, identity{judgeKind, "k" + key}
-		want := entries{p: {identity: p, name: name, probe: probe}, j: {identity: j, run: name, judge: judge, model: name}}
+		want := entries{p: entry{Kind: p.kind, Key: p.key, Name: name}.withProbe(probe), j: entry{Kind: j.kind, Key: j.key, Run: name}.withJudge(judge, name)}
 		got, err := decode("", encoded(t, want))
-		return err == nil && maps.Equal(got, want)
+		return err == nil && reflect.DeepEqual(got, want) && got[p].probeResult() == probe && got[j].judgeResult() == judge
 	}
 	if err := quick.Check(readsBack, &quick.Config{Rand: rand.New(rand.NewSource(1))}); err != nil {
 		t.Error(err)
@@ -164,7 +164,7 @@ func FuzzDecode(f *testing.F) {
 	f.Add(contents(version1))
 	f.Fuzz(func(t *testing.T, text string) {
 		if stored, err := decode("", text); err == nil {
-			if again, err := decode("", encoded(t, stored)); err != nil || !maps.Equal(again, stored) {
+			if again, err := decode("", encoded(t, stored)); err != nil || !reflect.DeepEqual(again, stored) {
 				t.Errorf("it reads back as %v, %v", again, err)
 			}
 		}

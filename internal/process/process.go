@@ -5,10 +5,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"os/exec"
 	"strings"
-	"sync"
-	"sync/atomic"
 	"time"
 )
 
@@ -44,32 +43,22 @@ func Run(ctx context.Context, command *exec.Cmd, limits Limits) (End, error) {
 		return End{}, fmt.Errorf("cannot start the program: %w", err)
 	}
 	defer group.close()
-	ended := make(chan struct{})
-	defer close(ended)
-	stop := sync.OnceFunc(func() {
-		if !limits.Gentle {
-			group.kill()
-			return
+	clock, ended := time.NewTimer(math.MaxInt64), make(chan error, 1)
+	go func() {
+		if limits.AwaitLaunch != nil {
+			limits.AwaitLaunch()
 		}
-		group.terminate()
-		select {
-		case <-ended:
-		case <-time.After(grace):
-			group.kill()
-		}
-	})
-	defer context.AfterFunc(ctx, stop)()
-	if limits.AwaitLaunch != nil {
-		limits.AwaitLaunch()
+		clock.Reset(limits.Timeout)
+		ended <- command.Wait()
+	}()
+	expired := false
+	select {
+	case err = <-ended:
+	case <-ctx.Done():
+		err = group.stop(ended, limits.Gentle)
+	case <-clock.C:
+		expired, err = true, group.stop(ended, limits.Gentle)
 	}
-	var expired atomic.Bool
-	timer := time.AfterFunc(limits.Timeout, func() {
-		expired.Store(true)
-		stop()
-	})
-	defer timer.Stop()
-
-	err = command.Wait()
 	if ctx.Err() != nil {
 		return End{}, ctx.Err()
 	}
@@ -78,10 +67,24 @@ func Run(ctx context.Context, command *exec.Cmd, limits Limits) (End, error) {
 	}
 	code, killed := exitStatus(command.ProcessState)
 	mayBeStopped := killed || limits.Gentle // A program that is asked to end chooses its own status.
-	if mayBeStopped && expired.Load() {
+	if mayBeStopped && expired {
 		return End{ExitTimedOut, true}, nil
 	}
 	return End{ExitCode: code}, nil
+}
+
+// stop ends the group, and waits for the end of its first program.
+func (g *group) stop(ended <-chan error, gently bool) error {
+	if gently {
+		g.terminate()
+		select {
+		case err := <-ended:
+			return err
+		case <-time.After(grace):
+		}
+	}
+	g.kill()
+	return <-ended
 }
 
 // Output gathers what a program prints. It refuses more at its limit, so that a program cannot fill the memory.

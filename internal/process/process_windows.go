@@ -3,7 +3,6 @@ package process
 import (
 	"os"
 	"os/exec"
-	"sync"
 	"syscall"
 
 	"golang.org/x/sys/windows"
@@ -13,10 +12,7 @@ import (
 const exitKilled = 137
 
 // group is a program and its children, held in a job object.
-type group struct {
-	mutex sync.Mutex
-	job   windows.Handle
-}
+type group struct{ job windows.Handle }
 
 // startGroup starts a new process group, which keeps the console's Ctrl-C from looking like the program's own end.
 func startGroup(command *exec.Cmd) (*group, error) {
@@ -39,17 +35,12 @@ func startGroup(command *exec.Cmd) (*group, error) {
 func (g *group) terminate() { g.kill() }
 
 func (g *group) kill() {
-	g.mutex.Lock()
-	defer g.mutex.Unlock()
-	_ = windows.TerminateJobObject(g.job, exitKilled) // it fails once the group is closed
+	_ = windows.TerminateJobObject(g.job, exitKilled)
 }
 
 func (g *group) close() {
 	g.kill()
-	g.mutex.Lock()
-	defer g.mutex.Unlock()
 	_ = windows.CloseHandle(g.job)
-	g.job = 0
 }
 
 // exitStatus also reports whether the end may be the work of kill.

@@ -83,13 +83,12 @@ func (e *evaluation) apply(name string, args []Value) Value {
 	if spread == nil {
 		return f.run(arguments{e, name, args}, kinds)
 	}
-	shape, cells := asGrid(args[spread[0]]), make([]Value, len(args))
+	shape, cells := asGrid(args[spread[0]]), slices.Clone(args)
 	if slices.ContainsFunc(spread, func(i int) bool { return asGrid(args[i]).Clipped || !asGrid(args[i]).hasShapeOf(shape) }) {
 		return e.refuse("works cell by cell on whole columns, or on ranges of different shapes")
 	}
 	results := &Grid{Columns: shape.Columns, Values: make([]Value, len(shape.Values))}
 	for cell := 0; cell < len(results.Values) && e.afford(len(args)); cell++ {
-		copy(cells, args)
 		for _, i := range spread {
 			cells[i] = asGrid(args[i]).Values[cell]
 		}

@@ -3,10 +3,7 @@
 package batch
 
 import (
-	"bufio"
 	"cmp"
-	"crypto/sha256"
-	"encoding/hex"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -16,45 +13,26 @@ import (
 	"github.com/rescore/rescore/rules"
 )
 
-const (
-	// The longest id that Anthropic takes, and its characters. OpenAI asks only that ids differ.
-	maxIDLength  = 64
-	idCharacters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-"
-
-	// defaultMaxTokens is for Anthropic, which requires a limit.
-	defaultMaxTokens = 4096
-)
+// defaultMaxTokens is for Anthropic, which requires a limit.
+const defaultMaxTokens = 4096
 
 // Options say how requests are written.
 type Options struct {
+	// Format is "jsonl", "openai" or "anthropic". The last two require a Model.
 	Format, Model string
-	MaxTokens     int
+	// MaxTokens limits a reply in those two, unless it is 0.
+	MaxTokens int
 }
 
 // Validate reports options that no provider would take.
 func (o Options) Validate() error {
-	switch o.Format {
-	case "", "jsonl":
-	case "openai", "anthropic":
-		if o.Model == "" {
-			return fmt.Errorf("the %s format names a model in each request: give --model", o.Format)
-		}
-	default:
-		return fmt.Errorf("unknown format %q: choose jsonl, openai or anthropic", o.Format)
+	if o.Format != "jsonl" && o.Model == "" {
+		return fmt.Errorf("the %s format names a model in each request: give --model", o.Format)
 	}
 	if o.MaxTokens < 0 {
 		return errors.New("the limit on a reply's tokens cannot be negative")
 	}
 	return nil
-}
-
-// ID is the name under which the request with this key travels.
-func ID(key string) string {
-	if key != "" && len(key) <= maxIDLength && strings.Trim(key, idCharacters) == "" {
-		return key
-	}
-	sum := sha256.Sum256([]byte(key))
-	return hex.EncodeToString(sum[:])
 }
 
 type plainRequest struct {
@@ -86,40 +64,30 @@ type message struct {
 	Content string `json:"content"`
 }
 
-// Write writes requests in the order given. The options must be valid.
-func Write(w io.Writer, requests []*rules.JudgeRequest, options Options) error {
-	buffer := bufio.NewWriter(w)
-	encoder := json.NewEncoder(buffer)
+// Write writes requests in the order given, each with its key as its id. The options must be valid.
+func Write(w io.Writer, requests []*rules.JudgeRequest, options Options) (err error) {
+	encoder := json.NewEncoder(w)
 	encoder.SetEscapeHTML(false)
-	var whole struct {
-		Requests []batchRequest `json:"requests"`
-	}
-	whole.Requests = []batchRequest{}
+	whole := []batchRequest{}
 	for _, request := range requests {
-		id, prompt := ID(request.Key), Prompt(request)
+		id, prompt := request.Key, Prompt(request)
 		body := &chat{Model: options.Model, Messages: []message{{"user", prompt}}}
-		var err error
 		switch options.Format {
 		case "anthropic":
 			body.MaxTokens = cmp.Or(options.MaxTokens, defaultMaxTokens)
-			whole.Requests = append(whole.Requests, batchRequest{ID: id, Params: body})
+			whole = append(whole, batchRequest{ID: id, Params: body})
 		case "openai":
 			body.MaxCompletionTokens = options.MaxTokens
 			err = encoder.Encode(batchRequest{ID: id, Method: "POST", URL: "/v1/chat/completions", Body: body})
 		default:
 			err = encoder.Encode(plainRequest{id, request.Name, request.Run, options.Model, [2]float64{request.Low, request.High}, prompt})
 		}
-		if err != nil {
-			return err
-		}
 	}
 	if options.Format == "anthropic" { // it takes one body, not lines
 		encoder.SetIndent("", "  ")
-		if err := encoder.Encode(whole); err != nil {
-			return err
-		}
+		return encoder.Encode(map[string][]batchRequest{"requests": whole})
 	}
-	return buffer.Flush()
+	return err // an encoder keeps its first error
 }
 
 // Prompt is the text that a model receives: the request, and then the form of the reply. The reason comes first so that the score can follow from it.

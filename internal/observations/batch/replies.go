@@ -30,31 +30,19 @@ func (f Failure) Error() string { return string(f) }
 func Read(text string) (replies []Reply) {
 	if json.Valid([]byte(text)) { // unlike gjson's, this check limits depth
 		line, offset := 1, 0
-		add := func(record gjson.Result, start int) {
-			line += strings.Count(text[offset:start], "\n")
-			offset = start
+		for _, record := range gjson.Parse(text).Array() { // an object is a list of one
+			line, offset = line+strings.Count(text[offset:record.Index], "\n"), record.Index
 			replies = append(replies, readRecord(record, line))
-		}
-		start := len(text) - len(strings.TrimLeft(text, " \t\r\n"))
-		if whole := gjson.Parse(text[start:]); whole.IsArray() {
-			whole.ForEach(func(_, record gjson.Result) bool {
-				add(record, start+record.Index)
-				return true
-			})
-		} else {
-			add(whole, start)
 		}
 		return replies
 	}
-	number := 0
-	for line := range strings.Lines(text) {
-		number++
+	for i, line := range strings.Split(text, "\n") {
 		switch line = strings.TrimSpace(textfile.TrimMark(line)); {
 		case line == "":
 		case json.Valid([]byte(line)):
-			replies = append(replies, readRecord(gjson.Parse(line), number))
+			replies = append(replies, readRecord(gjson.Parse(line), i+1))
 		default:
-			replies = append(replies, Reply{Line: number, Err: errors.New("the line is not JSON; write one reply a line")})
+			replies = append(replies, Reply{Line: i + 1, Err: errors.New("the line is not JSON; write one reply a line")})
 		}
 	}
 	return replies
@@ -72,7 +60,7 @@ func readRecord(record gjson.Result, line int) Reply {
 		return reply
 	}
 	if record.Get("score").Type != gjson.Null {
-		reply.Result, reply.Err = verdictOf(record)
+		reply.Result, reply.Err = verdictOf(record, scoresOf(record))
 		return reply
 	}
 	answer := first(record, "result.message", "response.body", "reply", "response", "output", "text", "content", "completion", "result")
@@ -111,7 +99,7 @@ func readAnswer(answer gjson.Result) (rules.JudgeResult, error) {
 	case !answer.IsObject():
 		return FindVerdict(visibleText(answer))
 	case answer.Get("score").Exists():
-		return verdictOf(answer)
+		return verdictOf(answer, scoresOf(answer))
 	}
 	switch stop := first(answer, "stop_reason", "choices.0.finish_reason", "incomplete_details.reason").Str; stop {
 	case "max_tokens", "length", "max_output_tokens":

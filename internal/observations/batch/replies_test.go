@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"math"
 	"math/rand"
-	"regexp"
 	"strings"
 	"testing"
 	"testing/quick"
@@ -113,15 +112,6 @@ func TestAnyReasonSurvives(t *testing.T) {
 	}
 	if err := quick.Check(survives, &quick.Config{Rand: rand.New(rand.NewSource(1))}); err != nil {
 		t.Error(err)
-	}
-}
-
-func TestIDsFitTheProviders(t *testing.T) {
-	valid := regexp.MustCompile(`^[a-zA-Z0-9_-]{1,64}$`)
-	for _, key := range []string{"", "abc", "sha256:abc", "键", strings.Repeat("a", 65)} {
-		if id := ID(key); !valid.MatchString(id) || id == ID(key+"b") {
-			t.Errorf("%q has the id %q", key, id)
-		}
 	}
 }
 

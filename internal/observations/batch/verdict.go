@@ -24,26 +24,17 @@ func FindVerdict(text string) (rules.JudgeResult, error) {
 		_, text, _ = strings.Cut(text, "</think>")
 	}
 	objects, prose := splitObjects(text)
-	var verdict *rules.JudgeResult
-	for _, object := range objects {
-		found, err := verdictOf(object)
-		if err != nil {
-			return rules.JudgeResult{}, err
-		}
-		if verdict != nil && verdict.Score != found.Score {
-			return rules.JudgeResult{}, ambiguous(verdict.Score, found.Score)
-		}
-		verdict = &found
-	}
-	if verdict == nil {
+	if len(objects) == 0 {
 		return rules.JudgeResult{}, fmt.Errorf(`the reply holds no valid JSON object with a "score": %.80q`, strings.TrimSpace(text))
 	}
-	for _, match := range strayScore().FindAllStringSubmatch(prose, -1) {
-		if score, _ := strconv.ParseFloat(match[1], 64); score != verdict.Score {
-			return rules.JudgeResult{}, ambiguous(verdict.Score, score)
-		}
+	var scores []string
+	for _, object := range objects {
+		scores = append(scores, scoresOf(object)...)
 	}
-	return *verdict, nil
+	for _, match := range strayScore().FindAllStringSubmatch(prose, -1) {
+		scores = append(scores, match[1])
+	}
+	return verdictOf(objects[len(objects)-1], scores)
 }
 
 // splitObjects parts the outermost JSON objects that have a score from the rest of a text. It reads each byte once.
@@ -64,7 +55,7 @@ func splitObjects(text string) (objects []gjson.Result, rest string) {
 		} else if err != nil { // the text ends inside the object
 			length = len(text)
 		}
-		if parsed := gjson.ParseBytes(object); len(fields(parsed, "score")) > 0 {
+		if parsed := gjson.ParseBytes(object); scoresOf(parsed) != nil {
 			objects = append(objects, parsed)
 		} else {
 			prose.WriteString(text[:length])
@@ -73,15 +64,15 @@ func splitObjects(text string) (objects []gjson.Result, rest string) {
 	}
 }
 
-// verdictOf reads an object that has a score.
-func verdictOf(object gjson.Result) (verdict rules.JudgeResult, err error) {
-	for i, field := range fields(object, "score") {
-		score, err := strconv.ParseFloat(strings.Trim(field.Raw, `" `), 64)
+// verdictOf takes the reason from an object, and the score on which all agree.
+func verdictOf(object gjson.Result, scores []string) (verdict rules.JudgeResult, err error) {
+	for i, text := range scores {
+		score, err := strconv.ParseFloat(strings.TrimSpace(text), 64)
 		if err != nil || math.IsNaN(score) || math.IsInf(score, 0) {
-			return rules.JudgeResult{}, fmt.Errorf("the score %.40q is not a number", strings.Trim(field.Raw, `"`))
+			return rules.JudgeResult{}, fmt.Errorf("the score %.40q is not a number", text)
 		}
 		if i > 0 && score != verdict.Score {
-			return rules.JudgeResult{}, ambiguous(verdict.Score, score)
+			return rules.JudgeResult{}, fmt.Errorf("the reply is ambiguous: it gives the scores %g and %g", verdict.Score, score)
 		}
 		verdict.Score = score
 	}
@@ -89,17 +80,13 @@ func verdictOf(object gjson.Result) (verdict rules.JudgeResult, err error) {
 	return verdict, nil
 }
 
-// fields returns every value of a key, in any case: JSON allows a key twice.
-func fields(object gjson.Result, name string) (values []gjson.Result) {
+// scoresOf returns every score of an object, as written. JSON allows a key twice.
+func scoresOf(object gjson.Result) (scores []string) {
 	object.ForEach(func(key, value gjson.Result) bool {
-		if strings.EqualFold(key.Str, name) {
-			values = append(values, value)
+		if strings.EqualFold(key.Str, "score") {
+			scores = append(scores, strings.Trim(value.Raw, `"`))
 		}
 		return true
 	})
-	return values
-}
-
-func ambiguous(one, other float64) error {
-	return fmt.Errorf("the reply is ambiguous: it gives the scores %g and %g", one, other)
+	return scores
 }

@@ -52,7 +52,7 @@ func (r *Runner) confine(ctx context.Context) error {
 	}
 	trial := &rules.ProbeRequest{Args: []string{"/bin/sh", "-c", ":"}, Timeout: time.Minute}
 	for _, limits := range []string{limitProcesses, ""} {
-		for _, r.jail = range []*bubblewrap{{path, true, true, limits}, {path, true, false, limits}, {path, false, false, limits}} {
+		for _, r.jail = range []bubblewrap{{path, true, true, limits}, {path, true, false, limits}, {path, false, false, limits}} {
 			if _, err = r.Run(ctx, trial); err == nil {
 				return nil
 			}
@@ -71,7 +71,7 @@ func remedy(blockedByAppArmor bool) string {
 	return "bubblewrap needs user namespaces. A container may forbid them, and so may the setting user.max_user_namespaces"
 }
 
-func (b *bubblewrap) run(ctx context.Context, plan *plan, stage stage, timeout time.Duration) (rules.ProbeResult, error) {
+func (b bubblewrap) run(ctx context.Context, plan *plan, stage stage, timeout time.Duration) (rules.ProbeResult, error) {
 	identity, err := identityFiles(stage)
 	if err != nil {
 		return rules.ProbeResult{}, err
@@ -90,7 +90,7 @@ func (b *bubblewrap) run(ctx context.Context, plan *plan, stage stage, timeout t
 		args = append(args, "--tmpfs", folder)
 	}
 	args = append(args, identity...)
-	args = append(args, mountArguments(plan.visible())...)
+	args = append(args, mountArguments(plan.tools)...)
 	args = append(args, "--ro-bind", stage.files(), inputFolder, "--chdir", workFolder,
 		"--remount-ro", "/proc", "--remount-ro", "/dev", "--remount-ro", "/",
 		"--", "/bin/sh", "-c", fmt.Sprintf(launcher, b.limits, memoryLimit>>10), launcherName)

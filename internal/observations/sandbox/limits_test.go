@@ -1,6 +1,7 @@
 package sandbox
 
 import (
+	"context"
 	"os"
 	"path/filepath"
 	"strings"
@@ -11,8 +12,13 @@ import (
 	"github.com/rescore/rescore/rules"
 )
 
+func unconfined() *Runner {
+	runner, _ := New(context.Background(), Options{Unconfined: true}) // only confining can fail
+	return runner
+}
+
 func TestAProbeHasALimitOnProcesses(t *testing.T) {
-	runner, err := New(t.Context(), "")
+	runner, err := New(t.Context(), Options{})
 	needs.Met(t, err)
 	result, err := runner.Run(t.Context(), &rules.ProbeRequest{Args: []string{"grep", "processes", "/proc/self/limits"}, Timeout: time.Minute})
 	if fields := strings.Fields(result.Stdout); err != nil || len(fields) < 4 || fields[3] != "1024" {
@@ -29,7 +35,7 @@ func TestOnlyOldStagesAreClearedAway(t *testing.T) {
 			t.Fatal("cannot make", path)
 		}
 	}
-	Unconfined("")
+	unconfined()
 	if left, _ := os.ReadDir(folder); len(left) != 2 || left[1].Name() != stagePrefix+"new" {
 		t.Errorf("got %v", left)
 	}

@@ -37,10 +37,14 @@ func matching(folder, patterns string) (paths []string) {
 	return paths
 }
 
-// mountArguments makes the system and paths readable in the sandbox under their own names, through the same links as on the host.
-func mountArguments(paths []string) (args []string) {
+// mountArguments makes the system and some tools readable in the sandbox under their own names, through the same links as on the host.
+func mountArguments(tools []*tool) (args []string) {
+	paths := slices.Clone(systemPaths())
+	for _, tool := range tools {
+		paths = append(paths, tool.needs...)
+	}
 	mounts := map[string]string{} // a link's target, or "" for a path to bind
-	for _, path := range slices.Concat(systemPaths(), paths) {
+	for _, path := range paths {
 		if resolved, ok := trace(path, mounts); ok && !holdsHome(resolved) {
 			mounts[resolved] = ""
 		}

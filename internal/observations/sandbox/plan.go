@@ -30,18 +30,18 @@ type plan struct {
 	absent map[string]error
 }
 
-func (b *toolbox) plan(ctx context.Context, request *rules.ProbeRequest) (*plan, error) {
-	args, script, err := b.commandLine(request)
+func (r *Runner) plan(ctx context.Context, request *rules.ProbeRequest) (*plan, error) {
+	args, script, err := r.commandLine(request)
 	if err != nil {
 		return nil, err
 	}
-	program, err := b.find(ctx, args[0])
+	program, err := r.find(ctx, args[0])
 	if err != nil {
 		return nil, err
 	}
 	p := &plan{args: append([]string{program.path}, args[1:]...), tools: []*tool{program}, absent: map[string]error{}}
 	if line := interpreterLine(opening(program.path)); line != nil {
-		interpreter, err := b.find(ctx, line[0])
+		interpreter, err := r.find(ctx, line[0])
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", program.path, err)
 		}
@@ -59,7 +59,7 @@ func (b *toolbox) plan(ctx context.Context, request *rules.ProbeRequest) (*plan,
 		if !named[name] {
 			continue
 		}
-		if companion, err := b.find(ctx, name); err != nil {
+		if companion, err := r.find(ctx, name); err != nil {
 			p.absent[name] = err
 		} else {
 			p.tools = append(p.tools, companion)
@@ -70,7 +70,7 @@ func (b *toolbox) plan(ctx context.Context, request *rules.ProbeRequest) (*plan,
 
 // commandLine returns arguments that start with a program of the host.
 // Where the request runs one of its own files, that is the file's interpreter, and script is the file's text.
-func (b *toolbox) commandLine(request *rules.ProbeRequest) (args []string, script string, err error) {
+func (r *Runner) commandLine(request *rules.ProbeRequest) (args []string, script string, err error) {
 	if len(request.Args) == 0 {
 		return nil, "", errors.New("the probe names no program to run")
 	}
@@ -85,7 +85,7 @@ func (b *toolbox) commandLine(request *rules.ProbeRequest) (args []string, scrip
 		}
 		return slices.Concat(interpreter, request.Args), script, nil
 	}
-	program := filepath.Join(b.project, name)
+	program := filepath.Join(r.Project, name)
 	switch folder := path.Base(path.Dir(name)); {
 	case inVirtualEnvironment(program), folder == ".bin":
 		return append([]string{program}, request.Args[1:]...), "", nil
@@ -125,14 +125,6 @@ func words(texts ...string) map[string]bool {
 		}
 	}
 	return found
-}
-
-// visible lists what the tools need of the host.
-func (p *plan) visible() (paths []string) {
-	for _, tool := range p.tools {
-		paths = append(paths, tool.needs...)
-	}
-	return paths
 }
 
 // environment is the whole of the program's. Its tools come first on the search path, then basePath.

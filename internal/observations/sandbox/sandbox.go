@@ -4,11 +4,13 @@
 package sandbox
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"os"
 	"os/exec"
+	"sync"
 
 	"github.com/rescore/rescore/internal/process"
 	"github.com/rescore/rescore/rules"
@@ -25,54 +27,59 @@ const (
 	exitNotFound = 127 // as in the shell
 )
 
-// Runner runs probes. It is safe for concurrent use.
-type Runner struct {
+// Options say how probes are run.
+type Options struct {
+	// Project is where a virtual environment that is named by a relative path is looked for.
+	Project string
+	// Unconfined programs get a fresh folder, a clean environment and the limits on time and output, and are otherwise free.
+	Unconfined bool
 	// RevealSecrets leaves credentials in the output.
 	RevealSecrets bool
-	// jail is nil when programs run unconfined.
-	jail  *bubblewrap
-	tools *toolbox
 }
 
-// New returns a Runner that confines its programs, or explains why this machine cannot.
-// A virtual environment named by a relative path is looked for in project.
-func New(ctx context.Context, project string) (*Runner, error) {
-	runner := Unconfined(project)
-	if err := runner.confine(ctx); err != nil {
-		if ctx.Err() != nil {
-			return nil, ctx.Err()
-		}
-		return nil, fmt.Errorf("no sandbox: %w\n"+
-			"Probes run code that a model wrote. --no-sandbox runs it with your own rights, files and network: "+
-			"use it only for code you trust, or inside a disposable container", err)
-	}
-	return runner, nil
+// Runner runs probes. It is safe for concurrent use.
+type Runner struct {
+	Options
+	jail  bubblewrap
+	tools sync.Map // a program's name to its func() (*tool, error), so that each is looked for once
 }
 
-// Unconfined returns a Runner whose programs get a fresh folder, a clean environment and
-// the limits on time and output, and are otherwise free.
-func Unconfined(project string) *Runner {
+// New returns a Runner, or explains why this machine cannot confine its programs.
+func New(ctx context.Context, options Options) (*Runner, error) {
 	removeAbandonedStages()
-	return &Runner{tools: newToolbox(project)}
+	options.Project = realPath(options.Project)
+	r := &Runner{Options: options}
+	if options.Unconfined {
+		return r, nil
+	} else if err := r.confine(ctx); err != nil {
+		return nil, cmp.Or(ctx.Err(), fmt.Errorf("no sandbox: %w\n"+
+			"Probes run code that a model wrote. --no-sandbox runs it with your own rights, files and network: "+
+			"use it only for code you trust, or inside a disposable container", err))
+	}
+	return r, nil
 }
 
 // Run reports how the request's program ended. An error means that it had no fair chance to run, and says nothing about the code.
 func (r *Runner) Run(ctx context.Context, request *rules.ProbeRequest) (rules.ProbeResult, error) {
-	plan, err := r.tools.plan(ctx, request)
+	plan, err := r.plan(ctx, request)
 	if errors.Is(err, errNotProduced) {
 		return rules.ProbeResult{ExitCode: exitNotFound, Stderr: request.Args[0] + ": " + err.Error() + "\n"}, nil
 	}
 	if err != nil {
 		return rules.ProbeResult{}, err
 	}
-	stage, err := newStage(request.Files)
+	folder, err := os.MkdirTemp("", stagePrefix)
 	if err != nil {
+		return rules.ProbeResult{}, fmt.Errorf("cannot make a temporary folder: %w", err)
+	}
+	stage := stage(realPath(folder))
+	defer stage.remove()
+	if err := stage.fill(request.Files); err != nil {
 		return rules.ProbeResult{}, err
 	}
-	defer stage.remove()
 
 	var result rules.ProbeResult
-	if r.jail != nil {
+	if !r.Unconfined {
 		result, err = r.jail.run(ctx, plan, stage, request.Timeout)
 	} else {
 		command := exec.Command(plan.args[0], plan.args[1:]...)
@@ -80,10 +87,7 @@ func (r *Runner) Run(ctx context.Context, request *rules.ProbeRequest) (rules.Pr
 		command.Env = plan.environment(stage.home(), os.Getenv("PATH"))
 		result, err = supervise(ctx, command, process.Limits{Timeout: request.Timeout})
 	}
-	if err == nil {
-		err = plan.excuse(result)
-	}
-	if err != nil {
+	if err = cmp.Or(err, plan.excuse(result)); err != nil {
 		return rules.ProbeResult{}, err
 	}
 	return forTheStore(withoutMachinePaths(result, plan, stage), request, r.RevealSecrets), nil

@@ -25,14 +25,14 @@ type files = map[string]string
 
 func confined(t testing.TB) *Runner {
 	t.Helper()
-	runner, err := New(t.Context(), "")
+	runner, err := New(t.Context(), Options{})
 	needs.Met(t, err)
 	return runner
 }
 
 func inBothModes(t *testing.T, test func(*testing.T, *Runner)) {
 	t.Run("confined", func(t *testing.T) { test(t, confined(t)) })
-	t.Run("unconfined", func(t *testing.T) { test(t, Unconfined("")) })
+	t.Run("unconfined", func(t *testing.T) { test(t, unconfined()) })
 }
 
 func request(content files, args ...string) *rules.ProbeRequest {
@@ -167,11 +167,11 @@ func TestWithNoSandboxItRefuses(t *testing.T) {
 	confined(t)
 	bin := t.TempDir()
 	t.Setenv("PATH", bin)
-	_, err := New(t.Context(), "")
+	_, err := New(t.Context(), Options{})
 	wantError(t, err, "install bubblewrap", "--no-sandbox")
 
 	install(t, bin, files{"bwrap": "#!/bin/sh\necho 'bwrap: No permissions to create new namespace' >&2; exit 1"})
-	_, err = New(t.Context(), "")
+	_, err = New(t.Context(), Options{})
 	wantError(t, err, "No permissions", "--no-sandbox")
 }
 
@@ -179,10 +179,10 @@ func TestNoPathEscapes(t *testing.T) {
 	temporary := t.TempDir()
 	t.Setenv("TMPDIR", temporary)
 	for _, name := range []string{"../../escaped", "a/../../../escaped", filepath.Join(temporary, "escaped")} {
-		_, err := Unconfined("").Run(t.Context(), request(files{name: "x"}, "true"))
+		_, err := unconfined().Run(t.Context(), request(files{name: "x"}, "true"))
 		wantError(t, err, "cannot put")
 	}
-	run(t, Unconfined(""), nil, "sh", "-c", "mkdir -p a/b; chmod 0 a")
+	run(t, unconfined(), nil, "sh", "-c", "mkdir -p a/b; chmod 0 a")
 	if left, _ := os.ReadDir(temporary); len(left) > 0 {
 		t.Errorf("left behind: %v", left)
 	}
@@ -211,7 +211,7 @@ func TestThereIsNoNetwork(t *testing.T) {
 	}
 	defer listener.Close()
 	script := fmt.Sprintf("import socket; print(socket.socket().connect_ex(('127.0.0.1', %d)) == 0)", listener.Addr().(*net.TCPAddr).Port)
-	wantOutput(t, run(t, Unconfined(""), nil, "python3", "-c", script), "True\n")
+	wantOutput(t, run(t, unconfined(), nil, "python3", "-c", script), "True\n")
 	wantOutput(t, run(t, confined(t), nil, "python3", "-c", script), "False\n")
 }
 
@@ -229,7 +229,7 @@ func TestMemoryAndDiskAreBounded(t *testing.T) {
 }
 
 func TestOutputKeepsItsStartAndEnd(t *testing.T) {
-	got := run(t, Unconfined(""), nil, "sh", "-c", "echo first; yes 中文 | head -n 100000; echo last")
+	got := run(t, unconfined(), nil, "sh", "-c", "echo first; yes 中文 | head -n 100000; echo last")
 	if !got.Truncated || !strings.HasPrefix(got.Stdout, "first\n") || !strings.HasSuffix(got.Stdout, "last\n") || len(got.Stdout) > outputLimit+100 {
 		t.Errorf("got %d bytes, truncated: %v", len(got.Stdout), got.Truncated)
 	}
@@ -252,7 +252,7 @@ func TestOutputIsMaskedBeforeItIsCut(t *testing.T) {
 		"long.txt": strings.Repeat(" ", halfOutput-20) + key + strings.Repeat(" ", outputLimit),
 		".env":     "DB_PASSWORD=" + password + "\n",
 	}
-	runner := Unconfined("")
+	runner := unconfined()
 	for _, runner.RevealSecrets = range []bool{false, true} {
 		got := run(t, runner, given, "sh", "-c", "cat long.txt; cut -d= -f2 .env")
 		for _, part := range []string{key[:16], password} {
@@ -355,7 +355,7 @@ func TestVirtualEnvironments(t *testing.T) {
 			needs.Met(t, exec.Command("python3", "-m", "venv", "--without-pip", option, project).Run())
 			install(t, matching(project, "lib/python*/site-packages")[0], files{"mine.py": "def fail(): raise ValueError(7)"})
 			install(t, project, files{".env": "secret", "bin/entry": "#!" + project + "/bin/python\nimport mine; print('entered')"})
-			runner, err := New(t.Context(), project)
+			runner, err := New(t.Context(), Options{Project: project})
 			needs.Met(t, err)
 			wantOutput(t, run(t, runner, nil, "bin/python", "-c", "import mine, os, sys; print(os.path.exists(sys.argv[1]))", project+"/.env"), "False\n")
 			wantOutput(t, run(t, runner, nil, "bin/entry"), "entered\n")
@@ -366,7 +366,7 @@ func TestVirtualEnvironments(t *testing.T) {
 			if got.ExitCode != 1 || !strings.Contains(got.Stderr, `"<python3>/lib/`) || strings.Contains(got.Stderr, project) {
 				t.Errorf("got %+v, want a traceback with no path of this machine", got)
 			}
-			if free := run(t, Unconfined(""), crash, "python3", "main.py"); free != got {
+			if free := run(t, unconfined(), crash, "python3", "main.py"); free != got {
 				t.Errorf("unconfined it gave %+v, and confined %+v", free, got)
 			}
 		})
@@ -391,7 +391,7 @@ func TestPythonIsAskedWhereTheUsersPackagesAre(t *testing.T) {
 	install(t, base, files{"lib/python/site-packages/mine.py": ""})
 	install(t, bin, files{"python3": fmt.Sprintf("#!/bin/sh\n[ $# -gt 1 ] && printf '%%s\\n' %s %[1]s/lib/python/site-packages || ls $PYTHONUSERBASE/lib/python/*\n", base)})
 	putOnPath(t, bin)
-	wantOutput(t, run(t, Unconfined(""), nil, "python3", "main.py"), "mine.py\n")
+	wantOutput(t, run(t, unconfined(), nil, "python3", "main.py"), "mine.py\n")
 }
 
 func BenchmarkRun(b *testing.B) {

@@ -1,6 +1,7 @@
 package sandbox
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -22,28 +23,11 @@ const stagePrefix = "rescore-probe-"
 
 // removeAbandonedStages clears away the folders that a killed process left. No probe runs for as long as a day.
 func removeAbandonedStages() {
-	entries, _ := os.ReadDir(os.TempDir())
-	for _, entry := range entries {
-		if !strings.HasPrefix(entry.Name(), stagePrefix) || !entry.IsDir() {
-			continue
-		}
-		if info, err := entry.Info(); err == nil && time.Since(info.ModTime()) > 24*time.Hour {
-			stage(filepath.Join(os.TempDir(), entry.Name())).remove()
+	for _, path := range matching(os.TempDir(), stagePrefix+"*") {
+		if info, err := os.Lstat(path); err == nil && info.IsDir() && time.Since(info.ModTime()) > 24*time.Hour {
+			stage(path).remove()
 		}
 	}
-}
-
-func newStage(files map[string]string) (stage, error) {
-	folder, err := os.MkdirTemp("", stagePrefix)
-	if err != nil {
-		return "", fmt.Errorf("cannot make a temporary folder: %w", err)
-	}
-	s := stage(realPath(folder))
-	if err := s.fill(files); err != nil {
-		s.remove()
-		return "", err
-	}
-	return s, nil
 }
 
 func (s stage) fill(files map[string]string) error {
@@ -56,32 +40,19 @@ func (s stage) fill(files map[string]string) error {
 	}
 	defer root.Close()
 	for _, name := range slices.Sorted(maps.Keys(files)) {
-		if err := place(root, filepath.FromSlash(name), files[name]); err != nil {
-			if cause, ok := errors.AsType[*fs.PathError](err); ok {
-				err = cause.Err
-			}
-			return fmt.Errorf("cannot put %q in the probe's folder: %w", name, err)
+		path, mode := filepath.FromSlash(name), fs.FileMode(0o644)
+		if strings.HasPrefix(files[name], "#!") { // recordings keep no modes
+			mode = 0o755
+		}
+		if err := cmp.Or(root.MkdirAll(filepath.Dir(path), 0o755), root.WriteFile(path, []byte(files[name]), mode)); err != nil {
+			return fmt.Errorf("cannot put %q in the probe's folder: %w", name, cmp.Or(errors.Unwrap(err), err))
 		}
 	}
 	return nil
 }
 
-func place(root *os.Root, name, content string) error {
-	if err := root.MkdirAll(filepath.Dir(name), 0o755); err != nil {
-		return err
-	}
-	mode := fs.FileMode(0o644)
-	if strings.HasPrefix(content, "#!") { // recordings keep no modes
-		mode = 0o755
-	}
-	return root.WriteFile(name, []byte(content), mode)
-}
-
 // remove does its best: a folder left among the temporary files is no reason to lose a result.
 func (s stage) remove() {
-	if os.RemoveAll(string(s)) == nil {
-		return
-	}
 	// An unconfined program may have left read-only folders, as Go's module cache does.
 	_ = filepath.WalkDir(string(s), func(path string, entry fs.DirEntry, _ error) error {
 		if entry != nil && entry.IsDir() {

@@ -12,18 +12,9 @@ import (
 	"sync"
 )
 
-// toolbox finds programs as the user's shell would, each once.
-type toolbox struct {
-	project string
-	found   sync.Map // a name to its func() (*tool, error)
-}
-
-func newToolbox(project string) *toolbox {
-	return &toolbox{project: realPath(project)}
-}
-
-func (b *toolbox) find(ctx context.Context, name string) (*tool, error) {
-	lookup, _ := b.found.LoadOrStore(name, sync.OnceValues(func() (*tool, error) {
+// find finds a program as the user's shell would.
+func (r *Runner) find(ctx context.Context, name string) (*tool, error) {
+	lookup, _ := r.tools.LoadOrStore(name, sync.OnceValues(func() (*tool, error) {
 		path, err := exec.LookPath(name)
 		if err != nil {
 			return nil, fmt.Errorf("cannot run %q: %w; install it, or activate the environment that has it", name, errors.Unwrap(err))
