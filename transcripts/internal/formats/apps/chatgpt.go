@@ -22,7 +22,8 @@ func isChatGPT(v jsonindex.Value) bool {
 }
 
 func readChatGPT(d *reader.Draft, v jsonindex.Value) *transcripts.Run {
-	call, last := "", reply{}
+	var last jsonindex.Value // It is the latest reply, and call is the id of a call that has no result yet.
+	call := ""
 	for _, node := range keptNodes(d, v) {
 		message := node.Get("message")
 		content, metadata := message.Get("content"), message.Get("metadata")
@@ -47,39 +48,27 @@ func readChatGPT(d *reader.Draft, v jsonindex.Value) *transcripts.Run {
 			call = ""
 			d.Human(textIn(content))
 		default:
-			last.add(d, message)
+			addReply(d, message, last)
+			last = message
 		}
 	}
-	if last.message.Get("status").Text() == "in_progress" {
+	if last.Get("status").Text() == "in_progress" {
 		d.Run.AddGap(transcripts.FactTurns, "The last reply was saved before it had finished.")
 	}
 	d.Run.AddGap(reader.CallFacts, "ChatGPT's export leaves out some calls, such as searches and those made while thinking.")
 	return finish(d, v.Any("conversation_id", "id"), v.Get("title"))
 }
 
-// reply is the model's latest message, with its text and its mark in the draft.
-type reply struct {
-	message jsonindex.Value
-	text    string
-	mark    int
-}
-
-// add reads the next reply. "Continue generating" gives the rest of one that was cut off as a message of its own.
-func (r *reply) add(d *reader.Draft, message jsonindex.Value) {
-	text := withoutMarks(textIn(message.Get("content")))
-	wasCutOff := r.message.At("metadata", "finish_details", "type").Text() == "max_tokens"
-	if wasCutOff && d.Len() == r.mark+1 && len(r.text) < longestReply {
-		d.Withdraw(r.mark)
-		text = r.text + text
-	}
-	*r = reply{message, text, d.Len()}
+// addReply reads a reply. "Continue generating" gives the rest of one that was cut off as a message of its own.
+func addReply(d *reader.Draft, message, before jsonindex.Value) {
 	d.SetModel(message.At("metadata", "model_slug"))
 	d.Stop(message.At("metadata", "finish_details", "type"))
-	d.Say(text)
+	if text := withoutMarks(textIn(message.Get("content"))); before.At("metadata", "finish_details", "type").Text() == "max_tokens" {
+		d.SayMore(text)
+	} else {
+		d.Say(text)
+	}
 }
-
-// longestReply bounds the text that is copied for each continuation.
-const longestReply = 256 << 10
 
 // isShown reports a message that the page shows as one, and neither hides nor folds away with the model's thinking.
 func isShown(message jsonindex.Value) bool {

@@ -98,9 +98,6 @@ func (in *Input) Role(name string) string {
 	if role, ok := in.Roles[name]; ok {
 		return role
 	}
-	if name == UserRole || name == AssistantRole || name == ToolRole {
-		return name
-	}
 	switch strings.ToLower(name) {
 	case "user", "human":
 		return UserRole

@@ -89,10 +89,8 @@ func newTrace(spans []*span) *trace {
 		}
 	}
 	for _, s := range spans {
-		if before := len(t.steps) + len(t.agents); s.parent == nil {
-			if t.walk(s, place{root: s}); len(t.steps)+len(t.agents) > before {
-				t.roots = append(t.roots, s)
-			}
+		if s.parent == nil {
+			t.walk(s, place{root: s})
 		}
 	}
 	slices.SortStableFunc(t.steps, func(a, b *step) int { return cmp.Compare(a.start, b.start) })
@@ -123,6 +121,9 @@ func (t *trace) walk(s *span, at place) (requests []*step) {
 		if at.answer == "" {
 			at.answered, at.answer = s, s.lastReply()
 		}
+	}
+	if s.isWork() && last(t.roots) != at.root {
+		t.roots = append(t.roots, at.root)
 	}
 	switch s.kind {
 	case graderSpan:

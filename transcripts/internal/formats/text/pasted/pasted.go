@@ -19,17 +19,15 @@ import (
 )
 
 // Chat is text whose lines name a user and an assistant.
-var Chat = reader.Format{Name: pastedFormat, Whole: openPasted, Detail: reader.TextOnly}
+var Chat = reader.Format{Name: "pasted-chat", Whole: openPasted, Detail: reader.TextOnly}
 
 // utterance is what one speaker of a pasted chat said.
 type utterance struct {
-	role, text string
-	line       int
-	// stranger is a line inside the text that seems to name another speaker. Its name is empty if there is none.
-	stranger marker
+	*marker
+	text string
+	// stranger is a line inside the text that seems to name another speaker, or nil.
+	stranger *marker
 }
-
-const pastedFormat = "pasted-chat"
 
 // maxChat is the most bytes in a pasted chat.
 const maxChat = 16 << 20
@@ -54,18 +52,18 @@ func openPasted(f *reader.File) func() []reader.Row {
 	text, ok := f.WholeText(maxChat)
 	if !ok {
 		// A log, or a file with no extension, may be anything. It is a problem only if it starts as a chat.
-		if !isProse && !f.In.Named && utterances(f.In, head) == nil {
+		if !isProse && !f.In.Named && utterances(f.In, linesOf(f.In, head)) == nil {
 			f.Fault = nil
 		}
 		return nil
 	}
-	text = strings.ReplaceAll(text, "\r\n", "\n")
-	if said := utterances(f.In, text); said != nil {
-		read := func(d *reader.Draft, _ jsonindex.Value) *transcripts.Run { return readPasted(d, text, said) }
+	lines := linesOf(f.In, strings.ReplaceAll(text, "\r\n", "\n"))
+	if said := utterances(f.In, lines); said != nil {
+		read := func(d *reader.Draft, _ jsonindex.Value) *transcripts.Run { return readPasted(d, lines, said) }
 		return func() []reader.Row { return []reader.Row{{Read: read}} }
 	}
 	f.Hint = cmp.Or(f.Hint, "in a pasted chat, start lines with `User:` and `Assistant:`")
-	if stranger, exchanges := unknownAssistant(f.In, text); exchanges > 1 || exchanges == 1 && f.In.Named {
+	if stranger, exchanges := unknownAssistant(markersIn(lines)); exchanges > 1 || exchanges == 1 && f.In.Named {
 		f.Refuse(stranger.line, "the speaker %s is not known; map it to assistant under `roles:` in the suite", pick.Quoted(stranger.name))
 	}
 	return nil
@@ -73,36 +71,31 @@ func openPasted(f *reader.File) func() []reader.Row {
 
 // unknownAssistant returns the name that follows the user's first message, and how many of the user's messages it
 // follows. The count is 0 unless it follows all of them but perhaps the last.
-func unknownAssistant(in *reader.Input, text string) (stranger marker, exchanges int) {
-	markers := markers(in, text)
+func unknownAssistant(markers []*marker) (stranger *marker, exchanges int) {
 	for i, m := range markers[:max(0, len(markers)-1)] {
 		if m.role != reader.UserRole {
 			continue
 		}
-		if exchanges++; exchanges == 1 {
-			stranger = markers[i+1]
-		}
-		if next := markers[i+1]; next.role != "" || next.name != stranger.name || next.level != m.level {
-			return marker{}, 0
+		next := markers[i+1]
+		stranger, exchanges = cmp.Or(stranger, next), exchanges+1
+		if next.role != "" || next.name != stranger.name || next.level != m.level {
+			return nil, 0
 		}
 	}
 	return stranger, exchanges
 }
 
-func readPasted(d *reader.Draft, text string, said []utterance) *transcripts.Run {
+func readPasted(d *reader.Draft, lines []line, said []utterance) *transcripts.Run {
 	d.Run.Position.Line, d.NoCalls = said[0].line, true
 	for _, u := range said {
 		d.Digest.AddText(u.role)
 		d.Digest.AddText(u.text)
 	}
-	if visible, endless := withoutThinking(d.In, text); endless > 0 {
-		d.At.Line = endless
+	isCursors := strings.Contains(textOf(lines), "user:\n<user_query>")
+	if d.At.Line = removeThinking(lines); d.At.Line > 0 {
 		d.GiveUpDialogue(endlessThinking)
-	} else if visible != text {
-		said = utterances(d.In, visible)
 	}
-	isCursors := strings.Contains(text, "user:\n<user_query>")
-	for _, u := range said {
+	for _, u := range utterances(d.In, linesOf(d.In, textOf(lines))) { // The thinking may have held a fence.
 		d.At.Line = u.line
 		switch u.role {
 		case reader.UserRole:
@@ -120,7 +113,7 @@ func readPasted(d *reader.Draft, text string, said []utterance) *transcripts.Run
 			}
 		}
 		const maxNotes = 5
-		if u.stranger.name != "" && !isCursors && len(d.Run.Notes) < maxNotes {
+		if u.stranger != nil && !isCursors && len(d.Run.Notes) < maxNotes {
 			d.Run.AddGap(transcripts.FactTurns, "A line starts with "+pick.Quoted(u.stranger.name)+", which is no known speaker, so it is read as "+
 				"part of the message before it. If it is a speaker, map it under `roles:` in the suite.")
 		}
@@ -130,53 +123,43 @@ func readPasted(d *reader.Draft, text string, said []utterance) *transcripts.Run
 
 var cursorCalls = lazy.Regexp(`(?ms)^\[Tool (call|result)\].*`)
 
-// utterances splits text at its speakers' names. A chat marks its speakers in one way, so the first user's marker sets
-// the style and each side keeps one name: other lines that look like markers are a part of what was said.
-func utterances(in *reader.Input, text string) []utterance {
-	markers := markers(in, text)
-	first := slices.IndexFunc(markers, func(m marker) bool { return m.role == reader.UserRole })
-	if first < 0 {
-		return nil
-	}
-	heading := markers[first].heading
-	answer := slices.IndexFunc(markers[first:], func(m marker) bool { return m.role == reader.AssistantRole && m.heading == heading })
-	if answer < 0 {
-		return nil
-	}
-	names := map[string]string{reader.UserRole: markers[first].name, reader.AssistantRole: markers[first+answer].name}
-	markers = slices.DeleteFunc(markers, func(m marker) bool { return m.heading != heading })
-	strangers := lists.Without(markers, func(m marker) bool { return m.role != "" })
-	markers = inStyle(in, slices.DeleteFunc(markers, func(m marker) bool { return m.role == "" }), names)
-	said := make([]utterance, len(markers))
+// utterances splits a chat at its speakers' names. It returns nil unless a user speaks and an assistant answers.
+func utterances(in *reader.Input, lines []line) (said []utterance) {
+	markers := inStyle(in, markersIn(lines))
 	for i, m := range markers {
-		end := len(text)
+		// Any label, such as "Note:", looks like a name. It is taken for one where the other side missed its turn.
+		body, missedTurn := lines[m.line:], m.role == reader.UserRole
 		if i+1 < len(markers) {
-			end = markers[i+1].start
+			body, missedTurn = lines[m.line:markers[i+1].line-1], markers[i+1].role == m.role
 		}
-		words := text[m.end:end]
-		if m.quoted {
+		strangers := lists.Where(markersIn(body), func(s *marker) bool {
+			return s.role == "" && s.level == m.level && (missedTurn || isThirdParty(s.name))
+		})
+		words := m.rest + textOf(body)
+		if strings.HasPrefix(lines[m.line-1].text, ">") { // The message is a block quote.
 			words = strings.NewReplacer("\n> ", "\n", "\n>", "\n").Replace(words)
 		}
-		said[i] = utterance{role: m.role, text: withoutTrailer(words), line: m.line}
-
-		// Any label, such as "Note:", looks like a name. It is taken for one where the other side missed its turn.
-		speaksAgain := i+1 < len(markers) && markers[i+1].role == m.role
-		isUnanswered := i+1 == len(markers) && m.role == reader.UserRole
-		missedTurn := speaksAgain || isUnanswered
-		for ; len(strangers) > 0 && strangers[0].start < end; strangers = strangers[1:] {
-			s := strangers[0]
-			if isSpeaker := missedTurn || isThirdParty(s.name); isSpeaker && s.start > m.start && s.level == m.level && said[i].stranger.name == "" {
-				said[i].stranger = s
-			}
-		}
+		said = append(said, utterance{m, withoutTrailer(words), cmp.Or(strangers...)})
 	}
 	return said
 }
 
-// inStyle keeps the markers that use their side's name. Another name stands where the side would otherwise miss its
-// turn, and a line such as `user: admin` only where it is answered.
-func inStyle(in *reader.Input, markers []marker, names map[string]string) []marker {
-	isUsual := func(m marker) bool {
+// inStyle keeps the markers that start a message. A chat marks its speakers in one way, so the first user's marker sets
+// the style and each side keeps one name. Another name stands where the side would otherwise miss its turn, and a line
+// such as `user: admin` only where it is answered.
+func inStyle(in *reader.Input, markers []*marker) (kept []*marker) {
+	first := slices.IndexFunc(markers, func(m *marker) bool { return m.role == reader.UserRole })
+	if first < 0 {
+		return nil
+	}
+	user := markers[first]
+	markers = lists.Where(markers, func(m *marker) bool { return m.role != "" && min(m.level, 1) == min(user.level, 1) })
+	answer := slices.IndexFunc(markers, func(m *marker) bool { return m.role == reader.AssistantRole && m.line > user.line })
+	if answer < 0 {
+		return nil
+	}
+	names := map[string]string{reader.UserRole: user.name, reader.AssistantRole: markers[answer].name}
+	isUsual := func(m *marker) bool {
 		name, fixed := names[m.role]
 		_, mapped := in.Roles[m.name]
 		return !fixed || mapped || strings.EqualFold(name, m.name)
@@ -187,7 +170,6 @@ func inStyle(in *reader.Input, markers []marker, names map[string]string) []mark
 			following[i-1] = markers[i].role
 		}
 	}
-	var kept []marker
 	previous := ""
 	for i, m := range markers {
 		keep := isUsual(m)
@@ -195,7 +177,7 @@ func inStyle(in *reader.Input, markers []marker, names map[string]string) []mark
 		case !keep:
 			isUnanswered := following[i] == "" && m.role != reader.AssistantRole
 			keep = previous != "" && previous != m.role && following[i] != m.role && !isUnanswered
-		case m.role == reader.UserRole && m.name != names[reader.UserRole] && m.name == strings.ToLower(names[reader.UserRole]):
+		case m.role == reader.UserRole && m.name != user.name && m.name == strings.ToLower(user.name):
 			keep = following[i] == reader.AssistantRole
 		}
 		if keep {

@@ -7,51 +7,64 @@ import (
 	"unicode/utf8"
 
 	"github.com/rescore/rescore/internal/lazy"
+	"github.com/rescore/rescore/internal/lists"
 	"github.com/rescore/rescore/transcripts/internal/formats/pick"
 	"github.com/rescore/rescore/transcripts/internal/formats/reader"
 )
 
 // This file finds the lines of a pasted chat that name a speaker.
 
+// line is a line of a chat, with its line end.
+type line struct {
+	text string
+	// marker is nil unless the line opens with a speaker's name, or with something that could be one, outside fenced code.
+	marker *marker
+	// codeEnd is the place after the fenced code that opens on the line, or 0.
+	codeEnd int
+}
+
 // marker is a speaker's name at the start of a line.
 type marker struct {
-	// role is empty for a name that is not known.
-	name, role string
-	// quoted is set where the message is a block quote.
-	heading, quoted bool
-	// level is that of a heading, and 0 for any other line.
-	level int
-	// line is its number, and start and end are offsets of the line and of the text after the name.
-	line, start, end int
+	// role is empty for a name that is not known. Rest is what follows the name on its line.
+	name, role, rest string
+	// level is that of a heading, and 0 for any other line. Line is its number.
+	level, line int
 }
 
-// markers finds the lines, outside fenced code, that open with a speaker's name or with something that could be one.
-func markers(in *reader.Input, text string) []marker {
-	var found, fenced []marker
-	fence, number, offset := "", 0, 0
-	for line := range strings.Lines(text) {
-		number, offset = number+1, offset+len(line)
-		trimmed := strings.TrimSpace(line)
-		m, isMarker := markerOf(in, line)
-		m.line, m.start, m.end = number, offset-len(line), offset-len(line)+m.end
+// linesOf splits a chat. A fence that never closes hides nothing.
+func linesOf(in *reader.Input, text string) (lines []line) {
+	fence, opening := "", 0
+	for text := range strings.Lines(text + "\n") {
+		l, trimmed := line{text: text, marker: markerOf(in, text, len(lines)+1)}, strings.TrimSpace(text)
 		switch {
-		case fence == "" && opensFence(trimmed) != "":
-			fence = opensFence(trimmed)
-		case fence != "" && closesFence(trimmed, fence):
-			fence, fenced = "", nil
-		case isMarker && fence != "":
-			fenced = append(fenced, m)
-		case isMarker:
-			if found = append(found, m); m.role != "" {
-				fence = opensFence(strings.TrimSpace(text[m.end:offset]))
+		case fence == "" && l.role() != "":
+			fence, opening = opensFence(strings.TrimSpace(l.marker.rest)), len(lines)
+		case fence == "":
+			fence, opening = opensFence(trimmed), len(lines)
+		case strings.HasPrefix(trimmed, fence) && strings.Trim(trimmed, fence[:1]) == "":
+			fence, lines[opening].codeEnd = "", len(lines)+1
+			for i := opening + 1; i < len(lines); i++ {
+				lines[i].marker = nil
 			}
 		}
+		lines = append(lines, l)
 	}
-	return append(found, fenced...) // A fence that never closes hides nothing.
+	return lines
 }
 
-func closesFence(line, fence string) bool {
-	return strings.HasPrefix(line, fence) && strings.Trim(line, fence[:1]) == ""
+func (l line) role() string {
+	if l.marker == nil {
+		return ""
+	}
+	return l.marker.role
+}
+
+func markersIn(lines []line) []*marker {
+	return lists.Map(lists.Where(lines, func(l line) bool { return l.marker != nil }), func(l line) *marker { return l.marker })
+}
+
+func textOf(lines []line) string {
+	return strings.Join(lists.Map(lines, func(l line) string { return l.text }), "")
 }
 
 func opensFence(line string) string {
@@ -66,13 +79,9 @@ func opensFence(line string) string {
 }
 
 // markerOf reads `User:`, `**User**:`, `**用户：**`, `## Assistant`, `[User]`, `User (turn 2):` and their like.
-func markerOf(in *reader.Input, line string) (marker, bool) {
-	if pick.StartsWith(line, "    ", "\t") {
-		return marker{}, false
-	}
+func markerOf(in *reader.Input, line string, number int) *marker {
 	rest := strings.TrimLeft(line, " >\u3000")
 	level := len(rest) - len(strings.TrimLeft(rest, "#"))
-	heading := level > 0
 	rest = strings.TrimLeftFunc(rest, func(r rune) bool {
 		return strings.ContainsRune("# \ufe0f\u200d", r) || r > unicode.MaxLatin1 && unicode.IsSymbol(r)
 	})
@@ -81,22 +90,16 @@ func markerOf(in *reader.Input, line string) (marker, bool) {
 	if pick.StartsWith(rest, "T", "t", "R", "r", "第") {
 		rest = rest[len(turnPrefix().FindString(rest)):]
 	}
-	end := strings.IndexAny(rest, ":：*_]】(（)）\n")
-	if end < 0 {
-		end = len(rest)
-	}
 	const maxName = 40
-	if end > maxName {
-		return marker{}, false
+	end := strings.IndexAny(rest, ":：*_]】(（)）\n")
+	if end > maxName || pick.StartsWith(line, "    ", "\t") {
+		return nil
 	}
 	name := strings.TrimRight(rest[:end], " #0123456789")
-	if heading || dressed {
+	if level > 0 || dressed {
 		name = turnSuffix().ReplaceAllString(name, "")
 	}
 	role := speaker(in, name)
-	if role == "" && !couldBeName(name) {
-		return marker{}, false
-	}
 	rest = strings.TrimLeft(rest[end:], ")）")
 	bracketed := pick.StartsWith(rest, "]", "】") && !strings.HasPrefix(rest, "](")
 	if rest = strings.TrimLeft(rest, "*_]】 "); pick.StartsWith(rest, "(", "（") && !strings.Contains(line, "](") {
@@ -105,14 +108,14 @@ func markerOf(in *reader.Input, line string) (marker, bool) {
 		}
 	}
 	after := strings.TrimLeft(rest, ":：")
-	isPlainText := !heading && !dressed || strings.TrimSpace(rest) != ""
-	if len(after) == len(rest) && !bracketed && isPlainText {
-		return marker{}, false
+	hasColon, standsAlone := after != rest, (level > 0 || dressed) && strings.TrimSpace(rest) == ""
+	if isMarked := hasColon || bracketed || standsAlone; !isMarked || role == "" && !couldBeName(name) {
+		return nil
 	}
-	if dressed && len(after) < len(rest) && strings.Count(line[:len(line)-len(after)], "**")%2+strings.Count(line[:len(line)-len(after)], "__")%2 > 0 {
+	if before := line[:len(line)-len(after)]; dressed && hasColon && strings.Count(before, "**")%2+strings.Count(before, "__")%2 > 0 {
 		after = strings.TrimPrefix(strings.TrimPrefix(after, "**"), "__")
 	}
-	return marker{name: name, role: role, heading: heading, level: level, quoted: strings.HasPrefix(line, ">"), end: len(line) - len(after)}, true
+	return &marker{name, role, after, level, number}
 }
 
 // turnPrefix and turnSuffix match the number of a turn beside a name, as in "Turn 1 — User" and "User, turn".

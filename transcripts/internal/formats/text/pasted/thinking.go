@@ -2,7 +2,6 @@ package pasted
 
 import (
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/rescore/rescore/internal/lazy"
@@ -52,77 +51,56 @@ func withoutOpeningThinking(reply string) (rest string, ended bool) {
 	return strings.TrimSpace(reply[len(thinking):]), thinking != "" || !isLabelled
 }
 
-// export is the lines of a chat, each with its line end.
-type export struct {
-	in    *reader.Input
-	lines []string
-	// unclosed holds the fences that the rest of the text does not close, so that each is searched for in vain only once.
-	unclosed map[string]bool
-}
+// export is the lines of a chat.
+type export []line
 
-// withoutThinking empties the lines that hold thinking or a time. Endless is the number of a line that announces
-// thinking whose end cannot be told, or 0.
-func withoutThinking(in *reader.Input, text string) (rest string, endless int) {
-	e := export{in, slices.Collect(strings.Lines(text)), map[string]bool{}}
+// removeThinking empties the lines that hold thinking or a time. It returns the number of a line that announces thinking
+// whose end cannot be told, or 0.
+func removeThinking(e export) (endless int) {
 	role, atStart := "", false
-	for i := 0; i < len(e.lines); i++ {
-		line := e.at(i)
-		if m, _ := markerOf(in, e.lines[i]); m.role != "" {
-			role, atStart = m.role, strings.TrimSpace(e.lines[i][m.end:]) == ""
+	for i := 0; i < len(e); i++ {
+		text := e.at(i)
+		if e[i].role() != "" {
+			role, atStart = e[i].role(), strings.TrimSpace(e[i].marker.rest) == ""
+		}
+		if text == "" || role == "" || e[i].role() != "" {
 			continue
 		}
-		end := e.thinkingEnd(i)
-		block := end
+		block := e.thinkingEnd(i)
+		end := block
 		switch {
-		case line == "" || role == "":
-			continue
-		case atStart && messageTime().MatchString(line):
+		case atStart && messageTime().MatchString(text):
 			end = i + 1
 		case role == reader.UserRole:
 			end = e.thinkingBeforeReply(i, end)
-		case end == 0 && (strings.HasPrefix(line, "[Thinking]") || atStart && isLabel(line)):
-			return text, i + 1
+		case end == 0 && (strings.HasPrefix(text, "[Thinking]") || atStart && isLabel(text)):
+			return i + 1
+		}
+		for at := i; at < end; at++ {
+			e[at] = line{text: "\n"}
 		}
 		if end == 0 {
-			i, atStart = max(i, block-1, e.fenceEnd(i)-1), false
-			continue
+			i, atStart = max(i, block-1, e[i].codeEnd-1), false
 		}
-		for ; i < end; i++ {
-			e.lines[i] = "\n"
-		}
-		i--
 	}
-	return strings.Join(e.lines, ""), 0
+	return 0
 }
 
 func isLabel(line string) bool { return len(line) < 120 && thinkingLabel().MatchString(line) }
 
 func (e export) at(i int) string {
-	if i >= len(e.lines) {
+	if i >= len(e) {
 		return ""
 	}
-	return strings.TrimSpace(e.lines[i])
+	return strings.TrimSpace(e[i].text)
 }
 
 // until returns the place of the first line from i on that is wanted, or the number of lines.
 func (e export) until(i int, wanted func(line string) bool) int {
-	for i < len(e.lines) && !wanted(e.at(i)) {
+	for i < len(e) && !wanted(e.at(i)) {
 		i++
 	}
 	return i
-}
-
-func isFilled(line string) bool { return line != "" }
-
-// fenceEnd returns the place after the code that opens at a line, or 0.
-func (e export) fenceEnd(i int) int {
-	if fence := opensFence(e.at(i)); fence != "" && !e.unclosed[fence] {
-		if i = e.until(i+1, func(line string) bool { return closesFence(line, fence) }); i < len(e.lines) {
-			return i + 1
-		}
-		e.unclosed[fence] = true
-	}
-	return 0
 }
 
 // thinkingEnd returns the place after the thinking that opens at a line, or 0 if none does or it has no clear end.
@@ -142,37 +120,36 @@ func (e export) thinkingEnd(i int) int {
 		}
 	}
 	if opensFence(line) != "" && (isLabel(line) || strings.HasPrefix(e.at(i+1), "Thought process")) {
-		return e.fenceEnd(i)
+		return e[i].codeEnd
 	}
 	isFolded := len(line) < 60 && foldedLabel().MatchString(line)
 	if !isFolded && !isLabel(line) {
 		return 0
 	}
-	switch next := e.until(i+1, isFilled); {
+	switch next := e.until(i+1, func(line string) bool { return line != "" }); {
 	case strings.HasPrefix(e.at(next), ">"):
 		return e.until(next, func(line string) bool { return !strings.HasPrefix(line, ">") })
 	case isFolded:
 		return i + 1
-	default:
-		return e.fenceEnd(next)
+	case next < len(e):
+		return e[next].codeEnd
 	}
+	return 0
 }
 
 // thinkingBeforeReply is thinkingEnd among the user's lines. People write of thinking too, so it is the model's only
 // where the assistant speaks next, and a bare label must be a heading or in bold.
 func (e export) thinkingBeforeReply(i, end int) int {
-	roleOf := func(line string) string {
-		m, _ := markerOf(e.in, line)
-		return m.role
-	}
 	if end == 0 && pick.StartsWith(e.at(i), "#", "**") && isLabel(e.at(i)) {
-		end = e.until(i+1, func(line string) bool { return roleOf(line) != "" || isLabel(line) })
+		for end = i + 1; end < len(e) && e[end].role() == "" && !isLabel(e.at(end)); {
+			end++
+		}
 	}
 	if end == 0 {
 		return 0
 	}
-	next := e.at(e.until(end, func(line string) bool { return strings.Trim(line, "-*_") != "" }))
-	if roleOf(next) == reader.AssistantRole || strings.HasPrefix(next, "[Thinking: ") {
+	next := e.until(end, func(line string) bool { return strings.Trim(line, "-*_") != "" })
+	if next < len(e) && (e[next].role() == reader.AssistantRole || strings.HasPrefix(e.at(next), "[Thinking: ")) {
 		return end
 	}
 	return 0
