@@ -145,6 +145,9 @@ func (v Value) Has(keys ...string) bool {
 
 // Any returns the member for the first of these keys that is set.
 func (v Value) Any(keys ...string) Value {
+	if !v.IsObject() {
+		return Value{}
+	}
 	for _, key := range keys {
 		if member := v.Get(key); member.IsSet() {
 			return member

@@ -2,7 +2,6 @@ package chat
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
 	"github.com/rescore/rescore/transcripts"
@@ -96,12 +95,16 @@ func CallOf(call jsonindex.Value) (name string, args jsonindex.Value) {
 }
 
 // IsFlaggedFailed reports a result that has an error flag, under any of its usual names.
-func IsFlaggedFailed(result jsonindex.Value) bool {
-	isRaised := func(key string) bool {
-		flag := result.Get(key)
-		return flag.IsSet() && !flag.IsFalse() && flag.Raw() != `""`
+func IsFlaggedFailed(result jsonindex.Value) (failed bool) {
+	for key, v := range result.Members() {
+		switch key {
+		case "error", "is_error", "isError", "tool_call_error":
+			failed = failed || v.IsSet() && !v.IsFalse() && v.Raw() != `""`
+		case "status":
+			failed = failed || v.Text() == "error" || v.Text() == "failed"
+		case "success":
+			failed = failed || v.IsFalse()
+		}
 	}
-	status := result.Get("status").Text()
-	return status == "error" || status == "failed" || result.Get("success").IsFalse() ||
-		slices.ContainsFunc([]string{"error", "is_error", "isError", "tool_call_error"}, isRaised)
+	return failed
 }

@@ -19,13 +19,25 @@ func (d *Draft) Messages(list jsonindex.Value) {
 	}
 }
 
-// contentKeys are those under which a message has its words. The first that is set counts.
-var contentKeys = []string{"content", "value", "parts", "text", "refusal", "blocks"}
-
 // Message reads one message of any of the chat APIs, and of the harnesses and data sets that borrow their form.
 func (d *Draft) Message(m jsonindex.Value) {
 	d.MoveTo(m)
-	speaker, kind, content := m.Any("role", "from", "speaker"), m.Get("type"), m.Any(contentKeys...)
+	var speaker, content, calls, kind jsonindex.Value
+	isPlain := true // Most messages have no other member, so that one pass is enough.
+	for key, member := range m.Members() {
+		switch key {
+		case "role", "from", "speaker":
+			speaker = speaker.Or(member)
+		case "content", "value", "parts", "text", "refusal", "blocks":
+			content, isPlain = content.Or(member), isPlain && !content.IsSet()
+		case "tool_calls", "function_call":
+			calls = calls.Or(member)
+		case "type":
+			kind, isPlain = member, false
+		default:
+			isPlain = false
+		}
+	}
 	name := speaker.Or(kind).Label() // Some libraries call the role a type.
 	role := d.In.Role(name)
 	isOtherItem := role == "" && (!content.IsString() || name == "reasoning")
@@ -33,22 +45,25 @@ func (d *Draft) Message(m jsonindex.Value) {
 		d.Item(m, name)
 		return
 	}
-	content = content.Or(m.Get("message"))
+	if !content.IsSet() {
+		content = m.Get("message")
+	}
 	// Some templates, and Inspect for images, hand a tool's output to the model as the user.
 	if role == reader.UserRole && (strings.HasPrefix(pick.Opening(content), responseTag) || m.Get("tool_call_id").IsSet()) {
 		role = reader.ToolRole
 	}
+	if !isPlain && (role == reader.UserRole || role == reader.AssistantRole) {
+		d.checkMessage(m, content)
+	}
 	switch role {
 	case reader.UserRole:
-		d.checkMessage(m, content)
 		d.userContent(content)
 	case reader.AssistantRole:
-		d.checkMessage(m, content)
 		channel := m.Get("channel").Text() // Harmony gives one response as a message for each channel.
 		d.CountReply((!kind.IsSet() || m.Has("stop_reason")) && channel == "")
 		d.Stop(m.Any("stop_reason", "finish_reason").Or(m.Get("response_metadata").Any("stop_reason", "finish_reason")))
 		if channel != "analysis" {
-			d.AssistantMessage(content, m.Any("tool_calls", "function_call"))
+			d.AssistantMessage(content, calls)
 		}
 	case reader.CallRole:
 		d.CountReply(false)
@@ -105,7 +120,7 @@ func (d *Draft) AssistantMessage(content, calls jsonindex.Value) {
 		d.taggedCalls(content.Text())
 		return
 	}
-	if IsToolPart(content) {
+	if content.IsObject() && IsToolPart(content) {
 		d.Suspect(&d.Unread.Sure, "a reply holds tool use in an unknown form")
 	}
 	if d.AssistantContent(content); hasCalls && !repeatsBlocks(calls, content) {

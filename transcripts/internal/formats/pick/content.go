@@ -67,8 +67,11 @@ func decodeParts(raw string) string {
 
 // Decoded returns the object or the array that a string holds, and any other value as it is.
 func Decoded(v jsonindex.Value) jsonindex.Value {
-	if text := v.Text(); StartsWith(strings.TrimSpace(text), "{", "[") {
-		return jsonindex.Parse(text).Or(v)
+	if !v.IsString() {
+		return v
+	}
+	if inner := jsonindex.Parse(v.Text()); inner.IsArray() || inner.IsObject() {
+		return inner
 	}
 	return v
 }
@@ -113,7 +116,12 @@ func JSONString(text string) string {
 
 // StartsWith reports whether a text has any of these prefixes.
 func StartsWith(s string, prefixes ...string) bool {
-	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(s, prefix) })
+	for _, prefix := range prefixes {
+		if prefix == "" || s != "" && s[0] == prefix[0] && strings.HasPrefix(s, prefix) {
+			return true
+		}
+	}
+	return false
 }
 
 // EndsWith reports whether a text has any of these suffixes.

@@ -98,6 +98,9 @@ func (in *Input) Role(name string) string {
 	if role, ok := in.Roles[name]; ok {
 		return role
 	}
+	if name == UserRole || name == AssistantRole || name == ToolRole {
+		return name
+	}
 	switch strings.ToLower(name) {
 	case "user", "human":
 		return UserRole
