@@ -42,7 +42,7 @@ const (
 
 func urgencyOf(run *engine.Run) urgency {
 	switch {
-	case commentOf(run) != "":
+	case hasComment(run):
 		return commented
 	case run.Status == rules.Fail:
 		return failing
@@ -79,16 +79,15 @@ func (c claim) compare(other claim) int {
 type queue struct {
 	mu   sync.Mutex
 	room int
-	// items has the strongest first. The room bounds their number, and so the cost of an insertion.
-	items []*item
+	// claims has the strongest first. The room bounds their number, and so the cost of an insertion.
+	claims []claim
+	// held is their JSON, by the ID of the run.
+	held map[string]json.RawMessage
 	// refused is the best claim that did not fit. No later one may take its place, however small.
 	refused *claim
 }
 
-type item struct {
-	claim claim
-	json  json.RawMessage
-}
+func newQueue(room int) *queue { return &queue{room: room, held: map[string]json.RawMessage{}} }
 
 // offer calls encode, outside the lock, unless the claim is already hopeless. Encode returns nil if it needs no room.
 func (q *queue) offer(c claim, encode func() json.RawMessage) {
@@ -105,24 +104,13 @@ func (q *queue) offer(c claim, encode func() json.RawMessage) {
 	if encoded == nil || q.refuses(c) {
 		return
 	}
-	at, _ := slices.BinarySearchFunc(q.items, c, func(it *item, c claim) int { return it.claim.compare(c) })
-	q.items = slices.Insert(q.items, at, &item{c, encoded})
+	at, _ := slices.BinarySearchFunc(q.claims, c, claim.compare)
+	q.claims, q.held[c.id] = slices.Insert(q.claims, at, c), encoded
 	for q.room -= len(encoded); q.room < 0; {
-		last := len(q.items) - 1
-		q.room, q.refused = q.room+len(q.items[last].json), new(q.items[last].claim)
-		q.items = slices.Delete(q.items, last, last+1)
+		weakest := q.claims[len(q.claims)-1]
+		q.room, q.refused, q.claims = q.room+len(q.held[weakest.id]), &weakest, q.claims[:len(q.claims)-1]
+		delete(q.held, weakest.id)
 	}
 }
 
 func (q *queue) refuses(c claim) bool { return q.refused != nil && c.compare(*q.refused) >= 0 }
-
-// contents are by the ID of the run.
-func (q *queue) contents() map[string]json.RawMessage {
-	q.mu.Lock()
-	defer q.mu.Unlock()
-	kept := make(map[string]json.RawMessage, len(q.items))
-	for _, it := range q.items {
-		kept[it.claim.id] = it.json
-	}
-	return kept
-}

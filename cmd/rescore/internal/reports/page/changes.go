@@ -5,6 +5,7 @@ import (
 	"maps"
 	"path"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/rescore/rescore/engine"
@@ -30,25 +31,18 @@ type change struct {
 // runsBefore pairs each listed run with one of its case in the nearest earlier iteration that has the case, by their
 // indexes. It prefers the same arm, then an arm of the same role, and then the same repeat.
 func runsBefore(results *engine.Results, listed []*engine.Run) map[int]int {
-	type kin struct {
-		arm, repeat         string
-		isBaseline, anyRole bool
-	}
-	kinOf := func(run *engine.Run) []kin {
-		role := results.Arms.IsBaseline(run.Arm)
+	type kin struct{ iteration, name, arm, role, repeat string }
+	kinOf := func(run *engine.Run, iteration string) []kin {
+		name, role := run.Case, strconv.FormatBool(results.Arms.IsBaseline(run.Arm))
 		return []kin{
-			{arm: run.Arm, repeat: run.Repeat}, {arm: run.Arm}, {isBaseline: role, repeat: run.Repeat}, {isBaseline: role}, {anyRole: true},
+			{iteration, name, run.Arm, "", run.Repeat}, {iteration, name, run.Arm, "", ""},
+			{iteration, name, "", role, run.Repeat}, {iteration, name, "", role, ""}, {iteration, name, "", "", ""},
 		}
 	}
-	type round struct{ iteration, name string }
-	firsts := map[round]map[kin]int{}
+	firsts := map[kin]int{} // It counts from 1.
 	for i, run := range slices.Backward(listed) {
-		own := round{run.Iteration, run.Case}
-		if firsts[own] == nil {
-			firsts[own] = map[kin]int{}
-		}
-		for _, k := range kinOf(run) {
-			firsts[own][k] = i
+		for _, k := range kinOf(run, run.Iteration) {
+			firsts[k] = i + 1
 		}
 	}
 	var labels []string
@@ -59,14 +53,11 @@ func runsBefore(results *engine.Results, listed []*engine.Run) map[int]int {
 	}
 	before := map[int]int{}
 	for i, run := range listed {
-		labels := earlier[run.Iteration]
-		nearest := slices.IndexFunc(labels, func(label string) bool { return firsts[round{label, run.Case}] != nil })
-		if nearest < 0 {
-			continue
-		}
-		for _, k := range slices.Backward(kinOf(run)) {
-			if first, found := firsts[round{labels[nearest], run.Case}][k]; found {
-				before[i] = first
+		for _, label := range earlier[run.Iteration] {
+			kins := kinOf(run, label)
+			if nearest := slices.IndexFunc(kins, func(k kin) bool { return firsts[k] > 0 }); nearest >= 0 {
+				before[i] = firsts[kins[nearest]] - 1
+				break
 			}
 		}
 	}
@@ -105,7 +96,7 @@ func compareTexts(title string, before, now *string) change {
 		return change{Title: title, State: "same text"}
 	}
 	diff := newPassage(transcripts.Plain(lineDiff(*before, *now)), 1, nil)
-	diff.limit = longestDiff
+	diff.show(longestDiff)
 	return change{title, "changed", diff}
 }
 
@@ -116,27 +107,15 @@ type version struct {
 	hasAllFiles bool
 }
 
-func versionOf(conversation json.RawMessage) version {
-	type shownEntry struct {
-		Kind          kind
-		Title         string
-		Text          *shownPassage
-		Exact, Stored bool
-	}
-	var shown struct {
-		Entries, Files []shownEntry
-		Unrecorded     []string
-		Unsure         string
-	}
-	_ = json.Unmarshal(conversation, &shown) // This package wrote it.
-	isWhole := func(e shownEntry) bool { return e.Text != nil && e.Text.Before+e.Text.After == 0 }
-
+func versionOf(encoded json.RawMessage) version {
+	var shown conversation
+	_ = json.Unmarshal(encoded, &shown) // This package wrote it.
 	v := version{files: map[string]*string{}, hasAllFiles: shown.Unsure == "" && !slices.Contains(shown.Unrecorded, "files")}
 	var replies []string
 	hasAllReplies := true
 	for _, e := range shown.Entries {
 		if e.Kind == kindReply || e.Kind == kindAsk || e.Kind == kindGap {
-			if hasAllReplies = hasAllReplies && isWhole(e); hasAllReplies {
+			if hasAllReplies = hasAllReplies && e.Text.isWhole(); hasAllReplies {
 				replies = append(replies, e.Text.Text)
 			}
 		}
@@ -145,7 +124,7 @@ func versionOf(conversation json.RawMessage) version {
 		v.replies = new(strings.Join(replies, "\n\n"))
 	}
 	// Each run may have worked in a folder of its own, so a file goes by its name wherever that tells it from the others.
-	nameOf := func(e shownEntry) string { return path.Base(strings.ReplaceAll(e.Title, `\`, "/")) }
+	nameOf := func(e *entry) string { return path.Base(strings.ReplaceAll(e.Title, `\`, "/")) }
 	uses := map[string]int{}
 	for _, e := range shown.Files {
 		uses[nameOf(e)]++
@@ -159,7 +138,7 @@ func versionOf(conversation json.RawMessage) version {
 		case e.Kind == kindGap:
 			v.hasAllFiles = false
 		case e.Kind != kindFile:
-		case isWhole(e) && isFinal:
+		case e.Text.isWhole() && isFinal:
 			v.files[name] = &e.Text.Text
 		default:
 			v.files[name] = nil

@@ -2,6 +2,7 @@ package page
 
 import (
 	"github.com/rescore/rescore/engine"
+	"github.com/rescore/rescore/internal/lists"
 	"github.com/rescore/rescore/rules"
 	"github.com/rescore/rescore/transcripts"
 )
@@ -17,16 +18,11 @@ type cohort struct {
 
 // cohortsOf splits the runs of one iteration by arm, with the baselines last.
 func cohortsOf(results *engine.Results, runs []*engine.Run) []cohort {
-	var candidates, baselines []cohort
-	for _, arm := range engine.GroupBy(runs, engine.ByArm) {
-		c := cohort{iterationName(runs[0].Iteration), clip(arm.Label), results.Arms.IsBaseline(arm.Label), arm.Runs}
-		if c.Baseline {
-			baselines = append(baselines, c)
-		} else {
-			candidates = append(candidates, c)
-		}
-	}
-	return append(candidates, baselines...)
+	cohorts := lists.Map(engine.GroupBy(runs, engine.ByArm), func(arm engine.Group) cohort {
+		return cohort{iterationName(runs[0].Iteration), clip(arm.Label), results.Arms.IsBaseline(arm.Label), arm.Runs}
+	})
+	isBaseline := func(c cohort) bool { return c.Baseline }
+	return append(lists.Without(cohorts, isBaseline), lists.Where(cohorts, isBaseline)...)
 }
 
 func isGraded(run *engine.Run) bool { return len(run.Grades) > 0 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/rescore/rescore/engine"
+	"github.com/rescore/rescore/internal/lists"
 	"github.com/rescore/rescore/rules"
 )
 
@@ -16,18 +17,17 @@ type column struct{ Name, Description string }
 
 // columns are those of one iteration's matrix.
 type columns struct {
-	shown []column
-	// ofRule gives the column of each rule that has one. The grades are in the first column if graded is set.
+	// shown also counts the rules that applied and have no column.
+	shown capped[column]
+	// ofRule gives the column of each rule that has one. The grades, if there are any, are in the first.
 	ofRule map[int]int
-	graded bool
-	// more counts the rules that applied and have no column.
-	more int
 }
 
 // ruleUse is where a rule applied in one iteration.
 type ruleUse struct {
-	firstCase            string
-	severalCases, failed bool
+	firstCase    string
+	severalCases bool
+	urgency      urgency
 }
 
 // columnsOf leaves out the rules that applied nowhere. Where many are left, those that applied to one case share a
@@ -44,28 +44,26 @@ func columnsOf(results *engine.Results, runs []*engine.Run) columns {
 			own = append(own, rule)
 		}
 	}
-	c := columns{ofRule: map[int]int{}, graded: slices.ContainsFunc(runs, isGraded)}
-	if c.graded {
-		c.shown = append(c.shown, column{"recorded grades", "The grades that came with the runs. They do not change the exit status."})
+	var heads []column
+	ofRule := map[int]int{}
+	add := func(name, description string, rules ...int) {
+		for _, rule := range rules {
+			ofRule[rule] = len(heads)
+		}
+		heads = append(heads, column{name, description})
+	}
+	if slices.ContainsFunc(runs, isGraded) {
+		add("recorded grades", "The grades that came with the runs. They do not change the exit status.")
 	}
 	if len(own) > 0 {
-		for _, rule := range own {
-			c.ofRule[rule] = len(c.shown)
-		}
-		c.shown = append(c.shown, column{"the case’s own rules", "All the rules that apply to one case only."})
+		add("the case’s own rules", "All the rules that apply to one case only.", own...)
 	}
-	common, c.more = mostUrgent(common, maxColumns, func(rule int) urgency {
-		if uses[rule].failed {
-			return failing
-		}
-		return untroubled
-	})
-	for _, index := range common {
+	chosen := first(ranked(common, func(rule int) urgency { return uses[rule].urgency }), maxColumns)
+	for _, index := range slices.Sorted(slices.Values(chosen.Items)) {
 		rule := &results.Rules[index]
-		c.ofRule[index] = len(c.shown)
-		c.shown = append(c.shown, column{clip(rule.Name), cmp.Or(rule.Description, rule.Check)})
+		add(clip(rule.Name), cmp.Or(rule.Description, rule.Check), index)
 	}
-	return c
+	return columns{capped[column]{heads, chosen.More}, ofRule}
 }
 
 func usesOf(runs []*engine.Run) map[int]*ruleUse {
@@ -76,11 +74,13 @@ func usesOf(runs []*engine.Run) map[int]*ruleUse {
 				continue
 			}
 			if uses[rule] == nil {
-				uses[rule] = &ruleUse{firstCase: run.Case}
+				uses[rule] = &ruleUse{firstCase: run.Case, urgency: untroubled}
 			}
 			use := uses[rule]
 			use.severalCases = use.severalCases || run.Case != use.firstCase
-			use.failed = use.failed || verdict.Status == rules.Fail
+			if verdict.Status == rules.Fail {
+				use.urgency = failing
+			}
 		}
 	}
 	return uses
@@ -88,10 +88,7 @@ func usesOf(runs []*engine.Run) map[int]*ruleUse {
 
 // cells counts the runs' verdicts and grades in each column.
 func (c columns) cells(results *engine.Results, runs []*engine.Run) []cell {
-	cells := make([]cell, len(c.shown))
-	for i := range cells {
-		cells[i].Name = c.shown[i].Name
-	}
+	cells := lists.Map(c.shown.Items, func(head column) cell { return cell{Name: head.Name, Look: looks[0]} })
 	for _, run := range runs {
 		for _, grade := range run.Grades {
 			cells[0].add(gradeStatus(grade), true, run, "")

@@ -2,10 +2,10 @@ package page
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/rescore/rescore/engine"
 	"github.com/rescore/rescore/internal/analysis"
+	"github.com/rescore/rescore/internal/lists"
 	"github.com/rescore/rescore/internal/wording"
 )
 
@@ -55,13 +55,13 @@ func comparisonOf(results *engine.Results) comparison {
 		return comparison{Conclusion: "The arms cannot be compared: " + err.Error()}
 	}
 	c := comparison{Iteration: iterationName(compared.Iteration), Conclusion: compared.Conclusion, Warnings: compared.Warnings}
-	deltas, _ := first(compared.Deltas, maxCohorts)
+	deltas := first(compared.Deltas, maxCohorts).Items
 	// The deltas are in the order of the arms, and the baseline is the last arm.
 	for i := range deltas {
 		c.Rows = append(c.Rows, pairedCharts(compared, &deltas[i], [2]*analysis.ArmSummary{&compared.Arms[i], &compared.Arms[len(compared.Arms)-1]}))
 	}
-	if arms, _ := first(compared.Arms, maxCohorts); len(deltas) == 0 {
-		c.Rows = append(c.Rows, unpairedCharts(arms))
+	if len(deltas) == 0 {
+		c.Rows = append(c.Rows, unpairedCharts(first(compared.Arms, maxCohorts).Items))
 	}
 	return c
 }
@@ -108,20 +108,18 @@ func sharedRates(cases []analysis.Breakdown, delta *analysis.Delta) (ours, their
 
 // sharedGrades counts each arm's recorded grades over the cases on which both were graded.
 func sharedGrades(results *engine.Results, arms [2]*analysis.ArmSummary) (grades [2]engine.Tally, cases int) {
-	var shared [2][]*engine.Run
-	for _, c := range engine.GroupBy(results.All(), engine.ByCase) {
-		var graded [2][]*engine.Run
-		for i, arm := range arms {
-			graded[i] = slices.DeleteFunc(slices.Clone(c.Runs), func(run *engine.Run) bool {
-				return !isGraded(run) || run.Arm != arm.Name || run.Iteration != arm.Iteration
-			})
-		}
-		if len(graded[0]) > 0 && len(graded[1]) > 0 {
-			shared[0], shared[1] = append(shared[0], graded[0]...), append(shared[1], graded[1]...)
-			cases++
-		}
+	var graded [2][]*engine.Run
+	for i, arm := range arms {
+		graded[i] = lists.Where(results.All(), func(run *engine.Run) bool {
+			return isGraded(run) && run.Arm == arm.Name && run.Iteration == arm.Iteration
+		})
 	}
-	return [2]engine.Tally{gradesOf(shared[0]), gradesOf(shared[1])}, cases
+	for i := range arms {
+		theirCases := lists.Set(graded[1-i], engine.ByCase)
+		shared := lists.Where(graded[i], func(run *engine.Run) bool { return theirCases[run.Case] })
+		grades[i], cases = gradesOf(shared), len(lists.Set(shared, engine.ByCase))
+	}
+	return grades, cases
 }
 
 // unpairedCharts draws what each arm spent over its own runs. A measure that no run recorded has no chart.

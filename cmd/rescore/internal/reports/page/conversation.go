@@ -2,7 +2,6 @@ package page
 
 import (
 	"cmp"
-	"iter"
 	"slices"
 	"strings"
 	"unicode"
@@ -15,9 +14,9 @@ import (
 // conversation is a recording laid out for reading. assets/types.js describes its JSON.
 type conversation struct {
 	// Cut reports that some text was left out for want of room. It stays the first field, where isCut looks for it.
-	Cut     bool    `json:"cut,omitempty"`
-	Entries []entry `json:"entries"`
-	Files   []entry `json:"files"`
+	Cut     bool     `json:"cut,omitempty"`
+	Entries []*entry `json:"entries"`
+	Files   []*entry `json:"files"`
 	// Unrecorded names what the format did not keep, so that it is not read as "none".
 	Unrecorded []string `json:"unrecorded,omitempty"`
 	// Unsure says why the run may have more files.
@@ -107,7 +106,7 @@ func layOut(run *transcripts.Run, masker *secrets.Masker) conversation {
 func (c *conversation) addTurn(index int, turn *transcripts.Turn, callsKnown bool) {
 	c.addMessage(entry{Kind: kindUser, Turn: turn.Number}, turn.User)
 	if turn.UserUnknown {
-		c.Entries = append(c.Entries, entry{Kind: kindUser, Turn: turn.Number, Title: "The user’s message was not recorded"})
+		c.Entries = append(c.Entries, &entry{Kind: kindUser, Turn: turn.Number, Title: "The user’s message was not recorded"})
 	}
 	var calls []transcripts.Call
 	if callsKnown {
@@ -146,7 +145,7 @@ func (c *conversation) addMessage(e entry, text string) {
 	if e.Text = newPassage(transcripts.Plain(words), messageShares, c.masker); e.Kind == kindReply {
 		e.Text.format = markup.Markdown
 	}
-	c.Entries = append(c.Entries, e)
+	c.Entries = append(c.Entries, &e)
 }
 
 func (c *conversation) addCalls(calls []transcripts.Call) {
@@ -165,21 +164,8 @@ func (c *conversation) addCalls(calls []transcripts.Call) {
 		if call.Answered {
 			e.Output = newPassage(call.Output, outputShares, c.masker)
 		}
-		c.Entries = append(c.Entries, e)
+		c.Entries = append(c.Entries, &e)
 		c.calls++
-	}
-}
-
-// all yields the messages and calls, then the files.
-func (c *conversation) all() iter.Seq[*entry] {
-	return func(yield func(*entry) bool) {
-		for _, entries := range [][]entry{c.Entries, c.Files} {
-			for i := range entries {
-				if !yield(&entries[i]) {
-					return
-				}
-			}
-		}
 	}
 }
 

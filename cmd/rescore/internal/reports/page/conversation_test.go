@@ -34,7 +34,7 @@ func sketch(e *entry) string {
 	for _, p := range e.passages() {
 		marked := p.text()
 		for _, m := range slices.Backward(p.marks) {
-			marked = marked[:m.Start] + "[" + marked[m.Start:m.End] + "]" + marked[m.End:]
+			marked = marked[:m.start] + "[" + marked[m.start:m.end] + "]" + marked[m.end:]
 		}
 		text += marked
 	}
@@ -44,7 +44,7 @@ func sketch(e *entry) string {
 func TestCallsStandBetweenMessages(t *testing.T) {
 	var got []string
 	for _, e := range layOut(busyTurn(), nil).Entries {
-		got = append(got, sketch(&e))
+		got = append(got, sketch(e))
 	}
 	if got := strings.Join(got, "|"); got != "去哪里？|Looking.|Read{}|好的。去哪里？\n  几天？|Bash{}no such file" {
 		t.Errorf("got %q", got)
@@ -82,7 +82,7 @@ func TestFindingsArePinnedInPlace(t *testing.T) {
 		got := ""
 		for _, e := range append(talk.Entries, talk.Files...) {
 			if len(e.Findings) > 0 {
-				got += sketch(&e)
+				got += sketch(e)
 			}
 		}
 		if got != c.want {
@@ -128,8 +128,8 @@ func FuzzPassageAccountsForEveryByte(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text string, start, end, limit uint8) {
 		e := entry{Text: newPassage(transcripts.Plain(text), 1, nil)}
 		new(conversation).pinAt(&e, &rules.Finding{Place: at(0, 0, int(start), int(end))}, pin{})
-		e.Text.limit = int(limit)
-		shown := e.Text.shown()
+		shown := e.Text
+		shown.show(int(limit))
 		if text[shown.Before:len(text)-shown.After] != shown.Text || len(shown.Text) > int(limit) || utf8.ValidString(text) && !utf8.ValidString(shown.Text) {
 			t.Errorf("%+v is not a part of the text within %d bytes", shown, limit)
 		}

@@ -7,6 +7,8 @@ import (
 
 	"github.com/rescore/rescore/cmd/rescore/internal/reports/page/markup"
 	"github.com/rescore/rescore/internal/document"
+	"github.com/rescore/rescore/internal/document/markdown"
+	"github.com/rescore/rescore/internal/lists"
 	"github.com/rescore/rescore/internal/wording"
 	"github.com/rescore/rescore/transcripts"
 )
@@ -23,8 +25,8 @@ func (c *conversation) addFiles(run *transcripts.Run) {
 	}
 }
 
-func (c *conversation) fileEntry(file *transcripts.File, shows part) entry {
-	e := entry{Kind: kindFile, Turn: file.Turn, Title: c.masker.MaskName(file.Path), Stored: isStored(file), part: shows}
+func (c *conversation) fileEntry(file *transcripts.File, shows part) *entry {
+	e := &entry{Kind: kindFile, Turn: file.Turn, Title: c.masker.MaskName(file.Path), Stored: isStored(file), part: shows}
 	var details []string
 	if file.Size.Known {
 		details = append(details, sizeOf(file.Size.Value))
@@ -44,12 +46,8 @@ func (c *conversation) fileEntry(file *transcripts.File, shows part) entry {
 			break
 		}
 		show(doc.Text, func(shown string) markup.Tree { return markup.Document(shown, c.cellsOf(doc, e.Text)) })
-		var gaps []string
-		for _, gap := range doc.Unread {
-			gaps = append(gaps, gap.Why)
-		}
-		if len(gaps) > 0 {
-			details = append(details, wording.FirstFew(gaps, 3))
+		if len(doc.Unread) > 0 {
+			details = append(details, wording.FirstFew(lists.Map(doc.Unread, func(gap markdown.Gap) string { return gap.Why }), 3))
 		}
 	case file.Text.Known && !strings.ContainsRune(file.Text.Value, 0):
 		e.Exact = true

@@ -3,6 +3,7 @@ package page
 import (
 	"bytes"
 	"encoding/json"
+	"slices"
 	"sort"
 
 	"github.com/rescore/rescore/internal/wording"
@@ -32,7 +33,7 @@ func (c conversation) fit(allowed allowance) json.RawMessage {
 	c.Entries = thin(c.Entries, allowed.entries, "step")
 	c.Files = thin(c.Files, allowed.files, "file")
 	var passages []*passage
-	for e := range c.all() {
+	for _, e := range slices.Concat(c.Entries, c.Files) {
 		passages = append(passages, e.passages()...)
 	}
 	overflows := func(share int) bool {
@@ -44,8 +45,8 @@ func (c conversation) fit(allowed allowance) json.RawMessage {
 	}
 	share := max(smallestShare, sort.Search(allowed.bytes+1, overflows)-1)
 	for _, p := range passages {
-		p.limit = p.shares * share
-		c.Cut = c.Cut || p.limit < len(p.text())
+		p.show(p.shares * share)
+		c.Cut = c.Cut || !p.isWhole()
 	}
 	return encode(c)
 }
@@ -56,34 +57,24 @@ func isCut(conversation json.RawMessage) bool {
 }
 
 // thin keeps at most limit entries: the two ends, those with findings, and then the nearest to the ends.
-func thin(entries []entry, limit int, noun string) []entry {
-	kept := make([]entry, 0, min(limit, len(entries)))
-	if len(entries) <= limit {
-		return append(kept, entries...)
+func thin(entries []*entry, limit int, noun string) []*entry {
+	indexes, last := make([]int, len(entries)), len(entries)-1
+	for i := range indexes {
+		indexes[i] = i
 	}
-	chosen := map[int]bool{0: true, len(entries) - 1: true}
-	for i := 0; i < len(entries) && len(chosen) < limit; i++ {
+	chosen := first(ranked(indexes, func(i int) int {
 		if len(entries[i].Findings) > 0 {
-			chosen[i] = true
+			return min(i, last-i, 1)
 		}
-	}
-	for step := 0; len(chosen) < limit; step++ {
-		if step%2 == 0 {
-			chosen[step/2] = true
-		} else {
-			chosen[len(entries)-1-step/2] = true
+		return 2 * min(i, last-i)
+	}), limit).Items
+	slices.Sort(chosen)
+	kept, next := []*entry{}, 0
+	for _, i := range chosen {
+		if i > next {
+			kept = append(kept, &entry{Kind: kindGap, Title: wording.Count(i-next, noun) + " left out"})
 		}
-	}
-	skipped := 0
-	for i := range entries {
-		if !chosen[i] {
-			skipped++
-			continue
-		}
-		if skipped > 0 {
-			kept = append(kept, entry{Kind: kindGap, Title: wording.Count(skipped, noun) + " left out"})
-		}
-		kept, skipped = append(kept, entries[i]), 0
+		kept, next = append(kept, entries[i]), i+1
 	}
 	return kept
 }

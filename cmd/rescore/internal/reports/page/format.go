@@ -1,11 +1,14 @@
 package page
 
 import (
+	"cmp"
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/rescore/rescore/internal/lists"
 	"github.com/rescore/rescore/internal/wording"
 )
 
@@ -49,8 +52,24 @@ func iterationName(label string) string {
 
 func isNumber(label string) bool { return label != "" && strings.Trim(label, "0123456789") == "" }
 
-// first returns at most limit items, and how many it left.
-func first[T any](items []T, limit int) ([]T, int) {
+// capped is the first items of a list, and how many more it had.
+type capped[T any] struct {
+	Items []T
+	More  int
+}
+
+func first[T any](items []T, limit int) capped[T] {
 	n := min(limit, len(items))
-	return items[:n], len(items) - n
+	return capped[T]{items[:n], len(items) - n}
+}
+
+func convert[T, U any](c capped[T], to func(T) U) capped[U] {
+	return capped[U]{lists.Map(c.Items, to), c.More}
+}
+
+// ranked returns the items with the lowest rank first, and otherwise in their order.
+func ranked[T any, R ~int](items []T, rank func(T) R) []T {
+	groups := lists.Group(items, rank)
+	slices.SortFunc(groups, func(a, b []T) int { return cmp.Compare(rank(a[0]), rank(b[0])) })
+	return slices.Concat(groups...)
 }

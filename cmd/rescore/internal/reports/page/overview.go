@@ -8,6 +8,7 @@ import (
 
 	"github.com/rescore/rescore/engine"
 	"github.com/rescore/rescore/internal/analysis"
+	"github.com/rescore/rescore/internal/lists"
 	"github.com/rescore/rescore/internal/wording"
 	"github.com/rescore/rescore/rules"
 	"github.com/rescore/rescore/transcripts"
@@ -29,17 +30,13 @@ type overview struct {
 	// Failures are those of them that have failing runs, where there are several.
 	Failures []iterationSummary
 
-	Comments     []comment
-	MoreComments int
-	Problems     []transcripts.Problem
-	MoreProblems int
-	Comparison   comparison
-	Cohorts      []cohortSummary
-	MoreCohorts  int
+	Comments   capped[comment]
+	Problems   capped[transcripts.Problem]
+	Comparison comparison
+	Cohorts    capped[cohortSummary]
 	// Graded reports that some run has recorded grades.
-	Graded       bool
-	Matrices     []matrix
-	MoreMatrices int
+	Graded   bool
+	Matrices capped[matrix]
 }
 
 type comment struct{ Run, Text string }
@@ -75,19 +72,14 @@ func overviewOf(results *engine.Results, outcome analysis.Outcome) overview {
 	case analysis.NotJudged:
 		o.Headline, o.Look = "Nothing could be judged", rules.Unknown
 	}
-	for _, run := range runs {
-		if text := commentOf(run); text != "" {
-			o.Comments = append(o.Comments, comment{run.ID, wording.Clip(text, maxSentence)})
-		}
-	}
-	o.Comments, o.MoreComments = first(o.Comments, maxListItems)
-	o.Problems, o.MoreProblems = first(results.Problems, maxListItems)
+	comments := lists.Map(lists.Where(runs, hasComment), func(run *engine.Run) comment { return comment{run.ID, commentOf(run)} })
+	o.Comments, o.Problems, o.Graded = first(comments, maxListItems), first(results.Problems, maxListItems), slices.ContainsFunc(runs, isGraded)
 
+	var cohorts []cohort
 	retirement := analysis.Retire(results)
-	for _, iteration := range slices.Backward(iterations) {
-		for _, group := range cohortsOf(results, iteration.Runs) {
-			o.Cohorts = append(o.Cohorts, summarise(results, group))
-		}
+	slices.Reverse(iterations)
+	for _, iteration := range iterations {
+		cohorts = append(cohorts, cohortsOf(results, iteration.Runs)...)
 		summary := iterationSummary{Label: iteration.Label, Name: cmp.Or(iterationName(iteration.Label), "no iteration")}
 		for _, run := range failures(results, iteration.Runs) {
 			if summary.Failing++; retirement.Covers(run) {
@@ -98,20 +90,15 @@ func overviewOf(results *engine.Results, outcome analysis.Outcome) overview {
 			o.Failures = append(o.Failures, summary)
 		}
 	}
-	o.Cohorts, o.MoreCohorts = first(o.Cohorts, maxCohorts)
-	o.Graded = slices.ContainsFunc(runs, isGraded)
-
-	o.MoreMatrices = max(0, len(iterations)-maxMatrices)
-	latest := iterations[o.MoreMatrices:]
-	for _, iteration := range slices.Backward(latest) {
-		o.Matrices = append(o.Matrices, matrixOf(results, iteration, maxCells/len(latest)))
-	}
+	o.Cohorts = convert(first(cohorts, maxCohorts), func(c cohort) cohortSummary { return summarise(results, c) })
+	cells := maxCells / max(1, min(len(iterations), maxMatrices))
+	o.Matrices = convert(first(iterations, maxMatrices), func(iteration engine.Group) matrix { return matrixOf(results, iteration, cells) })
 	return o
 }
 
 // failures leaves out the baselines, which never gate.
 func failures(results *engine.Results, runs []*engine.Run) []*engine.Run {
-	return slices.DeleteFunc(slices.Clone(runs), func(run *engine.Run) bool { return run.Status != rules.Fail || results.Arms.IsBaseline(run.Arm) })
+	return lists.Where(runs, func(run *engine.Run) bool { return run.Status == rules.Fail && !results.Arms.IsBaseline(run.Arm) })
 }
 
 func summarise(results *engine.Results, group cohort) cohortSummary {

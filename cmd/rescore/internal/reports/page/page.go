@@ -12,6 +12,7 @@ import (
 
 	"github.com/rescore/rescore/engine"
 	"github.com/rescore/rescore/internal/analysis"
+	"github.com/rescore/rescore/internal/lists"
 	"github.com/rescore/rescore/internal/secrets"
 	"github.com/rescore/rescore/rules"
 	"github.com/rescore/rescore/transcripts"
@@ -22,8 +23,7 @@ type Page struct {
 	budget        Budget
 	revealSecrets bool
 	// Each conversation is offered in up to three lengths, since the room that is left is known only at the end.
-	uncut, trimmed, abridged queue
-	attachments              queue
+	uncut, trimmed, abridged, attachments *queue
 
 	mu sync.Mutex
 	// blanks identify the runs that were added, which needs their recordings.
@@ -34,8 +34,7 @@ type Page struct {
 func New(budget Budget, revealSecrets bool) *Page {
 	return &Page{
 		budget: budget, revealSecrets: revealSecrets, blanks: map[string]transcripts.Review{},
-		uncut: queue{room: 2 * budget.Full}, trimmed: queue{room: budget.Full}, abridged: queue{room: budget.Abridged},
-		attachments: queue{room: budget.Attachments},
+		uncut: newQueue(2 * budget.Full), trimmed: newQueue(budget.Full), abridged: newQueue(budget.Abridged), attachments: newQueue(budget.Attachments),
 	}
 }
 
@@ -98,17 +97,13 @@ type view struct {
 	Unlisted                            int
 }
 
-// Write renders the page.
+// Write renders the page, once every Add has returned.
 func (p *Page) Write(w io.Writer, results *engine.Results, outcome analysis.Outcome) error {
-	p.mu.Lock()
-	defer p.mu.Unlock()
 	v := view{overview: overviewOf(results, outcome), Data: data{
-		Rules: []ruleSummary{}, Runs: []json.RawMessage{}, Narrowed: results.Where != "" || results.Shard.Count > 1,
+		Rules: lists.Map(results.Rules, func(rule rules.Rule) ruleSummary { return ruleSummary{rule.Name, rule.Severity, rule.Description} }),
+		Runs:  []json.RawMessage{}, Narrowed: results.Where != "" || results.Shard.Count > 1,
 		Total: len(results.Runs), Saved: len(p.blanks) == 0 && len(results.Runs) > 0,
 	}}
-	for _, rule := range results.Rules {
-		v.Data.Rules = append(v.Data.Rules, ruleSummary{rule.Name, rule.Severity, rule.Description})
-	}
 	listed := p.addListings(&v, results)
 	p.addConversations(&v, listed)
 	v.Data.Before, v.Changes = runsBefore(results, listed), map[int]json.RawMessage{}
@@ -124,16 +119,15 @@ func (p *Page) Write(w io.Writer, results *engine.Results, outcome analysis.Outc
 // addListings lists the runs that have room, and returns them in the order of the list.
 func (p *Page) addListings(v *view, results *engine.Results) (listed []*engine.Run) {
 	byRun, others := p.reviewsOf(results)
-	runs, room, retirement := inReadingOrder(results), queue{room: p.budget.Listings}, analysis.Retire(results)
+	runs, room, retirement := inReadingOrder(results), newQueue(p.budget.Listings), analysis.Retire(results)
 	for _, run := range runs {
 		room.offer(claimOf(run), func() json.RawMessage { return encode(listingOf(results, run, byRun[run], retirement.Covers(run))) })
 	}
-	listings := room.contents()
 	for _, run := range runs {
 		r := byRun[run]
 		// An id is shorter than the run's path in its iteration where the page was made from a folder inside that.
 		v.Data.Narrowed = v.Data.Narrowed || len(r.Blank.ID) < len(r.Blank.RunID)
-		if listing := listings[run.ID]; listing != nil {
+		if listing := room.held[run.ID]; listing != nil {
 			v.Data.Runs, listed = append(v.Data.Runs, listing), append(listed, run)
 		} else if r.Loaded != nil {
 			others, v.Data.ReviewedUnlisted = append(others, *r.Loaded), v.Data.ReviewedUnlisted+1
@@ -147,7 +141,7 @@ func (p *Page) addListings(v *view, results *engine.Results) (listed []*engine.R
 
 // addConversations first gives each run a trimmed conversation, then spends the room that is left on undoing the cuts.
 func (p *Page) addConversations(v *view, listed []*engine.Run) {
-	whole, long, short, attached := p.uncut.contents(), p.trimmed.contents(), p.abridged.contents(), p.attachments.contents()
+	whole, long, short, attached := p.uncut.held, p.trimmed.held, p.abridged.held, p.attachments.held
 	spare := p.budget.Full
 	for _, run := range listed {
 		spare -= len(long[run.ID])
@@ -178,19 +172,11 @@ func (p *Page) addConversations(v *view, listed []*engine.Run) {
 // inReadingOrder puts commented runs first, then the latest iteration, its failures first and its baselines last.
 func inReadingOrder(results *engine.Results) []*engine.Run {
 	var withComments, rest []*engine.Run
+	isBaseline := func(run *engine.Run) bool { return results.Arms.IsBaseline(run.Arm) }
 	for _, iteration := range slices.Backward(engine.Iterations(results.All())) {
-		var candidates, baselines [untroubled + 1][]*engine.Run
-		for _, run := range iteration.Runs {
-			switch u := urgencyOf(run); {
-			case u == commented:
-				withComments = append(withComments, run)
-			case results.Arms.IsBaseline(run.Arm):
-				baselines[u] = append(baselines[u], run)
-			default:
-				candidates[u] = append(candidates[u], run)
-			}
-		}
-		rest = append(append(rest, slices.Concat(candidates[:]...)...), slices.Concat(baselines[:]...)...)
+		withComments = append(withComments, lists.Where(iteration.Runs, hasComment)...)
+		others := ranked(lists.Without(iteration.Runs, hasComment), urgencyOf)
+		rest = append(append(rest, lists.Without(others, isBaseline)...), lists.Where(others, isBaseline)...)
 	}
 	return append(withComments, rest...)
 }

@@ -155,11 +155,11 @@ func TestPartialRecordingSaysWhatItLacks(t *testing.T) {
 func TestMatrixKeepsFailingCasesAndCountsAll(t *testing.T) {
 	s := manyRuns(100)
 	m := matrixOf(&s.results, engine.Group{Runs: s.results.All()}, 10*2*2)
-	if len(m.Cases) != 10 || m.MoreCases != 40 {
-		t.Fatalf("%d cases and %d more, want 10 and 40", len(m.Cases), m.MoreCases)
+	if len(m.Cases.Items) != 10 || m.Cases.More != 40 {
+		t.Fatalf("%d cases and %d more, want 10 and 40", len(m.Cases.Items), m.Cases.More)
 	}
-	for _, c := range m.Cases {
-		if !c.Failing {
+	for _, c := range m.Cases.Items {
+		if !c.Failing() {
 			t.Errorf("%s took a failing case's place", c.Name)
 		}
 	}

@@ -2,6 +2,7 @@ package page
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/rescore/rescore/rules"
@@ -25,7 +26,7 @@ type pin struct {
 // remaining ones, which are about the whole run, above the conversation.
 func (c *conversation) pinFindings(verdicts []rules.Verdict) {
 	byPart, turnEnds := map[part][]*entry{}, map[int]*entry{}
-	for e := range c.all() {
+	for _, e := range slices.Concat(c.Entries, c.Files) {
 		if e.part.kind != 0 {
 			byPart[e.part] = append(byPart[e.part], e)
 		}

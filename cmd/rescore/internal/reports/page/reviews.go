@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/rescore/rescore/engine"
+	"github.com/rescore/rescore/internal/lists"
 	"github.com/rescore/rescore/internal/secrets"
 	"github.com/rescore/rescore/transcripts"
 )
@@ -26,10 +27,9 @@ func (p *Page) reviewsOf(results *engine.Results) (map[*engine.Run]reviews, []tr
 		review.RunID, review.ID, review.Run = masker.MaskName(review.RunID), masker.MaskName(review.ID), masker.MaskName(review.Run)
 		return review
 	}
-	all, loaded, byRun := make([]transcripts.Review, len(results.Reviews)), map[string]transcripts.Review{}, map[*engine.Run]reviews{}
-	for i, review := range results.Reviews {
-		all[i] = masked(review)
-		loaded[all[i].Run] = all[i]
+	all, loaded, byRun := lists.Map(results.Reviews, masked), map[string]transcripts.Review{}, map[*engine.Run]reviews{}
+	for _, review := range all {
+		loaded[review.Run] = review
 	}
 	for _, run := range results.All() {
 		blank, isRecorded := p.blanks[run.ID]
@@ -71,3 +71,5 @@ func defaultReviewID(run *engine.Run) string {
 }
 
 func commentOf(run *engine.Run) string { return strings.TrimSpace(*cmp.Or(run.Feedback, new(""))) }
+
+func hasComment(run *engine.Run) bool { return commentOf(run) != "" }

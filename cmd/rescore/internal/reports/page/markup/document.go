@@ -30,9 +30,7 @@ func Document(text string, cells []Cell) Tree {
 		switch mark := len(headingMark().FindString(line)); {
 		case line == "":
 		case mark > 0:
-			d.open("h"+strconv.Itoa(mark-1), "")
-			d.stretch(at+mark, end)
-			d.close()
+			d.leaf("h"+strconv.Itoa(mark-1), "", at+mark, end)
 		case strings.HasPrefix(line, "```"):
 			code, _, _ := strings.Cut(rest, "\n"+line+"\n")
 			d.source(min(end+1, len(text)), min(end+1+len(code), len(text)))
@@ -120,9 +118,7 @@ func (d *document) words(start, end int) {
 			continue
 		}
 		d.stretch(start, cell.Start)
-		d.open("value", cell.Shown)
-		d.stretch(cell.Start, cell.End)
-		d.close()
+		d.leaf("value", cell.Shown, cell.Start, cell.End)
 		if start = cell.End; cell.Formula != "" {
 			d.open("small", "formula")
 			d.literal(cell.Formula)

@@ -41,9 +41,7 @@ func Table(text string) Tree {
 		case row.Err == nil:
 			w.cells("td", row.Cells, start, end)
 		default:
-			w.open("td", "broken")
-			w.stretch(start, end)
-			w.close()
+			w.leaf("td", "broken", start, end)
 		}
 		w.close()
 	}

@@ -94,12 +94,17 @@ func (w *writer) separate() {
 	}
 }
 
+// leaf adds an element that holds one stretch.
+func (w *writer) leaf(tag, note string, start, end int) {
+	w.open(tag, note)
+	w.stretch(start, end)
+	w.close()
+}
+
 // source adds a stretch that is shown as it is written.
 func (w *writer) source(start, end int) {
 	if start < end {
-		w.open("pre", "")
-		w.stretch(start, end)
-		w.close()
+		w.leaf("pre", "", start, end)
 	}
 }
 
