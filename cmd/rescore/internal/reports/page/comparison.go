@@ -1,7 +1,9 @@
 package page
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 
 	"github.com/rescore/rescore/engine"
 	"github.com/rescore/rescore/internal/analysis"
@@ -38,16 +40,11 @@ type bar struct {
 type measure struct {
 	name   string
 	format func(float64) string
-	spread func(*analysis.ArmSummary) analysis.Spread
-	growth func(*analysis.Delta) *analysis.Growth
+	// index is its place among analysis.Expenses.
+	index int
 }
 
-var measures = []measure{
-	{"Tokens", whole, func(a *analysis.ArmSummary) analysis.Spread { return a.Tokens }, func(d *analysis.Delta) *analysis.Growth { return d.Tokens }},
-	{"Time", seconds, func(a *analysis.ArmSummary) analysis.Spread { return a.Seconds }, func(d *analysis.Delta) *analysis.Growth { return d.Seconds }},
-	{"Cost", dollars, func(a *analysis.ArmSummary) analysis.Spread { return a.Cost }, func(d *analysis.Delta) *analysis.Growth { return d.Cost }},
-	{"Steps", tenths, func(a *analysis.ArmSummary) analysis.Spread { return a.Steps }, func(d *analysis.Delta) *analysis.Growth { return d.Steps }},
-}
+var measures = []measure{{"Tokens", whole, 0}, {"Time", seconds, 1}, {"Cost", dollars, 3}, {"Steps", tenths, 2}}
 
 func comparisonOf(results *engine.Results) comparison {
 	compared, err := analysis.Compare(results, analysis.CompareOptions{})
@@ -84,7 +81,7 @@ func pairedCharts(compared *analysis.Comparison, delta *analysis.Delta, arms [2]
 		add("Recorded grades", "", cases, tallyBar(grades[0]), tallyBar(grades[1]))
 	}
 	for _, m := range measures {
-		if growth := m.growth(delta); growth != nil {
+		if growth := delta.All()[m.index]; growth != nil {
 			change, longest := "", max(growth.Candidate, growth.Baseline)
 			if growth.Ratio != nil {
 				change = wording.SignedPoints(*growth.Ratio-1) + "%"
@@ -126,25 +123,18 @@ func sharedGrades(results *engine.Results, arms [2]*analysis.ArmSummary) (grades
 func unpairedCharts(arms []analysis.ArmSummary) []chart {
 	var charts []chart
 	for _, m := range measures {
-		longest, recorded := 0.0, false
-		for i := range arms {
-			if mean := m.spread(&arms[i]).Mean; mean != nil {
-				longest, recorded = max(longest, *mean), true
-			}
-		}
-		if !recorded {
-			continue
-		}
-		c := chart{Title: m.name, Basis: "mean of a run"}
-		for i := range arms {
-			b, spread := bar{Value: "not recorded"}, m.spread(&arms[i])
+		means := lists.Map(arms, func(arm analysis.ArmSummary) float64 { return *cmp.Or(arm.All()[m.index].Mean, new(0.0)) })
+		bars := lists.Map(arms, func(arm analysis.ArmSummary) bar {
+			b, spread := bar{Value: "not recorded"}, arm.All()[m.index]
 			if spread.Mean != nil {
-				b = m.bar(*spread.Mean, longest)
+				b = m.bar(*spread.Mean, slices.Max(means))
 			}
-			b.Arm = fmt.Sprintf("%s, %d of %s", clip(arms[i].Name), spread.N, wording.Count(arms[i].Runs, "run"))
-			c.Bars = append(c.Bars, b)
+			b.Arm = fmt.Sprintf("%s, %d of %s", clip(arm.Name), spread.N, wording.Count(arm.Runs, "run"))
+			return b
+		})
+		if slices.ContainsFunc(bars, func(b bar) bool { return b.Known }) {
+			charts = append(charts, chart{Title: m.name, Basis: "mean of a run", Bars: bars})
 		}
-		charts = append(charts, c)
 	}
 	return charts
 }
