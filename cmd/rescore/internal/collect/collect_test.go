@@ -144,7 +144,7 @@ func TestFind(t *testing.T) {
 		}},
 		{name: "one session for both runs", want: "none none", logs: []string{session("Try both.", write(with+greeting, "你好"), write(without+greeting, "Hello"))}},
 		{name: "a script that was told where to write", want: "a none", logs: []string{
-			session("Save outputs to: "+with+"/outputs/", bash("python3 greet.py "+with+greeting), read(with+greeting)),
+			session("Save outputs to: "+with+"/outputs/", bash("python3 greet.py "+with+"/outputs"), read(with+"/outputs/chart.png")),
 		}},
 		{name: "a long conversation", want: "none none", logs: []string{session("Write a skill.", says("Now try it."), write(with+greeting, "你好"))}},
 
