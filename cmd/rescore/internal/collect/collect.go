@@ -143,17 +143,17 @@ func (report *Report) noteUnreadable(path string, err error) {
 
 // LogFolders checks the folders that the user named, or else returns those in which Claude Code and Codex keep their logs.
 func LogFolders(named []string) ([]string, error) {
-	isMissing := func(path string) bool { _, err := os.Stat(path); return err != nil }
-	if i := slices.IndexFunc(named, isMissing); i >= 0 {
-		return nil, fmt.Errorf("--from %s: there is no such folder", named[i])
-	} else if len(named) > 0 {
+	if missing := lists.Without(named, exists); len(missing) > 0 {
+		return nil, fmt.Errorf("--from %s: there is no such folder", missing[0])
+	}
+	if len(named) > 0 {
 		return named, nil
 	}
 	home, _ := os.UserHomeDir() // With no home, only the variables can name a folder.
 	claude := cmp.Or(os.Getenv("CLAUDE_CONFIG_DIR"), filepath.Join(home, ".claude"))
 	codex := cmp.Or(os.Getenv("CODEX_HOME"), filepath.Join(home, ".codex"))
 	usual := []string{filepath.Join(claude, "projects"), filepath.Join(codex, "sessions"), filepath.Join(codex, "archived_sessions")}
-	if present := lists.Without(usual, isMissing); len(present) > 0 {
+	if present := lists.Where(usual, exists); len(present) > 0 {
 		return present, nil
 	}
 	return nil, fmt.Errorf("there are no logs in %s; name their folder with --from", strings.Join(usual, " or "))

@@ -26,19 +26,24 @@ func (f *Finding) Copy(revealSecrets bool) (err error) {
 	for i, file := range f.Files {
 		copies[i] = masker.Mask(texts[i].User)
 		target := filepath.Join(f.folder, file.Name)
-		held, _ := os.ReadFile(target) // What cannot be read is no copy.
-		if _, err := os.Lstat(target); err == nil && string(held) != copies[i] {
+		if held, _ := os.ReadFile(target); exists(target) && string(held) != copies[i] { // What cannot be read is no copy.
 			return fmt.Errorf("%s is in the way; move it and collect again", target)
 		}
 	}
 	for i, file := range slices.Backward(f.Files) {
+		target := filepath.Join(f.folder, file.Name)
 		info, err := os.Stat(file.Path)
-		if err == nil { // A copy gets its log's permissions, since the agents keep their logs private.
-			err = engine.WriteText(filepath.Join(f.folder, file.Name), copies[i], info.Mode().Perm())
+		if err == nil && !exists(target) { // A copy gets its log's permissions, since the agents keep their logs private.
+			err = engine.WriteText(target, copies[i], info.Mode().Perm())
 		}
 		if err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
 }
