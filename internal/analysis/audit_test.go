@@ -99,7 +99,7 @@ func TestAuditFindsDisagreements(t *testing.T) {
 func TestAuditFindsRepeatedAndWastedWork(t *testing.T) {
 	script := func(name, text string) []engine.Script {
 		sketch, _ := digest.NewSketch(text)
-		return []engine.Script{{Name: name, Sketch: sketch.String()}}
+		return []engine.Script{{Name: name, Sketch: sketch}}
 	}
 	const chart = "import csv, sys\nfrom matplotlib import pyplot\nrows = list(csv.DictReader(open(sys.argv[1])))\n" +
 		"pyplot.bar([r['month'] for r in rows], [float(r['sales']) for r in rows])\npyplot.savefig('chart.png')"

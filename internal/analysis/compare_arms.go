@@ -83,13 +83,7 @@ func (c *Comparison) summarise(arm *design.Arm) ArmSummary {
 		Name: arm.Name, Iteration: arm.Iteration, Runs: len(arm.Runs), Cases: len(arm.Cases), Rate: RateOf(c.Results, arm.Runs),
 		Statuses: countStatuses(arm.Runs), Score: spread(design.Score(c.Results)), Expenses: measureExpenses(spread),
 	}
-	var trials []stats.Trials
-	for _, repeats := range arm.Cases {
-		if tally := countStatuses(repeats.Runs); tally.Decided() > 0 {
-			trials = append(trials, stats.Trials{Passed: tally.Pass, Total: tally.Decided()})
-		}
-	}
-	summary.PassHatK, summary.PassAtK = stats.PassK(trials)
+	summary.PassHatK, summary.PassAtK = stats.PassK(design.Metric(design.Status).ByCase(arm))
 	return summary
 }
 

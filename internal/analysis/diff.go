@@ -175,7 +175,4 @@ func (d *differ) noteOneSided(notes *sentences) {
 	case d.narrowed:
 		notes.add("The old runs that --where left out were not compared.")
 	}
-	if d.before.isShard() && !d.after.isShard() {
-		notes.add("The old side is only one shard of its archive.")
-	}
 }

@@ -110,11 +110,7 @@ type Basis struct {
 }
 
 func newBasis(results *engine.Results) Basis {
-	basis := Basis{Results: results, Warnings: sentences{}, Problems: append([]transcripts.Problem{}, results.Problems...)}
-	if shard := results.Shard; shard.Count > 1 {
-		basis.Warnings.add("These results are only shard %d of %d. Pass every shard with --results.", shard.Index, shard.Count)
-	}
-	return basis
+	return Basis{Results: results, Warnings: sentences{}, Problems: append([]transcripts.Problem{}, results.Problems...)}
 }
 
 // finish adds the checks that every analysis needs, and sets the outcome. Otherwise is the reason for exit 0 where

@@ -94,7 +94,7 @@ func TestScripts(t *testing.T) {
 	), files)
 	var want []Script
 	for _, name := range []string{"sum.PY", "added.py", "python <<", "saved.py", "python -c"} {
-		want = append(want, Script{name, sketch.String()})
+		want = append(want, Script{name, sketch})
 	}
 	if !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
@@ -104,22 +104,22 @@ func TestScripts(t *testing.T) {
 func TestSketchesNeverChange(t *testing.T) {
 	const saved = "75010049ca820062ee0000e4718d00001f0027f481000000001aed2286b60013"
 	sketch, _ := NewSketch(program)
-	if parsed, _ := ParseSketch(saved); parsed != sketch {
+	if sketch != saved {
 		t.Errorf("the sketch is %v, and saved results hold %s", sketch, saved)
 	}
 }
 
 func TestSimilarityTracksSharedText(t *testing.T) {
-	text := func(from, to int) Sketch {
+	text := func(from, to int) []byte {
 		var words []string
 		for i := from; i < to; i++ {
 			words = append(words, fmt.Sprintf("%c%c", 'a'+i/26, 'a'+i%26))
 		}
 		sketch, _ := NewSketch(strings.Join(words, " "))
-		return sketch
+		return Slots(sketch)
 	}
 	for from, want := range map[int]float64{0: 1, 100: 0.5, 300: 0} {
-		if got := text(0, 300).Similarity(text(from, from+300)); got < want-0.2 || got > want+0.2 {
+		if got := Similarity(text(0, 300), text(from, from+300)); got < want-0.2 || got > want+0.2 {
 			t.Errorf("shifted by %d words, the similarity is %v, want about %v", from, got, want)
 		}
 	}

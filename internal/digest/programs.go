@@ -76,7 +76,7 @@ func (p *programs) addScript(name, text string, minWords int) {
 		return
 	}
 	if sketch, words := NewSketch(text); words >= minWords {
-		if script := (Script{description(name), sketch.String()}); !slices.Contains(p.scripts, script) {
+		if script := (Script{description(name), sketch}); !slices.Contains(p.scripts, script) {
 			p.scripts = append(p.scripts, script)
 		}
 	}

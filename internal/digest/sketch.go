@@ -11,14 +11,14 @@ const (
 	maxSketched = 8 << 10
 )
 
-// Sketch is a one-permutation MinHash of the pairs of adjacent words in a program. Each pair falls in one slot,
-// which keeps a byte of its least hash, or 0 while it is empty. Saved results hold sketches, so the hash must not change.
-type Sketch [sketchSize]byte
-
 // NewSketch sketches a program, and counts the words that it read. Numbers, punctuation and layout do not count.
-func NewSketch(text string) (sketch Sketch, words int) {
+//
+// A sketch is a one-permutation MinHash of the pairs of adjacent words, in hexadecimal. Each pair falls in one slot,
+// which keeps a byte of its least hash, or 0 while it is empty. Saved results hold sketches, so the hash must not change.
+func NewSketch(text string) (sketch string, words int) {
 	const basis, prime, golden = 14695981039346656037, 1099511628211, 0x9e3779b97f4a7c15
 	text = text[:min(len(text), maxSketched)]
+	var slots [sketchSize]byte
 	var least [sketchSize]uint64
 	var previous uint64
 	for i := 0; i < len(text); i++ {
@@ -32,38 +32,34 @@ func NewSketch(text string) (sketch Sketch, words int) {
 		pair := previous*golden + word
 		pair = (pair ^ pair>>32) * golden
 		pair ^= pair >> 29
-		if slot := pair % sketchSize; sketch[slot] == 0 || pair < least[slot] {
-			least[slot], sketch[slot] = pair, byte(pair>>8%255)+1
+		if slot := pair % sketchSize; slots[slot] == 0 || pair < least[slot] {
+			least[slot], slots[slot] = pair, byte(pair>>8%255)+1
 		}
 		previous = word
 		words++
 	}
-	return sketch, words
+	return hex.EncodeToString(slots[:]), words
 }
 
 func isLetter(c byte) bool {
 	return 'a' <= c|0x20 && c|0x20 <= 'z' || c == '_' || c >= utf8.RuneSelf
 }
 
-// String returns the sketch in hexadecimal.
-func (s Sketch) String() string { return hex.EncodeToString(s[:]) }
-
-// ParseSketch reads what String wrote.
-func ParseSketch(text string) (Sketch, bool) {
-	data, err := hex.DecodeString(text)
-	if err != nil || len(data) != sketchSize {
-		return Sketch{}, false
+// Slots reads a sketch. It is nil for one that is damaged.
+func Slots(sketch string) []byte {
+	if slots, err := hex.DecodeString(sketch); err == nil && len(slots) == sketchSize {
+		return slots
 	}
-	return Sketch(data), true
+	return nil
 }
 
-// Similarity estimates the share of their word pairs that two programs have in common.
-func (s Sketch) Similarity(other Sketch) float64 {
+// Similarity estimates the share of their word pairs that two programs have in common, from the slots of their sketches.
+func Similarity(a, b []byte) float64 {
 	same, filled := 0, 0
-	for i := range s {
-		if s[i] != 0 || other[i] != 0 {
+	for i := range a {
+		if a[i] != 0 || b[i] != 0 {
 			filled++
-			if s[i] == other[i] {
+			if a[i] == b[i] {
 				same++
 			}
 		}

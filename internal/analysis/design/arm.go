@@ -8,6 +8,7 @@ import (
 	"github.com/rescore/rescore/engine"
 	"github.com/rescore/rescore/internal/analysis/stats"
 	"github.com/rescore/rescore/internal/lists"
+	"github.com/rescore/rescore/rules"
 )
 
 // Arm is the runs of one arm in one iteration.
@@ -70,11 +71,16 @@ func Score(results *engine.Results) Metric {
 
 // Verdict is the metric that is 1 where the rule of this index passed and 0 where it failed.
 func Verdict(rule int) Metric {
-	return func(run *engine.Run) (float64, bool) {
-		var tally engine.Tally
-		tally.Add(run.Verdict(rule).Status)
-		return tally.Rate()
-	}
+	return func(run *engine.Run) (float64, bool) { return asNumber(run.Verdict(rule).Status) }
+}
+
+// Status is the metric that is 1 where a run passed and 0 where it failed.
+func Status(run *engine.Run) (float64, bool) { return asNumber(run.Status) }
+
+func asNumber(status rules.Status) (float64, bool) {
+	var tally engine.Tally
+	tally.Add(status)
+	return tally.Rate()
 }
 
 // Of lists the values that the runs have.

@@ -43,11 +43,7 @@ func Scripts(runs []*engine.Run) []*Recurring {
 	index := sketchIndex{bySlot: map[[2]byte][]int{}}
 	for _, run := range runs {
 		for _, script := range run.Work.Scripts {
-			sketch, ok := digest.ParseSketch(script.Sketch)
-			if !ok {
-				continue
-			}
-			i := index.place(sketch)
+			i := index.place(digest.Slots(script.Sketch))
 			if i == len(groups) {
 				groups = append(groups, &Recurring{})
 			}
@@ -59,16 +55,16 @@ func Scripts(runs []*engine.Run) []*Recurring {
 
 // sketchIndex holds the first sketch of each group, under each of its filled slots.
 type sketchIndex struct {
-	firsts []digest.Sketch
+	firsts [][]byte
 	bySlot map[[2]byte][]int
 }
 
 // place returns the number of the group whose first sketch is most like this one, or of a new group.
-func (x *sketchIndex) place(sketch digest.Sketch) int {
+func (x *sketchIndex) place(sketch []byte) int {
 	best, most := len(x.firsts), 0.0
 	for slot, value := range sketch {
 		for _, i := range x.bySlot[[2]byte{byte(slot), value}] {
-			if similarity := sketch.Similarity(x.firsts[i]); similarity >= minSimilarity && similarity > most {
+			if similarity := digest.Similarity(sketch, x.firsts[i]); similarity >= minSimilarity && similarity > most {
 				best, most = i, similarity
 			}
 		}

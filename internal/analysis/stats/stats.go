@@ -8,6 +8,8 @@ import (
 
 	// Not stat/distuv, which would link gonum's linear algebra for the sake of one quantile.
 	"gonum.org/v1/gonum/mathext"
+
+	"github.com/rescore/rescore/internal/lists"
 )
 
 const (
@@ -86,30 +88,24 @@ func Wilson(hits, trials int) (low, high float64) {
 	return lower(hits), 1 - lower(trials-hits)
 }
 
-// Trials are the decided repeats of one case.
-type Trials struct{ Passed, Total int }
-
 // PassK gives the chances that all of k repeats pass and that any does, averaged over cases,
-// for k from 1 to the fewest repeats that a case has.
-func PassK(cases []Trials) (all, atLeastOne []float64) {
+// for k from 1 to the fewest repeats that a case has. A case has 1 for each repeat that passed, and 0 for each that failed.
+func PassK(cases [][]float64) (all, atLeastOne []float64) {
 	most := 0
 	if len(cases) > 0 {
-		most = slices.MinFunc(cases, func(a, b Trials) int { return a.Total - b.Total }).Total
+		most = len(slices.MinFunc(cases, func(a, b []float64) int { return len(a) - len(b) }))
 	}
 	all, atLeastOne = make([]float64, most), make([]float64, most)
-	for _, trials := range cases {
-		every, none := 1.0, 1.0
+	for _, repeats := range cases {
+		every, none, total, passed := 1.0, 1.0, float64(len(repeats)), sum(repeats)
 		for k := range most {
-			left := float64(trials.Total - k)
-			every *= float64(max(trials.Passed-k, 0)) / left
-			none *= float64(max(trials.Total-trials.Passed-k, 0)) / left
+			drawn := float64(k)
+			every *= max(passed-drawn, 0) / (total - drawn)
+			none *= max(total-passed-drawn, 0) / (total - drawn)
 			all[k] += every
 			atLeastOne[k] += 1 - none
 		}
 	}
-	for k := range most {
-		all[k] /= float64(len(cases))
-		atLeastOne[k] /= float64(len(cases))
-	}
-	return all, atLeastOne
+	mean := func(total float64) float64 { return total / float64(len(cases)) }
+	return lists.Map(all, mean), lists.Map(atLeastOne, mean)
 }

@@ -177,7 +177,7 @@ func TestWilson(t *testing.T) {
 }
 
 func TestPassK(t *testing.T) {
-	all, atLeastOne := PassK([]Trials{{2, 4}, {3, 3}})
+	all, atLeastOne := PassK([][]float64{{1, 0, 0, 1}, {1, 1, 1}})
 	if len(all) != 3 {
 		t.Fatalf("k goes up to %d, want 3", len(all))
 	}

@@ -43,9 +43,7 @@ func Check(w io.Writer, checking *analysis.Checking, opts Options) error {
 	c.rows = c.ruleRows()
 	c.Paragraph(whatWasRead(c.Results)...)
 	c.addComments()
-	if err := c.addTables(); err != nil {
-		return err
-	}
+	c.addTables()
 	current := lists.Where(c.All(), func(run *engine.Run) bool { return c.showsAll() || !c.Retired.Covers(run) })
 	c.addFailures(current)
 	c.addBaselineChanges(&c.Difference)

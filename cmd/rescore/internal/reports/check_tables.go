@@ -2,7 +2,6 @@ package reports
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 
 	"github.com/rescore/rescore/cmd/rescore/internal/reports/doc"
@@ -27,12 +26,9 @@ func (c *checkReport) sheetOf(runs []*engine.Run) sheet {
 	return sheet{c, runs, armsInOrder(c.Arms, runs)}
 }
 
-func (c *checkReport) addTables() error {
+func (c *checkReport) addTables() {
 	by := cmp.Or(c.By, "rule")
 	add := map[string]func(sheet){"rule": sheet.byRule, "case": sheet.byCase, "group": sheet.byGroup, "run": sheet.byRun}[by]
-	if add == nil {
-		return fmt.Errorf("cannot arrange a table by %q: choose rule, case, group or run", by)
-	}
 	isSummedUp := func(run *engine.Run) bool { return by == "rule" && !c.showsAll() && c.Retired.IsEarlier(run.Iteration) }
 	c.sheetOf(lists.Where(c.All(), isSummedUp)).byIteration()
 	hasSeveral := len(lists.Set(c.All(), engine.ByIteration)) > 1
@@ -42,7 +38,6 @@ func (c *checkReport) addTables() error {
 		}
 		add(c.sheetOf(iteration.Runs))
 	}
-	return nil
 }
 
 // byIteration gives each earlier iteration one row, with the cases that still gate because they were not run again.

@@ -101,10 +101,8 @@ func TestCheckReturnsErrors(t *testing.T) {
 			t.Errorf("%s: got %v", format, err)
 		}
 	}
-	for _, opts := range []Options{{By: "arm"}, {Format: Benchmark}} {
-		if checkOf(eventfulResults(), analysis.GateOptions{}, opts)(io.Discard) == nil {
-			t.Errorf("%+v was accepted", opts)
-		}
+	if checkOf(eventfulResults(), analysis.GateOptions{}, Options{Format: Benchmark})(io.Discard) == nil {
+		t.Error("a check was written as a benchmark")
 	}
 }
 

@@ -156,7 +156,5 @@ func (r *report) addClosing(outcome analysis.Outcome) {
 	if outcome.Ungated {
 		verdict = doc.Strong.Span("Done")
 	}
-	if reasons := outcome.Reasons; len(reasons) > 0 {
-		r.Closing(doc.Text{verdict, doc.Plain.Spanf(" (exit %d): %s", outcome.Exit, reasons[0])}, lists.Map(reasons[1:], doc.Plain.Text)...)
-	}
+	r.Closing(doc.Text{verdict, doc.Plain.Spanf(" (exit %d): %s", outcome.Exit, outcome.Reasons[0])}, lists.Map(outcome.Reasons[1:], doc.Plain.Text)...)
 }

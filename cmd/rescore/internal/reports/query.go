@@ -34,19 +34,12 @@ func NewQueryWriter(w io.Writer, expr string, opts Options) *QueryWriter {
 
 // Write adds a row.
 func (q *QueryWriter) Write(row QueryRow) error {
-	if q.report.Format == JSON {
-		line := struct {
-			Run     string `json:"run"`
-			Value   *any   `json:"value,omitempty"`
-			Unknown string `json:"unknown,omitempty"`
-		}{Run: row.Run, Unknown: row.Unknown}
-		if row.Unknown == "" {
-			line.Value = &row.Value
-		}
-		return jsonLines(q.w).Encode(line)
-	}
 	value := doc.Dim.Text("nil")
 	switch {
+	case q.report.Format == JSON && row.Unknown != "":
+		return jsonLines(q.w).Encode(map[string]any{"run": row.Run, "unknown": row.Unknown})
+	case q.report.Format == JSON:
+		return jsonLines(q.w).Encode(map[string]any{"run": row.Run, "value": row.Value})
 	case row.Unknown != "":
 		q.unknown++
 		value = doc.Warn.Text("unknown: " + row.Unknown)
