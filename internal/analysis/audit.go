@@ -1,6 +1,7 @@
 package analysis
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/rescore/rescore/engine"
@@ -88,13 +89,14 @@ func Audit(results *engine.Results) *Auditing {
 	return audit
 }
 
-func (a *auditor) add(finding AuditFinding) {
-	evidence := sentences(lists.First(finding.Evidence, auditEvidence))
-	if more := len(finding.Evidence) - len(evidence); more > 0 {
-		evidence.add("and %d more", more)
+func (a *auditor) add(findings ...AuditFinding) {
+	for _, finding := range findings {
+		if more := len(finding.Evidence) - auditEvidence; more > 0 {
+			finding.Evidence = append(finding.Evidence[:auditEvidence], fmt.Sprintf("and %d more", more))
+		}
+		finding.Evidence = append([]string{}, finding.Evidence...)
+		a.Findings = append(a.Findings, finding)
 	}
-	finding.Evidence = evidence
-	a.Findings = append(a.Findings, finding)
 }
 
 // warnOfBlindSpots says what could not be looked for, so that having no findings is not taken to mean that all is well.

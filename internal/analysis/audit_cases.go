@@ -22,32 +22,29 @@ const (
 	maxEasyOverlap = 0.05
 )
 
+// findFlakyCases leaves the cases in which only the baseline varies for last.
 func (a *auditor) findFlakyCases() {
 	var ofBaselines []AuditFinding
 	for _, group := range a.cases {
-		var arms, evidence []string
-		onlyBaselines := true
+		var arms, evidence sentences
 		for _, arm := range engine.GroupBy(group.Runs, engine.ByArm) {
 			if split := a.splitRules(arm.Runs); len(split) > 0 {
 				arms, evidence = append(arms, arm.Label), append(evidence, arm.Label+": "+someOf(split))
-				onlyBaselines = onlyBaselines && a.Baseline != nil && arm.Label == a.Baseline.Name
 			}
 		}
 		finding := AuditFinding{Kind: Flaky, Case: group.Label, Evidence: evidence, Message: "Repeats disagree in " + someOf(arms) + "."}
-		switch {
-		case len(arms) == 0:
-		case onlyBaselines:
+		if len(arms) == 1 && a.isBaseline(arms[0]) {
 			finding.Next = "Only the baseline varies, which blurs the delta: give the case more repeats."
 			ofBaselines = append(ofBaselines, finding)
-		default:
+		} else if len(arms) > 0 {
 			finding.Next = "Set a passing repeat beside a failing one with `rescore show`. Tighten the prompt, the rule or the skill where they part."
 			a.add(finding)
 		}
 	}
-	for _, finding := range ofBaselines {
-		a.add(finding)
-	}
+	a.add(ofBaselines...)
 }
+
+func (a *auditor) isBaseline(arm string) bool { return a.Baseline != nil && arm == a.Baseline.Name }
 
 // splitRules says on which gating rules repeats disagree. Repeats that all fail alike are hard, and not flaky.
 func (a *auditor) splitRules(repeats []*engine.Run) []string {
@@ -69,12 +66,9 @@ func (a *auditor) splitRules(repeats []*engine.Run) []string {
 }
 
 func (a *auditor) findEasyCases() {
-	if len(a.Arms) < 2 {
-		return
-	}
 	for _, group := range a.cases {
 		arms := engine.GroupBy(group.Runs, engine.ByArm)
-		if len(arms) < len(a.Arms) || slices.ContainsFunc(group.Runs, a.rulesOutEasy) {
+		if len(arms) < max(len(a.Arms), 2) || slices.ContainsFunc(group.Runs, a.rulesOutEasy) {
 			continue
 		}
 		passes := lists.Map(arms, func(arm engine.Group) string { return passedText(arm.Label, engine.Tally{Pass: len(arm.Runs)}) })
@@ -90,17 +84,16 @@ func (a *auditor) findEasyCases() {
 // never easy, since every arm is meant to pass it.
 func (a *auditor) rulesOutEasy(run *engine.Run) bool {
 	scored := a.Results.Scored(run)
-	isBaseline := a.Baseline != nil && run.Arm == a.Baseline.Name
-	failsGate := run.Status == rules.Fail && !isBaseline
+	failsGate := run.Status == rules.Fail && !a.isBaseline(run.Arm)
 	return scored.Pass == 0 || scored.Fail+scored.Unknown > 0 || run.Damaged || failsGate || isNearMiss(run)
 }
 
 func (a *auditor) findFewRepeats() {
 	for _, group := range a.cases {
-		var thin []string
+		var thin sentences
 		for _, arm := range engine.GroupBy(group.Runs, engine.ByArm) {
 			if len(arm.Runs) < enoughRepeats {
-				thin = append(thin, wording.Count(len(arm.Runs), "run")+" in "+arm.Label)
+				thin.count(len(arm.Runs), "run", "%s in %s", arm.Label)
 			}
 		}
 		if thin == nil {

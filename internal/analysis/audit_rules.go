@@ -41,11 +41,13 @@ func (a *auditor) findUnusedRules() {
 			continue
 		}
 		var evidence sentences
-		for _, limit := range [][2]string{{"when:", rule.When}, {"only for the case", rule.Case}, {"cases:", someOf(rule.Cases)}} {
-			if limit[1] != "" {
-				evidence.add("%s %s", limit[0], limit[1])
-			}
+		if rule.When != "" {
+			evidence.add("when: %s", rule.When)
 		}
+		if rule.Case != "" {
+			evidence.add("only for the case %s", rule.Case)
+		}
+		evidence.name(rule.Cases, "cases: %s")
 		if rule.Each != rules.EachRun {
 			evidence.add("each: %s", rule.Each)
 		}

@@ -52,6 +52,8 @@ type ArmSummary struct {
 	PassAtK  []float64 `json:"pass_at_k"`
 	Score    Spread    `json:"score"`
 	Expenses[Spread]
+	// Repeats are its runs, by case.
+	Repeats []engine.Group `json:"-"`
 }
 
 // Spread describes a number over the N runs that recorded it. Whatever they are too few to define is nil.
@@ -81,7 +83,7 @@ func (c *Comparison) summarise(arm *design.Arm) ArmSummary {
 	spread := func(metric design.Metric) Spread { return newSpread(metric.ByCase(arm)) }
 	summary := ArmSummary{
 		Name: arm.Name, Iteration: arm.Iteration, Runs: len(arm.Runs), Cases: len(arm.Cases), Rate: RateOf(c.Results, arm.Runs),
-		Statuses: countStatuses(arm.Runs), Score: spread(design.Score(c.Results)), Expenses: measureExpenses(spread),
+		Statuses: countStatuses(arm.Runs), Score: spread(design.Score(c.Results)), Expenses: measureExpenses(spread), Repeats: arm.Cases,
 	}
 	summary.PassHatK, summary.PassAtK = stats.PassK(design.Metric(design.Status).ByCase(arm))
 	return summary

@@ -134,9 +134,9 @@ func (d *Delta) sentence() string {
 	if d.Reading == readingIncomparable {
 		return fmt.Sprintf("%s and %s cannot be compared: no case was decided in both.", d.Candidate, d.Baseline)
 	}
-	gap := gapText(*d.PassRate) + " above"
+	way, gap := "Better", gapText(*d.PassRate)+" above"
 	if *d.PassRate < 0 {
-		gap = gapText(*d.PassRate) + " below"
+		way, gap = "Worse", gapText(*d.PassRate)+" below"
 	} else if *d.PassRate == 0 {
 		gap = "the same as"
 	}
@@ -155,10 +155,8 @@ func (d *Delta) sentence() string {
 	case d.Reading == readingUnclear:
 		return fmt.Sprintf("No clear difference: %s, which could be chance (%s). If it is real, about %d repeats of each case in each arm would show it.",
 			seen, pText(*d.P), *d.RepeatsNeeded)
-	case d.Reading == readingBetter:
-		return fmt.Sprintf("Better: %s, which is unlikely to be chance (%s).%s", seen, pText(*d.P), d.outlook())
 	}
-	return fmt.Sprintf("Worse: %s, which is unlikely to be chance (%s).%s", seen, pText(*d.P), d.outlook())
+	return fmt.Sprintf("%s: %s, which is unlikely to be chance (%s).%s", way, seen, pText(*d.P), d.outlook())
 }
 
 // outlook says how far a real difference carries over to cases that were not run.

@@ -41,9 +41,7 @@ func (c *Comparison) requireVerdicts(allowUnknown bool) {
 
 // requireWhole keeps a candidate from passing on an earlier iteration, or on the cases and runs that it happened to finish.
 func (c *Comparison) requireWhole(opts CompareOptions) {
-	if len(c.ungraded) > 0 {
-		c.incomplete.add("The arm under test has no grades or verdicts in %s. To go by %s, pass --allow-unknown.", someOf(c.ungraded), design.Title(c.Iteration))
-	}
+	c.incomplete.name(c.ungraded, "The arm under test has no grades or verdicts in %s. To go by %s, pass --allow-unknown.", design.Title(c.Iteration))
 	for _, arm := range c.stage.Contenders {
 		c.incomplete.list(arm.Lacks(c.stage.Baseline), "case",
 			"%[3]s has no run of %[1]s that %[4]s has: %[2]s. Record them, or pass --allow-unknown to go by the rest.", arm.Name, c.stage.Baseline.Name)

@@ -2,7 +2,6 @@ package analysis
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 
 	"github.com/rescore/rescore/engine"
@@ -18,9 +17,7 @@ const layoutAdvice = `Label the runs from their paths with --layout, as in "{arm
 // warnOfFlaws looks for whatever makes the comparison unfair, or not of the skill at all.
 func (c *Comparison) warnOfFlaws() {
 	stage := c.stage
-	if len(c.ungraded) > 0 {
-		c.Warnings.add("The arm under test has no grades or verdicts in %s, so this compares %s.", someOf(c.ungraded), design.Title(c.Iteration))
-	}
+	c.Warnings.name(c.ungraded, "The arm under test has no grades or verdicts in %s, so this compares %s.", design.Title(c.Iteration))
 	c.Warnings = append(c.Warnings, stage.Assumptions...)
 	if named := c.Results.Arms.Candidate; named != "" && stage.Candidate == nil && len(stage.Arms) > 0 {
 		c.Warnings.add("The candidate arm %s has no runs in %s.", named, design.Title(c.Iteration))
@@ -155,14 +152,10 @@ func (c *Comparison) warnIfUneven(arm, baseline *design.Arm) {
 
 // noteCaveats gathers the recordings' notes, and explains a baseline that fails runs on rules it could never pass.
 func (c *Comparison) noteCaveats() {
-	runs := map[string]int{}
-	for _, run := range design.Runs(c.stage.Arms) {
-		for _, note := range run.Notes {
-			runs[note]++
-		}
-	}
-	for _, note := range slices.Sorted(maps.Keys(runs)) {
-		c.Notes.count(runs[note], "run", "%s: %s", note)
+	notes := slices.Concat(lists.Map(design.Runs(c.stage.Arms), func(run *engine.Run) []string { return run.Notes })...)
+	slices.Sort(notes)
+	for _, same := range alike(notes) {
+		c.Notes.count(len(same), "run", "%s: %s", same[0])
 	}
 	for i, rule := range c.Results.Rules {
 		if baseline := c.stage.Baseline; baseline != nil && rule.Gates() && !rule.Scored && baseline.Tally(i).Fail > 0 {

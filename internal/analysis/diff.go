@@ -14,8 +14,7 @@ import (
 type Difference struct {
 	Outcome Outcome `json:"outcome"`
 	// Before and After are the results that were compared.
-	Before *engine.Results `json:"-"`
-	After  *engine.Results `json:"-"`
+	Before, After scope `json:"-"`
 	// SameRecordings counts the runs that are on both sides, and so were compared verdict by verdict.
 	SameRecordings int `json:"same_recordings"`
 	// Arms are the pass rates of each arm of each iteration that was compared.
@@ -24,6 +23,26 @@ type Difference struct {
 	Rules []RuleShift `json:"rules"`
 	// Changes are in the order of their iterations, cases, arms and rules.
 	Changes []Change `json:"changes"`
+
+	// narrowed reports that the new side holds only a selection of runs, so that a missing one has not vanished.
+	narrowed bool
+	// passedOver names the iterations that are compared with nothing.
+	passedOver []string
+	// newIndex gives the new side's index of each of the old side's rules, or -1. oldIndex is the reverse.
+	newIndex, oldIndex []int
+	// Of the verdicts that gate: known counts the failures that are no regressions, unknown the unknown ones that leave
+	// the answer open, and excused the other unknown ones.
+	known, excused int
+	unknown        ruleCounts
+	// newFailures are those of cases and rules that the old side lacks. They fail a check, but are no regressions.
+	newFailures []Cell
+	// lostRepeats describes the cases that gate and have fewer repeats than before.
+	lostRepeats sentences
+	// byPosition counts the new recordings of rows that could be paired with an old row only by their place in the file.
+	byPosition int
+	// Of the cases that gate in the last iteration, stale lists those with no new recording, and anyFresh reports others.
+	stale    []string
+	anyFresh bool
 }
 
 // Change is a verdict that flipped on one recording, a rule's pass rate that moved on a case's new recordings,
@@ -78,21 +97,21 @@ const (
 func Diff(before, after *engine.Results) *Difference {
 	d := findChanges(newScope(before), newScope(after))
 	var r ruling
-	r.requireRuns(d.after)
+	r.requireRuns(d.After)
 	d.gate(&r)
-	d.nameNewFailures(&r.notes, " That is no regression.")
-	r.requireNoProblems(d.after)
+	r.notes.name(d.newFailureNames(), "A new rule or a new case failed: %s. That is no regression.")
+	r.requireNoProblems(d.After)
 	d.Outcome = r.outcome("")
-	return &d.Difference
+	return d
 }
 
 // gate fails on regressions, and says what it could not compare.
-func (d *differ) gate(r *ruling) {
-	if len(d.before.Runs) == 0 && !d.before.isShard() {
+func (d *Difference) gate(r *ruling) {
+	if len(d.Before.Runs) == 0 && !d.Before.isShard() {
 		r.unchecked.add("The old side has no runs, so there is nothing to compare with.")
 	}
 	// Problems that both sides have are reported once, as the new side's.
-	if problems := d.before.currentProblems(); len(problems) > 0 && !slices.Equal(d.before.Problems, d.after.Problems) {
+	if problems := d.Before.currentProblems(); len(problems) > 0 && !slices.Equal(d.Before.Problems, d.After.Problems) {
 		r.incomplete.count(len(problems), "problem",
 			"The old side had %s, starting at %s, which could hide a regression. Fix that, or save the baseline again.", problems[0].Position)
 	}
@@ -116,8 +135,8 @@ func (d *differ) gate(r *ruling) {
 			fixes++
 		}
 	}
-	r.failed.count(len(flipped), "verdict", "%s regressed: %s.", flipped.of("run"))
-	r.failed.count(len(slipped), "pass rate", "%s regressed: %s.", slipped.of("case"))
+	r.failed.count(len(flipped), "verdict", "%s regressed: %s.", someOf(flipped.each("run")))
+	r.failed.count(len(slipped), "pass rate", "%s regressed: %s.", someOf(slipped.each("case")))
 	r.failed.list(vanished, "case", "%s vanished: %s.")
 	r.notes.count(byRelease, "verdict", "For %s, neither the rule nor the recording changed: this release of rescore reads them differently.")
 	if len(r.failed) > 0 {
@@ -139,8 +158,8 @@ func (d *differ) gate(r *ruling) {
 }
 
 // requireFreshRecordings keeps recordings of an earlier version of the skill from vouching for the present one.
-func (d *differ) requireFreshRecordings(r *ruling) {
-	switch was, now := d.before.SkillHash, d.after.SkillHash; {
+func (d *Difference) requireFreshRecordings(r *ruling) {
+	switch was, now := d.Before.SkillHash, d.After.SkillHash; {
 	case was == now, len(d.stale) == 0:
 	case was == "":
 		r.notes.add("The old results have no hash of the skill, so an edit to the skill would go unnoticed. Save the baseline again.")
@@ -154,23 +173,19 @@ func (d *differ) requireFreshRecordings(r *ruling) {
 	}
 }
 
-func (d *differ) nameNewFailures(reasons *sentences, remark string) {
-	if names := lists.Map(d.newFailures, func(cell Cell) string { return cell.Rule.Name + " in " + cell.Place.String() }); len(names) > 0 {
-		reasons.add("A new rule or a new case failed: %s.%s", someOf(names), remark)
-	}
+func (d *Difference) newFailureNames() []string {
+	return lists.Map(d.newFailures, func(cell Cell) string { return cell.Rule.Name + " in " + cell.Place.String() })
 }
 
 // noteOneSided names what was on one side only, and so could not regress.
-func (d *differ) noteOneSided(notes *sentences) {
+func (d *Difference) noteOneSided(notes *sentences) {
 	removed := lists.Where(d.Rules, func(rule RuleShift) bool { return rule.After == nil })
 	notes.list(lists.Map(removed, func(rule RuleShift) string { return rule.Name }), "rule", "%s no longer checked: %s.")
 	notes.list(d.lostRepeats, "case", "Repeats are gone from %s: %s.")
 	notes.count(d.byPosition, "row", "The old results do not have the rows' prompts, so %s had to be paired by position. Save the baseline again.")
-	if len(d.passedOver) > 0 {
-		notes.add("These earlier iterations are on one side only, and were not compared: %s.", someOf(lists.Map(d.passedOver, design.Title)))
-	}
+	notes.name(lists.Map(d.passedOver, design.Title), "These earlier iterations are on one side only, and were not compared: %s.")
 	switch {
-	case d.after.isShard():
+	case d.After.isShard():
 		notes.add("One shard cannot tell whether a pass rate fell or a case is gone. %s", mergeAdvice)
 	case d.narrowed:
 		notes.add("The old runs that --where left out were not compared.")

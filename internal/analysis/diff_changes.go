@@ -13,35 +13,10 @@ import (
 // evidenceLimit is how many findings are shown for a change that is about several runs.
 const evidenceLimit = 3
 
-// differ is a difference in the making, with what its gate needs.
-type differ struct {
-	Difference
-	before, after scope
-	// narrowed reports that the new side holds only a selection of runs, so that a missing one has not vanished.
-	narrowed bool
-	// passedOver names the iterations that are compared with nothing.
-	passedOver []string
-	// newIndex gives the new side's index of each of the old side's rules, or -1. oldIndex is the reverse.
-	newIndex, oldIndex []int
-	// Of the verdicts that gate: known counts the failures that are no regressions, unknown the unknown ones that leave
-	// the answer open, and excused the other unknown ones.
-	known, excused int
-	unknown        ruleCounts
-	// newFailures are those of cases and rules that the old side lacks. They fail a check, but are no regressions.
-	newFailures []Cell
-	// lostRepeats describes the cases that gate and have fewer repeats than before.
-	lostRepeats sentences
-	// byPosition counts the new recordings of rows that could be paired with an old row only by their place in the file.
-	byPosition int
-	// Of the cases that gate in the last iteration, stale lists those with no new recording, and anyFresh reports others.
-	stale    []string
-	anyFresh bool
-}
-
-func findChanges(before, after scope) *differ {
-	d := &differ{
-		Difference: Difference{Before: before.Results, After: after.Results, Arms: []ArmShift{}, Rules: []RuleShift{}, Changes: []Change{}},
-		before:     before, after: after, narrowed: after.isShard() || after.Where != "" && after.Where != before.Where,
+func findChanges(before, after scope) *Difference {
+	d := &Difference{
+		Before: before, After: after, Arms: []ArmShift{}, Rules: []RuleShift{}, Changes: []Change{},
+		narrowed: after.isShard() || after.Where != "" && after.Where != before.Where,
 		newIndex: indexesIn(after.Rules, before.Rules), oldIndex: indexesIn(before.Rules, after.Rules),
 	}
 	for _, iteration := range d.pairIterations() {
@@ -66,12 +41,12 @@ func indexesIn(list, some []rules.Rule) []int {
 }
 
 // accountForRecordings notes what became of the recordings of the cases that gate, in one iteration.
-func (d *differ) accountForRecordings(pairs []*casePair) {
+func (d *Difference) accountForRecordings(pairs []*casePair) {
 	if len(pairs) == 0 {
 		return
 	}
 	stale := lists.Where(pairs, func(pair *casePair) bool {
-		isOfPresentSkill := pair.after[0].SkillHash != "" && pair.after[0].SkillHash == d.after.SkillHash
+		isOfPresentSkill := pair.after[0].SkillHash != "" && pair.after[0].SkillHash == d.After.SkillHash
 		return pair.same == len(pair.after) && !isOfPresentSkill
 	})
 	d.stale, d.anyFresh = lists.Distinct(stale, func(pair *casePair) string { return pair.Case }), len(stale) < len(pairs)
@@ -85,9 +60,9 @@ func (d *differ) accountForRecordings(pairs []*casePair) {
 	}
 }
 
-func (d *differ) compareCase(pair *casePair) {
+func (d *Difference) compareCase(pair *casePair) {
 	d.SameRecordings += pair.same
-	gated, indexes := d.after.Gates(pair.Place), engine.RulesOf(pair.after)
+	gated, indexes := d.After.Gates(pair.Place), engine.RulesOf(pair.after)
 	change := Change{Place: pair.Place, Cause: CauseRecording, Before: countStatuses(pair.before), After: countStatuses(pair.after)}
 	switch {
 	case len(pair.after) == 0 && d.narrowed:
@@ -108,28 +83,28 @@ func (d *differ) compareCase(pair *casePair) {
 	slices.Sort(indexes)
 	for _, i := range slices.Compact(indexes) {
 		if i >= 0 {
-			d.compareRule(pair, i, gated && d.after.Rules[i].Gates())
+			d.compareRule(pair, i, gated && d.After.Rules[i].Gates())
 		}
 	}
 }
 
-func (d *differ) compareRule(pair *casePair, rule int, gated bool) {
+func (d *Difference) compareRule(pair *casePair, rule int, gated bool) {
 	var was engine.Tally
-	now := Cell{pair.Place, &d.after.Rules[rule], countVerdicts(pair.after, rule)}
+	now := Cell{pair.Place, &d.After.Rules[rule], countVerdicts(pair.after, rule)}
 	if old := d.oldIndex[rule]; old >= 0 && len(pair.before) > 0 {
 		was = countVerdicts(pair.before, old)
 		for i := range pair.same {
 			d.compareRun(pair.before[i], pair.after[i], rule, gated)
 		}
 		d.compareRate(pair, rule, was, now, gated)
-	} else if gated && now.isMissed() && !d.after.defers(now) {
+	} else if gated && now.isMissed() && !d.After.defers(now) {
 		d.newFailures = append(d.newFailures, now)
 	}
 	if !gated {
 		return
 	}
 	d.known += min(was.Fail, now.Fail)
-	if !d.after.defers(now) && moreUnknown(was, now.Tally) {
+	if !d.After.defers(now) && moreUnknown(was, now.Tally) {
 		d.unknown.add(now.Rule.Name, now.Unknown)
 	} else {
 		d.excused += now.Unknown
@@ -137,12 +112,12 @@ func (d *differ) compareRule(pair *casePair, rule int, gated bool) {
 }
 
 // compareRun compares the verdicts on one recording.
-func (d *differ) compareRun(before, after *engine.Run, rule int, gated bool) {
+func (d *Difference) compareRun(before, after *engine.Run, rule int, gated bool) {
 	was, now := before.Verdict(d.oldIndex[rule]), after.Verdict(rule)
 	if was.Status == now.Status {
 		return
 	}
-	change := Change{Run: after.ID, Place: PlaceOf(after), Rule: d.after.Rules[rule].Name,
+	change := Change{Run: after.ID, Place: PlaceOf(after), Rule: d.After.Rules[rule].Name,
 		From: string(was.Status), To: string(now.Status), Cause: CauseEngine, Findings: now.Findings}
 	switch {
 	case d.edited(rule):
@@ -163,11 +138,11 @@ func (d *differ) compareRun(before, after *engine.Run, rule int, gated bool) {
 }
 
 // compareRate compares a case as a whole, where recordings came or went and brought other verdicts with them.
-func (d *differ) compareRate(pair *casePair, rule int, was engine.Tally, now Cell, gated bool) {
+func (d *Difference) compareRate(pair *casePair, rule int, was engine.Tally, now Cell, gated bool) {
 	gone, come := pair.before[pair.same:], pair.after[pair.same:]
 	onlyLeftOut := d.narrowed && len(come) == 0
 	isLevel := sameShares(was, now.Tally) || countVerdicts(gone, d.oldIndex[rule]) == countVerdicts(come, rule)
-	if d.after.isShard() || onlyLeftOut || isLevel {
+	if d.After.isShard() || onlyLeftOut || isLevel {
 		return
 	}
 	change := Change{Place: pair.Place, Rule: now.Rule.Name, From: tallyText(was), To: tallyText(now.Tally),
@@ -186,8 +161,8 @@ func (d *differ) compareRate(pair *casePair, rule int, was engine.Tally, now Cel
 	d.Changes = append(d.Changes, change)
 }
 
-func (d *differ) edited(rule int) bool {
-	return d.before.Rules[d.oldIndex[rule]].Hash != d.after.Rules[rule].Hash
+func (d *Difference) edited(rule int) bool {
+	return d.Before.Rules[d.oldIndex[rule]].Hash != d.After.Rules[rule].Hash
 }
 
 // effectOf goes by the pass rate, and where that is level by the share of all repeats that pass, so that a pass

@@ -18,8 +18,8 @@ type iterationPair struct{ before, after engine.Group }
 // pairIterations also notes the iterations that are compared with nothing. On the new side those are retired, and older than
 // the old side's latest, so that comparing them would run time backwards. On the old side a later one has taken their place.
 // The old side's latest is always compared, with no runs if need be, so that its cases are seen to have vanished.
-func (d *differ) pairIterations() (pairs []iterationPair) {
-	olds, news := engine.Iterations(d.before.All()), engine.Iterations(d.after.All())
+func (d *Difference) pairIterations() (pairs []iterationPair) {
+	olds, news := engine.Iterations(d.Before.All()), engine.Iterations(d.After.All())
 	var latest engine.Group
 	named := map[string]engine.Group{}
 	for _, old := range olds {
@@ -32,7 +32,7 @@ func (d *differ) pairIterations() (pairs []iterationPair) {
 			pairs = append(pairs, iterationPair{old, group})
 		case !anchored || group.Label == "" || iterations.IsLater(group.Label, latest.Label):
 			pairs = append(pairs, iterationPair{d.withCarriedRuns(latest, group), group})
-		case len(lists.Without(group.Runs, d.after.Retired.Covers)) > 0:
+		case len(lists.Without(group.Runs, d.After.Retired.Covers)) > 0:
 			pairs = append(pairs, iterationPair{engine.Group{Label: group.Label}, group})
 		default:
 			d.passedOver = append(d.passedOver, group.Label)
@@ -51,10 +51,10 @@ func (d *differ) pairIterations() (pairs []iterationPair) {
 }
 
 // withCarriedRuns adds to the old side's latest iteration the last runs of the cases that it left out and the new one has.
-func (d *differ) withCarriedRuns(latest, next engine.Group) engine.Group {
-	carried := lists.Where(d.before.All(), func(run *engine.Run) bool {
-		isWanted := d.after.Retired.ran[Place{run.Case, run.Arm, next.Label}]
-		return isWanted && slices.Contains(d.before.Retired.followers[run.Iteration], latest.Label) && !d.before.Retired.Covers(run)
+func (d *Difference) withCarriedRuns(latest, next engine.Group) engine.Group {
+	carried := lists.Where(d.Before.All(), func(run *engine.Run) bool {
+		isWanted := d.After.Retired.ran[Place{run.Case, run.Arm, next.Label}]
+		return isWanted && slices.Contains(d.Before.Retired.followers[run.Iteration], latest.Label) && !d.Before.Retired.Covers(run)
 	})
 	return engine.Group{Label: latest.Label, Runs: slices.Concat(latest.Runs, carried)}
 }

@@ -45,21 +45,21 @@ type RuleEdit struct {
 }
 
 // addArmShifts adds the arms of a pair of iterations, in name order.
-func (d *differ) addArmShifts(iteration iterationPair) {
+func (d *Difference) addArmShifts(iteration iterationPair) {
 	olds, news := lists.Index(iteration.before.Runs, engine.ByArm), lists.Index(iteration.after.Runs, engine.ByArm)
 	for _, arm := range engine.GroupBy(slices.Concat(iteration.before.Runs, iteration.after.Runs), engine.ByArm) {
 		before, after := olds[arm.Label], news[arm.Label]
 		d.Arms = append(d.Arms, ArmShift{
 			Iteration: iteration.after.Label, OldIteration: iteration.before.Label, Arm: arm.Label,
-			Before: RateOf(d.Before, before), After: RateOf(d.After, after), oldTallies: d.Before.Tallies(before), newTallies: d.After.Tallies(after),
+			Before: RateOf(d.Before.Results, before), After: RateOf(d.After.Results, after), oldTallies: d.Before.Tallies(before), newTallies: d.After.Tallies(after),
 		})
 	}
 }
 
 // addRuleShifts adds the new side's rules in its order, and then those that were removed.
-func (d *differ) addRuleShifts() {
+func (d *Difference) addRuleShifts() {
 	changed := lists.Set(d.Changes, func(change Change) string { return change.Rule })
-	gating := d.After.RunsByRule(d.after.gating)
+	gating := d.After.RunsByRule(d.After.gating)
 	for i, old := range d.oldIndex {
 		rule := &d.After.Rules[i]
 		if old < 0 {
@@ -76,7 +76,7 @@ func (d *differ) addRuleShifts() {
 }
 
 // addRuleShift takes the rule's index on each side, which is -1 on a side that lacks it.
-func (d *differ) addRuleShift(shift RuleShift, before, after int) {
+func (d *Difference) addRuleShift(shift RuleShift, before, after int) {
 	rate := func(tallies []engine.Tally, rule int) Rate {
 		if rule < 0 {
 			return Rate{}

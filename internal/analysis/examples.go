@@ -21,7 +21,7 @@ func TestOutcome(report *rules.TestReport) Outcome {
 	if examples == 0 {
 		r.empty = "No rule has examples. Add some to a rule, as in `examples: [{want: fail, turns: [{user: hi, reply: hello}]}]`."
 	}
-	r.failed.count(len(wrong), "example", "%s did not give the verdict wanted: %s. Fix the rule or the example.", wrong.of("example"))
+	r.failed.count(len(wrong), "example", "%s did not give the verdict wanted: %s. Fix the rule or the example.", someOf(wrong.each("example")))
 	r.passed.count(examples, "example", "%s gave the verdict wanted.")
 	r.notes.list(lacking, "rule", "A passing or a failing example is missing for %s: %s.")
 	return r.outcome("")

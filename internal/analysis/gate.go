@@ -54,9 +54,9 @@ func Check(results *engine.Results, opts GateOptions) *Checking {
 	c.requireRuns(c.scope)
 	if opts.Baseline != nil {
 		d := findChanges(newScope(opts.Baseline), c.scope)
-		if c.Difference = d.Difference; len(opts.Baseline.Runs) > 0 {
+		if c.Difference = *d; len(opts.Baseline.Runs) > 0 {
 			c.Misses = d.newFailures
-			d.nameNewFailures(&c.failed, "")
+			c.failed.name(d.newFailureNames(), "A new rule or a new case failed: %s.")
 		}
 		d.gate(&c.ruling)
 	}
@@ -68,7 +68,7 @@ func Check(results *engine.Results, opts GateOptions) *Checking {
 	}
 	if opts.AllowUnknown {
 		var excuse sentences
-		excuse.count(len(c.unknown), "unknown verdict", "--allow-unknown excused %s: %s.", c.unknown.of("run"))
+		excuse.count(len(c.unknown), "unknown verdict", "--allow-unknown excused %s: %s.", someOf(c.unknown.each("run")))
 		c.notes, c.unknown = append(excuse, c.notes...), nil
 	}
 	c.requireNoProblems(c.scope)
@@ -132,14 +132,12 @@ func (c *Checking) gateRules() {
 			tolerated.add(cell.Rule.Name, cell.Fail)
 		}
 	})
-	c.failed.count(len(lists.Set(c.Misses, func(cell Cell) *rules.Rule { return cell.Rule })), "rule", "%s failed: %s.", missed.of("run"))
+	c.failed.list(missed.each("run"), "rule", "%s failed: %s.")
 	if i := slices.IndexFunc(c.Misses, func(cell Cell) bool { return cell.Rule.MinPassRate < 1 }); i >= 0 {
 		c.failed = append(c.failed, c.Misses[i].Reason())
 	}
-	c.notes.count(len(tolerated), "failure", "min_pass_rate tolerates %s: %s.", tolerated.of("run"))
-	if len(deferred) > 0 {
-		c.notes.add("A shard cannot decide min_pass_rate for %s. %s", deferred.of("run"), mergeAdvice)
-	}
+	c.notes.count(len(tolerated), "failure", "min_pass_rate tolerates %s: %s.", someOf(tolerated.each("run")))
+	c.notes.name(deferred.each("run"), "A shard cannot decide min_pass_rate for %s. %s", mergeAdvice)
 	if passes == 0 {
 		c.passed.add("No required rule failed, and none passed either.")
 	}
@@ -182,9 +180,7 @@ func (c *Checking) gateRates(least float64) {
 			unscored.add(cell.Rule.Name, cell.Fail)
 		}
 	})
-	if len(unscored) > 0 {
-		c.notes.add("--fail-under does not count the failures of rules with scored: false: %s.", unscored.of("run"))
-	}
+	c.notes.name(unscored.each("run"), "--fail-under does not count the failures of rules with scored: false: %s.")
 }
 
 // noteUngated explains the failures that a reader sees in the report and not in the exit status.
@@ -212,7 +208,5 @@ func (c *Checking) noteUngated() {
 		ungated.count(len(slices.DeleteFunc(applied, func(did bool) bool { return did })), "rule", "%s that never applied")
 	}
 	ungated.count(len(c.CasesWithoutRuns), "case", "%s with no run")
-	if len(ungated) > 0 {
-		c.notes.add("These do not fail the check: %s.", someOf(ungated))
-	}
+	c.notes.name(ungated, "These do not fail the check: %s.")
 }

@@ -49,7 +49,7 @@ type ruling struct {
 const orAllowUnknown = ", or pass --allow-unknown"
 
 func (r *ruling) outcome(moreAdvice string) Outcome {
-	r.incomplete.count(len(r.unknown), "verdict", "%s could not be decided: %s. Record what the rules need%s.", r.unknown.of("run"), moreAdvice)
+	r.incomplete.count(len(r.unknown), "verdict", "%s could not be decided: %s. Record what the rules need%s.", someOf(r.unknown.each("run")), moreAdvice)
 	exit, reasons := Incomplete, slices.Concat(r.failed, r.unchecked, r.incomplete)
 	switch {
 	case r.empty != "":

@@ -3,7 +3,6 @@ package analysis
 import (
 	"fmt"
 	"math"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -28,6 +27,13 @@ func (s *sentences) list(names []string, noun, format string, args ...any) {
 	s.count(len(names), noun, format, append([]any{someOf(names)}, args...)...)
 }
 
+// name adds a sentence about some names, unless there are none. The format's first argument is the first few of them.
+func (s *sentences) name(names []string, format string, args ...any) {
+	if len(names) > 0 {
+		s.add(format, append([]any{someOf(names)}, args...)...)
+	}
+}
+
 // someOf joins the first few names, so that a reason stays a sentence.
 func someOf(names []string) string {
 	const few = 5
@@ -35,6 +41,11 @@ func someOf(names []string) string {
 		return wording.FirstFew(names, few+1) // "and 1 more" is no shorter than the name
 	}
 	return wording.FirstFew(names, few)
+}
+
+// alike gathers the texts that are the same.
+func alike(texts []string) [][]string {
+	return lists.Group(texts, func(text string) string { return text })
 }
 
 // ruleCounts holds a rule's name once for each time that something came up in it.
@@ -46,11 +57,10 @@ func (c *ruleCounts) add(rule string, times int) {
 	}
 }
 
-// of is like "has_signal (2 runs), top_n_valid (1 run)", the most frequent first.
-func (c ruleCounts) of(noun string) string {
-	groups := lists.Group(c, func(rule string) string { return rule })
-	slices.SortStableFunc(groups, func(a, b []string) int { return len(b) - len(a) })
-	return someOf(lists.Map(groups, func(times []string) string { return times[0] + " (" + wording.Count(len(times), noun) + ")" }))
+// each describes each rule, as in "has_signal (2 runs)", the most frequent first.
+func (c ruleCounts) each(noun string) []string {
+	groups := lists.SortedBy(alike(c), func(times []string) int { return -len(times) })
+	return lists.Map(groups, func(times []string) string { return times[0] + " (" + wording.Count(len(times), noun) + ")" })
 }
 
 // quoted puts the start of a recorded text on one line, in quotes.

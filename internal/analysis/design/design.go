@@ -78,10 +78,8 @@ func guessBaseline(groups []engine.Group, candidate string) (name, why string) {
 	if len(others) == 1 {
 		return others[0].Label, "as the only arm beside " + candidate
 	}
-	for _, arm := range others {
-		if arms.HintsAtBaseline(arm.Label) {
-			return arm.Label, "going by its name"
-		}
+	if hinted := lists.Where(labels(others), arms.HintsAtBaseline); len(hinted) > 0 {
+		return hinted[0], "going by its name"
 	}
 	bare := lists.Without(others, func(arm engine.Group) bool {
 		return slices.ContainsFunc(arm.Runs, func(run *engine.Run) bool { return run.Skills == nil || len(run.Skills) > 0 })
@@ -95,21 +93,14 @@ func guessBaseline(groups []engine.Group, candidate string) (name, why string) {
 func newStage(results *engine.Results, iteration engine.Group, roles rules.Arms, earlier *Arm) Stage {
 	stage, groups := Stage{Iteration: iteration.Label}, engine.GroupBy(iteration.Runs, engine.ByArm)
 	candidate := cmp.Or(roles.Candidate, arms.Leader(labels(groups)))
-	var baselines []*Arm
-	for _, group := range groups {
-		switch arm := newArm(results, iteration.Label, group); {
-		case roles.IsBaseline(arm.Name):
-			baselines = append(baselines, arm)
-		case arm.Name == candidate:
-			stage.Candidate, stage.Arms = arm, slices.Insert(stage.Arms, 0, arm)
-		default:
-			stage.Arms = append(stage.Arms, arm)
-		}
-	}
-	if roles.Candidate == "" && len(stage.Arms) > 0 {
-		stage.Candidate, stage.Contenders = stage.Arms[0], slices.Clone(stage.Arms)
-	} else if stage.Candidate != nil {
-		stage.Contenders = []*Arm{stage.Candidate}
+	all := lists.Map(groups, func(group engine.Group) *Arm { return newArm(results, iteration.Label, group) })
+	isBaseline := func(arm *Arm) bool { return roles.IsBaseline(arm.Name) }
+	isCandidate := func(arm *Arm) bool { return arm.Name == candidate }
+	baselines, others := lists.Where(all, isBaseline), lists.Without(all, isBaseline)
+	stage.Arms = slices.Concat(lists.Where(others, isCandidate), lists.Without(others, isCandidate))
+	stage.Contenders = lists.Where(stage.Arms, func(arm *Arm) bool { return roles.Candidate == "" || isCandidate(arm) })
+	if len(stage.Contenders) > 0 {
+		stage.Candidate = stage.Contenders[0]
 	}
 	if len(baselines) == 0 && earlier != nil {
 		baselines = []*Arm{earlier}

@@ -67,21 +67,20 @@ type benchmarkExpectation struct {
 // writeBenchmark writes the iteration that a comparison is of as the benchmark.json that skill-creator's viewer reads.
 // The viewer shows a null verdict as a failure, so what was not decided is left out, and named in the notes.
 func writeBenchmark(w io.Writer, comparison *analysis.Comparison) error {
-	results, ids := comparison.Results, evalIDs(comparison.Cases)
+	ids := evalIDs(comparison.Cases)
 	file := benchmarkFile{
 		Metadata: benchmarkMetadata{SkillName: comparison.Skill, EvalsRun: append([]int{}, slices.Sorted(maps.Values(ids))...)},
-		Runs:     []benchmarkRun{}, Summary: benchmarkSummary(comparison),
-		Notes: slices.Concat([]string{comparison.Conclusion}, comparison.Warnings, comparison.Notes),
+		Summary:  benchmarkSummary(comparison), Notes: slices.Concat([]string{comparison.Conclusion}, comparison.Warnings, comparison.Notes),
 	}
-	runsOf := lists.Index(results.All(), func(run *engine.Run) [2]string { return [2]string{run.Iteration, run.Arm} })
-	var undecided []string
-	models := map[string]bool{}
+	var undecided, models []string
 	for _, arm := range viewerOrder(comparison) {
-		for _, repeats := range engine.GroupBy(runsOf[[2]string{arm.Iteration, arm.Name}], engine.ByCase) {
+		for _, repeats := range arm.Repeats {
 			file.Metadata.RunsPerConfiguration = max(file.Metadata.RunsPerConfiguration, len(repeats.Runs))
 			for i, run := range repeats.Runs {
-				models[run.Model] = true
-				if entry, decided := newBenchmarkRun(results, run, ids[run.Case], i+1); decided {
+				if run.Model != "" {
+					models = append(models, run.Model)
+				}
+				if entry := newBenchmarkRun(comparison.Results, run, ids[run.Case], i+1); entry.Result.Total > 0 {
 					file.Runs = append(file.Runs, entry)
 				} else {
 					undecided = append(undecided, run.ID)
@@ -89,11 +88,11 @@ func writeBenchmark(w io.Writer, comparison *analysis.Comparison) error {
 			}
 		}
 	}
-	slices.SortStableFunc(file.Runs, func(a, b benchmarkRun) int { return cmp.Compare(a.EvalID, b.EvalID) })
-	if delete(models, ""); len(models) > 0 {
-		file.Metadata.ExecutorModel = new(strings.Join(slices.Sorted(maps.Keys(models)), ", "))
+	file.Runs = lists.SortedBy(file.Runs, func(run benchmarkRun) int { return run.EvalID })
+	if models != nil {
+		file.Metadata.ExecutorModel = new(strings.Join(lists.SortedSet(models), ", "))
 	}
-	if len(undecided) > 0 {
+	if undecided != nil {
 		file.Notes = append(file.Notes, "Left out, with no decided verdict: "+wording.FirstFew(undecided, listLimit)+".")
 	}
 	for _, problem := range comparison.Problems {
@@ -133,21 +132,19 @@ func viewerOrder(comparison *analysis.Comparison) []analysis.ArmSummary {
 	return slices.Concat(arms[:1], arms[last:], arms[1:last])
 }
 
-func newBenchmarkRun(results *engine.Results, run *engine.Run, id, position int) (benchmarkRun, bool) {
+func newBenchmarkRun(results *engine.Results, run *engine.Run, id, position int) benchmarkRun {
 	tally := results.Scored(run)
-	rate, decided := tally.Rate()
+	rate, _ := tally.Rate()
 	entry := benchmarkRun{
 		EvalID: id, EvalName: run.Case, Configuration: run.Arm, RunNumber: position, Notes: append([]string{}, run.Notes...),
-		Result: benchmarkResult{
-			PassRate: fourDecimals(rate), Passed: tally.Pass, Failed: tally.Fail, Total: tally.Decided(), TimeSeconds: run.Seconds, Tokens: run.Tokens,
-		},
+		Result: benchmarkResult{PassRate: fourDecimals(rate), Passed: tally.Pass, Failed: tally.Fail, Total: tally.Decided()},
 	}
 	// The viewer would take a lower bound for the whole.
-	if !run.Exact("tokens") {
-		entry.Result.Tokens = nil
+	if run.Exact("tokens") {
+		entry.Result.Tokens = run.Tokens
 	}
-	if !run.Exact("seconds") {
-		entry.Result.TimeSeconds = nil
+	if run.Exact("seconds") {
+		entry.Result.TimeSeconds = run.Seconds
 	}
 	if number, err := strconv.Atoi(run.Repeat); err == nil {
 		entry.RunNumber = number
@@ -169,10 +166,16 @@ func newBenchmarkRun(results *engine.Results, run *engine.Run, id, position int)
 			entry.Expectations = append(entry.Expectations, benchmarkExpectation{verdict.Rule, verdict.Status == rules.Pass, evidence})
 		}
 	}
-	return entry, decided
+	return entry
 }
 
-func fourDecimals(value float64) float64 { return math.Round(value*1e4) / 1e4 }
+// fourDecimals leaves alone a number that is too large to have any.
+func fourDecimals(value float64) float64 {
+	if math.Abs(value) > 1e15 {
+		return value
+	}
+	return math.Round(value*1e4) / 1e4
+}
 
 type benchmarkMeasures[T any] struct {
 	PassRate    *T `json:"pass_rate"`

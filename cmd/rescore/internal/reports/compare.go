@@ -30,14 +30,12 @@ func Compare(w io.Writer, comparison *analysis.Comparison, opts Options) error {
 		c.addSection("Warnings", lists.Map(c.Warnings, doc.Warn.Text))
 		if slices.ContainsFunc(c.Arms, func(arm analysis.ArmSummary) bool { return applied(arm.Rate) }) {
 			c.addPassRates()
-			c.addReliability()
-			c.addSpending()
-			c.addBreakdown("rule", c.Rules)
-			c.addBreakdown("case", c.Cases)
-			c.addTrend()
-		} else {
-			c.addSpending()
 		}
+		c.addReliability()
+		c.addSpending()
+		c.addBreakdown("rule", c.Rules)
+		c.addBreakdown("case", c.Cases)
+		c.addTrend()
 		c.addSection("Notes", lists.Map(c.Notes, doc.Plain.Text))
 	})
 }
@@ -148,7 +146,7 @@ func (c compareReport) mostTellingFirst(a, b analysis.Breakdown) int {
 }
 
 func (c compareReport) addTrend() {
-	if len(c.Trend) == 0 {
+	if !slices.ContainsFunc(c.Trend, func(point analysis.TrendPoint) bool { return applied(point.Arms[point.Arm]) }) {
 		return
 	}
 	c.Heading("Trend")

@@ -19,10 +19,10 @@ import (
 func Diff(w io.Writer, difference *analysis.Difference, opts Options) error {
 	return write(w, difference, opts, func(r *report) {
 		if n := difference.SameRecordings; n == len(difference.Before.Runs) && n == len(difference.After.Runs) {
-			r.Paragraph(append(whatWasRead(difference.After), doc.Plain.Span(", the same on both sides"))...)
+			r.Paragraph(append(whatWasRead(difference.After.Results), doc.Plain.Span(", the same on both sides"))...)
 		} else {
-			r.Finding(doc.Dim.Span("old"), whatWasRead(difference.Before))
-			r.Finding(doc.Dim.Span("new"), whatWasRead(difference.After))
+			r.Finding(doc.Dim.Span("old"), whatWasRead(difference.Before.Results))
+			r.Finding(doc.Dim.Span("new"), whatWasRead(difference.After.Results))
 		}
 		d := r.newDiffReport(difference)
 		d.addShiftTables()

@@ -9,6 +9,7 @@ import (
 
 	"github.com/rescore/rescore/cmd/rescore/internal/reports/doc"
 	"github.com/rescore/rescore/engine"
+	"github.com/rescore/rescore/internal/lists"
 	"github.com/rescore/rescore/internal/secrets"
 	"github.com/rescore/rescore/internal/wording"
 	"github.com/rescore/rescore/rules"
@@ -213,21 +214,16 @@ func (r *replay) addVerdicts() {
 	}
 	r.Heading("Verdicts")
 	r.addFindings(0)
-	var byStatus []doc.Text
-	for _, status := range worstFirst {
-		var names []string
-		for i, verdict := range r.scored.EachVerdict() {
-			switch {
-			case verdict.Status != status:
-			case status == rules.Fail && !r.rules[i].Gates():
-				names = append(names, verdict.Rule+" (warn)")
-			default:
-				names = append(names, verdict.Rule)
-			}
+	names := map[rules.Status][]string{}
+	for i, verdict := range r.scored.EachVerdict() {
+		name := verdict.Rule
+		if verdict.Status == rules.Fail && !r.rules[i].Gates() {
+			name += " (warn)"
 		}
-		if len(names) > 0 {
-			byStatus = append(byStatus, doc.Text{statusTone[status].Span(string(status)), doc.Plain.Span(": " + strings.Join(names, ", "))})
-		}
+		names[verdict.Status] = append(names[verdict.Status], name)
 	}
-	r.List(byStatus...)
+	present := lists.Where(worstFirst, func(status rules.Status) bool { return names[status] != nil })
+	r.List(lists.Map(present, func(status rules.Status) doc.Text {
+		return doc.Text{statusTone[status].Span(string(status)), doc.Plain.Span(": " + strings.Join(names[status], ", "))}
+	})...)
 }

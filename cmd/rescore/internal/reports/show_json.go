@@ -79,12 +79,10 @@ func mapKnown[From, To any](list transcripts.Maybe[[]From], convert func(From) T
 }
 
 func newShownTurn(turn transcripts.Turn) shownTurn {
-	shown := shownTurn{Number: turn.Number, Position: turn.Position, Reply: turn.Reply}
+	asks := lists.Map(turn.Asks, func(ask transcripts.Ask) shownAsk { return shownAsk{ask.Question, ask.Choices} })
+	shown := shownTurn{Number: turn.Number, Position: turn.Position, Reply: turn.Reply, Asks: asks}
 	if !turn.UserUnknown {
 		shown.User = &turn.User
-	}
-	for _, ask := range turn.Asks {
-		shown.Asks = append(shown.Asks, shownAsk{Question: ask.Question, Choices: ask.Choices})
 	}
 	return shown
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/rescore/rescore/internal/lists"
+	"github.com/rescore/rescore/internal/wording"
 )
 
 const (
@@ -61,29 +62,23 @@ func (d *Document) Markdown(w io.Writer) error {
 			fmt.Fprintf(&out, "*%d of %d lines are left out here, to fit a comment. `--format table` shows them all.*\n\n", left, len(c.items))
 		}
 	}
-	_, err := io.WriteString(w, Defuse(strings.TrimSuffix(out.String()+closing, "\n")))
+	_, err := io.WriteString(w, Defuse(strings.TrimRight(out.String()+closing, "\n")+"\n"))
 	return err
 }
 
 // closingMarkdown gives each closing line an equal share of their room.
 func (d *Document) closingMarkdown() string {
-	var out strings.Builder
-	for i, text := range d.closing {
-		share := closingLimit/len(d.closing) - len("- …\n\n")
-		line := inline(text)
-		if len(line) > share {
-			joined := flatten(text).String()
-			line = escape(strings.ToValidUTF8(joined[:min(len(joined), max(share, 0)/maxGrowth)], "")) + "…"
+	lines := lists.Map(d.closing, func(text Text) string {
+		share := max(closingLimit/len(d.closing)-len("- …\n\n"), 0)
+		if line := inline(text); len(line) <= share {
+			return line + "\n"
 		}
-		if i > 0 {
-			out.WriteString("- ")
-		}
-		out.WriteString(line + "\n")
-		if i == 0 || i == len(d.closing)-1 {
-			out.WriteString("\n")
-		}
+		return escape(wording.Clip(flatten(text).String(), share/maxGrowth)) + "\n"
+	})
+	if len(lines) > 1 {
+		lines[0] += "\n"
 	}
-	return out.String()
+	return strings.Join(lines, "- ")
 }
 
 func (h heading) markdown() chunk {
