@@ -48,13 +48,7 @@ func Reply(stdout string) (string, error) {
 	} else if len(list) != strings.Count(strings.TrimSpace(text), "\n")+1 {
 		return text, nil // A model may quote an event, so only a text with nothing else in it is a stream.
 	}
-	var reply strings.Builder
-	wrapped := false
-	replace := func(with gjson.Result) {
-		reply.Reset()
-		reply.WriteString(with.String())
-		wrapped = true
-	}
+	var pieces []string // of the last reply
 	for _, event := range list {
 		switch kind := event.Get("type").Str; {
 		case event.Get("score").Exists(), event.Get("Score").Exists():
@@ -62,22 +56,21 @@ func Reply(stdout string) (string, error) {
 		case event.Get("is_error").Bool(), kind == "turn.failed", event.Get("status").Str == "error" && kind == "result":
 			return "", errors.New(cmp.Or(event.Get("error.message").Str, event.Get("result").Str, event.Get("subtype").Str, "the command reported an error"))
 		case event.Get("structured_output").Exists():
-			replace(event.Get("structured_output"))
+			pieces = []string{event.Get("structured_output").String()}
 		case event.Get("result").Exists():
-			replace(event.Get("result"))
+			pieces = []string{event.Get("result").String()}
 		case event.Get("response").Exists():
-			replace(event.Get("response"))
+			pieces = []string{event.Get("response").String()}
 		case event.Get("item.type").Str == "agent_message":
-			replace(event.Get("item.text"))
+			pieces = []string{event.Get("item.text").String()}
 		case kind == "message" && event.Get("delta").Bool():
-			reply.WriteString(event.Get("content").Str)
-			wrapped = true
+			pieces = append(pieces, event.Get("content").Str)
 		}
 	}
-	if !wrapped {
+	if pieces == nil {
 		return text, nil
 	}
-	return reply.String(), nil
+	return strings.Join(pieces, ""), nil
 }
 
 // cursorCode matches any control sequence. First comes ollama's way to wrap a line: it goes back over the start of a

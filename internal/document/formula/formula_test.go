@@ -21,7 +21,9 @@ var reference = regexp.MustCompile(`^([A-Z])(\d+)(?::([A-Z])(\d+))?$`)
 
 func (s *sheet) read(text string, _ bool) (*Grid, error) {
 	m := reference.FindStringSubmatch(text)
-	if m[3] == "" {
+	if m == nil {
+		return nil, fmt.Errorf("refers to %s", text)
+	} else if m[3] == "" {
 		m[3], m[4] = m[1], m[2]
 	}
 	top, _ := strconv.Atoi(m[2])
@@ -100,6 +102,10 @@ func TestValues(t *testing.T) {
 		`PMT(-1,5,100)`:                       unknown,
 		`XLOOKUP("q2",C1:C4,B1:B4)`:           unknown,
 		`INDIRECT("A1")`:                      unknown,
+		`SUM(B1:B3 B2:B4)`:                    unknown,
+		`SUM((B1,B2))`:                        unknown,
+		`SUM(B1;B2)`:                          unknown,
+		`SUM (B1)`:                            unknown,
 		`"open`:                               unknown,
 		`SUM(1 2)`:                            unknown,
 		`1+`:                                  unknown,

@@ -39,7 +39,7 @@ var lookups = map[string]function{
 			return nil
 		}
 		wanted, otherwise := a.values[0], cmp.Or[Value](a.valueOr(3, nil), errMissing)
-		isSame := func(v Value) bool { return kindOf(v) == kindOf(wanted) && compare(v, wanted) == 0 } // it has no wildcards
+		isSame := func(v Value) bool { return a.equal(v, wanted) } // it has no wildcards
 		return a.resultAt(a.findEqual(wanted, a.grid(1), isSame), otherwise)
 	}},
 }
@@ -52,27 +52,27 @@ func hasWildcard(value Value) bool {
 	return strings.ContainsAny(text, "*?~")
 }
 
-// matcher returns a test for being equal to a value, whatever the case. In text, * and ? are wildcards.
-func (e *evaluation) matcher(wanted Value) func(Value) bool {
-	text, isText := wanted.(string)
-	if !isText {
-		return func(v Value) bool {
-			if is[float64](v) && is[float64](wanted) {
-				return compare(v, wanted) == 0
-			}
-			return v == wanted && v != nil
-		}
+// equal reports whether two values are of one kind and the same, whatever their case.
+func (e *evaluation) equal(a, b Value) bool {
+	if x, isText := a.(string); isText {
+		y, isText := b.(string)
+		return isText && e.afford(min(len(x), len(y))/64) && strings.EqualFold(x, y)
 	}
-	pattern, isPattern := asPattern.Replace(strings.ToLower(text)), hasWildcard(text)
+	return a == b || is[float64](a) && is[float64](b) && compare(a, b) == 0
+}
+
+// matcher returns a test for being equal to a value. In text, * and ? are wildcards. A blank matches nothing.
+func (e *evaluation) matcher(wanted Value) func(Value) bool {
+	if !hasWildcard(wanted) {
+		return func(v Value) bool { return v != nil && e.equal(v, wanted) }
+	}
+	pattern := asPattern.Replace(strings.ToLower(textOf(wanted)))
 	return func(v Value) bool {
-		candidate, isText := v.(string)
-		if !isText || !isPattern {
-			return isText && e.afford(min(len(candidate), len(text))/64) && strings.EqualFold(candidate, text)
-		}
-		if !e.afford(len(candidate) * len(pattern) / 64) {
+		text, isText := v.(string)
+		if !isText || !e.afford(len(text)*len(pattern)/64) {
 			return false
 		}
-		matched, _ := path.Match(pattern, strings.ReplaceAll(strings.ToLower(candidate), "/", "\x00"))
+		matched, _ := path.Match(pattern, strings.ReplaceAll(strings.ToLower(text), "/", "\x00"))
 		return matched
 	}
 }

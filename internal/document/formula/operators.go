@@ -8,7 +8,8 @@ import (
 )
 
 var operators = map[string]function{
-	"+": arithmetic(add), "-": arithmetic(func(x, y float64) Value { return add(x, -y) }),
+	"+": arithmetic(func(x, y float64) Value { return add(x, y) }),
+	"-": arithmetic(func(x, y float64) Value { return add(x, -y) }),
 	"*": arithmetic(func(x, y float64) Value { return x * y }), "/": arithmetic(divide),
 	"^": {"oo", power}, "POWER": {"oo", power},
 	"&": {"vv", concatenate}, "CONCATENATE": {"v+v", concatenate},
@@ -54,9 +55,9 @@ func arithmetic(of func(x, y float64) Value) function {
 }
 
 // add gives 0 where two numbers cancel out, and not what rounding left over.
-func add(x, y float64) Value {
+func add(x, y float64) float64 {
 	if compare(x, -y) == 0 {
-		return 0.0
+		return 0
 	}
 	return x + y
 }

@@ -97,14 +97,14 @@ func constant(token string) Value {
 	if token[0] == '"' && strings.Count(token, `"`)%2 == 0 {
 		return strings.ReplaceAll(token[1:len(token)-1], `""`, `"`)
 	}
-	if number, isNumber := parseDecimal(token); isNumber {
+	if number, isNumber := ParseDecimal(token); isNumber {
 		return number
 	}
 	return nil
 }
 
-// parseDecimal takes none of the other forms that Go knows, such as Inf, 0x1p4 and 1_000.
-func parseDecimal(text string) (float64, bool) {
+// ParseDecimal reads a finite number. It takes none of the other forms that Go knows, such as Inf, 0x1p4 and 1_000.
+func ParseDecimal(text string) (float64, bool) {
 	if strings.Trim(text, "0123456789.eE+-") != "" {
 		return 0, false
 	}

@@ -27,11 +27,7 @@ func (t *tally) add(value Value) {
 		t.product, t.least, t.largest = 1, number, number
 	}
 	t.product, t.least, t.largest = t.product*number, min(t.least, number), max(t.largest, number)
-	if compare(t.sum, -number) == 0 {
-		t.sum = 0 // as in add
-	} else {
-		t.sum += number
-	}
+	t.sum = add(t.sum, number)
 }
 
 // result is SUM, AVERAGE, MIN, MAX or PRODUCT.

@@ -78,7 +78,7 @@ func (e *evaluation) parseNumber(text string) (float64, bool) {
 		days, isDate := parseDate(text).(float64)
 		return days, isDate
 	}
-	return parseDecimal(text)
+	return ParseDecimal(text)
 }
 
 // toNumber converts a value for arithmetic, to a float64 or an Error.

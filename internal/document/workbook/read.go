@@ -4,11 +4,11 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"math"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/rescore/rescore/internal/document/formula"
 	"github.com/rescore/rescore/internal/document/markdown"
 	"github.com/rescore/rescore/internal/document/office"
 	"github.com/rescore/rescore/internal/document/unreadable"
@@ -140,10 +140,10 @@ func (r *reader) readCell(node *office.Node) *Cell {
 	if index := node.Int("s", 0); 0 <= index && index < len(r.styles) {
 		cell.style = r.styles[index]
 	}
-	if formula := node.Child("f"); formula != nil {
-		cell.Formula, cell.isArray = r.formulaText(formula, cell), formula.Attr("t") == "array"
+	if f := node.Child("f"); f != nil {
+		cell.Formula, cell.isArray = r.formulaText(f, cell), f.Attr("t") == "array"
 		cell.isSubtotal = strings.Contains(strings.ToUpper(cell.Formula), "SUBTOTAL(")
-		if cells, ok := parseArea(r.sheet, formula.Attr("ref")); ok && cell.isArray && cells.size() > 1 && cell.Formula != "" {
+		if cells, ok := parseArea(r.sheet, f.Attr("ref")); ok && cell.isArray && cells.size() > 1 && cell.Formula != "" {
 			r.arrays = append(r.arrays, arrayFormula{cell.Formula, cells})
 		}
 	}
@@ -167,25 +167,16 @@ func (r *reader) readCell(node *office.Node) *Cell {
 		if index, err := strconv.Atoi(value); err == nil && 0 <= index && index < len(r.strings) {
 			cell.stored = r.strings[index]
 		} else {
-			r.damaged("a text that the file does not hold")
+			r.main.Fail(fmt.Errorf("cell %.60s has a text that the file does not hold", cell.name()))
 		}
 	default:
-		if number, ok := parseNumber(value); ok {
+		if number, ok := formula.ParseDecimal(strings.TrimSpace(value)); ok {
 			cell.stored = number
 		} else if cell.Formula == "" {
-			r.damaged(fmt.Sprintf("%.20q in place of a number", value))
+			r.main.Fail(fmt.Errorf("cell %.60s has %.20q in place of a number", cell.name(), value))
 		}
 	}
 	return cell
-}
-
-func (r *reader) damaged(what string) {
-	r.main.Fail(fmt.Errorf("cell %.40s!%s has %s", r.sheet.Name, r.at, what))
-}
-
-func parseNumber(text string) (float64, bool) {
-	number, err := strconv.ParseFloat(strings.TrimSpace(text), 64)
-	return number, err == nil && !math.IsNaN(number) && !math.IsInf(number, 0)
 }
 
 func (r *reader) formulaText(node *office.Node, cell *Cell) string {

@@ -69,9 +69,11 @@ var cellCases = map[string]struct{ cells, want string }{
 	"a placeholder is never a value":                 {`<c><f>OWN(1)</f><v>0</v></c><c><f>IFERROR(A1,1)</f><v>0</v></c>`, "? ?"},
 	"the clock and random numbers, even if saved":    {`<c><f>TODAY()</f><v>45000</v></c><c><f>A1+1</f><v>45001</v></c><c><f>RAND()</f></c><c><f>1+1</f><v>2</v></c>`, "? ? ? 2"},
 	"a subtotal leaves out other subtotals":          {`<c><v>3</v></c><c><f>SUBTOTAL(9,A1)</f></c><c><f>SUBTOTAL(9,A1:B1)</f></c><c><f>SUM(A1:B1)</f></c>`, "3 3 3 6"},
-	"a circle":                                       {`<c><f>B1</f></c><c><f>A1+1</f></c>`, "? ?"},
-	"another file or a missing sheet":                {`<c><f>[1]Prices!A1</f></c><c><f>Gone!A1</f></c>`, "? ?"},
-	"a shared formula moves":                         {`<c><v>3</v></c><c><f t="shared" si="0">A1*$A$1</f></c><c><f t="shared" si="0"/></c>`, "3 9 27"},
+	"references and constants that are no plain range": {`<c><v>1</v></c><c><f>SUM({1,2})</f></c><c><f>SUM(Sheet1:Sheet1!A1)</f></c><c><f>SUM(A1#)</f></c>` +
+		`<c><f>SUM(A1:INDEX(A1:A1,1))</f></c><c><f>'[1]Sheet1'!A1</f></c><c><f>SUM(Sales[[#All],[Units]])</f></c>`, "1 ? ? ? ? ? ?"},
+	"a circle":                        {`<c><f>B1</f></c><c><f>A1+1</f></c>`, "? ?"},
+	"another file or a missing sheet": {`<c><f>[1]Prices!A1</f></c><c><f>Gone!A1</f></c>`, "? ?"},
+	"a shared formula moves":          {`<c><v>3</v></c><c><f t="shared" si="0">A1*$A$1</f></c><c><f t="shared" si="0"/></c>`, "3 9 27"},
 }
 
 func TestCells(t *testing.T) {

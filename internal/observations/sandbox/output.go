@@ -29,27 +29,23 @@ func supervise(ctx context.Context, command *exec.Cmd, limits process.Limits) (r
 }
 
 // capture keeps the start and the end of a stream: a traceback or a total comes last.
-type capture struct {
-	head, tail []byte
-	written    int64
-}
+type capture struct{ kept []byte }
 
 func (c *capture) Write(data []byte) (int, error) {
-	c.written += int64(len(data))
-	room := min(halfCapture-len(c.head), len(data))
-	c.head = append(c.head, data[:room]...)
-	c.tail = append(c.tail, data[room:]...)
-	if len(c.tail) > 2*halfCapture {
-		c.tail = append(c.tail[:0], c.tail[len(c.tail)-halfCapture:]...)
+	if c.kept = append(c.kept, data...); len(c.kept) > 4*halfCapture {
+		c.kept = []byte(c.String())
 	}
 	return len(data), nil
 }
 
-func (c *capture) String() string {
-	if c.written > 2*halfCapture {
-		return string(c.head) + cutMark + string(c.tail[len(c.tail)-halfCapture:])
+func (c *capture) String() string { return cut(string(c.kept), halfCapture) }
+
+// cut leaves so many bytes at each end of a longer text.
+func cut(text string, half int) string {
+	if len(text) <= 2*half {
+		return text
 	}
-	return string(c.head) + string(c.tail)
+	return text[:half] + cutMark + text[len(text)-half:]
 }
 
 // forTheStore masks the output, and then cuts it to its limit. It makes it valid UTF-8, which reads back from JSON unchanged.
@@ -63,34 +59,28 @@ func forTheStore(result rules.ProbeResult, request *rules.ProbeRequest, reveal b
 	masker := secrets.For(&seen, reveal)
 	for _, stream := range []*string{&result.Stdout, &result.Stderr} {
 		text := masker.Mask(*stream)
-		if len(text) > outputLimit {
-			text, result.Truncated = text[:halfOutput]+cutMark+text[len(text)-halfOutput:], true
-		}
-		*stream = strings.ToValidUTF8(text, "\uFFFD")
+		result.Truncated = result.Truncated || len(text) > outputLimit
+		*stream = strings.ToValidUTF8(cut(text, halfOutput), "\uFFFD")
 	}
 	return result
 }
 
 // withoutMachinePaths rewrites the paths that differ between machines, so that a result can be committed and compared.
 func withoutMachinePaths(result rules.ProbeResult, plan *plan, stage stage) rules.ProbeResult {
-	renames := [][2]string{{stage.files(), workFolder}, {stage.home(), "/tmp"}}
+	renames := [][]string{{stage.files(), workFolder}, {stage.home(), "/tmp"}}
 	for _, tool := range plan.tools {
 		name := filepath.Base(tool.path)
 		if !inSystem(tool.path) {
-			renames = append(renames, [2]string{tool.path, name})
+			renames = append(renames, []string{tool.path, name})
 		}
 		for _, prefix := range tool.prefixes {
 			if strings.Count(prefix, string(filepath.Separator)) > 1 { // a path as short as /app occurs in other text
-				renames = append(renames, [2]string{prefix, "<" + name + ">"})
+				renames = append(renames, []string{prefix, "<" + name + ">"})
 			}
 		}
 	}
-	slices.SortStableFunc(renames, func(a, b [2]string) int { return cmp.Compare(len(b[0]), len(a[0])) })
-	var pairs []string
-	for _, rename := range renames {
-		pairs = append(pairs, rename[:]...)
-	}
-	replacer := strings.NewReplacer(pairs...)
+	slices.SortStableFunc(renames, func(a, b []string) int { return cmp.Compare(len(b[0]), len(a[0])) })
+	replacer := strings.NewReplacer(slices.Concat(renames...)...)
 	result.Stdout, result.Stderr = replacer.Replace(result.Stdout), replacer.Replace(result.Stderr)
 	return result
 }
