@@ -10,8 +10,9 @@ import (
 
 var conditionalTotals = map[string]function{
 	"COUNTIF": {"rc", totalIf}, "SUMIF": {"rcR", totalIf}, "AVERAGEIF": {"rcR", totalIf},
-	"COUNTIFS": {"rc+rc", totalIf}, "SUMIFS": {"rrc+rc", totalIf}, "AVERAGEIFS": {"rrc+rc", totalIf},
-	"MINIFS": {"rrc+rc", totalIf}, "MAXIFS": {"rrc+rc", totalIf}, //nolint:misspell // Excel spells it so
+	"COUNTIFS": {"rc+rc", totalIf}, "SUMIFS": {"rrc+rc", totalIf},
+	"MINIFS": {"rrc+rc", totalIf}, "MAXIFS": {"rrc+rc", totalIf},
+	"AVERAGEIFS": {"rrc+rc", totalIf}, //nolint:misspell // Excel spells it so
 }
 
 // totalIf takes pairs of a range and a criterion. The range to total stands before or after them, or else is the first.

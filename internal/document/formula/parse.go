@@ -83,7 +83,7 @@ func functionName(token string) (name string, isPrefixed bool) {
 }
 
 func isReference(token string) bool {
-	return !strings.Contains(`"(),%^*/&=<>+-`, token[:1]) && constant(token) == nil
+	return !strings.ContainsAny(token[:1], `"(),%^*/&=<>+-`) && constant(token) == nil
 }
 
 // constant returns the value that a token spells out, or nil.

@@ -1,7 +1,6 @@
 package pdf
 
 import (
-	"cmp"
 	"math"
 	"slices"
 	"strings"
@@ -14,7 +13,6 @@ import (
 // line is a line of text on a page, measured in points from the lower left. The size is 0 for what was filled in.
 type line struct {
 	text        string
-	lacks       string // why some of its characters are unnamed
 	size        float64
 	left, right float64
 	top, bottom float64 // the first and the last baseline, which differ once wrapped lines are joined
@@ -37,7 +35,7 @@ func appendLine(lines []line, l line) []line {
 	if math.Abs(l.left-last.right) > narrowestSpace*size {
 		last.text += " "
 	}
-	last.text, last.right, last.lacks = last.text+l.text, l.right, cmp.Or(last.lacks, l.lacks)
+	last.text, last.right = last.text+l.text, l.right
 	return lines
 }
 
@@ -63,7 +61,6 @@ func joinWrapped(lines []line, pageWidth float64) []line {
 				break
 			}
 			pieces = append(pieces, spaceBetween(lines[i].text, lines[i+1].text), lines[i+1].text)
-			whole.lacks = cmp.Or(whole.lacks, lines[i+1].lacks)
 		}
 		whole.text, whole.bottom = strings.Join(pieces, ""), lines[i].bottom
 		joined = append(joined, whole)

@@ -9,7 +9,6 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/klippa-app/go-pdfium"
@@ -104,15 +103,15 @@ func (f *file) readPage(index int) (lines []line, lacks string) {
 	page := requests.Page{ByIndex: &requests.PageByIndex{Document: f.document, Index: index}}
 	objects := need(f, f.FPDFPage_CountObjects, &requests.FPDFPage_CountObjects{Page: page}).Count
 	size := need(f, f.GetPageSize, &requests.GetPageSize{Page: page})
-	lines = joinWrapped(f.lines(page), size.Width)
+	lines, lacks = f.lines(page)
+	lines = joinWrapped(lines, size.Width)
 	drawn := textOf(lines)
 	const mostInStamp = 40 // letters that a scanner adds, such as a page number or its own name
 	// Letters may be drawn as shapes. But a blank page after some text may have a background, or a rule.
 	const mostOnBlankPage, muchOfPage, mostOfPage = 4, 0.4, 0.8
 	isBlank := objects == 0 || f.characters > 0 && objects <= mostOnBlankPage
-	switch i := slices.IndexFunc(lines, func(l line) bool { return l.lacks != "" }); {
-	case i >= 0:
-		lacks = lines[i].lacks
+	switch {
+	case lacks != "":
 	case len(lines) == 0 && f.pictureArea(page, objects) > muchOfPage*size.Width*size.Height:
 		lacks = "is a picture with no text, as in a scan"
 	case letters(drawn) <= mostInStamp && f.pictureArea(page, objects) > mostOfPage*size.Width*size.Height:

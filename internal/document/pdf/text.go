@@ -1,6 +1,7 @@
 package pdf
 
 import (
+	"cmp"
 	"math"
 	"unicode"
 
@@ -18,17 +19,19 @@ type pageText struct {
 }
 
 // lines returns the lines of a page that have text, in the order in which PDFium reads them.
-func (f *file) lines(page requests.Page) (lines []line) {
+// If some of their characters are unnamed, lacks says why.
+func (f *file) lines(page requests.Page) (lines []line, lacks string) {
 	text := pageText{file: f, handle: need(f, f.FPDFText_LoadPage, &requests.FPDFText_LoadPage{Page: page}).TextPage}
 	text.decode()
 	text.markShifts()
 	for _, span := range splitLines(text.all) {
-		lines = appendLine(lines, text.line(span))
+		words, why := clean(text.all[span.first : span.last+1])
+		lines, lacks = appendLine(lines, text.place(words, span)), cmp.Or(lacks, why)
 	}
 	if need(f, f.FPDFText_ClosePage, &requests.FPDFText_ClosePage{TextPage: text.handle}); f.err != nil {
-		return nil
+		return nil, ""
 	}
-	return lines
+	return lines, lacks
 }
 
 // decode reads the characters. One that its font does not name is unnamed, and never PDFium's guess.
@@ -76,9 +79,8 @@ func (t *pageText) typeAt(index int) (size float64, level bool) {
 	return math.Round(2*math.Abs(size)*math.Hypot(float64(scale.C), float64(scale.D))) / 2, scale.B == 0
 }
 
-// line reads a line, and finds where it stands.
-func (t *pageText) line(at span) line {
-	text, lacks := clean(t.all[at.first : at.last+1])
+// place finds where a line stands.
+func (t *pageText) place(text string, at span) line {
 	// The middle gives the size and the baseline, since a line may begin with a bullet or end with the mark of a footnote.
 	middle := (at.first + at.last) / 2
 	for unicode.IsSpace(t.all[middle].code) {
@@ -88,5 +90,5 @@ func (t *pageText) line(at span) line {
 	first := need(t.file, t.FPDFText_GetLooseCharBox, &requests.FPDFText_GetLooseCharBox{TextPage: t.handle, Index: at.first}).Rect
 	last := need(t.file, t.FPDFText_GetLooseCharBox, &requests.FPDFText_GetLooseCharBox{TextPage: t.handle, Index: at.last}).Rect
 	baseline := t.all[middle].baseline
-	return line{text: text, lacks: lacks, size: size, left: float64(first.Left), right: float64(last.Right), top: baseline, bottom: baseline}
+	return line{text: text, size: size, left: float64(first.Left), right: float64(last.Right), top: baseline, bottom: baseline}
 }

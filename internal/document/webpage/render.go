@@ -14,9 +14,9 @@ import (
 // renderer turns elements into blocks of Markdown.
 type renderer struct {
 	out     markdown.Writer
-	hidden  hidden
-	text    []byte // of the block being gathered
-	heading int    // the level of the heading being gathered, or 0
+	hidden  map[*html.Node]bool // by a style sheet
+	text    []byte              // of the block being gathered
+	heading int                 // the level of the heading being gathered, or 0
 	quoted  bool
 	url     string // of the enclosing link
 	linked  int    // where in text the link's words begin
@@ -25,6 +25,14 @@ type renderer struct {
 	next    int    // the number of the next item, or 0 in a list with bullets
 	// inCell is set while the text of a table cell is gathered, where blocks can only be lines.
 	inCell bool
+	// plain is set to gather text as it stands, with no links and no fields, and with a line break around each block.
+	plain bool
+}
+
+func plainText(node *html.Node, hidden map[*html.Node]bool) string {
+	r := renderer{hidden: hidden, plain: true}
+	r.children(node)
+	return string(r.text)
 }
 
 var sourceBreaks = strings.NewReplacer("\n", " ", "\r", " ")
@@ -32,12 +40,14 @@ var sourceBreaks = strings.NewReplacer("\n", " ", "\r", " ")
 func (r *renderer) children(parent *html.Node) {
 	for node := range parent.ChildNodes() {
 		switch {
+		case node.Type == html.TextNode && r.plain:
+			r.text = append(r.text, node.Data...)
 		case node.Type == html.TextNode:
 			r.text = append(r.text, sourceBreaks.Replace(node.Data)...)
-		case node.Type != html.ElementNode || r.hidden.has(node):
+		case node.Type != html.ElementNode || r.isHidden(node):
 		case !isBlock(node):
 			r.inline(node)
-		case r.inCell || r.heading > 0:
+		case r.plain || r.inCell || r.heading > 0:
 			r.text = append(r.text, '\n')
 			r.children(node)
 			r.text = append(r.text, '\n')
@@ -49,21 +59,22 @@ func (r *renderer) children(parent *html.Node) {
 }
 
 func (r *renderer) inline(node *html.Node) {
-	switch node.DataAtom {
-	case atom.Br:
+	switch kind, start := node.DataAtom, len(r.text); {
+	case kind == atom.Br:
 		r.text = append(r.text, '\n')
-	case atom.Button, atom.Label, atom.Textarea: // each is drawn apart from its neighbours
-		r.text = append(r.text, ' ')
-		r.children(node)
-		r.text = append(r.text, ' ')
-	case atom.Input:
-		r.text = append(r.text, inputText(node)...)
-	case atom.Sup:
-		start := len(r.text)
+	case kind == atom.Sup:
 		r.children(node)
 		r.text = markdown.MarkRaised(r.text, start)
-	case atom.A:
-		r.url, r.linked = attribute(node, "href"), len(r.text)
+	case r.plain:
+		r.children(node)
+	case kind == atom.Button, kind == atom.Label, kind == atom.Textarea: // each is drawn apart from its neighbours
+		r.text = append(r.text, ' ')
+		r.children(node)
+		r.text = append(r.text, ' ')
+	case kind == atom.Input:
+		r.text = append(r.text, inputText(node)...)
+	case kind == atom.A:
+		r.url, r.linked = attribute(node, "href"), start
 		r.children(node)
 		r.endLink()
 	default:
@@ -89,7 +100,7 @@ func (r *renderer) block(node *html.Node) {
 	heading, quoted, lists, next := r.heading, r.quoted, r.lists, r.next
 	switch node.DataAtom {
 	case atom.Pre:
-		r.out.Code(codeLanguage(node), string(r.hidden.appendText(nil, node)))
+		r.out.Code(codeLanguage(node), plainText(node, r.hidden))
 		return
 	case atom.Table:
 		if rows := r.tableRows(node); !isLayout(node, rows) {
@@ -148,7 +159,7 @@ func (r *renderer) table(table *html.Node, rows []*html.Node) {
 	for y, row := range rows {
 		var cells []string
 		for node := range row.ChildNodes() {
-			if isCell := node.DataAtom == atom.Td || node.DataAtom == atom.Th; !isCell || r.hidden.has(node) {
+			if isCell := node.DataAtom == atom.Td || node.DataAtom == atom.Th; !isCell || r.isHidden(node) {
 				continue
 			}
 			for len(cells) < widest && coveredUntil[len(cells)] > y {
@@ -173,7 +184,7 @@ func (r *renderer) tableRows(parent *html.Node) []*html.Node {
 	var rows []*html.Node
 	for node := range parent.ChildNodes() {
 		switch {
-		case r.hidden.has(node):
+		case r.isHidden(node):
 		case node.DataAtom == atom.Tr:
 			rows = append(rows, node)
 		case node.DataAtom == atom.Thead, node.DataAtom == atom.Tbody, node.DataAtom == atom.Tfoot:

@@ -1,7 +1,6 @@
 package webpage
 
 import (
-	"bytes"
 	"slices"
 	"strings"
 
@@ -106,12 +105,12 @@ func (s styleSheet) add(selectors, block string, isNested bool) styleSheet {
 }
 
 // findHidden returns the elements that are hidden when the page opens, and reports whether their text may yet be shown.
-func (s styleSheet) findHidden(root *html.Node, hasScript bool) (found hidden, mayShow bool, err error) {
+func (s styleSheet) findHidden(root *html.Node, hasScript bool) (found map[*html.Node]bool, mayShow bool, err error) {
 	const mostMatches = 20_000_000
 	if !slices.ContainsFunc(s, styleRule.hides) {
 		return nil, false, nil
 	}
-	found, nodes := hidden{}, slices.Collect(root.Descendants())
+	found, nodes := map[*html.Node]bool{}, slices.Collect(root.Descendants())
 	if len(nodes)*len(s) > mostMatches {
 		return nil, false, unreadable.Because("its elements times its style rules are past the limit of %d", mostMatches)
 	}
@@ -122,7 +121,7 @@ func (s styleSheet) findHidden(root *html.Node, hasScript bool) (found hidden, m
 		if isHidden, isShownSometimes := s.hides(node); isHidden {
 			found[node] = true
 			if hasScript || isShownSometimes {
-				mayShow = mayShow || len(bytes.TrimSpace(found.appendText(nil, node))) > 0
+				mayShow = mayShow || strings.TrimSpace(plainText(node, found)) != ""
 			}
 		}
 	}

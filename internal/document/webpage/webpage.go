@@ -14,7 +14,6 @@ import (
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
-	"github.com/rescore/rescore/internal/document/markdown"
 	"github.com/rescore/rescore/internal/document/unreadable"
 	"github.com/rescore/rescore/internal/textfile"
 	"github.com/rescore/rescore/internal/wording"
@@ -84,7 +83,7 @@ func (p *Page) Select(selector Selector) iter.Seq[Element] {
 }
 
 // Text returns the words inside the element on one line, without those of its hidden parts.
-func (e Element) Text() string { return wording.OneLine(string(hidden(nil).appendText(nil, e.node))) }
+func (e Element) Text() string { return wording.OneLine(plainText(e.node, nil)) }
 
 // Attributes yields the names and values of the element's attributes.
 func (e Element) Attributes(yield func(name, value string) bool) {
@@ -93,29 +92,6 @@ func (e Element) Attributes(yield func(name, value string) bool) {
 			return
 		}
 	}
-}
-
-// hidden holds the elements that a style sheet hides.
-type hidden map[*html.Node]bool
-
-// appendText adds the visible text inside a node as it stands, with a line break around each block.
-func (h hidden) appendText(text []byte, parent *html.Node) []byte {
-	for node := range parent.ChildNodes() {
-		switch {
-		case node.Type == html.TextNode:
-			text = append(text, node.Data...)
-		case h.has(node):
-		case node.DataAtom == atom.Br:
-			text = append(text, '\n')
-		case node.DataAtom == atom.Sup:
-			text = markdown.MarkRaised(h.appendText(text, node), len(text))
-		case isBlock(node):
-			text = append(h.appendText(append(text, '\n'), node), '\n')
-		default:
-			text = h.appendText(text, node)
-		}
-	}
-	return text
 }
 
 func attribute(node *html.Node, name string) string {
@@ -127,15 +103,15 @@ func attribute(node *html.Node, name string) string {
 	return ""
 }
 
-// has also reports an element that is hidden by its kind or by its own attributes.
-func (h hidden) has(node *html.Node) bool {
+// isHidden reports an element that is hidden by its kind, by its own attributes or by a style sheet.
+func (r *renderer) isHidden(node *html.Node) bool {
 	switch node.DataAtom {
 	case atom.Head, atom.Title, atom.Script, atom.Style, atom.Template, atom.Noscript, atom.Iframe, atom.Datalist, atom.Desc, atom.Annotation,
 		atom.Canvas, atom.Video, atom.Audio: // the text inside these three is for browsers that lack them
 		return true
 	}
 	isMarked := slices.ContainsFunc(node.Attr, func(attr html.Attribute) bool { return attr.Key == "hidden" })
-	return h[node] || isMarked || slices.ContainsFunc(readDeclarations(attribute(node, "style")), declaration.hides)
+	return r.hidden[node] || isMarked || slices.ContainsFunc(readDeclarations(attribute(node, "style")), declaration.hides)
 }
 
 func isBlock(node *html.Node) bool {
