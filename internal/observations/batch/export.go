@@ -3,6 +3,7 @@
 package batch
 
 import (
+	"bufio"
 	"cmp"
 	"encoding/json"
 	"errors"
@@ -66,7 +67,8 @@ type message struct {
 
 // Write writes requests in the order given, each with its key as its id. The options must be valid.
 func Write(w io.Writer, requests []*rules.JudgeRequest, options Options) (err error) {
-	encoder := json.NewEncoder(w)
+	buffer := bufio.NewWriter(w)
+	encoder := json.NewEncoder(buffer)
 	encoder.SetEscapeHTML(false)
 	whole := []batchRequest{}
 	for _, request := range requests {
@@ -85,9 +87,9 @@ func Write(w io.Writer, requests []*rules.JudgeRequest, options Options) (err er
 	}
 	if options.Format == "anthropic" { // it takes one body, not lines
 		encoder.SetIndent("", "  ")
-		return encoder.Encode(map[string][]batchRequest{"requests": whole})
+		err = encoder.Encode(map[string][]batchRequest{"requests": whole})
 	}
-	return err // an encoder keeps its first error
+	return cmp.Or(err, buffer.Flush()) // the encoder and the buffer keep their first error
 }
 
 // Prompt is the text that a model receives: the request, and then the form of the reply. The reason comes first so that the score can follow from it.
