@@ -7,10 +7,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"slices"
 	"strings"
-	"unicode/utf8"
 
+	"github.com/rescore/rescore/internal/lists"
 	"github.com/rescore/rescore/internal/textfile"
 	"github.com/rescore/rescore/internal/wording"
 )
@@ -61,12 +60,13 @@ func split(text string, mostTitles int) (rows []Row, separator rune) {
 	if !strings.Contains(text, "\n") {
 		text = strings.ReplaceAll(text, "\r", "\n") // Excel for Mac still offers this line ending.
 	}
-	separator, rest, declared := declaredSeparator(text)
-	if declared {
-		text = "\n" + rest
-	} else {
-		separator = detect(text, mostTitles)
+	first, rest, _ := strings.Cut(text, "\n")
+	for _, separator := range separators {
+		if strings.TrimSuffix(first, "\r") == "sep="+string(separator) { // Some programs put this line first for Excel.
+			return readRows("\n"+rest, separator, -1), separator
+		}
 	}
+	separator = detect(text, mostTitles)
 	return readRows(text, separator, -1), separator
 }
 
@@ -96,14 +96,6 @@ func widthError(row, header Row) *Error {
 	return &Error{row.Line, fmt.Sprintf("the header has %s, but this row has %d", wording.Count(len(header.Cells), "cell"), len(row.Cells))}
 }
 
-// declaredSeparator reads the line `sep=;` that some programs put first for Excel.
-func declaredSeparator(text string) (separator rune, rest string, found bool) {
-	first, rest, _ := strings.Cut(text, "\n")
-	name, found := strings.CutPrefix(strings.TrimSuffix(first, "\r"), "sep=")
-	separator, size := utf8.DecodeRuneInString(name)
-	return separator, rest, found && size == len(name) && slices.Contains(separators, separator)
-}
-
 // separators are in the order that settles a tie. A comma comes after a semicolon because it is also a decimal mark.
 var separators = []rune{'\t', ';', ',', '|', '，'}
 
@@ -131,13 +123,7 @@ func detect(text string, mostTitles int) rune {
 
 // countFaults counts the rows that are badly quoted, or are not as wide as the first.
 func countFaults(rows []Row) int {
-	faults := 0
-	for _, row := range rows {
-		if row.Err != nil || len(row.Cells) != len(rows[0].Cells) {
-			faults++
-		}
-	}
-	return faults
+	return len(lists.Where(rows, func(r Row) bool { return r.Err != nil || len(r.Cells) != len(rows[0].Cells) }))
 }
 
 // readRows reads at most limit rows, or all if limit is negative.
@@ -167,33 +153,27 @@ func quotedRows(text string, separator rune, limit int) []Row {
 			rows = append(rows, Row{Line: fault.StartLine, Err: &Error{fault.StartLine, cause}})
 			continue
 		}
-		line, _ := reader.FieldPos(0)
 		// In a table of one column, "" is a row and a line of spaces is none.
-		if _, column := reader.FieldPos(0); len(cells) == 1 && cells[0] == "" && column == 1 && len(rows) > 0 && len(rows[0].Cells) == 1 {
+		line, column := reader.FieldPos(0)
+		isEmptyCell := cells[0] == "" && column == 1 && len(rows) > 0 && len(rows[0].Cells) == 1
+		if isEmptyCell || !isBlankLine(cells) {
 			rows = append(rows, Row{Line: line, Cells: cells})
-			continue
 		}
-		rows = appendRow(rows, line, cells)
 	}
 	return rows
 }
 
-func plainRows(text string, limit int) []Row {
-	var rows []Row
+func plainRows(text string, limit int) (rows []Row) {
 	number := 0
 	for line := range strings.Lines(text) {
 		if number++; len(rows) == limit {
 			break
 		}
-		rows = appendRow(rows, number, strings.Split(strings.TrimRight(line, "\r\n"), "\t"))
+		if cells := strings.Split(strings.TrimRight(line, "\r\n"), "\t"); !isBlankLine(cells) {
+			rows = append(rows, Row{Line: number, Cells: cells})
+		}
 	}
 	return rows
 }
 
-// appendRow adds a row unless it is a blank line.
-func appendRow(rows []Row, line int, cells []string) []Row {
-	if len(cells) == 1 && strings.TrimSpace(cells[0]) == "" {
-		return rows
-	}
-	return append(rows, Row{Line: line, Cells: cells})
-}
+func isBlankLine(cells []string) bool { return len(cells) == 1 && strings.TrimSpace(cells[0]) == "" }

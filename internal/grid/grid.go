@@ -35,9 +35,8 @@ type Table struct {
 func Find(rows []Row, marked int) Table {
 	header := slices.IndexFunc(rows, func(r Row) bool { return r.Number == marked })
 	if header < 0 {
-		all := bands(rows)
-		main := fullest(rows, all)
-		kept, indexes := within(rows, func(column int) bool { return all[column] == main })
+		bands, main := bandsOf(rows)
+		kept, indexes := within(rows, func(column int) bool { return bands[column] == main })
 		header = indexes[findHeader(kept)]
 	}
 	table := Table{Columns: columnsOf(rows[header:])}
@@ -52,8 +51,7 @@ func Find(rows []Row, marked int) Table {
 // columnsOf returns the columns of a table whose header is the first row. Cells beyond a blank column belong to it if
 // they are named and have values or keep to its rows, or if they label its rows from the left. Otherwise they are a note.
 func columnsOf(rows []Row) (columns []int) {
-	all := bands(rows)
-	main := fullest(rows, all)
+	all, main := bandsOf(rows)
 	isNamed, hasValues := map[int]bool{}, map[int]bool{}
 	beside, astray, mainRows := map[int]int{}, map[int]int{}, 0
 	for _, cell := range rows[0].Cells {
@@ -82,9 +80,10 @@ func columnsOf(rows []Row) (columns []int) {
 	return columns
 }
 
-// bands groups the columns that no blank column separates. It gives the first column of its band for each.
-func bands(rows []Row) map[int]int {
-	first := map[int]int{}
+// bandsOf groups the columns that no blank column separates. It gives the first column of its band for each, and that of
+// the main band, which has the most cells.
+func bandsOf(rows []Row) (first map[int]int, main int) {
+	first, main = map[int]int{}, -1
 	for _, row := range rows {
 		for _, cell := range row.Cells {
 			first[cell.Column] = cell.Column
@@ -95,21 +94,16 @@ func bands(rows []Row) map[int]int {
 			first[column] = left
 		}
 	}
-	return first
-}
-
-// fullest returns the band that has the most cells.
-func fullest(rows []Row, bands map[int]int) int {
-	cells, best := map[int]int{}, -1
+	cells := map[int]int{}
 	for _, row := range rows {
 		for _, cell := range row.Cells {
-			band := bands[cell.Column]
-			if cells[band]++; cells[band] > cells[best] {
-				best = band
+			band := first[cell.Column]
+			if cells[band]++; cells[band] > cells[main] {
+				main = band
 			}
 		}
 	}
-	return best
+	return first, main
 }
 
 // within cuts rows down to some columns, and drops those that are then blank. It also returns where the others stood.

@@ -68,7 +68,9 @@ func (f *Reader) Parts(yield func(Part) bool) {
 		}
 	case listRows != nil:
 		f.sendRows(format.Name, slices.Values(listRows()))
-		f.makeRoom() // Rows may load from the file, which is closed when this returns.
+		if f.Size > records.Large { // Its rows may load from the file, which is closed when this returns.
+			f.makeRoom()
+		}
 	case f.In.RowsOnly && (format.Log != nil || format.Gather != nil):
 	case format.Gather != nil:
 		f.sendGathered(format)

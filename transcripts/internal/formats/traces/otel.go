@@ -15,9 +15,7 @@ import (
 )
 
 // OTel is a file of spans, in which each trace is a run.
-var OTel = reader.Format{Name: otelFormat, Matches: isOTel, Gather: otelTraces}
-
-const otelFormat = "otel"
+var OTel = reader.Format{Name: "otel", Matches: isOTel, Gather: otelTraces}
 
 // isOTel takes spans only if some are about a model, so that the traces of other software are no recordings.
 func isOTel(v jsonindex.Value) bool {
