@@ -13,7 +13,6 @@ import (
 
 // Messages reads a list of messages, or of Responses items.
 func (d *Draft) Messages(list jsonindex.Value) {
-	d.Reserve(list.Len() + 1)
 	for message := range list.Items() {
 		d.Message(message)
 	}

@@ -39,8 +39,8 @@ type trajectory struct {
 	clock   meter.Clock
 	visited map[string]bool
 	size    int
-	// called is set by any tool call, and observed by an observation or by a call that is written as text.
-	called, observed bool
+	// observed is set by an observation, or by a call that is written as text.
+	observed bool
 
 	// stepped sums the steps of the session that is being read, and parts counts the trajectories that they came from.
 	stepped reader.Bill
@@ -104,7 +104,7 @@ func (t *trajectory) finish() *transcripts.Run {
 	if run == nil {
 		return nil
 	}
-	if run.Turns.Known && t.observed && !t.called {
+	if run.Turns.Known && t.observed && len(run.Calls.Value) == 0 {
 		t.Note("The agent got observations but its calls were not recorded, so calls, skills and files are unknown.")
 		t.NoCalls = true
 		return t.Finish()
@@ -231,7 +231,6 @@ func (t *trajectory) step(step jsonindex.Value, model, previous string) string {
 	}
 	for call := range step.Get("tool_calls").Items() {
 		t.ToolCall(call)
-		t.called = true
 	}
 	for result := range step.At("observation", "results").Items() {
 		content := result.Get("content")
@@ -241,10 +240,7 @@ func (t *trajectory) step(step jsonindex.Value, model, previous string) string {
 		}
 		t.Result(result.Any("source_call_id", "tool_call_id").Text(), assemble.Result{Output: pick.Output(content), Failed: failed})
 	}
-	if !metrics.IsSet() {
-		return previous
-	}
-	return metrics.Raw()
+	return cmp.Or(step.Any("metrics").Raw(), previous)
 }
 
 // isFiller reports a message that a converter wrote because the step had none.

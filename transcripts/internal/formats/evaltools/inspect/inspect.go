@@ -118,7 +118,6 @@ func isRetried(in *reader.Input, header jsonindex.Value) bool {
 // used as tools, and those that a filter or a compaction took out of the messages.
 func inspectDialogue(d *chat.Draft, messages []jsonindex.Value, events *inspectEvents) {
 	events.match(messages)
-	d.Reserve(len(messages) + 1)
 	lastReply, handedOffUntil := -1, -1
 	for i, message := range messages {
 		if message.Get("role").Text() == reader.AssistantRole {
