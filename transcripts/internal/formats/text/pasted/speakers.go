@@ -31,10 +31,22 @@ type marker struct {
 	level, line int
 }
 
-// linesOf splits a chat. A fence that never closes hides nothing.
-func linesOf(in *reader.Input, text string) (lines []line) {
+// linesOf splits a text, or returns nil for one that names no speaker, so that long prose takes no memory.
+func linesOf(in *reader.Input, text string) []line {
+	text += "\n"
+	for candidate := range strings.Lines(text) {
+		if m := markerOf(in, candidate, 0); m != nil && m.role != "" {
+			return split(in, text)
+		}
+	}
+	return nil
+}
+
+// split finds the markers and the code in a text that ends its last line. A fence that never closes hides nothing.
+func split(in *reader.Input, text string) []line {
+	lines := make([]line, 0, strings.Count(text, "\n"))
 	fence, opening := "", 0
-	for text := range strings.Lines(text + "\n") {
+	for text := range strings.Lines(text) {
 		l, trimmed := line{text: text, marker: markerOf(in, text, len(lines)+1)}, strings.TrimSpace(text)
 		switch {
 		case fence == "" && l.role() != "":
