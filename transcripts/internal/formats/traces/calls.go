@@ -90,26 +90,26 @@ func addRequested(d *reader.Draft, request toolUse, results map[string]toolUse, 
 }
 
 // addExecuted adds the call of a tool's step.
-func (s *step) addExecuted(d *reader.Draft, results map[string]toolUse) {
-	call := s.call
-	if s.request.id != "" && s.request.id == call.id {
-		call.name = s.request.name
+func (r *step) addExecuted(d *reader.Draft, results map[string]toolUse) {
+	call := r.call
+	if r.request.id != "" && r.request.id == call.id {
+		call.name = r.request.name
 	}
 	// A span's input may be a bare value, the text of a Python literal, or LangChain's wrapper round the arguments.
 	if arguments := pick.Decoded(call.value); !arguments.IsObject() || arguments.Has("input") {
-		call.value = s.request.value.Or(call.value)
+		call.value = r.request.value.Or(call.value)
 	}
-	sentBack := results[cmp.Or(s.request.id, call.id)]
-	failed, doubtful := s.failed || s.result.failed || sentBack.failed, false
-	for _, child := range s.children {
-		// The failure of a stage of the call is the call's. From that of other work, the tool may have recovered.
-		isStage := strings.HasPrefix(child.name, s.name+".") || child.kind == toolSpan && child.toolName() == s.toolName()
+	sentBack := results[cmp.Or(r.request.id, call.id)]
+	failed, doubtful := r.failed || r.result.failed || sentBack.failed, false
+	for _, child := range r.children {
+		// The failure of a stage of the call is the call'r. From that of other work, the tool may have recovered.
+		isStage := strings.HasPrefix(child.name, r.name+".") || child.kind == toolSpan && child.toolName() == r.toolName()
 		if child.failed {
 			failed, doubtful = failed || isStage, doubtful || child.kind == otherSpan
 		}
 	}
 	addCall(d, call)
-	settle(d, s.result.value.Or(sentBack.value), failed, doubtful)
+	settle(d, r.result.value.Or(sentBack.value), failed, doubtful)
 }
 
 func addCall(d *reader.Draft, call toolUse) {
