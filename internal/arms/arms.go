@@ -5,6 +5,8 @@ package arms
 import (
 	"slices"
 	"strings"
+
+	"github.com/rescore/rescore/internal/lists"
 )
 
 // Role is what an arm's name says about its part in an experiment.
@@ -24,24 +26,20 @@ const (
 	NoSkill
 )
 
-// usual lists the names that settle an arm's role. Where an experiment has several candidates, the first listed leads.
-var usual = [...]struct {
+type usualName struct {
 	name string
 	role Role
-}{
+}
+
+// usual lists the names that settle an arm's role. Where an experiment has several candidates, the first listed leads.
+var usual = []usualName{
 	{"with_skill", Candidate}, {"without_skill", NoSkill}, {"old_skill", OldVersion},
 	{"new_skill", Candidate}, {"no_skill", NoSkill}, {"baseline", Baseline},
 	{"with_skills", Candidate}, {"without_skills", NoSkill}, {"no_skills", NoSkill},
 }
 
 // Names returns the names that are arms wherever they are found.
-func Names() []string {
-	names := make([]string, len(usual))
-	for i, arm := range usual {
-		names[i] = arm.name
-	}
-	return names
-}
+func Names() []string { return lists.Map(usual, func(arm usualName) string { return arm.name }) }
 
 // RoleOf returns the role of a usual name, in any letter case and with a hyphen or a space for the underscore,
 // or written as in withSkill. A name of two words may have a prefix, as in gemini_with_skill.
@@ -54,18 +52,10 @@ func RoleOf(name string) Role {
 
 // indexOf allocates nothing, because it is asked about every run many times.
 func indexOf(name string) int {
-	if name == "" {
-		return -1
-	}
-	for i, arm := range usual {
-		if name[len(name)-1]|0x20 != arm.name[len(arm.name)-1] {
-			continue // The last letter, in either case, rules out most names.
-		}
-		if endsIn(name, arm.name) {
-			return i
-		}
-	}
-	return -1
+	return slices.IndexFunc(usual, func(arm usualName) bool {
+		// The last letter, in either case, rules out most names.
+		return name != "" && name[len(name)-1]|0x20 == arm.name[len(arm.name)-1] && endsIn(name, arm.name)
+	})
 }
 
 // endsIn reports whether a name is some spelling of a usual one.

@@ -121,13 +121,8 @@ func (l *layout) match(root, file, folder string) (transcripts.Labels, bool) {
 
 func (l *layout) capture(tail string) (transcripts.Labels, bool) {
 	for _, pattern := range l.patterns {
-		if found := pattern.FindStringSubmatch(tail); found != nil {
-			label := func(name string) string {
-				if i := pattern.SubexpIndex(name); i >= 0 {
-					return found[i]
-				}
-				return ""
-			}
+		if found := pattern.FindStringSubmatchIndex(tail); found != nil {
+			label := func(name string) string { return string(pattern.ExpandString(nil, "${"+name+"}", tail, found)) }
 			return transcripts.Labels{Case: label("case"), Arm: label("arm"), Repeat: label("repeat"), Iteration: label("iteration")}, true
 		}
 	}

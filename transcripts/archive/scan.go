@@ -13,6 +13,7 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
+	"github.com/rescore/rescore/internal/lists"
 	"github.com/rescore/rescore/transcripts"
 	"github.com/rescore/rescore/transcripts/internal/formats"
 	"github.com/rescore/rescore/transcripts/internal/reviews"
@@ -109,13 +110,8 @@ func (s *scan) input(path, name string) *formats.Input {
 }
 
 func (s *scan) newKin() *formats.Kin {
-	var files []string
-	for _, source := range s.sources {
-		if source.Recording != "" {
-			files = append(files, source.Recording)
-		}
-	}
-	return formats.NewKin(s.disk, string(s.plan.Root), files)
+	recorded := lists.Where(s.sources, func(source *source) bool { return source.Recording != "" })
+	return formats.NewKin(s.disk, string(s.plan.Root), lists.Map(recorded, func(source *source) string { return source.Recording }))
 }
 
 // summarize adds what the survey met to the problems of reading. Each problem and each file belongs to one shard.

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rescore/rescore/internal/lists"
 	"github.com/rescore/rescore/transcripts"
 	"github.com/rescore/rescore/transcripts/internal/formats"
 	"github.com/rescore/rescore/transcripts/internal/workspace/names"
@@ -31,10 +32,7 @@ func (s *scan) unreadAmongLogs() (problems []transcripts.Problem) {
 			patterns[pattern] = true
 		}
 	}
-	for _, source := range s.sources {
-		if !source.passedOver {
-			continue
-		}
+	for _, source := range lists.Where(s.sources, func(source *source) bool { return source.passedOver }) {
 		kind, pattern := likenessOf(source.name())
 		isLikeMost := lead[kind] >= 0 && mayBeLog(path.Base(source.name()))
 		if (patterns[pattern] || isLikeMost) && !s.recordsNoAttempt(source) {

@@ -24,7 +24,7 @@ const (
 func Results[Task, Result any](ctx context.Context, cores int, tasks iter.Seq[Task], do func(Task, *Jobs[Result])) iter.Seq[Result] {
 	return func(yield func(Result) bool) {
 		ctx, stop := context.WithCancel(ctx)
-		workers := startWorkers(cores)
+		workers := workers{busyCores: make(chan struct{}, cores), toRun: startPool(cores)}
 		defer workers.dismiss()
 		defer stop()
 		for jobs := range receiveAll(ctx, startTasks(ctx, workers, tasks, do)) {
@@ -39,24 +39,25 @@ func Results[Task, Result any](ctx context.Context, cores int, tasks iter.Seq[Ta
 	}
 }
 
-// workers run the jobs. A new goroutine for each job would have to grow its stack each time.
-type workers struct {
-	// busyCores holds a token for each job that is running. Only the holder of a token may send to toRun.
-	busyCores chan struct{}
-	toRun     chan func()
-}
-
-func startWorkers(cores int) workers {
-	w := workers{busyCores: make(chan struct{}, cores), toRun: make(chan func(), cores)}
-	for range cores {
+// startPool runs what is sent to it on so many goroutines, until it is closed. A new goroutine for each task or job
+// would have to grow its stack each time, which makes many small files take a third longer.
+func startPool(size int) chan<- func() {
+	toRun := make(chan func(), size)
+	for range size {
 		go func() {
-			for run := range w.toRun {
+			for run := range toRun {
 				run()
-				<-w.busyCores
 			}
 		}()
 	}
-	return w
+	return toRun
+}
+
+// workers run the jobs.
+type workers struct {
+	// busyCores holds a token for each job that is running. Only the holder of a token may send to toRun.
+	busyCores chan struct{}
+	toRun     chan<- func()
 }
 
 // dismiss takes every core, and so waits for the running jobs.
@@ -70,7 +71,7 @@ func (w workers) dismiss() {
 // startTasks shares the tasks out among one goroutine for each core, and returns the jobs of each task in order.
 func startTasks[Task, Result any](ctx context.Context, w workers, tasks iter.Seq[Task], do func(Task, *Jobs[Result])) <-chan *Jobs[Result] {
 	cores := cap(w.busyCores)
-	ordered, unstarted := make(chan *Jobs[Result], tasksAhead*cores), make(chan func(), cores)
+	ordered, unstarted := make(chan *Jobs[Result], tasksAhead*cores), startPool(cores)
 	go func() {
 		defer close(ordered)
 		defer close(unstarted)
@@ -78,20 +79,15 @@ func startTasks[Task, Result any](ctx context.Context, w workers, tasks iter.Seq
 			jobs := &Jobs[Result]{ctx: ctx, workers: w, queue: make(chan *job[Result], jobsAhead*cores)}
 			start := func() {
 				defer close(jobs.queue)
-				do(task, jobs)
+				if ctx.Err() == nil {
+					do(task, jobs)
+				}
 			}
 			if !send(ctx, ordered, jobs) || !send(ctx, unstarted, start) {
 				return
 			}
 		}
 	}()
-	for range cores {
-		go func() {
-			for start := range receiveAll(ctx, unstarted) {
-				start()
-			}
-		}()
-	}
 	return ordered
 }
 
@@ -136,6 +132,7 @@ func (j *Jobs[Result]) Start(steps Steps[Result]) bool {
 			next.result = steps.Finish()
 			close(next.finished)
 		}
+		<-j.busyCores
 	}
 	return true
 }

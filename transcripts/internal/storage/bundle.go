@@ -7,7 +7,6 @@ import (
 	"io"
 	"io/fs"
 	"path"
-	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -124,21 +123,6 @@ func (b *bundle) add(name string, m *member) error {
 	m.name, b.members[name] = base, m
 	b.members[dir].children = append(b.members[dir].children, fs.FileInfoToDirEntry(m))
 	return nil
-}
-
-func (b *bundle) stat(name string) (fs.FileInfo, error) {
-	if m := b.members[name]; m != nil {
-		return m, nil
-	}
-	return nil, fs.ErrNotExist
-}
-
-func (b *bundle) list(name string) ([]fs.DirEntry, error) {
-	m := b.members[name]
-	if m == nil || !m.isDir {
-		return nil, fs.ErrNotExist
-	}
-	return slices.SortedFunc(slices.Values(m.children), func(a, b fs.DirEntry) int { return strings.Compare(a.Name(), b.Name()) }), nil
 }
 
 func (b *bundle) open(name string) (File, int64, error) {

@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"unsafe"
 
@@ -56,18 +57,24 @@ func (s *FS) Open(path string) (File, int64, error) {
 
 // ReadDir lists a folder in the order of its names.
 func (s *FS) ReadDir(path string) ([]fs.DirEntry, error) {
-	if b, name := s.locate(path); b != nil {
-		return b.list(name)
+	switch b, name := s.locate(path); {
+	case b == nil:
+		return os.ReadDir(path)
+	case b.members[name] != nil && b.members[name].isDir:
+		return slices.SortedFunc(slices.Values(b.members[name].children), func(a, b fs.DirEntry) int { return strings.Compare(a.Name(), b.Name()) }), nil
 	}
-	return os.ReadDir(path)
+	return nil, fs.ErrNotExist
 }
 
 // Stat describes a file or folder, following links.
 func (s *FS) Stat(path string) (fs.FileInfo, error) {
-	if b, name := s.locate(path); b != nil {
-		return b.stat(name)
+	switch b, name := s.locate(path); {
+	case b == nil:
+		return os.Stat(path)
+	case b.members[name] != nil:
+		return b.members[name], nil
 	}
-	return os.Stat(path)
+	return nil, fs.ErrNotExist
 }
 
 // ReadBytes returns a file's bytes as they are, and its size. A file of more than limit bytes is not read, and gives nil.

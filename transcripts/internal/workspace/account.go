@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rescore/rescore/internal/lists"
 	"github.com/rescore/rescore/transcripts"
 	"github.com/rescore/rescore/transcripts/internal/workspace/names"
 )
@@ -119,7 +120,7 @@ func (j *joining) accountFor(run *draft) {
 		j.reportAllUnreadable(run.outputs)
 	}
 	if run.recording != nil && run.isFolder {
-		run.mark(usePartOfRecording, those(run.dir.allFiles(), func(file *file) bool {
+		run.mark(usePartOfRecording, lists.Where(run.dir.allFiles(), func(file *file) bool {
 			isKeptLog := run.record != nil && names.IsJSON(file.name) && file.folder != run.dir
 			return isKeptLog || names.IsSubagentLog(file.name)
 		})...)

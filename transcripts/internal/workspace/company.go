@@ -5,6 +5,7 @@ import (
 
 	"github.com/rescore/rescore/internal/arms"
 	"github.com/rescore/rescore/internal/iterations"
+	"github.com/rescore/rescore/internal/lists"
 	"github.com/rescore/rescore/transcripts/internal/workspace/names"
 )
 
@@ -85,7 +86,7 @@ func standInContrast(folders []*folder) bool {
 	if len(folders) == 2 && names.Switched(folders[0].name) != "" && names.Switched(folders[0].name) == names.Switched(folders[1].name) {
 		return !folders[0].list().holdsArm
 	}
-	hinting := those(folders, func(f *folder) bool { return names.HintsAtArm(f.name) && originalOf(f) == "" && !f.list().holdsArm })
+	hinting := lists.Where(folders, func(f *folder) bool { return names.HintsAtArm(f.name) && originalOf(f) == "" && !f.list().holdsArm })
 	switch {
 	case len(hinting) == 0:
 		return false
@@ -93,8 +94,8 @@ func standInContrast(folders []*folder) bool {
 		return true
 	}
 	// Weaker names, such as "before" and "after", count only on folders that are seen to hold runs.
-	all := those(folders, func(f *folder) bool { return !names.IsMaterial(f.name) && originalOf(f) == "" && leadsToRun(f) })
-	hinting = those(hinting, func(f *folder) bool { return leadsToRun(f) && !hasArmsBelow(f) })
+	all := lists.Where(folders, func(f *folder) bool { return !names.IsMaterial(f.name) && originalOf(f) == "" && leadsToRun(f) })
+	hinting = lists.Where(hinting, func(f *folder) bool { return leadsToRun(f) && !hasArmsBelow(f) })
 	const mostArms = 4
 	switch {
 	case len(all) < 2:
@@ -105,7 +106,7 @@ func standInContrast(folders []*folder) bool {
 		return false
 	}
 	hasBaseline := slices.ContainsFunc(hinting, func(f *folder) bool { return arms.HintsAtBaseline(f.name) })
-	areOpposed, areAllRuns := len(hinting) > 1 && hasBaseline, len(those(all, hasRunMarks)) == len(all)
+	areOpposed, areAllRuns := len(hinting) > 1 && hasBaseline, len(lists.Where(all, hasRunMarks)) == len(all)
 	return areOpposed || areAllRuns
 }
 

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rescore/rescore/internal/lists"
 	"github.com/rescore/rescore/internal/subpath"
 	"github.com/rescore/rescore/transcripts"
 	"github.com/rescore/rescore/transcripts/internal/workspace/names"
@@ -34,21 +35,19 @@ func (g *gathering) readRunFolder(f *folder) *draft {
 
 // takeHarnessFiles gives a run the gradings, timings and narrative among some files. Those with the usual names go first.
 func (g *gathering) takeHarnessFiles(run *draft, files []*file) {
-	for _, usual := range []bool{true, false} {
-		for _, file := range files {
-			switch kind := file.classify(); {
-			case usual != names.IsOneOf(file.name, names.Grading, names.Timing, names.Narrative): // It is for the other pass.
-			case isNarrative(file):
-				run.narrative = cmp.Or(run.narrative, file)
-			case kind == kindTiming && run.recording != nil && !names.HasWord(file.name, "timing"): // The recording knows better.
-			case kind != kindGrading && kind != kindTiming:
-			case len(file.sheets) == 1 && (usual || !namesAnotherRun(file, run)):
-				run.take(file.sheets[0])
-			case isSummary(file):
-				g.summaries = append(g.summaries, file)
-			default:
-				g.addSheets(file, run.dir)
-			}
+	isUsual := func(file *file) bool { return names.IsOneOf(file.name, names.Grading, names.Timing, names.Narrative) }
+	for _, file := range append(lists.Where(files, isUsual), lists.Without(files, isUsual)...) {
+		switch kind := file.classify(); {
+		case isNarrative(file):
+			run.narrative = cmp.Or(run.narrative, file)
+		case kind == kindTiming && run.recording != nil && !names.HasWord(file.name, "timing"): // The recording knows better.
+		case kind != kindGrading && kind != kindTiming:
+		case len(file.sheets) == 1 && (isUsual(file) || !namesAnotherRun(file, run)):
+			run.take(file.sheets[0])
+		case isSummary(file):
+			g.summaries = append(g.summaries, file)
+		default:
+			g.addSheets(file, run.dir)
 		}
 	}
 }
@@ -64,7 +63,7 @@ func namesAnotherRun(f *file, run *draft) bool {
 // agent may have been asked to write a list of verdicts.
 func (g *gathering) takeOutputs(run *draft, outputs *folder) {
 	if run.outputs = g.usableOutputs(outputs); run.outputs != nil {
-		g.takeHarnessFiles(run, those(outputs.list().files, func(file *file) bool {
+		g.takeHarnessFiles(run, lists.Where(outputs.list().files, func(file *file) bool {
 			hasUsualName := names.IsHarness(file.name) || isNarrative(file)
 			return hasUsualName && file.staysIn(outputs)
 		}))

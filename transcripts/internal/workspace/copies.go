@@ -9,6 +9,7 @@ import (
 	"github.com/cespare/xxhash/v2"
 
 	"github.com/rescore/rescore/internal/iterations"
+	"github.com/rescore/rescore/internal/lists"
 	"github.com/rescore/rescore/transcripts/internal/records"
 	"github.com/rescore/rescore/transcripts/internal/workspace/names"
 )
@@ -34,7 +35,7 @@ func caseOf(run *draft) caseInRound {
 // lookalikeKeyOf returns a key whose hash is 0 where nothing could show the run to be a copy.
 func lookalikeKeyOf(run *draft) lookalikeKey {
 	spent := run.spend()
-	key := lookalikeKey{cmp.Or(run.place.iterationFolder, run.place.round), roleOf(run.place.Arm), uint64(cmp.Or(spent.Total, spent.Seconds+0.5))}
+	key := lookalikeKey{cmp.Or(run.place.iterationFolder, run.place.round), run.role(), uint64(cmp.Or(spent.Total, spent.Seconds+0.5))}
 	if hasOwnEvidence(run) {
 		key.hash = run.grading.EvidenceHash()
 	}
@@ -197,12 +198,8 @@ func sameBytes(a, b *file) likeness {
 func hashOutputs(d *draft) map[uint64]bool {
 	if len(d.outputHashes) == 0 && d.hasOutputs() {
 		outputs, _ := readOutputs(d)
-		d.outputHashes = map[uint64]bool{}
-		for _, output := range outputs {
-			if output.role == outputOwn {
-				d.outputHashes[xxhash.Sum64String(strings.TrimSpace(output.hashed))] = true
-			}
-		}
+		own := lists.Where(outputs, func(o output) bool { return o.role == outputOwn })
+		d.outputHashes = lists.Set(own, func(o output) uint64 { return xxhash.Sum64String(strings.TrimSpace(o.hashed)) })
 	}
 	return d.outputHashes
 }

@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/rescore/rescore/internal/iterations"
+	"github.com/rescore/rescore/internal/lists"
 	"github.com/rescore/rescore/internal/runrecord"
 	"github.com/rescore/rescore/transcripts/internal/records"
 	"github.com/rescore/rescore/transcripts/internal/storage"
@@ -45,7 +46,7 @@ func gather(t *Tree) *gathering {
 		}
 	}
 	var files []*file
-	for _, start := range those(t.Starts, func(start Start) bool { return !start.Mode.IsDir() }) {
+	for _, start := range lists.Where(t.Starts, func(start Start) bool { return !start.Mode.IsDir() }) {
 		file := fileOf(t.at(start.Dir()), start)
 		if files = append(files, file); standsForRun(file) {
 			folders = append(folders, file.folder)

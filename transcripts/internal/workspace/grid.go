@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/rescore/rescore/internal/iterations"
+	"github.com/rescore/rescore/internal/lists"
 	"github.com/rescore/rescore/transcripts/internal/workspace/names"
 )
 
@@ -60,7 +61,7 @@ func gridAround(f *folder, arm string) *grid {
 		}
 	}
 	for outer, r := range g.rows {
-		recurring := those(r.runs, func(run *folder) bool { return len(g.named[run.name]) > 1 })
+		recurring := lists.Where(r.runs, func(run *folder) bool { return len(g.named[run.name]) > 1 })
 		g.rows[outer] = row{r.runs, len(recurring), sharedTexts(r.runs)}
 	}
 	g.sharedTexts, g.reading, grids[arm] = sharedTexts(g.outer), g.read(arm == ""), g
@@ -73,14 +74,14 @@ func runFoldersIn(f *folder, arm string) []*folder {
 			return nil
 		}
 	}
-	return those(f.list().folders, func(run *folder) bool {
+	return lists.Where(f.list().folders, func(run *folder) bool {
 		return !names.IsMaterial(run.name) && !isRepeatFolder(run) && originalOf(run) == "" && hasRunMarks(run)
 	})
 }
 
 // read weighs the evidence, the strongest first.
 func (g *grid) read(lacksArms bool) reading {
-	recurring := those(g.outer, func(f *folder) bool { return g.rows[f].recurs() })
+	recurring := lists.Where(g.outer, func(f *folder) bool { return g.rows[f].recurs() })
 	if len(recurring) == 0 {
 		return casesInside
 	}
@@ -94,7 +95,7 @@ func (g *grid) read(lacksArms bool) reading {
 	switch across, along := g.rows[first].sharedTexts, sharedTexts(g.named[inner[0].name]); {
 	case isCase(first):
 		return casesOutside
-	case slices.ContainsFunc(inner, isCase) || 2*len(those(g.outer, isRound)) >= len(g.outer):
+	case slices.ContainsFunc(inner, isCase) || 2*len(lists.Where(g.outer, isRound)) >= len(g.outer):
 		return casesInside
 	case lacksArms && isRound(inner[0]) && !iterations.IsDated(inner[0].name), across > along && along >= 0, !lacksArms && along == 0 && across < 0:
 		return casesOutside

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rescore/rescore/internal/lists"
 	"github.com/rescore/rescore/transcripts/internal/workspace/names"
 )
 
@@ -32,12 +33,9 @@ func join(g *gathering) *joining {
 		j.admit(run)
 	}
 	// A file that names no repeat can be placed only once all the repeats are known.
-	for _, numbered := range []bool{true, false} {
-		for _, loose := range g.looseRuns {
-			if (loose.place.Repeat != "") == numbered {
-				j.place(loose)
-			}
-		}
+	namesRepeat := func(loose *draft) bool { return loose.place.Repeat != "" }
+	for _, loose := range append(lists.Where(g.looseRuns, namesRepeat), lists.Without(g.looseRuns, namesRepeat)...) {
+		j.place(loose)
 	}
 	j.mergeRestOfCases()
 	j.addSummaries()
@@ -80,7 +78,7 @@ func (j *joining) admit(run *draft) {
 }
 
 func keysOf(run *draft, scope, repeat string) (keys []caseKey) {
-	role, own := roleOf(run.place.Arm), run.identity()
+	role, own := run.role(), run.identity()
 	if own.id != "" {
 		keys = append(keys, caseKey{scope, role, repeat, own.id, ""})
 	}
@@ -104,9 +102,9 @@ func scopeOf(p *Place) string {
 
 var sameRoles = strings.NewReplacer("no-skill", "baseline", "without-skill", "baseline", "new-skill", "with-skill")
 
-// roleOf is equal for the names of arms that may be one, such as "old_skill" and "z_old_skill".
-func roleOf(arm string) string {
-	return sameRoles.Replace(names.Folded(cmp.Or(names.Parse(arm).Arm, arm)))
+// role is equal for the names of arms that may be one, such as "old_skill" and "z_old_skill".
+func (d *draft) role() string {
+	return sameRoles.Replace(names.Folded(cmp.Or(names.Parse(d.place.Arm).Arm, d.place.Arm)))
 }
 
 // kin returns the runs of the same round and role whose case has this one's id or name, and differs in neither.
@@ -132,11 +130,11 @@ func areSeveralCases(runs []*draft) bool {
 // repeatsOf returns the runs of the case and arm that loose files name. Another usual name for the arm will do, if it must.
 func (j *joining) repeatsOf(loose *draft) []*draft {
 	found, arm := j.kin(loose, ""), loose.place.Arm
-	exact := those(found, func(run *draft) bool { return names.Folded(run.place.Arm) == names.Folded(arm) })
+	exact := lists.Where(found, func(run *draft) bool { return names.Folded(run.place.Arm) == names.Folded(arm) })
 	if len(exact) > 0 || !names.IsArm(arm) || loose.dir.place().armFolder == loose.dir {
 		return exact
 	}
-	return those(found, func(run *draft) bool { return names.IsArm(run.place.Arm) && run.isFolder })
+	return lists.Where(found, func(run *draft) bool { return names.IsArm(run.place.Arm) && run.isFolder })
 }
 
 // place joins loose files to the run that they describe, or makes a run of them.
@@ -151,6 +149,7 @@ func (j *joining) place(loose *draft) {
 	hasOwnRepeat := namesRepeat || mayBeFirst
 	switch {
 	case loose.answer != nil:
+		loose.path = loose.answer.path
 		j.admit(loose)
 	case areSeveralCases(repeats):
 		j.leaveUnplaced(loose)

@@ -200,10 +200,10 @@ func pathPart(label string) string {
 	return strings.ReplaceAll(strings.ReplaceAll(label, "/", "-"), `\`, "-")
 }
 
-// addOthers gives the drafts the recordings and outputs that share their addresses. It returns the drafts that have
-// nothing else, which may yet join a run elsewhere.
+// addOthers gives the drafts the recordings and outputs that share their addresses. It takes out and returns the drafts
+// that have nothing else, which may yet join a run elsewhere.
 func (g *gathering) addOthers() (waiting []*draft) {
-	isWorkspace, described := len(g.folderRuns)+len(g.looseRuns)+len(g.summaries) > 0, len(g.looseRuns)
+	isWorkspace := len(g.folderRuns)+len(g.looseRuns)+len(g.summaries) > 0
 	saysAnswer := func(file *file) bool { // Where there is nothing else, with_skill.md is one too.
 		isNamedForArm := !isWorkspace && names.IsProse(file.name) && isSureArm("", names.OfFile(file.name)) && !g.hasRecording()
 		return isNamedForArm || names.SaysAnswer(file.name)
@@ -222,19 +222,18 @@ func (g *gathering) addOthers() (waiting []*draft) {
 		if run.answer != nil { // Each file that the layout names is a run.
 			run, g.looseRuns = fresh, append(g.looseRuns, fresh)
 		}
-		run.answer, run.path, run.extras = file, file.path, append(run.extras, file)
+		run.answer, run.extras = file, append(run.extras, file)
 	}
 	isAnswer := func(file *file) bool { return saysAnswer(file) && file.sniff() == "" }
-	all := g.looseRuns
-	g.looseRuns = nil
-	for i, d := range all {
-		if hasAnswer := d.place.Arm != "" && slices.ContainsFunc(d.others, isAnswer); i < described || d.answer != nil || hasAnswer {
-			sortOthers(d, true)
-			g.looseRuns = append(g.looseRuns, d)
-		} else {
+	g.looseRuns = slices.DeleteFunc(g.looseRuns, func(d *draft) bool {
+		hasAnswer := d.place.Arm != "" && slices.ContainsFunc(d.others, isAnswer)
+		if len(d.others) > 0 && d.outputs == nil && d.isEmpty() && !hasAnswer {
 			waiting = append(waiting, d)
+			return true
 		}
-	}
+		sortOthers(d, true)
+		return false
+	})
 	return waiting
 }
 

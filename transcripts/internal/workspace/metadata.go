@@ -7,6 +7,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/rescore/rescore/internal/lists"
 	"github.com/rescore/rescore/transcripts"
 	"github.com/rescore/rescore/transcripts/internal/jsonindex"
 	"github.com/rescore/rescore/transcripts/internal/storage"
@@ -99,11 +100,9 @@ func describe(in *folder, label string, metadata *file) *Eval {
 	}
 	// A name is better evidence than a number, which changes whenever a case is added.
 	labels := append([]string{label}, e.Aliases...)
-	for _, byNumber := range []bool{false, true} {
-		for _, alias := range labels {
-			if !e.entry.Exists() && isNumber(alias) == byNumber {
-				e.entry, e.isByNumber = e.catalog.evals[alias], byNumber
-			}
+	for _, alias := range append(lists.Without(labels, isNumber), lists.Where(labels, isNumber)...) {
+		if !e.entry.Exists() {
+			e.entry, e.isByNumber = e.catalog.evals[alias], isNumber(alias)
 		}
 	}
 	e.Prompt = noted.Get("prompt").Or(e.entry.Get("prompt")).Text()

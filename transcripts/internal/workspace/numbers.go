@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/rescore/rescore/internal/lists"
 	"github.com/rescore/rescore/transcripts/internal/workspace/names"
 )
 
@@ -13,19 +14,15 @@ type numbering map[string][]string
 
 // checkNumbers stops a number from tying a run to the wrong case of an evals.json or a suite.
 func checkNumbers(sources []*Source) {
-	numbered := those(sources, func(s *Source) bool { return s.Place.Eval != nil && s.Place.Eval.id != "" })
-	numberings := map[*folder]numbering{}
-	for _, s := range numbered {
-		home, e := s.Place.workspace(), s.Place.Eval
-		if numberings[home] == nil {
-			numberings[home] = numbering{}
+	numbered := lists.Where(sources, func(s *Source) bool { return s.Place.Eval != nil && s.Place.Eval.id != "" })
+	for _, sources := range lists.Group(numbered, func(s *Source) *folder { return s.Place.workspace() }) {
+		n := numbering{}
+		for _, own := range lists.Distinct(sources, func(s *Source) identity { return s.Place.Eval.identity }) {
+			n[own.id] = append(n[own.id], own.name)
 		}
-		if n := numberings[home]; !slices.Contains(n[e.id], e.name) {
-			n[e.id] = append(n[e.id], e.name)
+		for _, s := range sources {
+			n.check(s.Place.Eval, s.Place.round)
 		}
-	}
-	for _, s := range numbered {
-		numberings[s.Place.workspace()].check(s.Place.Eval, s.Place.round)
 	}
 }
 
@@ -86,7 +83,7 @@ func (e *Eval) contradictsEntry() bool {
 // wordsInEntry counts the words of the case's name that are in the name or the prompt of its entry.
 func (e *Eval) wordsInEntry() int {
 	text := names.Folded(e.entry.Any("eval_name", "name").Text() + " " + e.entry.Get("prompt").Text())
-	return len(those(names.Words(e.name), func(word string) bool { return strings.Contains(text, word) }))
+	return len(lists.Where(names.Words(e.name), func(word string) bool { return strings.Contains(text, word) }))
 }
 
 func (e *Eval) ownPrompt() string {

@@ -37,8 +37,7 @@ const (
 	outputOwn outputRole = iota
 	// outputHarness is a grading or the like, which counts in the run's hash.
 	outputHarness
-	// outputMetrics is the harness's count of the run's steps, and outputClutter is what a desktop leaves. Neither counts.
-	outputMetrics
+	// outputClutter is what a desktop leaves, or the harness's count of the run's steps. It counts for nothing.
 	outputClutter
 )
 
@@ -100,7 +99,7 @@ func roleOfOutput(d *draft, o *output) outputRole {
 	case isNarrative(file) || names.IsPlaceholder(file.name):
 		return outputHarness
 	case file.name == names.Metrics && isHarnessMetrics(jsonindex.Parse(o.Text.Value)):
-		return outputMetrics
+		return outputClutter
 	case file.kind == kindGrading, file.kind == kindTiming, file.kind == kindMetadata:
 		if file.fault != nil || describesRun(file.kind, jsonindex.Parse(o.Text.Value)) {
 			return outputHarness

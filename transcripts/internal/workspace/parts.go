@@ -95,7 +95,7 @@ func hashedPartsOf(d *draft, run *transcripts.Run, outputs []output) hashed {
 		h.sideFiles = append(h.sideFiles, d.record.text)
 	}
 	for i := range outputs {
-		if o := &outputs[i]; o.role != outputClutter && o.role != outputMetrics {
+		if o := &outputs[i]; o.role != outputClutter {
 			h.outputs = append(h.outputs, [2]string{o.Path, o.hashed})
 		}
 	}

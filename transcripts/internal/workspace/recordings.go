@@ -4,6 +4,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/rescore/rescore/internal/lists"
 	"github.com/rescore/rescore/transcripts/internal/formats"
 	"github.com/rescore/rescore/transcripts/internal/workspace/names"
 )
@@ -42,7 +43,7 @@ func fullestOwn(f *folder) []*file {
 
 // fullest returns the eligible files that say most about a run.
 func fullest(files []*file, eligible func(*file) bool) (best []*file) {
-	candidates := those(files, func(file *file) bool {
+	candidates := lists.Where(files, func(file *file) bool {
 		return file.mayBeRecording && eligible(file) && slices.Contains([]kind{kindOther, kindBroken}, file.classify())
 	})
 	isPromised := func(file *file) bool { return names.IsTranscript(file.name) && names.IsJSON(file.name) }
@@ -79,13 +80,9 @@ func claimedByFormat(f *folder) []*file {
 	if len(f.files) == 0 || f.file(names.Grading) != nil {
 		return nil
 	}
-	entries := make([]string, 0, len(f.files)+len(f.folders))
-	for _, file := range f.files {
-		entries = append(entries, file.name)
-	}
-	for _, child := range f.folders {
-		entries = append(entries, filepath.Base(child.path))
-	}
+	entries := slices.Concat(
+		lists.Map(f.files, func(file *file) string { return file.name }),
+		lists.Map(f.folders, func(child *folder) string { return filepath.Base(child.path) }))
 	paths := formats.ExportFiles(f.tree.Disk, f.path, entries)
 	if len(paths) == 0 && len(f.folders) > 0 {
 		paths = []string{formats.FolderRun(f.tree.Disk, f.path, entries)}
@@ -93,5 +90,5 @@ func claimedByFormat(f *folder) []*file {
 	if len(paths) == 0 || paths[0] == "" {
 		return nil
 	}
-	return those(f.allFiles(), func(file *file) bool { return slices.Contains(paths, file.path) })
+	return lists.Where(f.allFiles(), func(file *file) bool { return slices.Contains(paths, file.path) })
 }

@@ -10,6 +10,7 @@ import (
 	"slices"
 
 	"github.com/rescore/rescore/internal/lazy"
+	"github.com/rescore/rescore/internal/lists"
 	"github.com/rescore/rescore/transcripts"
 	"github.com/rescore/rescore/transcripts/internal/jsonindex"
 	"github.com/rescore/rescore/transcripts/internal/reviews"
@@ -59,7 +60,7 @@ func (t *Tree) FindReviews() (files []reviews.File) {
 			}
 		}
 	}
-	for _, file := range those(t.files, func(file *file) bool { return file.use == useFeedback }) {
+	for _, file := range lists.Where(t.files, func(file *file) bool { return file.use == useFeedback }) {
 		origins[file.path] = reviews.Inside
 	}
 	for _, path := range slices.SortedFunc(maps.Keys(origins), transcripts.CompareNames) {

@@ -6,6 +6,7 @@ import (
 	"path"
 
 	"github.com/rescore/rescore/internal/iterations"
+	"github.com/rescore/rescore/internal/lists"
 	"github.com/rescore/rescore/transcripts/internal/workspace/names"
 )
 
@@ -87,17 +88,12 @@ func separateWorkspaces(root Root, sources []*Source, isAside map[*folder]bool) 
 
 // roundsSetAside returns the rounds in folders such as "archive" or "previous-runs", unless there are no others.
 func roundsSetAside(sources []*Source) map[*folder]bool {
-	isAside, hasOthers := map[*folder]bool{}, false
-	for _, s := range sources {
-		if _, seen := isAside[s.Place.round]; !seen {
-			isAside[s.Place.round] = iterations.IsSetAside(pathToRound(s.Place, nil))
-			hasOthers = hasOthers || !isAside[s.Place.round]
-		}
-	}
-	if !hasOthers {
+	rounds := lists.Group(sources, func(s *Source) *folder { return s.Place.round })
+	aside := lists.Where(rounds, func(round []*Source) bool { return iterations.IsSetAside(pathToRound(round[0].Place, nil)) })
+	if len(aside) == len(rounds) {
 		return nil
 	}
-	return isAside
+	return lists.Set(aside, func(round []*Source) *folder { return round[0].Place.round })
 }
 
 // pathToRound names the folders from top, or else from the root, down to a place's round, apart from its iteration.
@@ -172,25 +168,21 @@ func areOtherCases(a, b *Source) bool {
 // repeatedWorkspaces returns the folders of iterations in which at least half the cases are named as in another such
 // folder, and that other. They may be a backup, or two skills whose cases are numbered.
 func repeatedWorkspaces(sources []*Source) map[*folder]bool {
-	cases, firsts := map[*folder]map[string]bool{}, map[string]*folder{}
-	shared := map[[2]*folder]int{}
-	for _, s := range sources {
-		p := s.Place
-		if p.iterationFolder == nil {
-			continue
-		}
-		home, name := p.iterationFolder.parent, p.Case+"/"+p.Arm
-		if cases[home] == nil {
-			cases[home] = map[string]bool{}
-		}
-		if first := cmp.Or(firsts[name], home); !cases[home][name] {
-			cases[home][name], firsts[name] = true, first
-			shared[[2]*folder{first, home}]++
-		}
+	type slot struct {
+		home *folder
+		name string
+	}
+	numbered := lists.Where(sources, func(s *Source) bool { return s.Place.iterationFolder != nil })
+	slots := lists.Distinct(numbered, func(s *Source) slot { return slot{s.Place.iterationFolder.parent, s.Place.Case + "/" + s.Place.Arm} })
+	cases, firsts, shared := map[*folder]int{}, map[string]*folder{}, map[[2]*folder]int{}
+	for _, own := range slots {
+		firsts[own.name] = cmp.Or(firsts[own.name], own.home)
+		cases[own.home]++
+		shared[[2]*folder{firsts[own.name], own.home}]++
 	}
 	isRepeated := map[*folder]bool{}
 	for pair, count := range shared {
-		if pair[0] != pair[1] && 2*count >= min(len(cases[pair[0]]), len(cases[pair[1]])) {
+		if pair[0] != pair[1] && 2*count >= min(cases[pair[0]], cases[pair[1]]) {
 			isRepeated[pair[0]], isRepeated[pair[1]] = true, true
 		}
 	}

@@ -3,6 +3,7 @@ package workspace
 import (
 	"slices"
 
+	"github.com/rescore/rescore/internal/lists"
 	"github.com/rescore/rescore/internal/runrecord"
 	"github.com/rescore/rescore/transcripts"
 	"github.com/rescore/rescore/transcripts/internal/workspace/names"
@@ -97,12 +98,12 @@ func holdsTurns(f *folder) bool {
 // hasLoneGrading reports the only grading in the arm of a case, whatever it is called. A name that labels it, or that
 // it shares with another file, is that of one case among several.
 func hasLoneGrading(f *folder, p *Place) bool {
-	gradings := those(f.files, func(file *file) bool { return file.classify() == kindGrading })
+	gradings := lists.Where(f.files, func(file *file) bool { return file.classify() == kindGrading })
 	if len(gradings) != 1 || len(gradings[0].sheets) > 1 || p.certainty == caseByDefault || isRoundName(p.Case) {
 		return false
 	}
 	n := names.OfFile(gradings[0].name)
-	namesakes := those(f.files, func(file *file) bool { return names.OfFile(file.name).Rest == n.Rest })
+	namesakes := lists.Where(f.files, func(file *file) bool { return names.OfFile(file.name).Rest == n.Rest })
 	return p.certainty == caseByName && n.Rest != "" && len(namesakes) == 1
 }
 

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/rescore/rescore/internal/lists"
 	"github.com/rescore/rescore/internal/wording"
 	"github.com/rescore/rescore/transcripts/internal/workspace/names"
 )
@@ -67,41 +68,35 @@ type matching struct {
 	graded map[[2]string][]*draft
 	// isRenumbered is set where the summary numbers the cases in its own way, as skill-creator may from 0.
 	isRenumbered bool
-	// ownRoles and theirRoles are those of the summary's arms and of the runs' arms.
-	ownRoles, theirRoles map[string]bool
+	// roles are those of the summary's arms.
+	roles map[string]bool
 }
 
 func newMatching(runs, entries []*draft) *matching {
-	m := &matching{
-		byCase: map[caseKey][]*draft{}, matched: map[*draft]bool{}, graded: map[[2]string][]*draft{},
-		ownRoles: map[string]bool{}, theirRoles: map[string]bool{},
-	}
-	dir, ownIDs, theirIDs := entries[0].dir, map[string]bool{}, map[string]bool{}
+	m := &matching{byCase: map[caseKey][]*draft{}, matched: map[*draft]bool{}, graded: map[[2]string][]*draft{}, roles: lists.Set(entries, (*draft).role)}
+	dir := entries[0].dir
 	isAboutAny := dir.place().Iteration == "" && dir.firstRun == nil
 	for _, run := range runs {
-		isBelow := dir.contains(run.dir)
-		if isCovered := isBelow || isAboutAny; !isCovered || run.mergedInto != nil {
-			continue
-		}
-		role := roleOf(run.place.Arm)
-		if run.isGraded() {
-			key := [2]string{role, run.grading.Fingerprint()}
-			m.graded[key] = append(m.graded[key], run)
+		isBelow := run.mergedInto == nil && dir.contains(run.dir)
+		if isCovered := isBelow || isAboutAny; isCovered && run.isGraded() {
+			m.graded[verdictsOf(run)] = append(m.graded[verdictsOf(run)], run)
 		}
 		if isBelow {
-			m.below, m.theirRoles[role], theirIDs[run.identity().id] = append(m.below, run), true, true
+			m.below = append(m.below, run)
 			for _, key := range keysOf(run, "", "") {
 				m.byCase[key] = append(m.byCase[key], run)
 			}
 		}
 	}
-	for _, entry := range entries {
-		m.ownRoles[roleOf(entry.place.Arm)], ownIDs[entry.identity().id] = true, true
-	}
-	hasOtherID := slices.ContainsFunc(entries, func(entry *draft) bool { return entry.identity().id != "" && !theirIDs[entry.identity().id] })
-	m.isRenumbered = hasOtherID && ownIDs["0"] != theirIDs["0"]
+	idOf := func(d *draft) string { return d.identity().id }
+	theirIDs := lists.Set(m.below, idOf)
+	hasOtherID := slices.ContainsFunc(entries, func(entry *draft) bool { return idOf(entry) != "" && !theirIDs[idOf(entry)] })
+	m.isRenumbered = hasOtherID && lists.Set(entries, idOf)["0"] != theirIDs["0"]
 	return m
 }
+
+// verdictsOf is equal for the graded runs of one role that have the same verdicts on the same texts.
+func verdictsOf(d *draft) [2]string { return [2]string{d.role(), d.grading.Fingerprint()} }
 
 func (m *matching) byLabelsAndGrades(entry *draft) *draft {
 	if run := m.byLabels(entry); run != nil && hasVerdictsOf(run, entry) {
@@ -111,12 +106,12 @@ func (m *matching) byLabelsAndGrades(entry *draft) *draft {
 }
 
 func hasVerdictsOf(run, entry *draft) bool {
-	return run.isGraded() && run.grading.Fingerprint() == entry.grading.Fingerprint()
+	return run.isGraded() && verdictsOf(run) == verdictsOf(entry)
 }
 
 // byGrades returns a run whose own grading has the same verdicts on the same texts as an entry.
 func (m *matching) byGrades(entry *draft) *draft {
-	key := [2]string{roleOf(entry.place.Arm), entry.grading.Fingerprint()}
+	key := verdictsOf(entry)
 	runs := m.graded[key]
 	for len(runs) > 0 && m.matched[runs[0]] {
 		runs = runs[1:]
@@ -131,16 +126,16 @@ func (m *matching) byGrades(entry *draft) *draft {
 // byLabels returns the run with an entry's case, arm and repeat. A summary may word the name of a case in its own way,
 // but a number does not join two names that have no word in common.
 func (m *matching) byLabels(entry *draft) *draft {
-	role, own := roleOf(entry.place.Arm), entry.identity()
+	role, own := entry.role(), entry.identity()
 	runs := m.byCase[caseKey{role: role, name: own.name}]
 	if len(runs) == 0 && !m.isRenumbered {
-		runs = those(m.byCase[caseKey{role: role, id: own.id}], func(run *draft) bool {
+		runs = lists.Where(m.byCase[caseKey{role: role, id: own.id}], func(run *draft) bool {
 			theirs := run.identity().name
 			return own.name == "" || theirs == "" || names.HasWord(theirs, names.Words(own.name)...)
 		})
 	}
 	if len(runs) > 1 {
-		runs = those(runs, func(run *draft) bool { return run.repeat() == entry.repeat() })
+		runs = lists.Where(runs, func(run *draft) bool { return run.repeat() == entry.repeat() })
 	}
 	// Several that are left are of different iterations, models, or names for the arm.
 	variant := names.Folded(entry.grading.Keys.Variant)
@@ -149,11 +144,11 @@ func (m *matching) byLabels(entry *draft) *draft {
 		func(run *draft) bool { return names.Folded(run.place.Arm) == names.Folded(entry.place.Arm) },
 		func(run *draft) bool { return variant == names.Folded(cmp.Or(run.place.Variant, run.place.round.name)) },
 	} {
-		if fitting := those(runs, fits); len(fitting) > 0 {
+		if fitting := lists.Where(runs, fits); len(fitting) > 0 {
 			runs = fitting
 		}
 	}
-	free := those(runs, func(run *draft) bool { return !m.matched[run] })
+	free := lists.Where(runs, func(run *draft) bool { return !m.matched[run] })
 	switch choiceMatters := len(runs) > 1 && slices.ContainsFunc(free, func(run *draft) bool { return !run.isGraded() }); {
 	case len(free) > 0 && !choiceMatters:
 		return free[0]
@@ -167,15 +162,16 @@ func (m *matching) byLabels(entry *draft) *draft {
 // runs are left it is assumed to be one of those, and otherwise it is lost.
 func (m *matching) sortRest(entries []*draft) (fresh []*draft, assumed, lost int) {
 	// The arms that only one side has may be the same under other names.
+	theirRoles := lists.Set(m.below, (*draft).role)
 	sharedRole := func(d *draft) string {
-		if role := roleOf(d.place.Arm); m.ownRoles[role] && m.theirRoles[role] {
+		if role := d.role(); m.roles[role] && theirRoles[role] {
 			return role
 		}
 		return ""
 	}
 	// Nobody writes a second grading to rename arms such as "cli" and "mcp", though a benchmark.json may.
 	mayBeRenamed := slices.ContainsFunc(m.below, func(run *draft) bool {
-		return run.place.Arm == "" || !run.isGraded() || names.IsArm(roleOf(run.place.Arm))
+		return run.place.Arm == "" || !run.isGraded() || names.IsArm(run.role())
 	})
 	isOtherExperiment := func(entry *draft) bool {
 		return !mayBeRenamed && sharedRole(entry) == "" && names.IsArm(entry.place.Arm) && !names.SaysBenchmark(entry.grading.file.name)

@@ -220,16 +220,6 @@ func firstOf[T any](items []*T, test func(*T) bool) *T {
 	return nil
 }
 
-// those returns the items that pass a test, in a new list.
-func those[T any](items []T, test func(T) bool) (passed []T) {
-	for _, item := range items {
-		if test(item) {
-			passed = append(passed, item)
-		}
-	}
-	return passed
-}
-
 // RealPath returns a path with its links resolved, or as it is where that fails.
 func RealPath(path string) string {
 	if resolved, err := filepath.EvalSymlinks(path); err == nil {
