@@ -52,6 +52,17 @@ func TestLinksAndPipes(t *testing.T) {
 	}
 }
 
+func TestAFolderThatAPathReachesThroughALinkCountsOnce(t *testing.T) {
+	root := t.TempDir()
+	write(t, filepath.Join(root, "logs/today/a.json"), chat("once"))
+	if err := os.Symlink("logs/today", filepath.Join(root, "latest")); err != nil {
+		t.Fatal(err)
+	}
+	if runs, summary := scan(t, archive.Options{Paths: []string{filepath.Join(root, "*")}}); len(runs) != 1 {
+		t.Errorf("got %s", describe(runs, summary))
+	}
+}
+
 func TestADeepTreeNeedsFewFileDescriptors(t *testing.T) {
 	root := t.TempDir()
 	write(t, filepath.Join(root, strings.Repeat("d/", 100), "chat.json"), `{"messages":[{"role":"assistant","content":"deep"}]}`)

@@ -184,7 +184,7 @@ type Entry struct {
 func (t *Tree) Entries(yield func(Entry) bool) {
 	for _, file := range t.files {
 		entry := Entry{Path: file.path, IsLink: file.isLink, Use: file.use}
-		if file.run != nil && len(file.sheets) < 2 {
+		if file.run != nil && file.use != "" && len(file.sheets) < 2 {
 			entry.Run = file.run.final().path
 		}
 		if !yield(entry) {

@@ -17,6 +17,8 @@ type draft struct {
 	// dir is where its files were found, and isFolder is set where that folder is the run.
 	dir      *folder
 	isFolder bool
+	// isNamed is set for loose files whose names or keys, and not only their folder, gave their labels.
+	isNamed bool
 
 	record               *record
 	recording, narrative *file

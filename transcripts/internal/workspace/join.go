@@ -149,7 +149,6 @@ func (j *joining) place(loose *draft) {
 	hasOwnRepeat := namesRepeat || mayBeFirst
 	switch {
 	case loose.answer != nil:
-		loose.path = loose.answer.path
 		j.admit(loose)
 	case areSeveralCases(repeats):
 		j.leaveUnplaced(loose)

@@ -105,7 +105,7 @@ func newDraft(from *folder, c clues) *draft {
 	if p.Repeat != outer.Repeat && p.Repeat != "" {
 		path = filepath.Join(path, "run-"+pathPart(p.Repeat))
 	}
-	return &draft{place: &p, path: path, dir: dir}
+	return &draft{place: &p, path: path, dir: dir, isNamed: path != dir.path}
 }
 
 // findArm looks for an arm in the file's name that only its company shows to be one, as "mine" in grading_mine.json.
@@ -222,7 +222,7 @@ func (g *gathering) addOthers() (waiting []*draft) {
 		if run.answer != nil { // Each file that the layout names is a run.
 			run, g.looseRuns = fresh, append(g.looseRuns, fresh)
 		}
-		run.answer, run.extras = file, append(run.extras, file)
+		run.answer, run.path, run.extras = file, file.path, append(run.extras, file)
 	}
 	isAnswer := func(file *file) bool { return saysAnswer(file) && file.sniff() == "" }
 	g.looseRuns = slices.DeleteFunc(g.looseRuns, func(d *draft) bool {
@@ -239,28 +239,33 @@ func (g *gathering) addOthers() (waiting []*draft) {
 
 // sortOthers takes a draft's recording from its other files, and the rest as outputs if those are wanted.
 func sortOthers(d *draft, wantsOutputs bool) {
-	isNamed := d.path != d.dir.path // The files' names, and not only their folder, gave the address.
 	isAnswer := func(file *file) bool {
 		return names.SaysAnswer(file.name) && names.Extension(file.name) != ".txt" && d.grading != nil
 	}
 	mayBeLog := func(file *file) bool { return !isAnswer(file) && !names.IsSubagentLog(file.name) }
 	if best := fullest(d.others, mayBeLog); len(best) == 1 && d.answer == nil {
-		if log := best[0]; log.rank() > 0 || isNamed || names.IsTranscript(log.name) {
+		if log := best[0]; log.rank() > 0 || d.isNamed || names.IsTranscript(log.name) {
 			d.recording = log
 		}
 	}
 	for _, file := range d.others {
 		isText := file.sniff() == ""
-		isOutput := isText && (isNamed || names.SaysAnswer(file.name))
+		isOutput := isText && (d.isNamed || names.SaysAnswer(file.name))
 		switch {
-		case isText && names.HasWord(file.name, "transcript") && names.IsProse(file.name), file == d.recording && isNarrative(file):
-			d.narrative = cmp.Or(d.narrative, file)
-		case file == d.recording || names.Extension(file.name) == ".log":
+		case file == d.recording:
+			if isNarrative(file) {
+				d.narrative = cmp.Or(d.narrative, file)
+			}
+		case isText && names.HasWord(file.name, "transcript") && names.IsProse(file.name):
+			if d.narrative == nil {
+				d.narrative, file.run = file, d
+			}
+		case names.Extension(file.name) == ".log":
 		case d.recording != nil && mayBeLog(file) && file.rank() > 0 && file.rank() < d.recording.rank():
 			d.mark(useSpare, file)
 		case !wantsOutputs, names.SaysGrades(file.name), names.SaysBenchmark(file.name):
 		case isAnswer(file), isOutput:
-			d.extras = append(d.extras, file)
+			d.extras, file.run = append(d.extras, file), d
 		}
 	}
 }
