@@ -25,6 +25,8 @@ type Builder struct {
 
 	// aside holds the calls and skills that Finish puts among the events by their time.
 	events, aside []event
+	// calls is the block of memory that holds the latest calls, and has room for more.
+	calls []Call
 	// unanswered maps an id to the latest call that waits under it.
 	unanswered map[string]*Call
 	early      map[string]Result
@@ -80,7 +82,8 @@ func (b *Builder) Reserve(n int) { b.events = slices.Grow(b.events, min(n, MaxEv
 // Emptied returns a builder with no events that reuses this one's memory.
 func (b *Builder) Emptied() Builder {
 	clear(b.events)
-	return Builder{events: b.events[:0]}
+	clear(b.calls)
+	return Builder{events: b.events[:0], calls: b.calls[:0]}
 }
 
 // Len returns the number of events. Just before an event is added, it is the mark by which that can be taken back.

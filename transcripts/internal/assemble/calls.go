@@ -39,7 +39,8 @@ func (b *Builder) Call(id, name string, args jsonindex.Value) {
 	if b.overflowed {
 		return
 	}
-	c := &Call{Call: transcripts.Call{Subagent: b.Subagent, Position: b.At}, id: id, round: b.round}
+	c := b.newCall()
+	c.id, c.round, c.Subagent, c.Position = id, b.round, b.Subagent, b.At
 	b.describe(c, name, args)
 	// A call may be logged again. Some producers give every call the same id, so it must be the same in all else too.
 	if first := b.unanswered[id]; first != nil && first.round == b.round && !first.Answered && c.isLike(first) {
@@ -60,6 +61,15 @@ func (b *Builder) Call(id, name string, args jsonindex.Value) {
 		}
 		c.shadowed, b.unanswered[id] = b.unanswered[id], c
 	}
+}
+
+func (b *Builder) newCall() *Call {
+	if len(b.calls) == cap(b.calls) {
+		const smallestBlock, largestBlock = 4, 64
+		b.calls = make([]Call, 0, min(max(2*cap(b.calls), smallestBlock), largestBlock))
+	}
+	b.calls = b.calls[:len(b.calls)+1]
+	return &b.calls[len(b.calls)-1]
 }
 
 // Restate is Call for streams that give a call again as it goes on. It keeps its place, and takes the latest arguments.

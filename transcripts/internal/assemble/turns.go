@@ -1,6 +1,7 @@
 package assemble
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/rescore/rescore/transcripts"
@@ -22,15 +23,17 @@ func (b *Builder) withTurns() *transcripts.Run {
 	if len(b.unanswered) > 0 {
 		b.withdrawEchoes()
 	}
-	var counts [skillEvent + 1]int
-	kept := b.events[:0]
-	for _, e := range b.events {
-		if e.kind != withdrawnEvent && (e.call == nil || !e.call.Withdrawn) {
-			counts[e.kind]++
-			kept = append(kept, e)
+	var counts [withdrawnEvent + 1]int
+	for i := range b.events {
+		e := &b.events[i]
+		if e.call != nil && e.call.Withdrawn {
+			e.kind = withdrawnEvent
 		}
+		counts[e.kind]++
 	}
-	b.events = kept
+	if counts[withdrawnEvent] > 0 {
+		b.events = slices.DeleteFunc(b.events, func(e event) bool { return e.kind == withdrawnEvent })
+	}
 	run := new(b.Run)
 	turns := make([]transcripts.Turn, 0, counts[promptEvent]+counts[turnEvent]+1)
 	calls, messages := make([]transcripts.Call, 0, counts[callEvent]), make([]transcripts.Message, 0, counts[replyEvent])
