@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/rescore/rescore/internal/digest"
 	"github.com/rescore/rescore/internal/secrets"
 	"github.com/rescore/rescore/rules"
 )
@@ -76,15 +77,15 @@ func (r *Run) mask(masker *secrets.Masker) {
 		masker.MaskAll(&r.Notes[i])
 	}
 	if r.Work != nil {
-		r.Work.mask(masker)
+		maskWork(r.Work, masker)
 	}
 	for i := range r.Verdicts {
 		maskFindings(r.Verdicts[i].Findings, masker)
 	}
 }
 
-func (w *Work) mask(masker *secrets.Masker) {
-	for _, repeated := range []*Repetition{w.Loop, w.Retry} {
+func maskWork(w *digest.Work, masker *secrets.Masker) {
+	for _, repeated := range []*digest.Repetition{w.Loop, w.Retry} {
 		if repeated != nil {
 			masker.MaskAll(&repeated.Call)
 			secrets.MaskNames(&repeated.Source)

@@ -5,6 +5,7 @@ package engine
 import (
 	"slices"
 
+	"github.com/rescore/rescore/internal/digest"
 	"github.com/rescore/rescore/rules"
 	"github.com/rescore/rescore/transcripts"
 	"github.com/rescore/rescore/transcripts/archive"
@@ -78,7 +79,7 @@ type Run struct {
 	Seconds       *float64         `json:"seconds,omitempty"`
 	Cost          *float64         `json:"cost,omitempty"`
 	Steps         *int             `json:"steps,omitempty"`
-	Work          *Work            `json:"work,omitempty"`
+	Work          *digest.Work     `json:"work,omitempty"`
 
 	// Skills is nil where they are unknown, and empty where none loaded.
 	Skills []string `json:"skills,omitzero"`

@@ -7,6 +7,7 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
+	"github.com/rescore/rescore/internal/digest"
 	"github.com/rescore/rescore/internal/secrets"
 	"github.com/rescore/rescore/rules"
 	"github.com/rescore/rescore/transcripts"
@@ -25,7 +26,7 @@ func ScoreRun(suite *rules.Suite, recording *transcripts.Run, options *Options) 
 		Position: recording.Position, Index: recording.Index, Format: recording.Format, Model: kept.Model,
 		Damaged: recording.Damaged, Failed: recording.Failed.Pointer(), Partial: partialFacts(recording),
 		Tokens: recording.Tokens.Total.Pointer(), TokensWritten: recording.Tokens.Written.Pointer(), TokensByModel: usageByModel(&kept),
-		Seconds: recording.Seconds.Pointer(), Cost: recording.Cost.Pointer(), Steps: recording.Steps.Pointer(), Work: digestWork(recording),
+		Seconds: recording.Seconds.Pointer(), Cost: recording.Cost.Pointer(), Steps: recording.Steps.Pointer(), Work: digest.Of(recording),
 		ShouldTrigger: recording.ShouldTrigger.Pointer(), Triggered: recording.Triggered.Pointer(), Skill: kept.Skill, SkillHash: kept.SkillHash,
 		Score: recording.Score.Pointer(), Feedback: kept.Feedback.Pointer(), Resolved: scored.Resolved,
 		Grades: kept.Grades.Value, Notes: kept.Notes, Verdicts: scored.Verdicts, ruleIndexes: scored.Rules,

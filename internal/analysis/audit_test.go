@@ -97,21 +97,21 @@ func TestAuditFindsDisagreements(t *testing.T) {
 }
 
 func TestAuditFindsRepeatedAndWastedWork(t *testing.T) {
-	script := func(name, text string) []engine.Script {
+	script := func(name, text string) []digest.Script {
 		sketch, _ := digest.NewSketch(text)
-		return []engine.Script{{Name: name, Sketch: sketch}}
+		return []digest.Script{{Name: name, Sketch: sketch}}
 	}
 	const chart = "import csv, sys\nfrom matplotlib import pyplot\nrows = list(csv.DictReader(open(sys.argv[1])))\n" +
 		"pyplot.bar([r['month'] for r in rows], [float(r['sales']) for r in rows])\npyplot.savefig('chart.png')"
 	const server = "import sys\nfrom http.server import HTTPServer, SimpleHTTPRequestHandler\nHTTPServer(('', 8000), SimpleHTTPRequestHandler).serve_forever()"
 	results := experiment("with_skill: 1,1 1 1", "without_skill: 1 1 1")
-	for i, work := range []engine.Work{
+	for i, work := range []digest.Work{
 		{Scripts: script("serve.py", server), Commands: []string{"go build", "go test"}},
 		{Scripts: script("serve.py", server), Commands: []string{"pip install", "pdftotext", "pandoc"}},
 		{Scripts: script("plot.py", chart), Commands: []string{"curl", "pip install", "pdftotext", "pandoc"}},
 		{Scripts: script("bars.py", strings.ReplaceAll(chart, "sales", "costs")), Commands: []string{"go build", "go test"},
-			Retry: &engine.Repetition{Call: "Bash make", Times: 4}},
-		{Loop: &engine.Repetition{Call: "Read a.txt", Times: 3}},
+			Retry: &digest.Repetition{Call: "Bash make", Times: 4}},
+		{Loop: &digest.Repetition{Call: "Read a.txt", Times: 3}},
 		{Scripts: script("serve.py", server)},
 	} {
 		results.Runs[i].Work = &work

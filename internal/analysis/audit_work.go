@@ -6,6 +6,7 @@ import (
 
 	"github.com/rescore/rescore/engine"
 	"github.com/rescore/rescore/internal/analysis/recurrence"
+	"github.com/rescore/rescore/internal/digest"
 	"github.com/rescore/rescore/internal/lists"
 	"github.com/rescore/rescore/internal/wording"
 )
@@ -61,7 +62,7 @@ func (a *auditor) findWastedSteps() {
 }
 
 // callPlace is the file and line of a call, or the run's id where a file holds several runs.
-func callPlace(run *engine.Run, call *engine.Repetition) string {
+func callPlace(run *engine.Run, call *digest.Repetition) string {
 	if call.Source == "" || strings.HasPrefix(run.ID, call.Source+"#") {
 		return run.ID
 	}

@@ -14,7 +14,7 @@ import (
 type Difference struct {
 	Outcome Outcome `json:"outcome"`
 	// Before and After are the results that were compared.
-	Before, After scope `json:"-"`
+	Before, After Scope `json:"-"`
 	// SameRecordings counts the runs that are on both sides, and so were compared verdict by verdict.
 	SameRecordings int `json:"same_recordings"`
 	// Arms are the pass rates of each arm of each iteration that was compared.
@@ -95,7 +95,7 @@ const (
 // Diff compares two results. A recording on both sides is compared verdict by verdict, and new recordings by the
 // pass rate of each case, arm and rule. An iteration is compared with the old one of its name, else with the latest.
 func Diff(before, after *engine.Results) *Difference {
-	d := findChanges(newScope(before), newScope(after))
+	d := findChanges(NewScope(before), NewScope(after))
 	var r ruling
 	r.requireRuns(d.After)
 	d.gate(&r)

@@ -13,7 +13,7 @@ import (
 // evidenceLimit is how many findings are shown for a change that is about several runs.
 const evidenceLimit = 3
 
-func findChanges(before, after scope) *Difference {
+func findChanges(before, after Scope) *Difference {
 	d := &Difference{
 		Before: before, After: after, Arms: []ArmShift{}, Rules: []RuleShift{}, Changes: []Change{},
 		narrowed: after.isShard() || after.Where != "" && after.Where != before.Where,

@@ -32,7 +32,7 @@ func (d *Difference) pairIterations() (pairs []iterationPair) {
 			pairs = append(pairs, iterationPair{old, group})
 		case !anchored || group.Label == "" || iterations.IsLater(group.Label, latest.Label):
 			pairs = append(pairs, iterationPair{d.withCarriedRuns(latest, group), group})
-		case len(lists.Without(group.Runs, d.After.Retired.Covers)) > 0:
+		case len(lists.Without(group.Runs, d.After.IsRetired)) > 0:
 			pairs = append(pairs, iterationPair{engine.Group{Label: group.Label}, group})
 		default:
 			d.passedOver = append(d.passedOver, group.Label)
@@ -53,8 +53,8 @@ func (d *Difference) pairIterations() (pairs []iterationPair) {
 // withCarriedRuns adds to the old side's latest iteration the last runs of the cases that it left out and the new one has.
 func (d *Difference) withCarriedRuns(latest, next engine.Group) engine.Group {
 	carried := lists.Where(d.Before.All(), func(run *engine.Run) bool {
-		isWanted := d.After.Retired.ran[Place{run.Case, run.Arm, next.Label}]
-		return isWanted && slices.Contains(d.Before.Retired.followers[run.Iteration], latest.Label) && !d.Before.Retired.Covers(run)
+		isWanted := d.After.ran[Place{run.Case, run.Arm, next.Label}]
+		return isWanted && slices.Contains(d.Before.followers[run.Iteration], latest.Label) && !d.Before.IsRetired(run)
 	})
 	return engine.Group{Label: latest.Label, Runs: slices.Concat(latest.Runs, carried)}
 }
@@ -151,20 +151,20 @@ func pairCases(iteration iterationPair, arms rules.Arms) (cases []*casePair) {
 func pairRecordings(before, after []*engine.Run, keyOf func(*engine.Run) caseKey, arms rules.Arms) (twins map[*engine.Run]*engine.Run, taken map[*engine.Run]bool) {
 	type identity struct {
 		hash  string
-		scope caseKey
+		Scope caseKey
 	}
 	twins, taken = map[*engine.Run]*engine.Run{}, map[*engine.Run]bool{}
-	match := func(olds, news []*engine.Run, scope func(*engine.Run) caseKey) {
+	match := func(olds, news []*engine.Run, Scope func(*engine.Run) caseKey) {
 		waiting := map[identity][]*engine.Run{}
 		for _, run := range olds {
-			if id := (identity{run.Hash, scope(run)}); !taken[run] {
+			if id := (identity{run.Hash, Scope(run)}); !taken[run] {
 				waiting[id] = append(waiting[id], run)
 			}
 		}
 		for _, run := range news {
 			// An earlier release may have stored the recording under its former hash.
 			for _, hash := range [...]string{run.Hash, cmp.Or(run.FormerHash, run.Hash)} {
-				if id := (identity{hash, scope(run)}); twins[run] == nil && len(waiting[id]) > 0 {
+				if id := (identity{hash, Scope(run)}); twins[run] == nil && len(waiting[id]) > 0 {
 					twins[run], taken[waiting[id][0]], waiting[id] = waiting[id][0], true, waiting[id][1:]
 				}
 			}

@@ -23,7 +23,7 @@ type GateOptions struct {
 // Checking is results that were held to a gate, with what failed it.
 type Checking struct {
 	GateOptions
-	scope
+	Scope
 	ruling
 	// Difference is empty without a baseline.
 	Difference Difference
@@ -50,10 +50,10 @@ func Gate(results *engine.Results, opts GateOptions) Outcome { return Check(resu
 
 // Check decides the exit status of a check. Baseline arms, retired runs and rules of severity warn never gate.
 func Check(results *engine.Results, opts GateOptions) *Checking {
-	c := &Checking{GateOptions: opts, scope: newScope(results)}
-	c.requireRuns(c.scope)
+	c := &Checking{GateOptions: opts, Scope: NewScope(results)}
+	c.requireRuns(c.Scope)
 	if opts.Baseline != nil {
-		d := findChanges(newScope(opts.Baseline), c.scope)
+		d := findChanges(NewScope(opts.Baseline), c.Scope)
 		if c.Difference = *d; len(opts.Baseline.Runs) > 0 {
 			c.Misses = d.newFailures
 			c.failed.name(d.newFailureNames(), "A new rule or a new case failed: %s.")
@@ -71,7 +71,7 @@ func Check(results *engine.Results, opts GateOptions) *Checking {
 		excuse.count(len(c.unknown), "unknown verdict", "--allow-unknown excused %s: %s.", someOf(c.unknown.each("run")))
 		c.notes, c.unknown = append(excuse, c.notes...), nil
 	}
-	c.requireNoProblems(c.scope)
+	c.requireNoProblems(c.Scope)
 	if !c.isShard() {
 		c.CasesWithoutRuns = withoutRuns(c.Cases, c.All())
 		c.requirePresentSkill()
@@ -87,7 +87,7 @@ func Check(results *engine.Results, opts GateOptions) *Checking {
 }
 
 // eachCell visits each gating rule on each case of each arm that gates, in the order of the runs.
-func (s scope) eachCell(visit func(Cell)) {
+func (s Scope) eachCell(visit func(Cell)) {
 	for _, repeats := range lists.Group(s.gating, PlaceOf) {
 		for _, i := range engine.RulesOf(repeats) {
 			if rule := &s.Rules[i]; rule.Gates() {
@@ -98,7 +98,7 @@ func (s scope) eachCell(visit func(Cell)) {
 }
 
 // defers reports a cell whose min_pass_rate depends on the repeats in other shards.
-func (s scope) defers(cell Cell) bool { return s.isShard() && cell.Rule.MinPassRate < 1 }
+func (s Scope) defers(cell Cell) bool { return s.isShard() && cell.Rule.MinPassRate < 1 }
 
 // missesWith reports whether the cell is under its min_pass_rate, where so many of the repeats that applied pass.
 func (c Cell) missesWith(passes int) bool {
@@ -191,7 +191,7 @@ func (c *Checking) noteUngated() {
 			applied[i] = applied[i] || verdict.Status != rules.Skip
 			switch {
 			case verdict.Status != rules.Fail:
-			case c.Retired.Covers(run):
+			case c.IsRetired(run):
 				earlier++
 			case c.InBaseline(run):
 				baseline++

@@ -65,7 +65,7 @@ func (r *ruling) outcome(moreAdvice string) Outcome {
 }
 
 // requireRuns refuses to call it a success when nothing was checked. A shard may well hold nothing.
-func (r *ruling) requireRuns(s scope) {
+func (r *ruling) requireRuns(s Scope) {
 	applied := slices.ContainsFunc(s.gating, func(run *engine.Run) bool {
 		return slices.ContainsFunc(run.Verdicts, func(v rules.Verdict) bool { return v.Status != rules.Skip })
 	})
@@ -88,7 +88,7 @@ func (r *ruling) requireRuns(s scope) {
 }
 
 // requireNoProblems applies to baseline arms too, since a file that could not be read has no arm.
-func (r *ruling) requireNoProblems(s scope) {
+func (r *ruling) requireNoProblems(s Scope) {
 	if problems := s.currentProblems(); len(problems) > 0 {
 		const longest = 300
 		r.incomplete.count(len(problems), "problem", "%s left the results incomplete, starting at %s: %s",
@@ -116,7 +116,7 @@ func newBasis(results *engine.Results) Basis {
 // finish adds the checks that every analysis needs, and sets the outcome. Otherwise is the reason for exit 0 where
 // there was no threshold.
 func (b *Basis) finish(otherwise string) {
-	s := newScope(b.Results)
+	s := NewScope(b.Results)
 	if len(s.Runs) == 0 {
 		b.requireRuns(s)
 	}

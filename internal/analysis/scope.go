@@ -36,74 +36,65 @@ func (p Place) suffix() string {
 	return " of " + p.String()
 }
 
-// Retirement tells which runs have stopped gating, because a later numbered iteration has their case and arm.
-type Retirement struct {
+// Scope is results, and which of their runs gate. A run retires, and so stops gating, once a later numbered iteration
+// has its case and arm.
+type Scope struct {
+	*engine.Results
 	// followers lists, for each numbered iteration, those that come after it.
 	followers map[string][]string
 	ran       map[Place]bool
+	gating    []*engine.Run
 }
 
-// Retire finds the retired runs of some results.
-func Retire(results *engine.Results) Retirement {
+// NewScope finds the runs that gate.
+func NewScope(results *engine.Results) Scope {
 	runs, rounds := results.All(), map[string]iterations.Round{}
 	for label := range lists.Set(runs, engine.ByIteration) {
 		if round, isRound := iterations.AsRound(label); isRound {
 			rounds[label] = round
 		}
 	}
-	r := Retirement{map[string][]string{}, lists.Set(runs, PlaceOf)}
+	s := Scope{Results: results, followers: map[string][]string{}, ran: lists.Set(runs, PlaceOf)}
 	for earlier, first := range rounds {
 		for later, second := range rounds {
 			if second.Follows(first) {
-				r.followers[earlier] = append(r.followers[earlier], later)
+				s.followers[earlier] = append(s.followers[earlier], later)
 			}
 		}
 	}
-	return r
-}
-
-// Covers reports whether a run is retired.
-func (r Retirement) Covers(run *engine.Run) bool { return r.covers(PlaceOf(run)) }
-
-func (r Retirement) covers(p Place) bool {
-	return slices.ContainsFunc(r.followers[p.Iteration], func(later string) bool { return r.ran[Place{p.Case, p.Arm, later}] })
-}
-
-// IsEarlier reports whether a later numbered iteration follows this one, whatever cases that has.
-func (r Retirement) IsEarlier(iteration string) bool { return len(r.followers[iteration]) > 0 }
-
-// scope is results, and which of their runs gate.
-type scope struct {
-	*engine.Results
-	Retired Retirement
-	gating  []*engine.Run
-}
-
-func newScope(results *engine.Results) scope {
-	s := scope{Results: results, Retired: Retire(results)}
-	s.gating = lists.Where(results.All(), func(run *engine.Run) bool { return s.Gates(PlaceOf(run)) })
+	s.gating = lists.Where(runs, func(run *engine.Run) bool { return s.Gates(PlaceOf(run)) })
 	return s
 }
 
+// IsRetired reports whether a run is retired.
+func (s Scope) IsRetired(run *engine.Run) bool { return s.isRepeated(PlaceOf(run)) }
+
+func (s Scope) isRepeated(p Place) bool {
+	return slices.ContainsFunc(s.followers[p.Iteration], func(later string) bool { return s.ran[Place{p.Case, p.Arm, later}] })
+}
+
+// IsEarlier reports whether a later numbered iteration follows this one, whatever cases that has.
+func (s Scope) IsEarlier(iteration string) bool { return len(s.followers[iteration]) > 0 }
+
 // Gates reports whether the runs at a place can fail a check: they are neither in a baseline arm nor retired.
-func (s scope) Gates(p Place) bool { return !s.Arms.IsBaseline(p.Arm) && !s.Retired.covers(p) }
+func (s Scope) Gates(p Place) bool { return !s.Arms.IsBaseline(p.Arm) && !s.isRepeated(p) }
 
 // InBaseline reports whether a run is in a baseline arm.
-func (s scope) InBaseline(run *engine.Run) bool { return s.Arms.IsBaseline(run.Arm) }
+func (s Scope) InBaseline(run *engine.Run) bool { return s.Arms.IsBaseline(run.Arm) }
 
-func (s scope) isShard() bool { return s.Shard.Count > 1 }
+func (s Scope) isShard() bool { return s.Shard.Count > 1 }
 
 // isSelection reports results that hold only some of an archive's runs.
-func (s scope) isSelection() bool { return s.isShard() || s.Where != "" }
+func (s Scope) isSelection() bool { return s.isShard() || s.Where != "" }
 
 // currentProblems leaves out the problems that lie within a retired run, such as its crash.
-func (s scope) currentProblems() []transcripts.Problem {
+func (s Scope) currentProblems() []transcripts.Problem {
 	if len(s.Problems) == 0 {
 		return nil
 	}
 	retired := map[string]bool{}
 	for _, run := range s.All() {
-		retired[run.ID] = s.Retired.Covers(run)
+		retired[run.ID] = s.IsRetired(run)
 	}
 	return lists.Without(s.Problems, func(problem transcripts.Problem) bool {
 		for path := problem.Source; path != ""; path = path[:max(0, strings.LastIndexByte(path, '/'))] {

@@ -1,6 +1,7 @@
 package digest
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -42,6 +43,10 @@ func acts(text string) []transcripts.Call {
 	return calls
 }
 
+func workOf(calls []transcripts.Call, files ...transcripts.File) *Work {
+	return Of(&transcripts.Run{Calls: transcripts.Known(calls), Files: transcripts.Known(files)})
+}
+
 func TestWaste(t *testing.T) {
 	for text, want := range map[string][2]int{
 		"r1 r1":                 {0, 0},
@@ -60,7 +65,8 @@ func TestWaste(t *testing.T) {
 		"r1 r1 r1 s1! s1! s1! ": {3, 3},
 		"r1! e1! s1! | s1! r2 ": {0, 0},
 	} {
-		if loop, retry := Waste(acts(text)); [2]int{loop.Times, retry.Times} != want {
+		work := workOf(acts(text))
+		if loop, retry := cmp.Or(work.Loop, &Repetition{}), cmp.Or(work.Retry, &Repetition{}); [2]int{loop.Times, retry.Times} != want {
 			t.Errorf("%s: a loop of %d and %d tries, want %v", text, loop.Times, retry.Times, want)
 		}
 	}
@@ -75,7 +81,7 @@ func TestCommands(t *testing.T) {
 		"timeout 60 pytest -q; uv run --with pandas python report.py":                           "pytest,python report.py",
 		"python ~/.claude/skills/pdf/scripts/fill.py; ls; qpdf a":                               "",
 	} {
-		if commands, _ := Programs(shellCalls(line), nil); strings.Join(commands, ",") != want {
+		if commands := workOf(shellCalls(line)).Commands; strings.Join(commands, ",") != want {
 			t.Errorf("%s: got %q, want %q", line, commands, want)
 		}
 	}
@@ -89,9 +95,9 @@ func TestScripts(t *testing.T) {
 		{Path: "notes.md", Text: transcripts.Known(program)},
 		{Path: "tiny.py", Text: transcripts.Known("print(1)")},
 	}
-	_, got := Programs(shellCalls(
+	got := workOf(shellCalls(
 		"python3 - <<'EOF'\n"+program+"EOF", "cat <<EOF >/tmp/saved.py\n"+program+"EOF\nls", `python -c "`+program+`"`, `node -e "console.log(1)"`,
-	), files)
+	), files...).Scripts
 	var want []Script
 	for _, name := range []string{"sum.PY", "added.py", "python <<", "saved.py", "python -c"} {
 		want = append(want, Script{name, sketch})
@@ -131,11 +137,12 @@ func FuzzPrograms(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, line string) {
 		calls := shellCalls(line)
-		commands, scripts := Programs(calls, nil)
+		work := workOf(calls)
+		commands, scripts := work.Commands, work.Scripts
 		if len(commands) > maxCommands || len(scripts) > maxScripts {
 			t.Errorf("kept %d commands and %d scripts", len(commands), len(scripts))
 		}
-		for _, text := range append(commands, Describe(&calls[0])) {
+		for _, text := range append(commands, streak{first: &calls[0]}.describe().Call) {
 			if len(text) > maxDescription+len("…") || utf8.ValidString(line) && !utf8.ValidString(text) {
 				t.Errorf("kept %q", text)
 			}

@@ -18,73 +18,63 @@ const (
 	minFileWords, minInlineWords = 8, 16
 )
 
-// Script is a program that a run wrote.
-type Script struct{ Name, Sketch string }
-
-type programs struct {
-	commands []string
-	scripts  []Script
-}
-
-// Programs lists the commands that a run ran, where they make a sequence, and the scripts that it wrote.
-func Programs(calls []transcripts.Call, files []transcripts.File) (commands []string, scripts []Script) {
-	var found programs
+// addPrograms lists the commands that a run ran, where they make a sequence, and the scripts that it wrote.
+func (w *Work) addPrograms(calls []transcripts.Call, files []transcripts.File) {
 	for i := range files {
 		if name := baseName(files[i].Path); isScript(name) {
 			text := files[i].Text
 			if !text.Known {
 				text = files[i].Added
 			}
-			found.addScript(name, text.Value, minFileWords)
+			w.addScript(name, text.Value, minFileWords)
 		}
 	}
 	for i, read := 0, 0; i < len(calls) && read < maxShellCalls; i++ {
 		if call := &calls[i]; call.Command != "" && !call.Failed {
-			found.addLine(shell.CommandsOf(call, call.Command))
+			w.addLine(shell.CommandsOf(call, call.Command))
 			read++
 		}
 	}
-	if len(found.commands) < 2 {
-		return nil, found.scripts
+	if len(w.Commands) < 2 {
+		w.Commands = nil
 	}
-	return found.commands, found.scripts
 }
 
 // addLine reads the commands of one shell line.
-func (p *programs) addLine(commands []shell.Command) {
+func (w *Work) addLine(commands []shell.Command) {
 	for _, command := range commands {
 		switch program, args := command.Program(); {
 		case program == "":
 		case shell.Is(program, shell.Interpreter) && shell.InlineCode(args) != "":
-			p.addScript(program+" "+args[0], shell.InlineCode(args), minInlineWords)
+			w.addScript(program+" "+args[0], shell.InlineCode(args), minInlineWords)
 		case command.Input == "":
-			p.addCommand(command.Launched()[0], program, args)
+			w.addCommand(command.Launched()[0], program, args)
 		case shell.Is(program, shell.Interpreter):
-			p.addScript(program+" <<", command.Input, minInlineWords)
+			w.addScript(program+" <<", command.Input, minInlineWords)
 		default:
 			for _, write := range command.Changes(shell.NoScript).Written {
 				if isScript(write.Path) {
-					p.addScript(baseName(write.Path), command.Input, minFileWords)
+					w.addScript(baseName(write.Path), command.Input, minFileWords)
 				}
 			}
 		}
 	}
 }
 
-func (p *programs) addScript(name, text string, minWords int) {
-	if len(p.scripts) == maxScripts {
+func (w *Work) addScript(name, text string, minWords int) {
+	if len(w.Scripts) == maxScripts {
 		return
 	}
 	if sketch, words := NewSketch(text); words >= minWords {
-		if script := (Script{description(name), sketch}); !slices.Contains(p.scripts, script) {
-			p.scripts = append(p.scripts, script)
+		if script := (Script{description(name), sketch}); !slices.Contains(w.Scripts, script) {
+			w.Scripts = append(w.Scripts, script)
 		}
 	}
 }
 
 // addCommand keeps a program with its subcommand, module or script. The other arguments differ from case to case.
-func (p *programs) addCommand(invoked, program string, args []string) {
-	if len(p.commands) == maxCommands || !isName(program) || isShipped(invoked) {
+func (w *Work) addCommand(invoked, program string, args []string) {
+	if len(w.Commands) == maxCommands || !isName(program) || isShipped(invoked) {
 		return
 	}
 	step := program
@@ -102,8 +92,8 @@ func (p *programs) addCommand(invoked, program string, args []string) {
 	case shell.Is(program, shell.Subcommands) && isName(args[0]):
 		step += " " + args[0]
 	}
-	if !isRoutine(program, step) && (len(p.commands) == 0 || p.commands[len(p.commands)-1] != step) {
-		p.commands = append(p.commands, description(step))
+	if !isRoutine(program, step) && (len(w.Commands) == 0 || w.Commands[len(w.Commands)-1] != step) {
+		w.Commands = append(w.Commands, description(step))
 	}
 }
 

@@ -1,8 +1,3 @@
-// Package digest reduces a run's calls and files to the few facts that show wasted and repeated work.
-// Start with [Waste] and [Programs].
-//
-// It sees every run that is scored, so it reads as little as it can. It returns copies of texts, so that a recording
-// can be freed.
 package digest
 
 import (
@@ -24,59 +19,60 @@ const (
 	maxDescription = 80
 )
 
-// Streak is a call and how many times it was made. The zero value is none.
-type Streak struct {
-	First *transcripts.Call
-	Times int
+// streak is a call and how many times it was made. The zero value is none.
+type streak struct {
+	first *transcripts.Call
+	times int
 }
 
-func (s *Streak) keepLonger(other Streak, least int) {
-	if other.Times >= least && other.Times > s.Times {
+func (s *streak) keepLonger(other streak, least int) {
+	if other.times >= least && other.times > s.times {
 		*s = other
 	}
 }
 
-// Waste finds the longest loop and the longest series of failed attempts.
+// addWaste counts the failed calls, and finds the longest loop and the longest series of failed attempts.
 // A call made again after a human spoke, or after a new command or edit, may learn something new, and is no waste.
-func Waste(calls []transcripts.Call) (loop, retry Streak) {
+func (w *Work) addWaste(calls []transcripts.Call) {
 	type sighting struct {
-		Streak
+		streak
 		changes int
 	}
 	seen := map[uint64]sighting{}
-	var failures Streak
+	var loop, retry, failures streak
 	changes := 0
 	for i := range calls {
 		call := &calls[i]
 		if i > 0 && call.Turn != calls[i-1].Turn {
 			changes++
-			failures = Streak{}
+			failures = streak{}
 		}
 		key := signature(call)
 		same, repeated := seen[key]
 		if !repeated && mayChangeThings(call) {
 			changes++
 		}
-		if !repeated || same.changes != changes || !sameResult(same.First, call) {
-			same = sighting{Streak{First: call}, changes}
+		if !repeated || same.changes != changes || !sameResult(same.first, call) {
+			same = sighting{streak{first: call}, changes}
 		}
-		same.Times++
+		same.times++
 		seen[key] = same
 		if !call.Failed {
-			loop.keepLonger(same.Streak, minLoop)
-			if failures.First != nil && (sameAim(failures.First, call) || mayMend(call)) {
-				failures = Streak{}
+			loop.keepLonger(same.streak, minLoop)
+			if failures.first != nil && (sameAim(failures.first, call) || mayMend(call)) {
+				failures = streak{}
 			}
 			continue
 		}
-		if failures.First == nil || !sameAim(failures.First, call) {
-			failures = Streak{First: call}
+		if failures.first == nil || !sameAim(failures.first, call) {
+			failures = streak{first: call}
 		}
-		failures.Times++
-		retry.keepLonger(same.Streak, minUnchangedFailures)
+		*w.Failed++
+		failures.times++
+		retry.keepLonger(same.streak, minUnchangedFailures)
 		retry.keepLonger(failures, minFailures)
 	}
-	return loop, retry
+	w.Loop, w.Retry = loop.describe(), retry.describe()
 }
 
 // signature tells calls apart. A shell call is its command, since agents reword the description beside it.
@@ -118,10 +114,14 @@ func sameAim(a, b *transcripts.Call) bool {
 	return a.Name == b.Name && a.Path == b.Path && first == second
 }
 
-// Describe names a call in one short line.
-func Describe(call *transcripts.Call) string {
-	input := cmp.Or(call.Command, call.Path, call.Args.String())
-	return description(wording.OneLine(call.Name + " " + input[:min(len(input), 4*maxDescription)]))
+// describe names the call in one short line. It returns nil where there is no streak.
+func (s streak) describe() *Repetition {
+	if s.first == nil {
+		return nil
+	}
+	input, position := cmp.Or(s.first.Command, s.first.Path, s.first.Args.String()), s.first.Position
+	position.Source = strings.Clone(position.Source)
+	return &Repetition{description(wording.OneLine(s.first.Name + " " + input[:min(len(input), 4*maxDescription)])), s.times, position}
 }
 
 // description shortens a text and copies it, since a digest outlives the recording that the text points into.

@@ -44,7 +44,7 @@ func Check(w io.Writer, checking *analysis.Checking, opts Options) error {
 	c.Paragraph(whatWasRead(c.Results)...)
 	c.addComments()
 	c.addTables()
-	current := lists.Where(c.All(), func(run *engine.Run) bool { return c.showsAll() || !c.Retired.Covers(run) })
+	current := lists.Where(c.All(), func(run *engine.Run) bool { return c.showsAll() || !c.IsRetired(run) })
 	c.addFailures(current)
 	c.addBaselineChanges(&c.Difference)
 	c.addRemarks(current)

@@ -29,7 +29,7 @@ func (c *checkReport) sheetOf(runs []*engine.Run) sheet {
 func (c *checkReport) addTables() {
 	by := cmp.Or(c.By, "rule")
 	add := map[string]func(sheet){"rule": sheet.byRule, "case": sheet.byCase, "group": sheet.byGroup, "run": sheet.byRun}[by]
-	isSummedUp := func(run *engine.Run) bool { return by == "rule" && !c.showsAll() && c.Retired.IsEarlier(run.Iteration) }
+	isSummedUp := func(run *engine.Run) bool { return by == "rule" && !c.showsAll() && c.IsEarlier(run.Iteration) }
 	c.sheetOf(lists.Where(c.All(), isSummedUp)).byIteration()
 	hasSeveral := len(lists.Set(c.All(), engine.ByIteration)) > 1
 	for _, iteration := range engine.Iterations(lists.Without(c.All(), isSummedUp)) {

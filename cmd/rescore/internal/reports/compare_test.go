@@ -132,3 +132,13 @@ func TestAChangeInCostSaysWhenItCoversFewerCases(t *testing.T) {
 	wantLines(t, func(out *strings.Builder) error { return Compare(out, comparison, Options{}) },
 		"with_skill 510 ±548", "old_skill 910 ±10 (3 of 6 runs)", "change +11% (910 → 1010 on 1 case)")
 }
+
+func TestBenchmarkFileTakesAHugeDuration(t *testing.T) {
+	results := gradedWorkspace()
+	results.Runs[6].Seconds = new(1e305)
+	comparison, err := analysis.Compare(results, analysis.CompareOptions{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	wantLines(t, func(out *strings.Builder) error { return Compare(out, comparison, Options{Format: Benchmark}) }, `"mean": 1e+305`)
+}

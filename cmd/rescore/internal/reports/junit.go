@@ -125,7 +125,7 @@ func (c *checkReport) excuse(run *engine.Run, rule *rules.Rule) string {
 	switch {
 	case c.InBaseline(run):
 		return "a baseline arm is only there for comparison"
-	case c.Retired.Covers(run):
+	case c.IsRetired(run):
 		return "a later iteration has this case"
 	case !rule.Gates():
 		return "only a warning"

@@ -76,13 +76,13 @@ func overviewOf(results *engine.Results, outcome analysis.Outcome) overview {
 	o.Comments, o.Problems, o.Graded = first(comments, maxListItems), first(results.Problems, maxListItems), slices.ContainsFunc(runs, isGraded)
 
 	var cohorts []cohort
-	retirement := analysis.Retire(results)
+	scope := analysis.NewScope(results)
 	slices.Reverse(iterations)
 	for _, iteration := range iterations {
 		cohorts = append(cohorts, cohortsOf(results, iteration.Runs)...)
 		summary := iterationSummary{Label: iteration.Label, Name: cmp.Or(iterationName(iteration.Label), "no iteration")}
 		for _, run := range failures(results, iteration.Runs) {
-			if summary.Failing++; retirement.Covers(run) {
+			if summary.Failing++; scope.IsRetired(run) {
 				summary.Retired++
 			}
 		}

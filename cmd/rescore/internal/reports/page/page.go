@@ -119,9 +119,9 @@ func (p *Page) Write(w io.Writer, results *engine.Results, outcome analysis.Outc
 // addListings lists the runs that have room, and returns them in the order of the list.
 func (p *Page) addListings(v *view, results *engine.Results) (listed []*engine.Run) {
 	byRun, others := p.reviewsOf(results)
-	runs, room, retirement := inReadingOrder(results), newQueue(p.budget.Listings), analysis.Retire(results)
+	runs, room, scope := inReadingOrder(results), newQueue(p.budget.Listings), analysis.NewScope(results)
 	for _, run := range runs {
-		room.offer(claimOf(run), func() json.RawMessage { return encode(listingOf(results, run, byRun[run], retirement.Covers(run))) })
+		room.offer(claimOf(run), func() json.RawMessage { return encode(listingOf(results, run, byRun[run], scope.IsRetired(run))) })
 	}
 	for _, run := range runs {
 		r := byRun[run]

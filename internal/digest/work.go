@@ -1,11 +1,11 @@
-package engine
+// Package digest reduces a run's calls and files to the few facts that show wasted and repeated work.
+// Start with [Of].
+//
+// It sees every run that is scored, so it reads as little as it can. It returns copies of texts, so that a recording
+// can be freed.
+package digest
 
-import (
-	"strings"
-
-	"github.com/rescore/rescore/internal/digest"
-	"github.com/rescore/rescore/transcripts"
-)
+import "github.com/rescore/rescore/transcripts"
 
 // Work is a digest of what a run did, from which an audit finds wasted and repeated work.
 type Work struct {
@@ -39,35 +39,16 @@ type Script struct {
 	Sketch string `json:"sketch"`
 }
 
-// digestWork returns nil for a run whose calls were not recorded and which left no script.
-func digestWork(run *transcripts.Run) *Work {
-	commands, scripts := digest.Programs(run.Calls.Value, run.Files.Value)
-	if !run.Calls.Known && len(scripts) == 0 {
+// Of returns nil for a run whose calls were not recorded and which left no script.
+func Of(run *transcripts.Run) *Work {
+	work, calls := &Work{}, run.Calls.Value
+	work.addPrograms(calls, run.Files.Value)
+	switch {
+	case run.Calls.Known:
+		work.Calls, work.Failed = new(len(calls)), new(0)
+		work.addWaste(calls)
+	case work.Scripts == nil:
 		return nil
-	}
-	work := &Work{Commands: commands}
-	for _, script := range scripts {
-		work.Scripts = append(work.Scripts, Script(script))
-	}
-	if run.Calls.Known {
-		calls, failed := run.Calls.Value, 0
-		for i := range calls {
-			if calls[i].Failed {
-				failed++
-			}
-		}
-		loop, retry := digest.Waste(calls)
-		work.Calls, work.Failed = new(len(calls)), &failed
-		work.Loop, work.Retry = repetition(loop), repetition(retry)
 	}
 	return work
-}
-
-func repetition(streak digest.Streak) *Repetition {
-	if streak.First == nil {
-		return nil
-	}
-	position := streak.First.Position
-	position.Source = strings.Clone(position.Source)
-	return &Repetition{Call: digest.Describe(streak.First), Times: streak.Times, Position: position}
 }

@@ -1,4 +1,4 @@
-package engine
+package digest
 
 import (
 	"encoding/json"
@@ -9,7 +9,7 @@ import (
 	"github.com/rescore/rescore/transcripts"
 )
 
-func TestDigestWork(t *testing.T) {
+func TestOf(t *testing.T) {
 	failing := transcripts.Call{Name: "Bash", Command: "make\n all", Failed: true, Position: transcripts.Position{Source: "a.jsonl", Line: 4}}
 	script := transcripts.File{Path: "sum.py", Text: transcripts.Known("import sys\nprint(sum(int(line) for line in sys.stdin))")}
 	for want, run := range map[string]transcripts.Run{
@@ -20,13 +20,13 @@ func TestDigestWork(t *testing.T) {
 		},
 		`^{"scripts":\[{"name":"sum.py","sketch":"[0-9a-f]{64}"}\]}$`: {Files: transcripts.Known([]transcripts.File{script})},
 	} {
-		if got, err := json.Marshal(digestWork(&run)); err != nil || !regexp.MustCompile(want).Match(got) {
+		if got, err := json.Marshal(Of(&run)); err != nil || !regexp.MustCompile(want).Match(got) {
 			t.Errorf("got %s and %v, want %s", got, err, want)
 		}
 	}
 }
 
-func BenchmarkDigestWork(b *testing.B) {
+func BenchmarkOf(b *testing.B) {
 	for name, command := range map[string]string{"tools": "", "shell": "cd app && npm test -- --run 2>&1 | tail -%d"} {
 		calls := make([]transcripts.Call, 6)
 		for i := range calls {
@@ -39,7 +39,7 @@ func BenchmarkDigestWork(b *testing.B) {
 		b.Run(name, func(b *testing.B) {
 			b.ReportAllocs()
 			for b.Loop() {
-				digestWork(run)
+				Of(run)
 			}
 		})
 	}
