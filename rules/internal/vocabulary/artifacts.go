@@ -6,18 +6,34 @@ import (
 	"slices"
 
 	"github.com/rescore/rescore/internal/document"
+	"github.com/rescore/rescore/internal/document/workbook"
 	"github.com/rescore/rescore/rules/internal/lang"
 	"github.com/rescore/rescore/transcripts"
 )
 
-// artifact is a file of a run.
+// artifact is a file of a run. It keeps what was read from a document, so that each is parsed once.
 type artifact struct {
 	*transcripts.File
 	subject *Subject
+	doc     *document.Document
+	// failure is set in place of doc: nil with its cause if the file is broken, or unknown.
+	failure lang.Value
+	rows    map[*workbook.Sheet]lang.Value
+}
+
+// artifacts returns the run's files, and after them its narrative if it has one.
+func (s *Subject) artifacts() []artifact {
+	if s.produced == nil {
+		s.produced = mapped(s.Run.Files.Value, func(f *transcripts.File) artifact { return artifact{File: f, subject: s} })
+		if s.Run.Narrative != nil {
+			s.produced = append(s.produced, artifact{File: s.Run.Narrative, subject: s})
+		}
+	}
+	return s.produced
 }
 
 var artifacts = newTable("artifact",
-	func(a *artifact) lang.Clue { return fileClue(a.File, a.Text.Value) },
+	func(a *artifact) lang.Clue { return a.clue(a.Text.Value) },
 	newField("path", text, "as recorded, or relative to the outputs folder", func(a *artifact) lang.Value { return a.Path }),
 	newField("text", text, "its text, which for a [document](outputs.md) is Markdown; unknown where the recording does not show all of it", (*artifact).text),
 	newField("size", number, "in bytes", func(a *artifact) lang.Value { return a.unlessStale(recordedOf(a.File, a.Size)) }),
@@ -39,7 +55,7 @@ var fileFunctions = []*lang.Function{{
 	Call: withFile(func(m *lang.Machine, a *artifact, _ []lang.Value) lang.Value {
 		content := a.text()
 		shown, _ := seen(content).(string)
-		m.Clue = fileClue(a.File, shown)
+		m.Clue = a.clue(shown)
 		return content
 	}),
 }, {
@@ -48,7 +64,7 @@ var fileFunctions = []*lang.Function{{
 	Call: func(m *lang.Machine, args []lang.Value) lang.Value {
 		found, otherwise := lastFile(m, args[0].(glob))
 		if found != nil {
-			m.Clue = fileClue(found.File, "")
+			m.Clue = found.clue("")
 		} else if !lang.IsNil(otherwise) {
 			return otherwise
 		}
@@ -71,17 +87,18 @@ func withFile(call func(*lang.Machine, *artifact, []lang.Value) lang.Value) impl
 func lastFile(m *lang.Machine, pattern glob) (found *artifact, otherwise lang.Value) {
 	s := subjectOf(m)
 	m.Spend(len(s.Run.Files.Value))
+	all := s.artifacts()
 	for i := range slices.Backward(s.Run.Files.Value) {
-		if file := &s.Run.Files.Value[i]; pattern.matchesPath(file.Path) {
-			if file.InDoubt {
-				return nil, &lang.Unknown{Why: "the run may not have left " + file.Path + wayOut}
+		if a := &all[i]; pattern.matchesPath(a.Path) {
+			if a.InDoubt {
+				return nil, &lang.Unknown{Why: "the run may not have left " + a.Path + wayOut}
 			}
-			return &artifact{file, s}, nil
+			return a, nil
 		}
 	}
 	// The account of a run is not one of its outputs, so only its own name finds it, and *.md does not.
 	if story := s.Run.Narrative; story != nil && path.Base(string(pattern)) == path.Base(story.Path) {
-		return &artifact{story, s}, nil
+		return &all[len(all)-1], nil
 	}
 	if s.Run.Unlisted != "" && s.Run.Files.Known {
 		return nil, &lang.Unknown{Why: s.Run.Unlisted + wayOut}
@@ -93,10 +110,21 @@ func lastFile(m *lang.Machine, pattern glob) (found *artifact, otherwise lang.Va
 }
 
 func (a *artifact) text() lang.Value {
-	if !document.Is(a.Path) {
+	switch {
+	case !document.Is(a.Path):
 		return a.unlessStale(recordedOf(a.File, a.Text))
+	case !a.opens():
+		return a.failure
 	}
-	return a.document().text(a.Path)
+	return readInPart(a.Path, a.doc.Text, a.doc.Unread)
+}
+
+// shown returns the text as a check saw it. A document that no rule has read is not read for this.
+func (a *artifact) shown() string {
+	if a.doc != nil {
+		return a.doc.Text
+	}
+	return a.Text.Value
 }
 
 // unlessStale returns unknown in place of a value if the missing part of a recording could have changed the file.
@@ -107,8 +135,8 @@ func (a *artifact) unlessStale(value lang.Value) lang.Value {
 	return value
 }
 
-func fileClue(f *transcripts.File, content string) lang.Clue {
-	return lang.Clue{Position: f.Position, Turn: f.Turn, Texts: []string{f.Path + ":", content}, File: f}
+func (a *artifact) clue(content string) lang.Clue {
+	return lang.Clue{Position: a.Position, Turn: a.Turn, Texts: []string{a.Path + ":", content}, File: a.File}
 }
 
 func recordedOf[T any](f *transcripts.File, fact transcripts.Maybe[T]) lang.Value {
@@ -132,8 +160,8 @@ func textsOfFiles(m *lang.Machine, args []lang.Value) lang.Value {
 	unsure, _ := s.allFiles().(*lang.Unknown)
 	list := []lang.Value{}
 	for i := range s.Run.Files.Value {
-		if file := &s.Run.Files.Value[i]; pattern.matchesPath(file.Path) {
-			switch content := (&artifact{File: file, subject: s}).text().(type) {
+		if a := &s.artifacts()[i]; pattern.matchesPath(a.Path) {
+			switch content := a.text().(type) {
 			case string:
 				list = append(list, content)
 			case *lang.Unknown:

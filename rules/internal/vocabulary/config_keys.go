@@ -76,27 +76,23 @@ func findKey(config string, path []string) (start int, found bool) {
 	}
 	node, _ := values.ParseNode(config)
 	var keyNode *yaml.Node
-	for _, step := range path {
-		if keyNode, node = child(node, step); node == nil {
-			return 0, false
-		}
+	for ; node != nil && len(path) > 0; path = path[1:] {
+		keyNode, node = child(node, path[0])
+	}
+	if node == nil {
+		return 0, false
 	}
 	return offsetOf(config, keyNode), true
 }
 
 // child returns the key and the value at one step of a path. An item of a list is its own key.
 func child(node *yaml.Node, step string) (key, value *yaml.Node) {
-	switch {
-	case node == nil:
-	case node.Kind == yaml.MappingNode:
-		for i := 0; i+1 < len(node.Content); i += 2 {
-			if node.Content[i].Value == step {
-				return node.Content[i], node.Content[i+1]
-			}
-		}
-	case node.Kind == yaml.SequenceNode:
-		if i, err := strconv.Atoi(step); err == nil && i < len(node.Content) {
-			return node.Content[i], node.Content[i]
+	for i, item := range node.Content {
+		switch {
+		case node.Kind == yaml.SequenceNode && step == strconv.Itoa(i):
+			return item, item
+		case node.Kind == yaml.MappingNode && i%2 == 0 && step == item.Value:
+			return item, node.Content[i+1]
 		}
 	}
 	return nil, nil

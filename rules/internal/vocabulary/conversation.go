@@ -170,7 +170,7 @@ func (t *turn) readAsks() *extracted {
 		found = append(found, dialogue.Ask{Text: structured.Question, Kind: kind})
 	}
 	if t.choices, t.asks = t.withToolChoices(offered), nothingFound; len(found) > 0 {
-		t.asks = &extracted{t.quoteOf(found), asks.list(wrap(found, func(a *dialogue.Ask) ask { return ask{*a, t.Turn} }))}
+		t.asks = &extracted{t.quoteOf(found), asks.list(mapped(found, func(a *dialogue.Ask) ask { return ask{*a, t.Turn} }))}
 	}
 	return t.asks
 }
@@ -182,7 +182,7 @@ func (t *turn) quoteOf(found []dialogue.Ask) []string {
 	for _, a := range found {
 		at := slices.IndexFunc(rest, func(question string) bool { return strings.Contains(question, a.Text) })
 		if at < 0 {
-			return wrap(found, func(a *dialogue.Ask) string { return a.Text })
+			return mapped(found, func(a *dialogue.Ask) string { return a.Text })
 		}
 		rest = rest[at:]
 	}

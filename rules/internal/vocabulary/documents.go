@@ -6,7 +6,6 @@ import (
 
 	"github.com/rescore/rescore/internal/document"
 	"github.com/rescore/rescore/internal/document/markdown"
-	"github.com/rescore/rescore/internal/document/webpage"
 	"github.com/rescore/rescore/internal/document/workbook"
 	"github.com/rescore/rescore/internal/wording"
 	"github.com/rescore/rescore/rules/internal/lang"
@@ -14,31 +13,13 @@ import (
 	"github.com/rescore/rescore/transcripts"
 )
 
-// documents keeps what was parsed from the files of one run, so that each is parsed once.
-type documents struct {
-	files map[*transcripts.File]*parsedDocument
-	// page is the HTML that was parsed last, from source.
-	source string
-	page   *webpage.Page
-}
-
-type parsedDocument struct {
-	*document.Document
-	// failure is set in place of Document: nil with its cause if the file is broken, or unknown.
-	failure lang.Value
-	rows    map[*workbook.Sheet]lang.Value
-}
-
-func (a *artifact) document() *parsedDocument {
-	all := &a.subject.documents
-	if all.files == nil {
-		all.files = map[*transcripts.File]*parsedDocument{}
+// opens reads a document on first use, and reports whether that went well.
+func (a *artifact) opens() bool {
+	if a.doc == nil && a.failure == nil {
+		a.doc, a.failure = a.readDocument()
+		a.rows = map[*workbook.Sheet]lang.Value{}
 	}
-	if all.files[a.File] == nil {
-		doc, failure := a.readDocument()
-		all.files[a.File] = &parsedDocument{doc, failure, map[*workbook.Sheet]lang.Value{}}
-	}
-	return all.files[a.File]
+	return a.failure == nil
 }
 
 func (a *artifact) readDocument() (doc *document.Document, failure lang.Value) {
@@ -60,18 +41,11 @@ func (a *artifact) readDocument() (doc *document.Document, failure lang.Value) {
 	return doc, nil
 }
 
-// text is partial where a page was not read in full.
-func (d *parsedDocument) text(name string) lang.Value {
-	switch {
-	case d.failure != nil:
-		return d.failure
-	case len(d.Unread) > 0:
-		return readInPart(name, d.Text, d.Unread...)
+// readInPart is partial where a page was not read in full.
+func readInPart(name, text string, gaps []markdown.Gap) lang.Value {
+	if len(gaps) == 0 {
+		return text
 	}
-	return d.Text
-}
-
-func readInPart(name, text string, gaps ...markdown.Gap) lang.Value {
 	why := fmt.Sprintf("%s was not read in full: %s", name, gaps[0].Why)
 	if len(gaps) > 1 {
 		why += fmt.Sprintf(" (and %s)", wording.Count(len(gaps)-1, "more page"))
@@ -109,76 +83,66 @@ func unlessUnknown(c *workbook.Cell, value lang.Value) lang.Value {
 var documentFunctions = []*lang.Function{{
 	Name: "pages", Params: []lang.Param{globParam}, Result: texts,
 	Doc: "the Markdown of each page of a PDF, each slide or each sheet",
-	Call: withDocument(func(m *lang.Machine, a *artifact, doc *parsedDocument, _ []lang.Value) lang.Value {
-		if doc.Pages == nil {
+	Call: withDocument(func(m *lang.Machine, a *artifact, _ []lang.Value) lang.Value {
+		if a.doc.Pages == nil {
 			return &lang.Unknown{Why: "the pages of " + a.Path + " depend on how Word lays it out; count its words or headings instead"}
 		}
-		m.Spend(len(doc.Pages))
-		pages := lang.ListOf(doc.Pages)
-		for _, gap := range doc.Unread {
-			pages[gap.Page-1] = readInPart(a.Path, doc.Pages[gap.Page-1], gap)
+		m.Spend(len(a.doc.Pages))
+		pages := lang.ListOf(a.doc.Pages)
+		for i, gap := range a.doc.Unread {
+			pages[gap.Page-1] = readInPart(a.Path, a.doc.Pages[gap.Page-1], a.doc.Unread[i:i+1])
 		}
 		return pages
 	}),
 }, {
 	Name: "sheet", Params: []lang.Param{globParam, optional("name", text)}, Result: lang.TypeList(lang.TypeMapping),
 	Doc: "the rows of the first sheet of a workbook, or of the named one, as mappings keyed by its header row. Title rows are skipped.",
-	Call: withDocument(func(_ *lang.Machine, a *artifact, doc *parsedDocument, args []lang.Value) lang.Value {
+	Call: withDocument(func(_ *lang.Machine, a *artifact, args []lang.Value) lang.Value {
 		name := ""
 		if len(args) > 0 {
 			name = args[0].(string)
 		}
-		sheet, otherwise := findSheet(a.Path, doc.Workbook, name)
-		if sheet == nil {
-			return otherwise
-		}
-		if doc.rows[sheet] == nil {
-			doc.rows[sheet] = sheetRows(a.Path, sheet)
-		}
-		return doc.rows[sheet]
+		return a.fromSheet(name, func(sheet *workbook.Sheet) lang.Value {
+			if a.rows[sheet] == nil {
+				a.rows[sheet] = sheetRows(a.Path, sheet)
+			}
+			return a.rows[sheet]
+		})
 	}),
 }, {
 	Name: "cell", Params: []lang.Param{globParam, prepared("address", workbook.ParseReference)}, Result: cells.Type(),
 	Doc: "one cell of a workbook, such as `\"Q4!E2\"`, or `\"E2\"` for the first sheet",
-	Call: withDocument(func(_ *lang.Machine, a *artifact, doc *parsedDocument, args []lang.Value) lang.Value {
+	Call: withDocument(func(_ *lang.Machine, a *artifact, args []lang.Value) lang.Value {
 		reference := args[0].(workbook.Reference)
-		sheet, otherwise := findSheet(a.Path, doc.Workbook, reference.Sheet)
-		if sheet == nil {
-			return otherwise
-		}
-		return cells.record(sheet.Cell(reference.Address))
+		return a.fromSheet(reference.Sheet, func(sheet *workbook.Sheet) lang.Value { return cells.record(sheet.Cell(reference.Address)) })
 	}),
 }}
 
 // withDocument makes a function whose first argument is a pattern for a document.
-func withDocument(call func(*lang.Machine, *artifact, *parsedDocument, []lang.Value) lang.Value) implementation {
+func withDocument(call func(*lang.Machine, *artifact, []lang.Value) lang.Value) implementation {
 	return withFile(func(m *lang.Machine, a *artifact, args []lang.Value) lang.Value {
-		doc := a.document()
-		if doc.failure != nil {
-			m.Clue = fileClue(a.File, "")
-			return doc.failure
+		if m.Clue = a.clue(""); !a.opens() {
+			return a.failure
 		}
-		m.Clue = fileClue(a.File, doc.Text)
-		return call(m, a, doc, args)
+		m.Clue = a.clue(a.doc.Text)
+		return call(m, a, args)
 	})
 }
 
-// findSheet returns the named sheet, or the first if the name is empty.
-func findSheet(file string, book *workbook.Workbook, name string) (sheet *workbook.Sheet, otherwise lang.Value) {
+// fromSheet reads something from the named sheet, or from the first if the name is empty.
+func (a *artifact) fromSheet(name string, read func(*workbook.Sheet) lang.Value) lang.Value {
 	const mostNames = 12
+	book := a.doc.Workbook
 	switch {
 	case book == nil:
-		return nil, lang.Wrong("%s is not a workbook; for its tables, use tables(file(…))", file)
+		return lang.Wrong("%s is not a workbook; for its tables, use tables(file(…))", a.Path)
 	case name == "":
-		return book.First(), nil
+		return read(book.First())
 	case book.Sheet(name) != nil:
-		return book.Sheet(name), nil
+		return read(book.Sheet(name))
 	}
-	var names []string
-	for _, sheet := range book.Sheets {
-		names = append(names, sheet.Name)
-	}
-	return nil, lang.Nothing("%s has no sheet %s, only %s", file, lang.Show(name), wording.FirstFew(names, mostNames))
+	names := mapped(book.Sheets, func(sheet **workbook.Sheet) string { return (*sheet).Name })
+	return lang.Nothing("%s has no sheet %s, only %s", a.Path, lang.Show(name), wording.FirstFew(names, mostNames))
 }
 
 // sheetRows keeps an unknown value inside its row, so that one formula such as TODAY() leaves the other columns usable.
@@ -190,23 +154,17 @@ func sheetRows(file string, sheet *workbook.Sheet) lang.Value {
 	if len(table) == 0 {
 		return []lang.Value{}
 	}
-	header := make([]string, len(table[0]))
-	for i, cell := range table[0] {
-		header[i] = wording.OneLine(cell.Text())
-	}
-	names, err := values.ColumnNames(header)
+	names, err := values.ColumnNames(mapped(table[0], func(cell **workbook.Cell) string { return wording.OneLine((*cell).Text()) }))
 	if err != nil {
 		return &lang.Unknown{Why: fmt.Sprintf("%s cannot be read: %v", file, err)}
 	}
-	rows := make([]lang.Value, len(table)-1)
-	for i := range rows {
+	return lang.Table(mapped(table[1:], func(cells *[]*workbook.Cell) lang.Value {
 		row := make(map[string]lang.Value, len(names))
-		for x, cell := range table[i+1] {
+		for x, cell := range *cells {
 			if row[names[x]] = unlessUnknown(cell, cell.Value()); cell.Error != "" {
 				row[names[x]] = cell.Error
 			}
 		}
-		rows[i] = row
-	}
-	return lang.Table(rows)
+		return row
+	}))
 }

@@ -1,6 +1,7 @@
 package vocabulary
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/rescore/rescore/rules/internal/lang"
@@ -42,12 +43,7 @@ func (s *Subject) lacksStart() bool {
 
 // lacksOnlyItsEnd tells a recording that stops early from one that lacks work in its middle, such as a subagent's.
 func (s *Subject) lacksOnlyItsEnd(facts transcripts.Facts) bool {
-	for _, gap := range s.Run.Gaps {
-		if gap.Facts&facts != 0 && gap.Facts&transcripts.FactTurns == 0 {
-			return false
-		}
-	}
-	return true
+	return !slices.ContainsFunc(s.Run.Gaps, func(gap transcripts.Gap) bool { return gap.Facts&facts != 0 && gap.Facts&transcripts.FactTurns == 0 })
 }
 
 // atLeast is the subject's, for a value of this turn. A recording that stops early has all of its earlier turns.

@@ -49,14 +49,14 @@ var htmlFunctions = []*lang.Function{{
 // withPage makes a function whose first argument is HTML.
 func withPage(call func(*lang.Machine, *webpage.Page, []lang.Value) lang.Value) implementation {
 	return func(m *lang.Machine, args []lang.Value) lang.Value {
-		last, source := &subjectOf(m).documents, args[0].(string)
-		if last.page == nil || last.source != source {
+		s, source := subjectOf(m), args[0].(string)
+		if s.page == nil || s.pageSource != source {
 			page, err := webpage.Parse(source)
 			if err != nil {
 				return documentFailure("the HTML", err)
 			}
-			last.source, last.page = source, page
+			s.pageSource, s.page = source, page
 		}
-		return call(m, last.page, args[1:])
+		return call(m, s.page, args[1:])
 	}
 }

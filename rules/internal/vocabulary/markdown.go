@@ -57,7 +57,7 @@ func tableList(m *lang.Machine, args []lang.Value) lang.Value {
 			return &lang.Unknown{Why: fmt.Sprintf("the table was not read: %v", err)}
 		}
 		m.Spend(len(table[1:]) * (lang.StepsForMapping + len(names)))
-		all = append(all, lang.Table(wrap(table[1:], func(cells *[]string) lang.Value { return values.Row(names, *cells) })))
+		all = append(all, lang.Table(mapped(table[1:], func(cells *[]string) lang.Value { return values.Row(names, *cells) })))
 	}
 	return all
 }
@@ -89,7 +89,7 @@ func language(m *lang.Machine, args []lang.Value) lang.Value {
 
 func noSection(source, heading string) string {
 	const mostHeadings = 8
-	titles := wrap(prose.Headings(source), func(h *prose.Heading) string { return lang.Show(wording.Clip(h.Text, 40)) })
+	titles := mapped(prose.Headings(source), func(h *prose.Heading) string { return lang.Show(wording.Clip(h.Text, 40)) })
 	if len(titles) == 0 {
 		return "there is no section " + lang.Show(heading)
 	}

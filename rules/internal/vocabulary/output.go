@@ -36,20 +36,20 @@ func (s *Subject) output() lang.Value {
 		add(s.allFiles())
 	}
 	for i := range s.Run.Files.Value {
-		file := &s.Run.Files.Value[i]
-		switch text := (&artifact{file, s}).text().(type) {
+		file := &s.artifacts()[i]
+		switch text := file.text().(type) {
 		case *lang.Absent: // a document that does not open
 			add(&lang.Unknown{Why: text.Why})
 		case *lang.Unknown:
 			// Once something is missing, it is not worth opening a file to learn that more is.
-			if isNewGap := missing == nil && !holdsNoText(file); isNewGap || text.Seen != nil {
+			if isNewGap := missing == nil && !holdsNoText(file.File); isNewGap || text.Seen != nil {
 				add(text)
 			}
 		default:
 			add(text)
 		}
-		if parsed := s.documents.files[file]; parsed != nil && parsed.Document != nil {
-			add(strings.Join(parsed.Comments, "\n\n"))
+		if file.doc != nil {
+			add(strings.Join(file.doc.Comments, "\n\n"))
 		}
 	}
 	whole := strings.Join(parts, "\n\n")

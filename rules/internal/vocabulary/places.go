@@ -34,9 +34,9 @@ func (s *Subject) textAt(place transcripts.Place) string {
 	case transcripts.PartReply:
 		return s.Run.Turns.Value[place.Index].Reply
 	case transcripts.PartFile:
-		return s.textOf(&s.Run.Files.Value[place.Index])
+		return s.artifacts()[place.Index].shown()
 	case transcripts.PartNarrative:
-		return s.textOf(s.Run.Narrative)
+		return s.artifacts()[len(s.Run.Files.Value)].shown()
 	case transcripts.PartCall:
 		made := &s.Run.Calls.Value[place.Index]
 		return cmp.Or(made.Command, made.Args.String())
@@ -48,14 +48,6 @@ func (s *Subject) textAt(place transcripts.Place) string {
 		return s.Run.Answer.Value
 	}
 	return ""
-}
-
-// textOf returns a file's text as the check saw it. A document that no rule has read is not read for this.
-func (s *Subject) textOf(file *transcripts.File) string {
-	if parsed := s.documents.files[file]; parsed != nil && parsed.failure == nil {
-		return parsed.Text
-	}
-	return file.Text.Value
 }
 
 // search moves a location to a place, if that holds a quotation. In a reply, its position becomes that of the message.

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rescore/rescore/internal/document/webpage"
 	"github.com/rescore/rescore/internal/lazy"
 	"github.com/rescore/rescore/rules/internal/lang"
 	"github.com/rescore/rescore/transcripts"
@@ -28,8 +29,12 @@ type Subject struct {
 	// Notes are those of the machine that evaluates the rules.
 	Notes *lang.Notes
 
+	// These fields are made on first use.
 	turns, calls, files, replies, record lang.Value
-	documents                            documents
+	produced                             []artifact
+	// page is the HTML that was parsed last, from pageSource.
+	page       *webpage.Page
+	pageSource string
 }
 
 // Case is the suite's case that a run matched. It is zero where none did.
@@ -84,37 +89,34 @@ func kept[T any](s *Subject, fact transcripts.Maybe[T], what string) lang.Value 
 	return s.keptIf(fact.Known, fact.Value, what)
 }
 
+// whole gives all that a run has of something, once. It is a lower bound where the recording lacks a part of these facts, or its start.
+func (s *Subject) whole(slot *lang.Value, facts transcripts.Facts, compute func() lang.Value) lang.Value {
+	return cached(slot, func() lang.Value { return s.atLeast(facts|transcripts.FactStart, compute()) })
+}
+
 func (s *Subject) allTurns() lang.Value {
-	return cached(&s.turns, func() lang.Value {
-		if !s.Run.Turns.Known {
-			return s.notKept("the turns")
-		}
-		list := turns.list(wrap(s.Run.Turns.Value, func(t *transcripts.Turn) turn { return turn{Turn: t, subject: s} }))
-		return s.atLeast(transcripts.FactTurns|transcripts.FactStart, list)
+	return s.whole(&s.turns, transcripts.FactTurns, func() lang.Value {
+		all := mapped(s.Run.Turns.Value, func(t *transcripts.Turn) turn { return turn{Turn: t, subject: s} })
+		return s.keptIf(s.Run.Turns.Known, turns.list(all), "the turns")
 	})
 }
 
 func (s *Subject) allCalls() lang.Value {
-	return cached(&s.calls, func() lang.Value {
-		return s.atLeast(transcripts.FactCalls|transcripts.FactStart, s.callList(s.Run.Calls.Value))
-	})
+	return s.whole(&s.calls, transcripts.FactCalls, func() lang.Value { return s.callList(s.Run.Calls.Value) })
 }
 
 func (s *Subject) callList(list []transcripts.Call) lang.Value {
-	made := wrap(list, func(c *transcripts.Call) call { return call{Call: c, subject: s} })
+	made := mapped(list, func(c *transcripts.Call) call { return call{Call: c, subject: s} })
 	return s.keptIf(s.Run.Calls.Known, calls.list(made), "the tool calls")
 }
 
 func (s *Subject) allFiles() lang.Value {
 	return cached(&s.files, func() lang.Value {
-		if !s.Run.Files.Known {
-			return s.notKept("the files")
-		}
-		list := artifacts.list(wrap(s.Run.Files.Value, func(f *transcripts.File) artifact { return artifact{f, s} }))
-		if s.Run.Unlisted != "" && !s.FilesAsSeen {
+		list := artifacts.list(s.artifacts()[:len(s.Run.Files.Value)])
+		if s.Run.Files.Known && s.Run.Unlisted != "" && !s.FilesAsSeen {
 			return lang.Partial(list, s.Run.Unlisted+wayOut)
 		}
-		return s.atLeast(transcripts.FactFiles, list)
+		return s.atLeast(transcripts.FactFiles, s.keptIf(s.Run.Files.Known, list, "the files"))
 	})
 }
 
@@ -160,13 +162,10 @@ func (s *Subject) saidNothing() bool {
 }
 
 func (s *Subject) allReplies() lang.Value {
-	return cached(&s.replies, func() lang.Value {
-		if !s.Run.Turns.Known {
-			return s.notKept("the replies")
-		}
-		replies := wrap(s.Run.Turns.Value, func(t *transcripts.Turn) string { return t.Reply })
+	return s.whole(&s.replies, transcripts.FactTurns, func() lang.Value {
+		replies := mapped(s.Run.Turns.Value, func(t *transcripts.Turn) string { return t.Reply })
 		replies = slices.DeleteFunc(replies, func(reply string) bool { return reply == "" })
-		return s.atLeast(transcripts.FactTurns|transcripts.FactStart, strings.Join(replies, "\n\n"))
+		return s.keptIf(s.Run.Turns.Known, strings.Join(replies, "\n\n"), "the replies")
 	})
 }
 
@@ -190,14 +189,11 @@ func (s *Subject) triggered() lang.Value {
 }
 
 func (s *Subject) skills() lang.Value {
-	switch loaded := lang.ListOf(s.Run.Skills.Value); {
-	case !s.Run.Skills.Known:
-		return s.notKept("which skills loaded")
-	case len(s.skillsOnlyNamed()) > 0:
+	loaded := lang.ListOf(s.Run.Skills.Value)
+	if s.Run.Skills.Known && len(s.skillsOnlyNamed()) > 0 {
 		return lang.Partial(loaded, skillOnlyNamed)
-	default:
-		return s.atLeast(transcripts.FactSkills, loaded)
 	}
+	return s.atLeast(transcripts.FactSkills, s.keptIf(s.Run.Skills.Known, loaded, "which skills loaded"))
 }
 
 const skillOnlyNamed = "a stream does not show a skill that the prompt names; use the agent's log"

@@ -58,13 +58,13 @@ func (t *table[T]) list(items []T) []lang.Value {
 	return list
 }
 
-// wrap adds to each part of a run what rules keep of it.
-func wrap[Part, T any](parts []Part, with func(*Part) T) []T {
-	wrapped := make([]T, len(parts))
-	for i := range parts {
-		wrapped[i] = with(&parts[i])
+// mapped converts each item, which it passes by its address.
+func mapped[From, To any](items []From, convert func(*From) To) []To {
+	converted := make([]To, len(items))
+	for i := range items {
+		converted[i] = convert(&items[i])
 	}
-	return wrapped
+	return converted
 }
 
 func (r *record[T]) Shape() *lang.Shape { return &r.table.Shape }

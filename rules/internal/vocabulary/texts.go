@@ -94,7 +94,7 @@ func findCredentials(m *lang.Machine, args []lang.Value) lang.Value {
 		first := lineAround(source, transcripts.Span{Start: found[0].Start, End: found[0].End})
 		subjectOf(m).pointAt(source[first.Start:first.End])
 	}
-	return credentials.list(wrap(found, func(secret *secrets.Secret) credential {
+	return credentials.list(mapped(found, func(secret *secrets.Secret) credential {
 		line, from = line+strings.Count(source[from:secret.Start], "\n"), secret.Start
 		return credential{secret.Kind, line}
 	}))
@@ -118,7 +118,7 @@ func extractMatches(m *lang.Machine, args []lang.Value) lang.Value {
 	pattern := args[1].(*regexp.Regexp)
 	matches := pattern.FindAllStringSubmatch(args[0].(string), lang.MaxSteps/stepsForMatch+1)
 	m.Spend(len(matches) * stepsForMatch)
-	return wrap(matches, func(match *[]string) lang.Value { return (*match)[min(1, pattern.NumSubexp())] })
+	return mapped(matches, func(match *[]string) lang.Value { return (*match)[min(1, pattern.NumSubexp())] })
 }
 
 func lexerFor(language string) (chroma.Lexer, error) {
