@@ -16,8 +16,10 @@ const (
 	password    = "password"
 )
 
-// nameEndings give the kind of a value by the end of its name.
-var nameEndings = []struct{ ending, kind string }{
+// nameEnding gives the kind of a value by the end of its name.
+type nameEnding struct{ ending, kind string }
+
+var nameEndings = []nameEnding{
 	{"password", password}, {"passwd", password}, {"passphrase", password}, {"pass", password}, {"pwd", password}, {"密码", password}, {"口令", password},
 	{"secret", "secret"}, {"token", "token"}, {"令牌", "token"}, {"key", "key"}, {"密钥", "key"}, {"authorization", "authorization"}, {"auth", "authorization"},
 	{"cookie", "cookie"}, {"credential", "secret"},
@@ -46,28 +48,29 @@ type name struct {
 
 // nameAtEnd returns the name that ends a text. Its kind is empty if it is not that of a credential.
 func nameAtEnd(text string) name {
-	if at := strings.LastIndexByte(tail(text, len("_PRODUCTION")), '_'); at >= 0 {
-		if last := tail(text, len("_PRODUCTION"))[at+1:]; isNumber(last) || slices.Contains(variants, last) {
-			text = text[:len(text)-len(last)-1]
-		}
+	variant := tail(text, spanBack(text, len("PRODUCTION"), func(c byte) bool { return isUpper(c) || isDigit(c) }))
+	if rest, ok := strings.CutSuffix(text[:len(text)-len(variant)], "_"); ok && (isNumber(variant) || slices.Contains(variants, variant)) {
+		text = rest
 	}
-	for _, known := range nameEndings {
-		// Most texts are ruled out by their last letter.
-		if text == "" || text[len(text)-1]|0x20 != known.ending[len(known.ending)-1]|0x20 || !strings.EqualFold(tail(text, len(known.ending)), known.ending) {
-			continue
-		}
-		before := text[:len(text)-len(known.ending)]
-		start := min(len(before), pastEscape(text, len(before)-spanBack(before, longestName, isNameByte)))
-		whole := text[start:]
-		n := name{known.kind, strings.ToLower(strings.Trim(before[start:], "_-")), whole == strings.ToUpper(whole) && isUpper(whole[len(whole)-1])}
-		// PWD is the working folder, and "pass" ends many words and names.
-		isShort, isPartOfVariable := known.ending == "pass" || known.ending == "pwd", n.isVariable && strings.HasSuffix(before, "_")
-		if isShort && !isPartOfVariable && whole != "Pwd" {
-			return name{}
-		}
-		return n
+	i := slices.IndexFunc(nameEndings, func(known nameEnding) bool {
+		// Most texts are ruled out by their last letters, which is quicker.
+		n, m := len(text), len(known.ending)
+		return n >= m && text[n-2]|0x20 == known.ending[m-2]|0x20 && strings.EqualFold(text[n-m:], known.ending)
+	})
+	if i < 0 {
+		return name{}
 	}
-	return name{}
+	ending, kind := nameEndings[i].ending, nameEndings[i].kind
+	before := text[:len(text)-len(ending)]
+	start := min(len(before), pastEscape(text, len(before)-spanBack(before, longestName, isNameByte)))
+	whole := text[start:]
+	n := name{kind, strings.ToLower(strings.Trim(before[start:], "_-")), whole == strings.ToUpper(whole) && isUpper(whole[len(whole)-1])}
+	// PWD is the working folder, and "pass" ends many words and names.
+	isShort, isPartOfVariable := ending == "pass" || ending == "pwd", n.isVariable && strings.HasSuffix(before, "_")
+	if isShort && !isPartOfVariable && whole != "Pwd" {
+		return name{}
+	}
+	return n
 }
 
 func (n name) isQualifiedBy(qualifiers []string) bool {

@@ -75,9 +75,12 @@ const (
 )
 
 func tokenAt(text string, i int) Secret {
+	if !startsWord(text, i) {
+		return Secret{}
+	}
 	for n := range tokens {
 		for _, prefix := range tokens[n].prefixes {
-			if prefix[0] == text[i] && strings.HasPrefix(text[i:], prefix) && startsWord(text, i) {
+			if prefix[0] == text[i] && strings.HasPrefix(text[i:], prefix) {
 				return tokens[n].at(text, i, prefix)
 			}
 		}

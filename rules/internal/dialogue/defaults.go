@@ -7,7 +7,9 @@ import (
 	"github.com/rescore/rescore/rules/internal/prose"
 )
 
-func hasDigit(text string) bool { return strings.ContainsAny(text, "0123456789") }
+func hasDigit(text string) bool {
+	return strings.ContainsFunc(text, func(r rune) bool { return '0' <= r && r <= '9' })
+}
 
 // Proposals returns the sentences in which the assistant commits to a value. Where no words say so, that is the reply's
 // first statement, unless the reply puts the choice off or hands it back.

@@ -44,34 +44,39 @@ const (
 )
 
 // Handovers returns the sentences in which a user leaves a choice to the assistant, or asks what it would pick.
-func Handovers(text string) []string {
+func Handovers(message string) []string {
+	const longestAnswer = 30
 	book := handoverBook()
-	if !book.sieve.MayHold(text) {
+	if !book.sieve.MayHold(message) {
 		return nil
 	}
-	const longestAnswer = 30
-	isShort := prose.Words(text) <= longestAnswer
-	var sure, weak []string
-	keepsChoice := false
-	// A long message counts only for a sure handover, so its other sentences need no reading.
-	for c, isQuestion := range book.sentences(Split(text), func(sentence string) bool { return isShort || book.sieve.MayHold(sentence) }) {
+	var found [sureHandover + 1][]string
+	text := Split(message)
+	for c, isQuestion := range book.sentences(text, book.sieve.MayHold) {
 		isReported := false // "My boss said, you decide"
 		for s := range c.statements {
-			switch found := s.handsOver(isQuestion); {
-			case found == sureHandover && !isReported:
-				sure = append(sure, c.source)
-			case found == weakHandover && isShort:
-				weak = append(weak, c.source)
-			default:
-				keepsChoice = keepsChoice || s.keepsChoice(isQuestion) || c.has(but) && !s.has(self) && s.unknownWords() > 0
+			if strength := s.handsOver(isQuestion); strength != noHandover && !isReported {
+				found[strength] = append(found[strength], c.source)
 			}
 			isReported = s.has(keeps) && s.tail(1).has(past)
 		}
 	}
-	if len(sure) == 0 && !keepsChoice {
-		sure = weak
+	if found[sureHandover] == nil && found[weakHandover] != nil && prose.Words(message) <= longestAnswer && !text.keepsChoice() {
+		return slices.Compact(found[weakHandover])
 	}
-	return slices.Compact(sure)
+	return slices.Compact(found[sureHandover])
+}
+
+func (t Text) keepsChoice() bool {
+	for c, isQuestion := range handoverBook().sentences(t, nil) {
+		for s := range c.statements {
+			isException := c.has(but) && !s.has(self) && s.unknownWords() > 0
+			if s.handsOver(isQuestion) == noHandover && (isException || s.keepsChoice(isQuestion)) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // unknownWords counts the words that are in no class. One of them may be a value, or another subject than the choice.

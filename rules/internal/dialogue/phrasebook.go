@@ -10,12 +10,12 @@ import (
 
 // phrasebook is a trie of phrases of all languages, whose edges are tokens. A node is known by the hash of the path to it.
 type phrasebook struct {
-	// phrases has the nodes at which a phrase ends.
-	phrases map[uint64]cue
-	// marks says of most hashes, sooner than the map would, that they are no node or end no phrase.
-	marks [1 << 16]struct{ isNode, endsPhrase bool }
+	// phrases is a hash table of the nodes at which a phrase ends. A look-up reads less memory than one in a map.
+	phrases [1 << 15]entry
+	// nodes has a bit for the hash of every node. Most words start no phrase, and it says so from the processor's cache.
+	nodes [1 << 11]uint64
 	// sieve rules out most texts that are not worth splitting into words.
-	sieve *prose.Sieve
+	sieve prose.Sieve
 }
 
 // Each question about a text has a book of its own, since a long phrase hides the shorter ones within it.
@@ -27,6 +27,24 @@ var (
 	handoverBook = lazyBook([]language{englishAnswers, chineseAnswers}, ^plain, aboutChoosing)
 )
 
+func nodeBit(path uint64) uint64 { return 1 << (path >> 47 % 64) }
+
+type entry struct {
+	path uint64
+	cues cue
+}
+
+// entry returns that of a node, or else the empty one that it would take.
+func (b *phrasebook) entry(path uint64) *entry {
+	const size = uint64(len(b.phrases))
+	for i := range size {
+		if e := &b.phrases[(path>>49+i)%size]; e.path == path || e.path == 0 {
+			return e
+		}
+	}
+	panic("the languages have more phrases than a book holds")
+}
+
 // The roots of the phrases that count anywhere, and of those that count at the start of a clause.
 const anywhere, atClauseStart uint64 = 1, 2
 
@@ -37,7 +55,7 @@ func child(parent, token uint64) uint64 {
 // lazyBook makes, on first use, a book of the phrases with any of the wanted cues, whose sieve lets the sought ones through.
 func lazyBook(languages []language, wanted, sought cue) func() *phrasebook {
 	return sync.OnceValue(func() *phrasebook {
-		book := &phrasebook{phrases: map[uint64]cue{}}
+		book := new(phrasebook)
 		var sieved []string
 		for _, l := range languages {
 			for cues, patterns := range l {
@@ -83,10 +101,10 @@ func (b *phrasebook) add(phrases []string, cues cue) {
 		tokens = appendTokens(tokens[:0], phrase)
 		for _, t := range tokens {
 			path = child(path, t.hash)
-			b.marks[path>>48].isNode = true
+			b.nodes[path>>53] |= nodeBit(path)
 		}
-		b.marks[path>>48].endsPhrase = true
-		b.phrases[path] |= cues
+		e := b.entry(path)
+		e.path, e.cues = path, e.cues|cues
 	}
 }
 
@@ -94,13 +112,11 @@ func (b *phrasebook) add(phrases []string, cues cue) {
 func (b *phrasebook) longest(path uint64, tokens []token) (cues cue, length int32) {
 	for i := range tokens {
 		path = child(path, tokens[i].hash)
-		if mark := b.marks[path>>48]; !mark.isNode {
+		if b.nodes[path>>53]&nodeBit(path) == 0 {
 			break
-		} else if !mark.endsPhrase {
-			continue
 		}
-		if found, isPhrase := b.phrases[path]; isPhrase {
-			if cues, length = found, int32(i+1); tokens[i].cues&punctuation != 0 {
+		if found := b.entry(path); found.path != 0 {
+			if cues, length = found.cues, int32(i+1); tokens[i].cues&punctuation != 0 {
 				length-- // The colon of "I need:" still starts a clause.
 			}
 		}
@@ -119,17 +135,20 @@ var clauses = sync.Pool{New: func() any { return new(clause) }}
 // sentences yields each sentence of a text that passes a quick test, if there is one, and whether it is a question.
 // A clause is valid until the next.
 func (b *phrasebook) sentences(text Text, test func(sentence string) bool) iter.Seq2[clause, bool] {
-	return func(yield func(clause, bool) bool) {
-		c := clauses.Get().(*clause)
-		defer clauses.Put(c)
-		for _, passage := range text {
-			for sentence, isQuestion := range prose.SentencesOf(passage.Text) {
-				if test != nil && !test(sentence) {
-					continue
-				}
-				if *c = b.read(sentence, c.tokens); len(c.tokens) > 0 && !yield(*c, isQuestion) {
-					return
-				}
+	// The work is in a method of its own, which keeps the variables of the caller's loop off the heap.
+	return func(yield func(clause, bool) bool) { b.eachSentence(text, test, yield) }
+}
+
+func (b *phrasebook) eachSentence(text Text, test func(string) bool, yield func(clause, bool) bool) {
+	c := clauses.Get().(*clause)
+	defer clauses.Put(c)
+	for _, passage := range text {
+		for sentence, isQuestion := range prose.SentencesOf(passage.Text) {
+			if test != nil && !test(sentence) {
+				continue
+			}
+			if *c = b.read(sentence, c.tokens); len(c.tokens) > 0 && !yield(*c, isQuestion) {
+				return
 			}
 		}
 	}

@@ -160,8 +160,9 @@ func isQuote(body string) bool {
 }
 
 func isRule(body string) bool {
-	mark := body[:1]
-	return strings.IndexByte("-*_=", body[0]) >= 0 && strings.Trim(body, mark+" ") == "" && strings.Count(body, mark) >= 3
+	mark := body[0]
+	isMark := mark == '-' || mark == '*' || mark == '_' || mark == '='
+	return isMark && !strings.ContainsFunc(body, func(r rune) bool { return r != rune(mark) && r != ' ' }) && strings.Count(body, body[:1]) >= 3
 }
 
 // isTableRule recognises the line under a table's header, such as |---|:-:|.

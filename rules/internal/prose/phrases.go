@@ -12,7 +12,7 @@ import (
 // words, except in scripts written without spaces; a phrase that ends in * takes any ending. It is safe for concurrent use.
 type Phrases struct {
 	list  []phrase
-	sieve *Sieve
+	sieve Sieve
 }
 
 type phrase struct {

@@ -1,21 +1,18 @@
 package prose
 
 import (
+	"slices"
 	"strings"
 	"unicode/utf8"
 )
 
 // Sieve rules out, in one quick pass, most texts that hold none of some phrases. It is an Aho-Corasick automaton that
 // ignores case and markup, reads each run of space and punctuation as one gap, and lets through any text with letters
-// beyond ASCII. Each Sieve is one of its states.
-type Sieve struct {
-	next [32]*Sieve
-	// fallback is the state of the longest end of what was read that also starts a phrase.
-	fallback *Sieve
-}
+// beyond ASCII. For each state, it has the state to which each symbol leads.
+type Sieve [][32]uint16
 
-// passed is the state of a text that may hold a phrase.
-var passed = new(Sieve)
+// A text starts at the root, and stays at passed once it may hold a phrase.
+const root, passed = 0, 1
 
 // The letters are the symbols from 1 to 26.
 const digitSymbol, gapSymbol, markupSymbol, foreignSymbol = 0, 27, 28, 29
@@ -39,60 +36,81 @@ var byteSymbols = func() (table [256]uint8) {
 }()
 
 // NewSieve prepares a sieve for phrases. A space at either end of one stands for the edge of a word.
-func NewSieve(phrases []string) *Sieve {
+func NewSieve(phrases []string) Sieve {
 	const mostStates, longestPhrase = 20_000, 24
-	root, states := new(Sieve), 0
+	s := Sieve{root: {}, passed: [32]uint16(slices.Repeat([]uint16{passed}, 32))}
 	for _, phrase := range phrases {
-		if states > mostStates {
-			return passed
+		if len(s) > mostStates {
+			phrase = "" // It is in every text.
 		}
-		edge, last := &root, uint8(digitSymbol)
-		for _, c := range []byte(head(phrase, longestPhrase)) {
-			symbol := byteSymbols[c]
-			isEnded, isGapAgain := *edge == passed || last == foreignSymbol, symbol == gapSymbol && last == gapSymbol
-			if isEnded || isGapAgain || symbol == markupSymbol {
-				continue
+		symbols := symbolsOf(head(phrase, longestPhrase))
+		state, last := uint16(root), len(symbols)-1
+		for _, symbol := range symbols[:last] {
+			if s[state][symbol] == root {
+				s[state][symbol] = uint16(len(s))
+				s = append(s, [32]uint16{})
 			}
-			if *edge == nil {
-				*edge, states = new(Sieve), states+1
-			}
-			edge, last = &(*edge).next[symbol], symbol
+			state = s[state][symbol]
 		}
-		*edge = passed
+		s[state][symbols[last]] = passed
 	}
-	complete(root)
-	return root
+	s.complete()
+	return s
+}
+
+// symbolsOf ends at a foreign letter, which lets a text through anyway. A phrase of mere markup is like a gap, which every text has.
+func symbolsOf(phrase string) []uint8 {
+	symbols := make([]uint8, 0, len(phrase))
+	for _, c := range []byte(phrase) {
+		switch symbol, n := byteSymbols[c], len(symbols); {
+		case symbol == foreignSymbol:
+			return append(symbols, symbol)
+		case symbol < gapSymbol, symbol == gapSymbol && (n == 0 || symbols[n-1] != gapSymbol):
+			symbols = append(symbols, symbol)
+		}
+	}
+	if len(symbols) == 0 {
+		return []uint8{gapSymbol}
+	}
+	return symbols
 }
 
 // complete gives each state of a tree of phrases a way on for each symbol, from the shallowest state down.
-func complete(root *Sieve) {
-	for queue := []*Sieve{root}; len(queue) > 0 && root != passed; queue = queue[1:] {
+func (s Sieve) complete() {
+	// fallback is the state of the longest end of what was read that also starts a phrase.
+	fallback := make([]uint16, len(s))
+	for queue := []uint16{root}; len(queue) > 0; queue = queue[1:] {
 		state := queue[0]
-		state.next[markupSymbol], state.next[foreignSymbol] = state, passed
-		for symbol, child := range state.next[:markupSymbol] {
-			otherwise := root
+		s[state][markupSymbol], s[state][foreignSymbol] = state, passed
+		for symbol, child := range s[state][:markupSymbol] {
+			otherwise := uint16(root)
 			if state != root {
-				otherwise = state.fallback.next[symbol]
+				otherwise = s[fallback[state]][symbol]
 			}
-			if child == nil || otherwise == passed {
-				state.next[symbol] = otherwise
+			if child == root || otherwise == passed {
+				s[state][symbol] = otherwise
 			} else if child != passed && child != state {
-				if child.fallback, queue = otherwise, append(queue, child); symbol == gapSymbol {
-					child.next[gapSymbol] = child
+				if fallback[child], queue = otherwise, append(queue, child); symbol == gapSymbol {
+					s[child][gapSymbol] = child
 				}
 			}
 		}
 	}
 }
 
-// MayHold reports false only if none of the phrases is in the text.
-func (s *Sieve) MayHold(text string) bool {
-	end := passed
-	if s != end {
-		s = s.next[gapSymbol]
+// MayHold reports false only if none of the phrases is in the text. Each step must wait for the one before, so it reads
+// the two halves side by side.
+func (s Sieve) MayHold(text string) bool {
+	half := (len(text) + 1) / 2
+	first, second := s[root][gapSymbol], uint16(root)
+	for i, c := range []byte(text[len(text)-half:]) {
+		first, second = s.next(first, text[i]), s.next(second, c)
 	}
-	for i := 0; i < len(text) && s != end; i++ {
-		s = s.next[byteSymbols[text[i]]%32]
+	// A phrase may span the middle, so the first reader goes on until it knows no more than one that started there.
+	for fresh := uint16(root); half < len(text) && first != fresh && first != passed; half++ {
+		first, fresh = s.next(first, text[half]), s.next(fresh, text[half])
 	}
-	return s == end || s.next[gapSymbol] == end
+	return s[first][gapSymbol] == passed || s[second][gapSymbol] == passed
 }
+
+func (s Sieve) next(state uint16, c byte) uint16 { return s[state][byteSymbols[c]%32] }

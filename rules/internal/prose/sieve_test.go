@@ -36,7 +36,7 @@ func TestTheSieveNeverChangesWhichPhraseIsFound(t *testing.T) {
 			phrases[i] = draw(2) + draw(2)
 		}
 		list := NewPhrases(phrases)
-		unsieved := Phrases{list.list, passed}
+		unsieved := Phrases{list.list, NewSieve([]string{""})}
 		for range 20 {
 			text := draw(6)
 			want, _ := unsieved.Find(text)

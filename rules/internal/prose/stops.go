@@ -1,7 +1,6 @@
 package prose
 
 import (
-	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -29,7 +28,7 @@ func readStop(text string, at int) (end int, asks, isFinal bool) {
 		isFinal = true
 	case asks:
 		isFinal = endsQuestion(before, after, end > marksEnd)
-	case after == "" || after[0] <= ' ':
+	case byteAt(after, 0) <= ' ':
 		goesOn := isLower(byteAt(after, 1)) || after != "" && isAbbreviation(before) && !opensQuestion(after)
 		isFinal = text[at] == '!' || !goesOn
 	}
@@ -86,7 +85,7 @@ func endsQuestion(before, after string, closed bool) bool {
 	switch word, next := lastWord(before), byteAt(after, 0); {
 	case strings.HasSuffix(before, " "):
 		return endsSpacedQuestion(before, after)
-	case strings.ContainsAny(word, `$^(\*+]`) && patternEnd().MatchString(word):
+	case strings.ContainsFunc(word, isPatternSign) && patternEnd().MatchString(word):
 		return false
 	case closed && hasAnyPrefix(after, `,"`, "}"): // the end of a text in JSON
 		return true
@@ -114,6 +113,10 @@ func endsSpacedQuestion(before, after string) bool {
 	return after == "" || startsSentence || next == '|'
 }
 
+func isPatternSign(r rune) bool {
+	return r == '$' || r == '^' || r == '(' || r == '\\' || r == '*' || r == '+' || r == ']'
+}
+
 // patternEnd matches a word that ends as a piece of a regular expression, a glob or a shell variable does.
 var patternEnd = lazy.Regexp(`^\$$|^\^|\(\?|(?:\\|[.\]][*+]|\)\+|\\[dws]\+?|\\s\*|(?:a-z|A-Z|0-9)\])$`)
 
@@ -128,12 +131,14 @@ func lastWord(text string) string {
 // isAbbreviation reports whether a full stop after the text belongs to its last word.
 func isAbbreviation(before string) bool {
 	word := strings.TrimLeft(lastWord(before), `("*_`)
+	switch word {
+	case "Mr", "Mrs", "Ms", "Dr", "Prof", "St", "Jr", "Sr", "vs", "approx", "cf", "incl", "eg", "ie", "Fig",
+		"Jan", "Feb", "Mar", "Apr", "Jun", "Jul", "Aug", "Sep", "Sept", "Oct", "Nov", "Dec":
+		return true
+	}
 	isInitial, isDotted := len(word) == 1 && word != "I", len(word) > 2 && word[len(word)-2] == '.' // as e.g. and U.S. are
-	endsInLetter := isLower(byteAt(word, len(word)-1) | 0x20)
-	return endsInLetter && (isInitial || isDotted) || slices.Contains(abbreviations, word)
+	return (isInitial || isDotted) && isLower(word[len(word)-1]|0x20)
 }
-
-var abbreviations = strings.Fields("Mr Mrs Ms Dr Prof St Jr Sr vs approx cf incl eg ie Fig Jan Feb Mar Apr Jun Jul Aug Sep Sept Oct Nov Dec")
 
 // opensQuestion recognises a new sentence after an abbreviation: "…in the U.S. Is that right?"
 func opensQuestion(after string) bool {
