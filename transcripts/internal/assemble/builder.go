@@ -76,9 +76,6 @@ const MaxEvents = 250_000
 // Overflowed reports that events were dropped for being more than MaxEvents, so that the run is not to be used.
 func (b *Builder) Overflowed() bool { return b.overflowed }
 
-// Reserve makes room for n more events.
-func (b *Builder) Reserve(n int) { b.events = slices.Grow(b.events, min(n, MaxEvents)) }
-
 // Emptied returns a builder with no events that reuses this one's memory.
 func (b *Builder) Emptied() Builder {
 	clear(b.events)
