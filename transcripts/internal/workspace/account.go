@@ -85,11 +85,12 @@ func (j *joining) accountFor(run *draft) {
 	}
 	run.mark(useRecording, run.recording)
 	run.mark(useNarrative, run.narrative)
-	if run.grading != nil {
-		run.mark(useGrading, run.grading.file)
-	}
-	if run.timing != nil {
-		run.mark(useTiming, run.timing.file)
+	for _, s := range run.sheets() {
+		if s.file.readers++; s == run.grading {
+			run.mark(useGrading, s.file)
+		} else {
+			run.mark(useTiming, s.file)
+		}
 	}
 	for _, rival := range run.rivals {
 		switch other := rival.file; {
