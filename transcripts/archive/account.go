@@ -24,8 +24,8 @@ func (s *scan) account() {
 		byRecording[source.Recording], byRun[source.Path] = source, source
 	}
 	var files []File
-	for entry := range s.plan.Entries {
-		file, run := File{Path: entry.Path, Source: s.plan.Root.Source(entry.Path), Use: cmp.Or(entry.Use, "passed over")}, byRun[entry.Run]
+	for entry := range s.survey.Entries {
+		file, run := File{Path: entry.Path, Source: s.survey.Root.Source(entry.Path), Use: cmp.Or(entry.Use, "passed over")}, byRun[entry.Run]
 		if source := byRecording[entry.Path]; source != nil {
 			if file.Use = source.use(); source.runs == 1 && len(source.keys) == 0 {
 				run = source
@@ -83,16 +83,16 @@ func Covers(paths []string, file string) bool {
 	name := filepath.Base(resolved)
 	// The file is usually an earlier report, which is large and lies elsewhere, so it is read only where that decides.
 	isOfRun := sync.OnceValue(func() bool {
-		return names.IsHarness(name) || target.Size() > 0 && s.plan.Sniff(resolved) != ""
+		return names.IsHarness(name) || target.Size() > 0 && s.survey.Sniff(resolved) != ""
 	})
 	// Subagents and gradings may lie beside a file that was named.
-	for _, start := range s.plan.Starts {
+	for _, start := range s.survey.Starts {
 		dir := start.Dir()
 		if isInside := subpath.Within(absolute, dir) || subpath.Within(resolved, workspace.RealPath(dir)); isInside && isOfRun() {
 			return true
 		}
 	}
-	for entry := range s.plan.Entries {
+	for entry := range s.survey.Entries {
 		mayBeIt := entry.IsLink || filepath.Base(entry.Path) == name
 		if mayBeIt && isTarget(entry.Path) && (entry.IsPartOfRun() || isOfRun()) {
 			return true

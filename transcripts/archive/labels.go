@@ -45,8 +45,8 @@ func newPipe(path string) *source {
 
 // label works out what the runs of each source are called, as far as its path tells.
 func (s *scan) label() {
-	root := s.plan.Root
-	for _, found := range s.plan.Sources {
+	root := s.survey.Root
+	for _, found := range s.survey.Sources {
 		source, place := &source{Source: found, id: root.Source(found.Path)}, found.Place
 		if s.layout != nil && !place.IsStated {
 			source.fit(s.layout, root)

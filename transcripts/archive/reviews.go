@@ -11,7 +11,7 @@ import (
 func (s *scan) readReviews() (err error) {
 	files := make([]reviews.File, 1)
 	if s.opts.Feedback == "" {
-		files = s.plan.FindReviews()
+		files = s.survey.FindReviews()
 	} else if files[0], err = workspace.ReadReviews(s.opts.Feedback); err != nil {
 		return err
 	}

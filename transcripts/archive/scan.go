@@ -48,7 +48,7 @@ type scan struct {
 	opts    Options
 	layout  *layout
 	disk    *storage.FS
-	plan    *workspace.Tree
+	survey  *workspace.Tree
 	sources []*source
 	reviews *reviews.Book
 }
@@ -68,9 +68,9 @@ func prepare(opts Options) (s *scan, err error) {
 	if err != nil {
 		return nil, err
 	}
-	s.plan = workspace.Survey(s.request(found))
-	if s.plan.Doubt != nil && !strings.Contains(opts.Layout, "{case}") && !strings.Contains(opts.Layout, "{arm}") {
-		return s, askForLayout(s.plan.Root, s.plan.Doubt)
+	s.survey = workspace.Survey(s.request(found))
+	if s.survey.Doubt != nil && !strings.Contains(opts.Layout, "{case}") && !strings.Contains(opts.Layout, "{arm}") {
+		return s, askForLayout(s.survey.Root, s.survey.Doubt)
 	}
 	s.label()
 	for _, path := range found.pipes {
@@ -111,19 +111,19 @@ func (s *scan) input(path, name string) *formats.Input {
 
 func (s *scan) newKin() *formats.Kin {
 	recorded := lists.Where(s.sources, func(source *source) bool { return source.Recording != "" })
-	return formats.NewKin(s.disk, string(s.plan.Root), lists.Map(recorded, func(source *source) string { return source.Recording }))
+	return formats.NewKin(s.disk, string(s.survey.Root), lists.Map(recorded, func(source *source) string { return source.Recording }))
 }
 
 // summarize adds what the survey met to the problems of reading. Each problem and each file belongs to one shard.
 func (s *scan) summarize(problems []transcripts.Problem) Summary {
 	summary, shard := Summary{Problems: problems, Reviews: s.reviews.All()}, s.opts.Shard
-	for _, problem := range slices.Concat(s.plan.Problems, s.unreadAmongLogs(), s.reviews.Problems()) {
+	for _, problem := range slices.Concat(s.survey.Problems, s.unreadAmongLogs(), s.reviews.Problems()) {
 		if shard.holds(problem.Source) {
 			summary.Problems = append(summary.Problems, problem)
 		}
 	}
-	for entry := range s.plan.Entries {
-		if entry.Use == "" && shard.holds(s.plan.Root.Source(entry.Path)) {
+	for entry := range s.survey.Entries {
+		if entry.Use == "" && shard.holds(s.survey.Root.Source(entry.Path)) {
 			summary.PassedOver++
 		}
 	}

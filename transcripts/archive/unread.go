@@ -50,10 +50,10 @@ func (s *scan) recordsNoAttempt(from *source) bool {
 	if strings.Contains("/"+from.name(), "/subagents/") {
 		return true
 	}
-	text, _ := s.plan.Disk.ReadText(from.Recording)
+	text, _ := s.survey.Disk.ReadText(from.Recording)
 	marks := []string{`"type":"summary"`, `"file-history-snapshot"`, `"customTitle"`, `"custom_id"`, `"span_id"`, `"spanId"`}
 	return slices.ContainsFunc(marks, func(mark string) bool { return strings.Contains(text, mark) }) ||
-		s.plan.Sniff(from.Recording) != ""
+		s.survey.Sniff(from.Recording) != ""
 }
 
 // likenessOf returns what is equal for the files of one folder that have one extension, and for those that differ only
