@@ -129,9 +129,9 @@ func (m *Masker) pieceAround(text string, from, start, end int) Secret {
 	return secret
 }
 
-func isPasswordByte(c byte) bool {
-	return isAlphanumeric(c) || c > ' ' && strings.IndexByte("!#$%&*@^", c) >= 0
-}
+func isPasswordByte(c byte) bool { return isAlphanumeric(c) || passwordSigns[c] }
+
+var passwordSigns = [256]bool{'!': true, '#': true, '$': true, '%': true, '&': true, '*': true, '@': true, '^': true}
 
 func lower(c byte) byte {
 	if isUpper(c) {

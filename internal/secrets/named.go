@@ -48,7 +48,7 @@ type name struct {
 
 // nameAtEnd returns the name that ends a text. Its kind is empty if it is not that of a credential.
 func nameAtEnd(text string) name {
-	variant := tail(text, spanBack(text, len("PRODUCTION"), func(c byte) bool { return isUpper(c) || isDigit(c) }))
+	variant := tail(text, spanBack(text, len("PRODUCTION"), func(c byte) bool { return isUpper(c) || isDigit(c) || c == '.' || c == '-' }))
 	if rest, ok := strings.CutSuffix(text[:len(text)-len(variant)], "_"); ok && (isNumber(variant) || slices.Contains(variants, variant)) {
 		text = rest
 	}

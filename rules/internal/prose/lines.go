@@ -66,11 +66,17 @@ func (s *lineScanner) next() bool {
 		line = line[:i+1]
 	}
 	s.end += len(line)
-	s.body, s.indent = cutIndent(line, len(line)*tabWidth)
-	s.offset = s.end - len(s.body)
-	s.body = strings.TrimSpace(s.body)
+	line, s.indent = cutIndent(line, len(line)*tabWidth)
+	s.setBody(line, s.end-len(line))
 	s.kind = s.classify()
 	return true
+}
+
+func (s *lineScanner) setBody(spaced string, offset int) {
+	s.body, s.offset = strings.TrimSpace(spaced), offset
+	if !strings.HasPrefix(spaced, s.body) { // It starts with a rare kind of space.
+		s.offset += strings.Index(spaced, s.body)
+	}
 }
 
 func (s *lineScanner) classify() lineKind {
@@ -130,7 +136,7 @@ func (s *lineScanner) trimComments() {
 			i++
 		}
 	}
-	s.body, s.offset = strings.TrimSpace(line[start:end]), s.offset+start
+	s.setBody(line[start:end], s.offset+start)
 }
 
 const tabWidth = 4

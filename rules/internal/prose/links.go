@@ -9,7 +9,7 @@ import (
 
 // Each part of these patterns stops at the next mark of its own kind, which keeps a search for all matches linear.
 const (
-	codeSpan = "``(.+?)``|`([^`]+)`"
+	codeSpan = "``+([^`].*?)``+|`([^`]+)`"
 	// linkText may hold one more pair of brackets, as the link round an image does.
 	linkText = `(!?)\[((?:\\.|[^\\\[\]]|\[[^\[\]]*\])*)\]`
 	// linkTarget is an address in brackets, perhaps with a title.
@@ -19,7 +19,7 @@ const (
 )
 
 var (
-	linkPattern = lazy.Regexp(`\\.|` + codeSpan + `|` + linkText + `(?:` + linkTarget + `|\[([^\[\]]*)\])?` +
+	linkPattern = lazy.Regexp(`\\.|` + codeSpan + `|` + linkText + `(?:\[([^\[\]]*)\])?(?:` + linkTarget + `)?` +
 		`|(https?://(?:` + addressPart + `|\(` + addressPart + `*\))+)`)
 	// definitionPattern is a line such as `[docs]: https://example.com "Title"`. A footnote is not one.
 	definitionPattern = lazy.Regexp(`^\[([^^\]][^\]]*)\]:\s*<?(\S+?)>?(?:\s+["'(].*)?$`)
@@ -54,9 +54,11 @@ func Links(text string) []Link {
 
 func appendLinks(found []Link, passage string, definitions map[string]string) []Link {
 	for _, match := range linkPattern().FindAllStringSubmatch(passage, -1) {
-		isImage, text, label := match[3] != "", match[4], match[7]
+		isImage, text, label, target := match[3] != "", match[4], match[5], match[6]+match[7]
 		bare := strings.TrimRight(match[8], "?!.,:;*_'") // these belong to the sentence
-		switch url := cmp.Or(match[5], match[6], definitions[strings.ToLower(cmp.Or(label, text))]); {
+		switch url := cmp.Or(target, definitions[strings.ToLower(cmp.Or(label, text))]); {
+		case label != "" && target != "": // a citation before a link
+			found = append(found, Link{plainText(label), target})
 		case bare != "" && !strings.HasSuffix(bare, "://"):
 			found = append(found, Link{bare, bare})
 		case url != "" && !isImage:

@@ -102,11 +102,11 @@ func parseNumbered(text string) (m marker, ok bool) {
 	if rest, ok := cutLabel(text); ok {
 		return parseLabelled(rest)
 	}
-	if second := byteAt(text, 1); isUpper(byteAt(text, 0)) && isLower(second) && second != 'i' && second != 'v' && second != 'x' {
-		return m, false // Most lines start with a word, and no Roman numeral goes on like this.
-	}
-	if byteAt(text, 0) == '[' && isDigit(byteAt(text, 1)) {
-		return m, false // a citation
+	// Most lines start with a word, and no Roman numeral goes on like this.
+	first, second := byteAt(text, 0), byteAt(text, 1)
+	goesOnAsWord := second == ' ' || second == '\'' || isLower(second) && second != 'i' && second != 'v' && second != 'x'
+	if isCitation := first == '[' && isDigit(second); isCitation || isLower(first|0x20) && goesOnAsWord {
+		return m, false
 	}
 	text, bracketed := cutAny(text, "(", "（", "【", "[")
 	if m, ok = parseOrdinal(text); !ok {

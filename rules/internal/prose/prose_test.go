@@ -25,6 +25,7 @@ const chineseReply = "五月二十日上午有两趟车，二等座都还有票�
 // hostileUnits are repeated to make the texts that would show a quadratic scan.
 var hostileUnits = []string{
 	"- ", "?", "a?", "a(", "a“", "` `` ", "](", "://?", "?](", "好？**", "A) ", "1) a 2) b ", "①", "a,\n", " - a\n", "```\n", "# a\n", "```a\nb```\n", "://好?", "a ", "e\u0301",
+	"[a http://b ", "[[a]", "[a](", "[a](<", "**`", "``a`", "a|\n",
 }
 
 type reader struct {
@@ -40,6 +41,9 @@ func readers(phrases ...string) []reader {
 		{"Phrases", func(text string) { list.In(text) }},
 		{"Code", func(text string) { Code(text, "yaml") }},
 		{"Section", func(text string) { Section(text, "plan") }},
+		{"Links", func(text string) { Links(text) }},
+		{"Headings", func(text string) { Headings("# " + text) }},
+		{"Sentences", func(text string) { Sentences(text) }},
 		{"Words", func(text string) { Words(text) }},
 	}
 }
@@ -105,6 +109,9 @@ func checkInvariants(t *testing.T, text, name string) {
 			t.Fatalf("malformed option %q in %q", option, text)
 		}
 	}
+	Links(text)
+	Tables(text)
+	Sentences(text)
 	code, _ := Code(text, name)
 	section, _ := Section(text, name)
 	if max(len(code), len(section), Words(text)) > len(text) {
