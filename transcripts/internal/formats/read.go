@@ -68,9 +68,6 @@ func (f *Reader) Parts(yield func(Part) bool) {
 		}
 	case listRows != nil:
 		f.sendRows(format.Name, slices.Values(listRows()))
-		if f.Size > records.Large { // Its rows may load from the file, which is closed when this returns.
-			f.makeRoom()
-		}
 	case f.In.RowsOnly && (format.Log != nil || format.Gather != nil):
 	case format.Gather != nil:
 		f.sendGathered(format)
@@ -96,8 +93,11 @@ func (f *Reader) report(problem transcripts.Problem) {
 // PassedOver reports, after Parts, a file that gave neither a run nor a problem because it is no recording.
 func (f *Reader) PassedOver() bool { return f.passedOver }
 
-// Close releases the reader's buffers. It does not close the stream.
+// Close releases the reader's buffers. It waits for the parts that still read from the stream, and does not close that.
 func (f *Reader) Close() {
+	if f.InPlace {
+		f.makeRoom()
+	}
 	f.Stream.Close()
 	indexes.Put(f.index)
 }

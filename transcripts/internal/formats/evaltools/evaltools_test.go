@@ -35,6 +35,12 @@ func TestWhatIsPartialIsMarked(t *testing.T) {
 	formatstest.CheckGap(t, formatstest.Run(t, "harness-harbor", "resumed/result.json"), transcripts.FactCalls, false)
 }
 
+func TestOnlyACostThatLacksRequestsIsPartial(t *testing.T) {
+	formatstest.CheckGap(t, formatstest.Run(t, "partial-cost", "trajectory.json"), transcripts.FactCost, true)
+	formatstest.CheckGap(t, formatstest.Run(t, "partial-cost", "tau2.json"), transcripts.FactCost, false)
+	formatstest.CheckGap(t, formatstest.Run(t, "partial-cost", "tau2.json"), transcripts.FactTokens, true)
+}
+
 func TestInspectZip(t *testing.T) {
 	sample := func(id, answer string) string {
 		return `{"id":` + id + `,"epoch":1,"messages":[{"role":"assistant","content":"` + answer + `"}]}`

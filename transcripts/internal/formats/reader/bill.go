@@ -12,9 +12,9 @@ import (
 // Bill adds up what the requests of a run used. The zero value has none.
 type Bill struct {
 	Tokens meter.Ledger
-	// Cost is unknown once a request has had tokens and no cost.
-	Cost     transcripts.Maybe[float64]
-	unpriced bool
+	Cost   transcripts.Maybe[float64]
+	// Unpriced is set once a request has had tokens and no cost, so that Cost is a lower bound.
+	Unpriced bool
 	// Metered counts the requests that have tokens, and priced those that have a cost.
 	Metered, priced int
 }
@@ -23,12 +23,11 @@ type Bill struct {
 func (b *Bill) Add(spent meter.Ledger, cost transcripts.Maybe[float64]) {
 	b.Tokens.Merge(spent)
 	if sum := spent.Sum(); sum.Recorded || sum.Total() > 0 {
-		b.Metered, b.unpriced = b.Metered+1, b.unpriced || !cost.Known
+		b.Metered, b.Unpriced = b.Metered+1, b.Unpriced || sum.Total() > 0 && !cost.Known
 	}
 	if cost.Known {
-		b.priced++
+		b.priced, b.Cost = b.priced+1, transcripts.Known(b.Cost.Value+cost.Value)
 	}
-	b.Cost = pick.Maybe(b.Cost.Value+cost.Value, b.priced > 0 && !b.unpriced)
 }
 
 // AddUsage counts the usage object of an API, to which OpenRouter and other gateways add the cost.
@@ -41,8 +40,8 @@ func (b *Bill) AddUsage(model string, usage jsonindex.Value) {
 // Charge gives a run its tokens and its cost. They are partial where only some of so many responses were counted.
 func (b *Bill) Charge(run *transcripts.Run, responses int) {
 	b.Tokens.SetTokens(run)
-	if b.Cost.Known {
-		run.Cost = b.Cost
+	if run.Cost = b.Cost; b.Cost.Known && b.Unpriced {
+		run.AddGap(transcripts.FactCost, UnpricedResponses)
 	}
 	if counted := cmp.Or(b.Metered, b.priced); counted > 0 && counted < responses {
 		run.AddGap(SpendingFacts, UnmeteredResponses)

@@ -20,6 +20,8 @@ type File struct {
 	Raw             io.Reader
 	Size            int64
 	IsEmpty, IsJSON bool
+	// InPlace is set by a format whose rows load from Raw, which must then stay open until they have.
+	InPlace bool
 	// Fault is set by a format that the file seems to have, but that cannot read it. It is always a problem.
 	Fault *transcripts.Problem
 	// Hint is set by a format that nearly took the file, and says what is lacking. It is shown if the file is a problem.

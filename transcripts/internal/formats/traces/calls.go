@@ -102,7 +102,7 @@ func (r *step) addExecuted(d *reader.Draft, results map[string]toolUse) {
 	sentBack := results[cmp.Or(r.request.id, call.id)]
 	failed, doubtful := r.failed || r.result.failed || sentBack.failed, false
 	for _, child := range r.children {
-		// The failure of a stage of the call is the call'r. From that of other work, the tool may have recovered.
+		// The failure of a stage of the call is the call's. From that of other work, the tool may have recovered.
 		isStage := strings.HasPrefix(child.name, r.name+".") || child.kind == toolSpan && child.toolName() == r.toolName()
 		if child.failed {
 			failed, doubtful = failed || isStage, doubtful || child.kind == otherSpan

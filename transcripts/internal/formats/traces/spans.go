@@ -92,6 +92,7 @@ func (s *span) addEvent(v jsonindex.Value) {
 		body = fromAnyValue(body)
 	}
 	name := v.Any("name", "event_name", "eventName").Or(a["event.name"]).Text()
+	name = name[:min(len(name), maxKey)] // It is copied for each attribute.
 	a[inputMessages], a[outputMessages] = a[inputMessages].Or(body.Get(inputMessages)), a[outputMessages].Or(body.Get(outputMessages))
 	a["body"] = a["gen_ai.event.content"].Or(body).Or(a["content"]).Or(a["message"])
 	for key, value := range a {

@@ -157,8 +157,8 @@ func (t *trace) walk(s *span, at place) (requests []*step) {
 			requests = []*step{{span: s, place: at}}
 			t.steps = append(t.steps, requests[0])
 		}
-		// The counts of a span round several requests that were answered are their sum.
-		isSum := slices.ContainsFunc(requests[:len(requests)-1], func(r *step) bool { return !r.failed })
+		// The counts of a span round several requests are their sum, and must not be added to those of its parts.
+		isSum := slices.ContainsFunc(requests[:len(requests)-1], func(r *step) bool { return !r.failed && (r.spent.Recorded || r.cost.Known) })
 		last(requests).fillFrom(s, !isSum)
 	}
 	return requests

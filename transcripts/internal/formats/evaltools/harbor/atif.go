@@ -94,7 +94,7 @@ func filledIn(bill, other reader.Bill) reader.Bill {
 		bill.Tokens = other.Tokens
 	}
 	if !bill.Cost.Known {
-		bill.Cost = other.Cost
+		bill.Cost, bill.Unpriced = other.Cost, other.Unpriced
 	}
 	return bill
 }

@@ -132,7 +132,7 @@ func (t *trajectory) readSteps(result jsonindex.Value, steps []jsonindex.Value) 
 		}
 		spent = filledIn(spent, agentSpend(cmp.Or(t.Run.Model, result.At("agent_info", "model_info", "name").Text()), step))
 		total.Add(spent.Tokens, spent.Cost)
-		charged++
+		charged, total.Unpriced = charged+1, total.Unpriced || spent.Unpriced
 	}
 	if t.Run.Seconds = seconds; !seconds.Known {
 		t.Run.Seconds = t.clock.Seconds()

@@ -46,10 +46,10 @@ func openInspectZip(f *reader.File) func() []reader.Row {
 	return nil
 }
 
-// listMembers reads a large, plain file in place, and other input into memory.
+// listMembers reads a plain file in place, and other input into memory.
 func listMembers(f *reader.File) (map[string]*zip.File, error) {
 	data, seekable := f.Raw.(io.ReaderAt)
-	if !seekable || f.Size <= records.Large || kin.Unpacked(f.In.Source) != f.In.Source {
+	if f.InPlace = seekable && f.Size >= 0 && kin.Unpacked(f.In.Source) == f.In.Source; !f.InPlace {
 		text, err := f.Stream.Rest(records.MaxRecord)
 		if err != nil {
 			return nil, err

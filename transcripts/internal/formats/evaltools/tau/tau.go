@@ -66,6 +66,7 @@ func readTau2Simulation(d *chat.Draft, v jsonindex.Value) *transcripts.Run {
 		d.Replies-- // The opening greeting is fixed, and is no response of the model.
 	}
 	bill.Charge(&d.Run, d.Replies)
+	d.Run.CloseGaps(transcripts.FactCost) // The harness states the cost of the whole run.
 	d.Run.Score, d.Run.Cost = pick.Maybe(v.At("reward_info", "reward").Float()), pick.Maybe(v.Get("agent_cost").Float())
 	if converted := strings.HasPrefix(v.Get("start_time").Text(), "2025-01-01T00:00:00"); !converted {
 		d.Run.Seconds = pick.Maybe(v.Get("duration").Float())

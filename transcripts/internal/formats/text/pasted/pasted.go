@@ -25,8 +25,8 @@ var Chat = reader.Format{Name: "pasted-chat", Whole: openPasted, Detail: reader.
 type utterance struct {
 	*marker
 	text string
-	// stranger is a line inside the text that seems to name another speaker, or nil.
-	stranger *marker
+	// stranger is the name on a line of the text that seems to be another speaker's, or empty.
+	stranger string
 }
 
 // maxChat is the most bytes in a pasted chat.
@@ -57,9 +57,10 @@ func openPasted(f *reader.File) func() []reader.Row {
 		}
 		return nil
 	}
-	lines := linesOf(f.In, strings.ReplaceAll(text, "\r\n", "\n"))
+	text = strings.ReplaceAll(text, "\r\n", "\n")
+	lines := linesOf(f.In, text)
 	if said := utterances(f.In, lines); said != nil {
-		read := func(d *reader.Draft, _ jsonindex.Value) *transcripts.Run { return readPasted(d, lines, said) }
+		read := func(d *reader.Draft, _ jsonindex.Value) *transcripts.Run { return readPasted(d, text, lines, said) }
 		return func() []reader.Row { return []reader.Row{{Read: read}} }
 	}
 	f.Hint = cmp.Or(f.Hint, "in a pasted chat, start lines with `User:` and `Assistant:`")
@@ -85,17 +86,20 @@ func unknownAssistant(markers []*marker) (stranger *marker, exchanges int) {
 	return stranger, exchanges
 }
 
-func readPasted(d *reader.Draft, lines []line, said []utterance) *transcripts.Run {
+func readPasted(d *reader.Draft, text string, lines []line, said []utterance) *transcripts.Run {
 	d.Run.Position.Line, d.NoCalls = said[0].line, true
 	for _, u := range said {
 		d.Digest.AddText(u.role)
 		d.Digest.AddText(u.text)
 	}
-	isCursors := strings.Contains(textOf(lines), "user:\n<user_query>")
-	if d.At.Line = removeThinking(lines); d.At.Line > 0 {
+	removed, endless := removeThinking(lines)
+	if d.At.Line = endless; endless > 0 {
 		d.GiveUpDialogue(endlessThinking)
+	} else if removed {
+		said = utterances(d.In, linesOf(d.In, textOf(lines))) // The thinking may have held a fence.
 	}
-	for _, u := range utterances(d.In, linesOf(d.In, textOf(lines))) { // The thinking may have held a fence.
+	isCursors := strings.Contains(text, "user:\n<user_query>")
+	for _, u := range said {
 		d.At.Line = u.line
 		switch u.role {
 		case reader.UserRole:
@@ -113,8 +117,8 @@ func readPasted(d *reader.Draft, lines []line, said []utterance) *transcripts.Ru
 			}
 		}
 		const maxNotes = 5
-		if u.stranger != nil && !isCursors && len(d.Run.Notes) < maxNotes {
-			d.Run.AddGap(transcripts.FactTurns, "A line starts with "+pick.Quoted(u.stranger.name)+", which is no known speaker, so it is read as "+
+		if u.stranger != "" && !isCursors && len(d.Run.Notes) < maxNotes {
+			d.Run.AddGap(transcripts.FactTurns, "A line starts with "+pick.Quoted(u.stranger)+", which is no known speaker, so it is read as "+
 				"part of the message before it. If it is a speaker, map it under `roles:` in the suite.")
 		}
 	}
@@ -132,14 +136,17 @@ func utterances(in *reader.Input, lines []line) (said []utterance) {
 		if i+1 < len(markers) {
 			body, missedTurn = lines[m.line:markers[i+1].line-1], markers[i+1].role == m.role
 		}
-		strangers := lists.Where(markersIn(body), func(s *marker) bool {
-			return s.role == "" && s.level == m.level && (missedTurn || isThirdParty(s.name))
+		stranger := slices.IndexFunc(body, func(l line) bool {
+			s := l.marker
+			return s != nil && s.role == "" && s.level == m.level && (missedTurn || isThirdParty(s.name))
 		})
 		words := m.rest + textOf(body)
 		if strings.HasPrefix(lines[m.line-1].text, ">") { // The message is a block quote.
 			words = strings.NewReplacer("\n> ", "\n", "\n>", "\n").Replace(words)
 		}
-		said = append(said, utterance{m, withoutTrailer(words), cmp.Or(strangers...)})
+		if said = append(said, utterance{marker: m, text: withoutTrailer(words)}); stranger >= 0 {
+			said[i].stranger = body[stranger].marker.name
+		}
 	}
 	return said
 }

@@ -72,7 +72,7 @@ func (l line) role() string {
 }
 
 func markersIn(lines []line) []*marker {
-	return lists.Map(lists.Where(lines, func(l line) bool { return l.marker != nil }), func(l line) *marker { return l.marker })
+	return slices.DeleteFunc(lists.Map(lines, func(l line) *marker { return l.marker }), func(m *marker) bool { return m == nil })
 }
 
 func textOf(lines []line) string {

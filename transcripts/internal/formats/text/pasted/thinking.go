@@ -54,9 +54,9 @@ func withoutOpeningThinking(reply string) (rest string, ended bool) {
 // export is the lines of a chat.
 type export []line
 
-// removeThinking empties the lines that hold thinking or a time. It returns the number of a line that announces thinking
+// removeThinking empties the lines that hold thinking or a time. Endless is the number of a line that announces thinking
 // whose end cannot be told, or 0.
-func removeThinking(e export) (endless int) {
+func removeThinking(e export) (removed bool, endless int) {
 	role, atStart := "", false
 	for i := 0; i < len(e); i++ {
 		text := e.at(i)
@@ -74,16 +74,16 @@ func removeThinking(e export) (endless int) {
 		case role == reader.UserRole:
 			end = e.thinkingBeforeReply(i, end)
 		case end == 0 && (strings.HasPrefix(text, "[Thinking]") || atStart && isLabel(text)):
-			return i + 1
+			return removed, i + 1
 		}
 		for at := i; at < end; at++ {
-			e[at] = line{text: "\n"}
+			e[at], removed = line{text: "\n"}, true
 		}
 		if end == 0 {
 			i, atStart = max(i, block-1, e[i].codeEnd-1), false
 		}
 	}
-	return 0
+	return removed, 0
 }
 
 func isLabel(line string) bool { return len(line) < 120 && thinkingLabel().MatchString(line) }

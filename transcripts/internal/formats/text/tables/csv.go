@@ -112,7 +112,7 @@ func (s *sheet) object(cells []string) string {
 
 func (s *sheet) rows(in *reader.Input, table []delimited.Row) []reader.Row {
 	// A spreadsheet saves the empty rows that were ever touched.
-	table = slices.DeleteFunc(table, func(r delimited.Row) bool { return r.Err == nil && strings.Join(r.Cells, "") == "" })
+	table = slices.DeleteFunc(table, func(r delimited.Row) bool { return r.Err == nil && cmp.Or(r.Cells...) == "" })
 	if len(table) == 0 {
 		return []reader.Row{in.Unreadable(0, reader.HoldsNoRuns, csvFormat)}
 	}
@@ -143,8 +143,8 @@ func (s *sheet) rowReader(rows []delimited.Row) reader.RowReader {
 		usual.Arm = cmp.Or(usual.Arm, model)
 	}
 	return func(d *reader.Draft, v jsonindex.Value) *transcripts.Run {
-		cell := func(column string) string { return lookUp(v.Raw(), column).String() }
-		if s.fields.Messages == "" && s.fields.Prompt != "" && cell(s.fields.Prompt)+cell(s.fields.Answer) == "" {
+		cell := func(column string) string { return pick.TextOrJSON(locate(v, column)) }
+		if s.fields.Messages == "" && s.fields.Prompt != "" && cell(s.fields.Prompt) == "" && cell(s.fields.Answer) == "" {
 			return d.Reject("this row has neither a prompt nor an answer; remove it if it holds totals or units")
 		}
 		run := s.fields.read(d, v)
@@ -152,7 +152,7 @@ func (s *sheet) rowReader(rows []delimited.Row) reader.RowReader {
 			return nil
 		}
 		run.Labels, run.Model = transcripts.Labels{}, cell(model)
-		Overlay(usual, run)
+		overlay(usual, run, v.Get)
 		if d.Key = run.Case; run.Case != "" && d.In.Fields.Arm+d.In.Fields.Repeat == "" {
 			d.Key = reader.JoinKey(run.Case, run.Arm, run.Repeat)
 		}

@@ -59,8 +59,10 @@ func lookUp(record, path string) (found gjson.Result) {
 
 // locate indexes what a path leads to, on its own lines where it is a part of the record.
 func locate(v jsonindex.Value, path string) jsonindex.Value {
-	found := lookUp(v.Raw(), path)
-	line := v.Line()
+	if member := v.Get(path); member.Exists() && path != "" && gjson.Escape(path) == path {
+		return member
+	}
+	found, line := lookUp(v.Raw(), path), v.Line()
 	if raw := v.Raw(); found.Index > 0 && found.Index < len(raw) && line > 0 {
 		line += strings.Count(raw[:found.Index], "\n")
 	}
@@ -110,11 +112,15 @@ func Overlay(f reader.Fields, run *transcripts.Run) {
 		return
 	}
 	record := run.Record.String()
+	overlay(f, run, func(path string) jsonindex.Value { return jsonindex.Parse(lookUp(record, path).Raw) })
+}
+
+func overlay(f reader.Fields, run *transcripts.Run, at func(path string) jsonindex.Value) {
 	set := func(name, path string, use func(v jsonindex.Value)) {
 		if path == "" {
 			return
 		}
-		if v := jsonindex.Parse(lookUp(record, path).Raw); v.IsSet() {
+		if v := at(path); v.IsSet() {
 			use(v)
 		} else {
 			run.Notes = append(run.Notes, "Nothing is at the path that `fields` gives for the "+name+".")
