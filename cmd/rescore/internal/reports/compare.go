@@ -13,6 +13,9 @@ import (
 	"github.com/rescore/rescore/internal/wording"
 )
 
+// breakdownArms is how many arms a table by rule or by case shows.
+const breakdownArms = 6
+
 // compareReport is the report of a comparison.
 type compareReport struct {
 	*report
@@ -106,8 +109,12 @@ func (c compareReport) addBreakdown(noun string, rows []analysis.Breakdown) {
 	if len(rows) < 2 {
 		return // it would repeat the arms' pass rates
 	}
+	arms := c.Arms
+	if len(arms) > breakdownArms {
+		arms = append(lists.First(arms, breakdownArms-1), arms[len(arms)-1])
+	}
 	c.Heading("By " + noun)
-	table := c.Table(noun).Words(lists.Map(c.Arms, func(arm analysis.ArmSummary) string { return arm.Name })...)
+	table := c.Table(noun).Words(lists.Map(arms, func(arm analysis.ArmSummary) string { return arm.Name })...)
 	if c.Delta != nil {
 		table.Numbers(c.whose("delta", c.Delta))
 	}
@@ -120,10 +127,13 @@ func (c compareReport) addBreakdown(noun string, rows []analysis.Breakdown) {
 		if row.Unscored {
 			cells[0] = append(cells[0], doc.Dim.Span(" (unscored)"))
 		}
-		for _, arm := range c.Arms {
+		for _, arm := range arms {
 			cells = append(cells, rateCell(row.Arms[arm.Name], doc.Bad))
 		}
 		table.Row(append(cells, pointsCell(row.Delta))...)
+	}
+	if len(arms) < len(c.Arms) {
+		c.Aside("These are %d of %d arms; --format json has them all.", len(arms), len(c.Arms))
 	}
 }
 
