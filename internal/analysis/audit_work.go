@@ -1,6 +1,7 @@
 package analysis
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -38,12 +39,8 @@ func (a *auditor) findRepeatedWork() {
 func (a *auditor) findWastedSteps() {
 	for _, group := range engine.GroupBy(a.skillRuns, engine.ByCase) {
 		var evidence sentences
-		wasteful := 0
-		for _, run := range group.Runs {
-			if run.Work == nil || run.Work.Loop == nil && run.Work.Retry == nil {
-				continue
-			}
-			wasteful++
+		wasteful := lists.Where(group.Runs, func(run *engine.Run) bool { return run.Work != nil && cmp.Or(run.Work.Loop, run.Work.Retry) != nil })
+		for _, run := range wasteful {
 			if loop := run.Work.Loop; loop != nil {
 				evidence.add("%s: made %d times, to the same result: %s", callPlace(run, loop), loop.Times, loop.Call)
 			}
@@ -51,10 +48,10 @@ func (a *auditor) findWastedSteps() {
 				evidence.add("%s: tried %d times, failing each time: %s", callPlace(run, retry), retry.Times, retry.Call)
 			}
 		}
-		if wasteful > 0 {
+		if evidence != nil {
 			a.add(AuditFinding{
 				Kind: WastedSteps, Case: group.Label, Evidence: evidence,
-				Message: fmt.Sprintf("The agent looped, or retried a failing call, in %d of %s.", wasteful, wording.Count(len(group.Runs), "run")),
+				Message: fmt.Sprintf("The agent looped, or retried a failing call, in %d of %s.", len(wasteful), wording.Count(len(group.Runs), "run")),
 				Next:    "See with `rescore show` what it was missing, and say that in the skill, or cut the instruction that sends it there.",
 			})
 		}

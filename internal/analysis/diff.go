@@ -124,7 +124,7 @@ func (d *Difference) gate(r *ruling) {
 		}
 		switch {
 		case change.Gates && change.Rule == "":
-			vanished = append(vanished, change.Place.String())
+			vanished = append(vanished, change.Path())
 		case change.Gates && change.Run == "":
 			slipped.add(change.Rule, 1)
 		case change.Gates:
@@ -174,7 +174,7 @@ func (d *Difference) requireFreshRecordings(r *ruling) {
 }
 
 func (d *Difference) newFailureNames() []string {
-	return lists.Map(d.newFailures, func(cell Cell) string { return cell.Rule.Name + " in " + cell.Place.String() })
+	return lists.Map(d.newFailures, func(cell Cell) string { return cell.Rule.Name + " in " + cell.Path() })
 }
 
 // noteOneSided names what was on one side only, and so could not regress.

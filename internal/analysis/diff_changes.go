@@ -52,7 +52,7 @@ func (d *Difference) accountForRecordings(pairs []*casePair) {
 	d.stale, d.anyFresh = lists.Distinct(stale, func(pair *casePair) string { return pair.Case }), len(stale) < len(pairs)
 	for _, pair := range pairs {
 		if len(pair.after) < len(pair.before) && !d.narrowed {
-			d.lostRepeats.add("%s (%d of %d left%s)", pair.Place, len(pair.after), len(pair.before), pair.goneRepeats())
+			d.lostRepeats.add("%s (%d of %d left%s)", pair.Path(), len(pair.after), len(pair.before), pair.goneRepeats())
 		}
 		if old, now := pair.before[pair.same:], pair.after[pair.same:]; len(old) > 0 && len(now) > 0 && isRow(now[0]) && now[0].PromptHash != "" && old[0].PromptHash == "" {
 			d.byPosition++

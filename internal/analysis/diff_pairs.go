@@ -53,7 +53,7 @@ func (d *Difference) pairIterations() (pairs []iterationPair) {
 // withCarriedRuns adds to the old side's latest iteration the last runs of the cases that it left out and the new one has.
 func (d *Difference) withCarriedRuns(latest, next engine.Group) engine.Group {
 	carried := lists.Where(d.Before.All(), func(run *engine.Run) bool {
-		isWanted := d.After.ran[Place{run.Case, run.Arm, next.Label}]
+		isWanted := d.After.ran()[Place{run.Case, run.Arm, next.Label}]
 		return isWanted && slices.Contains(d.Before.followers[run.Iteration], latest.Label) && !d.Before.IsRetired(run)
 	})
 	return engine.Group{Label: latest.Label, Runs: slices.Concat(latest.Runs, carried)}

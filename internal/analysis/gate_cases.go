@@ -64,7 +64,7 @@ func (c *Checking) requireCandidateRuns() {
 		for _, group := range engine.GroupBy(iteration.Runs, engine.ByCase) {
 			missing := lists.Without(armNames, func(arm string) bool {
 				place := Place{group.Label, arm, iteration.Label}
-				return c.ran[place] || c.isRepeated(place)
+				return c.ran()[place] || c.isRepeated(place)
 			})
 			if len(missing) == max(len(armNames), 1) || slices.Contains(missing, c.Arms.Candidate) {
 				unchecked = append(unchecked, group.Label)

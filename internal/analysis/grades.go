@@ -74,6 +74,9 @@ func gradeVerdict(rule string, grade transcripts.Grade, run *engine.Run) rules.V
 // pairByPrompt makes one case of the unlabelled runs of a prompt that several arms were given, so that the arms can be
 // compared. The case is named after one of those runs. It also returns how many cases it made.
 func pairByPrompt(results *engine.Results) (*engine.Results, int) {
+	if !slices.ContainsFunc(results.All(), func(run *engine.Run) bool { return run.PromptHash != "" }) {
+		return results, 0
+	}
 	paired, cases := *results, 0
 	paired.Runs = slices.Clone(results.Runs)
 	for _, runs := range lists.Group(paired.All(), func(run *engine.Run) string { return run.PromptHash }) {

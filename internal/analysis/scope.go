@@ -3,6 +3,7 @@ package analysis
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/rescore/rescore/engine"
 	"github.com/rescore/rescore/internal/iterations"
@@ -20,8 +21,8 @@ type Place struct {
 // PlaceOf returns the labels that a run shares with its repeats.
 func PlaceOf(run *engine.Run) Place { return Place{run.Case, run.Arm, run.Iteration} }
 
-// String is like "iteration-2/c1/with_skill". It leaves out the labels that are not set.
-func (p Place) String() string {
+// Path is like "iteration-2/c1/with_skill". It leaves out the labels that are not set.
+func (p Place) Path() string {
 	if p.Arm == transcripts.DefaultArm {
 		p.Arm = ""
 	}
@@ -30,10 +31,10 @@ func (p Place) String() string {
 
 // suffix is like " of c1/with_skill", or empty where no label is set.
 func (p Place) suffix() string {
-	if p.String() == "" {
+	if p.Path() == "" {
 		return ""
 	}
-	return " of " + p.String()
+	return " of " + p.Path()
 }
 
 // Scope is results, and which of their runs gate. A run retires, and so stops gating, once a later numbered iteration
@@ -42,7 +43,7 @@ type Scope struct {
 	*engine.Results
 	// followers lists, for each numbered iteration, those that come after it.
 	followers map[string][]string
-	ran       map[Place]bool
+	ran       func() map[Place]bool
 	gating    []*engine.Run
 }
 
@@ -54,7 +55,7 @@ func NewScope(results *engine.Results) Scope {
 			rounds[label] = round
 		}
 	}
-	s := Scope{Results: results, followers: map[string][]string{}, ran: lists.Set(runs, PlaceOf)}
+	s := Scope{Results: results, followers: map[string][]string{}, ran: sync.OnceValue(func() map[Place]bool { return lists.Set(runs, PlaceOf) })}
 	for earlier, first := range rounds {
 		for later, second := range rounds {
 			if second.Follows(first) {
@@ -70,7 +71,7 @@ func NewScope(results *engine.Results) Scope {
 func (s Scope) IsRetired(run *engine.Run) bool { return s.isRepeated(PlaceOf(run)) }
 
 func (s Scope) isRepeated(p Place) bool {
-	return slices.ContainsFunc(s.followers[p.Iteration], func(later string) bool { return s.ran[Place{p.Case, p.Arm, later}] })
+	return slices.ContainsFunc(s.followers[p.Iteration], func(later string) bool { return s.ran()[Place{p.Case, p.Arm, later}] })
 }
 
 // IsEarlier reports whether a later numbered iteration follows this one, whatever cases that has.

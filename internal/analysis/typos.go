@@ -23,7 +23,7 @@ func (r *ruling) noteTypos(results *engine.Results) {
 	if results.Shard.Count > 1 {
 		return
 	}
-	if results.Where == "" {
+	if results.Where == "" && slices.ContainsFunc(results.Rules, func(rule rules.Rule) bool { return len(rule.Cases) > 0 }) {
 		r.notes.list(strayCaseIDs(results), "case", "No run belongs to %s that rules list under `cases:`, so check the spelling: %s.")
 	}
 	typos := slices.Concat(misspeltNames(results), misspeltPaths(results))

@@ -37,7 +37,7 @@ func First[T any](list []T, n int) []T { return append([]T{}, list[:min(len(list
 
 // Group gathers the items that share a key. The groups are in the order of their first items.
 func Group[T any, K comparable](list []T, key func(T) K) [][]T {
-	groups, index := [][]T{}, map[K]int{}
+	groups, index := make([][]T, 0, len(list)), make(map[K]int, len(list))
 	for _, item := range list {
 		k := key(item)
 		i, seen := index[k]

@@ -82,7 +82,7 @@ func (s sheet) addRates(table *doc.Table, title doc.Text, runs []*engine.Run, na
 func (s sheet) addTotal(table *doc.Table) {
 	s.addRates(table, doc.Text{doc.Strong.Span("pass rate"), doc.Dim.Span(" (mean of cases)")}, s.runs, nil)
 	scored := lists.Where(s.runs, func(run *engine.Run) bool { return s.Scored(run).Decided() > 0 })
-	if len(lists.Set(scored, analysis.PlaceOf)) < len(lists.Set(scored, engine.ByCase))*len(lists.Set(scored, engine.ByArm)) {
+	if arms := len(lists.Set(scored, engine.ByArm)); arms > 1 && len(lists.Set(scored, analysis.PlaceOf)) < arms*len(lists.Set(scored, engine.ByCase)) {
 		s.Aside("These pass rates are over different cases. rescore compare sets the arms side by side on those they share.")
 	}
 }

@@ -102,7 +102,7 @@ func changeLabel(change analysis.Change) doc.Span {
 }
 
 // changeSubject is the run, or else the case with its arm and iteration.
-func changeSubject(change analysis.Change) string { return cmp.Or(change.Run, change.Place.String()) }
+func changeSubject(change analysis.Change) string { return cmp.Or(change.Run, change.Path()) }
 
 var causeText = map[analysis.Cause]string{
 	analysis.CauseRule:        "the rule changed",
