@@ -40,7 +40,7 @@ type ground struct {
 // addFailures shows the first few findings of each row of the table, from as many runs as it can.
 func (c *checkReport) addFailures(runs []*engine.Run) {
 	failures, total, inBaseline := c.listFailures(runs)
-	shown := c.sample(failures)
+	shown := c.sample(failures, c.ranker(runs))
 	if len(shown) > 0 && c.Baseline != nil && !c.showsAll() {
 		c.Heading("Failures that are not regressions")
 	} else if len(shown) > 0 {
@@ -100,21 +100,12 @@ func ruleOf(f failure) string { return f.rule.Name }
 
 // sample chooses the failures to show, each with those of other rules on the same ground. It takes the first finding of
 // each verdict before the second of any, and what gates before what warns, so that it is not crowded out.
-func (c *checkReport) sample(failures []failure) (shown [][]failure) {
+func (c *checkReport) sample(failures []failure, rank func(row []int) int) (shown [][]failure) {
 	byRule, byGround := lists.Index(failures, ruleOf), lists.Index(failures, c.groundOf)
 	failuresOf := func(rule int) []failure { return byRule[c.Rules[rule].Name] }
 	maps.DeleteFunc(byGround, func(g ground, alike []failure) bool {
 		return g == ground{} || len(lists.Set(alike, ruleOf)) < 2
 	})
-	rank := func(row []int) int {
-		switch {
-		case !c.isOfCases(row) || c.showsAll():
-			return 0
-		case slices.ContainsFunc(row, func(i int) bool { return c.Rules[i].Gates() && failuresOf(i) != nil }):
-			return 1
-		}
-		return 2
-	}
 	isShown, caseRows := map[failure]bool{}, 0
 	for _, row := range lists.SortedBy(c.rows, rank) {
 		candidates, before := slices.Concat(lists.Map(row, failuresOf)...), len(shown)
@@ -134,7 +125,7 @@ func (c *checkReport) sample(failures []failure) (shown [][]failure) {
 			}
 			shown = append(shown, together)
 		}
-		if rank(row) > 0 && len(shown) > before {
+		if rank(row) != ofEveryCase && len(shown) > before {
 			caseRows++
 		}
 	}

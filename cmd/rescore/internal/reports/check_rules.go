@@ -42,9 +42,6 @@ func (c *checkReport) ruleRows() [][]int {
 	})
 }
 
-// isOfCases reports a row whose rules are limited to some cases.
-func (c *checkReport) isOfCases(row []int) bool { return engine.IsLimited(&c.Rules[row[0]]) }
-
 // byRule has a row for each rule, except that the rules of one case share theirs.
 func (s sheet) byRule() {
 	rows, rest := s.rowsThatFit()
@@ -86,29 +83,44 @@ func (s sheet) byRule() {
 	s.addCount(folded, "rule", "%s of particular cases share rows. --findings all gives each its own.")
 }
 
+// The ranks of a row, from the one that matters most.
+const (
+	ofEveryCase = iota
+	withGatingFailure
+	withGatingUnknown
+	withWarning
+	allFine
+)
+
+// ranker ranks rows by how their rules did on some runs, outside baseline arms. Where all is asked for, they tie.
+func (c *checkReport) ranker(runs []*engine.Run) func(row []int) int {
+	tallies := c.Tallies(lists.Without(runs, c.InBaseline))
+	rankOfRule := func(i int) int {
+		switch gates := c.Rules[i].Gates(); {
+		case !engine.IsLimited(&c.Rules[i]), c.showsAll():
+			return ofEveryCase
+		case gates && tallies[i].Fail > 0:
+			return withGatingFailure
+		case gates && tallies[i].Unknown > 0:
+			return withGatingUnknown
+		case tallies[i].Fail+tallies[i].Unknown > 0:
+			return withWarning
+		}
+		return allFine
+	}
+	return func(row []int) int { return slices.Min(lists.Map(row, rankOfRule)) }
+}
+
 // rowsThatFit also returns the rules that there is no room for. Where many rows are limited to some cases, only the first
 // few that failed or were unknown in an arm that gates stay.
 func (s sheet) rowsThatFit() (rows [][]int, rest []int) {
-	limited := lists.Where(s.rows, s.isOfCases)
-	if len(limited) <= s.limit(caseRuleRows) {
+	rank := s.ranker(s.runs)
+	limited := lists.Where(s.rows, func(row []int) bool { return rank(row) != ofEveryCase })
+	if len(limited) <= caseRuleRows {
 		return s.rows, nil
 	}
-	const gatingFailure, gatingUnknown, warning, fine = 0, 1, 2, 3
-	tallies := s.Tallies(lists.Without(s.runs, s.InBaseline))
-	rankOfRule := func(i int) int {
-		switch gates := s.Rules[i].Gates(); {
-		case gates && tallies[i].Fail > 0:
-			return gatingFailure
-		case gates && tallies[i].Unknown > 0:
-			return gatingUnknown
-		case tallies[i].Fail+tallies[i].Unknown > 0:
-			return warning
-		}
-		return fine
-	}
-	rank := func(row []int) int { return slices.Min(lists.Map(row, rankOfRule)) }
 	urgent := lists.Set(mostUrgent(limited, caseRuleRows, rank), func(row []int) int { return row[0] })
-	stays := func(row []int) bool { return !s.isOfCases(row) || urgent[row[0]] && rank(row) != fine }
+	stays := func(row []int) bool { return rank(row) == ofEveryCase || urgent[row[0]] && rank(row) != allFine }
 	return lists.Where(s.rows, stays), slices.Concat(lists.Without(s.rows, stays)...)
 }
 

@@ -45,32 +45,26 @@ func Survey(w io.Writer, survey *engine.Survey, opts Options) error {
 }
 
 // Files writes what each file of an archive was taken for, under the labels of the run that it belongs to.
-// A file keeps to one line, whatever the width, so that the list can be searched.
 func Files(w io.Writer, results *engine.Results, files []archive.File, opts Options) error {
-	if err := write(w, nil, opts, func(r *report) { r.Paragraph(whatWasRead(results)...) }); err != nil {
-		return err
-	}
-	byRun, useWidth := map[string][]archive.File{}, 0
-	for _, file := range files {
-		byRun[file.Run], useWidth = append(byRun[file.Run], file), max(useWidth, len(file.Use))
-	}
-	var text strings.Builder
-	section := func(title, runID string) {
-		for i, file := range byRun[runID] {
-			if i == 0 {
-				fmt.Fprintf(&text, "\n%s\n", oneLine(title))
-			}
-			fmt.Fprintf(&text, "  %-*s  %s\n", useWidth, file.Use, oneLine(file.Source))
+	opts.Width = 0 // A file keeps to one line, so that the list can be searched.
+	return write(w, files, opts, func(r *report) {
+		r.Paragraph(whatWasRead(results)...)
+		byRun, useWidth := map[string][]archive.File{}, 0
+		for _, file := range files {
+			byRun[file.Run], useWidth = append(byRun[file.Run], file), max(useWidth, len(file.Use))
 		}
-	}
-	for i := range results.Runs {
-		run := &results.Runs[i]
-		labels := fmt.Sprintf("%s, case %s, arm %s, repeat %s", run.Iteration, run.Case, run.Arm, run.Repeat)
-		section(strings.TrimPrefix(labels, ", "), run.ID)
-	}
-	section("Of several runs, or of none", "")
-	_, err := io.WriteString(w, text.String())
-	return err
+		section := func(title, runID string) {
+			for i, file := range byRun[runID] {
+				if i == 0 {
+					r.Heading(title)
+				}
+				r.Finding(doc.Span{}, doc.Plain.Textf("  %-*s  %s", useWidth, file.Use, file.Source))
+			}
+		}
+		for _, run := range results.All() {
+			labels := fmt.Sprintf("%s, case %s, arm %s, repeat %s", run.Iteration, run.Case, run.Arm, run.Repeat)
+			section(strings.TrimPrefix(labels, ", "), run.ID)
+		}
+		section("Of several runs, or of none", "")
+	})
 }
-
-func oneLine(text string) string { return strings.ReplaceAll(Sanitize(text), "\n", " ") }
