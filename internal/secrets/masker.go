@@ -100,16 +100,13 @@ func (m *Masker) pieceAround(text string, from, start, end int) Secret {
 	if m.pieces == nil {
 		m.learn()
 	}
-	if len(m.pieces) == 0 {
-		return Secret{}
-	}
 	p, known := m.pieces[strings.ToLower(text[start:start+shortestRandom])]
 	if !known {
 		return Secret{}
 	}
 	agrees := func(i int) bool {
 		at := p.at + i - start
-		return from <= i && i < len(text) && 0 <= at && at < len(p.credential) && lower(text[i]) == p.credential[at]
+		return from <= i && i < len(text) && 0 <= at && at < len(p.credential) && strings.EqualFold(text[i:i+1], p.credential[at:at+1])
 	}
 	secret := Secret{p.kind, start, start}
 	for agrees(secret.End) {
@@ -133,13 +130,6 @@ func isPasswordByte(c byte) bool { return isAlphanumeric(c) || passwordSigns[c] 
 
 var passwordSigns = [256]bool{'!': true, '#': true, '$': true, '%': true, '&': true, '*': true, '@': true, '^': true}
 
-func lower(c byte) byte {
-	if isUpper(c) {
-		return c + 'a' - 'A'
-	}
-	return c
-}
-
 // learn searches the run. Calls are searched as they were recorded, which spares decoding them.
 func (m *Masker) learn() {
 	m.pieces = map[string]piece{}
@@ -159,16 +149,12 @@ func (m *Masker) learn() {
 	}
 	for _, text := range texts {
 		for _, secret := range Find(text) {
-			if credential := text[secret.Start:secret.End]; credential != secret.placeholder() {
-				m.remember(secret.Kind, strings.ToLower(credential))
+			written := text[secret.Start:secret.End]
+			credential := strings.ToLower(written)
+			for at := 0; at+shortestRandom <= len(credential) && written != secret.placeholder(); at++ {
+				m.pieces[credential[at:at+shortestRandom]] = piece{secret.Kind, credential, at}
 			}
 		}
-	}
-}
-
-func (m *Masker) remember(kind, credential string) {
-	for at := 0; at+shortestRandom <= len(credential); at++ {
-		m.pieces[credential[at:at+shortestRandom]] = piece{kind, credential, at}
 	}
 }
 

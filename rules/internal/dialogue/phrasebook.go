@@ -27,6 +27,7 @@ var (
 	handoverBook = lazyBook([]language{englishAnswers, chineseAnswers}, ^plain, aboutChoosing)
 )
 
+// nodeBit takes six bits of a hash below those that pick the word of nodes.
 func nodeBit(path uint64) uint64 { return 1 << (path >> 47 % 64) }
 
 type entry struct {

@@ -37,7 +37,7 @@ var byteSymbols = func() (table [256]uint8) {
 
 // NewSieve prepares a sieve for phrases. A space at either end of one stands for the edge of a word.
 func NewSieve(phrases []string) Sieve {
-	const mostStates, longestPhrase = 20_000, 24
+	const mostStates, longestPhrase = 20_000, 18
 	s := Sieve{root: {}, passed: [32]uint16(slices.Repeat([]uint16{passed}, 32))}
 	for _, phrase := range phrases {
 		if len(s) > mostStates {
