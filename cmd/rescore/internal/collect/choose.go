@@ -82,9 +82,9 @@ func (r *run) againstFolder(l *link) string {
 		return "it belongs to another workspace of the same name"
 	case hasOtherPrompt && l.differing != "" && l.sameBytes == 0:
 		return "it has another prompt, and wrote another " + l.differing
-	case !l.worked && slices.ContainsFunc(r.links, func(other *link) bool { return other.started(l.log) && other.sameBytes > 0 }):
+	case slices.ContainsFunc(r.links, l.leftTheWorkTo):
 		return "the outputs were written by the session that started it"
-	case slices.ContainsFunc(r.links, l.yieldsTo):
+	case slices.ContainsFunc(r.links, func(other *link) bool { return l.yieldsTo(other) && r.againstAny(other) == "" }):
 		return "the run was given to its subagent, or to the log that started it"
 	}
 	return ""
@@ -109,7 +109,7 @@ func (r *run) againstPrompt(l *link) string {
 func (r *run) fitsByPrompt(l *link) bool {
 	loaded := slices.Contains(l.skills.Value, r.skill) || r.skill == "" && len(l.skills.Value) > 0
 	switch {
-	case l.count(hasFolder) > 0:
+	case l.count(hasFolder) > 0, l.handedOnRun:
 		return false
 	case r.role == arms.NoSkill:
 		return !loaded
@@ -129,12 +129,13 @@ func wroteOutputs(l *link) bool { return l.wroteIn > 0 }
 // isConfirmed reports that the run's outputs are what the log wrote.
 func isConfirmed(l *link) bool { return l.sameBytes > 0 && l.differing == "" }
 
-// claim ranks logs by how surely they were started for this run, as far as their prompts can tell.
+// claim ranks logs by how surely they were started for this run, as far as their prompts can tell. The folder counts for
+// more than the case's prompt, which the session that sets up the runs may have been given too.
 func (l *link) claim() (rank int) {
-	if l.hasCasePrompt {
+	if l.named || l.isSubagent && !l.hasPrompt {
 		rank += 2
 	}
-	if l.named || l.isSubagent && !l.hasPrompt {
+	if l.hasCasePrompt {
 		rank++
 	}
 	return rank
@@ -143,6 +144,13 @@ func (l *link) claim() (rank int) {
 // started reports whether another log is that of one of this one's subagents.
 func (g *log) started(other *log) bool {
 	return slices.ContainsFunc(g.files[1:], func(file archive.ThreadFile) bool { return file.Path == other.path() })
+}
+
+// leftTheWorkTo reports whether another log started this one, and made the run's outputs in its place.
+func (l *link) leftTheWorkTo(other *link) bool {
+	didNothing := !l.worked && wroteOutputs(other)
+	wroteAnotherText := l.differing != "" && !l.quotes && other.sameBytes > 0
+	return other.started(l.log) && (didNothing || wroteAnotherText)
 }
 
 // yieldsTo decides between a log and its subagent, where both have this run's folder and no other. The better claim wins.

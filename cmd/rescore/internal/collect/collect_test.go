@@ -43,8 +43,9 @@ func session(prompt string, steps ...step) string {
 	add := func(role string, block object) {
 		lines++
 		line, _ := json.Marshal(object{
-			"type": role, "uuid": fmt.Sprint(lines), "parentUuid": fmt.Sprint(lines - 1), "sessionId": "s", "cwd": "/project",
-			"message": object{"id": fmt.Sprint("m", lines), "content": []object{block}},
+			"type": role, "uuid": fmt.Sprint(lines), "parentUuid": fmt.Sprint(lines - 1), "sessionId": "a", "cwd": "/project",
+			"timestamp": fmt.Sprintf("2026-01-01T10:%02d:00Z", lines),
+			"message":   object{"id": fmt.Sprint("m", lines), "content": []object{block}},
 		})
 		log.Write(append(line, '\n'))
 	}
@@ -106,6 +107,15 @@ func find(t *testing.T, files map[string]string, logs []string) string {
 	return strings.Join(outcomes, " ")
 }
 
+// asSubagent makes a log that of a subagent, which the first call of a.jsonl started in its second turn.
+func asSubagent(log string) map[string]string {
+	return map[string]string{"logs/a/subagents/agent-x.jsonl": strings.NewReplacer(`"sessionId"`, `"agentId":"x","isSidechain":true,"sessionId"`,
+		`"uuid":"`, `"uuid":"x`, `"parentUuid":"`, `"parentUuid":"x`, `"id":"`, `"id":"x`, `"tool_use_id":"`, `"tool_use_id":"x`,
+		"T10:", "T10:04:", ":00Z", "Z").Replace(log)}
+}
+
+func handOn(prompt string) step { return step{"Agent", object{"prompt": prompt}} }
+
 func TestFind(t *testing.T) {
 	const greeting = "/outputs/greeting.md"
 	executor := session(task(with), write(with+greeting, "你好"))
@@ -151,6 +161,20 @@ func TestFind(t *testing.T) {
 		{name: "a second attempt that left the outputs", want: "b none", logs: []string{session(task(with), write(with+greeting, "嗨")), executor}},
 		{name: "two attempts alike", want: "ambiguous none", logs: []string{executor, session(task(with), bash("ls"), write(with+greeting, "你好"))}},
 		{name: "an attempt that was killed", want: "b none", logs: []string{strings.SplitAfter(executor, "\n")[0], session(task(with), bash("python3 greet.py"))}},
+
+		{name: "a subagent that was given the task in other words", want: "agent-x none",
+			logs:  []string{session("Try this: "+casePrompt, says("Go on."), handOn("Say hello. Save to "+with+"/outputs"))},
+			files: asSubagent(session("Say hello. Save to "+with+"/outputs", write(with+greeting, "你好")))},
+		{name: "a subagent whose session did the work", want: "none none",
+			logs:  []string{session("Test it.", says("Go on."), handOn(task(with)), write(with+greeting, "你好"), bash("python3 tidy.py"))},
+			files: asSubagent(session(task(with)))},
+		{name: "a subagent whose session wrote another text", want: "none none",
+			logs:  []string{session("Test it.", says("Go on."), handOn(task(with)), write(with+greeting, "你好"))},
+			files: asSubagent(session(task(with), write(with+greeting, "嗨")))},
+		{name: "a subagent whose text was repaired", want: "agent-x none",
+			logs:  []string{session("Test it.", says("Go on."), handOn(task(with)), write(with+greeting, "你好"))},
+			files: asSubagent(session(task(with), write(with+greeting, "你好\n啊")))},
+		{name: "a session that has the prompt and hands a run on", want: "none none", logs: []string{session(casePrompt, handOn(task(with)))}},
 
 		{name: "by prompt and skill", want: "b a", logs: []string{session(casePrompt), session(casePrompt, loadSkill)}},
 		{name: "by prompt and outputs", want: "a b", logs: []string{session(casePrompt, write("greeting.md", "你好")), session(casePrompt, write("greeting.md", "Hello"))}},

@@ -23,6 +23,8 @@ type address struct {
 	home string
 	// tails has the folder's own, and perhaps the one that its outputs had when they were written.
 	tails []string
+	// top is the folder with which the tails start.
+	top string
 }
 
 var firstRepeat = lazy.Regexp(`(?i)/run[-_ ]?1$`)
@@ -43,7 +45,8 @@ func addressOf(folder, named string) address {
 	if firstRepeat().MatchString(tail) && !isFolder(strings.TrimSuffix(folder, "1")+"2") {
 		tails = append(tails, path.Dir(tail)+"/outputs")
 	}
-	return address{norm.NFC.String(home), tails}
+	top, _, _ := strings.Cut(tail, "/")
+	return address{norm.NFC.String(home), tails, top}
 }
 
 // mention is one place in a text that names a run's folder.
@@ -67,7 +70,14 @@ var (
 // mentions returns the run folders that a text names. Relative paths start from dir.
 func mentions(runs []*run, text, dir string) (found []mention) {
 	text = norm.NFC.String(shell.Slashed(text))
+	absent := "" // Most texts name no run, and the runs of an iteration come together, so one search rules them all out.
 	for _, r := range runs {
+		if r.top == absent {
+			continue
+		}
+		if !strings.Contains(text, r.top) {
+			absent = r.top
+		}
 		for _, tail := range r.tails {
 			for before, after, ok := strings.Cut(text, tail); ok; before, after, ok = strings.Cut(after, tail) {
 				home, name := shell.Resolve(dir, lastWord().FindString(before)), path.Base(r.home)

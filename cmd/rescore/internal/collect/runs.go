@@ -5,7 +5,10 @@ import (
 	"context"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
+
+	"github.com/cespare/xxhash/v2"
 
 	"github.com/rescore/rescore/internal/arms"
 	"github.com/rescore/rescore/internal/subpath"
@@ -21,8 +24,8 @@ type run struct {
 	skill      string
 	// prompt is the case's, or empty.
 	prompt string
-	// outputs has the text of each file that the run left, if it has any, by its path.
-	outputs map[string]string
+	// outputs are the files that the run left, by their paths.
+	outputs map[string]output
 	hasLog  bool
 	// folder is absolute, with links resolved. It is empty for a run whose files lie among those of others.
 	folder string
@@ -30,6 +33,23 @@ type run struct {
 	// links are to the logs that have to do with the run, and fitting are those of them that may be its own.
 	links, fitting []*link
 }
+
+// output stands for the text of a file, which may be large.
+type output struct {
+	sum  uint64
+	size int
+	// sample is the start of its longest line.
+	sample string
+}
+
+func outputOf(text string) output {
+	const sampleSize = 80
+	key, longest := wording.Key(text), wording.Key(slices.MaxFunc(strings.Split(text, "\n"), func(a, b string) int { return len(a) - len(b) }))
+	return output{xxhash.Sum64String(key), len(key), strings.Clone(longest[:min(len(longest), sampleSize)])}
+}
+
+func (o output) is(text string) bool         { return xxhash.Sum64String(text) == o.sum }
+func (o output) isQuotedIn(text string) bool { return strings.Contains(text, o.sample) }
 
 func (r *run) holds(file string) bool { return r.folder != "" && subpath.Within(file, r.folder) }
 
@@ -71,10 +91,10 @@ func readRuns(ctx context.Context, opts Options) (runs []*run, err error) {
 func newRun(from *transcripts.Run) *run {
 	r := &run{
 		id: strings.Clone(from.ID), caseID: strings.Clone(from.Case), role: arms.RoleOf(from.Arm), skill: strings.Clone(from.Skill),
-		prompt: strings.Clone(wording.Key(from.Prompt.Value)), outputs: map[string]string{}, hasLog: from.Calls.Known,
+		prompt: strings.Clone(wording.Key(from.Prompt.Value)), outputs: map[string]output{}, hasLog: from.Calls.Known,
 	}
 	for _, file := range from.Files.Value {
-		r.outputs[strings.Clone(file.Path)] = strings.Clone(wording.Key(file.Text.Value))
+		r.outputs[strings.Clone(file.Path)] = outputOf(file.Text.Value)
 	}
 	return r
 }

@@ -31,7 +31,9 @@ type log struct {
 	speaksOfGrading bool
 	// namedOtherRun and wroteOtherRun are about the folder of a run that is not in the workspace.
 	namedOtherRun, wroteOtherRun bool
-	links                        map[*run]*link
+	// handedOnRun is set if it gave the folder of a run to a subagent.
+	handedOnRun bool
+	links       map[*run]*link
 }
 
 // link is what one log has to do with one run.
@@ -52,6 +54,8 @@ type link struct {
 	sameBytes int
 	// differing is an output that it wrote with another text.
 	differing string
+	// quotes is set if it wrote or answered a line of one of the outputs, which may have been repaired since.
+	quotes bool
 }
 
 func (g *log) path() string { return g.files[0].Path }
@@ -147,6 +151,8 @@ func (t tracer) readCall(call *transcripts.Call, dir string) {
 		for _, command := range line.Commands {
 			t.readCommand(command, call, shell.Resolve(dir, command.Dir))
 		}
+	case transcripts.KindAgent:
+		t.handedOnRun = t.handedOnRun || len(mentions(t.runs, call.Args.String(), dir)) > 0
 	case transcripts.KindRead:
 		t.read(call, dir, call.Path)
 	case transcripts.KindEdit:
@@ -215,20 +221,22 @@ func (t tracer) wrote(file string, turn int) {
 func (l *link) compareOutputs(r *run, recording *transcripts.Run) {
 	answer := wording.Key(recording.Answer.Value)
 	for _, name := range slices.Sorted(maps.Keys(r.outputs)) {
-		var written []string
+		left, texts := r.outputs[name], []string{answer}
+		if left.size == 0 {
+			continue
+		}
 		for _, file := range recording.Files.Value {
 			if file.Text.Known && strings.HasSuffix("/"+wording.Key(shell.Slashed(file.Path)), "/"+name) {
-				written = append(written, wording.Key(file.Text.Value))
+				texts = append(texts, wording.Key(file.Text.Value))
 			}
 		}
-		switch text := r.outputs[name]; {
-		case text == "":
-		case text == answer || slices.Contains(written, text):
-			l.sameBytes, l.worked = l.sameBytes+len(text), true
-		case written != nil:
+		if slices.ContainsFunc(texts, left.is) {
+			l.sameBytes += left.size
+		} else if len(texts) > 1 {
 			l.differing = cmp.Or(l.differing, name)
-		case strings.Contains(answer, text): // A subagent that may not write leaves that to the log that started it.
-			l.worked = true
+		}
+		if slices.ContainsFunc(texts, left.isQuotedIn) { // A subagent that may not write leaves that to the log that started it.
+			l.quotes, l.worked = true, true
 		}
 	}
 }
