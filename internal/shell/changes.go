@@ -71,7 +71,8 @@ func (c Command) exactChanges() (changes Changes, isExact bool) {
 		if !isSure {
 			return changes, false
 		}
-		if changes.Written = c.writes([]string{to}, Write{}); name == "mv" {
+		changes.Written = c.writes([]string{to}, Write{})
+		if name == "mv" {
 			changes.Removed = []string{baseName(files[0])}
 		}
 	default:

@@ -124,7 +124,8 @@ func describeShellPatch(c *Call, argv jsonindex.Value) {
 func isPatchProgram(name string) bool { return name == "apply_patch" || name == "applypatch" }
 
 func (c *Call) setPatch(text string) {
-	if c.Kind, c.patch = transcripts.KindEdit, parsePatch(text); len(c.patch) > 0 {
+	c.Kind, c.patch = transcripts.KindEdit, parsePatch(text)
+	if len(c.patch) > 0 {
 		c.Path = c.patch[0].path
 	}
 	if len(c.patch) == 1 && c.patch[0].action == addFile {

@@ -99,7 +99,8 @@ func (d *disk) write(c *Call, name string, write shell.Write) {
 		}
 	})
 	f := d.touchKey(c, written, name)
-	if f.add(write.Text, write.Exact); write.Append {
+	f.add(write.Text, write.Exact)
+	if write.Append {
 		f.set(c, f.Text.Value+write.Text, write.Exact && f.Text.Known && d.spend.allows(len(f.Text.Value)))
 	} else {
 		f.set(c, write.Text, write.Exact)

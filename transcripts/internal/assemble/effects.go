@@ -23,7 +23,8 @@ func (b *Builder) setEffects(run *transcripts.Run) {
 			continue
 		}
 		c := e.call
-		if made++; !c.Failed {
+		made++
+		if !c.Failed {
 			disk.patch(c, c.dir, c.patch)
 		}
 		switch {

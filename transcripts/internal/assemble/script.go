@@ -14,7 +14,8 @@ var workdir = lazy.Regexp(`workdir["']?\s*:\s*"([^"\\]*)"`)
 // It reports whether the text spells out all of them. Finish guesses both for the scripts that a reader left alone.
 func (c *Call) GuessScript(wantsCommands, wantsPatches bool) (isLiteral bool) {
 	script := c.script
-	if c.script = ""; !wantsPatches {
+	c.script = ""
+	if !wantsPatches {
 		c.Kind = transcripts.KindOther
 	}
 	if !wantsCommands && !wantsPatches {

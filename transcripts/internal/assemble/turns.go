@@ -54,7 +54,8 @@ func (b *Builder) withTurns() *transcripts.Run {
 		for texts = texts[:0]; len(rest) > 0 && rest[0].kind > turnEvent; rest = rest[1:] {
 			switch e, text := &rest[0], withoutThinking(rest[0].text); {
 			case e.kind == callEvent:
-				if e.call.Turn = turn.Number; e.call.script != "" {
+				e.call.Turn = turn.Number
+				if e.call.script != "" {
 					e.call.GuessScript(true, true)
 				}
 				calls = append(calls, e.call.Call)

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/rescore/rescore/internal/lists"
 	"github.com/rescore/rescore/transcripts"
 	"github.com/rescore/rescore/transcripts/internal/jsonindex"
 	"github.com/rescore/rescore/transcripts/internal/storage"
@@ -115,11 +116,10 @@ type Index struct {
 
 // NewIndex indexes, by the rules of one agent, those of some files whose names have a prefix.
 func (k *Files) NewIndex(rules Rules, prefix string, files []string) Index {
+	files = lists.Where(files, func(file string) bool { return strings.HasPrefix(filepath.Base(file), prefix) })
+	slices.SortFunc(files, transcripts.CompareNames)
 	x := Index{map[string][]string{}, map[string][]string{}, map[string]string{}}
 	for _, file := range files {
-		if !strings.HasPrefix(filepath.Base(file), prefix) {
-			continue
-		}
 		k.Peek(file, func(first jsonindex.Value) {
 			id, parent := rules.Identify(file, first)
 			id, parent = strings.Clone(id), strings.Clone(parent) // The index outlives the text that was read.

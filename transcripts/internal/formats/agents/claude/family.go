@@ -30,7 +30,8 @@ func (c *commonLog) followStart(details, content jsonindex.Value, isAgents bool)
 			id, inBackground = match[1], strings.HasPrefix(text, "Async agent launched")
 		}
 	}
-	if c.delegated = c.delegated || isAgents; id != "" {
+	c.delegated = c.delegated || isAgents
+	if id != "" {
 		c.agents[id] = inBackground
 	}
 }

@@ -19,8 +19,11 @@ var Exec = reader.Format{Name: "codex-exec", Matches: isExec, Log: newExecLog}
 type execLog struct {
 	reader.LogDraft
 	processes int
-	// said is the id of the latest message.
-	said string
+	// said is the id of the latest message, and saidMark its mark.
+	said     string
+	saidMark int
+	// spawns are the calls that asked for a subagent.
+	spawns []*assemble.Call
 	// total is the latest running total, which starts again in a new process. Spent has those of the earlier ones.
 	total meter.Tokens
 	// unmetered is set from a turn's start until it completes with its usage.
@@ -75,7 +78,7 @@ func (c *execLog) Add(event jsonindex.Value) {
 	}
 }
 
-// item reads an item as it starts, changes or completes.
+// item reads an item as it starts, changes or completes. Its last copy counts.
 func (c *execLog) item(item jsonindex.Value, completed bool) {
 	id := item.Get("id").Text()
 	if id != "" {
@@ -83,10 +86,11 @@ func (c *execLog) item(item jsonindex.Value, completed bool) {
 	}
 	switch kind := item.Any("type", "item_type").Text(); kind {
 	case "agent_message", "assistant_message":
-		if isCopy := id != "" && id == c.said; completed && !isCopy {
-			c.said = id
-			c.Say(item.Get("text").Text())
+		if id != "" && id == c.said {
+			c.Withdraw(c.saidMark)
 		}
+		c.said, c.saidMark = id, c.Len()
+		c.Say(item.Get("text").Text())
 		return
 	case "reasoning", "error", "context_compaction", "user_message", "":
 		return
@@ -97,15 +101,19 @@ func (c *execLog) item(item jsonindex.Value, completed bool) {
 		keys := []string{"command", "changes", "query", "action", "items", "tool", "prompt"}
 		c.Restate(id, kind, assemble.Arguments(func(key string) bool { return slices.Contains(keys, key) && item.Get(key).IsSet() }, item))
 	}
-	if item.Get("tool").Text() == "spawn_agent" && completed && !itemFailed(item) {
-		c.Run.AddGap(transcripts.SubagentFacts, "The stream leaves out the work of subagents; the rollouts have it.")
+	if item.Get("tool").Text() == "spawn_agent" {
+		c.spawns = append(c.spawns, c.Latest())
 	}
 	if completed {
 		output := item.Get("aggregated_output").Or(item.At("result", "content")).Or(item.At("error", "message"))
 		c.Settle(assemble.Result{Output: pick.Output(output), Failed: itemFailed(item)})
 	}
 }
+
 func (c *execLog) End() *transcripts.Run {
+	if slices.ContainsFunc(c.spawns, func(spawn *assemble.Call) bool { return !spawn.Failed }) {
+		c.Run.AddGap(transcripts.SubagentFacts, "The stream leaves out the work of subagents; the rollouts have it.")
+	}
 	if !c.unmetered {
 		c.Spent.Add("", c.total)
 		c.Spent.SetTokens(&c.Run)

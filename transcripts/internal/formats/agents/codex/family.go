@@ -128,7 +128,8 @@ func (c *rolloutLog) gather(visited map[string]bool) {
 			continue
 		}
 		child := newRolloutLog(c.In).(*rolloutLog)
-		if c.ReadRelated(path, child); visited[child.Session] {
+		c.ReadRelated(path, child)
+		if visited[child.Session] {
 			c.Related = c.Related[:len(c.Related)-1] // This is an archived copy.
 			continue
 		}

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rescore/rescore/transcripts"
 	"github.com/rescore/rescore/transcripts/internal/formats/kin"
 	"github.com/rescore/rescore/transcripts/internal/jsonindex"
 )
@@ -39,7 +38,7 @@ func isLaterSegment(path string, meta jsonindex.Value) bool {
 // rollouts indexes the rollouts of the whole scan, since a subagent that starts after midnight is in another folder.
 func rollouts(k *kin.Files) kin.Index {
 	return kin.Remember(k, "codex rollouts", "", func() kin.Index {
-		return k.NewIndex(kinship, "rollout-", slices.SortedFunc(maps.Keys(k.IsRead), transcripts.CompareNames))
+		return k.NewIndex(kinship, "rollout-", slices.Collect(maps.Keys(k.IsRead)))
 	})
 }
 

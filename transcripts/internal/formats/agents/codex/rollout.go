@@ -46,7 +46,8 @@ type rolloutLog struct {
 	reviewed, reviewing bool
 }
 
-type turnStart struct{ mark, ordinal int }
+// turnStart also counts the scripts that came before the turn.
+type turnStart struct{ mark, ordinal, scripts int }
 
 func isRollout(v jsonindex.Value) bool {
 	switch v.Get("type").Text() {
@@ -100,7 +101,8 @@ func (c *rolloutLog) Add(line jsonindex.Value) {
 			c.responseItem(payload)
 		}
 	case kind == "token_usage_record":
-		if c.Replying = false; c.usage.isNew(payload) {
+		c.Replying = false
+		if c.usage.isNew(payload) {
 			c.Spent.AddUsage(cmp.Or(payload.Get("model").Text(), c.model), payload.Get("usage"))
 		}
 	case kind == "turn_context":
@@ -160,7 +162,7 @@ func (c *rolloutLog) activity(kind string, item jsonindex.Value, started int64) 
 }
 
 func (c *rolloutLog) prompt(text string) {
-	c.turns = append(c.turns, turnStart{c.Len(), c.ordinal})
+	c.turns = append(c.turns, turnStart{c.Len(), c.ordinal, len(c.scripts.scripts)})
 	c.Replying, c.Working, c.scripts.newest = false, true, c.Time
 	c.Clock.Prompt(c.Time)
 	c.Human(text)
@@ -170,6 +172,7 @@ func (c *rolloutLog) prompt(text string) {
 func (c *rolloutLog) rollBack(keep int) {
 	if keep = max(keep, 0); keep < len(c.turns) {
 		c.Rewind(c.turns[keep].mark)
+		c.scripts.scripts = c.scripts.scripts[:c.turns[keep].scripts]
 		c.turns, c.Working, c.said = c.turns[:keep], false, ""
 	}
 }
@@ -239,7 +242,8 @@ func (c *rolloutLog) End() *transcripts.Run {
 	if c.Session == "" {
 		c.LacksStart(reader.MissingOpening)
 	}
-	if c.gather(map[string]bool{}); c.IsSilent() {
+	c.gather(map[string]bool{})
+	if c.IsSilent() {
 		return nil
 	}
 	return c.Conclude()

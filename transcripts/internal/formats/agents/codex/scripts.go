@@ -79,7 +79,8 @@ func (s *scriptLog) item(d *reader.Draft, kind string, item jsonindex.Value, sta
 	}
 	result, failed := item.Get("result"), itemFailed(item)
 	if call := s.byID[item.Any("call_id", "id").Text()]; call != nil && call.script == "" {
-		if call.process = item.Get("process_id").Label(); failed {
+		call.process = item.Get("process_id").Label()
+		if failed {
 			s.failures = append(s.failures, call)
 		}
 		return

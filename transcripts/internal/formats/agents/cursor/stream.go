@@ -23,8 +23,9 @@ type stream struct {
 	reader.LogDraft
 	// started holds the arguments of the calls that have not ended, which the event that ends one may lack.
 	started map[string]string
-	// inDeltas is set while a message comes in pieces, under --stream-partial-output, which then repeats them as a whole.
-	inDeltas bool
+	// speaking is set while a message is arriving, and inDeltas if that comes in pieces, under --stream-partial-output,
+	// which then repeats them as a whole.
+	speaking, inDeltas bool
 	// unmetered is set by a result that has no usage.
 	unmetered bool
 }
@@ -72,26 +73,37 @@ func (s *stream) Add(event jsonindex.Value) {
 	switch kind, message := event.Get("type").Text(), event.Get("message"); {
 	case kind == "system" && event.Get("subtype").Text() == "init":
 		s.StartProcess(event)
+		s.speaking = false
 	case kind == "user":
 		s.StreamedPrompt(pick.Text(message.Get("content"), "\n"))
-		s.inDeltas = false
+		s.speaking = false
 	case kind == "assistant" && chat.IsToolPart(message):
 		s.Run.AddGap(reader.CallFacts, chat.UnreadCalls)
 	case kind == "assistant":
-		if isDelta := event.Has("timestamp_ms") && !event.Has("model_call_id"); isDelta || !s.inDeltas {
-			s.SayMore(pick.Text(message.Get("content"), ""))
-			s.inDeltas = isDelta
-		}
+		s.say(pick.Text(message.Get("content"), ""), event.Has("timestamp_ms") && !event.Has("model_call_id"))
 	case kind == "tool_call":
 		before := s.Len()
 		s.call(event)
-		s.inDeltas = s.inDeltas && s.Len() == before
+		s.speaking = s.speaking && s.Len() == before
 	case kind == "result":
-		s.Run.Failed, s.Working, s.inDeltas = transcripts.Known(event.Get("is_error").IsTrue()), false, false
+		s.Run.Failed, s.Working, s.speaking = transcripts.Known(event.Get("is_error").IsTrue()), false, false
 		s.Spent.Add(s.Run.Model, tokensOf(event.Get("usage")))
 		s.unmetered = s.unmetered || !event.Get("usage").IsSet()
 		s.Clock.Settle(event.Get("duration_ms"))
 	}
+}
+
+// say adds a piece to the message that is arriving, or starts one.
+func (s *stream) say(piece string, isDelta bool) {
+	switch {
+	case !s.speaking:
+		s.Say(piece)
+	case isDelta || !s.inDeltas:
+		s.SayMore(piece)
+	default:
+		return
+	}
+	s.speaking, s.inDeltas = true, isDelta
 }
 
 // call reads an event that starts or ends a call.

@@ -104,9 +104,10 @@ func (g *geminiStream) result(event jsonindex.Value) {
 	for model, usage := range stats.Get("models").Members() {
 		spent.Add(model, streamTokens(usage, "cached"))
 	}
-	if g.Spent.Merge(spent); spent == nil {
-		g.Spent.Add("", streamTokens(stats, "cached"))
+	if spent == nil {
+		spent.Add("", streamTokens(stats, "cached"))
 	}
+	g.Spent.Merge(spent)
 }
 
 func streamTokens(usage jsonindex.Value, cachedKey string) meter.Tokens {

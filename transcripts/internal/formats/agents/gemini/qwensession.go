@@ -74,12 +74,19 @@ func (q *qwenSession) Add(line jsonindex.Value) {
 // qwenCommand matches the end of a prompt that Qwen Code made from a skill or a custom command. It does not say which.
 var qwenCommand = lazy.Regexp(`\n\n/[\w:-]+ [^\n]*$`)
 
-// typedSkill reads the text of a skill, which newer versions put in the place of the human's /name.
-func (q *qwenSession) typedSkill(body string) {
-	skill := prompts.SkillOfBody(body)
+// prompt starts a turn. Newer versions put the text of a skill in the place of the human's /name.
+func (q *qwenSession) prompt(text string) {
+	if !strings.HasPrefix(text, prompts.SkillBody) {
+		q.Human(text)
+		if strings.Contains(text, "\n\n/") && qwenCommand().MatchString(text) {
+			q.Run.AddGap(transcripts.FactSkills, "A prompt ends in a slash command, and the log does not say whether that loaded a skill.")
+		}
+		return
+	}
+	skill := prompts.SkillOfBody(text)
 	typed := "/" + skill
-	if at := strings.LastIndex(body, "\n\n"+typed+" "); at >= 0 {
-		typed, _, _ = strings.Cut(body[at:], "\n\nYour invocation arguments have been written")
+	if at := strings.LastIndex(text, "\n\n"+typed+" "); at >= 0 {
+		typed, _, _ = strings.Cut(text[at:], "\n\nYour invocation arguments have been written")
 	}
 	q.Human(strings.TrimSpace(typed))
 	q.Skill(skill)
@@ -91,11 +98,7 @@ func (q *qwenSession) user(line jsonindex.Value) {
 		return
 	}
 	q.branches[line.Get("parentUuid").Text()] = q.Len()
-	if strings.HasPrefix(text, prompts.SkillBody) {
-		q.typedSkill(text)
-	} else if q.Human(text); strings.Contains(text, "\n\n/") && qwenCommand().MatchString(text) {
-		q.Run.AddGap(transcripts.FactSkills, "A prompt ends in a slash command, and the log does not say whether that loaded a skill.")
-	}
+	q.prompt(text)
 	q.Clock.Prompt(q.Time)
 	q.Working = true
 }
