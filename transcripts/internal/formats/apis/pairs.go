@@ -1,7 +1,6 @@
 package apis
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -82,12 +81,15 @@ func extended(tips map[uint64][]tip, prefixes []uint64) *chain {
 // fingerprints returns a hash for each prefix of some messages, the empty one first. It covers what a client keeps the
 // same when it sends a message again: not cache marks, nor the form of content.
 func fingerprints(messages []jsonindex.Value) []uint64 {
-	sums := []uint64{0}
-	for i, message := range messages {
+	sums, hash := []uint64{0}, xxhash.New()
+	for _, message := range messages {
 		content := message.Get("content")
-		kept := []string{message.Get("role").Text(), message.Any("call_id", "tool_call_id").Text(), strings.TrimSpace(pick.Text(content, ""))}
-		ids := slices.Concat(pick.Column(content, "id"), pick.Column(content, "tool_use_id"), pick.Column(message.Get("tool_calls"), "id"))
-		sums = append(sums, xxhash.Sum64String(fmt.Sprint(sums[i], kept, strings.Join(ids, ""))))
+		_, _ = hash.WriteString(message.Get("role").Text() + "\x00" + message.Any("call_id", "tool_call_id").Text())
+		_, _ = hash.WriteString(strings.TrimSpace(pick.Text(content, "")))
+		for _, part := range append(content.List(), message.Get("tool_calls").List()...) {
+			_, _ = hash.WriteString(part.Any("id", "tool_use_id").Text())
+		}
+		sums = append(sums, hash.Sum64())
 	}
 	return sums
 }

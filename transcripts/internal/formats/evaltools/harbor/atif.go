@@ -71,6 +71,7 @@ func readATIF(d *chat.Draft, v jsonindex.Value) *transcripts.Run {
 	}
 	t := newTrajectory(d)
 	spent := t.session(d.In, v)
+	spent.Charge(&d.Run, 0)
 	d.Run.Seconds = t.clock.Seconds()
 	if dir := filepath.Dir(d.In.Path); d.In.Kin != nil && filepath.Base(dir) == agentFolder {
 		dir = filepath.Dir(dir)
@@ -81,10 +82,8 @@ func readATIF(d *chat.Draft, v jsonindex.Value) *transcripts.Run {
 		}
 		if isHarborTrial(result) {
 			trial(d, dir, result)
-			spent = filledIn(spent, agentSpend(d.Run.Model, result))
 		}
 	}
-	spent.Charge(&d.Run, 0)
 	return t.finish()
 }
 
@@ -188,10 +187,11 @@ func (t *trajectory) read(in *reader.Input, v jsonindex.Value) jsonindex.Value {
 	return v.Get("final_metrics")
 }
 
-func subagentRefs(step jsonindex.Value) []jsonindex.Value {
-	var refs []jsonindex.Value
-	for result := range step.At("observation", "results").Items() {
-		refs = slices.AppendSeq(refs, result.Get("subagent_trajectory_ref").Items())
+func subagentRefs(steps ...jsonindex.Value) (refs []jsonindex.Value) {
+	for _, step := range steps {
+		for result := range step.At("observation", "results").Items() {
+			refs = append(refs, result.Get("subagent_trajectory_ref").List()...)
+		}
 	}
 	return refs
 }

@@ -41,10 +41,14 @@ func atifRefs(k *kin.Files, dir string) map[string]string {
 			if !strings.EqualFold(filepath.Ext(kin.Unpacked(file)), ".json") {
 				continue
 			}
-			if text, _ := k.FS.ReadText(file); strings.Contains(text, `_trajectory_ref"`) {
-				for _, ref := range atifReferences(file, jsonindex.Parse(text)) {
-					refs[ref] = file
-				}
+			text, _ := k.FS.ReadText(file)
+			if !strings.Contains(text, `_trajectory_ref"`) {
+				continue
+			}
+			trajectory := jsonindex.Parse(text)
+			refs[referenced(file, trajectory.Get("continued_trajectory_ref"))] = file
+			for _, ref := range subagentRefs(trajectory.Get("steps").List()...) {
+				refs[referenced(file, ref.Get("trajectory_path"))] = file
 			}
 		}
 		return refs
@@ -62,14 +66,4 @@ func referenced(from string, ref jsonindex.Value) string {
 		return ""
 	}
 	return filepath.Join(filepath.Dir(from), name)
-}
-
-func atifReferences(from string, v jsonindex.Value) []string {
-	paths := []string{referenced(from, v.Get("continued_trajectory_ref"))}
-	for step := range v.Get("steps").Items() {
-		for _, ref := range subagentRefs(step) {
-			paths = append(paths, referenced(from, ref.Get("trajectory_path")))
-		}
-	}
-	return paths
 }

@@ -2,6 +2,7 @@ package harbor
 
 import (
 	"cmp"
+	"maps"
 	"path"
 	"path/filepath"
 	"slices"
@@ -93,13 +94,6 @@ func readHarborTrial(d *chat.Draft, v jsonindex.Value, agents []reader.Format) *
 		readAgentLog(d.Draft, filepath.Join(dir, agentFolder), agents)
 	}
 	trial(d, filepath.Dir(d.In.Path), v)
-	noted := agentSpend(d.Run.Model, v)
-	if !d.Run.Tokens.Total.Known {
-		noted.Tokens.SetTokens(&d.Run)
-	}
-	if !d.Run.Cost.Known {
-		d.Run.Cost = noted.Cost
-	}
 	return new(d.Run)
 }
 
@@ -137,9 +131,8 @@ func (t *trajectory) readSteps(result jsonindex.Value, steps []jsonindex.Value) 
 	if t.Run.Seconds = seconds; !seconds.Known {
 		t.Run.Seconds = t.clock.Seconds()
 	}
-	trial(t.Draft, filepath.Dir(t.In.Path), result)
-	total = filledIn(total, agentSpend(t.Run.Model, result))
 	total.Charge(&t.Run, charged)
+	trial(t.Draft, filepath.Dir(t.In.Path), result)
 	t.Run.Failed.Value = t.Run.Failed.Value || failed
 	if t.Len() == 0 {
 		return new(t.Run)
@@ -161,6 +154,7 @@ func resumes(later, earlier jsonindex.Value) bool {
 }
 
 // trial takes a run's labels, score and time from the result.json of the trial in a folder, or its labels from config.json.
+// The tokens and the cost that Harbor noted there serve only where the run has none.
 func trial(d *chat.Draft, dir string, result jsonindex.Value) {
 	task := result.Get("task")
 	d.Run.Case = cmp.Or(result.Get("task_name").Or(task.Get("name")).Text(), path.Base(strings.ReplaceAll(task.Get("path").Text(), `\`, "/")))
@@ -178,18 +172,21 @@ func trial(d *chat.Draft, dir string, result jsonindex.Value) {
 	if seconds := executionSeconds(result); seconds.Known {
 		d.Run.Seconds = seconds
 	}
-
-	rewards := result.At("verifier_result", "rewards")
-	var values []jsonindex.Value
-	for _, value := range rewards.Members() {
-		values = append(values, value)
+	noted := agentSpend(d.Run.Model, result)
+	if !d.Run.Tokens.Total.Known && noted.Tokens != nil {
+		noted.Tokens.SetTokens(&d.Run)
 	}
-	switch {
-	case rewards.Has("reward"):
-		d.Run.Score = pick.Maybe(rewards.Get("reward").Float())
-	case len(values) == 1:
-		d.Run.Score = pick.Maybe(values[0].Float())
-	case len(values) > 1:
+	if !d.Run.Cost.Known {
+		d.Run.Cost = noted.Cost
+	}
+
+	rewards := maps.Collect(result.At("verifier_result", "rewards").Members())
+	for name, reward := range rewards {
+		if name == "reward" || len(rewards) == 1 {
+			d.Run.Score = pick.Maybe(reward.Float())
+		}
+	}
+	if len(rewards) > 1 && !rewards["reward"].Exists() {
 		d.Note("The verifier gave several rewards and none is called `reward`, so the score is unknown.")
 	}
 }

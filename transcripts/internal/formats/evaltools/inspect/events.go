@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/rescore/rescore/internal/lazy"
+	"github.com/rescore/rescore/internal/lists"
 	"github.com/rescore/rescore/transcripts"
 	"github.com/rescore/rescore/transcripts/internal/assemble"
 	"github.com/rescore/rescore/transcripts/internal/formats/meter"
@@ -180,10 +181,7 @@ func (e *inspectEvents) setSpend(d *reader.Draft, sample jsonindex.Value) {
 
 // match finds the message that holds each call: by its id, or else by the name of its tool.
 func (e *inspectEvents) match(messages []jsonindex.Value) {
-	eventIDs := map[string]bool{}
-	for _, call := range e.calls {
-		eventIDs[call.event.Get("id").Text()] = true
-	}
+	eventIDs := lists.Set(e.calls, func(call inspectCall) string { return call.event.Get("id").Text() })
 	// Ids may repeat in a sample, so each key has a queue of messages.
 	byID, byName := map[string][]int{}, map[string][]int{}
 	for i, message := range messages {

@@ -49,29 +49,33 @@ func promptfooLines(records []jsonindex.Value) []reader.Row {
 }
 
 // promptfooRows labels results with their case and arm, and numbers their repeats, which promptfoo does not.
-func promptfooRows(results []jsonindex.Value) []reader.Row {
-	caseOf, armOf, repeats := caseNames(results), armNames(results), map[[2]string]int{}
-	return lists.Map(results, func(result jsonindex.Value) reader.Row {
-		cell := [2]string{caseOf(result), armOf(result)}
+func promptfooRows(results []jsonindex.Value) (rows []reader.Row) {
+	cases, armOf, repeats := caseNames(results), armNames(results), map[[2]string]int{}
+	for i, result := range results {
+		cell := [2]string{cases[i], armOf(result)}
 		repeats[cell]++
-		labels := transcripts.Labels{Case: cell[0], Arm: cell[1], Repeat: strconv.Itoa(repeats[cell])}
-		return reader.Row{Value: result, Read: func(d *reader.Draft, v jsonindex.Value) *transcripts.Run {
-			run := readPromptfooRow(d, v)
-			run.Labels = labels
-			return run
-		}}
-	})
+		repeat := strconv.Itoa(repeats[cell])
+		rows = append(rows, reader.Row{Value: result, Read: func(d *reader.Draft, v jsonindex.Value) *transcripts.Run {
+			d.Run.Case, d.Run.Arm, d.Run.Repeat = cell[0], cell[1], repeat
+			return readPromptfooRow(d, v)
+		}})
+	}
+	return rows
 }
 
-// caseNames names a result's test by its description, unless several tests share that.
-func caseNames(results []jsonindex.Value) func(result jsonindex.Value) string {
-	names := map[string]string{}
-	for _, alike := range lists.Group(results, description) {
-		if len(lists.Set(alike, testIdentity)) == 1 {
-			names[description(alike[0])] = description(alike[0])
+// caseNames names each result's test by its description, unless several tests share that.
+func caseNames(results []jsonindex.Value) []string {
+	names, firstTest, isShared := lists.Map(results, testIdentity), map[string]string{}, map[string]bool{"": true}
+	for i, described := range lists.Map(results, description) {
+		firstTest[described] = cmp.Or(firstTest[described], names[i])
+		isShared[described] = isShared[described] || firstTest[described] != names[i]
+	}
+	for i, described := range lists.Map(results, description) {
+		if !isShared[described] {
+			names[i] = described
 		}
 	}
-	return func(result jsonindex.Value) string { return cmp.Or(names[description(result)], testIdentity(result)) }
+	return names
 }
 
 func description(result jsonindex.Value) string { return result.At("testCase", "description").Text() }
@@ -130,7 +134,9 @@ func providerLabel(result jsonindex.Value) string {
 
 func readPromptfooRow(d *reader.Draft, v jsonindex.Value) *transcripts.Run {
 	response := v.Get("response")
-	d.Run.Case, d.Run.Arm = cmp.Or(description(v), testIdentity(v)), providerLabel(v)
+	if d.Run.Case == "" { // It stands alone among the rows of another format.
+		d.Run.Case, d.Run.Arm = cmp.Or(description(v), testIdentity(v)), providerLabel(v)
+	}
 	d.SetModel(v.At("provider", "id"))
 	prompt, raw := v.At("prompt", "raw").Text(), jsonindex.Parse(pick.TextOrJSON(response.Get("raw")))
 	output, isSure := withoutThinking(pick.TextOrJSON(response.Get("output")), raw)

@@ -6,7 +6,6 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/rescore/rescore/internal/lazy"
 	"github.com/rescore/rescore/internal/lists"
@@ -194,26 +193,19 @@ func inStyle(in *reader.Input, markers []*marker) (kept []*marker) {
 	return kept
 }
 
-// withoutTrailer trims what was said, and drops the rules and "Turn 2" headings that lead to the next speaker.
+const roundTitle = `[#* \d]*(?i:turn|round|第[^:]{0,4}轮)[#* \d]*`
+
+// trailer matches a rule, or a title such as "Turn 2". In bold, what follows a colon is the message's own text.
+var trailer = lazy.Regexp(`^(?:[-*_= ]{3,}|\*\*` + roundTitle + `|#` + roundTitle + `(?::.*)?)$`)
+
+// withoutTrailer trims what was said, and drops the lines that only lead to the next speaker.
 func withoutTrailer(text string) string {
 	for {
 		text = strings.TrimSpace(text)
 		start := strings.LastIndexByte(text, '\n') + 1
-		last := text[start:]
-		title, _, _ := strings.Cut(last, ":")
-		if !strings.HasPrefix(last, "#") { // In bold, what follows a colon is the message's own text.
-			title = last
-		}
-		title = strings.ToLower(strings.Trim(title, "#* 0123456789"))
-		isRule := len(last) >= 3 && strings.Trim(last, "-*_= ") == ""
-		isRound := pick.StartsWith(last, "#", "**") && (title == "turn" || title == "round" || isChineseRound(title))
-		if isTrailer := isRule || isRound; start == 0 || !isTrailer {
+		if start == 0 || !trailer().MatchString(text[start:]) {
 			return text
 		}
 		text = text[:start]
 	}
-}
-
-func isChineseRound(title string) bool {
-	return strings.HasPrefix(title, "第") && strings.HasSuffix(title, "轮") && utf8.RuneCountInString(title) <= 6
 }
