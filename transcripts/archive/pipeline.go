@@ -3,7 +3,6 @@ package archive
 import (
 	"context"
 	"io"
-	"iter"
 	"os"
 	"slices"
 	"strings"
@@ -92,14 +91,12 @@ func (p *pipeline[T]) readRecording(s *source, jobs *inorder.Jobs[outcome[T]]) e
 
 	reader := formats.NewReader(in, counted, size, jobs.Drain)
 	defer reader.Close()
-	parts := iter.Seq[formats.Part](reader.Parts)
+	start := func(part formats.Part) bool { return jobs.Start(p.steps(s, part)) }
 	if s.IsOneRun() {
-		parts = slices.Values([]formats.Part{s.wholeRun(slices.Collect(parts))})
-	}
-	for part := range parts {
-		if !jobs.Start(p.steps(s, part)) {
-			break
-		}
+		start(s.wholeRun(slices.Collect(reader.Parts)))
+		jobs.AwaitTurns() // The parts may load from the file, so it must stay open.
+	} else {
+		reader.Parts(start)
 	}
 	s.passedOver = reader.PassedOver()
 	return nil
