@@ -1,6 +1,7 @@
 package archive_test
 
 import (
+	"archive/zip"
 	"bytes"
 	"compress/gzip"
 	"context"
@@ -352,4 +353,35 @@ func BenchmarkScanLines(b *testing.B) {
 
 func BenchmarkScanArray(b *testing.B) {
 	benchmarkScan(b, map[string]string{"all.json": "[" + strings.Join(dialogues(), ",") + "]"})
+}
+
+func TestAGlobCountsAGradingInOutputsOnce(t *testing.T) {
+	root := t.TempDir()
+	write(t, filepath.Join(root, "tea/timing.json"), `{"total_tokens":5}`)
+	write(t, filepath.Join(root, "tea/log.jsonl"), chat("x"))
+	write(t, filepath.Join(root, "tea/outputs/grading.json"), `{"expectations":[{"text":"a","passed":true}]}`)
+	runs, _ := scan(t, archive.Options{Paths: []string{filepath.Join(root, "**/*.json*")}})
+	if len(runs) != 1 || runs[0].ID != "tea" || len(runs[0].Grades.Value) != 1 {
+		t.Errorf("got %q", identities(runs))
+	}
+}
+
+func TestALargeZippedLogBesideAGradingIsRead(t *testing.T) {
+	var log bytes.Buffer
+	w := zip.NewWriter(&log)
+	for name, text := range map[string]string{
+		"header.json": `{"status":"success","eval":{"model":"m"}}`, "padding": strings.Repeat("x", 33<<20),
+		"samples/1_epoch_1.json": `{"id":1,"epoch":1,"messages":[{"role":"assistant","content":"one"}]}`,
+	} {
+		member, _ := w.CreateHeader(&zip.FileHeader{Name: name, Method: zip.Store})
+		fmt.Fprint(member, text)
+	}
+	w.Close()
+	root := t.TempDir()
+	write(t, filepath.Join(root, "tea/with_skill/log.eval"), log.String())
+	write(t, filepath.Join(root, "tea/with_skill/grading.json"), `{"expectations":[{"text":"a","passed":true}]}`)
+	runs, summary := scan(t, archive.Options{Paths: []string{root}})
+	if !slices.Equal(answers(runs), []string{"one"}) || !runs[0].Grades.Known || len(summary.Problems) > 0 {
+		t.Errorf("got %q and %v", answers(runs), summary.Problems)
+	}
 }

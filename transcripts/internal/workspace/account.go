@@ -37,6 +37,9 @@ func (j *joining) account() {
 	for _, run := range j.runs {
 		takeUnclaimed(run)
 		takeFilledInMetadata(run)
+	}
+	j.mergeSharers()
+	for _, run := range j.runs {
 		j.accountFor(run)
 	}
 	for _, file := range j.others {
@@ -86,7 +89,7 @@ func (j *joining) accountFor(run *draft) {
 	run.mark(useRecording, run.recording)
 	run.mark(useNarrative, run.narrative)
 	for _, s := range run.sheets() {
-		if s.file.readers++; s == run.grading {
+		if s == run.grading {
 			run.mark(useGrading, s.file)
 		} else {
 			run.mark(useTiming, s.file)
@@ -165,7 +168,8 @@ func sourceOf(d *draft) *Source {
 	case len(d.extras) > 0:
 		named = d.extras[0].path
 	}
-	if source.Source, source.Path = d.dir.tree.Root.Source(named), d.path; d.path == d.dir.path {
+	source.Source, source.Path = d.dir.tree.Root.Source(named), d.path
+	if d.path == d.dir.path {
 		source.Folder = d.path
 	}
 	return source

@@ -6,6 +6,7 @@ import (
 	"github.com/rescore/rescore/internal/arms"
 	"github.com/rescore/rescore/internal/iterations"
 	"github.com/rescore/rescore/internal/lists"
+	"github.com/rescore/rescore/transcripts"
 	"github.com/rescore/rescore/transcripts/internal/workspace/names"
 )
 
@@ -22,8 +23,9 @@ type company struct {
 	// repeats counts the folders such as login-run-2 by their case.
 	repeats map[string]int
 	folders map[string]*folder
-	// grids has those of which the subfolders are the outer level, by the arm that lies between the levels.
-	grids map[string]*grid
+	// These are worked out when they are first needed. The subfolders are the outer level of the grid.
+	grid           *grid
+	areArmsDivided transcripts.Maybe[bool]
 }
 
 func companyIn(f *folder) *company {
@@ -31,8 +33,7 @@ func companyIn(f *folder) *company {
 		return f.company
 	}
 	c := &company{
-		hasArm: f.list().holdsArm, armsOf: map[string][]string{}, pairs: map[string]int{}, repeats: map[string]int{},
-		folders: map[string]*folder{}, grids: map[string]*grid{},
+		hasArm: f.list().holdsArm, armsOf: map[string][]string{}, pairs: map[string]int{}, repeats: map[string]int{}, folders: map[string]*folder{},
 	}
 	f.company = c
 	for _, file := range f.files {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/cespare/xxhash/v2"
@@ -126,6 +127,19 @@ func (j *joining) mergeRestOfCases() {
 			original.absorb(run)
 		}
 	}
+}
+
+// mergeSharers makes one run of those that took the very same grading, as a folder and its outputs do where a glob names both.
+func (j *joining) mergeSharers() {
+	owners := map[*sheet]*draft{}
+	for _, run := range lists.SortedBy(j.runs, func(run *draft) int { return run.dir.depth }) {
+		if outer := owners[run.grading]; outer != nil {
+			outer.absorb(run)
+		} else if run.grading != nil {
+			owners[run.grading] = run
+		}
+	}
+	j.runs = slices.DeleteFunc(j.runs, func(run *draft) bool { return run.mergedInto != nil })
 }
 
 // worth orders two copies. The one that holds more is kept, and then the one with the plainer arm and the fuller name.

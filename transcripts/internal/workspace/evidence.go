@@ -86,7 +86,7 @@ func namesCaseToo(f *folder, n names.Labels, outer *Place) bool {
 		return true
 	}
 	qualifiesArm := namesPass(n.Rest) || names.Number(n.Rest, "r") != "" || names.HintsAtArm(n.Rest)
-	return !qualifiesArm && companyIn(f.parent).hasTwoArms(n.Rest) && !gridAround(f.parent, "").rows[f.parent].recurs()
+	return !qualifiesArm && companyIn(f.parent).hasTwoArms(n.Rest) && !gridAround(f.parent).rows[f.parent].recurs()
 }
 
 // isArmByCompany reports a folder that stands beside a known arm, or that its grid takes for one.
@@ -102,9 +102,6 @@ func isArmByCompany(f *folder, outer *Place) bool {
 	}
 	return hasRunMarks(f) && holdsArms(f.parent)
 }
-
-// holdsArms reports a folder whose runs are arms by their grid.
-func holdsArms(f *folder) bool { return gridAround(f, "").isCase(f, "{case}/{arm}", "{arm}/{case}") }
 
 // repeatByCompany returns the repeat that a folder inside a case stands for, or "". More names will do there than elsewhere.
 func repeatByCompany(f *folder, outer *Place) string {
@@ -130,14 +127,14 @@ func isNamedByChance(f *folder, outer *Place) bool {
 	if !liesInArmOfCase(f, outer) || hasOtherRole {
 		return false
 	}
-	arms := gridAround(f.parent, "")
+	arms, isOneOfSeveral := gridAround(f.parent), len(f.parent.folders) > 1
 	// Several folders are repeats only where they are seen to be graded alike, and a time may still mark a new round.
 	switch own := arms.rows[f.parent]; {
-	case len(arms.outer) < 2, arms.sharedTexts == 0, own.sharedTexts == 0, own.recurring > 0:
+	case len(arms.outer) < 2, own.sharedTexts == 0, own.recurring > 0, arms.sharedTexts == 0:
 		return false
-	case len(own.runs) > 1 && iterations.IsDated(f.name):
+	case isOneOfSeveral && iterations.IsDated(f.name):
 		doubt(f, "{case}/{arm}/{repeat}", "{case}/{arm}/{iteration}")
-	case len(own.runs) > 1 && own.sharedTexts < 0:
+	case isOneOfSeveral && own.sharedTexts < 0:
 		doubt(f, "{case}/{arm}/{repeat}", "{iteration}/{arm}/{case}")
 	}
 	return true
@@ -153,7 +150,7 @@ func liesInArmOfCase(f *folder, outer *Place) bool {
 // in these ways too.
 func numbersRepeat(f *folder, outer *Place) bool {
 	isOtherCase := func(other *folder) bool { return other != outer.caseFolder && other.list().holdsArm }
-	switch own := gridAround(f.parent, "").rows[f.parent]; {
+	switch own := gridAround(f.parent).rows[f.parent]; {
 	case own.sharedTexts == 0 && len(own.runs) > 0:
 		return false
 	case outer.Arm == "":
@@ -178,10 +175,32 @@ func dividesCase(f *folder, outer *Place) bool {
 		return true
 	case hasCaseMetadata(f):
 		return false
-	case isRoundName(f.name) || names.IsTurn(f.name):
-		return true
 	}
-	// This tells <case>/<arm>/<attempt>/ from <round>/<arm>/<case>/, where the innermost names recur.
-	home := outer.caseFolder
-	return liesInArmOfCase(f, outer) && gridAround(home, f.parent.name).isCase(home, "{iteration}/{arm}/{case}", "{case}/{arm}/{repeat}")
+	return isRoundName(f.name) || names.IsTurn(f.name) || liesInArmOfCase(f, outer) && dividesArm(f)
+}
+
+// dividesArm tells <case>/<arm>/<attempt>/ from <round>/<arm>/<case>/, where the innermost names recur. The first such
+// folder decides for all its neighbours.
+func dividesArm(f *folder) bool {
+	arm, top := f.parent, f.parent.parent.parent
+	verdict := &companyIn(top).areArmsDivided
+	if verdict.Known {
+		return verdict.Value
+	}
+	var namesakes []*folder
+	for _, other := range top.folders {
+		if itsArm := other.folder(arm.name); itsArm != nil && itsArm.folder(f.name) != nil && !isRoundName(other.name) && originalOf(other) == "" {
+			namesakes = append(namesakes, itsArm.folder(f.name))
+		}
+	}
+	// The runs of one case are graded on the same expectations.
+	switch inArm, elsewhere := sharedTexts(arm.folders), sharedTexts(namesakes); {
+	case len(namesakes) < 2, elsewhere > max(inArm, 0), inArm == 0:
+	case inArm > elsewhere, elsewhere == 0:
+		verdict.Value = true
+	default:
+		doubt(f, "{iteration}/{arm}/{case}", "{case}/{arm}/{repeat}")
+	}
+	verdict.Known = true
+	return verdict.Value
 }

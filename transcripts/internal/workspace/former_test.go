@@ -38,3 +38,12 @@ func TestStoredHashesMatchWhereOtherOutputsCount(t *testing.T) {
 		}
 	}
 }
+
+func TestAGradingOfTwoListsKeepsItsHash(t *testing.T) {
+	root := t.TempDir()
+	write(t, filepath.Join(root, "tea/with_skill/plan.md"), "a")
+	write(t, filepath.Join(root, "tea/with_skill/grading.json"), `{"expectations":[{"text":"a","passed":true}],"checks":[{"text":"b","passed":false}]}`)
+	if runs, _ := formatstest.Scan(t, archive.Options{Paths: []string{root}}); runs[0].Hash != "e82c12c3f24700f5" || len(runs[0].Grades.Value) != 2 {
+		t.Errorf("got %s with the grades %v", runs[0].Hash, runs[0].Grades)
+	}
+}

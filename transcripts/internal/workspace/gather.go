@@ -48,7 +48,8 @@ func gather(t *Tree) *gathering {
 	var files []*file
 	for _, start := range lists.Where(t.Starts, func(start Start) bool { return !start.Mode.IsDir() }) {
 		file := fileOf(t.at(start.Dir()), start)
-		if files = append(files, file); standsForRun(file) {
+		files = append(files, file)
+		if standsForRun(file) {
 			folders = append(folders, file.folder)
 		}
 	}

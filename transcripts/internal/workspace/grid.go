@@ -10,8 +10,8 @@ import (
 	"github.com/rescore/rescore/transcripts/internal/workspace/names"
 )
 
-// grid is two levels of folders with runs at the bottom, such as {login,signup}/{alpha,beta}/, perhaps with an arm
-// between them. Their names do not say which level holds the cases.
+// grid is two levels of folders with runs at the bottom, such as {login,signup}/{alpha,beta}/.
+// Their names do not say which level holds the cases.
 type grid struct {
 	outer []*folder
 	rows  map[*folder]row
@@ -40,12 +40,11 @@ const (
 	undecided
 )
 
-// gridAround returns the grid that has this folder in its outer level, and whose runs lie in the arm, if one is given.
-// Outside the archive, only an iteration is looked at.
-func gridAround(f *folder, arm string) *grid {
-	grids := companyIn(f.parent).grids
-	if grids[arm] != nil {
-		return grids[arm]
+// gridAround returns the grid that has this folder in its outer level. Outside the archive, only an iteration is looked at.
+func gridAround(f *folder) *grid {
+	c := companyIn(f.parent)
+	if c.grid != nil {
+		return c.grid
 	}
 	g := &grid{rows: map[*folder]row{}, named: map[string][]*folder{}}
 	candidates := []*folder{f}
@@ -53,7 +52,7 @@ func gridAround(f *folder, arm string) *grid {
 		candidates = f.parent.folders
 	}
 	for _, outer := range candidates {
-		if runs := runFoldersIn(outer, arm); len(runs) > 0 && originalOf(outer) == "" {
+		if runs := lists.Where(outer.list().folders, mayBeInGrid); len(runs) > 0 && originalOf(outer) == "" {
 			g.outer, g.rows[outer] = append(g.outer, outer), row{runs: runs}
 			for _, run := range runs {
 				g.named[run.name] = append(g.named[run.name], run)
@@ -64,23 +63,16 @@ func gridAround(f *folder, arm string) *grid {
 		recurring := lists.Where(r.runs, func(run *folder) bool { return len(g.named[run.name]) > 1 })
 		g.rows[outer] = row{r.runs, len(recurring), sharedTexts(r.runs)}
 	}
-	g.sharedTexts, g.reading, grids[arm] = sharedTexts(g.outer), g.read(arm == ""), g
+	g.sharedTexts, g.reading, c.grid = sharedTexts(g.outer), g.read(), g
 	return g
 }
 
-func runFoldersIn(f *folder, arm string) []*folder {
-	if arm != "" {
-		if f = f.folder(arm); f == nil {
-			return nil
-		}
-	}
-	return lists.Where(f.list().folders, func(run *folder) bool {
-		return !names.IsMaterial(run.name) && !isRepeatFolder(run) && originalOf(run) == "" && hasRunMarks(run)
-	})
+func mayBeInGrid(run *folder) bool {
+	return !names.IsMaterial(run.name) && !isRepeatFolder(run) && originalOf(run) == "" && hasRunMarks(run)
 }
 
 // read weighs the evidence, the strongest first.
-func (g *grid) read(lacksArms bool) reading {
+func (g *grid) read() reading {
 	recurring := lists.Where(g.outer, func(f *folder) bool { return g.rows[f].recurs() })
 	if len(recurring) == 0 {
 		return casesInside
@@ -97,26 +89,27 @@ func (g *grid) read(lacksArms bool) reading {
 		return casesOutside
 	case slices.ContainsFunc(inner, isCase) || 2*len(lists.Where(g.outer, isRound)) >= len(g.outer):
 		return casesInside
-	case lacksArms && isRound(inner[0]) && !iterations.IsDated(inner[0].name), across > along && along >= 0, !lacksArms && along == 0 && across < 0:
+	case isRound(inner[0]) && !iterations.IsDated(inner[0].name), across > along && along >= 0:
 		return casesOutside
-	case along > across && across >= 0, along > 0 && across < 0 && len(g.outer) == 2, across == 0 && !lacksArms:
+	case along > across && across >= 0, along > 0 && across < 0 && len(g.outer) == 2:
 		return casesInside
-	case lacksArms && len(g.outer) > len(g.named): // Experiments have more cases than arms.
+	case len(g.outer) > len(g.named): // Experiments have more cases than arms.
 		return casesOutside
-	case lacksArms && len(g.outer) == len(g.named) && certaintyOf(first) == caseByPosition: // This is how skill-creator lays them out.
+	case len(g.outer) == len(g.named) && certaintyOf(first) == caseByPosition: // This is how skill-creator lays them out.
 		return casesOutside
 	}
 	return undecided
 }
 
-// isCase reports whether an outer folder is a case. Where that cannot be told, the survey gets a doubt with these layouts.
-func (g *grid) isCase(outer *folder, layouts ...string) bool {
+// holdsArms reports an outer folder that is a case, so that its runs are arms. Where that cannot be told, the survey gets a doubt.
+func holdsArms(outer *folder) bool {
+	g := gridAround(outer)
 	r := g.rows[outer]
 	if !r.recurs() {
 		return len(g.outer) == 1 && certaintyOf(outer) == caseByEvidence
 	}
 	if g.reading == undecided {
-		doubt(r.runs[0], layouts...)
+		doubt(r.runs[0], "{case}/{arm}", "{arm}/{case}")
 	}
 	return g.reading != casesInside
 }

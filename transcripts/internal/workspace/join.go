@@ -58,7 +58,8 @@ func (j *joining) admit(run *draft) {
 		kin = nil
 	}
 	for _, other := range slices.Concat(kin, j.lookalikes[look]) {
-		if j.mergeIfOne(other, run); run.mergedInto != nil {
+		j.mergeIfOne(other, run)
+		if run.mergedInto != nil {
 			return
 		}
 	}

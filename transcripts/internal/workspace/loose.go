@@ -53,10 +53,14 @@ func draftsOf(file *file, dir *folder, c clues) (drafts []*draft) {
 		at := addressOf(d)
 		switch earlier := taken[at]; {
 		case len(earlier) == 0 || file.kind == kindTiming:
-		case maySplit:
-			whole := *earlier[0].grading.Sheet
-			whole.Raw, whole.Line, whole.Grades.Value = file.text, 0, slices.Concat(whole.Grades.Value, s.Grades.Value)
-			earlier[0].grading = &sheet{&whole, file}
+		case maySplit || s.IsSection:
+			last := earlier[len(earlier)-1]
+			whole := *last.grading.Sheet
+			whole.Grades.Value = slices.Concat(whole.Grades.Value, s.Grades.Value)
+			if maySplit {
+				whole.Raw, whole.Line = file.text, 0
+			}
+			last.grading = &sheet{&whole, file}
 			continue
 		default:
 			next := c

@@ -44,10 +44,8 @@ func (s *Source) Complete(run *transcripts.Run, scratch *jsonindex.Index) []tran
 	now := hashedPartsOf(d, run, outputs)
 	run.Hash = now.sum(scratch)
 	s.setFormerHash(run, &now, outputs, scratch)
-	for _, part := range d.sheets() {
-		if part.file.readers == 1 && len(part.file.sheets) == 1 { // Gradings are most of what a survey keeps in memory.
-			part.Raw, part.file.text, part.Grades.Value = "", "", nil
-		}
+	if part := d.grading; part != nil && len(part.file.sheets) == 1 { // Gradings are most of what a survey keeps in memory.
+		part.Raw, part.file.text, part.Grades.Value = "", "", nil
 	}
 	return problems
 }

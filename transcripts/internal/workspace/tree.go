@@ -65,8 +65,6 @@ type file struct {
 	// use is what the file was taken for, and run is the run that it belongs to, if any.
 	use string
 	run *draft
-	// readers counts the runs whose grading or timing it is.
-	readers int
 	// seen is set for a file that lies under the user's paths, and named for one that is itself such a path.
 	seen, named bool
 }

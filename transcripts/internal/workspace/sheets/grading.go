@@ -54,13 +54,8 @@ func (s gradingSearch) in(v jsonindex.Value, keys Keys, depth int, inGrades bool
 		return s.sheetsOf(v, v, keys)
 	}
 	keys = keys.with(v)
-	for _, key := range listKeys {
-		if list := v.Get(key); s.isList(list, key) {
-			if found = s.sheetsOf(v, list, keys); len(found) == 1 {
-				s.addFurtherLists(v, key, found[0])
-			}
-			return found
-		}
+	if found = s.ownLists(v, keys); len(found) > 0 {
+		return found
 	}
 	for item := range v.Items() {
 		found = append(found, s.in(item, keys.withItem(item), depth+1, inGrades)...)
@@ -72,6 +67,28 @@ func (s gradingSearch) in(v jsonindex.Value, keys Keys, depth int, inGrades bool
 	}
 	if len(found) == 0 && inGrades {
 		return s.keyedByID(v, keys)
+	}
+	return found
+}
+
+// ownLists reads the lists that an object has under the usual keys. Each after the first is a section with a sheet of
+// its own, unless it is an earlier one in a viewer's words.
+func (s gradingSearch) ownLists(v jsonindex.Value, keys Keys) (found []*Sheet) {
+	for _, key := range listKeys {
+		list := v.Get(key)
+		if !s.isList(list, key) {
+			continue
+		}
+		switch more := s.sheetsOf(v, list, keys); {
+		case len(more) > 1 && len(found) == 0:
+			return more
+		case len(more) == 1 && !slices.ContainsFunc(found, func(earlier *Sheet) bool { return earlier.Repeats(more[0]) }):
+			more[0].IsSection = len(found) > 0 && found[0].SharedTexts(more[0]) == 0
+			found = append(found, more[0])
+		}
+	}
+	if len(found) > 0 {
+		s.addFurtherLists(v, found)
 	}
 	return found
 }
@@ -128,20 +145,22 @@ func TextsByID(v jsonindex.Value) map[string]string {
 	return texts
 }
 
-// addFurtherLists adds to a run's sheet the lists beside its own, under keys such as "negative_expectations". One such
-// as "failed_expectations" only repeats some of its texts, and one under a usual key may be its own in a viewer's words.
-func (s gradingSearch) addFurtherLists(owner jsonindex.Value, ownKey string, to *Sheet) {
+// addFurtherLists adds to a run's sections the lists beside them, under keys such as "negative_expectations".
+// One such as "failed_expectations" only repeats some of their texts.
+func (s gradingSearch) addFurtherLists(owner jsonindex.Value, sections []*Sheet) {
 	for key, list := range owner.Members() {
-		switch isUsual := slices.Contains(listKeys, key); {
-		case key == ownKey || !mayHoldRuns(key, list):
+		switch {
+		case slices.Contains(listKeys, key) || !mayHoldRuns(key, list):
 		case names.Parse(key, wrapperKeys...).Arm != "":
 			if len(Gradings(list, Suggested)) > 0 {
-				to.LeftOut = key
+				sections[0].LeftOut = key
 			}
-		case !isUsual && (list.IsObject() || !names.HasWord(key, "expectations", "assertions", "checks", "criteria")):
-		case s.isList(list, key):
-			if more := s.sheetsOf(owner, list, to.Keys); len(more) == 1 && (!isUsual || !to.Repeats(more[0])) {
-				to.add(slices.DeleteFunc(more[0].Grades.Value, to.hasText)...)
+		case names.HasWord(key, "expectations", "assertions", "checks", "criteria") && s.isList(list, key):
+			for entry := range list.Items() {
+				grade := gradeOf(entry)
+				if !slices.ContainsFunc(sections, func(own *Sheet) bool { return own.hasText(grade) }) {
+					sections[0].add(grade)
+				}
 			}
 		}
 	}

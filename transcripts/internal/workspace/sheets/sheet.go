@@ -10,6 +10,7 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
+	"github.com/rescore/rescore/internal/lists"
 	"github.com/rescore/rescore/transcripts"
 	"github.com/rescore/rescore/transcripts/internal/jsonindex"
 )
@@ -24,7 +25,9 @@ type Sheet struct {
 	Grades transcripts.Maybe[[]transcripts.Grade]
 	// IsByID is set where the texts of the grades may be only the ids of expectations.
 	IsByID bool
-	Spend  Spend
+	// IsSection is set for a list that continues the sheet before it with other texts.
+	IsSection bool
+	Spend     Spend
 	// LeftOut is the key of another arm's verdicts that lie beside the run's own.
 	LeftOut string
 }
@@ -90,11 +93,8 @@ func (s *Sheet) Repeats(other *Sheet) bool {
 
 // SharedTexts counts the expectations that two sheets both grade. The runs of one case have many.
 func (s *Sheet) SharedTexts(other *Sheet) int {
-	texts := map[string]bool{}
-	for _, grade := range s.Grades.Value {
-		texts[grade.Text] = true
-	}
-	return len(slices.DeleteFunc(slices.Clone(other.Grades.Value), func(grade transcripts.Grade) bool { return !texts[grade.Text] }))
+	texts := lists.Set(s.Grades.Value, func(grade transcripts.Grade) string { return grade.Text })
+	return len(lists.Where(other.Grades.Value, func(grade transcripts.Grade) bool { return texts[grade.Text] }))
 }
 
 // HasEvidence reports a grade whose evidence is at least so many bytes long.
