@@ -38,12 +38,21 @@ func (b *Bill) AddUsage(model string, usage jsonindex.Value) {
 }
 
 // Charge gives a run its tokens and its cost. They are partial where only some of so many responses were counted.
+// A cost that lacks some requests is left unknown, so that a suite's prices can give the whole.
 func (b *Bill) Charge(run *transcripts.Run, responses int) {
 	b.Tokens.SetTokens(run)
-	if run.Cost = b.Cost; b.Cost.Known && b.Unpriced {
-		run.AddGap(transcripts.FactCost, UnpricedResponses)
+	if !b.Unpriced {
+		run.Cost = b.Cost
 	}
 	if counted := cmp.Or(b.Metered, b.priced); counted > 0 && counted < responses {
 		run.AddGap(SpendingFacts, UnmeteredResponses)
+	}
+}
+
+// ChargeAtLeast is Charge for a harness that prices the requests itself. A cost that lacks some is kept as a lower bound.
+func (b *Bill) ChargeAtLeast(run *transcripts.Run, responses int) {
+	if b.Charge(run, responses); b.Cost.Known && b.Unpriced {
+		run.Cost = b.Cost
+		run.AddGap(transcripts.FactCost, UnpricedResponses)
 	}
 }

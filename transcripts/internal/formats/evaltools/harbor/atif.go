@@ -71,7 +71,7 @@ func readATIF(d *chat.Draft, v jsonindex.Value) *transcripts.Run {
 	}
 	t := newTrajectory(d)
 	spent := t.session(d.In, v)
-	spent.Charge(&d.Run, 0)
+	spent.ChargeAtLeast(&d.Run, 0)
 	d.Run.Seconds = t.clock.Seconds()
 	if dir := filepath.Dir(d.In.Path); d.In.Kin != nil && filepath.Base(dir) == agentFolder {
 		dir = filepath.Dir(dir)

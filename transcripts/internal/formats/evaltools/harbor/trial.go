@@ -131,7 +131,7 @@ func (t *trajectory) readSteps(result jsonindex.Value, steps []jsonindex.Value) 
 	if t.Run.Seconds = seconds; !seconds.Known {
 		t.Run.Seconds = t.clock.Seconds()
 	}
-	total.Charge(&t.Run, charged)
+	total.ChargeAtLeast(&t.Run, charged)
 	trial(t.Draft, filepath.Dir(t.In.Path), result)
 	t.Run.Failed.Value = t.Run.Failed.Value || failed
 	if t.Len() == 0 {

@@ -160,7 +160,7 @@ func (e *inspectEvents) setSpend(d *reader.Draft, sample jsonindex.Value) {
 			d.Note("The log has no model events, so its tokens include those of any grader.")
 		}
 	}
-	e.bill.Charge(&d.Run, e.responses)
+	e.bill.ChargeAtLeast(&d.Run, e.responses)
 	d.Replies = max(d.Replies, e.responses)
 	if e.pending && !sample.Any("error", "limit").IsSet() {
 		d.Run.Failed = transcripts.Maybe[bool]{}
