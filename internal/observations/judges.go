@@ -62,7 +62,8 @@ func (s *Store) RunJudges(ctx context.Context, pass Pass, judge *ask.Command, mo
 		}
 		return judge.Each(ctx, questions, func(answer ask.Reply) (usable bool) {
 			r, got := requests[answer.Index], &reply{}
-			if got.Result, got.Err = batch.FindVerdict(answer.Text); answer.Err != nil {
+			got.Result, got.Err = batch.FindVerdict(answer.Text)
+			if answer.Err != nil {
 				got.Err = batch.Failure(answer.Err.Error())
 			}
 			if usable = got.answers(r); usable {

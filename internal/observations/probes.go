@@ -7,8 +7,8 @@ import (
 	"fmt"
 	"runtime"
 	"slices"
-	"strings"
 
+	"github.com/rescore/rescore/internal/lists"
 	"github.com/rescore/rescore/internal/observations/sandbox"
 	"github.com/rescore/rescore/internal/process"
 )
@@ -119,8 +119,5 @@ func (p *prober) explainFaults() error {
 		}
 		lines = append(lines, fmt.Sprintf("probe %q was not recorded for run %s: %s", fault.probe, named, fault.cause))
 	}
-	if slices.Sort(lines); lines == nil {
-		return nil
-	}
-	return errors.New(strings.Join(lines, "\n"))
+	return errors.Join(lists.Map(lists.SortedSet(lines), errors.New)...)
 }

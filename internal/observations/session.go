@@ -146,11 +146,15 @@ func (s *session) round(ctx context.Context, requests []*request, obtain obtaine
 	results := make(chan *entry, len(requests))
 	go func() {
 		defer close(results)
+		defer stop()
 		obtainErr = obtain(ctx, requests, results)
 	}()
 	var rested time.Time
 	for first := range results {
-		time.Sleep(time.Until(rested))
+		select {
+		case <-time.After(time.Until(rested)):
+		case <-ctx.Done(): // little more will come
+		}
 		started, fresh := time.Now(), entries{first.identity(): first}
 		for range len(results) {
 			next := <-results

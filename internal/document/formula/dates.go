@@ -80,7 +80,7 @@ var dateFunctions = map[string]function{
 }
 
 func ofClock(part func(time.Time) int) function {
-	return function{"m", func(a arguments) Value {
+	return function{"n", func(a arguments) Value {
 		if a.number(0) < 0 {
 			return errNumber
 		}

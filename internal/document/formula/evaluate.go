@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+
+	"github.com/rescore/rescore/internal/lists"
 )
 
 const (
@@ -48,10 +50,8 @@ type Place struct {
 
 // Evaluate returns a formula's value. An error completes the sentence "it …", and says why there is none.
 func (c *Calculator) Evaluate(f *Formula, at Place) (Value, error) {
-	if f.root == nil {
-		return nil, errors.New("is not understood")
-	} else if f.unprefixed != "" {
-		return nil, fmt.Errorf("writes %s without the prefix _xlfn., so a spreadsheet program may show #NAME? there", f.unprefixed)
+	if f.problem != nil {
+		return nil, f.problem
 	}
 	e := evaluation{Calculator: c, at: at, byCell: at.IsArray}
 	value := cmp.Or[Value](e.single(e.value(f.root)), 0.0)
@@ -101,14 +101,6 @@ func (e *evaluation) value(n *node) Value {
 	return n.constant
 }
 
-func (e *evaluation) values(nodes []*node) []Value {
-	all := make([]Value, len(nodes))
-	for i, n := range nodes {
-		all[i] = e.value(n)
-	}
-	return all
-}
-
 func (e *evaluation) read(reference string, forSubtotal bool) Value {
 	grid, err := e.at.Read(reference, forSubtotal)
 	if err != nil {
@@ -152,7 +144,7 @@ func (e *evaluation) call(name string, args []*node) Value {
 		defer func(was bool) { e.byCell = was }(e.byCell)
 		e.byCell = true
 	}
-	return e.apply(name, e.values(args))
+	return e.apply(name, lists.Map(args, e.value))
 }
 
 // choose takes pairs of a case and a result, and evaluates the result of the first case that holds. A last one with

@@ -22,7 +22,7 @@ func format(a arguments) Value {
 	if text, isText := a.values[0].(string); isText && !hasDigit(text) {
 		return text
 	}
-	number, _ := a.convert(a.values[0], 'm').(float64) // what does not convert is refused
+	number, _ := a.convert(a.values[0], 'n').(float64) // what does not convert is refused
 	if text, ok := FormatNumber(number, a.text(1)); ok {
 		return text
 	}

@@ -88,6 +88,7 @@ func TestValues(t *testing.T) {
 		`FLOOR(7.9,0.5)+CEILING(7.1,2)`:      15.5,
 		`FLOOR("a",D3)`:                      errValue,
 		`LOG(8,1)`:                           errDivision,
+		`PV(0,1,"2025-01-31")`:               -45688.0,
 		`TEXT(-1234.5,"$#,##0.00")`:          "-$1,234.50",
 		// Programs, or their editions for different countries, disagree about these.
 		`SUMIFS(B1:B4,A1:A4,">=Feb 1, 2025")`: unknown,
@@ -168,6 +169,20 @@ func TestAFormulaThatIsCopiedDownTakesLinearWork(t *testing.T) {
 		}
 		if s.work > rows*mostForOneRow {
 			t.Errorf("%s takes %d units of work for each row", formula, s.work/rows)
+		}
+	}
+}
+
+func TestASumOfProductsCostsLittleForEachCell(t *testing.T) {
+	const rows, mostForOneCell = 200, 8
+	columns := randomColumns(rand.New(rand.NewPCG(5, 6)), rows)
+	for _, formula := range []string{`SUMPRODUCT((A1:A$-A#)^2)`, `SUMPRODUCT((ROUND(A1:A$,0)=A#)*C1:C$)`} {
+		s := &sheet{columns: columns, shared: map[string]*Range{}}
+		for row := range rows {
+			s.evaluate(inRow(formula, row+1, rows))
+		}
+		if s.work > rows*rows*mostForOneCell {
+			t.Errorf("%s takes %d units of work for each cell", formula, s.work/rows/rows)
 		}
 	}
 }

@@ -5,20 +5,21 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/rescore/rescore/internal/lists"
 )
 
 // function is one row of the tables of functions.
 type function struct {
 	// parameters has a letter for each. A capital may be left out, and the letters after a + may be repeated.
 	//
-	//	n  a number                    t  a text           r  a range, which a single value may stand for
-	//	m  a number or a date's text   b  a condition      c  a criterion for a range
-	//	d  a day                       v  any value
-	//	o  a number or a condition     a  any value, or an error
+	//	n  a number                  t  a text        v  any value               r  a range, or a single value in its place
+	//	o  a number or a condition   b  a condition   a  any value or an error   c  a criterion for a range
+	//	d  a day
 	//
 	// An error in any argument but an a or an r is the function's result.
 	parameters string
-	// call may return an int or any float64, and returns nil for arguments that it does not support.
+	// call may return an int or any float64, and returns nil for arguments that it does not support, or an error to say why.
 	call func(arguments) Value
 }
 
@@ -59,7 +60,7 @@ func (a arguments) whole(i int, otherwise float64) int {
 }
 
 // apply calls a function of the tables. Where that is allowed, a range in place of a single value gives a result for
-// each of its cells, as in SUMPRODUCT(LEN(A2:A9)).
+// each of its cells, as in SUMPRODUCT(LEN(A2:A9)). A call on shared ranges is made only once.
 func (e *evaluation) apply(name string, args []Value) Value {
 	family := slices.IndexFunc(families, func(family map[string]function) bool { return family[name].call != nil })
 	if family < 0 || e.From1904 && dateFunctions[name].call != nil {
@@ -80,37 +81,46 @@ func (e *evaluation) apply(name string, args []Value) Value {
 			args[i] = e.single(arg)
 		}
 	}
+	a := arguments{e, name, args}
+	if operators[name].call != nil { // what it gives for a range is large, and seldom wanted again
+		return f.runOver(spread, a, kinds)
+	}
+	key, keeper := a.signature(true)
+	return once(e, keeper, key, func() Value { return f.runOver(spread, a, kinds) })
+}
+
+// runOver runs the function for each cell of the arguments that are spread, or once if none is.
+func (f function) runOver(spread []int, a arguments, kinds string) Value {
 	if spread == nil {
-		return f.run(arguments{e, name, args}, kinds)
+		return f.run(a, kinds)
 	}
-	shape, cells := asGrid(args[spread[0]]), slices.Clone(args)
-	if slices.ContainsFunc(spread, func(i int) bool { return asGrid(args[i]).Clipped || !asGrid(args[i]).hasShapeOf(shape) }) {
-		return e.refuse("works cell by cell on whole columns, or on ranges of different shapes")
+	grids := lists.Map(spread, a.grid)
+	if slices.ContainsFunc(grids, func(g *Grid) bool { return g.Clipped || !g.hasShapeOf(grids[0]) }) {
+		return a.refuse("works cell by cell on whole columns, or on ranges of different shapes")
 	}
-	results := &Grid{Columns: shape.Columns, Values: make([]Value, len(shape.Values))}
-	for cell := 0; cell < len(results.Values) && e.afford(len(args)); cell++ {
-		for _, i := range spread {
-			cells[i] = asGrid(args[i]).Values[cell]
+	results := &Grid{Columns: grids[0].Columns, Values: make([]Value, len(grids[0].Values))}
+	for cell := 0; cell < len(results.Values) && a.afford(len(a.values)); cell++ {
+		for i, grid := range grids {
+			a.values[spread[i]] = grid.Values[cell]
 		}
-		results.Values[cell] = e.single(f.run(arguments{e, name, cells}, kinds))
+		results.Values[cell] = a.single(f.run(a, kinds))
 	}
 	return results
 }
 
-// run converts the arguments in place, and calls the function, unless that same call on shared ranges was made before.
+// run converts the arguments in place, and calls the function.
 func (f function) run(a arguments, kinds string) Value {
 	for i, value := range a.values {
-		if kinds[i] != 'a' && kinds[i] != 'r' {
-			if a.values[i] = a.convert(value, kinds[i]); isError(a.values[i]) {
-				return a.values[i]
-			}
+		if kinds[i] == 'a' || kinds[i] == 'r' {
+			continue
+		} else if kinds[i] != 'v' {
+			a.values[i] = a.convert(value, kinds[i])
+		}
+		if isError(a.values[i]) {
+			return a.values[i]
 		}
 	}
-	if !strings.Contains(kinds, "r") {
-		return a.asValue(f.call(a))
-	}
-	key, keeper := a.signature(true)
-	return once(a.evaluation, keeper, key, func() Value { return a.asValue(f.call(a)) })
+	return a.asValue(f.call(a))
 }
 
 // asValue takes what a function returned.
@@ -118,6 +128,8 @@ func (a arguments) asValue(result Value) Value {
 	switch v := result.(type) {
 	case nil:
 		return a.unsupported(a.name)
+	case error:
+		return a.refuse("%w", v)
 	case int:
 		return float64(v)
 	case float64:
@@ -137,10 +149,12 @@ func (a arguments) asValue(result Value) Value {
 func (a arguments) convert(value Value, kind byte) Value {
 	text, _ := value.(string)
 	switch {
-	case kind == 'c' && isError(value), kind == 'n' && strings.Count(text, "-") == 2: // programs differ on these
+	case kind == 'c' && isError(value): // programs differ on this
 		return a.unsupported(a.name)
-	case kind == 'c', kind == 'v', isError(value):
+	case kind == 'c', isError(value):
 		return value
+	case strings.Count(text, "-") == 2 && numberFunctions[a.name].call != nil: // and on a date's text in CEILING and its like
+		return a.unsupported(a.name)
 	case kind == 'b':
 		return a.truth(value)
 	case !a.afford(workPerConversion + len(text)/4):

@@ -2,16 +2,19 @@ package formula
 
 import (
 	"cmp"
+	"fmt"
 	"math"
 	"slices"
 	"strings"
+
+	"github.com/rescore/rescore/internal/lists"
 )
 
 var operators = map[string]function{
 	"+": arithmetic(func(x, y float64) Value { return add(x, y) }),
 	"-": arithmetic(func(x, y float64) Value { return add(x, -y) }),
 	"*": arithmetic(func(x, y float64) Value { return x * y }), "/": arithmetic(divide),
-	"^": {"oo", power}, "POWER": {"oo", power},
+	"^": arithmetic(power), "POWER": arithmetic(power),
 	"&": {"vv", concatenate}, "CONCATENATE": {"v+v", concatenate},
 	"=": equality, "<>": equality, "<": ordering, "<=": ordering, ">": ordering, ">=": ordering,
 }
@@ -36,7 +39,7 @@ var logicFunctions = map[string]function{
 		return cmp.Or[Value](result, asGrid(nil))
 	}},
 
-	"ISBLANK":  test(func(v Value) bool { return v == nil }),
+	"ISBLANK":  test(isBlank),
 	"ISNA":     test(func(v Value) bool { return v == errMissing }),
 	"ISNUMBER": test(is[float64]),
 	"ISTEXT":   test(is[string]),
@@ -56,7 +59,7 @@ func arithmetic(of func(x, y float64) Value) function {
 
 // add gives 0 where two numbers cancel out, and not what rounding left over.
 func add(x, y float64) float64 {
-	if compare(x, -y) == 0 {
+	if compareNumbers(x, -y) == 0 {
 		return 0
 	}
 	return x + y
@@ -69,11 +72,10 @@ func divide(x, y float64) Value {
 	return x / y
 }
 
-func power(a arguments) Value {
-	x, y := a.number(0), a.number(1)
+func power(x, y float64) Value {
 	isOddRootOfNegative := x < 0 && y != math.Trunc(y) && math.Abs(math.Mod(Round(1/y), 2)) == 1
 	if dividesByZero := x == 0 && y <= 0; dividesByZero || isOddRootOfNegative { // programs differ on these
-		return a.refuse("raises %g to the power of %g", x, y)
+		return fmt.Errorf("raises %g to the power of %g", x, y)
 	}
 	return math.Pow(x, y)
 }
@@ -82,7 +84,7 @@ func concatenate(a arguments) Value { return a.join("", a.values) }
 
 // holds reports whether an operator such as <= is true of two values that are in this order.
 func holds(operator string, order int) bool {
-	return strings.Contains(operator, []string{"<", "=", ">"}[1+cmp.Compare(order, 0)])
+	return strings.IndexByte(operator, "<=>"[1+cmp.Compare(order, 0)]) >= 0
 }
 
 func test(passes func(Value) bool) function {
@@ -92,13 +94,8 @@ func test(passes func(Value) bool) function {
 // ofConditions makes a function that passes over blanks.
 func ofConditions(combine func([]Value) bool) function {
 	return function{"r+r", func(a arguments) Value {
-		var all []Value
-		for _, value := range a.flatten(a.values) {
-			if value != nil {
-				all = append(all, a.truth(value))
-			}
-		}
-		if all == nil {
+		all := lists.Map(lists.Without(a.flatten(a.values), isBlank), a.truth)
+		if len(all) == 0 {
 			return errValue
 		}
 		return cmp.Or[Value](firstError(all), combine(all))

@@ -6,6 +6,8 @@
 package formula
 
 import (
+	"errors"
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -20,8 +22,8 @@ type Formula struct {
 	// Volatile names a function in it that reads the clock, a random number or the machine, if there is one.
 	Volatile string
 
-	root       *node  // nil if it is not understood
-	unprefixed string // a function that lacks the prefix it needs
+	root    *node
+	problem error // why it cannot be evaluated
 }
 
 // node is a constant, a reference, or a function with its arguments. An operator is a function of two.
@@ -32,6 +34,8 @@ type node struct {
 	args      []*node
 }
 
+var errSyntax = errors.New("is not understood")
+
 var (
 	volatileFunctions = []string{"NOW", "TODAY", "RAND", "RANDBETWEEN", "RANDARRAY", "INFO", "CELL"}
 	// newerFunctions, and those with a dot, are newer than the file format, in which they must be written as _xlfn.NAME.
@@ -40,9 +44,21 @@ var (
 	precedence = map[string]int{"=": 1, "<>": 1, "<": 1, "<=": 1, ">": 1, ">=": 1, "&": 2, "+": 3, "-": 3, "*": 4, "/": 4, "^": 5}
 )
 
-// token matches a quoted text, an error or a number that has an operator in it, a word with any bracket that opens a
-// call, or a sign. A quote or a bracket that is never closed takes the rest, which is then not searched again.
-var token = lazy.Regexp(`(?:"[^"]*"?)+|#DIV/0!|#N/A|[\d.]+[eE][-+]\d+|(?:'[^']*'?|\[(?:[^\[\]]|\[[^\]]*\]?)*\]?|\{[^}]*\}?|[^\s"(),%^*/&=<>+-])+\(?|<=|>=|<>|\S`)
+// The forms that a token takes. A quote or a bracket that is never closed takes the rest, which is then not searched again.
+const (
+	signs = `"(),%^*/&=<>+-` // any of which ends a word
+
+	quotedText    = `(?:"[^"]*"?)+`                  // "a ""quoted"" word"
+	hasSignInside = `#DIV/0!|#N/A|[\d.]+[eE][-+]\d+` // two of the errors, and 1.5E+6
+	quotedSheet   = `'[^']*'?`                       // 'Q4 sales'
+	tableColumns  = `\[(?:[^\[\]]|\[[^\]]*\]?)*\]?`  // [Unit price] or [[#This Row],[Unit price]]
+	arrayConstant = `\{[^}]*\}?`                     // {1,2,3}
+
+	// word is a number, a name or a reference, or a function with the bracket that opens its call.
+	word = `(?:` + quotedSheet + `|` + tableColumns + `|` + arrayConstant + `|[^\s` + signs + `])+\(?`
+)
+
+var token = lazy.Regexp(quotedText + `|` + hasSignInside + `|` + word + `|<=|>=|<>|\S`)
 
 // MayBeVolatile is a quick test that spares parsing most formulas.
 func MayBeVolatile(text string) bool {
@@ -53,23 +69,23 @@ func MayBeVolatile(text string) bool {
 // Parse reads a formula. One that is not understood is refused when it is evaluated.
 func Parse(text string) *Formula {
 	const longest = 4 * 8192 // Excel's limit is in characters
-	f := &Formula{}
 	if len(text) > longest {
-		return f
+		return &Formula{problem: errSyntax}
 	}
+	f := &Formula{}
 	p := parser{tokens: token().FindAllString(strings.TrimPrefix(text, "="), -1)}
 	for _, token := range p.tokens {
 		switch name, isPrefixed := functionName(token); {
 		case slices.Contains(volatileFunctions, name):
 			f.Volatile = name
 		case !isPrefixed && (slices.Contains(newerFunctions, name) || strings.Contains(name, ".")):
-			f.unprefixed = name
+			f.problem = fmt.Errorf("writes %s without the prefix _xlfn., so a spreadsheet program may show #NAME? there", name)
 		case name == "" && isReference(token):
 			f.References = append(f.References, token)
 		}
 	}
-	if root := p.expression(0); !p.failed && len(p.tokens) == 0 {
-		f.root = root
+	if f.root = p.expression(0); p.failed || len(p.tokens) > 0 {
+		f.problem = errSyntax
 	}
 	return f
 }
@@ -83,7 +99,7 @@ func functionName(token string) (name string, isPrefixed bool) {
 }
 
 func isReference(token string) bool {
-	return !strings.ContainsAny(token[:1], `"(),%^*/&=<>+-`) && constant(token) == nil
+	return !strings.ContainsAny(token[:1], signs) && constant(token) == nil
 }
 
 // constant returns the value that a token spells out, or nil.

@@ -60,7 +60,7 @@ var textFunctions = map[string]function{
 		}
 		return nil
 	}},
-	"VALUE":     {"m", func(a arguments) Value { return a.number(0) }},
+	"VALUE":     {"n", func(a arguments) Value { return a.number(0) }},
 	"HYPERLINK": {"tT", func(a arguments) Value { return a.text(len(a.values) - 1) }},
 	"CONCAT":    {"r+r", func(a arguments) Value { return a.join("", a.flatten(a.values)) }},
 	"TEXTJOIN": {"vbr+r", func(a arguments) Value {

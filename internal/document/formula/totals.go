@@ -1,7 +1,6 @@
 package formula
 
 import (
-	"cmp"
 	"slices"
 )
 
@@ -67,22 +66,22 @@ func ofExtent(call func(arguments) Value) function {
 }
 
 func sumProduct(a arguments) Value {
-	var failure Value
 	products := slices.Repeat([]float64{1}, len(a.grid(0).Values))
 	for i := range a.values {
-		if !a.grid(i).hasShapeOf(a.grid(0)) {
+		values := a.flatten(a.values[i : i+1])
+		if failure := firstError(values); failure != nil {
+			return failure
+		} else if !a.grid(i).hasShapeOf(a.grid(0)) {
 			return a.refuse("multiplies ranges of different shapes")
 		}
-		values := a.flatten(a.values[i : i+1])
-		failure = cmp.Or(failure, firstError(values))
 		for cell, value := range values {
 			number, _ := value.(float64)
 			products[cell] *= number
 		}
 	}
-	var t tally
+	sum := 0.0
 	for _, product := range products {
-		t.add(product)
+		sum = add(sum, product)
 	}
-	return cmp.Or[Value](failure, t.sum)
+	return sum
 }

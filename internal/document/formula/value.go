@@ -31,6 +31,7 @@ func is[T any](value Value) bool {
 }
 
 func isError(value Value) bool { return is[Error](value) }
+func isBlank(value Value) bool { return value == nil }
 
 // Grid is the values of a range, row by row. It has at least one.
 type Grid struct {
@@ -83,21 +84,21 @@ func (e *evaluation) parseNumber(text string) (float64, bool) {
 
 // toNumber converts a value for arithmetic, to a float64 or an Error.
 func (e *evaluation) toNumber(value Value) Value {
-	switch value {
-	case nil, false:
-		return 0.0
-	case true:
+	switch v := value.(type) {
+	case float64, Error:
+		return value
+	case string:
+		if number, ok := e.parseNumber(v); ok {
+			return number
+		} else if hasDigit(v) { // whether "1,200" or "3/4" is a number depends on the reader's country
+			return e.refuse("calculates with the text %.20q", v)
+		}
+		return errValue
+	}
+	if value == true {
 		return 1.0
 	}
-	text, isText := value.(string)
-	if !isText {
-		return value
-	} else if number, ok := e.parseNumber(text); ok {
-		return number
-	} else if hasDigit(text) { // whether "1,200" or "3/4" is a number depends on the reader's country
-		return e.refuse("calculates with the text %.20q", text)
-	}
-	return errValue
+	return 0.0
 }
 
 func hasDigit(text string) bool { return strings.ContainsFunc(text, unicode.IsDigit) }
@@ -146,29 +147,32 @@ func kindOf(value Value) int {
 
 // compare orders two values that are not errors. A blank is 0, "" or FALSE, whichever the other value is like.
 func compare(a, b Value) int {
-	if a != nil && b != nil && kindOf(a) != kindOf(b) {
-		return kindOf(a) - kindOf(b)
-	}
-	switch max(kindOf(a), kindOf(b)) {
-	case kindOf(0.0):
+	switch kindA, kindB := kindOf(a), kindOf(b); {
+	case a != nil && b != nil && kindA != kindB:
+		return kindA - kindB
+	case max(kindA, kindB) == kindOf(0.0):
 		x, _ := a.(float64)
 		y, _ := b.(float64)
-		if x != y && math.Abs(x-y) < 1e-13*math.Abs(x) {
-			x, y = Round(x), Round(y)
-		}
-		return cmp.Compare(x, y)
-	case kindOf(true):
+		return compareNumbers(x, y)
+	case max(kindA, kindB) == kindOf(true):
 		return strings.Compare(textOf(a == true), textOf(b == true))
 	}
 	return strings.Compare(strings.ToLower(textOf(a)), strings.ToLower(textOf(b)))
+}
+
+// compareNumbers takes two numbers for equal if Excel shows the same digits for them.
+func compareNumbers(x, y float64) int {
+	if x != y && math.Abs(x-y) < 1e-13*math.Abs(x) {
+		x, y = Round(x), Round(y)
+	}
+	return cmp.Compare(x, y)
 }
 
 // order is compare for where it matters which value comes first. Only plain English words sort alike in every country.
 func (e *evaluation) order(a, b Value) int {
 	x, _ := a.(string)
 	y, _ := b.(string)
-	isForeign := strings.ContainsFunc(x+y, func(r rune) bool { return r > unicode.MaxASCII })
-	if x != "" && y != "" && x != y && isForeign {
+	if x != "" && y != "" && x != y && strings.ContainsFunc(x+y, func(r rune) bool { return r > unicode.MaxASCII }) {
 		e.refuse("puts the texts %.20q and %.20q in order", x, y)
 	}
 	return compare(a, b)

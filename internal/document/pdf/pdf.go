@@ -119,7 +119,8 @@ func (f *file) readPage(index int) (lines []line, lacks string) {
 	case len(lines) == 0 && !isBlank:
 		lacks = "has drawings and no text"
 	}
-	if lines = append(lines, f.filledIn(page, drawn)...); unreadable.Is(f.err) {
+	lines = append(lines, f.filledIn(page, drawn)...)
+	if unreadable.Is(f.err) {
 		lacks = f.err.Error()
 	} else if f.err != nil {
 		lacks = fmt.Sprintf("is too complex for the PDF reader, whose limit is %d MiB", maxMemory>>20)

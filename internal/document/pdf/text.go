@@ -28,7 +28,8 @@ func (f *file) lines(page requests.Page) (lines []line, lacks string) {
 		words, why := clean(text.all[span.first : span.last+1])
 		lines, lacks = appendLine(lines, text.place(words, span)), cmp.Or(lacks, why)
 	}
-	if need(f, f.FPDFText_ClosePage, &requests.FPDFText_ClosePage{TextPage: text.handle}); f.err != nil {
+	need(f, f.FPDFText_ClosePage, &requests.FPDFText_ClosePage{TextPage: text.handle})
+	if f.err != nil {
 		return nil, ""
 	}
 	return lines, lacks

@@ -63,7 +63,8 @@ func (c *calculator) settleAll() {
 	for _, sheet := range c.book.Sheets {
 		for _, cell := range sheet.filled {
 			if cell.Formula != "" {
-				c.saved, c.hasVolatile = c.saved || c.hasResult(cell), c.hasVolatile || formula.MayBeVolatile(cell.Formula)
+				c.saved = c.saved || c.hasResult(cell)
+				c.hasVolatile = c.hasVolatile || formula.MayBeVolatile(cell.Formula)
 				formulas = append(formulas, cell)
 			}
 		}
@@ -94,7 +95,8 @@ func (c *calculator) settle(cell *Cell) *Cell {
 			return c.read(cell, reference, forSubtotal)
 		}
 		value, err := c.Evaluate(f, formula.Place{Row: cell.at.Row, Column: cell.at.Column, IsArray: cell.isArray, Read: read})
-		if cell.stored, cell.Error = value, ""; err != nil {
+		cell.stored, cell.Error = value, ""
+		if err != nil {
 			why = "was saved without a value, and cannot be calculated: it " + err.Error()
 		} else if failure, failed := value.(formula.Error); failed {
 			cell.stored, cell.Error = nil, string(failure)

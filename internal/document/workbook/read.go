@@ -28,7 +28,8 @@ func Read(main *office.Part) (*Workbook, error) {
 // load takes in the cells as the file stores them, and what is needed to calculate them.
 func load(main *office.Part) *calculator {
 	tabs := main.Child("sheets").All("sheet")
-	if main.Fail(markdown.CheckPages(len(tabs), "sheets")); len(tabs) == 0 {
+	main.Fail(markdown.CheckPages(len(tabs), "sheets"))
+	if len(tabs) == 0 {
 		main.Fail(errors.New("it has no sheets"))
 	}
 	c := &calculator{book: &Workbook{}, names: map[scopedName]string{}}
