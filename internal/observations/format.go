@@ -1,7 +1,6 @@
 package observations
 
 import (
-	"bytes"
 	"cmp"
 	"encoding/json"
 	"errors"
@@ -9,7 +8,6 @@ import (
 	"io"
 	"io/fs"
 	"maps"
-	"os"
 	"slices"
 	"strings"
 
@@ -96,14 +94,11 @@ func (e entries) encode(w io.Writer) error {
 }
 
 func load(path string) (entries, error) {
-	data, err := os.ReadFile(path)
-	if err == nil {
-		data, err = io.ReadAll(textfile.NewReader(bytes.NewReader(data)))
-	}
+	text, err := textfile.Read(path)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("cannot read the observations: %w", err)
 	}
-	return decode(path, string(data))
+	return decode(path, text)
 }
 
 func decode(path, text string) (entries, error) {

@@ -8,6 +8,7 @@ import (
 	"io"
 	"slices"
 
+	"github.com/rescore/rescore/internal/lists"
 	"github.com/rescore/rescore/internal/observations/batch"
 	"github.com/rescore/rescore/internal/secrets"
 	"github.com/rescore/rescore/internal/textfile"
@@ -73,10 +74,7 @@ func (s *Store) ImportJudges(ctx context.Context, pass Pass, files []Replies, op
 	if err != nil {
 		return summary, err
 	}
-	byKey := map[string][]*reply{}
-	for _, r := range replies {
-		byKey[r.ID] = append(byKey[r.ID], r)
-	}
+	byKey := lists.Index(replies, func(r *reply) string { return r.ID })
 	before, session := s.entries(), s.newSession()
 	err = session.fill(ctx, pass, judgeKind, true, func(_ context.Context, requests []*request, results chan<- *entry) error {
 		for _, r := range requests {
@@ -131,7 +129,7 @@ func (s *Store) readReplies(files []Replies) (replies []*reply, err error) {
 
 // choose returns the reply to keep, if any. A bad one is no problem where another is good, as after a retry.
 func choose(asked *request, replies []*reply) *reply {
-	good := slices.DeleteFunc(slices.Clone(replies), func(r *reply) bool { return !r.answers(asked) })
+	good := lists.Where(replies, func(r *reply) bool { return r.answers(asked) })
 	if len(good) == 0 {
 		return nil
 	}

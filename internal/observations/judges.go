@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/rescore/rescore/internal/ask"
+	"github.com/rescore/rescore/internal/lists"
 	"github.com/rescore/rescore/internal/observations/batch"
 	"github.com/rescore/rescore/rules"
 )
@@ -28,10 +29,7 @@ func (s *Store) ExportJudges(ctx context.Context, pass Pass, w io.Writer, option
 	if err := session.score(ctx, pass); err != nil {
 		return 0, err
 	}
-	var requests []*rules.JudgeRequest
-	for _, r := range session.requests(judgeKind, options.Force) {
-		requests = append(requests, r.judge)
-	}
+	requests := lists.Map(session.requests(judgeKind, options.Force), func(r *request) *rules.JudgeRequest { return r.judge })
 	if err := batch.Write(w, requests, options.Options); err != nil {
 		return 0, fmt.Errorf("cannot write the requests: %w", err)
 	}
@@ -56,10 +54,7 @@ func (s *Store) RunJudges(ctx context.Context, pass Pass, judge *ask.Command, mo
 		if err := s.checkWritable(); err != nil {
 			return err
 		}
-		questions := make([]string, len(requests))
-		for i, r := range requests {
-			questions[i] = batch.Prompt(r.judge)
-		}
+		questions := lists.Map(requests, func(r *request) string { return batch.Prompt(r.judge) })
 		return judge.Each(ctx, questions, func(answer ask.Reply) (usable bool) {
 			r, got := requests[answer.Index], &reply{}
 			got.Result, got.Err = batch.FindVerdict(answer.Text)

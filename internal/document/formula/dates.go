@@ -15,15 +15,19 @@ const (
 
 func isDay(days float64) bool { return firstDay <= days && days < lastDay+1 }
 
-func timeOf(days float64) time.Time {
-	return time.Unix(int64(math.Round((days-unixDay)*secondsInDay)), 0).UTC()
+// Time returns the moment that a number of days stands for, to the second.
+func Time(days float64) time.Time {
+	return time.Unix(int64(math.Round(days*secondsInDay))-unixDay*secondsInDay, 0).UTC()
 }
 
-func (a arguments) date(i int) time.Time { return timeOf(math.Floor(a.number(i))) }
+// Days is the reverse of Time.
+func Days(t time.Time) float64 { return float64(t.Unix()+unixDay*secondsInDay) / secondsInDay }
+
+func (a arguments) date(i int) time.Time { return Time(math.Floor(a.number(i))) }
 
 // dayOf returns the number of a date, whose month and day may run over into the next. It is nil out of range.
 func dayOf(year, month, day int) Value {
-	days := float64(time.Date(year, time.Month(month), day, 0, 0, 0, 0, time.UTC).Unix()/secondsInDay + unixDay)
+	days := Days(time.Date(year, time.Month(month), day, 0, 0, 0, 0, time.UTC))
 	if year <= 1900 || !isDay(days) {
 		return nil
 	}
@@ -84,6 +88,6 @@ func ofClock(part func(time.Time) int) function {
 		if a.number(0) < 0 {
 			return errNumber
 		}
-		return part(timeOf(math.Mod(a.number(0), 1)))
+		return part(Time(math.Mod(a.number(0), 1)))
 	}}
 }

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"math"
 	"slices"
+
+	"github.com/rescore/rescore/internal/lists"
 )
 
 var financeFunctions = map[string]function{
@@ -33,16 +35,10 @@ var financeFunctions = map[string]function{
 	}},
 	"SLN": {"nnn", func(a arguments) Value { return divide(a.number(0)-a.number(1), a.number(2)) }},
 	"NPV": {"or+r", func(a arguments) Value {
-		flows := a.numbersIn(a.asNumbers(a.values[1:]))
-		return cmp.Or[Value](flows.failure, presentValue(a.number(0), flows.numbers))
+		flows, failure := a.numbersIn(a.asNumbers(a.values[1:]))
+		return cmp.Or[Value](failure, presentValue(a.number(0), flows))
 	}},
-	"IRR": {"rA", func(a arguments) Value {
-		flows := a.numbersIn(a.asNumbers(a.values[:1]))
-		if flows.failure != nil || !a.afford(len(flows.numbers)*workPerSorted) {
-			return flows.failure
-		}
-		return internalRate(flows.numbers)
-	}},
+	"IRR": {"rA", internalRate},
 }
 
 // loan is a series of equal payments. Money that is paid out is negative.
@@ -110,11 +106,11 @@ func presentValue(rate float64, flows []float64) (present float64) {
 }
 
 // internalRate is nil unless the flows change their sign exactly once, since they may otherwise have several rates.
-func internalRate(flows []float64) Value {
-	signs := slices.CompactFunc(slices.DeleteFunc(slices.Clone(flows), func(x float64) bool { return x == 0 }),
-		func(x, y float64) bool { return (x < 0) == (y < 0) })
-	if len(signs) != 2 {
-		return nil
+func internalRate(a arguments) Value {
+	flows, failure := a.numbersIn(a.asNumbers(a.values[:1]))
+	payments := lists.Without(flows, func(x float64) bool { return x == 0 })
+	if signs := slices.Compact(lists.Map(payments, math.Signbit)); failure != nil || len(signs) != 2 || !a.afford(len(flows)*workPerSorted) {
+		return failure
 	}
 	return solve(func(rate float64) float64 { return presentValue(rate, flows) })
 }

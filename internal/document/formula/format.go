@@ -96,7 +96,7 @@ func formatDate(days float64, code string) Value {
 	isUnderstood := isDay(days)
 	text := datePart().ReplaceAllStringFunc(strings.ToLower(code), func(part string) string {
 		isUnderstood = isUnderstood && dateLayouts[part] != ""
-		return timeOf(days).Format(dateLayouts[part])
+		return Time(days).Format(dateLayouts[part])
 	})
 	if !isUnderstood {
 		return nil

@@ -104,7 +104,7 @@ func (e *evaluation) findNearest(wanted Value, keys *Grid) int {
 	}
 	type ofKind struct{ kind, length int }
 	places := once(e, keys.Shared, ofKind{kindOf(wanted), len(keys.Values)}, func() (places []int) {
-		for i, key := range e.flatten([]Value{keys}) {
+		for i, key := range e.flatten(keys) {
 			if key == nil || kindOf(key) != kindOf(wanted) {
 				continue
 			} else if len(places) > 0 && e.order(keys.Values[places[len(places)-1]], key) > 0 {

@@ -94,7 +94,7 @@ func test(passes func(Value) bool) function {
 // ofConditions makes a function that passes over blanks.
 func ofConditions(combine func([]Value) bool) function {
 	return function{"r+r", func(a arguments) Value {
-		all := lists.Map(lists.Without(a.flatten(a.values), isBlank), a.truth)
+		all := lists.Map(lists.Without(a.flatten(a.values...), isBlank), a.truth)
 		if len(all) == 0 {
 			return errValue
 		}

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"sort"
 	"strings"
+
+	"github.com/rescore/rescore/internal/lists"
 )
 
 var statistics = map[string]function{
@@ -47,35 +49,25 @@ func statistic(parameters string, of func(a arguments, sorted []float64) Value) 
 		}
 		type sortedUpTo int
 		list := a.asNumbers(ranges)
-		sorted := once(a.evaluation, list.Shared, sortedUpTo(len(list.Values)), func() numberList {
-			found := a.numbersIn(list)
-			if a.afford(len(found.numbers) * workPerSorted) {
-				slices.Sort(found.numbers)
+		sorted := once(a.evaluation, list.Shared, sortedUpTo(len(list.Values)), func() Value {
+			numbers, failure := a.numbersIn(list)
+			if failure != nil || len(numbers) == 0 || !a.afford(len(numbers)*workPerSorted) {
+				return failure
 			}
-			return found
+			slices.Sort(numbers)
+			return numbers
 		})
-		if sorted.failure != nil || len(sorted.numbers) == 0 {
-			return sorted.failure
+		if numbers, hasNumbers := sorted.([]float64); hasNumbers {
+			return of(a, numbers)
 		}
-		return of(a, sorted.numbers)
+		return sorted
 	}}
 }
 
-// numberList is the numbers of a range, and its first error.
-type numberList struct {
-	numbers []float64
-	failure Value
-}
-
-func (e *evaluation) numbersIn(list *Grid) (found numberList) {
-	values := e.flatten([]Value{list})
-	for _, value := range values {
-		if number, isNumber := value.(float64); isNumber {
-			found.numbers = append(found.numbers, number)
-		}
-	}
-	found.failure = firstError(values)
-	return found
+// numbersIn returns the numbers of a range, and its first error.
+func (e *evaluation) numbersIn(list *Grid) (numbers []float64, failure Value) {
+	values := e.flatten(list)
+	return lists.Map(lists.Where(values, is[float64]), func(v Value) float64 { return v.(float64) }), firstError(values)
 }
 
 // variance makes a function of a whole population if it leaves out 0, and of a sample if it leaves out 1.
@@ -101,7 +93,7 @@ func regression(of func(slope float64, x, y []float64) float64) function {
 				xs, ys = append(xs, x), append(ys, y)
 			}
 		}
-		if failure := firstError(a.flatten(a.values)); failure != nil {
+		if failure := firstError(a.flatten(a.values...)); failure != nil {
 			return failure
 		} else if result := of(coMoment(xs, ys)/coMoment(xs, xs), xs, ys); isFinite(result) {
 			return result

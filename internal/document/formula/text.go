@@ -62,10 +62,10 @@ var textFunctions = map[string]function{
 	}},
 	"VALUE":     {"n", func(a arguments) Value { return a.number(0) }},
 	"HYPERLINK": {"tT", func(a arguments) Value { return a.text(len(a.values) - 1) }},
-	"CONCAT":    {"r+r", func(a arguments) Value { return a.join("", a.flatten(a.values)) }},
+	"CONCAT":    {"r+r", func(a arguments) Value { return a.join("", a.flatten(a.values...)) }},
 	"TEXTJOIN": {"vbr+r", func(a arguments) Value {
 		isSkipped := func(v Value) bool { return a.values[1] == true && cmp.Or[Value](v, "") == "" }
-		return a.join(textOf(a.values[0]), slices.DeleteFunc(slices.Clone(a.flatten(a.values[2:])), isSkipped))
+		return a.join(textOf(a.values[0]), slices.DeleteFunc(a.flatten(a.values[2:]...), isSkipped))
 	}},
 }
 

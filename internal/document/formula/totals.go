@@ -1,6 +1,7 @@
 package formula
 
 import (
+	"cmp"
 	"slices"
 )
 
@@ -13,24 +14,18 @@ var totalFunctions = map[string]function{
 		}
 		return a.tally(a.asOne(a.values), nil).numbers
 	}},
-	"COUNTBLANK": ofExtent(func(a arguments) Value {
-		return a.tally(a.grid(0), []condition{a.condition(a.grid(0), "")}).cells
-	}),
-	"ROWS":       ofExtent(func(a arguments) Value { return a.grid(0).rows() }),
-	"COLUMNS":    ofExtent(func(a arguments) Value { return a.grid(0).Columns }),
+	"COUNTBLANK": {"r", func(a arguments) Value { return totalIf(arguments{a.evaluation, "COUNTIF", []Value{a.values[0], ""}}) }},
+	"ROWS":       extent((*Grid).rows),
+	"COLUMNS":    extent(func(g *Grid) int { return g.Columns }),
 	"SUMPRODUCT": {"r+r", sumProduct},
 }
 
 var total = function{"r+r", func(a arguments) Value { return a.tally(a.asNumbers(a.values), nil).result(a.name) }}
 
-// flatten returns the values of all the arguments, which the caller must not change.
-func (e *evaluation) flatten(args []Value) (all []Value) {
+// flatten returns the values of all the arguments.
+func (e *evaluation) flatten(args ...Value) (all []Value) {
 	for _, arg := range args {
-		switch values := asGrid(arg).Values; {
-		case !e.afford(len(values)):
-		case len(args) == 1:
-			return values
-		default:
+		if values := asGrid(arg).Values; e.afford(len(values)) {
 			all = append(all, values...)
 		}
 	}
@@ -42,7 +37,7 @@ func (e *evaluation) asOne(args []Value) *Grid {
 	if len(args) == 1 {
 		return asGrid(args[0])
 	}
-	return &Grid{Columns: 1, Values: e.flatten(args)}
+	return &Grid{Columns: 1, Values: e.flatten(args...)}
 }
 
 // asNumbers is asOne for a function of numbers. That passes over text in a range, but converts text that is given directly.
@@ -55,20 +50,20 @@ func (e *evaluation) asNumbers(args []Value) *Grid {
 	return e.asOne(args)
 }
 
-// ofExtent makes a function of a range that would also have to count the blanks at the end of whole columns.
-func ofExtent(call func(arguments) Value) function {
+// extent makes a function that measures a range, unless that is whole columns or rows, whose blanks are left out.
+func extent(measure func(*Grid) int) function {
 	return function{"r", func(a arguments) Value {
 		if a.grid(0).Clipped {
 			return nil
 		}
-		return call(a)
+		return cmp.Or[Value](firstError(a.values), measure(a.grid(0)))
 	}}
 }
 
 func sumProduct(a arguments) Value {
 	products := slices.Repeat([]float64{1}, len(a.grid(0).Values))
 	for i := range a.values {
-		values := a.flatten(a.values[i : i+1])
+		values := a.flatten(a.values[i])
 		if failure := firstError(values); failure != nil {
 			return failure
 		} else if !a.grid(i).hasShapeOf(a.grid(0)) {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/rescore/rescore/internal/document/markdown"
+	"github.com/rescore/rescore/internal/lists"
 )
 
 // WriteGraphic writes the words of a chart or a SmartArt diagram. The node is the graphicData element that places it.
@@ -21,15 +22,12 @@ func (p *Part) WriteGraphic(out *markdown.Writer, graphic *Node) {
 }
 
 // DrawnText returns the paragraphs of a sheet's drawing, and then those of its charts, whose data is in cells.
-func (p *Part) DrawnText() (texts []string) {
+func (p *Part) DrawnText() []string {
 	paragraphs := p.All("p")
 	for _, chart := range p.All("chart") {
 		paragraphs = append(paragraphs, p.Related(chart.Relation("id")).All("p")...)
 	}
-	for _, paragraph := range paragraphs {
-		texts = append(texts, paragraph.Joined("t"))
-	}
-	return texts
+	return lists.Map(paragraphs, func(paragraph *Node) string { return paragraph.Joined("t") })
 }
 
 // writeChart writes a chart's titles, and then its data as a table with a column for each series.
@@ -38,15 +36,13 @@ func writeChart(out *markdown.Writer, chart *Node) {
 	for _, title := range chart.All("title") {
 		out.Paragraph(title.Joined("t"))
 	}
-	allSeries := chart.All("ser")
-	allSeries = allSeries[:min(len(allSeries), mostSeries)]
 	type place struct {
 		index int
 		label string
 	}
 	rows, rowOf := [][]string{{""}}, map[place]int{}
 	var labels map[int]string // a series that has none shares those of the one before
-	for i, series := range allSeries {
+	for i, series := range lists.First(chart.All("ser"), mostSeries) {
 		rows[0] = append(rows[0], series.Child("tx").Joined("v"))
 		if categories := cmp.Or(series.Child("cat"), series.Child("xVal")); categories != nil {
 			labels = pointLabels(categories)

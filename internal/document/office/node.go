@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/rescore/rescore/internal/document/unreadable"
+	"github.com/rescore/rescore/internal/lists"
 	"github.com/rescore/rescore/internal/textfile"
 )
 
@@ -70,11 +71,7 @@ func (n *Node) Text() string {
 
 // Joined returns the text of all the elements of a name.
 func (n *Node) Joined(name string) string {
-	var text strings.Builder
-	for _, found := range n.All(name) {
-		text.Write(found.text)
-	}
-	return text.String()
+	return strings.Join(lists.Map(n.All(name), (*Node).Text), "")
 }
 
 // Attr returns the value of an attribute, or "".

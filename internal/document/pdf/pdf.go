@@ -19,6 +19,7 @@ import (
 
 	"github.com/rescore/rescore/internal/document/markdown"
 	"github.com/rescore/rescore/internal/document/unreadable"
+	"github.com/rescore/rescore/internal/lists"
 )
 
 const maxCharacters = 2_000_000
@@ -105,7 +106,7 @@ func (f *file) readPage(index int) (lines []line, lacks string) {
 	size := need(f, f.GetPageSize, &requests.GetPageSize{Page: page})
 	lines, lacks = f.lines(page)
 	lines = joinWrapped(lines, size.Width)
-	drawn := textOf(lines)
+	drawn := strings.Join(lists.Map(lines, func(l line) string { return l.text }), "")
 	const mostInStamp = 40 // letters that a scanner adds, such as a page number or its own name
 	// Letters may be drawn as shapes. But a blank page after some text may have a background, or a rule.
 	const mostOnBlankPage, muchOfPage, mostOfPage = 4, 0.4, 0.8
@@ -126,15 +127,6 @@ func (f *file) readPage(index int) (lines []line, lacks string) {
 		lacks = fmt.Sprintf("is too complex for the PDF reader, whose limit is %d MiB", maxMemory>>20)
 	}
 	return lines, lacks
-}
-
-// textOf runs the lines together.
-func textOf(lines []line) string {
-	var text strings.Builder
-	for _, l := range lines {
-		text.WriteString(l.text)
-	}
-	return text.String()
 }
 
 // pictureArea returns how much of a page is covered by images. A form counts, since it may wrap an image.

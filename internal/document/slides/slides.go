@@ -11,6 +11,7 @@ import (
 	"github.com/rescore/rescore/internal/document/markdown"
 	"github.com/rescore/rescore/internal/document/office"
 	"github.com/rescore/rescore/internal/document/unreadable"
+	"github.com/rescore/rescore/internal/lists"
 )
 
 const listLevels = 9
@@ -118,15 +119,8 @@ func findTitle(all []*office.Node) *office.Node {
 func writeShape(out *markdown.Writer, part *office.Part, shape, model *office.Node) {
 	graphic := shape.Child("graphic", "graphicData")
 	part.WriteGraphic(out, graphic)
-	var rows [][]string
-	for _, row := range graphic.Child("tbl").All("tr") {
-		var cells []string
-		for _, cell := range row.All("tc") {
-			cells = append(cells, bodyText(part, cell))
-		}
-		rows = append(rows, cells)
-	}
-	out.Table(rows)
+	textOf := func(cell *office.Node) string { return bodyText(part, cell) }
+	out.Table(lists.Map(graphic.Child("tbl").All("tr"), func(row *office.Node) []string { return lists.Map(row.All("tc"), textOf) }))
 
 	role := placeholder(shape)
 	if role == "sldNum" {

@@ -8,6 +8,8 @@ import (
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
+	"github.com/andybalholm/cascadia"
+
 	"github.com/rescore/rescore/internal/document/markdown"
 )
 
@@ -196,15 +198,7 @@ func (r *renderer) tableRows(parent *html.Node) []*html.Node {
 
 // isLayout tells a table that only arranges the page, as in an e-mail, from one that holds data.
 func isLayout(table *html.Node, rows []*html.Node) bool {
-	if attribute(table, "role") == "presentation" || len(rows) == 0 {
-		return true
-	}
-	for node := range table.Descendants() {
-		if node.DataAtom == atom.Table || node.DataAtom == atom.H1 || node.DataAtom == atom.H2 {
-			return true
-		}
-	}
-	return false
+	return attribute(table, "role") == "presentation" || len(rows) == 0 || cascadia.Query(table, cascadia.MustCompile("table, h1, h2")) != nil
 }
 
 // number reads an attribute that is a count from 1.

@@ -40,10 +40,7 @@ func Parse(source string) (*Page, error) {
 // Visible returns what a reader sees, as Markdown. Where the style sheets hide text that a script, a pointer or the size
 // of the screen may show, mayShowMore is set.
 func (p *Page) Visible() (text string, mayShowMore bool, err error) {
-	hasScript := false
-	for node := range p.root.Descendants() {
-		hasScript = hasScript || node.DataAtom == atom.Script && !strings.Contains(attribute(node, "type"), "json")
-	}
+	hasScript := cascadia.Query(p.root, cascadia.MustCompile("script:not([type*=json])")) != nil
 	var r renderer
 	if r.hidden, mayShowMore, err = readStyles(p.root).findHidden(p.root, hasScript); err != nil {
 		return "", false, err

@@ -2,10 +2,10 @@ package workbook
 
 import (
 	"cmp"
-	"math"
 	"strings"
 	"time"
 
+	"github.com/rescore/rescore/internal/document/formula"
 	"github.com/rescore/rescore/internal/document/office"
 	"github.com/rescore/rescore/internal/lazy"
 )
@@ -79,42 +79,37 @@ func newStyle(format string, from1904 bool) *style {
 	return s
 }
 
-const secondsInDay = 24 * 60 * 60
-
-// dayZero is the day from which dates count, given that Excel takes 1900 for a leap year.
-func dayZero(from1904 bool) time.Time {
-	if from1904 {
-		return time.Date(1904, time.January, 1, 0, 0, 0, 0, time.UTC)
-	}
-	return time.Date(1899, time.December, 30, 0, 0, 0, 0, time.UTC)
-}
-
 // isoDate returns a number as a date, a time or both, if its format shows it so.
 func (s *style) isoDate(days float64) (string, bool) {
-	const lastDay, falseLeapDay = 2958465, 60
+	const lastDay, falseLeapDay = 2958465, 60 // Excel takes 1900 for a leap year
 	if isNumber := !s.showsDate && !s.showsClock; isNumber || days < 0 || days > lastDay {
 		return "", false
 	}
-	layout := "2006-01-02T15:04:05"
-	seconds := int64(math.Round(days * secondsInDay))
+	date := formula.Time(days)
+	if s.from1904 {
+		date = date.AddDate(0, 0, daysTo1904)
+	} else if days < falseLeapDay {
+		date = date.AddDate(0, 0, 1)
+	}
 	switch {
 	case !s.showsDate && days < 1:
-		layout = time.TimeOnly
-	case !s.showsClock || seconds%secondsInDay == 0:
-		layout = time.DateOnly
+		return date.Format(time.TimeOnly), true
+	case !s.showsClock:
+		return date.Format(time.DateOnly), true
 	}
-	if !s.from1904 && days < falseLeapDay {
-		seconds += secondsInDay
-	}
-	return time.Unix(dayZero(s.from1904).Unix()+seconds, 0).UTC().Format(layout), true
+	return strings.TrimSuffix(date.Format(dateAndTime), "T00:00:00"), true
 }
 
-// parseISODate returns the number for a date that a file stores as text.
-func parseISODate(text string, from1904 bool) (float64, bool) {
-	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04:05", time.DateOnly} {
-		if t, err := time.Parse(layout, text); err == nil {
-			return float64(t.Unix()-dayZero(from1904).Unix()) / secondsInDay, true
+const dateAndTime, daysTo1904 = "2006-01-02T15:04:05", 1462
+
+// readISODate returns the number for a date that a file stores as text, or else that text.
+func readISODate(text string, from1904 bool) any {
+	for _, layout := range []string{time.RFC3339, dateAndTime, time.DateOnly} {
+		if t, err := time.Parse(layout, text); err == nil && from1904 {
+			return formula.Days(t) - daysTo1904
+		} else if err == nil {
+			return formula.Days(t)
 		}
 	}
-	return 0, false
+	return text
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/rescore/rescore/internal/document/office"
 	"github.com/rescore/rescore/internal/lazy"
+	"github.com/rescore/rescore/internal/lists"
 )
 
 // namedTable is a range that was made a table, so that formulas can name its columns, as in Sales[Price].
@@ -19,14 +20,11 @@ type namedTable struct {
 
 func readNamedTable(sheet *Sheet, node *office.Node) (namedTable, bool) {
 	cells, ok := parseArea(sheet, node.Attr("ref"))
-	table := namedTable{
+	return namedTable{
 		area: cells, name: cmp.Or(node.Attr("displayName"), node.Attr("name")),
+		columns:    lists.Map(node.All("tableColumn"), func(column *office.Node) string { return strings.ToUpper(unescape(column.Attr("name"))) }),
 		headerRows: node.Int("headerRowCount", 1), totalRows: node.Int("totalsRowCount", 0),
-	}
-	for _, column := range node.All("tableColumn") {
-		table.columns = append(table.columns, strings.ToUpper(unescape(column.Attr("name"))))
-	}
-	return table, ok
+	}, ok
 }
 
 // tableReference matches forms such as [PRICE], SALES[PRICE] and SALES[[#THIS ROW],[Q1]:[Q4]].

@@ -13,6 +13,7 @@ import (
 	"github.com/rescore/rescore/internal/document/office"
 	"github.com/rescore/rescore/internal/document/unreadable"
 	"github.com/rescore/rescore/internal/lazy"
+	"github.com/rescore/rescore/internal/lists"
 )
 
 // Read returns the cells of the workbook whose main part is given, with its formulas calculated.
@@ -160,10 +161,7 @@ func (r *reader) readCell(node *office.Node) *Cell {
 	case kind == "b":
 		cell.stored = value == "1" || value == "true"
 	case kind == "d":
-		cell.stored = value
-		if days, ok := parseISODate(value, r.From1904); ok {
-			cell.stored = days
-		}
+		cell.stored = readISODate(value, r.From1904)
 	case kind == "s":
 		if index, err := strconv.Atoi(value); err == nil && 0 <= index && index < len(r.strings) {
 			cell.stored = r.strings[index]
@@ -205,12 +203,8 @@ func (r *reader) countFormula(text string) {
 
 // richText joins the runs of a text, and leaves out its phonetic guide.
 func richText(item *office.Node) string {
-	var text strings.Builder
-	text.WriteString(item.Child("t").Text())
-	for _, run := range item.All("r") {
-		text.WriteString(run.Child("t").Text())
-	}
-	return unescape(text.String())
+	runs := lists.Map(item.All("r"), func(run *office.Node) string { return run.Child("t").Text() })
+	return unescape(item.Child("t").Text() + strings.Join(runs, ""))
 }
 
 // escaped matches _x000D_, the form that a character takes where XML cannot hold it.

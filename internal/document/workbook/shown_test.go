@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/rescore/rescore/internal/document/office/officetest"
+	"github.com/rescore/rescore/internal/lists"
 )
 
 func TestACellIsShownInItsFormat(t *testing.T) {
@@ -63,7 +64,7 @@ func TestTheHeaderIsFoundBelowTitlesAndBesideNotes(t *testing.T) {
 		"|||Notes;a|b;x|5||In USD;y|6",
 	} {
 		table, err := read(t, officetest.Workbook(officetest.Rows(strings.Split(rows, ";")...))).First().Table()
-		if got := fmt.Sprint(textsOf(table...)); err != nil || !strings.HasPrefix(got, "[[a b] [x ") {
+		if got := fmt.Sprint(lists.Map(table, textsOf)); err != nil || !strings.HasPrefix(got, "[[a b] [x ") {
 			t.Errorf("the table of %s is %s (%v)", rows, got, err)
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"github.com/rescore/rescore/internal/document/markdown"
 	"github.com/rescore/rescore/internal/document/unreadable"
 	"github.com/rescore/rescore/internal/grid"
+	"github.com/rescore/rescore/internal/lists"
 )
 
 // Table returns the header row and the rows below it, without side notes and the rows and the columns that are blank.
@@ -17,11 +18,7 @@ func (s *Sheet) Table() ([][]*Cell, error) {
 		return nil, nil
 	}
 	found := s.findTable(rows)
-	kept := make([][]*Cell, len(found.Rows))
-	for i, index := range found.Rows {
-		kept[i] = rows[index]
-	}
-	return s.inColumns(kept, found.Columns)
+	return s.inColumns(lists.Map(found.Rows, func(index int) []*Cell { return rows[index] }), found.Columns)
 }
 
 // Placed is a cell, and where its value stands in the Markdown of its workbook.
@@ -46,13 +43,13 @@ func (w *Workbook) Write(out *markdown.Writer) (placed []Placed, err error) {
 		if rows := sheet.rows(); len(rows) > 0 {
 			header := sheet.findTable(rows).Rows[0]
 			for _, title := range rows[:header] {
-				place(title, out.Line(textsOf(title)[0]))
+				place(title, out.Line(textsOf(title)))
 			}
 			table, err := sheet.inColumns(rows[header:], columnsOf(rows[header:]))
 			if err != nil {
 				return nil, err
 			}
-			place(slices.Concat(table...), out.Table(textsOf(table...)))
+			place(slices.Concat(table...), out.Table(lists.Map(table, textsOf)))
 		}
 		for _, paragraph := range sheet.drawn {
 			out.Paragraph(paragraph)
@@ -69,46 +66,28 @@ func (c *Cell) lacksWords() bool {
 	return c.Unknown != "" && c.Formula != "=TODAY()" && c.Formula != "=NOW()"
 }
 
-func textsOf(rows ...[]*Cell) [][]string {
-	texts := make([][]string, len(rows))
-	for i, row := range rows {
-		for _, cell := range row {
-			texts[i] = append(texts[i], cell.Text())
-		}
-	}
-	return texts
-}
+func textsOf(row []*Cell) []string { return lists.Map(row, (*Cell).Text) }
 
 // rows groups the cells that have content by their row.
-func (s *Sheet) rows() (rows [][]*Cell) {
-	start := 0
-	for i, cell := range s.filled {
-		if i+1 == len(s.filled) || s.filled[i+1].at.Row != cell.at.Row {
-			rows, start = append(rows, s.filled[start:i+1]), i+1
-		}
-	}
-	return rows
+func (s *Sheet) rows() [][]*Cell {
+	return lists.Group(s.filled, func(cell *Cell) int { return cell.at.Row })
 }
 
 func (s *Sheet) findTable(rows [][]*Cell) grid.Table {
-	shapes := make([]grid.Row, len(rows))
-	for i, row := range rows {
-		shapes[i].Number = row[0].at.Row
-		for _, cell := range row {
-			_, isText := cell.stored.(string)
-			shapes[i].Cells = append(shapes[i].Cells, grid.Cell{Column: cell.at.Column, IsValue: !isText})
-		}
+	shapeOf := func(row []*Cell) grid.Row {
+		return grid.Row{Number: row[0].at.Row, Cells: lists.Map(row, (*Cell).shape)}
 	}
-	return grid.Find(shapes, s.headerRow)
+	return grid.Find(lists.Map(rows, shapeOf), s.headerRow)
+}
+
+func (c *Cell) shape() grid.Cell {
+	_, isText := c.stored.(string)
+	return grid.Cell{Column: c.at.Column, IsValue: !isText}
 }
 
 // columnsOf returns the columns that have content in some rows, in order.
 func columnsOf(rows [][]*Cell) []int {
-	used := map[int]bool{}
-	for _, cell := range slices.Concat(rows...) {
-		used[cell.at.Column] = true
-	}
-	return slices.Sorted(maps.Keys(used))
+	return slices.Sorted(maps.Keys(lists.Set(slices.Concat(rows...), func(cell *Cell) int { return cell.at.Column })))
 }
 
 // inColumns returns the cells of some rows that are in some columns, with blanks where they have none.
