@@ -15,6 +15,8 @@ import (
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/rescore/rescore/internal/lists"
 )
 
 var table = map[string]*Agent{"claude": &claude, "codex": &codex, "gemini": &gemini, "ollama": &ollama}
@@ -76,11 +78,7 @@ type Launch struct {
 
 // String is the launch as one would type it.
 func (l Launch) String() string {
-	words := slices.Clone(l.Env)
-	for _, arg := range l.Args {
-		words = append(words, Quote(arg))
-	}
-	return strings.Join(words, " ")
+	return strings.Join(slices.Concat(l.Env, lists.Map(l.Args, Quote)), " ")
 }
 
 // Quote writes an argument as it would be typed in a shell.
@@ -137,10 +135,7 @@ func home(variable, name string) string {
 // glob matches a pattern, with slashes, inside a folder whose own name is no pattern.
 func glob(folder, pattern string) []string {
 	paths, _ := fs.Glob(os.DirFS(folder), pattern) // The patterns are valid.
-	for i, path := range paths {
-		paths[i] = filepath.Join(folder, path)
-	}
-	return paths
+	return lists.Map(paths, func(path string) string { return filepath.Join(folder, path) })
 }
 
 // toJSON is for values that always encode.

@@ -41,13 +41,7 @@ var codex = Agent{
 	},
 	Logs: codexLogs,
 	Refused: func(stdout, stderr string) int {
-		refused := strings.Count(stderr, "patch rejected")
-		for _, event := range events(stdout) {
-			if event.Get("item.status").Str == "declined" {
-				refused++
-			}
-		}
-		return refused
+		return strings.Count(stderr, "patch rejected") + countEvents(stdout, "item.status", "declined")
 	},
 }
 

@@ -59,13 +59,8 @@ var gemini = Agent{
 		}
 		return logs
 	},
-	Refused: func(stdout, _ string) (refused int) {
-		for _, event := range events(stdout) {
-			if kind := event.Get("error.type").Str; kind == "tool_not_registered" || kind == "policy_violation" {
-				refused++
-			}
-		}
-		return refused
+	Refused: func(stdout, _ string) int {
+		return countEvents(stdout, "error.type", "tool_not_registered", "policy_violation")
 	},
 }
 

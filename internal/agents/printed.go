@@ -4,12 +4,14 @@ import (
 	"cmp"
 	"encoding/json"
 	"errors"
+	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/tidwall/gjson"
 
 	"github.com/rescore/rescore/internal/lazy"
+	"github.com/rescore/rescore/internal/lists"
 )
 
 // This file reads what the programs print.
@@ -22,6 +24,11 @@ func events(stdout string) (list []gjson.Result) {
 		}
 	}
 	return list
+}
+
+// countEvents counts the events that have one of some texts at a path.
+func countEvents(stdout, path string, texts ...string) int {
+	return len(lists.Where(events(stdout), func(event gjson.Result) bool { return slices.Contains(texts, event.Get(path).Str) }))
 }
 
 var sessionID = lazy.Regexp(`^[\w][\w-]*$`)

@@ -30,12 +30,16 @@ func cacheFolder() (string, error) {
 // renaming of a finished entry, so two processes need no lock.
 func sealOf(folder string) string {
 	sum := crc32.NewIEEE()
-	entries, _ := fs.Glob(os.DirFS(folder), "*/*[0-9a-f]") // each platform has a folder, and unfinished entries end in .tmp
-	for _, entry := range entries {
+	for _, entry := range entriesOf(folder) {
 		if file, err := os.Open(filepath.Join(folder, entry)); err == nil {
 			_, _ = io.Copy(sum, file) // after an error the sum fits no seal
 			file.Close()
 		}
 	}
 	return filepath.Join(folder, fmt.Sprintf("%08x.seal", sum.Sum32()))
+}
+
+func entriesOf(folder string) []string {
+	entries, _ := fs.Glob(os.DirFS(folder), "*/*[0-9a-f]") // each platform has a folder, and unfinished entries end in .tmp
+	return entries
 }

@@ -34,4 +34,8 @@ func TestCompiledCodeIsKeptUntilItIsDamaged(t *testing.T) {
 	if err := os.WriteFile(entries[0], code, 0o600); err != nil || !compiles() {
 		t.Errorf("a damaged entry was used (%v)", err)
 	}
+	ofAnotherProcessor := entries[0] + "0"
+	if err := os.Rename(entries[0], ofAnotherProcessor); err != nil || compiles() || compiles() {
+		t.Errorf("the cache was thrown away when it gained a second entry (%v)", err)
+	}
 }

@@ -49,8 +49,13 @@ func startFromCache(beforeCompiling func()) (pdfium.Pool, error) {
 			return nil, err
 		}
 		beforeCompiling()
-		defer func() { _ = os.WriteFile(sealOf(folder), nil, 0o600) }() // with no seal, it is compiled again next time
 	}
+	kept := len(entriesOf(folder)) // each kind of processor that shares the folder adds one
+	defer func() {
+		if len(entriesOf(folder)) > kept {
+			_ = os.WriteFile(sealOf(folder), nil, 0o600) // with no seal, it is compiled again next time
+		}
+	}()
 	cache, err := wazero.NewCompilationCacheWithDir(folder)
 	if err != nil {
 		return nil, err
