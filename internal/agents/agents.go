@@ -7,7 +7,6 @@ package agents
 import (
 	"cmp"
 	"encoding/json"
-	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -17,6 +16,7 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/rescore/rescore/internal/lists"
+	"github.com/rescore/rescore/internal/subpath"
 )
 
 var table = map[string]*Agent{"claude": &claude, "codex": &codex, "gemini": &gemini, "ollama": &ollama}
@@ -100,15 +100,10 @@ func (l Launch) Command(folder, message string) *exec.Cmd {
 // NewFolders makes a private temporary folder, and in it an empty one to work in. Agents file their history under the
 // working folder's path or name, so the name is unique and the path has no links.
 func NewFolders() (aside, work string, err error) {
-	if aside, err = os.MkdirTemp("", "rescore-"); err == nil {
-		aside, err = filepath.Abs(aside)
-	}
-	if err == nil {
-		aside, err = filepath.EvalSymlinks(aside)
-	}
-	if err != nil {
+	if aside, err = os.MkdirTemp("", "rescore-"); err != nil {
 		return "", "", err
 	}
+	aside = subpath.Real(aside)
 	work = filepath.Join(aside, strings.Replace(filepath.Base(aside), "rescore", "work", 1))
 	return aside, work, os.Mkdir(work, 0o777)
 }
@@ -130,12 +125,6 @@ func (l Launch) WriteFiles() error {
 func home(variable, name string) string {
 	user, _ := os.UserHomeDir() // With no home, nothing is found there.
 	return cmp.Or(os.Getenv(variable), filepath.Join(user, name))
-}
-
-// glob matches a pattern, with slashes, inside a folder whose own name is no pattern.
-func glob(folder, pattern string) []string {
-	paths, _ := fs.Glob(os.DirFS(folder), pattern) // The patterns are valid.
-	return lists.Map(paths, func(path string) string { return filepath.Join(folder, path) })
 }
 
 // toJSON is for values that always encode.

@@ -12,6 +12,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/rescore/rescore/internal/skillfolder"
+	"github.com/rescore/rescore/internal/subpath"
 	"github.com/rescore/rescore/internal/textfile"
 )
 
@@ -43,7 +44,7 @@ func claudeWork(command []string, task Task) (Launch, error) {
 	isCopy := func(file string) bool {
 		return filepath.Base(filepath.Dir(file)) == task.Skill || skillfolder.Name(filepath.Dir(file)) == task.Skill
 	}
-	for _, file := range glob(claudeHome(), "skills/*/SKILL.md") {
+	for _, file := range subpath.Glob(claudeHome(), "skills/*/SKILL.md") {
 		if isCopy(file) {
 			settings.Skills[filepath.Base(filepath.Dir(file))] = "off"
 		}
@@ -55,7 +56,7 @@ func claudeWork(command []string, task Task) (Launch, error) {
 	// One skill of a plugin cannot be switched off alone.
 	for plugin, places := range readJSON(filepath.Join(claudeHome(), "plugins", "installed_plugins.json")).Get("plugins").Map() {
 		for _, place := range places.Get("#.installPath").Array() {
-			if slices.ContainsFunc(glob(place.Str, "skills/*/SKILL.md"), isCopy) {
+			if slices.ContainsFunc(subpath.Glob(place.Str, "skills/*/SKILL.md"), isCopy) {
 				settings.Plugins[plugin] = false
 				launch.Note = "The plugin " + plugin + " has a copy of the skill, so it is switched off in every arm."
 			}
@@ -78,7 +79,7 @@ func withoutPersonalSkills(launch Launch, skill string, plugins []string) (Launc
 	undoesOurs := settings.Get("skillOverrides").Map()[skill].Exists() ||
 		slices.ContainsFunc(plugins, func(plugin string) bool { return settings.Get("enabledPlugins").Map()[plugin].Bool() })
 	switch {
-	case len(glob(own, "SKILL.md")) == 0, choseSources && !strings.Contains(sources, "user"):
+	case len(subpath.Glob(own, "SKILL.md")) == 0, choseSources && !strings.Contains(sources, "user"):
 		return launch, nil
 	case choseSources, choseSettings, undoesOurs:
 		return launch, errors.New("claude would load " + own + " in place of the skill under test; add --setting-sources project,local to your command, which leaves out your own settings too")
@@ -97,13 +98,13 @@ func withoutPersonalSkills(launch Launch, skill string, plugins []string) (Launc
 
 // readJSON returns nothing for a file that cannot be read, as the program itself would take it.
 func readJSON(path string) gjson.Result {
-	data, _ := os.ReadFile(path)
-	return gjson.Parse(textfile.TrimMark(string(data)))
+	text, _ := textfile.Read(path)
+	return gjson.Parse(text)
 }
 
 func claudeLogs(session, _ string) map[string]string {
 	logs := map[string]string{}
-	for _, log := range glob(claudeHome(), "projects/*/"+session+".jsonl") {
+	for _, log := range subpath.Glob(claudeHome(), "projects/*/"+session+".jsonl") {
 		logs[LogName] = log
 		beside := strings.TrimSuffix(log, ".jsonl")
 		_ = fs.WalkDir(os.DirFS(beside), "subagents", func(name string, entry fs.DirEntry, err error) error { // Most sessions have none.

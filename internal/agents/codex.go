@@ -13,6 +13,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/rescore/rescore/internal/lazy"
+	"github.com/rescore/rescore/internal/subpath"
 	"github.com/rescore/rescore/internal/textfile"
 )
 
@@ -95,7 +96,7 @@ func codexAsk(command []string, _ string) (Launch, error) {
 // codexLogs takes the later rollouts of the same working folder for subagents. Their names sort by the time they began.
 func codexLogs(session, folder string) map[string]string {
 	logs := map[string]string{}
-	for _, path := range glob(codexHome(), "sessions/*/*/*/rollout-*.jsonl") {
+	for _, path := range subpath.Glob(codexHome(), "sessions/*/*/*/rollout-*.jsonl") {
 		if strings.HasSuffix(path, session+".jsonl") {
 			logs[LogName] = path
 		} else if len(logs) > 0 && strings.HasPrefix(firstRecord(path).Get("payload.cwd").Str, folder) {

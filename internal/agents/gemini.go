@@ -5,6 +5,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/rescore/rescore/internal/subpath"
 )
 
 // Gemini CLI refuses to run in a folder that it was not told to trust. The folder is new, and holds only what rescore put there.
@@ -47,13 +49,13 @@ var gemini = Agent{
 	Logs: func(session, folder string) map[string]string {
 		logs := map[string]string{}
 		for _, state := range geminiState(folder) {
-			for _, path := range glob(state, "chats/*.jsonl") {
+			for _, path := range subpath.Glob(state, "chats/*.jsonl") {
 				if firstRecord(path).Get("sessionId").Str == session {
 					logs[LogName] = path
 					break
 				}
 			}
-			for _, path := range glob(state, "chats/"+session+"/*.jsonl") {
+			for _, path := range subpath.Glob(state, "chats/"+session+"/*.jsonl") {
 				logs[session+"/"+filepath.Base(path)] = path
 			}
 		}
@@ -76,7 +78,7 @@ func geminiHeadless(command []string) []string {
 
 // geminiState returns the folders in which Gemini CLI keeps what happened in one working folder, and in no other.
 func geminiState(folder string) (states []string) {
-	for _, marker := range glob(filepath.Join(home("GEMINI_CLI_HOME", ""), ".gemini"), "*/*/.project_root") {
+	for _, marker := range subpath.Glob(filepath.Join(home("GEMINI_CLI_HOME", ""), ".gemini"), "*/*/.project_root") {
 		if root, _ := os.ReadFile(marker); strings.EqualFold(strings.TrimSpace(string(root)), folder) {
 			states = append(states, filepath.Dir(marker))
 		}

@@ -3,7 +3,6 @@
 package observations
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -13,6 +12,7 @@ import (
 	"sync/atomic"
 
 	"github.com/rescore/rescore/engine"
+	"github.com/rescore/rescore/internal/subpath"
 	"github.com/rescore/rescore/rules"
 )
 
@@ -70,8 +70,7 @@ func (s *Store) checkWritable() error {
 
 // update changes the file as it is now, under a lock, so that what another command saved meanwhile stays.
 func (s *Store) update(rewrite func(entries, io.Writer) error) error {
-	target, _ := filepath.EvalSymlinks(s.path) // it fails if there is no file yet
-	target = cmp.Or(target, s.path)
+	target := subpath.Real(s.path)
 	if err := os.MkdirAll(filepath.Dir(target), 0o777); err != nil {
 		return fmt.Errorf("cannot write %s: %w", s.path, err)
 	}

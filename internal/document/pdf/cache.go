@@ -4,11 +4,12 @@ import (
 	"fmt"
 	"hash/crc32"
 	"io"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"runtime/debug"
 	"strings"
+
+	"github.com/rescore/rescore/internal/subpath"
 )
 
 // cacheFolder returns where the code that is compiled from these versions of the libraries is kept.
@@ -31,7 +32,7 @@ func cacheFolder() (string, error) {
 func sealOf(folder string) string {
 	sum := crc32.NewIEEE()
 	for _, entry := range entriesOf(folder) {
-		if file, err := os.Open(filepath.Join(folder, entry)); err == nil {
+		if file, err := os.Open(entry); err == nil {
 			_, _ = io.Copy(sum, file) // after an error the sum fits no seal
 			file.Close()
 		}
@@ -39,7 +40,5 @@ func sealOf(folder string) string {
 	return filepath.Join(folder, fmt.Sprintf("%08x.seal", sum.Sum32()))
 }
 
-func entriesOf(folder string) []string {
-	entries, _ := fs.Glob(os.DirFS(folder), "*/*[0-9a-f]") // each platform has a folder, and unfinished entries end in .tmp
-	return entries
-}
+// entriesOf lists the finished entries. Each platform has a folder, and unfinished entries end in .tmp.
+func entriesOf(folder string) []string { return subpath.Glob(folder, "*/*[0-9a-f]") }

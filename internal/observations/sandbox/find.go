@@ -10,6 +10,8 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
+
+	"github.com/rescore/rescore/internal/subpath"
 )
 
 // find finds a program as the user's shell would.
@@ -48,7 +50,7 @@ func unshim(ctx context.Context, path string) (string, error) {
 
 // shimManager returns the version manager behind a shim, if path is one, and the variables that the shim sets for it.
 func shimManager(path string) (manager string, settings []string) {
-	target := realPath(path)
+	target := subpath.Real(path)
 	name := filepath.Base(target)
 	isManager := name == "mise" || name == "rustup" || name == "volta-shim"
 	if isManager && name != filepath.Base(path) {

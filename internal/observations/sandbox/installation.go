@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/rescore/rescore/internal/lazy"
+	"github.com/rescore/rescore/internal/subpath"
 )
 
 // layouts recognise the folder above a program's bin as an installation, and name the parts of it that the program needs.
@@ -58,7 +59,7 @@ func (t *tool) addProgram(path string) {
 		return
 	}
 	t.needs = append(t.needs, path)
-	folder := realPath(filepath.Dir(path))
+	folder := subpath.Real(filepath.Dir(path))
 	if project, _, ok := strings.Cut(folder, "/node_modules/"); ok {
 		t.needs = append(t.needs, project+"/node_modules")
 		t.prefixes = append(t.prefixes, project)

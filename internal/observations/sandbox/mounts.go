@@ -1,7 +1,6 @@
 package sandbox
 
 import (
-	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
@@ -27,14 +26,8 @@ var systemPaths = sync.OnceValue(func() []string {
 })
 
 // matching lists what exists in folder, of a space-separated list of patterns.
-func matching(folder, patterns string) (paths []string) {
-	for pattern := range strings.FieldsSeq(patterns) {
-		names, _ := fs.Glob(os.DirFS(folder), pattern) // the patterns are constants
-		for _, name := range names {
-			paths = append(paths, filepath.Join(folder, name))
-		}
-	}
-	return paths
+func matching(folder, patterns string) []string {
+	return subpath.Glob(folder, strings.Fields(patterns)...)
 }
 
 // mountArguments makes the system and some tools readable in the sandbox under their own names, through the same links as on the host.
@@ -95,7 +88,7 @@ func present(path string) bool {
 // holdsHome reports whether a real path is the user's home folder, or one above it.
 func holdsHome(path string) bool {
 	home, err := os.UserHomeDir()
-	isAboveHome := err == nil && subpath.Within(realPath(home), path)
+	isAboveHome := err == nil && subpath.Within(subpath.Real(home), path)
 	return isAboveHome || filepath.Dir(path) == path
 }
 

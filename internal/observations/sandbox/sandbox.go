@@ -13,6 +13,7 @@ import (
 	"sync"
 
 	"github.com/rescore/rescore/internal/process"
+	"github.com/rescore/rescore/internal/subpath"
 	"github.com/rescore/rescore/rules"
 )
 
@@ -47,7 +48,7 @@ type Runner struct {
 // New returns a Runner, or explains why this machine cannot confine its programs.
 func New(ctx context.Context, options Options) (*Runner, error) {
 	removeAbandonedStages()
-	options.Project = realPath(options.Project)
+	options.Project = subpath.Real(options.Project)
 	r := &Runner{Options: options}
 	if options.Unconfined {
 		return r, nil
@@ -72,7 +73,7 @@ func (r *Runner) Run(ctx context.Context, request *rules.ProbeRequest) (rules.Pr
 	if err != nil {
 		return rules.ProbeResult{}, fmt.Errorf("cannot make a temporary folder: %w", err)
 	}
-	stage := stage(realPath(folder))
+	stage := stage(subpath.Real(folder))
 	defer stage.remove()
 	if err := stage.fill(request.Files); err != nil {
 		return rules.ProbeResult{}, err

@@ -18,6 +18,7 @@ import (
 
 	"github.com/rescore/rescore/internal/observations/needs"
 	"github.com/rescore/rescore/internal/process"
+	"github.com/rescore/rescore/internal/subpath"
 	"github.com/rescore/rescore/rules"
 )
 
@@ -77,7 +78,7 @@ func install(t *testing.T, folder string, content files) {
 
 func fakeHome(t *testing.T, content files) string {
 	t.Helper()
-	home := realPath(t.TempDir())
+	home := subpath.Real(t.TempDir())
 	t.Setenv("HOME", home)
 	install(t, home, content)
 	return home
@@ -351,7 +352,7 @@ func TestVirtualEnvironments(t *testing.T) {
 	needs.Program(t, "python3")
 	for _, option := range []string{"--symlinks", "--copies"} {
 		t.Run(option, func(t *testing.T) {
-			project := realPath(t.TempDir())
+			project := subpath.Real(t.TempDir())
 			needs.Met(t, exec.Command("python3", "-m", "venv", "--without-pip", option, project).Run())
 			install(t, matching(project, "lib/python*/site-packages")[0], files{"mine.py": "def fail(): raise ValueError(7)"})
 			install(t, project, files{".env": "secret", "bin/entry": "#!" + project + "/bin/python\nimport mine; print('entered')"})

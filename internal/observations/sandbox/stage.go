@@ -62,14 +62,3 @@ func (s stage) remove() {
 	})
 	_ = os.RemoveAll(string(s))
 }
-
-// realPath makes a path absolute and follows its links, as far as it can.
-func realPath(path string) string {
-	if absolute, err := filepath.Abs(path); err == nil {
-		path = absolute
-	}
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
-		return resolved
-	}
-	return path
-}
