@@ -63,8 +63,8 @@ func extent(measure func(*Grid) int) function {
 func sumProduct(a arguments) Value {
 	products := slices.Repeat([]float64{1}, len(a.grid(0).Values))
 	for i := range a.values {
-		values := a.flatten(a.values[i])
-		if failure := firstError(values); failure != nil {
+		values := a.grid(i).Values
+		if failure := firstError(values); !a.afford(len(values)) || failure != nil {
 			return failure
 		} else if !a.grid(i).hasShapeOf(a.grid(0)) {
 			return a.refuse("multiplies ranges of different shapes")
