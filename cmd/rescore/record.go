@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -10,9 +11,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/rescore/rescore/cmd/rescore/internal/record"
+	"github.com/rescore/rescore/engine"
 	"github.com/rescore/rescore/internal/agents"
 	"github.com/rescore/rescore/internal/analysis"
-	"github.com/rescore/rescore/internal/process"
 	"github.com/rescore/rescore/internal/wording"
 	"github.com/rescore/rescore/rules"
 	"github.com/rescore/rescore/transcripts"
@@ -67,20 +68,29 @@ func (a *app) record(ctx context.Context, options record.Options, dryRun bool) e
 	if err != nil {
 		return err
 	}
-	if a.sayPlan(ctx, suite, plan); dryRun {
+	a.sayPlan(ctx, suite, plan)
+	if dryRun {
 		for _, run := range plan.Missing {
 			a.print("  %s", filepath.ToSlash(run.Path))
 		}
 		return nil
 	}
-	if err := a.recordMissing(ctx, plan); err != nil {
-		return err
+	kept, stopped := a.recordMissing(ctx, plan)
+	if stopped != nil && kept == 0 {
+		return stopped
 	}
-	made, err := readIteration(ctx, suite, plan.Folder)
-	if a.concludeReading(made.runs, made.problems); err == nil && a.exit == analysis.Held {
+	made, err := engine.Score(ctx, suite, engine.Options{Paths: []string{plan.Folder}, Sparse: true, RevealSecrets: a.revealSecrets})
+	if err == nil {
+		a.concludeReading(max(len(made.Runs), kept), made.Problems)
+	}
+	switch err = cmp.Or(stopped, err); {
+	case err != nil && ctx.Err() == nil: // Runs were paid for, and an error's status would say that nothing was done.
+		a.exit = analysis.Incomplete
+		a.say("rescore: %v", err)
+	case err == nil && a.exit == analysis.Held:
 		a.sayWhatComesAfterRecord(options.OldSkill != "" && suite.Arms.Baseline == "")
 	}
-	return err
+	return nil
 }
 
 // sayPlan says what is about to be paid for.
@@ -97,9 +107,9 @@ func (a *app) sayPlan(ctx context.Context, suite *rules.Suite, plan *record.Plan
 	if plan.Why != "" {
 		a.print("They cannot join %s, because %s.", filepath.Base(plan.Last), plan.Why)
 	}
-	if last, _ := readIteration(ctx, suite, plan.Last); last.priced > 0 { // What cannot be read gives no estimate.
-		a.print("In %s, %s cost $%.2f, so expect about $%.2f.", filepath.Base(plan.Last), wording.Count(last.priced, "run"),
-			last.cost, last.cost/float64(last.priced)*float64(len(plan.Missing)))
+	if cost, priced := costOf(ctx, suite, plan.Last); priced > 0 {
+		a.print("In %s, %s cost $%.2f, so expect about $%.2f.", filepath.Base(plan.Last), wording.Count(priced, "run"),
+			cost, cost/float64(priced)*float64(len(plan.Missing)))
 	}
 	a.print("Each starts in a fresh folder, with your rights: %s", plan.Launch)
 	if plan.Launch.Note != "" {
@@ -107,29 +117,24 @@ func (a *app) sayPlan(ctx context.Context, suite *rules.Suite, plan *record.Plan
 	}
 }
 
-// iteration is the runs in one folder. The cost covers the priced ones.
-type iteration struct {
-	job
-	priced int
-	cost   float64
-}
-
-func readIteration(ctx context.Context, suite *rules.Suite, folder string) (it iteration, err error) {
-	if it.suite, it.options.Paths = suite, []string{folder}; folder == "" {
-		return it, nil
+// costOf adds up the runs of an iteration that have a cost. What cannot be read gives no estimate.
+func costOf(ctx context.Context, suite *rules.Suite, folder string) (total float64, priced int) {
+	if folder == "" {
+		return 0, 0
 	}
-	err = walk(ctx, &it.job, func(run *transcripts.Run) *transcripts.Maybe[float64] { return new(run.Cost) }, func(cost *transcripts.Maybe[float64]) error {
-		if cost.Known {
-			it.priced, it.cost = it.priced+1, it.cost+cost.Value
+	_, _ = engine.Walk(ctx, suite, engine.Options{Paths: []string{folder}}, func(run *transcripts.Run) *float64 { return run.Cost.Pointer() }, func(cost *float64) error {
+		if cost != nil {
+			total, priced = total+*cost, priced+1
 		}
 		return nil
 	})
-	return it, err
+	return total, priced
 }
 
-func (a *app) recordMissing(ctx context.Context, plan *record.Plan) error {
-	kept, refused := 0, 0
-	err := plan.Record(ctx, func(run *record.Run, outcome string) {
+// recordMissing returns how many runs it kept, and why it stopped before the last.
+func (a *app) recordMissing(ctx context.Context, plan *record.Plan) (kept int, err error) {
+	refused := 0
+	err = plan.Record(ctx, func(run *record.Run, outcome string) {
 		kept, refused = kept+1, refused+run.Record.Refused
 		a.say("[%d/%d] %s, %.0f s: %s", kept, len(plan.Missing), filepath.ToSlash(run.Path), run.Record.Seconds, outcome)
 	})
@@ -139,13 +144,10 @@ func (a *app) recordMissing(ctx context.Context, plan *record.Plan) error {
 	if refused > 0 {
 		a.print("The agent was refused %s. rescore grants no permissions: add your agent's own flags to the command.", wording.Count(refused, "call"))
 	}
-	if errors.Is(err, process.ErrKeepsFailing) {
-		if kept < len(plan.Missing) {
-			a.say("rescore: %v", err)
-		}
-		return nil
+	if kept == len(plan.Missing) {
+		return kept, nil // Failures in a row stopped nothing.
 	}
-	return err
+	return kept, err
 }
 
 // An iteration that was recorded against an old skill may also have runs without the skill.
