@@ -1,17 +1,15 @@
 package engine
 
 import (
-	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
-	"os"
 	"strings"
 
 	"github.com/tidwall/gjson"
 
 	"github.com/rescore/rescore/internal/lazy"
+	"github.com/rescore/rescore/internal/lists"
 	"github.com/rescore/rescore/internal/textfile"
 	"github.com/rescore/rescore/rules"
 )
@@ -46,27 +44,24 @@ func load(paths []string, sparse bool) (*Results, error) {
 }
 
 func loadFile(path string) (*Results, error) {
-	data, err := os.ReadFile(path)
-	if err == nil {
-		data, err = io.ReadAll(textfile.NewReader(bytes.NewReader(data)))
-	}
+	text, err := textfile.Read(path)
 	if err != nil {
 		return nil, fmt.Errorf("cannot read results: %w", err)
 	}
 	// A later version may have changed any other key, so the version is read on its own.
-	if version := gjson.GetBytes(data, "version"); version.Type == gjson.Number && version.Num > formatVersion {
+	if version := gjson.Get(text, "version"); version.Type == gjson.Number && version.Num > formatVersion {
 		return nil, fmt.Errorf("%s holds results of version %s, and this rescore reads up to version %d; upgrade rescore", path, version.Raw, formatVersion)
 	}
 	var file struct {
 		Results
 		Rules []savedRule `json:"rules"`
 	}
-	if err := json.Unmarshal(data, &file); err != nil {
-		if at := conflictMarker().FindIndex(data); at != nil {
-			return nil, fmt.Errorf("%s:%d: these results hold an unresolved merge conflict; keep one side of the file, or %s", path, lineAt(data, at[0]), saveAgain)
+	if err := json.Unmarshal([]byte(text), &file); err != nil {
+		if at := conflictMarker().FindStringIndex(text); at != nil {
+			return nil, fmt.Errorf("%s:%d: these results hold an unresolved merge conflict; keep one side of the file, or %s", path, lineAt(text, at[0]), saveAgain)
 		}
 		if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-			line := lineAt(data, int(max(syntax.Offset-1, 0)))
+			line := lineAt(text, int(max(syntax.Offset-1, 0)))
 			return nil, fmt.Errorf("%s:%d: these results are not valid JSON (%w); %s", path, line, err, saveAgain)
 		}
 		return nil, fmt.Errorf("%s does not hold rescore's results; %s", path, saveAgain)
@@ -75,17 +70,14 @@ func loadFile(path string) (*Results, error) {
 		return nil, fmt.Errorf("%s does not hold rescore's results: it needs a version, rules and runs; %s", path, saveAgain)
 	}
 	results := file.Results
-	results.Rules = make([]rules.Rule, len(file.Rules))
-	for i, rule := range file.Rules {
-		results.Rules[i] = rules.Rule(rule)
-	}
+	results.Rules = lists.Map(file.Rules, func(rule savedRule) rules.Rule { return rules.Rule(rule) })
 	if err := results.validate(); err != nil {
 		return nil, fmt.Errorf("%s: %w; %s", path, err, saveAgain)
 	}
 	return &results, nil
 }
 
-func lineAt(data []byte, offset int) int { return 1 + bytes.Count(data[:offset], []byte("\n")) }
+func lineAt(text string, offset int) int { return 1 + strings.Count(text[:offset], "\n") }
 
 // savedRule has a suite's defaults for the keys that a file leaves out. A min_pass_rate of 0 would excuse every failure.
 type savedRule rules.Rule

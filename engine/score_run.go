@@ -55,7 +55,8 @@ func ScoreRun(suite *rules.Suite, recording *transcripts.Run, options *Options) 
 		prompt = masker.Mask(prompt)
 		run.Prompt = strings.Clone(strings.ToValidUTF8(prompt[:min(len(prompt), longestPrompt)], ""))
 	}
-	if run.mask(masker); options.Inspect != nil {
+	run.mask(masker)
+	if options.Inspect != nil {
 		options.Inspect(recording, run)
 	}
 	return run

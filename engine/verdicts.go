@@ -2,7 +2,6 @@ package engine
 
 import (
 	"iter"
-	"maps"
 	"slices"
 
 	"github.com/rescore/rescore/rules"
@@ -82,14 +81,16 @@ func (r *Results) WithRules(list []rules.Rule, verdictsOf func(index int, run *R
 }
 
 // RulesOf returns, in ascending order, the rules on which any of the runs holds a verdict.
-func RulesOf(runs []*Run) []int {
-	held := map[int]bool{}
+func RulesOf(runs []*Run) (held []int) {
 	for _, run := range runs {
+		held = slices.Grow(held, len(run.Verdicts))
 		for rule := range run.EachVerdict() {
-			held[rule] = true
+			if at, found := slices.BinarySearch(held, rule); !found {
+				held = slices.Insert(held, at, rule)
+			}
 		}
 	}
-	return slices.Sorted(maps.Keys(held))
+	return held
 }
 
 // RunsByRule returns, for each rule, those of the runs that hold a verdict on it.
