@@ -97,6 +97,7 @@ func (a *app) learn(ctx context.Context, f *learning, paths []string) error {
 		a.exit, err = analysis.Incomplete, journal.Unfinished(text, before)
 	}
 	if f.path == "-" {
+		a.progress.clear()
 		_, err = io.WriteString(os.Stdout, text)
 	} else if err == nil && text != onDisk {
 		err = engine.WriteText(f.path, text, 0o666)
@@ -149,6 +150,9 @@ func (a *app) readForLearning(ctx context.Context, f *learning, paths []string, 
 			return nil, err
 		}
 		paths, options.Layout = j.options.Paths, j.suite.Archive.Layout
+		if len(paths) == 0 {
+			paths = []string{"."}
+		}
 	}
 	options.Reading.Paths, options.Reading.Progress, options.Reading.RevealSecrets = paths, showProgress[int64](a.progress, "reading"), a.revealSecrets
 	return learn.Read(ctx, options)

@@ -17,7 +17,6 @@ type Model interface {
 
 // inquiry is a question about some assertions of one case.
 type inquiry struct {
-	task     *task
 	about    []*assertion
 	question string
 }
@@ -32,7 +31,7 @@ func (p *Plan) Ask(ctx context.Context, model Model, journal Journal, say func(f
 	var open []inquiry
 	for _, t := range p.tasks {
 		if about := t.open(); len(about) > 0 {
-			open = append(open, inquiry{t, about, p.question(t, about)})
+			open = append(open, inquiry{about, p.question(about)})
 		}
 	}
 	for _, announcement := range []string{"Asking %s, one for each case. A reply with a mistake is sent back once.", "Asking %s more, about rules with a mistake."} {
@@ -49,12 +48,13 @@ func (p *Plan) Ask(ctx context.Context, model Model, journal Journal, say func(f
 			if reply, saved := journal.reply(q.question); !saved {
 				unanswered++
 			} else if faulty := p.takeReply(q.about, reply); len(faulty) > 0 {
-				again = append(again, inquiry{q.task, faulty, p.retry(q.task, faulty)})
+				again = append(again, inquiry{faulty, p.retry(faulty)})
 			}
 		}
-		if open = again; len(open) == 0 {
+		if len(again) == 0 {
 			break
 		}
+		open = again
 	}
 	return unanswered, nil
 }
@@ -69,7 +69,7 @@ func send(ctx context.Context, model Model, inquiries []inquiry, journal Journal
 			reply.Err = errors.New("the reply holds no rules: " + clip(reply.Text))
 		}
 		if reply.Err != nil {
-			say("case %s: %v", q.task.name, reply.Err)
+			say("case %s: %v", q.about[0].task.name, reply.Err)
 		} else if err := journal.save(q.question, reply.Text); err != nil {
 			stop(err)
 		}

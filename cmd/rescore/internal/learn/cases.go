@@ -110,7 +110,8 @@ func (p *Plan) readPromptfoo(path, text string, listed map[string][]*assertion) 
 	ids := lists.Set(p.suite.Cases, func(c rules.Case) string { return c.ID })
 	for _, test := range tests {
 		c := rules.Case{ID: p.masked(test.ID), Prompt: p.masked(test.Prompt)}
-		if listed[c.ID] = append(listed[c.ID], lists.Map(test.Assertions, p.translated)...); c.ID != "" && !ids[c.ID] {
+		listed[c.ID] = append(listed[c.ID], lists.Map(test.Assertions, p.translated)...)
+		if c.ID != "" && !ids[c.ID] {
 			ids[c.ID], added = true, append(added, entry{value: c})
 		}
 	}
@@ -122,11 +123,8 @@ func (p *Plan) translated(from promptfoo.Translation) *assertion {
 	if p.masked(from.Check) != from.Check {
 		from.Check, from.WhyNot = "", "it holds a credential"
 	}
-	a := &assertion{text: from.Text, everyCase: from.EveryTest, settled: true}
+	a := &assertion{text: from.Text, also: from.Also, everyCase: from.EveryTest, settled: true}
 	a.proposal = proposal{origin: fromPromptfoo, check: from.Check, judge: p.masked(from.Judge), unsure: from.Optional, fault: from.WhyNot}
-	if from.InLines != "" {
-		a.also = []string{from.InLines}
-	}
 	if from.WhyNot != "" {
 		p.note("Not translated, because %s: %s", from.WhyNot, wording.Clip(p.masked(from.Text), longestQuoted))
 	}

@@ -33,10 +33,14 @@ func (p *Plan) gather(ctx context.Context, reading engine.Options, listed map[st
 	byName, names := map[string]*task{}, p.caseNames(runs)
 	taskFor := func(name string, labels ...string) *task {
 		if byName[name] == nil {
-			byName[name] = &task{name: name, labels: []string{name}}
+			byName[name] = &task{name: name}
 			p.tasks = append(p.tasks, byName[name])
 		}
-		byName[name].labels = lists.SortedSet(append(labels, byName[name].labels...))
+		for _, label := range append(labels, name) {
+			if !slices.Contains(p.byLabel[label], byName[name]) && label != "" {
+				p.byLabel[label] = append(p.byLabel[label], byName[name])
+			}
+		}
 		return byName[name]
 	}
 	for _, r := range runs {
@@ -61,9 +65,7 @@ func (p *Plan) gather(ctx context.Context, reading engine.Options, listed map[st
 	for _, t := range p.tasks {
 		// Beside graded runs, one with only a score would otherwise drop out of the pass rates.
 		if p.Graded && slices.ContainsFunc(t.runs, func(run *transcripts.Run) bool { return run.Score.Known && !isGraded(run) }) {
-			a := &assertion{text: gradenames.FullScore}
-			a.settle("some runs have only a score")
-			t.assertions = append(t.assertions, a)
+			t.add(&assertion{text: gradenames.FullScore, settled: true, proposal: proposal{fault: "some runs have only a score"}})
 		}
 		t.addComplaints()
 	}
@@ -116,7 +118,8 @@ func (p *Plan) caseNames(runs []found) map[string]string {
 		uses[c.Name]++
 	}
 	for _, c := range p.suite.Cases {
-		if names[c.ID] = c.ID; c.Name != "" && uses[c.Name] == 1 {
+		names[c.ID] = c.ID
+		if c.Name != "" && uses[c.Name] == 1 {
 			names[c.ID] = c.Name
 		}
 	}
@@ -164,7 +167,7 @@ func (p *Plan) addGraded(t *task) {
 			case isPromptfoo:
 				a = p.translated(translation)
 			}
-			t.assertions = append(t.assertions, a)
+			t.add(a)
 		}
 	}
 	for _, a := range t.assertions {
@@ -186,27 +189,25 @@ func (a *assertion) settle(why string) { a.settled, a.proposal = true, proposal{
 // addListed adds the assertions that were written since the case was last graded. Where the list and the gradings have
 // none in common, the grader reworded them, and a rule needs the grader's words to find its grade.
 func (p *Plan) addListed(t *task, listed []*assertion) {
-	everGraded := map[string]bool{}
-	for _, run := range t.runs {
-		for _, grade := range run.Grades.Value {
-			everGraded[wording.Key(grade.Text)] = true
-		}
-	}
 	inCommon := slices.ContainsFunc(listed, func(a *assertion) bool { return t.find(a.text) != nil })
-	if len(everGraded) > 0 && len(listed) > 0 && !inCommon {
+	if slices.ContainsFunc(t.runs, isGraded) && len(listed) > 0 && !inCommon {
 		p.note("Where the latest gradings of a case have none of the assertions that it lists, the rules follow the gradings.")
 		return
 	}
 	for _, a := range listed {
 		isAnother := a.proposal.check != "" // promptfoo's text leaves out a threshold
-		isGraded := slices.ContainsFunc(a.wordings(), func(text string) bool { return everGraded[text] })
-		if isNew := isAnother || t.find(a.text) == nil; isNew && !isGraded {
-			t.assertions = append(t.assertions, a)
+		if isNew := isAnother || t.find(a.text) == nil; isNew && !slices.ContainsFunc(t.runs, a.isGradedIn) {
+			t.add(a)
 		}
 	}
 }
 
 func (a *assertion) wordings() []string { return append([]string{a.text}, a.also...) }
+
+func (a *assertion) isGradedIn(run *transcripts.Run) bool {
+	_, found := rules.FindGrade(run.Grades.Value, a.wordings()...)
+	return found
+}
 
 // mergeWordings makes one assertion of those that the model gave one rule, since two rules would count it twice.
 // Graders do reword an assertion, but two texts that one run was graded on are two assertions.
@@ -227,22 +228,15 @@ func (t *task) mergeWordings() {
 }
 
 // gradedApart reports whether some run was graded on one of two assertions, and none on both.
-func (t *task) gradedApart(a, b *assertion) (apart bool) {
-	for _, run := range t.runs {
-		_, hasA := rules.FindGrade(run.Grades.Value, a.wordings()...)
-		_, hasB := rules.FindGrade(run.Grades.Value, b.wordings()...)
-		if hasA && hasB {
-			return false
-		}
-		apart = apart || hasA || hasB
-	}
-	return apart
+func (t *task) gradedApart(a, b *assertion) bool {
+	ofA, ofB := lists.Where(t.runs, a.isGradedIn), lists.Where(t.runs, b.isGradedIn)
+	return len(ofA)+len(ofB) > 0 && !slices.ContainsFunc(ofA, b.isGradedIn)
 }
 
 func (t *task) addComplaints() {
 	for _, run := range t.runs {
 		if text := wording.Key(run.Feedback.Value); text != "" && t.find(text) == nil {
-			t.assertions = append(t.assertions, &assertion{text: text, complaint: true})
+			t.add(&assertion{text: text, complaint: true})
 		}
 	}
 }

@@ -23,7 +23,7 @@ import (
 // Options say what to learn from, and which suite to add to.
 type Options struct {
 	// Reading selects the runs. One of its paths may be an evals.json or a promptfoo configuration. With none, the suite's
-	// runs are read, or else the working folder.
+	// runs are read, or the working folder if it has neither runs nor cases.
 	Reading engine.Options
 	Layout  string
 	// Path is the suite's file, and Text what it holds so far.
@@ -47,17 +47,18 @@ type Plan struct {
 	reveal     bool
 	suite      *rules.Suite
 	// names counts the uses of each name of a rule.
-	names   map[string]int
-	tasks   []*task
+	names map[string]int
+	tasks []*task
+	// byLabel finds the tasks by all that a rule may know them by.
+	byLabel map[string][]*task
 	arms    []string
 	blinder blinder
 }
 
 // task is one case.
 type task struct {
-	// name is what a rule lists under `cases`, and labels are all by which one may know it.
-	name   string
-	labels []string
+	// name is what a rule lists under `cases`.
+	name string
 	// prompt is the one that the case lists, if any.
 	prompt string
 	// runs are those that were graded or reviewed, and a few others, from the earliest iteration to the latest.
@@ -67,6 +68,7 @@ type task struct {
 
 // assertion is a sentence of one case: what a grader decides, or a reviewer's complaint.
 type assertion struct {
+	task *task
 	text string
 	// also are the other words in which some runs were graded on it.
 	also      []string
@@ -100,28 +102,26 @@ const (
 
 // Read gathers the assertions that the suite has no rule for.
 func Read(ctx context.Context, options Options) (*Plan, error) {
-	p := &Plan{path: options.Path, text: options.Text, reveal: options.Reading.RevealSecrets, names: map[string]int{}}
+	p := &Plan{path: options.Path, text: options.Text, reveal: options.Reading.RevealSecrets, names: map[string]int{}, byLabel: map[string][]*task{}}
 	recordings, cases, err := splitPaths(options.Reading.Paths)
 	if err != nil {
 		return nil, err
 	}
 	if p.text == "" {
-		if len(options.Reading.Paths) == 0 {
-			recordings = []string{"."}
-		}
 		p.text, cases = start(p.path, recordings, options.Layout), cmp.Or(cases, findEvals(cmp.Or(recordings...)))
 	}
 	listed, err := p.readCases(cases, options.Layout)
 	if err != nil {
 		return nil, err
 	}
-	if len(recordings) == 0 && !record.IsAwaited(p.suite) {
-		recordings = p.suite.Archive.Paths
+	switch {
+	case len(recordings) > 0, record.IsAwaited(p.suite):
+		options.Reading.Paths = recordings
+	case cases == "" && len(p.suite.Archive.Paths)+len(p.suite.Cases) == 0:
+		options.Reading.Paths = []string{"."}
+	default:
+		options.Reading.Paths = p.suite.Archive.Paths
 	}
-	if len(options.Reading.Paths)+len(p.suite.Archive.Paths)+len(p.suite.Cases) == 0 {
-		recordings = []string{"."}
-	}
-	options.Reading.Paths = recordings
 	if err := p.gather(ctx, options.Reading, listed); err != nil {
 		return nil, err
 	}
@@ -135,6 +135,8 @@ func (p *Plan) Askable() bool {
 
 // Records reports whether the suite is one that `rescore record` makes runs for.
 func (p *Plan) Records() bool { return p.suite.SkillPath != "" }
+
+func (t *task) add(a *assertion) { a.task, t.assertions = t, append(t.assertions, a) }
 
 func (t *task) open() []*assertion {
 	return lists.Without(t.assertions, func(a *assertion) bool { return a.settled })

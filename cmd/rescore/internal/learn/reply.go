@@ -9,6 +9,7 @@ import (
 	"gopkg.in/yaml.v3"
 
 	"github.com/rescore/rescore/internal/lazy"
+	"github.com/rescore/rescore/internal/lists"
 	"github.com/rescore/rescore/internal/wording"
 )
 
@@ -73,18 +74,15 @@ func (p *Plan) takeReply(about []*assertion, reply string) (faulty []*assertion)
 
 // proposalsFor pairs rules with the assertions that they name. Of two rules for one, the later counts, since a model corrects itself.
 func (p *Plan) proposalsFor(about []*assertion, nodes []*yaml.Node) map[*assertion]proposal {
-	exactly, loosely := map[string][]*assertion{}, map[string][]*assertion{}
-	for _, a := range about {
-		shown := wording.Key(p.shown(a))
-		exactly[shown], loosely[withoutDress(shown)] = append(exactly[shown], a), append(loosely[withoutDress(shown)], a)
-	}
+	exactly := lists.Index(about, func(a *assertion) string { return wording.Key(p.shown(a)) })
+	loosely := lists.Index(about, func(a *assertion) string { return withoutDress(p.shown(a)) })
 	proposals := map[*assertion]proposal{}
 	for i, node := range nodes {
 		proposed := readRule(node)
 		proposed.rule = i + 1
 		for _, text := range texts(node, "replaces") {
 			named := exactly[wording.Key(text)]
-			if alike := loosely[withoutDress(wording.Key(text))]; named == nil && len(alike) == 1 {
+			if alike := loosely[withoutDress(text)]; named == nil && len(alike) == 1 {
 				named = alike
 			}
 			for _, a := range named {
@@ -98,7 +96,9 @@ func (p *Plan) proposalsFor(about []*assertion, nodes []*yaml.Node) map[*asserti
 // dress is what a model changes as it copies a sentence: a list's mark, quotes, spaces and the full stop.
 var dress = lazy.Regexp("^(?:[-*]|\\d+[.)]) |[\"'`“”‘’ ]|[.。]$")
 
-func withoutDress(text string) string { return strings.ToLower(dress().ReplaceAllString(text, "")) }
+func withoutDress(text string) string {
+	return strings.ToLower(dress().ReplaceAllString(wording.Key(text), ""))
+}
 
 func readRule(node *yaml.Node) proposal {
 	var r repliedRule

@@ -26,20 +26,13 @@ func (p *Plan) reconcile() error {
 			existing = append(existing, off)
 		}
 	}
-	byLabel := map[string][]*task{}
-	for _, t := range p.tasks {
-		for _, label := range t.labels {
-			byLabel[label] = append(byLabel[label], t)
-		}
-	}
-	delete(byLabel, "")
 	covered := map[*assertion]bool{}
 	for i, r := range existing {
 		p.names[r.Name] = 1
 		labels := slices.DeleteFunc(append([]string{r.Case}, r.Cases...), func(label string) bool { return label == "" })
 		var reached []*task
 		for _, label := range labels {
-			reached = append(reached, byLabel[label]...)
+			reached = append(reached, p.byLabel[label]...)
 		}
 		if len(labels) == 0 {
 			reached = p.tasks

@@ -41,37 +41,28 @@ type rule struct {
 	Examples    []example      `json:"examples,omitempty"`
 }
 
-// shared is an assertion with the cases that have it and decide it in the same way. They get one rule.
-type shared struct {
-	*assertion
-	cases []string
-	runs  []*transcripts.Run
-}
-
-func (p *Plan) share() (all []*shared) {
+// alike groups the assertions that say the same in several cases, and are decided in the same way. They get one rule.
+func (p *Plan) alike() [][]*assertion {
+	var all []*assertion
+	for _, t := range p.tasks {
+		t.mergeWordings()
+		all = append(all, t.assertions...)
+	}
+	for _, a := range all {
+		if a.settled || a.complaint || a.proposal.isUsable() {
+			continue
+		}
+		if check := exactCheck(a.text); check != "" && p.masked(a.text) == a.text {
+			a.proposal = proposal{check: check}
+		}
+	}
 	type identity struct {
 		text, check, judge, fault string
 		unsure, complaint         bool
 	}
-	byIdentity := map[identity]*shared{}
-	for _, t := range p.tasks {
-		t.mergeWordings()
-		for _, a := range t.assertions {
-			if isOpen := !a.settled && !a.complaint && !a.proposal.isUsable(); isOpen {
-				if check := exactCheck(a.text); check != "" && p.masked(a.text) == a.text {
-					a.proposal = proposal{check: check}
-				}
-			}
-			id := identity{strings.Join(a.wordings(), "\n"), a.proposal.check, a.proposal.judge, a.proposal.fault, a.proposal.unsure, a.complaint}
-			if byIdentity[id] == nil {
-				byIdentity[id] = &shared{assertion: a}
-				all = append(all, byIdentity[id])
-			}
-			s := byIdentity[id]
-			s.cases, s.runs, s.everyCase = append(s.cases, p.masked(t.name)), append(s.runs, t.runs...), s.everyCase && a.everyCase
-		}
-	}
-	return all
+	return lists.Group(all, func(a *assertion) identity {
+		return identity{strings.Join(a.wordings(), "\n"), a.proposal.check, a.proposal.judge, a.proposal.fault, a.proposal.unsure, a.complaint}
+	})
 }
 
 var kindComments = map[Kind]string{Gates: "Gates", Warns: "Only warns", Judged: "Asks a judge", Replayed: "Replays its grade"}
@@ -80,29 +71,31 @@ var kindComments = map[Kind]string{Gates: "Gates", Warns: "Only warns", Judged: 
 func (p *Plan) Write() (text string, counts map[Kind]int, err error) {
 	var added []entry
 	counts = map[Kind]int{}
-	for _, s := range p.share() {
-		kind, why := p.decide(s.assertion, s.runs)
-		r := rule{Replaces: lists.Map(s.wordings(), p.masked)}
-		if !s.everyCase {
-			r.Cases = slices.Compact(s.cases)
+	for _, group := range p.alike() {
+		first := group[0]
+		runs := slices.Concat(lists.Map(group, func(a *assertion) []*transcripts.Run { return a.task.runs })...)
+		kind, why := p.decide(first, runs)
+		r := rule{Replaces: lists.Map(first.wordings(), p.masked)}
+		if slices.ContainsFunc(group, func(a *assertion) bool { return !a.everyCase }) {
+			r.Cases = lists.Distinct(group, func(a *assertion) string { return p.masked(a.task.name) })
 		}
 		if kind == Judged {
-			r.Judge = s.proposal.judge
+			r.Judge = first.proposal.judge
 		} else if kind != Replayed {
-			r.Check, r.Examples = s.proposal.check, s.proposal.examples
+			r.Check, r.Examples = first.proposal.check, first.proposal.examples
 		}
-		if isUnsureJudge := kind == Judged && s.proposal.unsure; kind == Warns || isUnsureJudge {
+		if isUnsureJudge := kind == Judged && first.proposal.unsure; kind == Warns || isUnsureJudge {
 			r.Severity = string(rules.SeverityWarn)
 		}
 		comment := kindComments[kind] + ": " + wording.Clip(wording.OneLine(p.masked(why)), 2*longestQuoted) + "."
 		switch {
-		case s.complaint && kind == Replayed:
+		case first.complaint && kind == Replayed:
 			// The comment keeps a later update from paying for the same question.
-			if counts[PassedOver]++; s.proposal.origin == fromModel {
-				added = append(added, entry{comment: p.passedOverComment(s.assertion)})
+			if counts[PassedOver]++; first.proposal.origin == fromModel {
+				added = append(added, entry{comment: p.passedOverComment(first)})
 			}
 			continue
-		case s.complaint:
+		case first.complaint:
 			r.Description, r.Replaces, r.Severity, r.Scored = r.Replaces[0], nil, string(rules.SeverityWarn), new(false)
 			kind, comment = Complaint, "Only warns, as it comes from a reviewer's comment: "+why+"."
 		}

@@ -14,6 +14,7 @@ import (
 	"github.com/tidwall/gjson"
 	"gopkg.in/yaml.v3"
 
+	"github.com/rescore/rescore/internal/lists"
 	"github.com/rescore/rescore/internal/textfile"
 	"github.com/rescore/rescore/internal/wording"
 )
@@ -55,7 +56,6 @@ func decode(text string) (gjson.Result, error) {
 }
 
 func toJSON(node *yaml.Node) string {
-	var parts []string
 	merges := slices.ContainsFunc(node.Content, func(key *yaml.Node) bool { return key.Tag == "!!merge" })
 	switch {
 	case node.Kind == yaml.DocumentNode:
@@ -63,11 +63,9 @@ func toJSON(node *yaml.Node) string {
 	case node.Kind == yaml.AliasNode:
 		return toJSON(node.Alias)
 	case node.Kind == yaml.SequenceNode:
-		for _, item := range node.Content {
-			parts = append(parts, toJSON(item))
-		}
-		return "[" + strings.Join(parts, ",") + "]"
+		return "[" + strings.Join(lists.Map(node.Content, toJSON), ",") + "]"
 	case node.Kind == yaml.MappingNode && !merges:
+		var parts []string
 		for pair := range slices.Chunk(node.Content, 2) {
 			parts = append(parts, toJSON(&yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Value: pair[0].Value})+":"+toJSON(pair[1]))
 		}
@@ -105,10 +103,7 @@ func OfConfig(path, source string) (tests []Test, notes []string, err error) {
 	if len(written) == 0 {
 		return []Test{c.test(gjson.Result{}, defaults, nil)}, c.notes, nil
 	}
-	descriptions := map[string]int{}
-	for _, test := range written {
-		descriptions[test.Get("description").String()]++
-	}
+	described := lists.Index(written, func(test gjson.Result) string { return test.Get("description").String() })
 	// A test with settings of its own may leave out the default assertions, or read them differently.
 	varies := slices.ContainsFunc(written, func(test gjson.Result) bool {
 		return len(test.Get("options").Map()) > 0 || test.Get("threshold").Exists()
@@ -127,7 +122,7 @@ func OfConfig(path, source string) (tests []Test, notes []string, err error) {
 				asked = append(asked, filled)
 			}
 		}
-		if description != "" && descriptions[description] == 1 {
+		if description != "" && len(described[description]) == 1 {
 			t.ID, t.Prompt = strings.TrimSpace(description), cmp.Or(asked...)
 			tests = append(tests, t)
 			continue
@@ -163,7 +158,7 @@ func (c *config) test(test, defaults gjson.Result, vars map[string]gjson.Result)
 			translation = Translation{Text: translation.Text, WhyNot: "its test transforms the output first"}
 		}
 		if value := assertion.Get("value"); translation.WhyNot != "" && value.Type == gjson.JSON {
-			translation.InLines = wording.Key(assertion.Get("type").String() + ": " + value.Get("@ugly").Raw)
+			translation.Also = []string{wording.Key(assertion.Get("type").String() + ": " + value.Get("@ugly").Raw)}
 		}
 		translation.Optional = either("threshold")
 		isSameInAll := !test.Exists() || !strings.Contains(translation.Text, "{{")

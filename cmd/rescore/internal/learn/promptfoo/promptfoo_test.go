@@ -62,7 +62,7 @@ func TestWhatIsNotExactIsNamed(t *testing.T) {
 		}
 	}
 	schema := translate(t, `{type: is-json, value: {type: object, required: [a]}}`)
-	if schema.Text != `is-json: { "type": "object", "required": [ "a" ] }` || schema.InLines != `is-json: {"type":"object","required":["a"]}` {
+	if schema.Text != `is-json: { "type": "object", "required": [ "a" ] }` || schema.Also[0] != `is-json: {"type":"object","required":["a"]}` {
 		t.Errorf("its grades would not be found: %+v", schema)
 	}
 	if got := translate(t, `{type: llm-rubric, value: "Is about {{city}}"}`); got.Judge != "Is about Paris" || got.Text != "llm-rubric: Is about {{city}}" {

@@ -12,6 +12,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/rescore/rescore/internal/lazy"
+	"github.com/rescore/rescore/internal/lists"
 	"github.com/rescore/rescore/internal/wording"
 	"github.com/rescore/rescore/transcripts"
 )
@@ -21,8 +22,9 @@ const Format = "promptfoo"
 
 // Translation is one assertion. It has a Check, a Judge, or the reason WhyNot.
 type Translation struct {
-	// Text is that of its grades. InLines is set where one that must replay them has another in results saved as JSON lines.
-	Text, InLines        string
+	// Text is that of its grades. Also is set where one that must replay them has another in results saved as JSON lines.
+	Text                 string
+	Also                 []string
 	Check, Judge, WhyNot string
 	// EveryTest is set for one of defaultTest, and Optional where the test's threshold lets it fail.
 	EveryTest, Optional bool
@@ -53,11 +55,7 @@ func translate(assertion gjson.Result, vars map[string]gjson.Result) Translation
 		t.Text = wording.Key(kind + ": " + value.String())
 	}
 	if members := assertion.Get("assert").Array(); len(members) > 0 {
-		texts := make([]string, len(members))
-		for i, member := range members {
-			texts[i] = translate(member, vars).Text
-		}
-		t.Text += ": " + strings.Join(texts, "; ")
+		t.Text += ": " + strings.Join(lists.Map(members, func(member gjson.Result) string { return translate(member, vars).Text }), "; ")
 	}
 	var err error
 	switch weight := assertion.Get("weight"); {
@@ -76,7 +74,8 @@ func translate(assertion gjson.Result, vars map[string]gjson.Result) Translation
 	return t
 }
 
-func check(kind string, assertion gjson.Result, vars map[string]gjson.Result) (string, error) {
+// check returns the check of an assertion, which means nothing beside an error.
+func check(kind string, assertion gjson.Result, vars map[string]gjson.Result) (check string, err error) {
 	kind, inverse := strings.CutPrefix(kind, "not-")
 	value, threshold := assertion.Get("value"), assertion.Get("threshold")
 	// An empty output is nil, and so would fail a check that promptfoo passes.
@@ -88,29 +87,22 @@ func check(kind string, assertion gjson.Result, vars map[string]gjson.Result) (s
 	if strings.HasPrefix(kind, "icontains") {
 		kind, subject, fold = kind[1:], "lower("+strings.Trim(subject, "()")+")", strings.ToLower
 	}
-	var check string
 	switch {
 	case kind == "equals" && value.IsObject() && !inverse:
 		return fmt.Sprintf("json(answer) == json(%q)", value.Get("@ugly").Raw), nil
 	case kind == "contains" || kind == "equals" || kind == "starts-with":
 		operator := map[string]string{"contains": "contains", "equals": "==", "starts-with": "startsWith"}[kind]
-		sought, err := text(value, vars)
-		if err != nil {
-			return "", err
-		}
+		var sought string
+		sought, err = text(value, vars)
 		check = fmt.Sprintf("%s %s %q", subject, operator, fold(sought))
 	case kind == "contains-any" || kind == "contains-all":
-		items, err := list(value, vars)
-		if err != nil {
-			return "", err
-		}
-		check = fmt.Sprintf("%s([%s], %s contains #)", strings.TrimPrefix(kind, "contains-"), quoteAll(items, fold), subject)
+		var items []string
+		items, err = list(value, vars)
+		quoted := lists.Map(items, func(item string) string { return strconv.Quote(fold(item)) })
+		check = fmt.Sprintf("%s([%s], %s contains #)", strings.TrimPrefix(kind, "contains-"), strings.Join(quoted, ", "), subject)
 	case kind == "regex":
-		pattern, err := regex(value, vars)
-		if err != nil {
-			return "", err
-		}
-		check = answer + " matches " + pattern
+		check, err = regex(value, vars)
+		check = answer + " matches " + check
 	case kind == "is-json" && !value.Exists():
 		check = `len(json("[" + ` + answer + ` + "]") ?? []) == 1` // in brackets, a lone number or text parses too
 	case kind == "word-count" && (value.Type == gjson.Number || value.IsObject()):
@@ -129,7 +121,7 @@ func check(kind string, assertion gjson.Result, vars map[string]gjson.Result) (s
 	if inverse {
 		check = "not (" + check + ")"
 	}
-	return check, nil
+	return check, err
 }
 
 var variable = lazy.Regexp(`\{\{\s*(\w+)\s*\}\}`)
@@ -170,21 +162,10 @@ func list(value gjson.Result, vars map[string]gjson.Result) (items []string, err
 		case strings.Contains(filled, `"`):
 			return nil, errors.New("promptfoo's releases split a text with quotes in different ways")
 		default:
-			for part := range strings.SplitSeq(filled, ",") {
-				if part = strings.TrimSpace(part); part != "" {
-					items = append(items, part)
-				}
-			}
+			items = lists.Where(lists.Map(strings.Split(filled, ","), strings.TrimSpace), func(part string) bool { return part != "" })
 		}
 	}
 	return items, nil
-}
-
-func quoteAll(items []string, fold func(string) string) string {
-	for i, item := range items {
-		items[i] = strconv.Quote(fold(item))
-	}
-	return strings.Join(items, ", ")
 }
 
 // spaces are what \s finds in JavaScript. In Go it finds only some of ASCII's.
