@@ -58,7 +58,8 @@ func main() {
 	a := &app{progress: new(progress)}
 	pdf.BeforeCompiling = a.explainSlowStart
 	err := a.root().ExecuteContext(ctx)
-	if a.progress.clear(); ctx.Err() != nil {
+	a.progress.clear()
+	if ctx.Err() != nil {
 		a.say("rescore: interrupted")
 		os.Exit(exitInterrupted)
 	}

@@ -51,7 +51,8 @@ func (a *app) write(report func(io.Writer, reports.Options) error) error {
 		options.Width, options.Color = cmp.Or(options.Width, width), os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
 	}
 	options.Width = cmp.Or(options.Width, pipedWidth)
-	if a.progress.clear(); !isStdout(a.path) {
+	a.progress.clear()
+	if !isStdout(a.path) {
 		return engine.WriteFile(a.path, func(w io.Writer) error { return report(w, options) })
 	}
 	buffer := bufio.NewWriterSize(os.Stdout, 64<<10)

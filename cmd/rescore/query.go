@@ -93,7 +93,8 @@ func (a *app) sayNotes(notes []runNote) {
 
 // list writes a report as the job's runs are read.
 func (a *app) list(j *job, report func(io.Writer, reports.Options) error) error {
-	if j.options.Progress = showProgress[int64](a.progress, "reading"); isStdout(a.path) && isWatched() {
+	j.options.Progress = showProgress[int64](a.progress, "reading")
+	if isStdout(a.path) && isWatched() {
 		j.options.Progress = nil // Its line would run into the report.
 	}
 	err := a.write(report)

@@ -37,7 +37,8 @@ func (r *run) weigh() (doubts []string) {
 			}
 		}
 	}
-	if keep(hasFolder, r.againstFolder); len(r.fitting) == 0 {
+	keep(hasFolder, r.againstFolder)
+	if len(r.fitting) == 0 {
 		keep(r.fitsByPrompt, r.againstPrompt)
 	}
 	r.fitting = lists.Without(r.fitting, func(l *link) bool { return slices.ContainsFunc(r.fitting, l.isSupersededBy) })
@@ -174,12 +175,12 @@ func (l *link) isSupersededBy(other *link) bool {
 
 // conclude completes the run's finding, once every run has been weighed.
 func (r *run) conclude(f *Finding) {
-	switch f.Status = NotFound; {
+	switch {
 	case r.hasLog:
 		f.Status = Present
 	case r.folder == "":
 		f.Why, f.Logs = "the run has no folder of its own to hold a log", nil
-	case len(r.fitting) == 0:
+	case len(r.fitting) == 0: // It keeps its doubts.
 	case r.ambiguity() == "":
 		f.Status, f.Why, f.Files, f.Logs = Found, r.fitting[0].describe(), r.fitting[0].files, []string{r.fitting[0].name()}
 	default:

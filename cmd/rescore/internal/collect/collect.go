@@ -40,10 +40,10 @@ type Status int
 
 // The statuses.
 const (
-	Found Status = iota
+	NotFound Status = iota
+	Found
 	// Ambiguous is for a run that some logs may belong to, though none surely does.
 	Ambiguous
-	NotFound
 	// Present is for a run that has a recording of its calls already.
 	Present
 )
