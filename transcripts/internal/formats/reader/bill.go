@@ -41,7 +41,7 @@ func (b *Bill) AddUsage(model string, usage jsonindex.Value) {
 // A cost that lacks some requests is left unknown, so that a suite's prices can give the whole.
 func (b *Bill) Charge(run *transcripts.Run, responses int) {
 	b.Tokens.SetTokens(run)
-	if !b.Unpriced {
+	if b.priced >= b.Metered && !b.Unpriced {
 		run.Cost = b.Cost
 	}
 	if counted := cmp.Or(b.Metered, b.priced); counted > 0 && counted < responses {
@@ -51,8 +51,8 @@ func (b *Bill) Charge(run *transcripts.Run, responses int) {
 
 // ChargeAtLeast is Charge for a harness that prices the requests itself. A cost that lacks some is kept as a lower bound.
 func (b *Bill) ChargeAtLeast(run *transcripts.Run, responses int) {
-	if b.Charge(run, responses); b.Cost.Known && b.Unpriced {
-		run.Cost = b.Cost
+	b.Charge(run, responses)
+	if run.Cost = b.Cost; b.Cost.Known && b.Unpriced {
 		run.AddGap(transcripts.FactCost, UnpricedResponses)
 	}
 }
