@@ -48,9 +48,10 @@ type name struct {
 
 // nameAtEnd returns the name that ends a text. Its kind is empty if it is not that of a credential.
 func nameAtEnd(text string) name {
-	variant := tail(text, spanBack(text, len("PRODUCTION"), func(c byte) bool { return isUpper(c) || isDigit(c) || c == '.' || c == '-' }))
-	if rest, ok := strings.CutSuffix(text[:len(text)-len(variant)], "_"); ok && (isNumber(variant) || slices.Contains(variants, variant)) {
-		text = rest
+	if at := strings.LastIndexByte(tail(text, len("_PRODUCTION")), '_'); at >= 0 {
+		if last := tail(text, len("_PRODUCTION"))[at+1:]; isNumber(last) || slices.Contains(variants, last) {
+			text = text[:len(text)-len(last)-1]
+		}
 	}
 	i := slices.IndexFunc(nameEndings, func(known nameEnding) bool {
 		// Most texts are ruled out by their last letters, which is quicker.

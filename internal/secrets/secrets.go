@@ -54,7 +54,10 @@ func Find(text string) Secrets {
 	var found Secrets
 	set := openings()
 	for i := 0; i+2 < len(text); i++ {
-		if !set.first[pair(text[i], text[i+1])] || isAlphanumeric(text[i]) && !set.second[pair(text[i+1], text[i+2])] {
+		if !set.first[pair(text[i], text[i+1])] {
+			continue
+		}
+		if isWord := isAlphanumeric(text[i]); isWord && !set.second[pair(text[i+1], text[i+2])] {
 			continue
 		}
 		if strings.HasPrefix(text[i:], keyOpening) {

@@ -79,6 +79,7 @@ var credentials = []string{
 	"key os.getenv(\"API_KEY\", \"«" + random + "»\")",
 	"key api_key: str = \"«" + random + "»\"",
 	"key API_KEY_2=“«" + random + "»”",
+	"key API_KEY_e1=«" + random + "»",
 	"key SECRET_KEY_BASE=«" + random + "»",
 	"key api_key: «" + commit[8:] + "." + random[:16] + "»",
 	"key SERVICE_KEY=«qwhzkdmvpxnrtlbgjsfcyaeuiowq»",

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rescore/rescore/internal/lazy"
+	"github.com/rescore/rescore/internal/lists"
 	"github.com/rescore/rescore/rules/internal/prose"
 )
 
@@ -118,7 +120,7 @@ func (c clause) around(at int) []string {
 	if next := len(pieces[1].tokens); next <= longestName {
 		pieces[0] = pieces[0].tail(next)
 	}
-	return texts(pieces)
+	return lists.Map(pieces, clause.String)
 }
 
 // series returns the pieces with which a clause ends, as "A" and "B" do in "Is it A, B".
@@ -156,7 +158,7 @@ func (c clause) examples() []string {
 		if len(pieces) == 1 || slices.ContainsFunc(pieces, func(piece clause) bool { return len(piece.tokens) > longestListed }) {
 			break
 		} else if len(pieces) > 1 {
-			return texts(pieces)
+			return lists.Map(pieces, clause.String)
 		}
 	}
 	return nil
@@ -195,15 +197,17 @@ func (c clause) named() []string {
 	}
 	listed := c.rest(colon).withoutAsides(plain)
 	if at := listed.first(and); at > 0 {
-		return texts(append(listed.head(at).series(), listed.rest(at)))
+		return lists.Map(append(listed.head(at).series(), listed.rest(at)), clause.withRemark)
 	}
 	return nil
 }
 
-func texts(pieces []clause) []string {
-	all := make([]string, len(pieces))
-	for i, piece := range pieces {
-		all[i] = piece.String()
+// withRemark is String with the brackets that follow, as in "Newark (EWR)".
+func (c clause) withRemark() string {
+	if len(c.tokens) == 0 {
+		return ""
 	}
-	return all
+	return c.String() + remark().FindString(c.source[c.tokens[len(c.tokens)-1].end:])
 }
+
+var remark = lazy.Regexp(`^ ?[(（][^)）]*[)）]`)

@@ -47,6 +47,8 @@ func TestAsksAndChoices(t *testing.T) {
 		{"Which size? (S/M/L)", "choice", "S|M|L"},
 		{"Which format do you want: PDF/Word/HTML?", "choice", "PDF|Word|HTML"},
 		{"Do you want Postgres (my pick), MySQL (cheap, common) or SQLite (simple)?", "choice", "Postgres|MySQL|SQLite"},
+		{"There are two: Kennedy (JFK) and Newark (EWR). Which one do you prefer?", "choice", "Kennedy (JFK)|Newark (EWR)"},
+		{"**Note**please provide a date.", "open", ""},
 		{"Are you the buyer or seller (or both)?", "choice", "buyer|seller|both"},
 		{"Which one? A) refund B) exchange", "choice", "refund|exchange"},
 		{"Who will read it? (managers, engineers, customers)", "choice", "managers|engineers|customers"},

@@ -72,6 +72,7 @@ func lazyBook(languages []language, wanted, sought cue) func() *phrasebook {
 			}
 		}
 		book.sieve = prose.NewSieve(sieved)
+		book.sieve.PartWordsAtMarkup()
 		return book
 	})
 }

@@ -87,11 +87,12 @@ func Headings(text string) []Heading {
 // Tables returns the cells of each table, header first, without their inline markup. Rows may differ in length.
 func Tables(text string) [][][]string {
 	var tables [][][]string
+	hasHeader := false
 	for l := range document(text) {
-		switch l.kind {
-		case tableHeader:
+		switch hasHeader = l.kind == tableHeader || hasHeader && l.kind > tableHeader; {
+		case l.kind == tableHeader:
 			tables = append(tables, [][]string{splitRow(l.body)})
-		case tableRow:
+		case l.kind == tableRow && hasHeader:
 			tables[len(tables)-1] = append(tables[len(tables)-1], splitRow(l.body))
 		}
 	}

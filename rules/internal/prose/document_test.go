@@ -35,4 +35,14 @@ func TestTablesLoseTheirMarkup(t *testing.T) {
 	if got := fmt.Sprint(Tables(text)); got != "[[[a b|c] [**/*.py d e]]]" {
 		t.Errorf("got %s", got)
 	}
+	if got := fmt.Sprint(Tables("a | b\n-|-\n`c`, `d | e`, `f`")); got != "[[[a b] [`c`, `d e`, `f`]]]" {
+		t.Errorf("with backticks that a bar parts, got %s", got)
+	}
+}
+
+func TestRowsWithoutAHeaderAreNoProse(t *testing.T) {
+	const text = "a | b\n-|-\n\n|-|-|\n| 1 | red |\n| 2 | blue |"
+	if got := fmt.Sprint(Tables(text), Options(text), Paragraphs(text)); got != "[[[a b]]] [red blue] []" {
+		t.Errorf("got %s", got)
+	}
 }

@@ -105,6 +105,8 @@ func (s *lineScanner) classify() lineKind {
 		return textLine
 	case s.kind >= tableHeader:
 		return min(s.kind+1, tableRow)
+	case isTableRule(s.body):
+		return tableRule
 	}
 	if next, _, _ := strings.Cut(s.text[s.end:], "\n"); isTableRule(strings.TrimSpace(next)) {
 		return tableHeader

@@ -13,7 +13,7 @@ func Options(text string) []string {
 		switch l.kind {
 		case textLine:
 			r.readLine(l.body, l.indent)
-		case tableHeader:
+		case tableRule:
 			r.rows = 0
 		case tableRow:
 			r.readRow(trimBars(l.body), l.indent)

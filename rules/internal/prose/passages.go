@@ -30,7 +30,7 @@ func Passages(text string) []Passage {
 	rowsAreOptions := false // the table's first column is headed "Option"
 	for l := range speech(text) {
 		switch index := len(passages); {
-		case l.kind == textLine:
+		case l.kind == textLine && l.body[0] != '|': // A row outside a table is passed over.
 			l.joinWrapped()
 			passages = append(passages, lists.read(&l.line, index))
 		case l.kind == tableHeader:

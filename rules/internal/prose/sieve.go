@@ -58,6 +58,13 @@ func NewSieve(phrases []string) Sieve {
 	return s
 }
 
+// PartWordsAtMarkup makes the sieve read markup as a gap, so that "**Note**please" is two words.
+func (s Sieve) PartWordsAtMarkup() {
+	for state := range s {
+		s[state][markupSymbol] = s[state][gapSymbol]
+	}
+}
+
 // symbolsOf ends at a foreign letter, which lets a text through anyway. A phrase of mere markup is like a gap, which every text has.
 func symbolsOf(phrase string) []uint8 {
 	symbols := make([]uint8, 0, len(phrase))

@@ -76,7 +76,7 @@ func (s *Subject) placeClue(at *Location, clue *lang.Clue, keys []transcripts.Sp
 		}
 		// Of a file that is an item, only what the check picked out of it is quoted, such as its questions.
 		at.Texts = []string{clue.File.Path}
-		if noted := &s.Notes.Clue; len(noted.Texts) > 0 && !quotesFile(noted) && s.search(at, quotation{texts: noted.Texts}, at.Place) {
+		if noted := &s.Notes.Clue; len(noted.Texts) > 0 && !quotesFile(noted) && s.search(at, quotation{texts: noted.Texts}.spansIn, at.Place) {
 			at.Texts = slices.Concat(clue.Texts[:1], noted.Texts)
 		}
 	case 0 < clue.Turn && clue.Turn <= len(s.Run.Turns.Value):
@@ -131,10 +131,7 @@ func (s *Subject) moveToHit(at *Location, why lang.Explanation, atKey bool) {
 	if early := why.Found.Start - shownBeforeHit; early > line.Start {
 		at.Within.Start = wordStart(why.Searched[:why.Found.Start], early)
 	}
-	// Names such as replies and output join several parts of the run, so the line of the hit tells which one it is in.
-	inLine := transcripts.Span{Start: why.Found.Start - line.Start, End: why.Found.End - line.Start}
-	whole, byLine := quotation{at.Texts, []transcripts.Span{why.Found}}, quotation{[]string{why.Searched[line.Start:line.End]}, []transcripts.Span{inLine}}
-	if atKey || !s.searchNear(at, whole) && !s.searchNear(at, byLine) {
+	if atKey || !s.searchHit(at, why, line) {
 		return
 	}
 	switch place := at.Place; place.Part {

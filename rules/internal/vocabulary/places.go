@@ -8,6 +8,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/rescore/rescore/internal/lazy"
+	"github.com/rescore/rescore/rules/internal/lang"
 	"github.com/rescore/rescore/transcripts"
 )
 
@@ -50,12 +51,15 @@ func (s *Subject) textAt(place transcripts.Place) string {
 	return ""
 }
 
-// search moves a location to a place, if that holds a quotation. In a reply, its position becomes that of the message.
-func (s *Subject) search(at *Location, q quotation, place transcripts.Place) bool {
+// finder returns where something stands in a text, or nil.
+type finder func(text string) []transcripts.Span
+
+// search moves a location to a place, if something is found there. In a reply, its position becomes that of the message.
+func (s *Subject) search(at *Location, find finder, place transcripts.Place) bool {
 	text := s.textAt(place)
-	place.Spans = q.spansIn(text)
+	place.Spans = find(text)
 	if isJSON := place.Part == transcripts.PartCall || place.Part == transcripts.PartArguments; isJSON && place.Spans == nil {
-		place.Spans = q.spansInJSON(text)
+		place.Spans = find.inJSON(text)
 	}
 	if place.Spans == nil {
 		return false
@@ -72,15 +76,40 @@ func (s *Subject) search(at *Location, q quotation, place transcripts.Place) boo
 	return true
 }
 
-// searchNear looks where a location is already, and then in the rest of its call, or of the run if no item is being checked.
-func (s *Subject) searchNear(at *Location, q quotation) bool {
-	inCall := func(part transcripts.Part) bool {
-		return s.search(at, q, transcripts.Place{Part: part, Index: at.Place.Index})
+// searchHit moves a location to the part of the run in which a check found something. Names such as replies and output
+// join several parts, so where none holds the whole text, it is the first with the line of the hit.
+func (s *Subject) searchHit(at *Location, why lang.Explanation, line transcripts.Span) bool {
+	places := s.placesNear(at.Place)
+	searchFor := func(context transcripts.Span, index func(text, part string) int) bool {
+		find := func(text string) []transcripts.Span {
+			start := index(text, why.Searched[context.Start:context.End])
+			if start < 0 {
+				return nil
+			}
+			return []transcripts.Span{{Start: start + why.Found.Start - context.Start, End: start + why.Found.End - context.Start}}
+		}
+		return slices.ContainsFunc(places, func(place transcripts.Place) bool { return s.search(at, find, place) })
 	}
-	if at.Place.Part == transcripts.PartCall {
-		return inCall(transcripts.PartCall) || inCall(transcripts.PartArguments) || inCall(transcripts.PartOutput)
+	return searchFor(transcripts.Span{End: len(why.Searched)}, strings.LastIndex) || searchFor(line, strings.Index)
+}
+
+// placesNear returns a place with the rest of its call, or with the rest of the run if no item is being checked.
+// The answer is last, since it is often one of the others.
+func (s *Subject) placesNear(place transcripts.Place) []transcripts.Place {
+	places := []transcripts.Place{place}
+	if place.Part == transcripts.PartCall {
+		return append(places, transcripts.Place{Part: transcripts.PartArguments, Index: place.Index}, transcripts.Place{Part: transcripts.PartOutput, Index: place.Index})
 	}
-	return s.search(at, q, at.Place) || s.Item == nil && s.searchRun(at, q, nil)
+	if s.Item != nil {
+		return places
+	}
+	for i := range s.Run.Turns.Value {
+		places = append(places, transcripts.Place{Part: transcripts.PartReply, Index: i})
+	}
+	for i := range s.Run.Files.Value {
+		places = append(places, transcripts.Place{Part: transcripts.PartFile, Index: i})
+	}
+	return append(places, transcripts.Place{Part: transcripts.PartAnswer})
 }
 
 // searchRun looks in the turns, the file that was read last, which may be nil, the answer and the other files, each time
@@ -98,12 +127,12 @@ func (s *Subject) searchRun(at *Location, q quotation, likely *transcripts.File)
 			places[answer] = places[len(places)-1]
 		}
 	}
-	return slices.ContainsFunc(places, func(place transcripts.Place) bool { return s.search(at, q, place) })
+	return slices.ContainsFunc(places, func(place transcripts.Place) bool { return s.search(at, q.spansIn, place) })
 }
 
 // searchTurn looks in the reply and the structured questions of the turn with an index.
 func (s *Subject) searchTurn(at *Location, q quotation, index int) bool {
-	if s.search(at, q, transcripts.Place{Part: transcripts.PartReply, Index: index}) {
+	if s.search(at, q.spansIn, transcripts.Place{Part: transcripts.PartReply, Index: index}) {
 		return true
 	}
 	all := s.Run.Turns.Value
@@ -121,7 +150,7 @@ func (s *Subject) searchTurn(at *Location, q quotation, index int) bool {
 // quotation is texts that were taken from one part of a run.
 type quotation struct {
 	texts []string
-	// marks, if any, are all that matters of the only text: a hit, or the lines of a config that were read.
+	// marks, if any, are all that matters of the only text: the lines of a config that were read.
 	marks []transcripts.Span
 }
 
@@ -158,8 +187,8 @@ func (q quotation) spansIn(text string) []transcripts.Span {
 // jsonEscape takes the two halves of a surrogate pair as one.
 var jsonEscape = lazy.Regexp(`(?i:\\ud[89ab]..\\ud[c-f]..)|\\u[[:xdigit:]]{4}|\\["\\/bfnrt]`)
 
-// spansInJSON is spansIn for a quotation of a string as rules read it, without its escapes.
-func (q quotation) spansInJSON(args string) []transcripts.Span {
+// inJSON searches the strings of some JSON as rules read them, without their escapes.
+func (find finder) inJSON(args string) []transcripts.Span {
 	decode := func(escape string) string { return gjson.Parse(`"` + escape + `"`).Str }
 	recordedAt := func(offset int) int {
 		for _, escape := range jsonEscape().FindAllStringIndex(args, -1) {
@@ -169,7 +198,7 @@ func (q quotation) spansInJSON(args string) []transcripts.Span {
 		}
 		return offset
 	}
-	spans := q.spansIn(jsonEscape().ReplaceAllStringFunc(args, decode))
+	spans := find(jsonEscape().ReplaceAllStringFunc(args, decode))
 	for i, span := range spans {
 		spans[i] = transcripts.Span{Start: recordedAt(span.Start), End: recordedAt(span.End)}
 	}
