@@ -20,3 +20,10 @@ func TestSchemaIsCountedInSteps(t *testing.T) {
 		t.Errorf("got %s", asJSON(verdict))
 	}
 }
+
+func TestOnceARuleHasUsedUpItsStepsItsLaterItemsAreUnknown(t *testing.T) {
+	suite := load(t, `rules: [{name: a, each: turn, check: 'turn.number == 1 and len(turn.number..9000000) > 0 or turn.user == ""'}]`)
+	if verdict := suite.Score(recordedRun(t), nil).Verdicts[0]; verdict.Status != rules.Unknown {
+		t.Errorf("got %s", asJSON(verdict))
+	}
+}

@@ -35,6 +35,21 @@ func TestAnIncludeThatIsMergedInCounts(t *testing.T) {
 	}
 }
 
+func TestAnEmptyMergeAddsNothing(t *testing.T) {
+	if suite := load(t, "<<:\nrules:\n- <<: [~, {check: 'true'}]\n  <<:\n  name: a"); len(suite.Rules) != 1 {
+		t.Errorf("got %d rules", len(suite.Rules))
+	}
+}
+
+func TestAFaultyMergeHidesNoOtherMistake(t *testing.T) {
+	_, err := rules.Parse("s.yaml", "<<: 3\nskil: a\nrules: [{<<: {name: a, name: b}, check: 'true'}]\nvars: {v: {<<: }}", rules.Options{})
+	for _, want := range []string{"1:5: a suite must be a mapping", "has no key skil", "name is set twice", "<< takes a mapping"} {
+		if !strings.Contains(fmt.Sprint(err), want) {
+			t.Errorf("%q is not in %v", want, err)
+		}
+	}
+}
+
 func TestTheFolderOfASuiteIsThatOfItsLastFile(t *testing.T) {
 	dir := write(t, "include: sub/b.yaml", "sub/b.yaml", "{}")
 	sub := filepath.Join(dir, "sub")

@@ -51,10 +51,12 @@ func withinLimits(compute func() Value) (value Value) {
 
 // Spend counts steps, and past the limit stops the program that is running. Only a Function may call it.
 func (m *Machine) Spend(steps int) {
-	left := MaxSteps - m.steps
-	m.steps += min(steps, left)
-	m.ruleSteps += min(steps, left)
-	if steps > left {
+	if left := MaxSteps - m.steps; steps > left {
+		steps, m.exhausted = left, true
+	}
+	m.steps += steps
+	m.ruleSteps += steps
+	if m.exhausted {
 		panic(tooManySteps)
 	}
 	if m.ruleSteps > maxStepsWithLets {

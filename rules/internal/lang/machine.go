@@ -73,7 +73,9 @@ type account struct {
 	Notes
 	// dataSteps are for the memory of the data that it parsed. Neither count includes the memos that it recalled.
 	steps, dataSteps int
-	recalled         []*memoised
+	// exhausted is set once it has asked for more steps than it had, so that the rest of its items stop too.
+	exhausted bool
+	recalled  []*memoised
 }
 
 // Fresh returns a new machine that takes over this one's stack, which spares growing it again.

@@ -81,9 +81,12 @@ func (d *decoder) entries(node *yaml.Node, what string, visit func(name, value *
 	}
 	seen := map[string]int{}
 	for name, value := range values.Pairs(node) {
-		if line, twice := seen[name.Value]; twice {
+		switch line, twice := seen[name.Value]; {
+		case values.IsMerge(name):
+			d.entries(value, what, visit) // which is nothing, or a mistake
+		case twice:
 			d.fail(name, "%s is set twice; the first is on line %d", name.Value, line)
-		} else {
+		default:
 			seen[name.Value] = name.Line
 			visit(name, value)
 		}

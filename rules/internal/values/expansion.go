@@ -9,6 +9,8 @@ import (
 	"github.com/rescore/rescore/internal/wording"
 )
 
+const mergeTag = "!!merge"
+
 // expansion replaces each alias by what it refers to, and each << by the pairs that it merges in. It counts what it
 // passes, since a few aliases can stand for a vast tree.
 type expansion struct{ values, bytes int }
@@ -47,20 +49,22 @@ func (e *expansion) expandContent(node *yaml.Node, enclosing []*yaml.Node) error
 			return err
 		}
 	}
-	return merge(node)
+	merge(node)
+	return nil
 }
 
 // merge puts the pairs that << brings in before a mapping's own. Of two with one key, its own counts, else the first.
-func merge(mapping *yaml.Node) error {
-	if mapping.Kind != yaml.MappingNode || !slices.ContainsFunc(mapping.Content, isMerge) {
-		return nil
+// A << of anything but a mapping stays, and so does a key that one mapping repeats, for the reader to judge.
+func merge(mapping *yaml.Node) {
+	if mapping.Kind != yaml.MappingNode || !slices.ContainsFunc(mapping.Content, IsMerge) {
+		return
 	}
 	var own, merged, sources []*yaml.Node
-	isSet := map[string]bool{}
+	setBy := map[string]*yaml.Node{}
 	for key, value := range Pairs(mapping) {
 		switch {
-		case !isMerge(key):
-			own, isSet[key.Value] = append(own, key, value), true
+		case !IsMerge(key):
+			own, setBy[key.Value] = append(own, key, value), mapping
 		case value.Kind == yaml.SequenceNode:
 			sources = append(sources, value.Content...)
 		default:
@@ -69,16 +73,16 @@ func merge(mapping *yaml.Node) error {
 	}
 	for _, source := range sources {
 		if source.Kind != yaml.MappingNode {
-			return errorAt(source, "<< takes a mapping or a list of mappings")
+			merged = append(merged, &yaml.Node{Kind: yaml.ScalarNode, Tag: mergeTag, Value: "<<"}, source)
 		}
 		for key, value := range Pairs(source) {
-			if !isSet[key.Value] {
-				merged, isSet[key.Value] = append(merged, key, value), true
+			if by := setBy[key.Value]; by == nil || by == source {
+				merged, setBy[key.Value] = append(merged, key, value), source
 			}
 		}
 	}
 	mapping.Content = slices.Concat(merged, own)
-	return nil
 }
 
-func isMerge(key *yaml.Node) bool { return key.Tag == "!!merge" }
+// IsMerge reports whether a key is <<.
+func IsMerge(key *yaml.Node) bool { return key.Tag == mergeTag }

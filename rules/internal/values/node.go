@@ -34,10 +34,12 @@ func FromNode(node *yaml.Node) (_ any, err error) {
 	case yaml.MappingNode:
 		mapping, lines := make(map[string]any, len(node.Content)/2), map[string]int{}
 		for key, value := range Pairs(node) {
-			if key.Kind != yaml.ScalarNode {
+			switch line, seen := lines[key.Value]; {
+			case key.Kind != yaml.ScalarNode:
 				return nil, errorAt(key, "a key cannot be a mapping or a list: put quotes around text that starts with { or [")
-			}
-			if line, seen := lines[key.Value]; seen {
+			case IsMerge(key):
+				return nil, errorAt(value, "<< takes a mapping or a list of mappings")
+			case seen:
 				return nil, errorAt(key, "the key %q is already set on line %d", wording.Clip(key.Value, 60), line)
 			}
 			lines[key.Value] = key.Line

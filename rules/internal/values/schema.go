@@ -33,21 +33,24 @@ func LoadSchema(path string) (*Schema, error) {
 	}
 	files := schemaFiles{root: root, documents: map[string]any{}}
 	location := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(root), "/")}
-	compile := func() (*jsonschema.Schema, error) {
+	compile := func() (*meteredSchema, error) {
 		compiler := jsonschema.NewCompiler()
 		compiler.AssertFormat()
 		compiler.UseLoader(&files)
-		return compiler.Compile(location.String())
+		compiled, err := compiler.Compile(location.String())
+		metered := &meteredSchema{compiled: compiled}
+		metered.attach(reflect.ValueOf(compiled), map[*jsonschema.Schema]bool{})
+		return metered, err
 	}
-	if _, err := compile(); err != nil {
+	first, err := compile()
+	if err != nil {
 		return nil, explainSchemaError(err)
 	}
 	schema := &Schema{Digest: fmt.Sprintf("%x", sha256.Sum256([]byte(AsJSON(files.documents))))}
+	schema.idle.Put(first)
 	schema.idle.New = func() any {
-		compiled, _ := compile() // it has compiled before, from the same documents
-		metered := &meteredSchema{compiled: compiled}
-		metered.attach(reflect.ValueOf(compiled), map[*jsonschema.Schema]bool{})
-		return metered
+		another, _ := compile() // it has compiled before, from the same documents
+		return another
 	}
 	return schema, nil
 }

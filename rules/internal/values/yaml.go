@@ -34,8 +34,8 @@ func YAML(text string) (any, error) {
 	return documents, nil
 }
 
-// ParseNode returns the root of a YAML or JSON document, or nil if it is empty. The tree holds no alias and no <<,
-// but what they stand for. Every error is a *NodeError.
+// ParseNode returns the root of a YAML or JSON document, or nil if it is empty. Aliases, and the mappings that << merges
+// in, are written out. Every error is a *NodeError.
 func ParseNode(text string) (*yaml.Node, error) {
 	roots, err := parseDocuments(text)
 	if err != nil || len(roots) == 0 {
