@@ -50,21 +50,13 @@ func lookUp(cases map[string]*suitefile.Case, label string) *suitefile.Case {
 	return cases[norm.NFC.String(label)]
 }
 
-// resolve turns the list under a rule's `cases` into ids of the suite's cases where it can, and labels in NFC elsewhere.
-func (x caseIndex) resolve(listed []*suitefile.Text) []string {
-	var ids []string
-	seen := map[string]bool{}
-	for _, text := range listed {
-		label := strings.TrimSpace(text.Value)
-		id := norm.NFC.String(label)
-		if c := cmp.Or(lookUp(x.byID, label), lookUp(x.byName, label)); c != nil {
-			id = c.ID
-		}
-		if !seen[id] {
-			seen[id], ids = true, append(ids, id)
-		}
+// resolve turns a label under a rule's `cases` into the id of one of the suite's cases, or else into NFC.
+func (x caseIndex) resolve(listed *suitefile.Text) string {
+	label := strings.TrimSpace(listed.Value)
+	if c := cmp.Or(lookUp(x.byID, label), lookUp(x.byName, label)); c != nil {
+		return c.ID
 	}
-	return ids
+	return norm.NFC.String(label)
 }
 
 // find returns the run's case or nil, and the label by which the run is grouped.

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/rescore/rescore/internal/lists"
 	"github.com/rescore/rescore/internal/suggest"
 	"github.com/rescore/rescore/internal/wording"
 	"github.com/rescore/rescore/rules/internal/lang"
@@ -104,7 +105,7 @@ func (c *compiler) compileRules(cases caseIndex) []*compiledRule {
 			}
 		}
 		if caseID == "" {
-			rule.general, rule.Cases = b, cases.resolve(written.Cases)
+			rule.general, rule.Cases = b, append(rule.Cases, lists.Distinct(written.Cases, cases.resolve)...)
 		} else {
 			rule.byCase[caseID] = b
 		}
@@ -136,10 +137,7 @@ func (s *Suite) keepOnly(names []string) error {
 	if len(names) == 0 {
 		return nil
 	}
-	var choices []string
-	for _, rule := range s.rules {
-		choices = append(choices, rule.Name)
-	}
+	choices := lists.Map(s.rules, func(rule *compiledRule) string { return rule.Name })
 	for _, rule := range s.rules {
 		if rule.Group != "" && !slices.Contains(choices, rule.Group) {
 			choices = append(choices, rule.Group)

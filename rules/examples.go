@@ -2,7 +2,6 @@ package rules
 
 import (
 	"cmp"
-	"errors"
 	"maps"
 
 	"github.com/rescore/rescore/internal/suggest"
@@ -53,12 +52,8 @@ func (s *Suite) Test() (*TestReport, error) {
 					continue
 				}
 				seen[example] = true
-				verdict, err := s.scoreExample(b, example, caseID)
-				if found, ok := errors.AsType[Mistakes](err); ok {
-					mistakes = append(mistakes, found...)
-				} else if err != nil {
-					return nil, err
-				}
+				verdict, found := s.scoreExample(b, example, caseID)
+				mistakes = append(mistakes, found...)
 				want := Status(example.Want)
 				test.HasPassing, test.HasFailing = test.HasPassing || want == Pass, test.HasFailing || want == Fail
 				test.Examples = append(test.Examples, ExampleResult{example.Position, example.Name, want, verdict.Status, verdict.Findings})
@@ -70,7 +65,7 @@ func (s *Suite) Test() (*TestReport, error) {
 }
 
 // scoreExample scores an example of a rule that is written in the case with this id, or outside any.
-func (s *Suite) scoreExample(b *body, example *suitefile.Example, caseID string) (Verdict, error) {
+func (s *Suite) scoreExample(b *body, example *suitefile.Example, caseID string) (Verdict, Mistakes) {
 	vars := s.written.Vars
 	if len(example.Vars) > 0 { // vars are compiled in, so the example needs its own programs
 		vars = maps.Clone(vars)
@@ -85,9 +80,9 @@ func (s *Suite) scoreExample(b *body, example *suitefile.Example, caseID string)
 	if kase == nil && id != "" {
 		return Verdict{}, Mistakes{example.CaseID.Mistake("the suite has no case %s; %s", id, suggest.Choices(id, sortedNames(s.cases.byID)))}
 	}
-	run, err := example.Run()
-	if err != nil {
-		return Verdict{}, err
+	run, mistakes := example.Run()
+	if mistakes != nil {
+		return Verdict{}, mistakes
 	}
 	j := s.begin(run, exampleObservations{example.Probes, example.Judges})
 	j.Vars, j.Skill = vars, cmp.Or(example.Skill, s.Skill)

@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/rescore/rescore/internal/lists"
 	"github.com/rescore/rescore/rules/internal/lang"
 	"github.com/rescore/rescore/rules/internal/suitefile"
 	"github.com/rescore/rescore/rules/internal/vocabulary"
@@ -24,11 +25,9 @@ func (s *Suite) Compile(name, source string) (*Expression, error) {
 	if len(found) == 0 {
 		return &Expression{s, program}, nil
 	}
-	mistakes := make(Mistakes, len(found))
-	for i, m := range found {
-		mistakes[i] = Mistake{File: name, Line: 1, Column: m.From + 1, Width: m.To - m.From, Message: m.Message, Text: strings.ReplaceAll(source, "\n", " ")}
-	}
-	return nil, mistakes
+	return nil, Mistakes(lists.Map(found, func(m lang.Mistake) Mistake {
+		return Mistake{File: name, Line: 1, Column: m.From + 1, Width: m.To - m.From, Message: m.Message, Text: strings.ReplaceAll(source, "\n", " ")}
+	}))
 }
 
 // Evaluate returns nil, a bool, an int, a float64, a string, a []any or a map[string]any, which may share memory with the run.

@@ -5,11 +5,11 @@ import (
 	"fmt"
 	"path"
 	"regexp"
-	"slices"
 	"strings"
 	"sync"
 
 	"github.com/rescore/rescore/internal/lazy"
+	"github.com/rescore/rescore/internal/lists"
 	"github.com/rescore/rescore/rules/internal/lang"
 	"github.com/rescore/rescore/rules/internal/vocabulary"
 	"github.com/rescore/rescore/transcripts"
@@ -84,15 +84,9 @@ func (p *materialPage) addFiles(j *scoring) {
 
 // shownPaths leaves out the folders that absolute paths share: those tell where the run was made, not what it made.
 func shownPaths(files []transcripts.File) []string {
-	paths := make([]string, len(files))
-	for i := range files {
-		paths[i] = strings.ReplaceAll(files[i].Path, `\`, "/")
-	}
-	shared := sharedFolder(slices.DeleteFunc(slices.Clone(paths), func(p string) bool { return !path.IsAbs(p) && !strings.Contains(p, ":/") }))
-	for i := range paths {
-		paths[i] = strings.TrimPrefix(paths[i], shared)
-	}
-	return paths
+	paths := lists.Map(files, func(file transcripts.File) string { return strings.ReplaceAll(file.Path, `\`, "/") })
+	shared := sharedFolder(lists.Where(paths, func(p string) bool { return path.IsAbs(p) || strings.Contains(p, ":/") }))
+	return lists.Map(paths, func(p string) string { return strings.TrimPrefix(p, shared) })
 }
 
 // materialPage collects the parts of the material, each between tags that its own text cannot close.

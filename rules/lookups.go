@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/rescore/rescore/internal/lazy"
+	"github.com/rescore/rescore/internal/lists"
 	"github.com/rescore/rescore/rules/internal/lang"
 	"github.com/rescore/rescore/rules/internal/values"
 	"github.com/rescore/rescore/rules/internal/vocabulary"
@@ -13,13 +14,12 @@ import (
 func soughtBy(programs []*lang.Program) map[string][]string {
 	byTopic := map[string][]string{}
 	for _, program := range programs {
-		for _, sought := range program.Uses.Sought {
-			byTopic[sought.Topic] = append(byTopic[sought.Topic], sought.Name)
+		for topic, names := range program.Uses.Sought {
+			byTopic[topic] = append(byTopic[topic], names...)
 		}
 	}
 	for topic, names := range byTopic {
-		slices.Sort(names)
-		byTopic[topic] = slices.Compact(names)
+		byTopic[topic] = lists.SortedSet(names)
 	}
 	return byTopic
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rescore/rescore/internal/lists"
 	"github.com/rescore/rescore/rules/internal/suitefile"
 	"github.com/rescore/rescore/transcripts"
 )
@@ -26,11 +27,9 @@ func newPriceList(prices map[string]suitefile.Price) priceList {
 	slices.SortStableFunc(globs, func(a, b string) int { return cmp.Or(spelt(b)-spelt(a), len(a)-len(b)) })
 	// Model names hold slashes and brackets, as in "anthropic/claude-sonnet-4[1m]", so only * and ? are special.
 	wildcards := strings.NewReplacer(`\*`, ".*", `\?`, ".")
-	list := make(priceList, len(globs))
-	for i, glob := range globs {
-		list[i] = modelPrice{prices[glob], regexp.MustCompile("(?i)^" + wildcards.Replace(regexp.QuoteMeta(glob)) + "$")}
-	}
-	return list
+	return lists.Map(globs, func(glob string) modelPrice {
+		return modelPrice{prices[glob], regexp.MustCompile("(?i)^" + wildcards.Replace(regexp.QuoteMeta(glob)) + "$")}
+	})
 }
 
 // Priced returns the run with the cost that the suite's prices give it, if it recorded none. Where the prices do not

@@ -98,7 +98,8 @@ func (j *scoring) score(name string, b *body) Verdict {
 	j.machine.Begin()
 	// A grade that was read stands, whatever happened to the rest of the recording.
 	stands := false
-	switch applies := j.holds(b.guard) && (b.whenPerItem || j.holds(b.when)); {
+	applies := j.holds(b.guard) && (b.whenPerItem || j.holds(b.when))
+	switch {
 	case !applies:
 	case b.question != "":
 		j.askJudge()

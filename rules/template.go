@@ -46,7 +46,8 @@ func (c *compiler) template(text *suitefile.Text, each Scope) template {
 func (t template) fill(m *lang.Machine) (text string, blocked lang.Value) {
 	var out strings.Builder
 	for _, part := range t {
-		if out.WriteString(part.text); part.program == nil {
+		out.WriteString(part.text)
+		if part.program == nil {
 			continue
 		}
 		value := m.Run(part.program)

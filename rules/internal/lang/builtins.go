@@ -11,6 +11,7 @@ import (
 	"github.com/expr-lang/expr/ast"
 	"github.com/expr-lang/expr/builtin"
 
+	"github.com/rescore/rescore/internal/lists"
 	"github.com/rescore/rescore/rules/internal/values"
 )
 
@@ -22,7 +23,7 @@ func (l *lowerer) builtin(n *ast.BuiltinNode) *term {
 		return l.fail(n, "this call of %s would read the clock or the time zones of the machine, and a score must be the same everywhere", n.Name)
 	}
 	operands := l.lowerAll(n.Arguments)
-	typ, ok := l.check(n, n.Name, operands, func(s []ast.Node) ast.Node { return &ast.BuiltinNode{Name: n.Name, Arguments: s} })
+	typ, ok := l.check(n, n.Name, &ast.BuiltinNode{Name: n.Name, Arguments: lists.Map(operands, (*term).sample)}, operands...)
 	if !ok {
 		return l.newTerm(n, TypeAny, nil)
 	}
@@ -167,11 +168,7 @@ func entries(name string, entry func(key string, value Value) Value) operation {
 			return Wrong("%s takes a mapping, not %s", name, describe(value))
 		}
 		m.Spend(2 * len(mapping))
-		list := make([]Value, 0, len(mapping))
-		for _, key := range sortedKeys(mapping) {
-			list = append(list, entry(key, mapping[key]))
-		}
-		return list
+		return lists.Map(sortedKeys(mapping), func(key string) Value { return entry(key, mapping[key]) })
 	}
 }
 
@@ -220,10 +217,7 @@ func (l *lowerer) method(n *ast.CallNode, member *ast.MemberNode, operands []*te
 	}
 	return l.pure(n, TypeAny, strict(func(_ *Machine, operands []Value) Value {
 		return attempt(name, operands, func() (any, error) {
-			args := make([]reflect.Value, len(operands)-1)
-			for i, arg := range operands[1:] {
-				args[i] = reflect.ValueOf(arg)
-			}
+			args := lists.Map(operands[1:], reflect.ValueOf)
 			return reflect.ValueOf(operands[0]).MethodByName(name).Call(args)[0].Interface(), nil
 		})
 	}), append([]*term{receiver}, operands...)...)

@@ -62,8 +62,9 @@ type Uses struct {
 	Paths []string
 	Lets  []*Let
 	// Bound are what the scope resolved.
-	Bound  []Value
-	Sought []Sought
+	Bound []Value
+	// Sought are the names that it looks for in a run, by topic. One that is misspelt is simply never found.
+	Sought map[string][]string
 }
 
 // Mistake is an error in an expression. From and To count characters of its source.
@@ -80,7 +81,7 @@ func Compile(source string, scope *Scope) (*Program, []Mistake) {
 	if err != nil {
 		return nil, []Mistake{syntaxMistake(source, err)}
 	}
-	program := &Program{Source: source}
+	program := &Program{Source: source, Uses: Uses{Sought: map[string][]string{}}}
 	l := &lowerer{Program: program, scope: scope, guarded: map[*ast.MemberNode]bool{}}
 	if program.root = l.lower(tree.Node); len(l.mistakes) > 0 {
 		return nil, l.mistakes

@@ -6,6 +6,7 @@ import (
 
 	"github.com/expr-lang/expr/ast"
 
+	"github.com/rescore/rescore/internal/lists"
 	"github.com/rescore/rescore/transcripts"
 )
 
@@ -111,7 +112,7 @@ func operatorOf(node ast.Node) string {
 
 // visitSearch leaves out the text that was searched, since its start says nothing, unless it is a short field.
 func (e *explainer) visitSearch(t *term, found bool) {
-	operands := e.operandsOf(t)
+	operands := lists.Map(t.operands, e.valueOf)
 	e.note(search{t.call, operands[0], operands[1], found})
 	if operatorOf(t.node) == "" {
 		e.add(t)
@@ -168,17 +169,9 @@ func (e *explainer) add(t *term) {
 		return
 	}
 	if t.call != nil && t.call.Remark != nil {
-		if args := e.operandsOf(t); t.call.rebind(args) {
+		if args := lists.Map(t.operands, e.valueOf); t.call.rebind(args) {
 			part.Remark = t.call.Remark(args)
 		}
 	}
 	e.Parts = append(e.Parts, part)
-}
-
-func (e *explainer) operandsOf(t *term) []Value {
-	operands := make([]Value, len(t.operands))
-	for i, operand := range t.operands {
-		operands[i] = e.valueOf(operand)
-	}
-	return operands
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/expr-lang/expr/ast"
 	"github.com/expr-lang/expr/builtin"
 
+	"github.com/rescore/rescore/internal/lists"
 	"github.com/rescore/rescore/internal/suggest"
 )
 
@@ -69,13 +70,7 @@ func (p *Param) takes(typ Type) bool {
 	return false
 }
 
-func (p *Param) wanted() string {
-	names := make([]string, len(p.Types))
-	for i, typ := range p.Types {
-		names[i] = typ.String()
-	}
-	return strings.Join(names, " or ")
-}
+func (p *Param) wanted() string { return strings.Join(lists.Map(p.Types, Type.String), " or ") }
 
 func (l *lowerer) function(name string) *Function {
 	if i := slices.IndexFunc(l.scope.Functions, func(f *Function) bool { return f.Name == name }); i >= 0 {
@@ -92,10 +87,7 @@ func (l *lowerer) call(n *ast.CallNode) *term {
 	name := n.Callee.String()
 	f := l.function(name)
 	if f == nil {
-		var names []string
-		for _, known := range l.scope.Functions {
-			names = append(names, known.Name)
-		}
+		names := lists.Map(l.scope.Functions, func(f *Function) string { return f.Name })
 		if near := suggest.Nearest(name, slices.Concat(names, builtin.Names)); near != "" {
 			names = addOnce(names, near)
 		}

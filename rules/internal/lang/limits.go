@@ -1,6 +1,11 @@
 package lang
 
-import "fmt"
+import (
+	"cmp"
+	"fmt"
+
+	"github.com/rescore/rescore/internal/wording"
+)
 
 // Counting steps, not time, keeps results the same everywhere. Steps also pay for the memory that values take.
 const (
@@ -35,18 +40,20 @@ var (
 	tooDeep         = limit(fmt.Sprintf("a value is nested more than %d deep", maxDepth))
 )
 
-// withinLimits is for work that is done outside [Machine.Run].
-func withinLimits(compute func() Value) (value Value) {
+// protect runs code, whose value is unknown if it reaches a limit or panics.
+func (m *Machine) protect(source string, code func(*Machine) Value) (value Value) {
 	defer func() {
 		switch cause := recover().(type) {
 		case nil:
 		case limit:
 			value = &Unknown{Why: string(cause)}
 		default:
-			panic(cause)
+			source = wording.Clip(wording.OneLine(source), shownBytes)
+			bug := fmt.Sprintf("rescore itself failed while evaluating %s (%v); please report this as a bug", source, cause)
+			value, m.Bug = &Unknown{Why: bug}, cmp.Or(m.Bug, bug)
 		}
 	}()
-	return compute()
+	return code(m)
 }
 
 // Spend counts steps, and past the limit stops the program that is running. Only a Function may call it.

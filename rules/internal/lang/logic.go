@@ -77,7 +77,7 @@ func (l *lowerer) coalesce(n *ast.BinaryNode) *term {
 // nilTest lowers `x == nil` and `x != nil`.
 func (l *lowerer) nilTest(n *ast.BinaryNode, operand ast.Node) *term {
 	if _, isPath := operand.(*ast.MemberNode); isPath {
-		l.Uses.Sought = append(l.Uses.Sought, Sought{TopicOptional, operand.String()})
+		l.Uses.Sought[topicOptional] = append(l.Uses.Sought[topicOptional], operand.String())
 	}
 	return l.pure(n, TypeBool, func(_ *Machine, operands []Value) Value {
 		isNil := testsAsNil(operands[0])

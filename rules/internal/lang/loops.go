@@ -4,6 +4,8 @@ import (
 	"sort"
 
 	"github.com/expr-lang/expr/ast"
+
+	"github.com/rescore/rescore/internal/lists"
 )
 
 // iteration is how a builtin with a predicate goes through its list.
@@ -231,13 +233,7 @@ func (l *loop) find() Value {
 	return l.item()
 }
 
-func (l *loop) outcomes() []Value {
-	outcomes := make([]Value, len(l.items))
-	for i := range outcomes {
-		outcomes[i] = l.next()
-	}
-	return outcomes
-}
+func (l *loop) outcomes() []Value { return lists.Map(l.items, func(Value) Value { return l.next() }) }
 
 func (l *loop) reduce() Value {
 	if !l.hasExtra {
@@ -300,9 +296,5 @@ func (l *loop) sortBy() Value {
 		}
 		return before == true
 	})
-	sorted := make([]Value, len(pairs))
-	for i, pair := range pairs {
-		sorted[i] = pair[1]
-	}
-	return sorted
+	return lists.Map(pairs, func(pair [2]Value) Value { return pair[1] })
 }

@@ -4,11 +4,14 @@ import (
 	"fmt"
 	"slices"
 	"sync"
+	"time"
 
 	"github.com/expr-lang/expr/ast"
 	"github.com/expr-lang/expr/checker"
 	"github.com/expr-lang/expr/conf"
 	"github.com/expr-lang/expr/parser"
+
+	"github.com/rescore/rescore/internal/lists"
 )
 
 // `a < b < c` and `a ?: b` share a node, so a short expression can lower to a great many terms.
@@ -125,20 +128,12 @@ func (l *lowerer) lower(node ast.Node) *term {
 	return l.fail(node, "rules have no values of this kind; use text")
 }
 
-func (l *lowerer) lowerAll(nodes []ast.Node) []*term {
-	terms := make([]*term, len(nodes))
-	for i, node := range nodes {
-		terms[i] = l.lower(node)
-	}
-	return terms
-}
+func (l *lowerer) lowerAll(nodes []ast.Node) []*term { return lists.Map(nodes, l.lower) }
 
 // fail notes a mistake and returns a term of any type, so that it causes no others.
 func (l *lowerer) fail(node ast.Node, format string, args ...any) *term {
 	mistake := Mistake{From: node.Location().From, To: node.Location().To, Message: fmt.Sprintf(format, args...)}
-	if !slices.Contains(l.mistakes, mistake) {
-		l.mistakes = append(l.mistakes, mistake)
-	}
+	l.mistakes = addOnce(l.mistakes, mistake)
 	return l.newTerm(node, TypeAny, nil)
 }
 
@@ -153,7 +148,6 @@ func (l *lowerer) literal(node ast.Node, value Value) *term {
 }
 
 func (l *lowerer) newTerm(node ast.Node, typ Type, code func(*Machine) Value) *term {
-	l.terms++
 	l.slots++
 	return &term{node: node, code: code, text: sync.OnceValue(node.String), typ: typ, slot: l.slots - 1}
 }
@@ -176,25 +170,21 @@ func (l *lowerer) apply(node ast.Node, typ Type, op operation, operands ...*term
 
 // pure is apply for an op that depends on its operands alone. On constants it is computed now.
 func (l *lowerer) pure(node ast.Node, typ Type, op operation, operands ...*term) *term {
-	values, literal := make([]Value, len(operands)), true
-	for i, operand := range operands {
-		if !operand.constant {
-			return l.apply(node, typ, op, operands...)
-		}
-		values[i], literal = operand.value, literal && operand.literal
+	t := l.apply(node, typ, op, operands...)
+	if slices.ContainsFunc(operands, func(t *term) bool { return !t.constant }) {
+		return t
 	}
 	var m Machine
-	value := withinLimits(func() Value { return op(&m, values) })
-	if !l.scope.Constants.admit(m.steps) {
-		return l.apply(node, typ, op, operands...)
+	value := m.protect(l.Source, t.code)
+	if m.Bug != "" || !l.scope.Constants.admit(m.steps) {
+		return t
 	}
 	if absent, ok := value.(*Absent); ok && absent.Wrong {
 		return l.fail(node, "%s", absent.Reason())
 	}
-	t := l.constant(node, value)
-	t.literal, t.operands = literal, operands
-	if typ.kind == kindList {
-		t.typ = typ
+	t.constant, t.value, t.literal = true, value, !slices.ContainsFunc(operands, func(t *term) bool { return !t.literal })
+	if typ.kind != kindList {
+		t.typ = typeOf(value)
 	}
 	return t
 }
@@ -210,20 +200,24 @@ func strict(op operation) operation {
 }
 
 // check asks expr's checker whether one of its operators or builtins takes operands of these types, and what it gives.
-func (l *lowerer) check(node ast.Node, name string, operands []*term, build func(samples []ast.Node) ast.Node) (Type, bool) {
-	samples := make([]ast.Node, len(operands))
-	for i, operand := range operands {
-		samples[i] = &ast.IdentifierNode{Value: "anything"}
-		if sample := operand.typ.sample(); sample != nil {
-			samples[i] = &ast.ConstantNode{Value: sample}
-		}
-	}
-	result, err := checker.Check(&parser.Tree{Node: build(samples)}, &conf.Config{ShortCircuit: true})
+// The trial is that operation on a sample of each operand.
+func (l *lowerer) check(node ast.Node, name string, trial ast.Node, operands ...*term) (Type, bool) {
+	result, err := checker.Check(&parser.Tree{Node: trial}, &conf.Config{ShortCircuit: true})
 	if err != nil {
-		l.fail(node, "%s cannot take %s%s", name, joinAnd(operands, func(t *term) string { return t.typ.String() }), typeHint(name, operands))
+		types := lists.Map(operands, func(t *term) string { return t.typ.String() })
+		l.fail(node, "%s cannot take %s%s", name, joinAnd(types), typeHint(name, operands))
 		return TypeAny, false
 	}
 	return fromGo(result), true
+}
+
+// sample stands for the term's type before expr's checker.
+func (t *term) sample() ast.Node {
+	if t.typ.kind == kindAny {
+		return &ast.IdentifierNode{Value: "anything"}
+	}
+	samples := [...]Value{nil, true, 1, "", []Value{}, map[string]Value{}, map[string]Value{}, time.Time{}, time.Duration(0)}
+	return &ast.ConstantNode{Value: samples[t.typ.kind]}
 }
 
 func typeHint(name string, operands []*term) string {

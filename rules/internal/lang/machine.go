@@ -1,11 +1,8 @@
 package lang
 
 import (
-	"cmp"
-	"fmt"
 	"slices"
 
-	"github.com/rescore/rescore/internal/wording"
 	"github.com/rescore/rescore/transcripts"
 )
 
@@ -90,23 +87,13 @@ func (m *Machine) Begin() {
 }
 
 // Run evaluates a program. Hitting a limit gives an *Unknown.
-func (m *Machine) Run(program *Program) (value Value) {
+func (m *Machine) Run(program *Program) Value {
 	base, outer := len(m.stack), m.trace
 	m.stack = append(m.stack, make([]Value, program.slots)...)
 	m.trace = m.stack[base:]
-	defer func() {
-		m.stack, m.trace, m.lastTrace = m.stack[:base], outer, m.trace
-		switch cause := recover().(type) {
-		case nil:
-		case limit:
-			value = &Unknown{Why: string(cause)}
-		default:
-			source := wording.Clip(wording.OneLine(program.Source), shownBytes)
-			bug := fmt.Sprintf("rescore itself failed while evaluating %s (%v); please report this as a bug", source, cause)
-			value, m.Bug = &Unknown{Why: bug}, cmp.Or(m.Bug, bug)
-		}
-	}()
-	return program.root.eval(m)
+	value := m.protect(program.Source, program.root.eval)
+	m.stack, m.trace, m.lastTrace = m.stack[:base], outer, m.trace
+	return value
 }
 
 // Memo is a value that is usually computed once a run.
@@ -129,7 +116,8 @@ func (m *Machine) Recall(memo *Memo) Value {
 		known = &memoised{value: memo.Compute(m), paidBy: m.rule}
 		known.account, m.account = m.account, outer
 	}
-	if m.payFor(known); m.ruleSteps > maxStepsWithLets {
+	m.payFor(known)
+	if m.ruleSteps > maxStepsWithLets {
 		return &Unknown{Why: string(tooManyWithLets)} // It is not kept, since another rule may have the steps for it.
 	}
 	if m.memos == nil {

@@ -16,7 +16,7 @@ func (l *lowerer) member(n *ast.MemberNode) *term {
 	name, byName := key.value.(string)
 	path := sync.OnceValue(n.String)
 	if n.Optional {
-		l.Uses.Sought = append(l.Uses.Sought, Sought{TopicOptional, path()})
+		l.Uses.Sought[topicOptional] = append(l.Uses.Sought[topicOptional], path())
 	}
 	if root, ok := n.Node.(*ast.IdentifierNode); ok && root.Value == "vars" && base.constant && key.literal && byName {
 		return l.variable(n, base, name)
@@ -163,8 +163,7 @@ func (l *lowerer) slice(n *ast.SliceNode) *term {
 	if n.To != nil {
 		to = l.lower(n.To)
 	}
-	operands := []*term{base, from, to}
-	l.check(n, "a slice", operands, func(s []ast.Node) ast.Node { return &ast.SliceNode{Node: s[0], From: s[1], To: s[2]} })
+	l.check(n, "a slice", &ast.SliceNode{Node: base.sample(), From: from.sample(), To: to.sample()}, base, from, to)
 	cut := strict(func(m *Machine, operands []Value) Value {
 		return attempt("a slice", operands, func() (any, error) {
 			text, ok := operands[0].(string)
@@ -175,7 +174,7 @@ func (l *lowerer) slice(n *ast.SliceNode) *term {
 			return string(runtime.Slice([]rune(text), operands[1], operands[2]).([]rune)), nil
 		})
 	})
-	return l.pure(n, base.typ, func(m *Machine, operands []Value) Value { return cut(m, withinStart(operands, true)) }, operands...)
+	return l.pure(n, base.typ, func(m *Machine, operands []Value) Value { return cut(m, withinStart(operands, true)) }, base, from, to)
 }
 
 func (l *lowerer) list(n *ast.ArrayNode) *term {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/expr-lang/expr/ast"
 
+	"github.com/rescore/rescore/internal/lists"
 	"github.com/rescore/rescore/internal/suggest"
 )
 
@@ -99,11 +100,7 @@ func (l *lowerer) unknownName(n *ast.IdentifierNode) *term {
 	case lower == "null" || lower == "none":
 		return l.fail(n, "unknown name %s; write nil", n.Value)
 	}
-	names := slices.Clone(l.scope.LetNames)
-	for _, field := range l.scope.Root.Fields {
-		if l.visible(field) {
-			names = addOnce(names, field.Name)
-		}
-	}
+	visible := Shape{Fields: lists.Where(l.scope.Root.Fields, l.visible)}
+	names := addOnce(slices.Clone(l.scope.LetNames), visible.names()...)
 	return l.fail(n, "unknown name %s; %s", n.Value, suggest.Choices(n.Value, names))
 }

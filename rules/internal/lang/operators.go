@@ -13,7 +13,7 @@ import (
 
 func (l *lowerer) unary(n *ast.UnaryNode) *term {
 	operand := l.lower(n.Node)
-	typ, ok := l.check(n, n.Operator, []*term{operand}, func(s []ast.Node) ast.Node { return &ast.UnaryNode{Operator: n.Operator, Node: s[0]} })
+	typ, ok := l.check(n, n.Operator, &ast.UnaryNode{Operator: n.Operator, Node: operand.sample()}, operand)
 	if !ok {
 		return l.newTerm(n, TypeAny, nil)
 	}
@@ -78,9 +78,7 @@ func (l *lowerer) binary(n *ast.BinaryNode) *term {
 }
 
 func (l *lowerer) checkBinary(n *ast.BinaryNode, left, right *term) (Type, bool) {
-	return l.check(n, n.Operator, []*term{left, right}, func(s []ast.Node) ast.Node {
-		return &ast.BinaryNode{Operator: n.Operator, Left: s[0], Right: s[1]}
-	})
+	return l.check(n, n.Operator, &ast.BinaryNode{Operator: n.Operator, Left: left.sample(), Right: right.sample()}, left, right)
 }
 
 var (

@@ -5,8 +5,8 @@ import "slices"
 // Partial returns the unknown value of something that a recording shows only a part of. What was seen is a lower bound:
 // a number may have been higher, a list may have had more items, and a text may have gone on.
 //
-// Most operations treat it as any other unknown value. Those in this file, the loops and the functions that grow give an answer where the
-// missing part could not change it.
+// Most operations treat it as any other unknown value. Those in this file, the loops and the functions that grow give an
+// answer where the missing part could not change it.
 func Partial(seen Value, why string) *Unknown { return &Unknown{Why: why, Seen: seen} }
 
 // Start is Partial for a list or a text whose missing part would all have come after what was seen.
@@ -83,7 +83,8 @@ func onBounds(operator string, op operation) operation {
 			if x == y {
 				leftLeads, rightLeads = operator == ">=" || operator == "<", operator == "<=" || operator == ">"
 			}
-			if leftLeads, rightLeads = leftLeads && !rightOpen, rightLeads && !leftOpen; leftLeads || rightLeads {
+			leftLeads, rightLeads = leftLeads && !rightOpen, rightLeads && !leftOpen
+			if leftLeads || rightLeads {
 				return op(m, []Value{left, right})
 			}
 		}

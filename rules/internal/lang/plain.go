@@ -1,16 +1,20 @@
 package lang
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"reflect"
+	"strings"
 	"time"
+
+	"github.com/rescore/rescore/internal/lists"
 )
 
 // Plain returns a value as data: records become mappings, absent becomes nil, and dates and durations text.
 // It is an *Unknown if any part is, or if it is too large.
 func (m *Machine) Plain(value Value) Value {
-	return withinLimits(func() Value { return m.expand(value, 0, true) })
+	return m.protect("a value", func(m *Machine) Value { return m.expand(value, 0, true) })
 }
 
 // expand copies a value with its records as mappings. It pays for every part, so whatever walks the copy is bounded too.
@@ -105,7 +109,7 @@ func attempt(name string, operands []Value, call func() (any, error)) (value Val
 			panic(reached)
 		}
 		if failed {
-			value = Wrong("%s cannot take %s", name, joinAnd(operands, describe))
+			value = Wrong("%s cannot take %s", name, joinAnd(lists.Map(operands, describe)))
 		}
 	}()
 	result, err := call()
@@ -113,17 +117,9 @@ func attempt(name string, operands []Value, call func() (any, error)) (value Val
 	return adopt(result)
 }
 
-func joinAnd[T any](items []T, name func(T) string) string {
-	text := "nothing"
-	for i, item := range items {
-		switch i {
-		case 0:
-			text = name(item)
-		case len(items) - 1:
-			text += " and " + name(item)
-		default:
-			text += ", " + name(item)
-		}
+func joinAnd(names []string) string {
+	if last := len(names) - 1; last > 0 {
+		return strings.Join(names[:last], ", ") + " and " + names[last]
 	}
-	return text
+	return cmp.Or(strings.Join(names, ""), "nothing")
 }

@@ -5,17 +5,11 @@ import (
 	"slices"
 )
 
-// Sought is a name that an expression looks for in a run. One that is misspelt is simply never found.
-type Sought struct {
-	// Topic is that of the type or parameter that the name was given for, or TopicOptional.
-	Topic, Name string
-}
-
 const (
-	// TopicOptional is for a path that the expression expects to be absent at times: it compares it with nil, or uses "?.".
-	TopicOptional = "optional"
-	// PatternSuffix ends the topic of a regular expression for names.
-	PatternSuffix = "_patterns"
+	// topicOptional is for a path that the expression expects to be absent at times: it compares it with nil, or uses "?.".
+	topicOptional = "optional"
+	// patternSuffix ends the topic of a regular expression for names.
+	patternSuffix = "_patterns"
 )
 
 // About returns the type of texts that are names of one kind, such as those of tools.
@@ -34,7 +28,7 @@ func (l *lowerer) seek(topic string, t *term, spell func(string) string) {
 			value = named["name"]
 		}
 		if name, ok := value.(string); ok {
-			l.Uses.Sought = append(l.Uses.Sought, Sought{topic, spell(name)})
+			l.Uses.Sought[topic] = append(l.Uses.Sought[topic], spell(name))
 		}
 	}
 }
@@ -54,8 +48,8 @@ func (l *lowerer) seekPattern(operator string, left, right *term) {
 	switch {
 	case left.typ.topic == "":
 	case operator == "matches":
-		l.seek(left.typ.topic+PatternSuffix, right, asWritten)
+		l.seek(left.typ.topic+patternSuffix, right, asWritten)
 	default:
-		l.seek(left.typ.topic+PatternSuffix, right, func(part string) string { return ends[0] + regexp.QuoteMeta(part) + ends[1] })
+		l.seek(left.typ.topic+patternSuffix, right, func(part string) string { return ends[0] + regexp.QuoteMeta(part) + ends[1] })
 	}
 }

@@ -4,6 +4,8 @@ import (
 	"reflect"
 	"slices"
 	"time"
+
+	"github.com/rescore/rescore/internal/lists"
 )
 
 type kind int
@@ -69,13 +71,7 @@ func (s *Shape) index(name string) int {
 	return slices.IndexFunc(s.Fields, func(f Field) bool { return f.Name == name })
 }
 
-func (s *Shape) names() []string {
-	names := make([]string, len(s.Fields))
-	for i, field := range s.Fields {
-		names[i] = field.Name
-	}
-	return names
-}
+func (s *Shape) names() []string { return lists.Map(s.Fields, func(f Field) string { return f.Name }) }
 
 // String names the type as messages and the manual do.
 func (t Type) String() string {
@@ -124,10 +120,10 @@ func either(a, b Type) Type {
 
 // typeOf looks no deeper than the value itself.
 func typeOf(value Value) Type {
-	if record, ok := value.(Record); ok {
-		return record.Shape().Type()
+	if kind := kindOf(value); kind != kindRecord {
+		return Type{kind: kind}
 	}
-	return Type{kind: kindOf(value)}
+	return value.(Record).Shape().Type()
 }
 
 func kindOf(value Value) kind {
@@ -150,11 +146,6 @@ func kindOf(value Value) kind {
 		return kindDuration
 	}
 	return kindAny
-}
-
-// sample returns a value by which expr's checker can stand for the type, or nil for any value.
-func (t Type) sample() Value {
-	return [...]Value{nil, true, 1, "", []Value{}, map[string]Value{}, map[string]Value{}, time.Time{}, time.Duration(0)}[t.kind]
 }
 
 // fromGo translates a type that expr's checker inferred.

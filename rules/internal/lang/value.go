@@ -14,6 +14,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/rescore/rescore/internal/lists"
 	"github.com/rescore/rescore/internal/wording"
 )
 
@@ -144,13 +145,7 @@ func wholeNumber(value Value) (int, bool) {
 }
 
 // ListOf turns a slice into a list.
-func ListOf[T any](items []T) []Value {
-	list := make([]Value, len(items))
-	for i, item := range items {
-		list[i] = item
-	}
-	return list
-}
+func ListOf[T any](items []T) []Value { return lists.Map(items, func(item T) Value { return item }) }
 
 func sortedKeys(mapping map[string]Value) []string { return slices.Sorted(maps.Keys(mapping)) }
 

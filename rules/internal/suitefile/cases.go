@@ -10,6 +10,7 @@ import (
 
 	"gopkg.in/yaml.v3"
 
+	"github.com/rescore/rescore/internal/lists"
 	"github.com/rescore/rescore/rules/internal/values"
 )
 
@@ -61,21 +62,13 @@ func (d *decoder) caseKeys(c *Case) []key {
 
 // cases reads a list of cases and of files that hold cases. Those written in place come first.
 func (d *decoder) cases(node *yaml.Node) []*Case {
-	var files, inPlace []*yaml.Node
-	for _, item := range d.items(node) {
-		if item.Kind == yaml.ScalarNode && !isNull(item) {
-			files = append(files, item)
-		} else {
-			inPlace = append(inPlace, item)
-		}
-	}
+	isFile := func(item *yaml.Node) bool { return item.Kind == yaml.ScalarNode && !isNull(item) }
+	files, inPlace := lists.Where(d.items(node), isFile), lists.Without(d.items(node), isFile)
 	if len(files) == 1 && len(inPlace) == 0 {
 		return d.caseFile(files[0])
 	}
-	cases, taken := d.caseList(inPlace, false), map[string]bool{}
-	for _, c := range cases {
-		taken[c.ID] = true
-	}
+	cases := d.caseList(inPlace, false)
+	taken := lists.Set(cases, func(c *Case) string { return c.ID })
 	for _, file := range files {
 		// A position counts within its own file, so that a case added to one file renames none in another.
 		base := filepath.Base(d.source.Resolve(file.Value))

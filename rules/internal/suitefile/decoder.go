@@ -3,11 +3,13 @@ package suitefile
 import (
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
 	"gopkg.in/yaml.v3"
 
+	"github.com/rescore/rescore/internal/lists"
 	"github.com/rescore/rescore/internal/suggest"
 	"github.com/rescore/rescore/rules/internal/lang"
 	"github.com/rescore/rescore/rules/internal/values"
@@ -107,13 +109,7 @@ func (d *decoder) mapping(node *yaml.Node, what string, keys []key) bool {
 	})
 }
 
-func namesOf(keys []key) []string {
-	names := make([]string, len(keys))
-	for i, k := range keys {
-		names[i] = k.name
-	}
-	return names
-}
+func namesOf(keys []key) []string { return lists.Map(keys, func(k key) string { return k.name }) }
 
 // items returns a list's nodes. One value stands for a list of it, and nothing for an empty list.
 func (d *decoder) items(node *yaml.Node) []*yaml.Node {
@@ -192,12 +188,13 @@ func (d *decoder) boolean(node *yaml.Node) *bool {
 	return nil
 }
 
-func (d *decoder) number(node *yaml.Node) *float64 {
+// number is NaN after a mistake, which no test of its range then reports again.
+func (d *decoder) number(node *yaml.Node) float64 {
 	if number, ok := lang.Number(d.data(node)); ok {
-		return &number
+		return number
 	}
 	d.fail(node, "this must be a number")
-	return nil
+	return math.NaN()
 }
 
 func (d *decoder) data(node *yaml.Node) any {

@@ -3,6 +3,7 @@ package suitefile
 import (
 	"gopkg.in/yaml.v3"
 
+	"github.com/rescore/rescore/rules/internal/values"
 	"github.com/rescore/rescore/rules/internal/vocabulary"
 	"github.com/rescore/rescore/transcripts"
 )
@@ -19,31 +20,16 @@ type Example struct {
 	Judges map[string]vocabulary.JudgeReply
 
 	Position transcripts.Position
-	// recorded has the facts that are given as they are. [Example.Run] adds those that follow from the turns.
+	place    *Text
+	// recorded has the facts as they are given, where Calls belong to the last turn. [Example.Run] adds those that follow.
 	recorded transcripts.Run
-	turns    []exampleTurn
-	// calls belong to the last turn.
-	calls []exampleCall
-}
-
-// exampleTurn is one turn of an Example.
-type exampleTurn struct {
-	User, Reply string
-	Calls       []exampleCall
-}
-
-// exampleCall is a tool call. Kind, Command and Path follow from Name and Args where they are not set.
-type exampleCall struct {
-	Name, Kind, Command, Path, Output string
-	Args                              any
-	Failed, Subagent                  bool
 }
 
 func (d *decoder) examples(node *yaml.Node) []*Example {
 	examples := []*Example{}
 	for _, item := range d.items(node) {
 		e := &Example{
-			Position: transcripts.Position{Source: d.source.Name, Line: item.Line}, Vars: map[string]any{},
+			Position: transcripts.Position{Source: d.source.Name, Line: item.Line}, place: d.written(item), Vars: map[string]any{},
 			Probes: map[string]vocabulary.ProbeOutcome{}, Judges: map[string]vocabulary.JudgeReply{},
 		}
 		before := len(d.suite.Mistakes)
@@ -60,19 +46,12 @@ func (d *decoder) flag(node *yaml.Node) bool {
 	return value != nil && *value
 }
 
-func (d *decoder) numberOrZero(node *yaml.Node) float64 {
-	if value := d.number(node); value != nil {
-		return *value
-	}
-	return 0
-}
-
 func (d *decoder) measure(node *yaml.Node) transcripts.Maybe[float64] {
-	return transcripts.Known(d.numberOrZero(node))
+	return transcripts.Known(d.number(node))
 }
 
 func (d *decoder) count(node *yaml.Node) transcripts.Maybe[int] {
-	return transcripts.Known(int(d.numberOrZero(node)))
+	return transcripts.Known(int(d.number(node)))
 }
 
 func (d *decoder) exampleKeys(e *Example) []key {
@@ -80,8 +59,8 @@ func (d *decoder) exampleKeys(e *Example) []key {
 	return []key{
 		{"want", func(node *yaml.Node) { e.Want = d.choice(node, "want", "pass", "fail", "unknown", "skip").String() }},
 		set("name", &e.Name, d.plain),
-		{"turns", func(node *yaml.Node) { e.turns = listOf(d, node, "a turn", d.turnKeys) }},
-		set("calls", &e.calls, d.calls),
+		{"turns", func(node *yaml.Node) { run.Turns.Value = listOf(d, node, "a turn", d.turnKeys) }},
+		set("calls", &run.Calls.Value, d.calls),
 		set("files", &run.Files.Value, d.files),
 		{"case", func(node *yaml.Node) {
 			if node.Kind == yaml.ScalarNode {
@@ -122,19 +101,21 @@ func listOf[T any](d *decoder, node *yaml.Node, what string, keys func(*T) []key
 	return list
 }
 
-func (d *decoder) turnKeys(t *exampleTurn) []key {
+func (d *decoder) turnKeys(t *transcripts.Turn) []key {
 	return []key{set("user", &t.User, d.plain), set("reply", &t.Reply, d.plain), set("calls", &t.Calls, d.calls)}
 }
 
-func (d *decoder) calls(node *yaml.Node) []exampleCall { return listOf(d, node, "a call", d.callKeys) }
+func (d *decoder) calls(node *yaml.Node) []transcripts.Call {
+	return listOf(d, node, "a call", d.callKeys)
+}
 
-func (d *decoder) callKeys(c *exampleCall) []key {
+func (d *decoder) callKeys(c *transcripts.Call) []key {
 	return []key{
 		set("name", &c.Name, d.plain),
-		set("args", &c.Args, d.data),
-		set("output", &c.Output, d.plain),
+		{"args", func(node *yaml.Node) { c.Args = transcripts.Plain(values.AsJSON(d.data(node))) }},
+		{"output", func(node *yaml.Node) { c.Output = transcripts.Plain(d.plain(node)) }},
 		set("failed", &c.Failed, d.flag),
-		{"kind", func(node *yaml.Node) { c.Kind = d.choice(node, "kind", vocabulary.Kinds...).String() }},
+		{"kind", func(node *yaml.Node) { c.Kind = transcripts.Kind(d.choice(node, "kind", vocabulary.Kinds...).String()) }},
 		set("command", &c.Command, d.plain),
 		set("path", &c.Path, d.plain),
 		set("subagent", &c.Subagent, d.flag),
@@ -165,11 +146,11 @@ func (d *decoder) grades(node *yaml.Node) transcripts.Maybe[[]transcripts.Grade]
 
 func (d *decoder) outcomeKeys(p *vocabulary.ProbeOutcome) []key {
 	return []key{
-		{"exit_code", func(node *yaml.Node) { p.ExitCode = int(d.numberOrZero(node)) }},
+		{"exit_code", func(node *yaml.Node) { p.ExitCode = int(d.number(node)) }},
 		set("stdout", &p.Stdout, d.plain), set("stderr", &p.Stderr, d.plain), set("timed_out", &p.TimedOut, d.flag),
 	}
 }
 
 func (d *decoder) replyKeys(j *vocabulary.JudgeReply) []key {
-	return []key{set("score", &j.Score, d.numberOrZero), set("reason", &j.Reason, d.plain)}
+	return []key{set("score", &j.Score, d.number), set("reason", &j.Reason, d.plain)}
 }

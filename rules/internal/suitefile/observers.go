@@ -71,8 +71,7 @@ func (d *decoder) judgeKeys(j *Judge) []key {
 		set("prompt", &j.Prompt, d.text),
 		{"scale", func(node *yaml.Node) {
 			if ends := d.items(node); len(ends) == 2 {
-				if low, high := d.number(ends[0]), d.number(ends[1]); low != nil && high != nil && *low < *high {
-					j.Low, j.High = *low, *high
+				if j.Low, j.High = d.number(ends[0]), d.number(ends[1]); j.Low < j.High {
 					return
 				}
 			}

@@ -21,10 +21,10 @@ func (d *decoder) priceKeys(p *Price) []key {
 
 func (d *decoder) dollars(node *yaml.Node) *float64 {
 	amount := d.number(node)
-	if amount != nil && *amount < 0 {
+	if amount < 0 {
 		d.fail(node, "a price is the dollars that a million tokens cost, such as 3 or 0.25")
 	}
-	return amount
+	return &amount
 }
 
 func (d *decoder) price(model, node *yaml.Node) (price Price) {

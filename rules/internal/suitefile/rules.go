@@ -7,6 +7,7 @@ import (
 
 	"gopkg.in/yaml.v3"
 
+	"github.com/rescore/rescore/internal/lists"
 	"github.com/rescore/rescore/internal/suggest"
 	"github.com/rescore/rescore/rules/internal/lang"
 )
@@ -79,7 +80,7 @@ func (d *decoder) ruleKeys(r *Rule) []key {
 		set("enabled", &r.Enabled, d.boolean),
 		set("scored", &r.Scored, d.boolean),
 		{"min_pass_rate", func(node *yaml.Node) {
-			if r.MinPassRate = d.number(node); r.MinPassRate != nil && (*r.MinPassRate < 0 || *r.MinPassRate > 1) {
+			if r.MinPassRate = new(d.number(node)); *r.MinPassRate < 0 || *r.MinPassRate > 1 {
 				d.fail(node, "min_pass_rate is a share from 0 to 1, such as 0.8")
 			}
 		}},
@@ -102,11 +103,7 @@ func (d *decoder) wordings(node *yaml.Node) []string {
 	if len(items) == 0 {
 		items = []*yaml.Node{{Kind: yaml.ScalarNode, Line: node.Line, Column: node.Column}} // which is no assertion
 	}
-	var wordings []string
-	for _, item := range items {
-		wordings = append(wordings, strings.TrimSpace(d.assertion(item).String()))
-	}
-	return wordings
+	return lists.Map(items, func(item *yaml.Node) string { return strings.TrimSpace(d.assertion(item).String()) })
 }
 
 func (d *decoder) rules(node *yaml.Node) []*Rule {
@@ -170,12 +167,8 @@ func (d *decoder) standsAlone(rule *Rule, others []*Rule) bool {
 	if rule.Check != nil || rule.Judge != nil || rule.Replaces != nil {
 		return true
 	}
-	names := make([]string, len(others))
-	for i, other := range others {
-		names[i] = other.Name.Value
-	}
 	mistake := rule.Name.Mistake("the rule %s has no check", rule.Name.Value)
-	if len(names) > 0 {
+	if names := lists.Map(others, func(other *Rule) string { return other.Name.Value }); len(names) > 0 {
 		mistake.Message += ", and overrides no other; " + suggest.Choices(rule.Name.Value, names)
 	}
 	d.suite.Mistakes = append(d.suite.Mistakes, mistake)

@@ -12,6 +12,7 @@ import (
 
 	"github.com/rescore/rescore/rules/internal/values"
 	"github.com/rescore/rescore/rules/internal/vocabulary"
+	"github.com/rescore/rescore/transcripts"
 )
 
 const schemaPath = "../../../docs/rescore.schema.json"
@@ -32,8 +33,8 @@ func TestSchemaHasTheLoadersKeys(t *testing.T) {
 		"$defs.probe.":   d.probeKeys(&Probe{}),
 		"$defs.judge.":   d.judgeKeys(&Judge{}),
 		"$defs.example.": d.exampleKeys(&Example{}),
-		"$defs.turn.":    d.turnKeys(&exampleTurn{}),
-		"$defs.call.":    d.callKeys(&exampleCall{}),
+		"$defs.turn.":    d.turnKeys(&transcripts.Turn{}),
+		"$defs.call.":    d.callKeys(&transcripts.Call{}),
 		"$defs.outcome.": d.outcomeKeys(&vocabulary.ProbeOutcome{}),
 		"$defs.reply.":   d.replyKeys(&vocabulary.JudgeReply{}),
 	} {

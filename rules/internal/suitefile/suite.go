@@ -8,6 +8,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
+	"math"
 	"os"
 	"path/filepath"
 	"slices"
@@ -15,6 +17,7 @@ import (
 
 	"gopkg.in/yaml.v3"
 
+	"github.com/rescore/rescore/internal/lists"
 	"github.com/rescore/rescore/internal/suggest"
 	"github.com/rescore/rescore/internal/textfile"
 	"github.com/rescore/rescore/rules/internal/values"
@@ -70,11 +73,7 @@ func New() *Suite {
 // Packs returns the names of the built-in suites.
 func Packs() []string {
 	entries, _ := packs.ReadDir("packs") // an embedded folder always reads
-	names := make([]string, len(entries))
-	for i, entry := range entries {
-		names[i] = builtinPrefix + strings.TrimSuffix(entry.Name(), ".yaml")
-	}
-	return names
+	return lists.Map(entries, func(pack fs.DirEntry) string { return builtinPrefix + strings.TrimSuffix(pack.Name(), ".yaml") })
 }
 
 // find returns the suite file in a folder. Any other name is returned as it is.
@@ -170,7 +169,7 @@ func (d *decoder) file(root *yaml.Node) {
 		case "include":
 			d.include(value)
 		case "version":
-			if number := d.number(value); number != nil && *number != version {
+			if number := d.number(value); number != version && !math.IsNaN(number) {
 				d.fail(value, "this rescore reads suites of version %d; for a later version, upgrade rescore", version)
 				return
 			}
@@ -202,12 +201,7 @@ func (d *decoder) suiteKeys() []key {
 		{"version", readEarlier},
 		set("skill", &s.Skill, d.label),
 		{"skill_path", d.skillPath},
-		{"runs", func(node *yaml.Node) {
-			s.Runs = nil
-			for _, path := range d.texts(node) {
-				s.Runs = append(s.Runs, d.source.Resolve(path.Value))
-			}
-		}},
+		{"runs", func(node *yaml.Node) { s.Runs = lists.Map(d.plainList(node), d.source.Resolve) }},
 		set("cases", &d.ownCases, d.cases),
 		{"include", readEarlier},
 		set("when", &d.guard, d.expression),
