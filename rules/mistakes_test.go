@@ -63,3 +63,11 @@ func TestWhatOnlyLooksLikeAMistakeLoads(t *testing.T) {
 		}
 	}
 }
+
+func TestAnExampleThatCannotBeRunIsAMistakeAtItsLine(t *testing.T) {
+	const asks = `{name: AskUserQuestion, args: {questions: [{question: "Which?"}]}, output: 'User has answered your questions: "Which?"="A".'}`
+	_, err := parse(t, "rules:\n- name: a\n  check: 'true'\n  examples:\n  - {want: pass, calls: ["+asks+"]}").Test()
+	if want := ":5:5: the answer to a structured question starts a turn"; err == nil || !strings.Contains(err.Error(), want) {
+		t.Errorf("got %v", err)
+	}
+}

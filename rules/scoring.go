@@ -144,8 +144,9 @@ func (j *scoring) holds(program *lang.Program) bool {
 	}
 	value := lang.Truth(j.machine.Run(program))
 	absent, _ := value.(*lang.Absent)
+	truth, _ := value.(bool)
 	switch unknown, isUnknown := value.(*lang.Unknown); {
-	case value == true:
+	case truth:
 		return true
 	case isUnknown:
 		j.undecided(unknown.Why)

@@ -61,9 +61,14 @@ func (f *Function) Signature() string {
 	return f.Name + "(" + params + ")"
 }
 
-func (p *Param) takes(typ Type) bool {
+// takes tests a value as a rule runs, which is far more often than a type is tested.
+func (p *Param) takes(value Value) bool {
+	kind := kindOf(value)
 	for i := range p.Types {
-		if p.Types[i].mayBe(&typ) {
+		switch wanted := &p.Types[i]; {
+		case wanted.kind == kindAny:
+			return true
+		case wanted.kind == kind && (kind != kindRecord || wanted.shape == value.(Record).Shape()):
 			return true
 		}
 	}
@@ -111,7 +116,7 @@ func (l *lowerer) call(n *ast.CallNode) *term {
 // call is a Function at one place in an expression.
 type call struct {
 	*Function
-	// prepared has the compiled form of each constant argument, and nil for the others.
+	// prepared has each constant argument that is ready for Call, and nil for the others.
 	prepared []Value
 }
 
@@ -134,16 +139,19 @@ func (l *lowerer) newCall(f *Function, operands []*term) *call {
 func (l *lowerer) prepare(f *Function, param *Param, operand *term) (prepared Value) {
 	l.seek(param.Types[0].topic, operand, asWritten)
 	var err error
+	text, isText := operand.value.(string)
 	switch isWritten := operand.constant && blocker(operand.value) == nil; {
-	case !param.takes(operand.typ):
+	case !slices.ContainsFunc(param.Types, operand.typ.MayBe):
 		l.fail(operand.node, "%s needs %s here, and this is %s", f.Signature(), param.wanted(), operand.typ)
 	case param.Literal && !isWritten:
 		l.fail(operand.node, "%s needs its %s written out, in quotes", f.Signature(), param.Name)
 	case param.Literal && l.scope.Resolve != nil:
-		prepared, err = l.scope.Resolve(f.Name, operand.value.(string))
+		prepared, err = l.scope.Resolve(f.Name, text)
 		l.Uses.Bound = append(l.Uses.Bound, prepared)
 	case param.Prepare != nil && isWritten:
 		prepared, err = param.Prepare(operand.value)
+	case isText && len(text) < cmp.Or(f.BytesPerStep, bytesRead):
+		prepared = text // It costs no step, so no call need look at it again.
 	}
 	if err != nil {
 		l.fail(operand.node, "%v", err)
@@ -160,7 +168,7 @@ func (c *call) run(m *Machine, args []Value) Value {
 	}
 	made := search{by: c, text: args[0], wanted: args[1]}
 	value := c.invoke(m, args)
-	if made.found = value == true; made.found || !m.search.found {
+	if made.found, _ = value.(bool); made.found || !m.search.found {
 		m.search = made
 	}
 	return value
@@ -193,7 +201,7 @@ func (c *call) bind(m *Machine, args []Value) *Absent {
 			args[i] = c.prepared[i]
 			continue
 		}
-		if !param.takes(typeOf(arg)) {
+		if !param.takes(arg) {
 			return Wrong("%s needs %s, not %s", c.Name, param.wanted(), describe(arg))
 		}
 		m.spendOn(arg, cmp.Or(c.BytesPerStep, bytesRead))

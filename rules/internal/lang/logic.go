@@ -21,7 +21,7 @@ func (l *lowerer) connective(n *ast.BinaryNode, decisive bool) *term {
 	l.checkBinary(n, left, right)
 	t := l.newTerm(n, TypeBool, func(m *Machine) Value {
 		a := Truth(left.eval(m))
-		if a == decisive {
+		if truth, ok := a.(bool); ok && truth == decisive {
 			return a
 		}
 		b := Truth(right.eval(m))

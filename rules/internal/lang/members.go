@@ -88,10 +88,14 @@ func (l *lowerer) field(n *ast.MemberNode, base *term, name string) *term {
 	}
 	l.extendPath(base, name)
 	path := sync.OnceValue(n.String)
+	unset := sync.OnceValue(func() Value { return named(nil, path) }) // Most calls have no command, and none should allocate for that.
 	return l.newTerm(n, shape.Fields[index].Type, func(m *Machine) Value {
 		value := base.eval(m)
 		if record, ok := value.(Record); ok {
 			value = record.Field(index)
+		}
+		if value == nil {
+			return unset()
 		}
 		return named(value, path)
 	})

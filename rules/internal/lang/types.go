@@ -89,13 +89,11 @@ func (t Type) String() string {
 }
 
 // MayBe reports whether a value of this type could be of the other.
-func (t Type) MayBe(other Type) bool { return t.mayBe(&other) }
-
-func (t *Type) mayBe(other *Type) bool {
-	if t == nil || other == nil || t.kind == kindAny || other.kind == kindAny {
+func (t Type) MayBe(other Type) bool {
+	if t.kind == kindAny || other.kind == kindAny {
 		return true
 	}
-	return t.kind == other.kind && t.shape == other.shape && t.element.mayBe(other.element)
+	return t.kind == other.kind && t.shape == other.shape && t.item().MayBe(other.item())
 }
 
 func (k kind) hasParts() bool { return k == kindList || k == kindMapping || k == kindRecord }
@@ -120,10 +118,10 @@ func either(a, b Type) Type {
 
 // typeOf looks no deeper than the value itself.
 func typeOf(value Value) Type {
-	if kind := kindOf(value); kind != kindRecord {
-		return Type{kind: kind}
+	if record, ok := value.(Record); ok {
+		return record.Shape().Type()
 	}
-	return value.(Record).Shape().Type()
+	return Type{kind: kindOf(value)}
 }
 
 func kindOf(value Value) kind {
