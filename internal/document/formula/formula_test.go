@@ -88,6 +88,7 @@ func TestValues(t *testing.T) {
 		`FLOOR(7.9,0.5)+CEILING(7.1,2)`:      15.5,
 		`FLOOR("a",D3)`:                      errValue,
 		`ROWS(#REF!)`:                        errReference,
+		`INDEX(A1:B4,2,2,1)`:                 20.0,
 		`LOG(8,1)`:                           errDivision,
 		`PV(0,1,"2025-01-31")`:               -45688.0,
 		`TEXT(-1234.5,"$#,##0.00")`:          "-$1,234.50",

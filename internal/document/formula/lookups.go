@@ -12,7 +12,7 @@ import (
 var lookups = map[string]function{
 	"ROW":    {"", func(a arguments) Value { return a.at.Row }},
 	"COLUMN": {"", func(a arguments) Value { return a.at.Column }},
-	"INDEX":  {"roO", index},
+	"INDEX":  {"roOO", index},
 	"CHOOSE": {"or+r", func(a arguments) Value {
 		if choice := a.whole(0, 0); 0 < choice && choice < len(a.values) {
 			return a.grid(choice)
@@ -163,7 +163,7 @@ func index(a arguments) Value {
 		row, column = 1, row
 	}
 	switch isWholeLine := row < 1 || column < 1 || len(a.values) == 2 && !table.isLine(); {
-	case isWholeLine:
+	case isWholeLine, a.whole(3, 1) != 1: // the fourth argument chooses among several ranges
 		return nil
 	case row <= table.rows() && column <= table.Columns:
 		return asGrid(table.Values[(row-1)*table.Columns+column-1])
