@@ -17,9 +17,7 @@ type Command struct {
 	Words []string
 	// Input is its here-document.
 	Input string
-	// Dir is where the line's own cd commands have led, or "". It is only a guess where DirInDoubt is set.
-	Dir        string
-	DirInDoubt bool
+	Folder
 	// Conditional is set for a command that may not have done its work, although the line succeeded and its output
 	// has no complaint. See [Complains].
 	Conditional bool
@@ -40,6 +38,17 @@ type Command struct {
 	stdout int
 }
 
+// Folder is where a command runs.
+type Folder struct {
+	// Dir is where the line started, which may be "", or where its cd commands have led from there.
+	Dir string
+	// DirInDoubt is set where that is only a guess.
+	DirInDoubt bool
+}
+
+// Locates reports whether it is sure which file a name means.
+func (f Folder) Locates(name string) bool { return !f.DirInDoubt || IsAbs(name) }
+
 // The parser recurses on nested syntax, so the limits on a line's size and brackets also bound its stack.
 const maxLine, maxUnclosed, maxNestedShells, maxDir = 128 << 10, 500, 4, 4096
 
@@ -49,17 +58,16 @@ var errTooLarge = errors.New("the command is too long or too deeply nested to re
 type Line struct {
 	// Commands are in the order in which they run. Those of substitutions and of nested shells are among them.
 	Commands []Command
-	// Dir and DirInDoubt are those of a command that would come next.
-	Dir        string
-	DirInDoubt bool
+	// Folder is that of a command that would come next.
+	Folder
 }
 
 // Parse reads a bash line. After an error, the commands are only a part of what the line may have done.
-func Parse(line string) (Line, error) { return ParseAs(line, true) }
+func Parse(line string) (Line, error) { return ParseIn(Folder{}, line, true) }
 
-// ParseAs is Parse, for a recording that may not keep the line's exit status.
-func ParseAs(line string, keepsStatus bool) (Line, error) {
-	w := walker{keepsStatus: keepsStatus}
+// ParseIn is Parse for a line that starts in a folder, and whose exit status the recording may not keep.
+func ParseIn(start Folder, line string, keepsStatus bool) (Line, error) {
+	w := walker{Line: Line{Folder: start}, keepsStatus: keepsStatus}
 	w.script(line, scope{checked: keepsStatus})
 	return w.Line, w.err
 }

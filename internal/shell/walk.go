@@ -66,10 +66,10 @@ func (w *walker) list(statements []*syntax.Stmt, s scope) {
 
 // subshell reads something whose cd and exit end with it. Unless its status is checked, it may have stopped anywhere.
 func (w *walker) subshell(s scope, read func(scope)) {
-	dir, inDoubt, derailed := w.Dir, w.DirInDoubt, w.derailed
+	folder, derailed := w.Folder, w.derailed
 	s.conditional = s.conditional || !s.checked
 	read(s)
-	w.Dir, w.DirInDoubt, w.derailed = dir, inDoubt, derailed
+	w.Folder, w.derailed = folder, derailed
 }
 
 // nested reads the statements anywhere within a node, as those of a loop or of a word. Each may or may not run.
@@ -95,7 +95,7 @@ func (w *walker) statement(statement *syntax.Stmt, s scope) (loud bool) {
 		s = s.later()
 	}
 	s.checked = s.checked && !statement.Negated
-	c := Command{Dir: w.Dir, DirInDoubt: w.DirInDoubt}
+	c := Command{Folder: w.Folder}
 	for _, redirect := range statement.Redirs {
 		w.nested(redirect, s)
 		c.redirect(redirect)
@@ -175,7 +175,7 @@ func (w *walker) add(c Command, s scope) {
 	if script, isScript := inlineScript(name, args, c.Input); isScript && !c.takesOperands() {
 		w.inline(c, script, s)
 		// What is left of it is its redirections.
-		c = Command{Dir: c.Dir, DirInDoubt: c.DirInDoubt, Conditional: c.Conditional, Deferred: c.Deferred, outputs: c.outputs}
+		c = Command{Folder: c.Folder, Conditional: c.Conditional, Deferred: c.Deferred, outputs: c.outputs}
 	}
 	if len(c.Words)+len(c.outputs) > 0 {
 		w.Commands = append(w.Commands, c)
@@ -187,8 +187,7 @@ func (w *walker) add(c Command, s scope) {
 		if isPlain {
 			w.Dir = Resolve(w.Dir, to)
 		}
-		startsInDoubt := w.DirInDoubt && !IsAbs(to)
-		w.DirInDoubt = !isPlain || c.Conditional || len(c.expanded) > 0 || startsInDoubt
+		w.DirInDoubt = !isPlain || c.Conditional || len(c.expanded) > 0 || !w.Locates(to)
 	case "source", ".":
 		w.DirInDoubt = w.DirInDoubt || !activates(args)
 	case "exit":

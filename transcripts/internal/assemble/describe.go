@@ -18,9 +18,8 @@ type meaning struct {
 	patch []fileChange
 	// line is the shell line. Unlike Command, it is also set where the line applies a patch.
 	line string
-	// dir is where it ran, if the call says.
-	dir        string
-	dirInDoubt bool
+	// Folder is where it ran, if the call says.
+	shell.Folder
 	// detached is set where the result does not tell whether the line has ended, and notBash for PowerShell.
 	detached, notBash bool
 	// isScript is set for code that calls other tools, as in Codex, and script holds that until it has been read.
@@ -76,7 +75,7 @@ func describeShell(c *Call, args jsonindex.Value) {
 	line, isPowerShell := commandLine(args.Any("command", "cmd", "keystrokes", "chars"))
 	c.Command, c.Path = cmp.Or(line, strings.Join(stringsIn(args.Get("commands"), nil), "\n")), ""
 	c.line, c.notBash = c.Command, isPowerShell || strings.EqualFold(c.Name, "powershell")
-	c.dir = args.Any("workdir", "working_directory", "workingDirectory", "dir_path", "directory", "cwd").Text()
+	c.Dir = args.Any("workdir", "working_directory", "workingDirectory", "dir_path", "directory", "cwd").Text()
 	c.detached = c.notBash || args.Has("chars") || args.Any("run_in_background", "is_background", "isBackground", "background").IsTrue()
 	if strings.Contains(c.Command, patchOpening) {
 		describeShellPatch(c, args.Get("command"))

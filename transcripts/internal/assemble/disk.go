@@ -29,16 +29,16 @@ func (b *budget) allows(bytes int) bool {
 
 // disk is what a run's calls show of its file system.
 type disk struct {
-	dir           string
+	dir string
+	// Too many files use up visits too.
 	spend, visits budget
 	files         map[string]*file
 	changes       int
 	// unlisted says why there may be more files.
 	unlisted string
 	// strayed is set while the agent's shell may be in another folder than the run's.
-	strayed    bool
-	overflowed bool
-	args       jsonindex.Index
+	strayed bool
+	args    jsonindex.Index
 }
 
 type file struct {
@@ -70,8 +70,10 @@ func (d *disk) touchKey(c *Call, key, name string) *file {
 	f := d.files[key]
 	if f == nil {
 		f = &file{File: transcripts.File{Added: transcripts.Known(""), InDoubt: true}}
-		if d.overflowed = d.overflowed || len(d.files) == maxFiles; !d.overflowed {
+		if len(d.files) < maxFiles {
 			d.files[key] = f
+		} else {
+			d.visits = -1
 		}
 	}
 	d.changes++
@@ -98,18 +100,18 @@ func (d *disk) change(c *Call) {
 	switch changes := args.Get("changes"); {
 	case changes.IsArray():
 		for change := range changes.Items() {
-			d.changeUnseen(c, c.dir, change.Get("path").Text(), change.Get("kind").Text() == "delete")
+			d.changeUnseen(c, c.Dir, change.Get("path").Text(), change.Get("kind").Text() == "delete")
 		}
 	case c.Path == "":
 		d.doubtTool(c)
 	case c.Kind == transcripts.KindWrite:
 		content := args.Any("content", "file_text", "contents", "fileText", "text")
 		appends := args.Get("append").IsTrue() || args.Get("mode").Text() == "append"
-		f, text := d.touch(c, c.dir, c.Path), content.Text()
+		f, text := d.touch(c, c.Dir, c.Path), content.Text()
 		f.add(text, content.IsString())
 		f.set(c, text, content.IsString() && !appends)
 	case args.Has("afterFullFileContent"): // Cursor's stream has the whole file after an edit, and not the edit.
-		f := d.touch(c, c.dir, c.Path)
+		f := d.touch(c, c.Dir, c.Path)
 		f.add("", false)
 		f.set(c, args.Get("afterFullFileContent").Text(), true)
 	case args.Get("edits").IsArray():
@@ -136,10 +138,10 @@ func (d *disk) edit(c *Call, args jsonindex.Value) {
 	before := args.Any("old_string", "old_str", "oldString", "oldText")
 	after := args.Any("new_string", "new_str", "newString", "newText", "new_source", "insert_text")
 	if !before.IsString() && !after.IsString() {
-		d.changeUnseen(c, c.dir, c.Path, args.Get("type").Text() == "delete_file")
+		d.changeUnseen(c, c.Dir, c.Path, args.Get("type").Text() == "delete_file")
 		return
 	}
-	f, old, replacement := d.touch(c, c.dir, c.Path), before.Text(), after.Text()
+	f, old, replacement := d.touch(c, c.Dir, c.Path), before.Text(), after.Text()
 	f.add(replacement, true)
 	if old == "" { // An empty string is how the edit tools create a file.
 		f.set(c, replacement, before.IsString() && f.Text.Value == "")

@@ -13,16 +13,17 @@ import (
 	"github.com/rescore/rescore/transcripts/internal/jsonindex"
 )
 
-// runLine applies what a shell call did to the files.
-func (d *disk) runLine(c *Call, line shell.Line, err error) {
+// runLine reads the line of a shell call, and applies what it did to the files.
+func (d *disk) runLine(c *Call) (shell.Line, error) {
+	start := shell.Folder{Dir: c.Dir, DirInDoubt: c.DirInDoubt || d.strayed && c.Dir == ""}
+	line, err := shell.ParseIn(start, c.line, keepsStatus(c.Name))
 	// The exit status belongs to the whole line, so after a failure any of its commands may or may not have run.
 	succeeded := sync.OnceValue(func() bool {
 		return c.Answered && !c.Failed && !c.detached && err == nil && !shell.Complains(c.Output.String())
 	})
 	var deferred []shell.Unknown
 	for _, command := range line.Commands {
-		at := d.place(c, command.Dir, command.DirInDoubt)
-		changes := command.Changes(func(name string) (string, bool) { return d.script(at, name) })
+		changes := command.Changes(func(name string) (string, bool) { return d.script(command.Folder, name) })
 		name, args := command.Program()
 		isPatch := c.Command == "" && isPatchProgram(name)
 		mayWrite := isPatch || len(changes.Written) > 0
@@ -35,14 +36,14 @@ func (d *disk) runLine(c *Call, line shell.Line, err error) {
 		}
 		switch {
 		case isPatch && c.Failed && len(line.Commands) == 1:
-		case mayWrite && (command.Conditional || !succeeded()), isPatch && at.inDoubt:
+		case mayWrite && (command.Conditional || !succeeded()), isPatch && command.DirInDoubt:
 			d.doubt(subject, changes.AsUnknown()...)
 		case isPatch:
-			d.patch(c, at.dir, parsePatch(command.Input+strings.Join(args, "\n")))
-			d.apply(c, at, subject, changes)
+			d.patch(c, command.Dir, parsePatch(command.Input+strings.Join(args, "\n")))
+			d.apply(c, command.Folder, subject, changes)
 		default:
 			d.doubt(subject, changes.Unknown...)
-			d.apply(c, at, subject, changes)
+			d.apply(c, command.Folder, subject, changes)
 		}
 		if command.Deferred {
 			deferred = append(deferred, changes.AsUnknown()...)
@@ -54,36 +55,21 @@ func (d *disk) runLine(c *Call, line shell.Line, err error) {
 		deferred = append(deferred, shell.Opaque(strings.Fields(c.line)))
 	}
 	d.doubt(c.line, deferred...)
-	if end := d.place(c, line.Dir, line.DirInDoubt); keepsFolder(c.Name) && c.dir == "" {
-		stayed := !end.inDoubt && d.key(end.dir, ".") == d.key("", ".")
+	if keepsFolder(c.Name) && c.Dir == "" {
+		stayed := !line.DirInDoubt && d.key(line.Dir, ".") == d.key("", ".")
 		d.strayed = !stayed || d.strayed && !succeeded()
 	}
+	return line, err
 }
-
-// place is the folder in which a command ran.
-type place struct {
-	dir     string
-	inDoubt bool
-}
-
-func (d *disk) place(c *Call, dir string, inDoubt bool) place {
-	startInDoubt := d.strayed && c.dir == "" || c.dirInDoubt
-	if dir == "" {
-		return place{c.dir, inDoubt || startInDoubt}
-	}
-	return place{shell.Resolve(c.dir, dir), inDoubt || startInDoubt && !shell.IsAbs(dir)}
-}
-
-func (p place) locates(name string) bool { return !p.inDoubt || shell.IsAbs(name) }
 
 // apply makes the changes of a command that is known to have run.
-func (d *disk) apply(c *Call, at place, subject string, changes shell.Changes) {
+func (d *disk) apply(c *Call, at shell.Folder, subject string, changes shell.Changes) {
 	d.forget(shell.Unknown{Reach: changes.Removed, Removes: true})
 	for _, write := range changes.Written {
-		if write.Expands || !at.locates(write.Path) {
+		if write.Expands || !at.Locates(write.Path) {
 			d.writeSomewhere(c, subject, write)
 		} else {
-			d.write(c, shell.Resolve(at.dir, write.Path), write)
+			d.write(c, shell.Resolve(at.Dir, write.Path), write)
 		}
 	}
 }
@@ -187,7 +173,7 @@ func reaches(name, key string) bool {
 
 // each visits every file, at a cost for each. Past the budget for that, the run's files are unknown.
 func (d *disk) each(cost int, visit func(key string, f *file)) {
-	if d.overflowed = d.overflowed || !d.visits.allows(len(d.files)*cost); !d.overflowed {
+	if d.visits.allows(len(d.files) * cost) {
 		for key, f := range d.files {
 			visit(key, f)
 		}
@@ -195,23 +181,22 @@ func (d *disk) each(cost int, visit func(key string, f *file)) {
 }
 
 // script returns the text of a file that is run, or else the parts of it that the run wrote.
-func (d *disk) script(at place, name string) (text string, whole bool) {
-	f := d.files[d.key(at.dir, name)]
-	if f == nil && (d.dir == "" || !at.locates(name)) {
+func (d *disk) script(at shell.Folder, name string) (text string, whole bool) {
+	f := d.files[d.key(at.Dir, name)]
+	if f == nil && (d.dir == "" || !at.Locates(name)) {
 		// This is probably the one, so what it names is at risk. It does not prove that nothing was written.
 		d.each(1, func(key string, other *file) {
 			if path.Base(key) == path.Base(name) && (f == nil || other.order > f.order) {
 				f = other
 			}
 		})
-		at.inDoubt = true
+		at.DirInDoubt = true
 	}
-	if f == nil || d.overflowed {
+	if f == nil || d.visits < 0 {
 		return "", false
 	}
 	if text = f.Text.Value; !f.Text.Known {
 		text = strings.Join(f.added, "\n")
 	}
-	d.overflowed = d.overflowed || !d.visits.allows(len(text))
-	return text, f.Text.Known && at.locates(name) && !d.overflowed
+	return text, d.visits.allows(len(text)) && f.Text.Known && at.Locates(name)
 }

@@ -25,15 +25,14 @@ func (b *Builder) setEffects(run *transcripts.Run) {
 		c := e.call
 		made++
 		if !c.Failed {
-			disk.patch(c, c.dir, c.patch)
+			disk.patch(c, c.Dir, c.patch)
 		}
 		switch {
 		case c.line != "":
-			line, err := shell.ParseAs(c.line, keepsStatus(c.Name))
+			line, err := disk.runLine(c)
 			if c.line == c.Command {
 				shell.Remember(&run.Calls.Value[made-1], line)
 			}
-			disk.runLine(c, line, err)
 			skills.addLine(c, line, err)
 		case c.Kind == transcripts.KindSkill:
 			skills.addLoaded(c, c.skill)
@@ -58,7 +57,7 @@ func (b *Builder) setEffects(run *transcripts.Run) {
 	} else {
 		run.Skills = transcripts.Maybe[[]string]{}
 	}
-	if !disk.overflowed {
+	if disk.visits >= 0 {
 		run.Files, run.Unlisted = transcripts.Known(disk.list()), disk.unlisted
 	}
 }
@@ -91,7 +90,7 @@ func (s *skillSet) addLine(c *Call, line shell.Line, err error) {
 	for _, command := range line.Commands {
 		for _, word := range command.Words {
 			if strings.HasSuffix(word, skillFile) && command.Prints() {
-				s.addPrinted(c, skillAt(shell.Resolve(c.dir, shell.Resolve(command.Dir, word))), word, len(line.Commands) == 1)
+				s.addPrinted(c, skillAt(shell.Resolve(command.Dir, word)), word, len(line.Commands) == 1)
 			}
 		}
 	}

@@ -27,11 +27,11 @@ func (c *Call) GuessScript(wantsCommands, wantsPatches bool) (isLiteral bool) {
 	}
 	if wantsCommands && len(commands) > 0 {
 		c.Kind, c.Command = transcripts.KindShell, strings.Join(commands, "\n")
-		c.line, c.dirInDoubt = c.Command, strings.Contains(script, "workdir")
+		c.line, c.DirInDoubt = c.Command, strings.Contains(script, "workdir")
 		if len(commands) > 1 { // Each starts afresh, so their folders may differ.
-			c.dirInDoubt = c.dirInDoubt || strings.Contains(script, "cd ")
+			c.DirInDoubt = c.DirInDoubt || strings.Contains(script, "cd ")
 		} else if named := workdir().FindStringSubmatch(script); named != nil {
-			c.dir, c.dirInDoubt = named[1], false
+			c.Dir, c.DirInDoubt = named[1], false
 		}
 	}
 	isTemplate := strings.Contains(script, "`") && strings.Contains(c.Command, "${")

@@ -31,11 +31,7 @@ type Files struct {
 
 // New returns the Files of a scan. Sources are named from root. All paths are absolute.
 func New(fsys *storage.FS, root string, files []string, peek func(path string, use func(first jsonindex.Value))) *Files {
-	k := &Files{Peek: peek, FS: fsys, Root: root, IsRead: make(map[string]bool, len(files))}
-	for _, file := range files {
-		k.IsRead[file] = true
-	}
-	return k
+	return &Files{Peek: peek, FS: fsys, Root: root, IsRead: lists.Set(files, func(file string) string { return file })}
 }
 
 // MaxNesting bounds how deep folders of subagents are searched, and how far a chain of parents is followed.

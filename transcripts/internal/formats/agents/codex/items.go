@@ -3,6 +3,7 @@ package codex
 import (
 	"cmp"
 	"net/url"
+	"slices"
 	"strings"
 
 	"github.com/rescore/rescore/transcripts/internal/formats/pick"
@@ -36,13 +37,9 @@ func itemFailed(item jsonindex.Value) bool {
 
 // callsUnrecordedTool reports whether a script names a tool that leaves no item, such as the one that updates a plan.
 func callsUnrecordedTool(script string) bool {
-	for found := true; found; {
-		if _, script, found = strings.Cut(script, "await tools."); found &&
-			!pick.StartsWith(script, commandTool, patchTool, "shell_command", "write_stdin", "view_image", "mcp__", "web__") {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(strings.Split(script, "await tools.")[1:], func(call string) bool {
+		return !pick.StartsWith(call, commandTool, patchTool, "shell_command", "write_stdin", "view_image", "mcp__", "web__")
+	})
 }
 
 // callOf returns the call that the model would have made to get an item directly.
