@@ -13,6 +13,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/rescore/rescore/internal/lists"
 	"github.com/rescore/rescore/transcripts"
 	"github.com/rescore/rescore/transcripts/internal/jsonindex"
 )
@@ -110,7 +111,7 @@ func (b *Book) read(file *File) {
 
 func keysOf(review *transcripts.Review) []string {
 	keys := append([]string{review.RunID, review.ID, review.Content, review.Hash, review.Place}, review.Identity...)
-	return slices.DeleteFunc(keys, func(key string) bool { return key == "" })
+	return slices.DeleteFunc(keys, isEmpty)
 }
 
 // Give sets a run's ReviewID, ReviewScope and Feedback. Row tells the run from the others of its source, and is empty
@@ -130,40 +131,30 @@ func (s *Source) Give(run *transcripts.Run, row string) {
 		return
 	}
 	review := run.BlankReview()
-	var used, namesakes []*entry
-	var outdated *entry
-	latest := make([]*entry, len(s.names))
+	var candidates []*entry
 	for _, key := range append(keysOf(&review), s.names[1:]...) {
-		for _, e := range b.index[key] {
-			switch name := max(0, slices.Index(s.names, e.RunID)); s.fit(e, &review) {
-			case current:
-				used, latest[name] = append(used, e), newer(latest[name], e)
-			case changed:
-				used, outdated = append(used, e), newer(outdated, e)
-			case namesake:
-				namesakes = append(namesakes, e)
-			}
-		}
+		candidates = append(candidates, b.index[key]...)
 	}
+	byFit := lists.Index(candidates, func(e *entry) fit { return s.fit(e, &review) })
 
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	for _, e := range used {
-		e.used = true
-	}
-	if len(used) == 0 {
-		for _, e := range namesakes {
+	switch {
+	case byFit[current] != nil:
+		review.Feedback, review.Timestamp = s.comments(byFit[current]), newest(byFit[current]).Timestamp
+		run.Feedback = transcripts.Known(review.Feedback)
+	case byFit[changed] != nil:
+		review = newest(byFit[changed]).Review
+		review.Outdated = true
+		run.Notes = append(run.Notes, "Its feedback is not used, because what the run said or produced has changed since it was reviewed.")
+	default:
+		for _, e := range byFit[namesake] {
 			e.foreign = true
 		}
 		return
 	}
-	if latest = slices.DeleteFunc(latest, func(e *entry) bool { return e == nil }); len(latest) > 0 {
-		review.Feedback, review.Timestamp = joined(latest)
-		run.Feedback = transcripts.Known(review.Feedback)
-	} else {
-		review = outdated.Review
-		review.Outdated = true
-		run.Notes = append(run.Notes, "Its feedback is not used, because what the run said or produced has changed since it was reviewed.")
+	for _, e := range slices.Concat(byFit[current], byFit[changed]) {
+		e.used = true
 	}
 	review.Run = run.ID
 	b.given[run.ID] = review
@@ -201,25 +192,21 @@ func (s *Source) fit(e *entry, run *transcripts.Review) fit {
 	return unrelated
 }
 
-// newer returns the entry that was written last. Without times, that is one that names its iteration, else the last read.
-func newer(old, e *entry) *entry {
-	if old == nil || cmp.Or(e.written.Compare(old.written), cmp.Compare(min(len(e.Iteration), 1), min(len(old.Iteration), 1)), e.order-old.order) > 0 {
-		return e
-	}
-	return old
+// newest returns the entry that was written last. Without times, that is one that names its iteration, else the last read.
+func newest(entries []*entry) *entry {
+	return slices.MaxFunc(entries, func(a, b *entry) int {
+		return cmp.Or(a.written.Compare(b.written), cmp.Compare(min(len(a.Iteration), 1), min(len(b.Iteration), 1)), a.order-b.order)
+	})
 }
 
-// joined returns the comments of the entries, and the time of the newest.
-func joined(entries []*entry) (feedback, timestamp string) {
-	var comments []string
-	var newest *entry
-	for _, e := range entries {
-		if newest = newer(newest, e); e.Feedback != "" && !slices.Contains(comments, e.Feedback) {
-			comments = append(comments, e.Feedback)
-		}
-	}
-	return strings.Join(comments, "\n\n"), newest.Timestamp
+// comments joins the newest comment on the source and on each of its copies.
+func (s *Source) comments(entries []*entry) string {
+	nameOf := func(e *entry) int { return max(0, slices.Index(s.names, e.RunID)) }
+	comments := lists.Distinct(lists.Group(lists.SortedBy(entries, nameOf), nameOf), func(named []*entry) string { return newest(named).Feedback })
+	return strings.Join(slices.DeleteFunc(comments, isEmpty), "\n\n")
 }
+
+func isEmpty(text string) bool { return text == "" }
 
 // All returns the review of each run that has one, then the entries that are about no run that was read.
 // Call it after the last call of Give.
