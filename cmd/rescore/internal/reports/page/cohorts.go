@@ -21,8 +21,7 @@ func cohortsOf(results *engine.Results, runs []*engine.Run) []cohort {
 	cohorts := lists.Map(engine.GroupBy(runs, engine.ByArm), func(arm engine.Group) cohort {
 		return cohort{iterationName(runs[0].Iteration), clip(arm.Label), results.Arms.IsBaseline(arm.Label), arm.Runs}
 	})
-	isBaseline := func(c cohort) bool { return c.Baseline }
-	return append(lists.Without(cohorts, isBaseline), lists.Where(cohorts, isBaseline)...)
+	return toEnd(cohorts, func(c cohort) bool { return c.Baseline })
 }
 
 func isGraded(run *engine.Run) bool { return len(run.Grades) > 0 }

@@ -40,11 +40,11 @@ type bar struct {
 type measure struct {
 	name   string
 	format func(float64) string
-	// index is its place among analysis.Expenses.
-	index int
 }
 
-var measures = []measure{{"Tokens", whole, 0}, {"Time", seconds, 1}, {"Cost", dollars, 3}, {"Steps", tenths, 2}}
+var measures = analysis.Expenses[measure]{
+	Tokens: measure{"Tokens", whole}, Seconds: measure{"Time", seconds}, Steps: measure{"Steps", tenths}, Cost: measure{"Cost", dollars},
+}
 
 func comparisonOf(results *engine.Results) comparison {
 	compared, err := analysis.Compare(results, analysis.CompareOptions{})
@@ -80,8 +80,8 @@ func pairedCharts(compared *analysis.Comparison, delta *analysis.Delta, arms [2]
 	if grades, cases := sharedGrades(compared.Results, arms); cases > 0 {
 		add("Recorded grades", "", cases, tallyBar(grades[0]), tallyBar(grades[1]))
 	}
-	for _, m := range measures {
-		if growth := delta.All()[m.index]; growth != nil {
+	for i, m := range measures.All() {
+		if growth := delta.All()[i]; growth != nil {
 			change, longest := "", max(growth.Candidate, growth.Baseline)
 			if growth.Ratio != nil {
 				change = wording.SignedPoints(*growth.Ratio-1) + "%"
@@ -122,10 +122,10 @@ func sharedGrades(results *engine.Results, arms [2]*analysis.ArmSummary) (grades
 // unpairedCharts draws what each arm spent over its own runs. A measure that no run recorded has no chart.
 func unpairedCharts(arms []analysis.ArmSummary) []chart {
 	var charts []chart
-	for _, m := range measures {
-		means := lists.Map(arms, func(arm analysis.ArmSummary) float64 { return *cmp.Or(arm.All()[m.index].Mean, new(0.0)) })
+	for i, m := range measures.All() {
+		means := lists.Map(arms, func(arm analysis.ArmSummary) float64 { return *cmp.Or(arm.All()[i].Mean, new(0.0)) })
 		bars := lists.Map(arms, func(arm analysis.ArmSummary) bar {
-			b, spread := bar{Value: "not recorded"}, arm.All()[m.index]
+			b, spread := bar{Value: "not recorded"}, arm.All()[i]
 			if spread.Mean != nil {
 				b = m.bar(*spread.Mean, slices.Max(means))
 			}

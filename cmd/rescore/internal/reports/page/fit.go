@@ -6,6 +6,7 @@ import (
 	"slices"
 	"sort"
 
+	"github.com/rescore/rescore/internal/lists"
 	"github.com/rescore/rescore/internal/wording"
 )
 
@@ -58,16 +59,19 @@ func isCut(conversation json.RawMessage) bool {
 
 // thin keeps at most limit entries: the two ends, those with findings, and then the nearest to the ends.
 func thin(entries []*entry, limit int, noun string) []*entry {
+	if len(entries) <= limit {
+		return append([]*entry{}, entries...)
+	}
 	indexes, last := make([]int, len(entries)), len(entries)-1
 	for i := range indexes {
 		indexes[i] = i
 	}
-	chosen := first(ranked(indexes, func(i int) int {
+	chosen := lists.First(lists.SortedBy(indexes, func(i int) int {
 		if len(entries[i].Findings) > 0 {
 			return min(i, last-i, 1)
 		}
 		return 2 * min(i, last-i)
-	}), limit).Items
+	}), limit)
 	slices.Sort(chosen)
 	kept, next := []*entry{}, 0
 	for _, i := range chosen {

@@ -1,10 +1,8 @@
 package page
 
 import (
-	"cmp"
 	"fmt"
 	"math"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -67,9 +65,7 @@ func convert[T, U any](c capped[T], to func(T) U) capped[U] {
 	return capped[U]{lists.Map(c.Items, to), c.More}
 }
 
-// ranked returns the items with the lowest rank first, and otherwise in their order.
-func ranked[T any, R ~int](items []T, rank func(T) R) []T {
-	groups := lists.Group(items, rank)
-	slices.SortFunc(groups, func(a, b []T) int { return cmp.Compare(rank(a[0]), rank(b[0])) })
-	return slices.Concat(groups...)
+// toEnd moves the items of which something is true to the end.
+func toEnd[T any](items []T, holds func(T) bool) []T {
+	return append(lists.Without(items, holds), lists.Where(items, holds)...)
 }

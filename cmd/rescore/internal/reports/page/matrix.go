@@ -22,7 +22,10 @@ const (
 // matrix is one iteration's cases against the rules.
 type matrix struct {
 	Iteration string
-	Columns   capped[column]
+	// Columns also counts the rules that applied and have no column.
+	Columns capped[column]
+	// columnOf gives the column of each rule that has one. The grades, if there are any, are in the first.
+	columnOf map[int]int
 	// Totals has a row for each arm, over all cases, shown or not.
 	Totals []row
 	Cases  capped[caseRows]
@@ -78,10 +81,10 @@ func (c *cell) add(status rules.Status, gates bool, run *engine.Run, rule string
 }
 
 func matrixOf(results *engine.Results, iteration engine.Group, cells int) matrix {
-	columns := columnsOf(results, iteration.Runs)
-	m := matrix{Iteration: iterationName(iteration.Label), Columns: columns.shown}
+	m := matrix{Iteration: iterationName(iteration.Label), columnOf: map[int]int{}}
+	m.addColumns(results, iteration.Runs)
 	rowsOf := func(runs []*engine.Run) []row {
-		return lists.Map(first(cohortsOf(results, runs), maxCohorts).Items, func(c cohort) row { return row{c, columns.cells(results, c.runs)} })
+		return lists.Map(first(cohortsOf(results, runs), maxCohorts).Items, func(c cohort) row { return row{c, m.cells(results, c.runs)} })
 	}
 	m.Totals = rowsOf(iteration.Runs)
 	m.ShowArms = len(m.Totals) > 1 || m.Totals[0].Arm != transcripts.DefaultArm
@@ -89,7 +92,7 @@ func matrixOf(results *engine.Results, iteration engine.Group, cells int) matrix
 	m.WorstCase = worst(results, iteration.Runs, func(run *engine.Run, _ string) string { return run.Case })
 
 	room := max(1, min(maxRows, cells/max(1, len(m.Columns.Items)))/len(m.Totals))
-	cases := first(ranked(engine.GroupBy(iteration.Runs, engine.ByCase), func(c engine.Group) urgency {
+	cases := first(lists.SortedBy(engine.GroupBy(iteration.Runs, engine.ByCase), func(c engine.Group) urgency {
 		most := untroubled
 		for _, run := range c.Runs {
 			if !results.Arms.IsBaseline(run.Arm) {

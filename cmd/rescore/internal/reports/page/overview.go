@@ -30,7 +30,7 @@ type overview struct {
 	// Failures are those of them that have failing runs, where there are several.
 	Failures []iterationSummary
 
-	Comments   capped[comment]
+	Comments   capped[link]
 	Problems   capped[transcripts.Problem]
 	Comparison comparison
 	Cohorts    capped[cohortSummary]
@@ -38,8 +38,6 @@ type overview struct {
 	Graded   bool
 	Matrices capped[matrix]
 }
-
-type comment struct{ Run, Text string }
 
 // iterationSummary counts an iteration's failing runs, and those of them that a later iteration keeps from gating.
 type iterationSummary struct {
@@ -72,7 +70,7 @@ func overviewOf(results *engine.Results, outcome analysis.Outcome) overview {
 	case analysis.NotJudged:
 		o.Headline, o.Look = "Nothing could be judged", rules.Unknown
 	}
-	comments := lists.Map(lists.Where(runs, hasComment), func(run *engine.Run) comment { return comment{run.ID, commentOf(run)} })
+	comments := lists.Map(lists.Where(runs, hasComment), func(run *engine.Run) link { return link{Text: commentOf(run), Run: run.ID} })
 	o.Comments, o.Problems, o.Graded = first(comments, maxListItems), first(results.Problems, maxListItems), slices.ContainsFunc(runs, isGraded)
 
 	var cohorts []cohort

@@ -175,8 +175,8 @@ func inReadingOrder(results *engine.Results) []*engine.Run {
 	isBaseline := func(run *engine.Run) bool { return results.Arms.IsBaseline(run.Arm) }
 	for _, iteration := range slices.Backward(engine.Iterations(results.All())) {
 		withComments = append(withComments, lists.Where(iteration.Runs, hasComment)...)
-		others := ranked(lists.Without(iteration.Runs, hasComment), urgencyOf)
-		rest = append(append(rest, lists.Without(others, isBaseline)...), lists.Where(others, isBaseline)...)
+		others := lists.SortedBy(lists.Without(iteration.Runs, hasComment), urgencyOf)
+		rest = append(rest, toEnd(others, isBaseline)...)
 	}
 	return append(withComments, rest...)
 }

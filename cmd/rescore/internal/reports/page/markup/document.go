@@ -1,6 +1,7 @@
 package markup
 
 import (
+	"regexp"
 	"strconv"
 	"strings"
 
@@ -15,8 +16,10 @@ type Cell struct {
 
 var (
 	headingMark = lazy.Regexp(`^#{1,6} `)
-	// guardedLine ends at the backslash that keeps a line of a paragraph, a quotation or a list from being read as structure.
-	guardedLine = lazy.Regexp("^(?:> | *(?:-|\\d+\\.) | *)\\\\(?:#|```|~~~|[-= ]{3})")
+	// A guard is a backslash that keeps a line of a paragraph, a quotation or a list, or a bar in a cell, from being
+	// read as structure.
+	lineGuard = lazy.Regexp("(?m)^(?:> | *(?:-|\\d+\\.) | *)(\\\\)(?:#|```|~~~|[-= ]{3})")
+	barGuard  = lazy.Regexp(`(\\)\|`)
 )
 
 // Document reads what package document wrote. There only headings, tables and code have marks. All the words are the
@@ -38,7 +41,9 @@ func Document(text string, cells []Cell) Tree {
 		case strings.HasPrefix(line, "| ") && strings.HasPrefix(rest, "|---"):
 			end = d.table(at)
 		default:
-			end = d.paragraph(at)
+			paragraph, _, _ := strings.Cut(text[at:], "\n\n")
+			end = at + len(paragraph)
+			d.block("p", "plain", at, min(end+1, len(text)), lineGuard)
 		}
 		at = end + 1
 	}
@@ -52,62 +57,46 @@ type document struct {
 	written int
 }
 
-// lines calls write on each line of the block that starts at an offset, for as long as it returns true. It returns the
-// end of the last.
-func (d *document) lines(at int, write func(start int, line string) bool) (end int) {
-	for line := range strings.Lines(d.text[at:]) {
-		if line = strings.TrimSuffix(line, "\n"); line == "" || !write(at, line) {
-			break
-		}
-		at += len(line) + 1
-	}
-	return at - 1
-}
-
-func (d *document) paragraph(at int) int {
-	d.open("p", "plain")
-	defer d.close()
-	return d.lines(at, func(start int, line string) bool {
-		end := min(start+len(line)+1, len(d.text))
-		if guard := strings.IndexByte(guardedLine().FindString(line), '\\'); guard >= 0 {
-			d.stretch(start, start+guard)
-			start += guard + 1
-		}
-		d.words(start, end)
-		return true
-	})
-}
-
-func (d *document) table(at int) int {
+// table writes the table that starts at an offset, and returns the end of the last row that had room.
+func (d *document) table(at int) (end int) {
 	d.open("table", "")
-	defer d.close()
 	tag := "th"
-	return d.lines(at, func(start int, line string) bool {
-		if d.written >= mostCells || line[0] != '|' {
-			return false
+	for line := range strings.Lines(d.text[at:]) {
+		if line[0] != '|' || d.written >= mostCells {
+			break
 		}
 		if strings.HasPrefix(line, "|---") {
 			tag = "td"
-			return true
+		} else {
+			d.row(tag, at, strings.TrimSuffix(line, "\n"))
 		}
-		d.open("tr", "")
-		for cell := range strings.SplitSeq(strings.TrimSuffix(line[1:], " |"), " |") {
-			d.open(tag, "")
-			content := strings.TrimPrefix(cell, " ")
-			from := start + len("|") + len(cell) - len(content)
-			for piece := range strings.SplitAfterSeq(content, `\|`) {
-				words, hasBar := strings.CutSuffix(piece, `\|`)
-				if d.words(from, from+len(words)); hasBar {
-					d.stretch(from+len(words)+1, from+len(piece))
-				}
-				from += len(piece)
-			}
-			d.close()
-			start, d.written = start+len(cell)+2, d.written+1
+		at += len(line)
+	}
+	d.close()
+	return at - 1
+}
+
+func (d *document) row(tag string, start int, line string) {
+	d.open("tr", "")
+	for cell := range strings.SplitSeq(strings.TrimSuffix(line[1:], " |"), " |") {
+		end := start + len("|") + len(cell)
+		d.block(tag, "", end-len(strings.TrimPrefix(cell, " ")), end, barGuard)
+		start, d.written = end+1, d.written+1
+	}
+	d.close()
+}
+
+// block writes an element that holds a stretch, less its guards.
+func (d *document) block(tag, note string, start, end int, guard func() *regexp.Regexp) {
+	d.open(tag, note)
+	if text, from := d.text[start:end], start; strings.Contains(text, `\`) {
+		for _, match := range guard().FindAllStringSubmatchIndex(text, -1) {
+			d.words(start, from+match[2])
+			start = from + match[3]
 		}
-		d.close()
-		return true
-	})
+	}
+	d.words(start, end)
+	d.close()
 }
 
 // words writes a stretch, with the cells that start in it as their workbook shows them.

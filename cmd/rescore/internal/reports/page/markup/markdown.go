@@ -54,45 +54,31 @@ func (m markdown) children(parent ast.Node, depth int) {
 	}
 }
 
+// tags are those of the nodes that are always the same element.
+var tags = map[ast.NodeKind]string{
+	ast.KindParagraph: "p", ast.KindTextBlock: "div", ast.KindBlockquote: "blockquote", ast.KindList: "ul", ast.KindListItem: "li",
+	ast.KindCodeBlock: "pre", ast.KindFencedCodeBlock: "pre", ast.KindThematicBreak: "hr", ast.KindCodeSpan: "code",
+	gfm.KindStrikethrough: "del", gfm.KindTable: "table", gfm.KindTableHeader: "tr", gfm.KindTableRow: "tr",
+}
+
 // elementOf returns no tag for a node whose content belongs to its parent.
 func elementOf(node ast.Node) (tag, note string) {
 	switch node := node.(type) {
-	case *ast.Paragraph:
-		return "p", ""
-	case *ast.TextBlock:
-		return "div", ""
 	case *ast.Heading:
 		return "h" + strconv.Itoa(node.Level), ""
-	case *ast.Blockquote:
-		return "blockquote", ""
 	case *ast.List:
 		if node.IsOrdered() {
 			return "ol", strconv.Itoa(node.Start)
 		}
-		return "ul", ""
-	case *ast.ListItem:
-		return "li", ""
-	case *ast.CodeBlock, *ast.FencedCodeBlock:
-		return "pre", ""
-	case *ast.ThematicBreak:
-		return "hr", ""
 	case *ast.Emphasis:
 		if node.Level > 1 {
 			return "strong", ""
 		}
 		return "em", ""
-	case *ast.CodeSpan:
-		return "code", ""
 	case *ast.Link:
 		return "link", string(node.Destination)
 	case *ast.Image:
 		return "image", string(node.Destination)
-	case *gfm.Strikethrough:
-		return "del", ""
-	case *gfm.Table:
-		return "table", ""
-	case *gfm.TableHeader, *gfm.TableRow:
-		return "tr", ""
 	case *gfm.TableCell:
 		if node.Alignment == gfm.AlignRight || node.Alignment == gfm.AlignCenter {
 			note = node.Alignment.String()
@@ -102,7 +88,7 @@ func elementOf(node ast.Node) (tag, note string) {
 		}
 		return "td", note
 	}
-	return "", ""
+	return tags[node.Kind()], ""
 }
 
 func (m markdown) content(node ast.Node, depth int) {
@@ -144,7 +130,7 @@ func (m markdown) words(node *ast.Text) {
 	m.stretch(start, end)
 	switch {
 	case node.HardLineBreak():
-		m.lineBreak()
+		m.leaf("br", "", 0, 0)
 	case node.SoftLineBreak() && strings.HasPrefix(m.text[end:], "\n"):
 		m.stretch(end, end+1)
 	case node.SoftLineBreak():
@@ -155,13 +141,8 @@ func (m markdown) words(node *ast.Text) {
 // tag shows HTML as it is written, except for the line break that a table's cell cannot have in any other way.
 func (m markdown) tag(segment text.Segment) {
 	if strings.EqualFold(strings.Trim(string(segment.Value(m.body)), "</ >"), "br") {
-		m.lineBreak()
+		m.leaf("br", "", 0, 0)
 	} else {
 		m.stretch(m.base+segment.Start, m.base+segment.Stop)
 	}
-}
-
-func (m markdown) lineBreak() {
-	m.open("br", "")
-	m.close()
 }
