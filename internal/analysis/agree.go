@@ -217,7 +217,7 @@ func (a *Agreement) gateShares(least float64, allowUnknown bool) {
 			short.add("%s (%d of %d)", rule.Name, rule.Agreed(), rule.Compared())
 		}
 	}
-	a.failed.list(short, "rule", "%s fell below --min-agreement %[3]s: %[2]s.", exactShare(least))
+	a.failed.count(len(short), "rule", "%s fell below --min-agreement %s: %s.", exactShare(least), someOf(short))
 	if !allowUnknown {
 		a.incomplete.list(untested, "rule", "%s could not be compared on any run: %s. To go by the rest, pass --allow-unknown.")
 	}

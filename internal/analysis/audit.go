@@ -74,7 +74,8 @@ func Audit(results *engine.Results) *Auditing {
 		a := auditor{Auditing: audit, Stage: stages[len(stages)-1]}
 		audit.Iteration, a.runs = a.Iteration, design.Runs(a.Arms)
 		a.cases = engine.GroupBy(a.runs, engine.ByCase)
-		if a.skillRuns = lists.Without(a.runs, func(run *engine.Run) bool { return results.Arms.IsBaseline(run.Arm) }); len(a.skillRuns) == 0 {
+		a.skillRuns = lists.Without(a.runs, func(run *engine.Run) bool { return results.Arms.IsBaseline(run.Arm) })
+		if len(a.skillRuns) == 0 {
 			a.skillRuns = a.runs
 		}
 		for _, find := range [...]func(){

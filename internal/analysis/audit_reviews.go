@@ -20,17 +20,18 @@ func (a *auditor) findDisagreements() {
 		"Read the failure. Loosen the rule if it is too strict; if it is right, the grader or reviewer missed a fault.")
 }
 
-func (a *auditor) findDisagreement(sought rules.Status, message, next string) {
+func (a *auditor) findDisagreement(status rules.Status, message, next string) {
 	for _, group := range a.cases {
 		var evidence sentences
 		for _, run := range group.Runs {
-			status, failed := a.quality(run)
+			if a.quality(run) != status {
+				continue
+			}
 			switch complaint, praise := recordedOpinion(run); {
-			case status != sought:
 			case status == rules.Pass && complaint != "":
 				evidence.add("%s: %s", run.ID, complaint)
 			case status == rules.Fail && praise != "":
-				evidence.add("%s: fails %s, but %s", run.ID, someOf(failed), praise)
+				evidence.add("%s: fails %s, but %s", run.ID, someOf(FailedRules(a.Results, run)), praise)
 			}
 		}
 		if evidence != nil {
@@ -62,18 +63,15 @@ func recordedOpinion(run *engine.Run) (complaint, praise string) {
 }
 
 // quality is the worst of a run's verdicts on the rules that gate and are scored: those that any arm can pass.
-// It also names every rule that the run failed.
-func (a *auditor) quality(run *engine.Run) (status rules.Status, failed []string) {
-	if status = rules.Skip; run.Damaged {
+func (a *auditor) quality(run *engine.Run) rules.Status {
+	status := rules.Skip
+	if run.Damaged {
 		status = rules.Unknown
 	}
 	for i, verdict := range run.EachVerdict() {
 		if rule := &a.Results.Rules[i]; rule.Gates() && rule.Scored {
 			status = rules.Worst(status, verdict.Status)
 		}
-		if verdict.Status == rules.Fail {
-			failed = append(failed, verdict.Rule)
-		}
 	}
-	return status, failed
+	return status
 }

@@ -91,25 +91,29 @@ func Compare(results *engine.Results, opts CompareOptions) (*Comparison, error) 
 	return c, nil
 }
 
-// chooseStage takes the last stage whose arms under test have a decided verdict, or else the last of all.
+// chooseStage takes the last stage that is graded, or else the last of all.
 func (c *Comparison) chooseStage(stages []design.Stage) {
-	var later []string
-	for _, stage := range slices.Backward(stages) {
-		tested := stage.Contenders
-		if len(tested) == 0 {
-			tested = stage.Arms
+	chosen := len(stages) - 1
+	for i, stage := range stages {
+		if c.isGraded(stage) {
+			chosen = i
 		}
-		isGraded := slices.ContainsFunc(design.Runs(tested), func(run *engine.Run) bool {
-			return run.Iteration == stage.Iteration && c.Results.Scored(run).Decided() > 0
-		})
-		if isGraded || later == nil {
-			c.stage, c.Iteration, c.ungraded = stage, stage.Iteration, later
-		}
-		if isGraded {
-			return
-		}
-		later = slices.Insert(later, 0, design.Title(stage.Iteration))
 	}
+	if chosen >= 0 {
+		c.stage, c.Iteration = stages[chosen], stages[chosen].Iteration
+	}
+	c.ungraded = lists.Map(stages[chosen+1:], func(later design.Stage) string { return design.Title(later.Iteration) })
+}
+
+// isGraded reports whether a stage's arms under test have a decided verdict.
+func (c *Comparison) isGraded(stage design.Stage) bool {
+	tested := stage.Contenders
+	if len(tested) == 0 {
+		tested = stage.Arms
+	}
+	return slices.ContainsFunc(design.Runs(tested), func(run *engine.Run) bool {
+		return run.Iteration == stage.Iteration && c.Results.Scored(run).Decided() > 0
+	})
 }
 
 func (c *Comparison) trendPoint(stage design.Stage) TrendPoint {

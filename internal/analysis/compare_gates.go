@@ -5,6 +5,7 @@ import (
 
 	"github.com/rescore/rescore/internal/analysis/design"
 	"github.com/rescore/rescore/internal/analysis/stats"
+	"github.com/rescore/rescore/internal/wording"
 )
 
 func (c *Comparison) gate(opts CompareOptions) {
@@ -43,15 +44,18 @@ func (c *Comparison) requireVerdicts(allowUnknown bool) {
 func (c *Comparison) requireWhole(opts CompareOptions) {
 	c.incomplete.name(c.ungraded, "The arm under test has no grades or verdicts in %s. To go by %s, pass --allow-unknown.", design.Title(c.Iteration))
 	for _, arm := range c.stage.Contenders {
-		c.incomplete.list(arm.Lacks(c.stage.Baseline), "case",
-			"%[3]s has no run of %[1]s that %[4]s has: %[2]s. Record them, or pass --allow-unknown to go by the rest.", arm.Name, c.stage.Baseline.Name)
+		if missing := arm.Lacks(c.stage.Baseline); len(missing) > 0 {
+			c.incomplete.add("%s has no run of %s that %s has: %s. Record them, or pass --allow-unknown to go by the rest.",
+				arm.Name, wording.Count(len(missing), "case"), c.stage.Baseline.Name, someOf(missing))
+		}
 	}
 	for _, arm := range append(slices.Clone(c.stage.Contenders), c.stage.Baseline) {
-		if opts.MinDelta != nil {
-			c.incomplete.count(c.countUndecided(arm), "run", "%[2]s has unknown verdicts in %[1]s. To go by the rest, pass --allow-unknown.", arm.Name)
+		if undecided := c.countUndecided(arm); opts.MinDelta != nil && undecided > 0 {
+			c.incomplete.add("%s has unknown verdicts in %s. To go by the rest, pass --allow-unknown.", arm.Name, wording.Count(undecided, "run"))
 		}
-		if recorded := len(design.Metric(tokensOf).Of(arm.Runs)); opts.MaxTokenRatio != nil && recorded > 0 {
-			c.incomplete.count(len(arm.Runs)-recorded, "run", "%[2]s recorded no tokens, or not all of them, in %[1]s. To go by the rest, pass --allow-unknown.", arm.Name)
+		if recorded := len(design.Metric(tokensOf).Of(arm.Runs)); opts.MaxTokenRatio != nil && recorded > 0 && recorded < len(arm.Runs) {
+			c.incomplete.add("%s recorded no tokens, or not all of them, in %s. To go by the rest, pass --allow-unknown.",
+				arm.Name, wording.Count(len(arm.Runs)-recorded, "run"))
 		}
 	}
 }

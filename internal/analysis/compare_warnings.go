@@ -63,8 +63,9 @@ func (c *Comparison) warnOfGaps(arm *design.Arm) {
 
 // partialTotals names the totals of which a run's recording holds only a part.
 func partialTotals(run *engine.Run) []string {
-	has := map[string]bool{"tokens": run.Tokens != nil, "seconds": run.Seconds != nil, "steps": run.Steps != nil, "cost": run.Cost != nil}
-	return lists.Where(run.Partial, func(fact string) bool { return has[fact] })
+	return lists.Where(run.Partial, func(fact string) bool {
+		return map[string]bool{"tokens": run.Tokens != nil, "seconds": run.Seconds != nil, "steps": run.Steps != nil, "cost": run.Cost != nil}[fact]
+	})
 }
 
 func endedInError(run *engine.Run) bool { return run.Failed != nil && *run.Failed }
@@ -134,16 +135,19 @@ func (c *Comparison) warnIfUneven(arm, baseline *design.Arm) {
 	}
 	var own, uneven sentences
 	for _, ours := range arm.Cases {
-		switch theirs := baseline.Repeats[ours.Label]; {
-		case theirs != nil && decidedInEach(ours.Runs) != decidedInEach(theirs):
-			uneven.add("%s (%.3g against %.3g)", ours.Label, decidedInEach(ours.Runs), decidedInEach(theirs))
-		case theirs == nil && (decidedInEach(ours.Runs) > 0 || !isTriggerTest(ours.Runs[0])): // A trigger query needs no baseline.
+		decided, theirs := decidedInEach(ours.Runs), baseline.Repeats[ours.Label]
+		needsBaseline := decided > 0 || !isTriggerTest(ours.Runs[0]) // A trigger query needs none.
+		switch {
+		case theirs != nil && decided != decidedInEach(theirs):
+			uneven.add("%s (%.3g against %.3g)", ours.Label, decided, decidedInEach(theirs))
+		case theirs == nil && needsBaseline:
 			own = append(own, ours.Label)
 		}
 	}
-	const differ = "The arms differ in cases: the delta leaves out %s that %[3]s has and %s lacks (%[2]s)."
-	c.Warnings.list(own, "case", differ, arm.Name, baseline.Name)
-	c.Warnings.list(arm.Lacks(baseline), "case", differ, baseline.Name, arm.Name)
+	const differ = "The arms differ in cases: the delta leaves out %s that %s has and %s lacks (%s)."
+	missing := arm.Lacks(baseline)
+	c.Warnings.count(len(own), "case", differ, arm.Name, baseline.Name, someOf(own))
+	c.Warnings.count(len(missing), "case", differ, baseline.Name, arm.Name, someOf(missing))
 	if len(uneven) > 0 && c.countUndecided(arm) < len(arm.Runs) {
 		c.Warnings.add("A run of %s does not have as many passes and fails as a run of %s, so their scores do not rest on quite the same rules: %s.",
 			arm.Name, baseline.Name, someOf(uneven))

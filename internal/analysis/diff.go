@@ -190,4 +190,7 @@ func (d *Difference) noteOneSided(notes *sentences) {
 	case d.narrowed:
 		notes.add("The old runs that --where left out were not compared.")
 	}
+	if d.Before.isShard() && !d.After.isShard() {
+		notes.add("The old side is only one shard of its archive.")
+	}
 }

@@ -98,13 +98,17 @@ func isRow(run *engine.Run) bool {
 // saved have no prompts, and then everything goes by name.
 func caseKeys(before, after []*engine.Run) func(*engine.Run) caseKey {
 	hasPrompt := func(run *engine.Run) bool { return run.PromptHash != "" }
-	havePrompts := slices.ContainsFunc(before, hasPrompt) && slices.ContainsFunc(after, hasPrompt)
+	byName := func(run *engine.Run) caseKey { return caseKey{name: run.Case, arm: run.Arm} }
+	if !slices.ContainsFunc(before, hasPrompt) || !slices.ContainsFunc(after, hasPrompt) {
+		return byName
+	}
+	old, now := lists.Set(before, runSource), lists.Set(after, runSource)
 	// A file with one row looks like a whole recording, so a file holds rows if it does on either side.
-	old, now, holdsRows := lists.Set(before, runSource), lists.Set(after, runSource), lists.Set(lists.Where(slices.Concat(before, after), isRow), runSource)
+	holdsRows := lists.Set(lists.Where(slices.Concat(before, after), isRow), runSource)
 	return func(run *engine.Run) caseKey {
 		switch isShared := old[run.Source] && now[run.Source]; {
-		case !havePrompts, !hasPrompt(run), isShared && !holdsRows[run.Source]:
-			return caseKey{name: run.Case, arm: run.Arm}
+		case !hasPrompt(run), isShared && !holdsRows[run.Source]:
+			return byName(run)
 		case isShared:
 			return caseKey{name: run.Source, prompt: run.PromptHash, arm: run.Arm}
 		}
@@ -129,7 +133,8 @@ func pairCases(iteration iterationPair, arms rules.Arms) (cases []*casePair) {
 	hasTwin := func(run *engine.Run) bool { return twins[run] != nil }
 	for _, run := range slices.Concat(lists.Where(after, hasTwin), lists.Without(after, hasTwin)) {
 		c := caseOf(run)
-		if c.after = append(c.after, run); hasTwin(run) {
+		c.after = append(c.after, run)
+		if hasTwin(run) {
 			c.before, c.same = append(c.before, twins[run]), c.same+1
 		}
 	}
@@ -151,20 +156,20 @@ func pairCases(iteration iterationPair, arms rules.Arms) (cases []*casePair) {
 func pairRecordings(before, after []*engine.Run, keyOf func(*engine.Run) caseKey, arms rules.Arms) (twins map[*engine.Run]*engine.Run, taken map[*engine.Run]bool) {
 	type identity struct {
 		hash  string
-		Scope caseKey
+		scope caseKey
 	}
 	twins, taken = map[*engine.Run]*engine.Run{}, map[*engine.Run]bool{}
-	match := func(olds, news []*engine.Run, Scope func(*engine.Run) caseKey) {
+	match := func(olds, news []*engine.Run, scope func(*engine.Run) caseKey) {
 		waiting := map[identity][]*engine.Run{}
 		for _, run := range olds {
-			if id := (identity{run.Hash, Scope(run)}); !taken[run] {
+			if id := (identity{run.Hash, scope(run)}); !taken[run] {
 				waiting[id] = append(waiting[id], run)
 			}
 		}
 		for _, run := range news {
 			// An earlier release may have stored the recording under its former hash.
 			for _, hash := range [...]string{run.Hash, cmp.Or(run.FormerHash, run.Hash)} {
-				if id := (identity{hash, Scope(run)}); twins[run] == nil && len(waiting[id]) > 0 {
+				if id := (identity{hash, scope(run)}); twins[run] == nil && len(waiting[id]) > 0 {
 					twins[run], taken[waiting[id][0]], waiting[id] = waiting[id][0], true, waiting[id][1:]
 				}
 			}

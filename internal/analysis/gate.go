@@ -54,7 +54,8 @@ func Check(results *engine.Results, opts GateOptions) *Checking {
 	c.requireRuns(c.Scope)
 	if opts.Baseline != nil {
 		d := findChanges(NewScope(opts.Baseline), c.Scope)
-		if c.Difference = *d; len(opts.Baseline.Runs) > 0 {
+		c.Difference = *d
+		if len(opts.Baseline.Runs) > 0 {
 			c.Misses = d.newFailures
 			c.failed.name(d.newFailureNames(), "A new rule or a new case failed: %s.")
 		}

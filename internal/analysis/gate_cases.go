@@ -10,6 +10,7 @@ import (
 	"github.com/rescore/rescore/engine"
 	"github.com/rescore/rescore/internal/analysis/design"
 	"github.com/rescore/rescore/internal/lists"
+	"github.com/rescore/rescore/internal/wording"
 	"github.com/rescore/rescore/rules"
 )
 
@@ -20,6 +21,9 @@ func suiteCase(run *engine.Run) string { return cmp.Or(run.SuiteCase, run.Case) 
 
 // withoutRuns returns the ids of the cases that none of the runs matched.
 func withoutRuns(cases []rules.Case, runs []*engine.Run) []string {
+	if len(cases) == 0 {
+		return nil
+	}
 	matched := lists.Set(runs, suiteCase)
 	return lists.Without(lists.Map(cases, caseID), func(id string) bool { return matched[id] })
 }
@@ -54,10 +58,13 @@ func (c *Checking) requireMatchedCases() {
 // requireCandidateRuns looks for the cases that only the baseline arm has. A run that crashed may have left nothing but an
 // empty folder, which git and zip drop.
 func (c *Checking) requireCandidateRuns() {
+	labelledBaselines := lists.Where(c.All(), func(run *engine.Run) bool { return !run.Unlabelled() && c.InBaseline(run) })
 	others := lists.Without(c.All(), c.InBaseline)
+	if len(labelledBaselines) == 0 || len(others) == 0 {
+		return
+	}
 	armNames := slices.Sorted(maps.Keys(lists.Set(others, engine.ByArm)))
 	ranIn := lists.Set(others, func(run *engine.Run) Place { return Place{Arm: run.Arm, Iteration: run.Iteration} })
-	labelledBaselines := lists.Where(c.All(), func(run *engine.Run) bool { return c.InBaseline(run) && !run.Unlabelled() })
 	for _, iteration := range engine.Iterations(labelledBaselines) {
 		var unchecked []string
 		lacking := map[string][]string{}
@@ -66,7 +73,7 @@ func (c *Checking) requireCandidateRuns() {
 				place := Place{group.Label, arm, iteration.Label}
 				return c.ran()[place] || c.isRepeated(place)
 			})
-			if len(missing) == max(len(armNames), 1) || slices.Contains(missing, c.Arms.Candidate) {
+			if len(missing) == len(armNames) || slices.Contains(missing, c.Arms.Candidate) {
 				unchecked = append(unchecked, group.Label)
 				continue
 			}
@@ -78,10 +85,11 @@ func (c *Checking) requireCandidateRuns() {
 		if iteration.Label != "" {
 			within = " in " + design.Title(iteration.Label)
 		}
-		c.incomplete.list(unchecked, "case", "Only the baseline arm has a run of %s%[3]s: %[2]s. Record the missing runs, or leave those cases out with --where.", within)
+		c.incomplete.count(len(unchecked), "case",
+			"Only the baseline arm has a run of %s%s: %s. Record the missing runs, or leave those cases out with --where.", within, someOf(unchecked))
 		for _, arm := range armNames {
-			if ranIn[Place{Arm: arm, Iteration: iteration.Label}] {
-				c.notes.list(lacking[arm], "case", "%[3]s has no run of %[1]s that the baseline arm has%[4]s: %[2]s.", arm, within)
+			if cases := lacking[arm]; cases != nil && ranIn[Place{Arm: arm, Iteration: iteration.Label}] {
+				c.notes.add("%s has no run of %s that the baseline arm has%s: %s.", arm, wording.Count(len(cases), "case"), within, someOf(cases))
 			}
 		}
 	}

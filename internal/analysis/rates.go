@@ -5,6 +5,7 @@ import (
 
 	"github.com/rescore/rescore/engine"
 	"github.com/rescore/rescore/internal/analysis/stats"
+	"github.com/rescore/rescore/internal/lists"
 )
 
 // Rate is a pass rate, and the verdicts that it rests on.
@@ -47,4 +48,10 @@ func countStatuses(runs []*engine.Run) (tally engine.Tally) {
 		tally.Add(run.Status)
 	}
 	return tally
+}
+
+// FailedRules names the rules that any of the runs failed.
+func FailedRules(results *engine.Results, runs ...*engine.Run) []string {
+	failed := lists.Where(engine.RulesOf(runs), func(rule int) bool { return countVerdicts(runs, rule).Fail > 0 })
+	return lists.Map(failed, func(rule int) string { return results.Rules[rule].Name })
 }

@@ -75,7 +75,8 @@ func didTrigger(results *engine.Results, run *engine.Run) (triggered, known bool
 func newConfusion(cases []TriggerCase) (c Confusion) {
 	for _, query := range cases {
 		quiet := query.Runs - query.Triggered - query.Unknown
-		if c.Unknown += query.Unknown; query.ShouldTrigger {
+		c.Unknown += query.Unknown
+		if query.ShouldTrigger {
 			c.TP, c.FN = c.TP+query.Triggered, c.FN+quiet
 		} else {
 			c.FP, c.TN = c.FP+query.Triggered, c.TN+quiet

@@ -4,6 +4,7 @@ package lists
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 )
 
@@ -37,14 +38,18 @@ func First[T any](list []T, n int) []T { return append([]T{}, list[:min(len(list
 
 // Group gathers the items that share a key. The groups are in the order of their first items.
 func Group[T any, K comparable](list []T, key func(T) K) [][]T {
-	groups, index := make([][]T, 0, len(list)), make(map[K]int, len(list))
-	for _, item := range list {
-		k := key(item)
+	groups, index := [][]T{}, map[K]int{}
+	// Items of one key are often neighbours, and are then taken together.
+	for len(list) > 0 {
+		k, alike := key(list[0]), 1
+		for alike < len(list) && key(list[alike]) == k {
+			alike++
+		}
 		i, seen := index[k]
 		if !seen {
 			i, index[k], groups = len(groups), len(groups), append(groups, nil)
 		}
-		groups[i] = append(groups[i], item)
+		groups[i], list = append(groups[i], list[:alike]...), list[alike:]
 	}
 	return groups
 }
@@ -73,10 +78,12 @@ func Distinct[T any, K comparable](list []T, key func(T) K) []K {
 	return Map(Group(list, key), func(group []T) K { return key(group[0]) })
 }
 
-// SortedBy returns the items from the lowest rank to the highest. Those of one rank keep their order.
+// SortedBy returns the items from the lowest rank to the highest. Those of one rank keep their order. No rank may be NaN.
 func SortedBy[T any, Rank cmp.Ordered](list []T, rank func(T) Rank) []T {
-	sorted := append([]T{}, list...)
-	slices.SortStableFunc(sorted, func(a, b T) int { return cmp.Compare(rank(a), rank(b)) })
+	byRank, sorted := Index(list, rank), make([]T, 0, len(list))
+	for _, each := range slices.Sorted(maps.Keys(byRank)) {
+		sorted = append(sorted, byRank[each]...)
+	}
 	return sorted
 }
 

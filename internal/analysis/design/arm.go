@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/rescore/rescore/engine"
 	"github.com/rescore/rescore/internal/analysis/stats"
@@ -20,14 +21,17 @@ type Arm struct {
 	Repeats map[string][]*engine.Run
 
 	results *engine.Results
-	// byRule is worked out when it is first needed.
-	byRule [][]*engine.Run
+	// These are worked out when they are first needed.
+	byRule  func() [][]*engine.Run
+	tallies func() []engine.Tally
 }
 
 func newArm(results *engine.Results, iteration string, group engine.Group) *Arm {
 	return &Arm{
 		Name: group.Label, Iteration: iteration, Runs: group.Runs, results: results,
 		Cases: engine.GroupBy(group.Runs, engine.ByCase), Repeats: lists.Index(group.Runs, engine.ByCase),
+		byRule:  sync.OnceValue(func() [][]*engine.Run { return results.RunsByRule(group.Runs) }),
+		tallies: sync.OnceValue(func() []engine.Tally { return results.Tallies(group.Runs) }),
 	}
 }
 
@@ -38,23 +42,14 @@ func (a *Arm) Lacks(other *Arm) []string {
 
 // ReachedBy returns the part of the arm that holds verdicts on a rule, so that a rule of one case costs only that case.
 func (a *Arm) ReachedBy(rule int) *Arm {
-	if a.byRule == nil {
-		a.byRule = a.results.RunsByRule(a.Runs)
+	if runs := a.byRule()[rule]; len(runs) < len(a.Runs) {
+		return newArm(a.results, a.Iteration, engine.Group{Label: a.Name, Runs: runs})
 	}
-	if len(a.byRule[rule]) == len(a.Runs) {
-		return a
-	}
-	return newArm(a.results, a.Iteration, engine.Group{Label: a.Name, Runs: a.byRule[rule]})
+	return a
 }
 
 // Tally counts the arm's verdicts on the rule at an index.
-func (a *Arm) Tally(rule int) (tally engine.Tally) {
-	for _, run := range a.ReachedBy(rule).Runs {
-		tally.Add(run.Verdict(rule).Status)
-	}
-	tally.Skip = len(a.Runs) - tally.Decided() - tally.Unknown
-	return tally
-}
+func (a *Arm) Tally(rule int) engine.Tally { return a.tallies()[rule] }
 
 // RulePairs lists the verdicts on a rule, as 1 and 0, of each case that has some in both arms.
 func RulePairs(rule int, candidate, baseline *Arm) []stats.Pair {

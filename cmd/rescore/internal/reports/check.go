@@ -33,10 +33,9 @@ type ruleAt struct {
 
 // Check writes results and their outcome as Table, Markdown or JUnit.
 func Check(w io.Writer, checking *analysis.Checking, opts Options) error {
-	c := &checkReport{report: report{Options: opts}, Checking: checking, regressed: map[ruleAt]bool{}}
-	for _, change := range c.Difference.Changes {
-		c.regressed[ruleAt{change.Place, change.Run, change.Rule}] = change.Gates
-	}
+	c := &checkReport{report: report{Options: opts}, Checking: checking}
+	regressions := lists.Where(c.Difference.Changes, func(change analysis.Change) bool { return change.Gates })
+	c.regressed = lists.Set(regressions, func(change analysis.Change) ruleAt { return ruleAt{change.Place, change.Run, change.Rule} })
 	if opts.Format == JUnit {
 		return c.writeJUnit(w)
 	}

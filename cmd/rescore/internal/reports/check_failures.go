@@ -94,42 +94,49 @@ func (c *checkReport) groundOf(f failure) ground {
 	return ground{}
 }
 
-func gatingFirst(a, b failure) int { return cmp.Compare(a.rule.Severity, b.rule.Severity) } // "fail" is before "warn"
+func severityOf(f failure) rules.Severity { return f.rule.Severity } // "fail" sorts before "warn"
 
 func ruleOf(f failure) string { return f.rule.Name }
 
-// sample chooses the failures to show, each with those of other rules on the same ground. It takes the first finding of
-// each verdict before the second of any, and what gates before what warns, so that it is not crowded out.
+// sample chooses the failures to show, each with those of other rules on the same ground.
 func (c *checkReport) sample(failures []failure, rank func(row []int) int) (shown [][]failure) {
-	byRule, byGround := lists.Index(failures, ruleOf), lists.Index(failures, c.groundOf)
-	failuresOf := func(rule int) []failure { return byRule[c.Rules[rule].Name] }
-	maps.DeleteFunc(byGround, func(g ground, alike []failure) bool {
-		return g == ground{} || len(lists.Set(alike, ruleOf)) < 2
-	})
+	byRule := lists.Index(failures, ruleOf)
+	byGround := lists.Index(lists.Where(failures, func(f failure) bool { return c.groundOf(f) != ground{} }), c.groundOf)
+	maps.DeleteFunc(byGround, func(_ ground, alike []failure) bool { return len(lists.Set(alike, ruleOf)) < 2 })
 	isShown, caseRows := map[failure]bool{}, 0
 	for _, row := range lists.SortedBy(c.rows, rank) {
-		candidates, before := slices.Concat(lists.Map(row, failuresOf)...), len(shown)
-		if !c.showsAll() {
-			slices.SortStableFunc(candidates, func(a, b failure) int { return cmp.Or(gatingFirst(a, b), a.nth-b.nth) })
+		if caseRows == caseRowsWithFindings {
+			break
 		}
-		for _, f := range candidates {
-			if isShown[f] || len(shown)-before == c.Findings || caseRows == caseRowsWithFindings {
+		taken := 0
+		for _, f := range c.candidates(row, byRule) {
+			if isShown[f] || taken == c.Findings {
 				continue
 			}
-			together := slices.SortedStableFunc(slices.Values(byGround[c.groundOf(f)]), gatingFirst)
-			if together == nil {
-				together = []failure{f}
+			together := []failure{f}
+			if alike := byGround[c.groundOf(f)]; alike != nil {
+				together = lists.SortedBy(alike, severityOf)
 			}
 			for _, other := range together {
 				isShown[other] = true
 			}
-			shown = append(shown, together)
+			shown, taken = append(shown, together), taken+1
 		}
-		if rank(row) != ofEveryCase && len(shown) > before {
+		if taken > 0 && rank(row) != ofEveryCase {
 			caseRows++
 		}
 	}
 	return shown
+}
+
+// candidates puts a row's failures in the order in which they are taken: what gates before what warns, so that it is not
+// crowded out, and the first finding of each verdict before the second of any.
+func (c *checkReport) candidates(row []int, byRule map[string][]failure) []failure {
+	failures := slices.Concat(lists.Map(row, func(rule int) []failure { return byRule[c.Rules[rule].Name] })...)
+	if !c.showsAll() {
+		slices.SortStableFunc(failures, func(a, b failure) int { return cmp.Or(cmp.Compare(severityOf(a), severityOf(b)), a.nth-b.nth) })
+	}
+	return failures
 }
 
 // addFailure makes one finding of failures on the same ground.

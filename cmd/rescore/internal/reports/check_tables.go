@@ -81,8 +81,11 @@ func (s sheet) addRates(table *doc.Table, title doc.Text, runs []*engine.Run, na
 // whether a case counts towards the rate of one arm and not that of another.
 func (s sheet) addTotal(table *doc.Table) {
 	s.addRates(table, doc.Text{doc.Strong.Span("pass rate"), doc.Dim.Span(" (mean of cases)")}, s.runs, nil)
+	if len(s.arms) < 2 {
+		return
+	}
 	scored := lists.Where(s.runs, func(run *engine.Run) bool { return s.Scored(run).Decided() > 0 })
-	if arms := len(lists.Set(scored, engine.ByArm)); arms > 1 && len(lists.Set(scored, analysis.PlaceOf)) < arms*len(lists.Set(scored, engine.ByCase)) {
+	if len(lists.Set(scored, analysis.PlaceOf)) < len(lists.Set(scored, engine.ByArm))*len(lists.Set(scored, engine.ByCase)) {
 		s.Aside("These pass rates are over different cases. rescore compare sets the arms side by side on those they share.")
 	}
 }
@@ -90,7 +93,7 @@ func (s sheet) addTotal(table *doc.Table) {
 func (s sheet) byCase() {
 	table := s.Table("case").Words(s.armTitles()...).Words("failed")
 	for _, c := range s.worst(engine.GroupBy(s.runs, engine.ByCase)) {
-		s.addRates(table, doc.Plain.Text(c.Label), c.Runs, s.failedRules(lists.Without(c.Runs, s.InBaseline)))
+		s.addRates(table, doc.Plain.Text(c.Label), c.Runs, analysis.FailedRules(s.Results, lists.Without(c.Runs, s.InBaseline)...))
 	}
 	s.addTotal(table)
 }
@@ -98,7 +101,9 @@ func (s sheet) byCase() {
 func (s sheet) byGroup() {
 	groups := lists.Group(upTo(len(s.Rules)), s.groupOf)
 	table, groupOf := s.Table("case"), partOf(groups)
-	if table.Keys = min(len(s.arms), 2); len(s.arms) > 1 {
+	table.Keys = 1
+	if len(s.arms) > 1 {
+		table.Keys = 2
 		table.Words("arm")
 	}
 	table.Words(lists.Distinct(upTo(len(s.Rules)), s.groupOf)...)
@@ -122,17 +127,9 @@ func (s sheet) byRun() {
 		if s.InBaseline(run) {
 			status = doc.Text{doc.Plain.Span(string(run.Status)), doc.Dim.Span(" (baseline)")}
 		}
-		table.Row(doc.Plain.Text(run.ID), status, tallyCell(s.Scored(run), s.failingTone(run, doc.Bad)), doc.Plain.Text(threeOf(s.failedRules(one.Runs))))
+		failed := doc.Plain.Text(threeOf(analysis.FailedRules(s.Results, run)))
+		table.Row(doc.Plain.Text(run.ID), status, tallyCell(s.Scored(run), s.failingTone(run, doc.Bad)), failed)
 	}
-}
-
-func (s sheet) failedRules(runs []*engine.Run) (names []string) {
-	for _, i := range engine.RulesOf(runs) {
-		if slices.ContainsFunc(runs, func(run *engine.Run) bool { return run.Verdict(i).Status == rules.Fail }) {
-			names = append(names, s.Rules[i].Name)
-		}
-	}
-	return names
 }
 
 var worstFirst = []rules.Status{rules.Fail, rules.Unknown, rules.Pass, rules.Skip}

@@ -46,6 +46,11 @@ func Compare(w io.Writer, comparison *analysis.Comparison, opts Options) error {
 // applied reports a rate that rests on anything but skips.
 func applied(rate analysis.Rate) bool { return rate.Verdicts.Decided()+rate.Verdicts.Unknown > 0 }
 
+// anyApplied reports rates that would not all be dashes.
+func anyApplied(byArm map[string]analysis.Rate) bool {
+	return slices.ContainsFunc(slices.Collect(maps.Values(byArm)), applied)
+}
+
 // addPassRates adds a row for each arm. The deltas are in the arms' order, and the baseline, which has none, is last.
 func (c compareReport) addPassRates() {
 	if len(c.Trend) > 0 {
@@ -103,9 +108,7 @@ func pointsCell(difference *float64) doc.Text {
 }
 
 func (c compareReport) addBreakdown(noun string, rows []analysis.Breakdown) {
-	rows = lists.Where(rows, func(row analysis.Breakdown) bool {
-		return slices.ContainsFunc(slices.Collect(maps.Values(row.Arms)), applied)
-	})
+	rows = lists.Where(rows, func(row analysis.Breakdown) bool { return anyApplied(row.Arms) })
 	if len(rows) < 2 {
 		return // it would repeat the arms' pass rates
 	}
@@ -156,7 +159,7 @@ func (c compareReport) mostTellingFirst(a, b analysis.Breakdown) int {
 }
 
 func (c compareReport) addTrend() {
-	if !slices.ContainsFunc(c.Trend, func(point analysis.TrendPoint) bool { return applied(point.Arms[point.Arm]) }) {
+	if !slices.ContainsFunc(c.Trend, func(point analysis.TrendPoint) bool { return anyApplied(point.Arms) }) {
 		return
 	}
 	c.Heading("Trend")

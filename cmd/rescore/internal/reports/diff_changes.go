@@ -16,7 +16,7 @@ type diffReport struct {
 	*analysis.Difference
 	// changes are by rule: what gates, then other regressions, then fixes. Cases that came or went are under "".
 	changes map[string][]analysis.Change
-	// shifts are the rules to show: those that apply to every case, and the first few case rules, those that regressed first.
+	// shifts are the rules to show: those that apply to every case, and the most urgent few case rules.
 	shifts []analysis.RuleShift
 }
 
@@ -30,20 +30,23 @@ func (r *report) newDiffReport(difference *analysis.Difference) *diffReport {
 		}
 		return slices.Index(effectOrder, c.Effect)
 	})
-	changes := lists.Index(sorted, func(c analysis.Change) string { return c.Rule })
-	isGeneral := func(shift analysis.RuleShift) bool { return !engine.IsLimited(cmp.Or(shift.After, shift.Before)) }
-	room := r.limit(len(lists.Where(difference.Rules, isGeneral)) + caseRuleRows)
-	return &diffReport{r, difference, changes, mostUrgent(difference.Rules, room, func(shift analysis.RuleShift) int {
-		switch {
-		case isGeneral(shift):
-			return 0
-		case len(changes[shift.Name]) == 0:
-			return 3
-		case changes[shift.Name][0].Gates:
-			return 1
-		}
+	d := &diffReport{report: r, Difference: difference, changes: lists.Index(sorted, func(c analysis.Change) string { return c.Rule })}
+	isLimited := func(shift analysis.RuleShift) bool { return engine.IsLimited(cmp.Or(shift.After, shift.Before)) }
+	urgent := mostUrgent(lists.Where(d.Rules, isLimited), r.limit(caseRuleRows), d.rank)
+	isUrgent := lists.Set(urgent, func(shift analysis.RuleShift) string { return shift.Name })
+	d.shifts = lists.Where(d.Rules, func(shift analysis.RuleShift) bool { return !isLimited(shift) || isUrgent[shift.Name] })
+	return d
+}
+
+// rank puts first the rules with a regression that gates, and last those that were only edited.
+func (d *diffReport) rank(shift analysis.RuleShift) int {
+	switch changes := d.changes[shift.Name]; {
+	case len(changes) == 0:
 		return 2
-	})}
+	case changes[0].Gates:
+		return 0
+	}
+	return 1
 }
 
 // addAllChanges shows the cases that came or went, and then each rule's introduction and changes. It counts what it

@@ -118,10 +118,13 @@ func (r *replay) addTurn(title string, turn *transcripts.Turn) {
 	if len(messages) == 0 {
 		messages = []transcripts.Message{{CallsBefore: len(turn.Calls)}}
 	}
+	// Each message ends where the next starts, and the calls between them come between them.
+	end := transcripts.Message{Offset: len(turn.Reply), CallsBefore: len(turn.Calls)}
 	made, said := 0, messages[0].Offset
-	for _, next := range append(slices.Clip(messages), transcripts.Message{Offset: len(turn.Reply), CallsBefore: len(turn.Calls)}) {
+	for _, next := range append(slices.Clip(messages), end) {
 		r.say(doc.Good.Span("agent"), turn.Reply[said:next.Offset])
-		for said = next.Offset; made < min(next.CallsBefore, len(turn.Calls)); made++ {
+		said = next.Offset
+		for ; made < min(next.CallsBefore, len(turn.Calls)); made++ {
 			r.addCall(&turn.Calls[made], len(turn.Asks) > 0)
 		}
 	}

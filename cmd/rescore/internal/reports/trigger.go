@@ -3,10 +3,8 @@ package reports
 import (
 	"cmp"
 	"io"
-	"slices"
 
 	"github.com/rescore/rescore/cmd/rescore/internal/reports/doc"
-	"github.com/rescore/rescore/engine"
 	"github.com/rescore/rescore/internal/analysis"
 	"github.com/rescore/rescore/internal/lists"
 	"github.com/rescore/rescore/internal/wording"
@@ -47,7 +45,7 @@ func (r *report) addConfusion(c analysis.Confusion) {
 	counts.Row(doc.Plain.Text("should not"), countCell(c.FP, doc.Bad, " false"), countCell(c.TN, doc.Good, " right"))
 	rates := r.Table("measure", "rate", "95% interval", "meaning")
 	addRate := func(name string, rate doc.Text, interval *analysis.Interval, meaning string) {
-		var span doc.Text
+		span := noNumber
 		if interval != nil {
 			span = doc.Plain.Textf("%s to %s", wording.Percent(interval.Low), wording.Percent(interval.High))
 		}
@@ -56,16 +54,16 @@ func (r *report) addConfusion(c analysis.Confusion) {
 	addRate("recall", shareCell(c.TP, c.FN), c.RecallInterval, "it loads when it should")
 	addRate("precision", shareCell(c.TP, c.FP), c.PrecisionInterval, "a load is a wanted one")
 	addRate("accuracy", shareCell(c.TP+c.TN, c.FP+c.FN), c.AccuracyInterval, "a run does as it should")
-	addRate("F1", f1Cell(c), nil, "recall and precision in one")
+	rates.Row(doc.Plain.Text("F1"), f1Cell(c), nil, doc.Dim.Text("recall and precision in one"))
 }
 
 // shareCell is like "67% 2/3", in no colour, since a high share need not be good.
 func shareCell(some, others int) doc.Text {
-	cell := slices.Clone(tallyCell(engine.Tally{Pass: some, Fail: others}, doc.Plain))
-	if cell[0].Tone == doc.Good {
-		cell[0].Tone = doc.Plain
+	if some+others == 0 {
+		return noRate
 	}
-	return cell
+	percent := wording.Percent(float64(some) / float64(some+others))
+	return doc.Text{doc.Plain.Spanf("%4s", percent), doc.Dim.Spanf(" %d/%d", some, some+others)}
 }
 
 // f1Cell leaves out the counts, since F1 is no share of runs.

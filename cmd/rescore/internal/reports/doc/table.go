@@ -76,7 +76,8 @@ func fit(columns []sized, limit int) {
 				next = i
 			}
 		}
-		if widths := lists.Map(columns, func(c sized) int { return c.width }); next < 0 {
+		if next < 0 {
+			widths := lists.Map(columns, func(c sized) int { return c.width })
 			next = slices.Index(widths, slices.Max(widths))
 		}
 		columns[next].width--
