@@ -56,9 +56,15 @@ type auditor struct {
 	*Auditing
 	design.Stage
 	// runs holds the runs of every arm in the iteration. skillRuns leaves out the arms known to be baselines, unless there are
-	// no others: their work is not the skill's to mend. cases groups the runs by case.
+	// no others: their work is not the skill's to mend.
 	runs, skillRuns []*engine.Run
-	cases           []engine.Group
+	cases           []auditedCase
+}
+
+// auditedCase is the runs of a case, and the same again by arm.
+type auditedCase struct {
+	engine.Group
+	arms []engine.Group
 }
 
 // Audit looks for weak rules, weak cases and wasted work in the latest iteration.
@@ -73,7 +79,9 @@ func Audit(results *engine.Results) *Auditing {
 	if len(stages) > 0 {
 		a := auditor{Auditing: audit, Stage: stages[len(stages)-1]}
 		audit.Iteration, a.runs = a.Iteration, design.Runs(a.Arms)
-		a.cases = engine.GroupBy(a.runs, engine.ByCase)
+		a.cases = lists.Map(engine.GroupBy(a.runs, engine.ByCase), func(group engine.Group) auditedCase {
+			return auditedCase{group, engine.GroupBy(group.Runs, engine.ByArm)}
+		})
 		a.skillRuns = lists.Without(a.runs, func(run *engine.Run) bool { return results.Arms.IsBaseline(run.Arm) })
 		if len(a.skillRuns) == 0 {
 			a.skillRuns = a.runs

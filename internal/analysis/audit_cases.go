@@ -27,7 +27,7 @@ func (a *auditor) findFlakyCases() {
 	var ofBaselines []AuditFinding
 	for _, group := range a.cases {
 		var arms, evidence sentences
-		for _, arm := range engine.GroupBy(group.Runs, engine.ByArm) {
+		for _, arm := range group.arms {
 			if split := a.splitRules(arm.Runs); len(split) > 0 {
 				arms, evidence = append(arms, arm.Label), append(evidence, arm.Label+": "+someOf(split))
 			}
@@ -67,11 +67,10 @@ func (a *auditor) splitRules(repeats []*engine.Run) []string {
 
 func (a *auditor) findEasyCases() {
 	for _, group := range a.cases {
-		arms := engine.GroupBy(group.Runs, engine.ByArm)
-		if len(arms) < max(len(a.Arms), 2) || slices.ContainsFunc(group.Runs, a.rulesOutEasy) {
+		if len(group.arms) < max(len(a.Arms), 2) || slices.ContainsFunc(group.Runs, a.rulesOutEasy) {
 			continue
 		}
-		passes := lists.Map(arms, func(arm engine.Group) string { return passedText(arm.Label, engine.Tally{Pass: len(arm.Runs)}) })
+		passes := lists.Map(group.arms, func(arm engine.Group) string { return passedText(arm.Label, engine.Tally{Pass: len(arm.Runs)}) })
 		a.add(AuditFinding{
 			Kind: TooEasy, Case: group.Label, Evidence: []string{someOf(passes)},
 			Message: "Every arm passes every time, which cannot show that the skill helps.",
@@ -91,7 +90,7 @@ func (a *auditor) rulesOutEasy(run *engine.Run) bool {
 func (a *auditor) findFewRepeats() {
 	for _, group := range a.cases {
 		var thin sentences
-		for _, arm := range engine.GroupBy(group.Runs, engine.ByArm) {
+		for _, arm := range group.arms {
 			if len(arm.Runs) < enoughRepeats {
 				thin.count(len(arm.Runs), "run", "%s in %s", arm.Label)
 			}

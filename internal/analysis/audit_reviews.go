@@ -24,10 +24,8 @@ func (a *auditor) findDisagreement(status rules.Status, message, next string) {
 	for _, group := range a.cases {
 		var evidence sentences
 		for _, run := range group.Runs {
-			if a.quality(run) != status {
-				continue
-			}
 			switch complaint, praise := recordedOpinion(run); {
+			case complaint+praise == "", a.quality(run) != status:
 			case status == rules.Pass && complaint != "":
 				evidence.add("%s: %s", run.ID, complaint)
 			case status == rules.Fail && praise != "":

@@ -124,8 +124,8 @@ func (c *Comparison) breakDownByRule() []Breakdown {
 func (c *Comparison) breakDownByCase() []Breakdown {
 	return lists.Map(engine.GroupBy(design.Runs(c.stage.Arms), engine.ByCase), func(group engine.Group) Breakdown {
 		row := Breakdown{Name: group.Label, Arms: map[string]Rate{}}
-		for arm, runs := range lists.Index(group.Runs, engine.ByArm) {
-			row.Arms[arm] = RateOf(c.Results, runs)
+		for _, runs := range lists.Group(group.Runs, engine.ByArm) {
+			row.Arms[runs[0].Arm] = RateOf(c.Results, runs)
 		}
 		if c.stage.IsPaired() {
 			if ours, theirs := row.Arms[c.stage.Candidate.Name].PassRate, row.Arms[c.stage.Baseline.Name].PassRate; ours != nil && theirs != nil {

@@ -13,12 +13,12 @@ import (
 // warnIfPooled warns where the repeats of a case look like runs of different experiments. A shared repeat label is
 // not enough to go by, since every run whose repeat is not labelled is repeat 1.
 func (c *Comparison) warnIfPooled(arm *design.Arm) {
-	runsIn := lists.Index(arm.Runs, runSource)
+	runsIn := lists.Counts(arm.Runs, runSource)
 	for _, repeats := range arm.Cases {
 		models, earlier := map[string]bool{}, map[string]*engine.Run{}
 		for _, run := range repeats.Runs {
 			if other := earlier[run.Repeat]; other != nil && other.Source != run.Source &&
-				(len(runsIn[run.Source]) > 1 || len(runsIn[other.Source]) > 1 || inParallelTrees(other.Source, run.Source, run.Case)) {
+				(runsIn[run.Source] > 1 || runsIn[other.Source] > 1 || inParallelTrees(other.Source, run.Source, run.Case)) {
 				c.Warnings.add(`%s and %s both hold repeat %s of the case %s, and are pooled in the arm %s. `+
 					`If they are different experiments, name one at a time, or label them with --layout, as in "{arm}.json".`,
 					other.Source, run.Source, run.Repeat, repeats.Label, arm.Name)

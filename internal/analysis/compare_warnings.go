@@ -2,10 +2,12 @@ package analysis
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/rescore/rescore/engine"
 	"github.com/rescore/rescore/internal/analysis/design"
+	"github.com/rescore/rescore/internal/analysis/stats"
 	"github.com/rescore/rescore/internal/arms"
 	"github.com/rescore/rescore/internal/lists"
 	"github.com/rescore/rescore/internal/wording"
@@ -55,9 +57,10 @@ func (c *Comparison) warnOfGaps(arm *design.Arm) {
 	if recorded := len(lists.Where(arm.Runs, func(run *engine.Run) bool { return run.Tokens != nil })); recorded > 0 && recorded < len(arm.Runs) {
 		c.Warnings.add("%s recorded tokens in only %d of %s.", arm.Name, recorded, runs)
 	}
-	if partial := lists.Where(lists.Map(arm.Runs, partialTotals), func(totals []string) bool { return len(totals) > 0 }); len(partial) > 0 {
+	if partial := lists.Where(arm.Runs, func(run *engine.Run) bool { return len(partialTotals(run)) > 0 }); len(partial) > 0 {
+		totals := lists.SortedSet(slices.Concat(lists.Map(partial, partialTotals)...))
 		c.Warnings.add("%s recorded only a part of what it spent (%s) in %d of %s. Those numbers are left out of its means.",
-			arm.Name, someOf(lists.SortedSet(slices.Concat(partial...))), len(partial), runs)
+			arm.Name, someOf(totals), len(partial), runs)
 	}
 }
 
@@ -71,7 +74,7 @@ func partialTotals(run *engine.Run) []string {
 func endedInError(run *engine.Run) bool { return run.Failed != nil && *run.Failed }
 
 func allUnlabelled(arm *design.Arm) bool {
-	return len(lists.Without(arm.Runs, (*engine.Run).Unlabelled)) == 0
+	return !slices.ContainsFunc(arm.Runs, func(run *engine.Run) bool { return !run.Unlabelled() })
 }
 
 // countUndecided counts the runs whose score leaves something out: an unknown verdict, or all of them.
@@ -131,7 +134,7 @@ func (c *Comparison) warnIfUneven(arm, baseline *design.Arm) {
 		return
 	}
 	decidedInEach := func(runs []*engine.Run) float64 {
-		return float64(RateOf(c.Results, runs).Verdicts.Decided()) / float64(len(runs))
+		return stats.Mean(lists.Map(runs, func(run *engine.Run) float64 { return float64(c.Results.Scored(run).Decided()) }))
 	}
 	var own, uneven sentences
 	for _, ours := range arm.Cases {
@@ -157,9 +160,9 @@ func (c *Comparison) warnIfUneven(arm, baseline *design.Arm) {
 // noteCaveats gathers the recordings' notes, and explains a baseline that fails runs on rules it could never pass.
 func (c *Comparison) noteCaveats() {
 	notes := slices.Concat(lists.Map(design.Runs(c.stage.Arms), func(run *engine.Run) []string { return run.Notes })...)
-	slices.Sort(notes)
-	for _, same := range alike(notes) {
-		c.Notes.count(len(same), "run", "%s: %s", same[0])
+	runs := lists.Counts(notes, itself)
+	for _, note := range slices.Sorted(maps.Keys(runs)) {
+		c.Notes.count(runs[note], "run", "%s: %s", note)
 	}
 	for i, rule := range c.Results.Rules {
 		if baseline := c.stage.Baseline; baseline != nil && rule.Gates() && !rule.Scored && baseline.Tally(i).Fail > 0 {

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/rescore/rescore/engine"
-	"github.com/rescore/rescore/internal/lists"
 	"github.com/rescore/rescore/rules"
 )
 
@@ -89,13 +88,27 @@ func Check(results *engine.Results, opts GateOptions) *Checking {
 
 // eachCell visits each gating rule on each case of each arm that gates, in the order of the runs.
 func (s Scope) eachCell(visit func(Cell)) {
-	for _, repeats := range lists.Group(s.gating, PlaceOf) {
+	for _, repeats := range repeatsOf(s.gating) {
 		for _, i := range engine.RulesOf(repeats) {
 			if rule := &s.Rules[i]; rule.Gates() {
 				visit(Cell{PlaceOf(repeats[0]), rule, countVerdicts(repeats, i)})
 			}
 		}
 	}
+}
+
+// repeatsOf groups runs by their place. Every check does that, and there is often a place for each run, so it makes room for
+// so many at once.
+func repeatsOf(runs []*engine.Run) [][]*engine.Run {
+	groups, index := make([][]*engine.Run, 0, len(runs)), make(map[Place]int, len(runs))
+	for n, run := range runs {
+		if i, seen := index[PlaceOf(run)]; seen {
+			groups[i] = append(groups[i], run)
+		} else {
+			index[PlaceOf(run)], groups = len(groups), append(groups, runs[n:n+1:n+1])
+		}
+	}
+	return groups
 }
 
 // defers reports a cell whose min_pass_rate depends on the repeats in other shards.

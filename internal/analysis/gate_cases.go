@@ -59,10 +59,10 @@ func (c *Checking) requireMatchedCases() {
 // empty folder, which git and zip drop.
 func (c *Checking) requireCandidateRuns() {
 	labelledBaselines := lists.Where(c.All(), func(run *engine.Run) bool { return !run.Unlabelled() && c.InBaseline(run) })
-	others := lists.Without(c.All(), c.InBaseline)
-	if len(labelledBaselines) == 0 || len(others) == 0 {
+	if len(labelledBaselines) == 0 || len(c.gating) == 0 {
 		return
 	}
+	others := lists.Without(c.All(), c.InBaseline)
 	armNames := slices.Sorted(maps.Keys(lists.Set(others, engine.ByArm)))
 	ranIn := lists.Set(others, func(run *engine.Run) Place { return Place{Arm: run.Arm, Iteration: run.Iteration} })
 	for _, iteration := range engine.Iterations(labelledBaselines) {

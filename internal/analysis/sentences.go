@@ -43,10 +43,7 @@ func someOf(names []string) string {
 	return wording.FirstFew(names, few)
 }
 
-// alike gathers the texts that are the same.
-func alike(texts []string) [][]string {
-	return lists.Group(texts, func(text string) string { return text })
-}
+func itself(text string) string { return text }
 
 // ruleCounts holds a rule's name once for each time that something came up in it.
 type ruleCounts []string
@@ -59,8 +56,9 @@ func (c *ruleCounts) add(rule string, times int) {
 
 // each describes each rule, as in "has_signal (2 runs)", the most frequent first.
 func (c ruleCounts) each(noun string) []string {
-	groups := lists.SortedBy(alike(c), func(times []string) int { return -len(times) })
-	return lists.Map(groups, func(times []string) string { return times[0] + " (" + wording.Count(len(times), noun) + ")" })
+	times := lists.Counts(c, itself)
+	names := lists.SortedBy(lists.Distinct(c, itself), func(name string) int { return -times[name] })
+	return lists.Map(names, func(name string) string { return name + " (" + wording.Count(times[name], noun) + ")" })
 }
 
 // quoted puts the start of a recorded text on one line, in quotes.

@@ -63,12 +63,12 @@ func (t *Triggering) rank(arms []RankedArm, holdout float64) RankedArm {
 
 // sharedQueries lists the queries that every arm ran.
 func (t *Triggering) sharedQueries(arms []RankedArm) []TriggerCase {
-	byKey := lists.Index(slices.Concat(lists.Map(arms, func(arm RankedArm) []TriggerCase { return arm.cases })...), queryKey)
-	shared := lists.Where(arms[0].cases, func(c TriggerCase) bool { return len(byKey[c.key]) == len(arms) })
+	armsOf := lists.Counts(slices.Concat(lists.Map(arms, func(arm RankedArm) []TriggerCase { return arm.cases })...), queryKey)
+	shared := lists.Where(arms[0].cases, func(c TriggerCase) bool { return armsOf[c.key] == len(arms) })
 	if len(shared) == 0 {
 		t.Warnings.add("No query was run in all %d arms, so they cannot be ranked and only one is counted. Pick it with --candidate-arm.", len(arms))
-	} else if len(shared) < len(byKey) {
-		t.Warnings.add("Only %d of the %d queries were run in every arm. The ranking leaves out the rest.", len(shared), len(byKey))
+	} else if len(shared) < len(armsOf) {
+		t.Warnings.add("Only %d of the %d queries were run in every arm. The ranking leaves out the rest.", len(shared), len(armsOf))
 	}
 	return shared
 }

@@ -73,6 +73,15 @@ func Set[T any, K comparable](list []T, key func(T) K) map[K]bool {
 	return set
 }
 
+// Counts says how many of the items have each key.
+func Counts[T any, K comparable](list []T, key func(T) K) map[K]int {
+	counts := map[K]int{}
+	for _, item := range list {
+		counts[key(item)]++
+	}
+	return counts
+}
+
 // Distinct lists the items' keys, each once, in the order in which they first come up.
 func Distinct[T any, K comparable](list []T, key func(T) K) []K {
 	return Map(Group(list, key), func(group []T) K { return key(group[0]) })

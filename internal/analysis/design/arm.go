@@ -27,12 +27,16 @@ type Arm struct {
 }
 
 func newArm(results *engine.Results, iteration string, group engine.Group) *Arm {
-	return &Arm{
+	arm := &Arm{
 		Name: group.Label, Iteration: iteration, Runs: group.Runs, results: results,
-		Cases: engine.GroupBy(group.Runs, engine.ByCase), Repeats: lists.Index(group.Runs, engine.ByCase),
+		Cases: engine.GroupBy(group.Runs, engine.ByCase), Repeats: map[string][]*engine.Run{},
 		byRule:  sync.OnceValue(func() [][]*engine.Run { return results.RunsByRule(group.Runs) }),
 		tallies: sync.OnceValue(func() []engine.Tally { return results.Tallies(group.Runs) }),
 	}
+	for _, repeats := range arm.Cases {
+		arm.Repeats[repeats.Label] = repeats.Runs
+	}
+	return arm
 }
 
 // Lacks lists the cases that another arm has and this one does not.
@@ -79,7 +83,8 @@ func asNumber(status rules.Status) (float64, bool) {
 }
 
 // Of lists the values that the runs have.
-func (m Metric) Of(runs []*engine.Run) (values []float64) {
+func (m Metric) Of(runs []*engine.Run) []float64 {
+	values := make([]float64, 0, len(runs))
 	for _, run := range runs {
 		if value, ok := m(run); ok {
 			values = append(values, value)
@@ -91,7 +96,7 @@ func (m Metric) Of(runs []*engine.Run) (values []float64) {
 // ByCase lists the values of each of an arm's cases that has any.
 func (m Metric) ByCase(arm *Arm) (cases [][]float64) {
 	for _, repeats := range arm.Cases {
-		if values := m.Of(repeats.Runs); values != nil {
+		if values := m.Of(repeats.Runs); len(values) > 0 {
 			cases = append(cases, values)
 		}
 	}
@@ -101,7 +106,7 @@ func (m Metric) ByCase(arm *Arm) (cases [][]float64) {
 // Pairs lists the values of each case that has some in both arms.
 func (m Metric) Pairs(candidate, baseline *Arm) (pairs []stats.Pair) {
 	for _, repeats := range candidate.Cases {
-		if ours, theirs := m.Of(repeats.Runs), m.Of(baseline.Repeats[repeats.Label]); ours != nil && theirs != nil {
+		if ours, theirs := m.Of(repeats.Runs), m.Of(baseline.Repeats[repeats.Label]); len(ours) > 0 && len(theirs) > 0 {
 			pairs = append(pairs, stats.Pair{Candidate: ours, Baseline: theirs})
 		}
 	}

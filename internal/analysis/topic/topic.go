@@ -4,6 +4,7 @@ package topic
 import (
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
 
@@ -19,22 +20,23 @@ const stemLength = 5
 // fillerCharacters are Chinese pronouns, particles and words of request, which queries on any subject share.
 const fillerCharacters = "的了是我你您他她它们們帮幫请請个個一下吗嗎呢吧啊呀在和与與把给給要想怎什么麼这這那有就都也还還很些样樣如何哪"
 
-const fillerWords = `
-	about after all also am an and any are as at be been before but by can could did do does doing don for from get give
-	had has have he her here hey hi him his how if in into is it its just know let like ll make many me more most much my
-	need no not now of off on one only or our out over please re really she should show so some something tell than thanks
-	that the their them then there these they thing this those to too up us use using ve very want was we were what when
-	where which while who why will with would you your help write`
+var fillerWords = sync.OnceValue(func() []string {
+	return lists.SortedSet(strings.Fields(`
+		about after all also am an and any are as at be been before but by can could did do does doing don for from get give
+		had has have he her here hey hi him his how if in into is it its just know let like ll make many me more most much my
+		need no not now of off on one only or our out over please re really she should show so some something tell than thanks
+		that the their them then there these they thing this those to too up us use using ve very want was we were what when
+		where which while who why will with would you your help write`))
+})
 
 // Terms lists, in order and each once, the stems of a text's content words and the pairs of its adjacent CJK characters.
 func Terms(text string) (terms []string) {
-	fillers := strings.Fields(fillerWords)
 	isBreak := func(r rune) bool {
 		return !unicode.In(r, unicode.Letter, unicode.Mark) || strings.ContainsRune(fillerCharacters, r)
 	}
 	for field := range strings.FieldsFuncSeq(strings.ToLower(width.Fold.String(text)), isBreak) {
 		for word := range strings.FieldsFuncSeq(field, script.IsUnspaced) {
-			if utf8.RuneCountInString(word) > 1 && !slices.Contains(fillers, word) {
+			if utf8.RuneCountInString(word) > 1 && !isAmong(word, fillerWords()) {
 				terms = append(terms, stem(word))
 			}
 		}
@@ -49,10 +51,12 @@ func Terms(text string) (terms []string) {
 
 // Shared counts the terms that are among others. Both are lists that Terms made.
 func Shared(terms, others []string) int {
-	return len(lists.Where(terms, func(term string) bool {
-		_, found := slices.BinarySearch(others, term)
-		return found
-	}))
+	return len(lists.Where(terms, func(term string) bool { return isAmong(term, others) }))
+}
+
+func isAmong(word string, sorted []string) bool {
+	_, found := slices.BinarySearch(sorted, word)
+	return found
 }
 
 func stem(word string) string {

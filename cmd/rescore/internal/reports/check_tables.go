@@ -29,11 +29,14 @@ func (c *checkReport) sheetOf(runs []*engine.Run) sheet {
 func (c *checkReport) addTables() {
 	by := cmp.Or(c.By, "rule")
 	add := map[string]func(sheet){"rule": sheet.byRule, "case": sheet.byCase, "group": sheet.byGroup, "run": sheet.byRun}[by]
-	isSummedUp := func(run *engine.Run) bool { return by == "rule" && !c.showsAll() && c.IsEarlier(run.Iteration) }
-	c.sheetOf(lists.Where(c.All(), isSummedUp)).byIteration()
-	hasSeveral := len(lists.Set(c.All(), engine.ByIteration)) > 1
-	for _, iteration := range engine.Iterations(lists.Without(c.All(), isSummedUp)) {
-		if hasSeveral {
+	iterations := engine.Iterations(c.All())
+	isSummedUp := func(iteration engine.Group) bool {
+		return by == "rule" && !c.showsAll() && c.IsEarlier(iteration.Label)
+	}
+	earlier := lists.Map(lists.Where(iterations, isSummedUp), func(iteration engine.Group) []*engine.Run { return iteration.Runs })
+	c.sheetOf(slices.Concat(earlier...)).byIteration()
+	for _, iteration := range lists.Without(iterations, isSummedUp) {
+		if len(iterations) > 1 {
 			c.Heading(cmp.Or(iteration.Label, "no iteration"))
 		}
 		add(c.sheetOf(iteration.Runs))

@@ -2,13 +2,17 @@ package reports
 
 import (
 	"errors"
+	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/rescore/rescore/engine"
 	"github.com/rescore/rescore/internal/analysis"
+	"github.com/rescore/rescore/internal/lists"
 	"github.com/rescore/rescore/internal/wording"
+	"github.com/rescore/rescore/rules"
 )
 
 // checkOf gates results as the command does, and returns their report.
@@ -111,4 +115,32 @@ func BenchmarkCheck(b *testing.B) {
 	for b.Loop() {
 		written(b, checkOf(results, analysis.GateOptions{}, Options{Findings: 3}))
 	}
+}
+
+// manyCaseRules has one run and 40 rules of its case. The rules alternate between two groups, and those from an index on fail.
+func manyCaseRules(firstFailing int) *engine.Results {
+	results := &engine.Results{Runs: []engine.Run{{ID: "a/1", Hash: "a/1", Case: "a", Arm: "default", Status: rules.Fail}}}
+	for i := range 40 {
+		rule := rules.Rule{Name: fmt.Sprintf("r%02d", i), Group: []string{"even", "odd"}[i%2], Cases: []string{"a", "b"}, Severity: rules.SeverityFail, MinPassRate: 1}
+		verdict := rules.Verdict{Rule: rule.Name, Status: rules.Pass}
+		if i >= firstFailing {
+			verdict.Status = rules.Fail
+		}
+		results.Rules, results.Runs[0].Verdicts = append(results.Rules, rule), append(results.Runs[0].Verdicts, verdict)
+	}
+	return results
+}
+
+// wantInOrder checks where each of some texts first comes up.
+func wantInOrder(t *testing.T, out string, texts ...string) {
+	t.Helper()
+	places := lists.Map(texts, func(text string) int { return strings.Index(out, text) })
+	if places[0] < 0 || !slices.IsSorted(places) {
+		t.Errorf("want %q in that order:\n%s", texts, out)
+	}
+}
+
+func TestCrowdedCheckKeepsTheOrderOfTheSuite(t *testing.T) {
+	out := written(t, checkOf(manyCaseRules(37), analysis.GateOptions{}, Options{}))
+	wantInOrder(t, out, "\neven", "r38", "\nodd", "r37", "r39", "37 other case rules")
 }

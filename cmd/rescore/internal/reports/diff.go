@@ -88,9 +88,9 @@ func (d *diffReport) titleOf(arm analysis.ArmShift) string {
 
 // effectsCell is like "2 worse, 1 better".
 func effectsCell(changes []analysis.Change) (cell doc.Text) {
-	byEffect := lists.Index(changes, func(c analysis.Change) analysis.Effect { return c.Effect })
+	counts := lists.Counts(changes, func(c analysis.Change) analysis.Effect { return c.Effect })
 	for i, word := range (doc.Text{doc.Bad.Span("worse"), doc.Good.Span("better"), doc.Plain.Span("other")}) {
-		if n := len(byEffect[effectOrder[i]]); n > 0 {
+		if n := counts[effectOrder[i]]; n > 0 {
 			cell = append(cell, doc.Plain.Span(", "), word.Tone.Spanf("%d %s", n, word.Text))
 		}
 	}

@@ -32,3 +32,12 @@ func TestDiffAsJSON(t *testing.T) {
 	difference := analysis.Diff(syntheticResults("a/default/1=pppp"), syntheticResults("a/default/2=fppp"))
 	matchGolden(t, "diff.json", func(w io.Writer) error { return Diff(w, difference, Options{Format: JSON}) })
 }
+
+func TestCrowdedDiffKeepsTheOrderOfTheSuite(t *testing.T) {
+	before, after := manyCaseRules(40), manyCaseRules(38)
+	for i := range after.Rules {
+		after.Rules[i].Hash = "edited"
+	}
+	out := written(t, func(w io.Writer) error { return Diff(w, analysis.Diff(before, after), Options{Findings: 1}) })
+	wantInOrder(t, out, "r00", "r27", "r38", "r39", "10 more changes")
+}

@@ -102,7 +102,7 @@ func whatWasRead(results *engine.Results) doc.Text {
 // experimentShape gives a range of repeats where they differ, and says where an arm or an iteration lacks a case.
 func experimentShape(runs []*engine.Run) string {
 	cases, arms, iterations := len(lists.Set(runs, engine.ByCase)), len(lists.Set(runs, engine.ByArm)), len(lists.Set(runs, engine.ByIteration))
-	repeats := lists.Map(lists.Group(runs, analysis.PlaceOf), func(repeats []*engine.Run) int { return len(repeats) })
+	repeats := slices.Collect(maps.Values(lists.Counts(runs, analysis.PlaceOf)))
 	shape := wording.Count(cases, "case") + " × " + wording.Count(arms, "arm") + " × "
 	if least := slices.Min(repeats); least < slices.Max(repeats) {
 		shape += fmt.Sprintf("%d–", least)

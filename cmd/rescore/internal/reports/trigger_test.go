@@ -34,3 +34,12 @@ func TestTriggerReport(t *testing.T) {
 		"Recall on the held-out queries",
 	)
 }
+
+func TestTriggerShowsThatAnIntervalIsMissing(t *testing.T) {
+	results := &engine.Results{Skill: "charts", Runs: []engine.Run{{Arm: "default", Case: "plot", ShouldTrigger: new(true)}}}
+	triggering, err := analysis.Trigger(results, analysis.TriggerOptions{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	wantLines(t, func(out *strings.Builder) error { return Trigger(out, triggering, Options{}) }, "95% interval", "recall - - it loads")
+}
