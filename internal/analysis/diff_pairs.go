@@ -2,6 +2,7 @@ package analysis
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
@@ -159,10 +160,13 @@ func pairRecordings(before, after []*engine.Run, keyOf func(*engine.Run) caseKey
 		scope caseKey
 	}
 	twins, taken = map[*engine.Run]*engine.Run{}, map[*engine.Run]bool{}
+	// Where everything was recorded again, no old run need be looked for.
+	wanted := lists.Set(after, func(run *engine.Run) string { return run.Hash })
+	maps.Copy(wanted, lists.Set(after, func(run *engine.Run) string { return run.FormerHash }))
 	match := func(olds, news []*engine.Run, scope func(*engine.Run) caseKey) {
 		waiting := map[identity][]*engine.Run{}
 		for _, run := range olds {
-			if id := (identity{run.Hash, scope(run)}); !taken[run] {
+			if id := (identity{run.Hash, scope(run)}); wanted[run.Hash] && !taken[run] {
 				waiting[id] = append(waiting[id], run)
 			}
 		}

@@ -63,7 +63,7 @@ func NewScope(results *engine.Results) Scope {
 			}
 		}
 	}
-	s.gating = lists.Where(runs, func(run *engine.Run) bool { return s.Gates(PlaceOf(run)) })
+	s.gating = slices.DeleteFunc(results.All(), func(run *engine.Run) bool { return !s.Gates(PlaceOf(run)) })
 	return s
 }
 

@@ -19,8 +19,6 @@ import (
 type checkReport struct {
 	report
 	*analysis.Checking
-	// rows holds the indexes of the rules in each row of a table. The rules of one case share a row, unless all are asked for.
-	rows [][]int
 	// regressed has the changes that gate.
 	regressed map[ruleAt]bool
 }
@@ -39,11 +37,10 @@ func Check(w io.Writer, checking *analysis.Checking, opts Options) error {
 	if opts.Format == JUnit {
 		return c.writeJUnit(w)
 	}
-	c.rows = c.ruleRows()
 	c.Paragraph(whatWasRead(c.Results)...)
 	c.addComments()
 	c.addTables()
-	current := lists.Where(c.All(), func(run *engine.Run) bool { return c.showsAll() || !c.IsRetired(run) })
+	current := slices.DeleteFunc(c.All(), func(run *engine.Run) bool { return !c.showsAll() && c.IsRetired(run) })
 	c.addFailures(current)
 	c.addBaselineChanges(&c.Difference)
 	c.addRemarks(current)

@@ -40,7 +40,7 @@ type ground struct {
 // addFailures shows the first few findings of each row of the table, from as many runs as it can.
 func (c *checkReport) addFailures(runs []*engine.Run) {
 	failures, total, inBaseline := c.listFailures(runs)
-	shown := c.sample(failures, c.ranker(runs))
+	shown := c.sample(failures)
 	if len(shown) > 0 && c.Baseline != nil && !c.showsAll() {
 		c.Heading("Failures that are not regressions")
 	} else if len(shown) > 0 {
@@ -65,9 +65,11 @@ func (c *checkReport) addFailures(runs []*engine.Run) {
 // listFailures returns the failures that may be shown, and counts them with those that their verdicts did not keep.
 // A baseline arm is expected to fail, so its findings are counted apart until all are asked for, or only one rule is.
 func (c *checkReport) listFailures(runs []*engine.Run) (failures []failure, total, inBaseline int) {
-	for _, run := range slices.SortedStableFunc(slices.Values(runs), func(a, b *engine.Run) int {
+	runs = slices.Clone(runs)
+	slices.SortStableFunc(runs, func(a, b *engine.Run) int {
 		return cmp.Or(armRank(c.Arms, a.Arm)-armRank(c.Arms, b.Arm), iterations.Compare(b.Iteration, a.Iteration))
-	}) {
+	})
+	for _, run := range runs {
 		for i, verdict := range run.EachVerdict() {
 			switch {
 			case verdict.Status != rules.Fail, !c.showsAll() && c.isRegression(run, verdict.Rule):
@@ -99,12 +101,22 @@ func severityOf(f failure) rules.Severity { return f.rule.Severity } // "fail" s
 func ruleOf(f failure) string { return f.rule.Name }
 
 // sample chooses the failures to show, each with those of other rules on the same ground.
-func (c *checkReport) sample(failures []failure, rank func(row []int) int) (shown [][]failure) {
+func (c *checkReport) sample(failures []failure) (shown [][]failure) {
 	byRule := lists.Index(failures, ruleOf)
 	byGround := lists.Index(lists.Where(failures, func(f failure) bool { return c.groundOf(f) != ground{} }), c.groundOf)
 	maps.DeleteFunc(byGround, func(_ ground, alike []failure) bool { return len(lists.Set(alike, ruleOf)) < 2 })
+	// Rules of every case come first, and then the cases that fail the check, so that they are not crowded out.
+	rows := lists.SortedBy(c.ruleRows(upTo(len(c.Rules))), func(row []int) int {
+		switch {
+		case !c.mayBeLeftOut(row):
+			return 0
+		case slices.ContainsFunc(row, func(i int) bool { return c.Rules[i].Gates() && byRule[c.Rules[i].Name] != nil }):
+			return 1
+		}
+		return 2
+	})
 	isShown, caseRows := map[failure]bool{}, 0
-	for _, row := range lists.SortedBy(c.rows, rank) {
+	for _, row := range rows {
 		if caseRows == caseRowsWithFindings {
 			break
 		}
@@ -122,15 +134,15 @@ func (c *checkReport) sample(failures []failure, rank func(row []int) int) (show
 			}
 			shown, taken = append(shown, together), taken+1
 		}
-		if taken > 0 && rank(row) != ofEveryCase {
+		if taken > 0 && c.mayBeLeftOut(row) {
 			caseRows++
 		}
 	}
 	return shown
 }
 
-// candidates puts a row's failures in the order in which they are taken: what gates before what warns, so that it is not
-// crowded out, and the first finding of each verdict before the second of any.
+// candidates puts a row's failures in the order in which they are taken: what gates before what warns, and the first
+// finding of each verdict before the second of any.
 func (c *checkReport) candidates(row []int, byRule map[string][]failure) []failure {
 	failures := slices.Concat(lists.Map(row, func(rule int) []failure { return byRule[c.Rules[rule].Name] })...)
 	if !c.showsAll() {

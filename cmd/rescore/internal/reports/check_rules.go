@@ -3,7 +3,6 @@ package reports
 import (
 	"cmp"
 	"slices"
-	"sync"
 
 	"github.com/rescore/rescore/cmd/rescore/internal/reports/doc"
 	"github.com/rescore/rescore/engine"
@@ -34,20 +33,26 @@ func onlyCase(rule *rules.Rule) string {
 
 func (c *checkReport) groupOf(rule int) string { return cmp.Or(c.Rules[rule].Group, "ungrouped") }
 
-func (c *checkReport) ruleRows() [][]int {
-	type key struct{ group, ofCase, rule string }
-	return lists.Group(upTo(len(c.Rules)), func(i int) key {
+// ruleRows puts the rules at some indexes in rows. The rules of one case share a row, unless all are asked for.
+func (c *checkReport) ruleRows(indexes []int) [][]int {
+	type key struct{ ofCase, rule string }
+	return lists.Group(indexes, func(i int) key {
 		if name := onlyCase(&c.Rules[i]); name != "" && !c.showsAll() {
-			return key{group: c.groupOf(i), ofCase: name}
+			return key{ofCase: name}
 		}
 		return key{rule: c.Rules[i].Name}
 	})
 }
 
+// mayBeLeftOut reports a row of rules that are limited to some cases, unless all is asked for.
+func (c *checkReport) mayBeLeftOut(row []int) bool {
+	return !c.showsAll() && engine.IsLimited(&c.Rules[row[0]])
+}
+
 // byRule has a row for each rule, except that the rules of one case share theirs.
 func (s sheet) byRule() {
-	groups := lists.Group(s.rows, func(row []int) string { return s.groupOf(row[0]) })
-	rows, rest := s.rowsThatFit(slices.Concat(groups...))
+	groups := lists.Group(upTo(len(s.Rules)), s.groupOf)
+	rows, rest := s.rowsThatFit(slices.Concat(lists.Map(groups, s.ruleRows)...))
 	parts := append(slices.Clip(rows), rest)
 	columns := lists.Map(s.arms, func(arm engine.Group) []doc.Text { return s.sumCells(arm.Runs, len(parts), partOf(parts)) })
 	table := s.Table("rule").Words(s.armTitles()...)
@@ -82,44 +87,40 @@ func (s sheet) byRule() {
 	s.addCount(len(slices.Concat(shared...)), "rule", "%s of particular cases share rows. --findings all gives each its own.")
 }
 
-// The ranks of a row, from the one that matters most.
+// The ranks of a rule, from the one that matters most.
 const (
-	ofEveryCase = iota
-	withGatingFailure
+	withGatingFailure = iota
 	withGatingUnknown
 	withWarning
 	allFine
 )
 
-// ranker ranks rows by how their rules did on some runs, outside baseline arms. Where all is asked for, they tie.
-func (c *checkReport) ranker(runs []*engine.Run) func(row []int) int {
-	tallies := sync.OnceValue(func() []engine.Tally { return c.Tallies(lists.Without(runs, c.InBaseline)) })
-	rankOfRule := func(i int) int {
-		switch gates := c.Rules[i].Gates(); {
-		case !engine.IsLimited(&c.Rules[i]), c.showsAll():
-			return ofEveryCase
-		case gates && tallies()[i].Fail > 0:
-			return withGatingFailure
-		case gates && tallies()[i].Unknown > 0:
-			return withGatingUnknown
-		case tallies()[i].Fail+tallies()[i].Unknown > 0:
-			return withWarning
-		}
-		return allFine
+func rankOf(rule *rules.Rule, tally engine.Tally) int {
+	switch {
+	case rule.Gates() && tally.Fail > 0:
+		return withGatingFailure
+	case rule.Gates() && tally.Unknown > 0:
+		return withGatingUnknown
+	case tally.Fail+tally.Unknown > 0:
+		return withWarning
 	}
-	return func(row []int) int { return slices.Min(lists.Map(row, rankOfRule)) }
+	return allFine
 }
 
 // rowsThatFit also returns the rules that there is no room for. Where many rows are limited to some cases, only the first
 // few that failed or were unknown in an arm that gates stay.
 func (s sheet) rowsThatFit(rows [][]int) (kept [][]int, rest []int) {
-	rank := s.ranker(s.runs)
-	limited := lists.Where(rows, func(row []int) bool { return rank(row) != ofEveryCase })
+	limited := lists.Where(rows, s.mayBeLeftOut)
 	if len(limited) <= caseRuleRows {
 		return rows, nil
 	}
-	urgent := lists.Set(mostUrgent(limited, caseRuleRows, rank), func(row []int) int { return row[0] })
-	stays := func(row []int) bool { return rank(row) == ofEveryCase || urgent[row[0]] && rank(row) != allFine }
+	tallies := s.Tallies(lists.Without(s.runs, s.InBaseline))
+	rank := func(row []int) int {
+		return slices.Min(lists.Map(row, func(i int) int { return rankOf(&s.Rules[i], tallies[i]) }))
+	}
+	troubled := lists.Where(limited, func(row []int) bool { return rank(row) != allFine })
+	urgent := lists.Set(mostUrgent(troubled, caseRuleRows, rank), func(row []int) int { return row[0] })
+	stays := func(row []int) bool { return !s.mayBeLeftOut(row) || urgent[row[0]] }
 	return lists.Where(rows, stays), slices.Concat(lists.Without(rows, stays)...)
 }
 

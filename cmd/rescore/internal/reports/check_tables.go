@@ -69,11 +69,11 @@ func (s sheet) failingTone(run *engine.Run, otherwise doc.Tone) doc.Tone {
 
 // addRates adds a row with the pass rate of some runs in each arm, and then a few names.
 func (s sheet) addRates(table *doc.Table, title doc.Text, runs []*engine.Run, names []string) {
-	row, byArm := []doc.Text{title}, lists.Index(runs, engine.ByArm)
+	row, ran := []doc.Text{title}, lists.Group(runs, engine.ByArm)
 	for _, arm := range s.arms {
 		cell := doc.Dim.Text("no run")
-		if runs := byArm[arm.Label]; runs != nil {
-			cell = rateCell(analysis.RateOf(s.Results, runs), s.failingTone(runs[0], doc.Bad))
+		if i := slices.IndexFunc(ran, func(runs []*engine.Run) bool { return runs[0].Arm == arm.Label }); i >= 0 {
+			cell = rateCell(analysis.RateOf(s.Results, ran[i]), s.failingTone(ran[i][0], doc.Bad))
 		}
 		row = append(row, cell)
 	}

@@ -50,18 +50,19 @@ func (r *report) addBaselineChanges(difference *analysis.Difference) {
 
 // addShiftTables gives each arm a table of the rules that changed, with their pass rates on both sides.
 func (d *diffReport) addShiftTables() {
-	changes := lists.Index(d.Changes, func(c analysis.Change) [3]string { return [3]string{c.Iteration, c.Arm, c.Rule} })
-	for _, i := range slices.SortedStableFunc(slices.Values(upTo(len(d.Arms))), func(i, j int) int {
+	order := upTo(len(d.Arms))
+	slices.SortStableFunc(order, func(i, j int) int {
 		a, b := d.Arms[i], d.Arms[j]
 		return cmp.Or(iterations.Compare(a.Iteration, b.Iteration), armRank(d.After.Arms, a.Arm)-armRank(d.After.Arms, b.Arm))
-	}) {
+	})
+	for _, i := range order {
 		arm := d.Arms[i]
 		if title := d.titleOf(arm); title != "" {
 			d.Heading(title)
 		}
 		table := d.Table("rule", "before", "after", "changes")
 		for _, shift := range d.shifts {
-			name, effects := doc.Plain.Text(shift.Name), effectsCell(changes[[3]string{arm.Iteration, arm.Arm, shift.Name}])
+			name, effects := doc.Plain.Text(shift.Name), effectsCell(d.changes[shift.Name], arm)
 			if state := shiftState(shift); state != "" {
 				name = append(name, doc.Dim.Span(" ("+state+")"))
 			} else if len(effects) == 0 {
@@ -86,9 +87,10 @@ func (d *diffReport) titleOf(arm analysis.ArmShift) string {
 	return strings.Join(parts, ", ")
 }
 
-// effectsCell is like "2 worse, 1 better".
-func effectsCell(changes []analysis.Change) (cell doc.Text) {
-	counts := lists.Counts(changes, func(c analysis.Change) analysis.Effect { return c.Effect })
+// effectsCell counts the changes that are in an arm, as in "2 worse, 1 better".
+func effectsCell(changes []analysis.Change, arm analysis.ArmShift) (cell doc.Text) {
+	inArm := lists.Where(changes, func(c analysis.Change) bool { return c.Iteration == arm.Iteration && c.Arm == arm.Arm })
+	counts := lists.Counts(inArm, func(c analysis.Change) analysis.Effect { return c.Effect })
 	for i, word := range (doc.Text{doc.Bad.Span("worse"), doc.Good.Span("better"), doc.Plain.Span("other")}) {
 		if n := counts[effectOrder[i]]; n > 0 {
 			cell = append(cell, doc.Plain.Span(", "), word.Tone.Spanf("%d %s", n, word.Text))

@@ -23,19 +23,24 @@ type diffReport struct {
 var effectOrder = []analysis.Effect{analysis.Regression, analysis.Fix, analysis.Neutral}
 
 func (r *report) newDiffReport(difference *analysis.Difference) *diffReport {
-	sorted := lists.SortedBy(difference.Changes, func(c analysis.Change) int { return armRank(difference.After.Arms, c.Arm) })
-	sorted = lists.SortedBy(sorted, func(c analysis.Change) int {
-		if c.Gates {
-			return -1
-		}
-		return slices.Index(effectOrder, c.Effect)
-	})
-	d := &diffReport{report: r, Difference: difference, changes: lists.Index(sorted, func(c analysis.Change) string { return c.Rule })}
+	d := &diffReport{report: r, Difference: difference, changes: lists.Index(difference.Changes, func(c analysis.Change) string { return c.Rule })}
+	for _, changes := range d.changes {
+		slices.SortStableFunc(changes, func(a, b analysis.Change) int {
+			return cmp.Or(changeRank(a)-changeRank(b), armRank(d.After.Arms, a.Arm)-armRank(d.After.Arms, b.Arm))
+		})
+	}
 	isLimited := func(shift analysis.RuleShift) bool { return engine.IsLimited(cmp.Or(shift.After, shift.Before)) }
 	urgent := mostUrgent(lists.Where(d.Rules, isLimited), r.limit(caseRuleRows), d.rank)
 	isUrgent := lists.Set(urgent, func(shift analysis.RuleShift) string { return shift.Name })
 	d.shifts = lists.Where(d.Rules, func(shift analysis.RuleShift) bool { return !isLimited(shift) || isUrgent[shift.Name] })
 	return d
+}
+
+func changeRank(change analysis.Change) int {
+	if change.Gates {
+		return -1
+	}
+	return slices.Index(effectOrder, change.Effect)
 }
 
 // rank puts first the rules with a regression that gates, and last those that were only edited.
