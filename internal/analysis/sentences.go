@@ -23,8 +23,8 @@ func (s *sentences) count(n int, noun, format string, args ...any) {
 }
 
 // list is like count, and the format's second argument is the first few of the names.
-func (s *sentences) list(names []string, noun, format string, args ...any) {
-	s.count(len(names), noun, format, append([]any{someOf(names)}, args...)...)
+func (s *sentences) list(names []string, noun, format string) {
+	s.count(len(names), noun, format, someOf(names))
 }
 
 // name adds a sentence about some names, unless there are none. The format's first argument is the first few of them.

@@ -70,11 +70,12 @@ func (t *Triggering) warnOfGaps(runs []*engine.Run) {
 
 // warnIfPooled catches several trigger records of one skill in one arm, which are likely of different descriptions.
 func (t *Triggering) warnIfPooled(runs []*engine.Run) {
-	records := lists.Where(runs, func(run *engine.Run) bool { return run.Triggered != nil })
-	for _, ofSkill := range lists.Group(records, func(run *engine.Run) string { return run.Skill }) {
-		if sources := lists.Distinct(ofSkill, runSource); len(sources) > 1 {
-			t.Warnings.add(`%s and %s are counted together. If they test different descriptions, rank them with --layout "{arm}.json".`, sources[0], sources[1])
+	sources := map[string]string{}
+	for _, run := range lists.Where(runs, func(run *engine.Run) bool { return run.Triggered != nil }) {
+		if first, seen := sources[run.Skill]; seen && first != run.Source {
+			t.Warnings.add(`%s and %s are counted together. If they test different descriptions, rank them with --layout "{arm}.json".`, first, run.Source)
 			return
 		}
+		sources[run.Skill] = run.Source
 	}
 }

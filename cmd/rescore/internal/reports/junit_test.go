@@ -54,3 +54,11 @@ func FuzzJUnitIsXML(f *testing.F) {
 		}
 	})
 }
+
+func TestJUnitBlamesNoVerdictWhereOnlyThePassRateFailed(t *testing.T) {
+	gate := analysis.GateOptions{Baseline: syntheticResults(), FailUnder: new(0.9)}
+	out := written(t, checkOf(syntheticResults("a/default/1=fppp"), gate, asJUnit))
+	if strings.Count(out, "<failure") != 1 || !strings.Contains(out, "below --fail-under") {
+		t.Errorf("want one failure, that of the pass rate:\n%s", out)
+	}
+}
