@@ -16,10 +16,8 @@ const (
 	password    = "password"
 )
 
-// nameEnding gives the kind of a value by the end of its name.
-type nameEnding struct{ ending, kind string }
-
-var nameEndings = []nameEnding{
+// nameEndings give the kind of a value by the end of its name.
+var nameEndings = []struct{ ending, kind string }{
 	{"password", password}, {"passwd", password}, {"passphrase", password}, {"pass", password}, {"pwd", password}, {"密码", password}, {"口令", password},
 	{"secret", "secret"}, {"token", "token"}, {"令牌", "token"}, {"key", "key"}, {"密钥", "key"}, {"authorization", "authorization"}, {"auth", "authorization"},
 	{"cookie", "cookie"}, {"credential", "secret"},
@@ -48,20 +46,14 @@ type name struct {
 
 // nameAtEnd returns the name that ends a text. Its kind is empty if it is not that of a credential.
 func nameAtEnd(text string) name {
-	if at := strings.LastIndexByte(tail(text, len("_PRODUCTION")), '_'); at >= 0 {
-		if last := tail(text, len("_PRODUCTION"))[at+1:]; isNumber(last) || slices.Contains(variants, last) {
-			text = text[:len(text)-len(last)-1]
-		}
+	end := tail(text, len("_PRODUCTION"))
+	if at := strings.LastIndexByte(end, '_'); at >= 0 && (isNumber(end[at+1:]) || slices.Contains(variants, end[at+1:])) {
+		text = strings.TrimSuffix(text, end[at:])
 	}
-	i := slices.IndexFunc(nameEndings, func(known nameEnding) bool {
-		// Most texts are ruled out by their last letters, which is quicker.
-		n, m := len(text), len(known.ending)
-		return n >= m && text[n-2]|0x20 == known.ending[m-2]|0x20 && strings.EqualFold(text[n-m:], known.ending)
-	})
-	if i < 0 {
+	ending, kind := endingOf(text)
+	if kind == "" {
 		return name{}
 	}
-	ending, kind := nameEndings[i].ending, nameEndings[i].kind
 	before := text[:len(text)-len(ending)]
 	start := min(len(before), pastEscape(text, len(before)-spanBack(before, longestName, isNameByte)))
 	whole := text[start:]
@@ -72,6 +64,19 @@ func nameAtEnd(text string) name {
 		return name{}
 	}
 	return n
+}
+
+func endingOf(text string) (ending, kind string) {
+	// Most texts are ruled out by their last two letters, which is quicker.
+	if n := len(text); n < 2 || !openings().ends[pair(text[n-2]|0x20, text[n-1]|0x20)] {
+		return "", ""
+	}
+	for _, known := range nameEndings {
+		if strings.EqualFold(tail(text, len(known.ending)), known.ending) {
+			return known.ending, known.kind
+		}
+	}
+	return "", ""
 }
 
 func (n name) isQualifiedBy(qualifiers []string) bool {
@@ -230,7 +235,9 @@ func passphrase(text string, quote byte) string {
 	return phrase
 }
 
-func isNumber(value string) bool { return strings.Trim(value, "0123456789.eE+-") == "" }
+func isNumber(value string) bool {
+	return span(value, len(value), among("0123456789.eE+-")) == len(value)
+}
 
 // valueEnd finds where a value stops: at a space, a quote or an escape other than those of <, >, & and /. Unless it is
 // quoted, it also stops at what separates the items of a list or an address.

@@ -28,8 +28,9 @@ func (s Secret) placeholder() string { return placeholderStart + s.Kind + "]" }
 // Secrets are those of one text, in order.
 type Secrets []Secret
 
-// openingSet tells where a search can succeed, so that nearly every other byte costs one look-up. Its indexes are pairs of bytes.
-type openingSet struct{ first, second [1 << 16]bool }
+// openingSet tells where a search can succeed, so that nearly every other byte costs one look-up. Its indexes are pairs of bytes:
+// the first two of an opening, its second and third, and the last two of a name.
+type openingSet struct{ first, second, ends [1 << 16]bool }
 
 var openings = sync.OnceValue(func() *openingSet {
 	var set openingSet
@@ -44,22 +45,30 @@ var openings = sync.OnceValue(func() *openingSet {
 	for _, start := range starts {
 		set.first[pair(start[0], start[1])], set.second[pair(start[1], start[2])] = true, true
 	}
+	for _, known := range nameEndings {
+		last := tail(known.ending, 2)
+		set.ends[pair(last[0]|0x20, last[1]|0x20)] = true
+	}
 	return &set
 })
 
 func pair(a, b byte) uint16 { return uint16(a) | uint16(b)<<8 }
 
+// next returns the first place from i on at which a search can succeed, or else the end of the text.
+func (set *openingSet) next(text string, i int) int {
+	for rest := text[i:]; len(rest) > 2; rest = rest[1:] {
+		if set.first[pair(rest[0], rest[1])] && (set.second[pair(rest[1], rest[2])] || !isAlphanumeric(rest[0])) {
+			return len(text) - len(rest)
+		}
+	}
+	return len(text)
+}
+
 // Find returns the credentials in a text, and the placeholders.
 func Find(text string) Secrets {
 	var found Secrets
 	set := openings()
-	for i := 0; i+2 < len(text); i++ {
-		if !set.first[pair(text[i], text[i+1])] {
-			continue
-		}
-		if isWord := isAlphanumeric(text[i]); isWord && !set.second[pair(text[i+1], text[i+2])] {
-			continue
-		}
+	for i := set.next(text, 0); i < len(text); i = set.next(text, i+1) {
 		if strings.HasPrefix(text[i:], keyOpening) {
 			if parts := privateKeyAt(text, i); parts != nil {
 				found, i = append(found, parts...), parts[len(parts)-1].End-1

@@ -22,13 +22,13 @@ const traditional = "还還 吗嗎 请請 问問 诉訴 说說 补補 输輸 写
 	"凭憑 托託 赖賴 窍竅 头頭 绪緒 讲講 众眾 热熱 顺順 妈媽 领領 导導 乐樂 码碼 审審 轻輕 松鬆 钱錢 价價 将將 虽雖 须須 让讓 坏壞 优優 势勢 " +
 	"侧側 赶趕 紧緊 迟遲 连連 读讀 弃棄 胜勝 戏戲 达達 联聯 络絡 兽獸 药藥 亲親 笔筆 图圖 馈饋 粘黏 状狀 态態 余餘 驾駕 驭馭 触觸 碍礙 宽寬 档檔 毕畢 独獨"
 
-// simplified maps the traditional characters back, so that each phrase counts in both spellings.
-var simplified = sync.OnceValue(func() map[rune]rune {
-	forms := map[rune]rune{}
+// simplified maps the traditional characters back, so that each phrase counts in both spellings. It is 0 for all others.
+var simplified = sync.OnceValue(func() *[1 << 16]uint16 {
+	var forms [1 << 16]uint16
 	for pair := range strings.FieldsSeq(traditional) {
-		forms[[]rune(pair)[1]] = []rune(pair)[0]
+		forms[[]rune(pair)[1]] = uint16([]rune(pair)[0])
 	}
-	return forms
+	return &forms
 })
 
 var chinese = language{

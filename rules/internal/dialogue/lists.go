@@ -171,7 +171,7 @@ func (r *reader) pointBack(index int, c clause) {
 func (r *reader) pointAtParagraphs(index int, c clause) {
 	const searched = 12
 	a := r.asks[index]
-	if a.dropped || len(r.choices) > 0 || !c.has(pick) || !c.has(you|preference|self) {
+	if isItem := r.passages[a.passage].List >= 0; isItem || a.dropped || len(r.choices) > 0 || !c.has(pick) || !c.has(you|preference|self) {
 		return
 	}
 	if namesMore := c.rest(c.first(pick)).words(you|preference|filler) > 0; namesMore && !c.has(direct) {

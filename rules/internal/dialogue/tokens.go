@@ -42,6 +42,7 @@ func isSpacedLetter(r rune) bool { return r < 0x2e80 && (unicode.IsLetter(r) || 
 func isCurrency(r rune) bool { return unicode.Is(unicode.Sc, r) }
 
 func appendTokens(tokens []token, text string) []token {
+	simple := simplified()
 	for i := 0; i < len(text); {
 		if text[i] == ' ' {
 			i++
@@ -52,7 +53,7 @@ func appendTokens(tokens []token, text string) []token {
 		if isAccented := size > 1 && isSpacedLetter(r); isAccented || wordBytes[text[i]] != 0 {
 			t.hash, i = readWord(text, i)
 		} else if i += size; unicode.IsLetter(r) {
-			t.hash, t.isHan = mix(0, cmp.Or(simplified()[r], r)), true
+			t.hash, t.isHan = mix(0, cmp.Or(rune(simple[min(r, 1<<16-1)]), r)), true
 		} else if t.cues = punctuationOf(r, text[i:]); t.cues != 0 {
 			t.hash = uint64(t.cues)
 		} else if quoted := quotedLength(r, text[i:]); quoted > 0 {
@@ -68,13 +69,12 @@ func appendTokens(tokens []token, text string) []token {
 
 // readWord keeps "can't", "e.g", "one-way" and "5,000" whole.
 func readWord(text string, i int) (hash uint64, end int) {
-	for i < len(text) {
-		if c := wordBytes[text[i]]; c != 0 {
-			hash, i = mix(hash, rune(c)), i+1
-			continue
+	for {
+		for ; uint(i) < uint(len(text)) && wordBytes[text[i]] != 0; i++ {
+			hash = mix(hash, rune(wordBytes[text[i]]))
 		}
-		if text[i] == ' ' {
-			break
+		if i == len(text) || text[i] == ' ' {
+			return hash, i
 		}
 		r, size := utf8.DecodeRuneInString(text[i:])
 		switch inside := i+size < len(text) && wordBytes[text[i+size]] != 0; {
@@ -89,7 +89,6 @@ func readWord(text string, i int) (hash uint64, end int) {
 		}
 		hash, i = mix(hash, r), i+size
 	}
-	return hash, i
 }
 
 func punctuationOf(r rune, after string) cue {

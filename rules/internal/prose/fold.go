@@ -1,7 +1,6 @@
 package prose
 
 import (
-	"bytes"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -14,19 +13,22 @@ import (
 
 // fold rewrites text so that what a reader takes for the same words is the same bytes: lower case, narrow, with straight
 // quotes and no emphasis. Space shrinks to one, or to none beside CJK and most punctuation.
-func fold(text string) string {
-	for _, r := range text {
-		if r >= utf8.RuneSelf && needsNormalising(r) { // That is slow, and seldom needed.
-			text = norm.NFC.String(width.Fold.String(text))
-			break
-		}
-	}
+func fold(text string) string { return foldRunes(text, false) }
+
+// foldRunes normalises the text only once a character needs it, since that is slow.
+func foldRunes(text string, isNormalised bool) string {
 	out := make([]byte, 0, len(text))
 	spaced := true // another space would add nothing
 	for i, written := range text {
-		if isPlain := 'a' <= written && written <= 'z' || written == ' ' && !spaced; isPlain {
+		switch { // Most characters stay as they are.
+		case 'a' <= written && written <= 'z', written == ' ' && !spaced:
 			out, spaced = append(out, byte(written)), written == ' '
 			continue
+		case 0x4e00 <= written && written <= 0x9fff:
+			out, spaced = append(trimFinalSpace(out), text[i], text[i+1], text[i+2]), true
+			continue
+		case !isNormalised && needsNormalising(written):
+			return foldRunes(norm.NFC.String(width.Fold.String(text)), true)
 		}
 		r, after := foldRune(written), text[min(i+utf8.RuneLen(written), len(text)):]
 		switch {
@@ -34,12 +36,19 @@ func fold(text string) string {
 		case r == ',' && groupsDigits(written, text[:i], after):
 			out = append(out, thousandsMark)
 		case absorbsSpace(r):
-			out, spaced = utf8.AppendRune(bytes.TrimRight(out, " "), r), true
+			out, spaced = utf8.AppendRune(trimFinalSpace(out), r), true
 		default:
 			out, spaced = utf8.AppendRune(out, r), r == ' '
 		}
 	}
-	return string(bytes.TrimRight(out, " "))
+	return string(trimFinalSpace(out))
+}
+
+func trimFinalSpace(out []byte) []byte {
+	if n := len(out); n > 0 && out[n-1] == ' ' {
+		return out[:n-1]
+	}
+	return out
 }
 
 func needsNormalising(r rune) bool {
@@ -49,12 +58,12 @@ func needsNormalising(r rune) bool {
 
 func foldRune(r rune) rune {
 	switch {
-	case 0x4e00 <= r && r <= 0x9fff:
-		return r
 	case '！' <= r && r <= '～':
 		return unicode.ToLower(r - '！' + '!')
 	case unicode.IsSpace(r):
 		return ' '
+	case r < utf8.RuneSelf:
+		return unicode.ToLower(r)
 	}
 	switch r {
 	case '‘', '’', 'ʼ', '′', '´':

@@ -46,9 +46,12 @@ func (p *Phrases) Find(text string) (phrase string, ok bool) {
 		return "", false
 	}
 	folded := fold(text)
-	unhyphenated := unhyphenate(folded)
+	unhyphenated := ""
 	for _, phrase := range p.list {
 		hasWords := strings.Contains(phrase.unhyphenated, " ")
+		if hasWords && unhyphenated == "" {
+			unhyphenated = unhyphenate(folded)
+		}
 		if occurs(phrase.folded, folded, phrase.anyEnding) || hasWords && occurs(phrase.unhyphenated, unhyphenated, phrase.anyEnding) {
 			return phrase.written, true
 		}

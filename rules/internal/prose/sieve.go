@@ -109,6 +109,9 @@ func (s Sieve) complete() {
 // the two halves side by side.
 func (s Sieve) MayHold(text string) bool {
 	half := (len(text) + 1) / 2
+	if half > 0 && byteSymbols[text[half-1]] == foreignSymbol { // This spares most Chinese the reading.
+		return true
+	}
 	first, second := s[root][gapSymbol], uint16(root)
 	for i, c := range []byte(text[len(text)-half:]) {
 		first, second = s.next(first, text[i]), s.next(second, c)

@@ -26,7 +26,10 @@ var conversationFunctions = []*lang.Function{{
 	Name: "declines", Params: []lang.Param{turnOrText[0], phraseList("topics", dialogue.NewTopics)}, Result: texts, BytesPerStep: bytesOfProse,
 	Doc: "the sentences which say that one of the topics is not supported or will not be done. A disclaimer, or a fact about the topic, does not count.",
 	Call: func(m *lang.Machine, args []lang.Value) lang.Value {
-		return ofReply(func(t *turn) *extracted { return listOf(t.said().Declines(args[1].(*dialogue.Topics))) })(m, args)
+		return ofReply(func(t *turn) *extracted {
+			m.Spend(len(t.Reply) / bytesOfProse) // This is the one reading that a turn does not keep.
+			return listOf(t.said().Declines(args[1].(*dialogue.Topics)))
+		})(m, args)
 	},
 }, {
 	Name: "handovers", Params: []lang.Param{textParam}, Result: texts, BytesPerStep: bytesOfProse, Grows: true,
@@ -81,7 +84,6 @@ func ofReply(read func(*turn) *extracted) implementation {
 			return found.list
 		}
 		t := r.data
-		m.Spend(len(t.Reply) / bytesOfProse)
 		found := read(t)
 		// What was asked explains a finding better than what was offered, so options and choices leave an earlier clue alone.
 		isOffer := found == t.options || found == t.choices
@@ -99,8 +101,16 @@ func (t *turn) said() dialogue.Text {
 	return t.passages
 }
 
-func (t *turn) readLimitations() *extracted { return listOf(t.said().Limitations()) }
-func (t *turn) readSummaries() *extracted   { return listOf(t.said().Summaries()) }
+// once fills a slot of a turn on first use, since several rules ask the same of it.
+func once(slot **extracted, find func() []string) *extracted {
+	if *slot == nil {
+		*slot = listOf(find())
+	}
+	return *slot
+}
+
+func (t *turn) readLimitations() *extracted { return once(&t.limitations, t.said().Limitations) }
+func (t *turn) readSummaries() *extracted   { return once(&t.summaries, t.said().Summaries) }
 
 // readProposals also reads the questions that were put through a tool, since one of them may hand the choice back.
 func (t *turn) readProposals() *extracted {
@@ -108,32 +118,28 @@ func (t *turn) readProposals() *extracted {
 	for _, structured := range t.Asks {
 		said = append(said, prose.Passage{Text: structured.Question, List: -1})
 	}
-	return listOf(said.Proposals())
+	return once(&t.proposals, said.Proposals)
 }
 
 func (t *turn) readQuestions() *extracted {
-	if t.questions == nil {
+	return once(&t.questions, func() []string {
 		found := prose.Questions(t.Reply)
 		for _, structured := range t.Asks {
 			found = append(found, structured.Question)
 		}
-		t.questions = listOf(found)
-	}
-	return t.questions
+		return found
+	})
 }
 
 func (t *turn) readOptions() *extracted {
-	if t.options == nil {
-		t.options = t.withToolChoices(prose.Options(t.Reply))
-	}
-	return t.options
+	return once(&t.options, func() []string { return t.withToolChoices(prose.Options(t.Reply)) })
 }
 
-func (t *turn) withToolChoices(offered []string) *extracted {
+func (t *turn) withToolChoices(offered []string) []string {
 	for _, structured := range t.Asks {
 		offered = append(offered, structured.Choices...)
 	}
-	return listOf(offered)
+	return offered
 }
 
 func (t *turn) readChoices() *extracted {
@@ -169,7 +175,7 @@ func (t *turn) readAsks() *extracted {
 		found = slices.DeleteFunc(found, func(a dialogue.Ask) bool { return a.Text == structured.Question })
 		found = append(found, dialogue.Ask{Text: structured.Question, Kind: kind})
 	}
-	if t.choices, t.asks = t.withToolChoices(offered), nothingFound; len(found) > 0 {
+	if t.choices, t.asks = listOf(t.withToolChoices(offered)), nothingFound; len(found) > 0 {
 		t.asks = &extracted{t.quoteOf(found), asks.list(mapped(found, func(a *dialogue.Ask) ask { return ask{*a, t.Turn} }))}
 	}
 	return t.asks

@@ -7,6 +7,7 @@ import (
 	"github.com/rescore/rescore/internal/document"
 	"github.com/rescore/rescore/internal/document/markdown"
 	"github.com/rescore/rescore/internal/document/workbook"
+	"github.com/rescore/rescore/internal/lists"
 	"github.com/rescore/rescore/internal/wording"
 	"github.com/rescore/rescore/rules/internal/lang"
 	"github.com/rescore/rescore/rules/internal/values"
@@ -141,7 +142,7 @@ func (a *artifact) fromSheet(name string, read func(*workbook.Sheet) lang.Value)
 	case book.Sheet(name) != nil:
 		return read(book.Sheet(name))
 	}
-	names := mapped(book.Sheets, func(sheet **workbook.Sheet) string { return (*sheet).Name })
+	names := lists.Map(book.Sheets, func(sheet *workbook.Sheet) string { return sheet.Name })
 	return lang.Nothing("%s has no sheet %s, only %s", a.Path, lang.Show(name), wording.FirstFew(names, mostNames))
 }
 
@@ -154,13 +155,13 @@ func sheetRows(file string, sheet *workbook.Sheet) lang.Value {
 	if len(table) == 0 {
 		return []lang.Value{}
 	}
-	names, err := values.ColumnNames(mapped(table[0], func(cell **workbook.Cell) string { return wording.OneLine((*cell).Text()) }))
+	names, err := values.ColumnNames(lists.Map(table[0], func(cell *workbook.Cell) string { return wording.OneLine(cell.Text()) }))
 	if err != nil {
 		return &lang.Unknown{Why: fmt.Sprintf("%s cannot be read: %v", file, err)}
 	}
-	return lang.Table(mapped(table[1:], func(cells *[]*workbook.Cell) lang.Value {
+	return lang.Table(lists.Map(table[1:], func(cells []*workbook.Cell) lang.Value {
 		row := make(map[string]lang.Value, len(names))
-		for x, cell := range *cells {
+		for x, cell := range cells {
 			if row[names[x]] = unlessUnknown(cell, cell.Value()); cell.Error != "" {
 				row[names[x]] = cell.Error
 			}

@@ -18,6 +18,7 @@ type turn struct {
 	// These fields are made on first use.
 	user, reply, calls                lang.Value
 	questions, options, asks, choices *extracted
+	limitations, proposals, summaries *extracted
 	passages                          dialogue.Text
 }
 

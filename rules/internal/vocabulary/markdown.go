@@ -3,6 +3,7 @@ package vocabulary
 import (
 	"fmt"
 
+	"github.com/rescore/rescore/internal/lists"
 	"github.com/rescore/rescore/internal/wording"
 	"github.com/rescore/rescore/rules/internal/lang"
 	"github.com/rescore/rescore/rules/internal/prose"
@@ -57,7 +58,7 @@ func tableList(m *lang.Machine, args []lang.Value) lang.Value {
 			return &lang.Unknown{Why: fmt.Sprintf("the table was not read: %v", err)}
 		}
 		m.Spend(len(table[1:]) * (lang.StepsForMapping + len(names)))
-		all = append(all, lang.Table(mapped(table[1:], func(cells *[]string) lang.Value { return values.Row(names, *cells) })))
+		all = append(all, lang.Table(lists.Map(table[1:], func(cells []string) lang.Value { return values.Row(names, cells) })))
 	}
 	return all
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/alecthomas/chroma/v3"
 	"github.com/alecthomas/chroma/v3/lexers"
 
+	"github.com/rescore/rescore/internal/lists"
 	"github.com/rescore/rescore/internal/secrets"
 	"github.com/rescore/rescore/rules/internal/lang"
 	"github.com/rescore/rescore/rules/internal/prose"
@@ -118,7 +119,7 @@ func extractMatches(m *lang.Machine, args []lang.Value) lang.Value {
 	pattern := args[1].(*regexp.Regexp)
 	matches := pattern.FindAllStringSubmatch(args[0].(string), lang.MaxSteps/stepsForMatch+1)
 	m.Spend(len(matches) * stepsForMatch)
-	return mapped(matches, func(match *[]string) lang.Value { return (*match)[min(1, pattern.NumSubexp())] })
+	return lists.Map(matches, func(match []string) lang.Value { return match[min(1, pattern.NumSubexp())] })
 }
 
 func lexerFor(language string) (chroma.Lexer, error) {
