@@ -27,8 +27,6 @@ const maxProblems = 100
 
 var indexes = sync.Pool{New: func() any { return new(jsonindex.Index) }}
 
-func (s *source) hasRecording() bool { return s.Recording != "" || s.isPipe }
-
 // wants reports a source that this shard reads whole. Of the others it reads only the rows, which are shared out singly.
 func (s *scan) wants(from *source) bool { return s.readsAll() || s.opts.Shard.holds(from.name()) }
 

@@ -11,6 +11,7 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"github.com/rescore/rescore/internal/lists"
 	"github.com/rescore/rescore/internal/subpath"
 	"github.com/rescore/rescore/transcripts/internal/formats"
 	"github.com/rescore/rescore/transcripts/internal/records"
@@ -36,10 +37,7 @@ func resolve(disk *storage.FS, given []string) (paths, error) {
 	if slices.Contains(given, "-") {
 		found.pipes = []string{""}
 	}
-	for _, path := range given {
-		if path == "-" {
-			continue
-		}
+	for _, path := range lists.Where(given, func(path string) bool { return path != "-" }) {
 		if err := found.add(disk, path); err != nil {
 			return paths{}, err
 		}

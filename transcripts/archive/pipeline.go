@@ -31,7 +31,7 @@ type outcome[T any] struct {
 
 // run emits every result in order, and returns the problems.
 func (p *pipeline[T]) run(ctx context.Context, emit func(T) error) (problems []transcripts.Problem, err error) {
-	for done := range inorder.Results(ctx, p.opts.Workers, p.tasks, p.read) {
+	for done := range inorder.Results(ctx, p.opts.Workers, p.sources, p.read) {
 		for _, result := range done.results {
 			if err := emit(result); err != nil {
 				return nil, err
@@ -44,34 +44,15 @@ func (p *pipeline[T]) run(ctx context.Context, emit func(T) error) (problems []t
 	return problems, ctx.Err()
 }
 
-// tasks yields each recording on its own. Runs that have no recording are quick to read, so several make one task.
-func (p *pipeline[T]) tasks(yield func([]*source) bool) {
-	const runsInTask = 16
-	for rest := p.sources; len(rest) > 0; {
-		size := 1
-		for size < min(len(rest), runsInTask) && !rest[0].hasRecording() && !rest[size].hasRecording() {
-			size++
-		}
-		if !yield(rest[:size]) {
-			return
-		}
-		rest = rest[size:]
-	}
-}
-
-func (p *pipeline[T]) read(task []*source, jobs *inorder.Jobs[outcome[T]]) {
-	s := task[0]
-	if !s.hasRecording() {
-		jobs.Do(func() outcome[T] { return p.readWithoutRecordings(task) })
-		p.progress.done.Add(int64(len(task)) * nominalRunSize)
-		return
-	}
-	if problems := s.guard(func() error { return p.readRecording(s, jobs) }); len(problems) > 0 {
+func (p *pipeline[T]) read(s *source, jobs *inorder.Jobs[outcome[T]]) {
+	if s.Recording == "" && !s.isPipe {
+		p.progress.done.Add(nominalRunSize)
+	} else if problems := s.guard(func() error { return p.readRecording(s, jobs) }); len(problems) > 0 {
 		jobs.Start(p.steps(s, formats.Batch{Problems: problems}.AsPart()))
 	}
-	// A run folder is a run even if its recording gave nothing.
-	if s.HasParts() && jobs.AwaitTurns() && s.runs == 0 {
-		jobs.Do(func() outcome[T] { return p.readWithoutRecordings(task) })
+	// A run folder is a run even if it has no recording, or if that gave nothing.
+	if s.HasParts() && p.wants(s) && jobs.AwaitTurns() && s.runs == 0 {
+		jobs.Start(p.steps(s, formats.Batch{Runs: []formats.Found{s.bareRun()}}.AsPart()))
 	}
 }
 
@@ -123,27 +104,12 @@ func (p *pipeline[T]) steps(s *source, part formats.Part) inorder.Steps[outcome[
 	return inorder.Steps[outcome[T]]{
 		Prepare: func() { batch = p.parse(s, part) },
 		InTurn:  func() { p.register(s, &batch) },
-		Finish: func() (done outcome[T]) {
-			p.workOn(s, batch, &done)
-			return done
-		},
+		Finish:  func() outcome[T] { return p.workOn(s, batch) },
 	}
 }
 
-// readWithoutRecordings takes the same steps for runs whose recordings are absent, or gave nothing.
-func (p *pipeline[T]) readWithoutRecordings(sources []*source) (done outcome[T]) {
-	for _, s := range sources {
-		if p.wants(s) {
-			batch := p.parse(s, formats.Batch{Runs: []formats.Found{s.bareRun()}}.AsPart())
-			p.register(s, &batch)
-			p.workOn(s, batch, &done)
-		}
-	}
-	return done
-}
-
-// workOn adds to an outcome what belongs to this shard of a batch. A row belongs to the shard of its own id.
-func (p *pipeline[T]) workOn(s *source, batch formats.Batch, done *outcome[T]) {
+// workOn does the work on what belongs to this shard of a batch. A row belongs to the shard of its own id.
+func (p *pipeline[T]) workOn(s *source, batch formats.Batch) (done outcome[T]) {
 	for _, found := range batch.Runs {
 		s.identify(found.Run, found.Key)
 		owner := s.name()
@@ -160,4 +126,5 @@ func (p *pipeline[T]) workOn(s *source, batch formats.Batch, done *outcome[T]) {
 			done.problems = append(done.problems, problem)
 		}
 	}
+	return done
 }

@@ -16,6 +16,10 @@ func dawdle(times int) {
 	}
 }
 
+func giving[T any](result T) inorder.Steps[T] {
+	return inorder.Steps[T]{Prepare: func() {}, InTurn: func() {}, Finish: func() T { return result }}
+}
+
 func TestResultsAndTurnsComeInOrder(t *testing.T) {
 	const tasks, jobsInTask = 60, 25
 	var want, numbers []int
@@ -26,7 +30,7 @@ func TestResultsAndTurnsComeInOrder(t *testing.T) {
 		}
 	}
 	for cores := 1; cores <= 5; cores++ {
-		got := slices.Collect(inorder.Results(t.Context(), cores, slices.Values(numbers), func(task int, jobs *inorder.Jobs[int]) {
+		got := slices.Collect(inorder.Results(t.Context(), cores, numbers, func(task int, jobs *inorder.Jobs[int]) {
 			random, turns := rand.New(rand.NewPCG(1, uint64(task))), 0
 			for range jobsInTask {
 				before, after, own := random.IntN(9), random.IntN(9), 0
@@ -36,7 +40,8 @@ func TestResultsAndTurnsComeInOrder(t *testing.T) {
 					Finish:  func() int { dawdle(after); return task*100 + own },
 				})
 			}
-			jobs.Do(func() int { return task*100 + turns })
+			jobs.AwaitTurns()
+			jobs.Start(giving(task*100 + turns))
 		}))
 		if !slices.Equal(got, want) {
 			t.Errorf("on %d cores the results are %v", cores, got)
@@ -46,12 +51,12 @@ func TestResultsAndTurnsComeInOrder(t *testing.T) {
 
 func TestDrainWaitsForEveryEarlierResult(t *testing.T) {
 	var taken atomic.Int64
-	tasks := slices.Values([]int64{0, 1, 2, 3, 4, 5})
+	tasks := []int64{0, 1, 2, 3, 4, 5}
 	for range inorder.Results(t.Context(), 4, tasks, func(task int64, jobs *inorder.Jobs[int64]) {
 		if jobs.Drain(); taken.Load() != task {
 			t.Errorf("task %d went on after %d results", task, taken.Load())
 		}
-		jobs.Do(func() int64 { return task })
+		jobs.Start(giving(task))
 	}) {
 		dawdle(20)
 		taken.Add(1)
@@ -65,7 +70,7 @@ func TestNoJobOutlivesTheLoop(t *testing.T) {
 		dawdle(50)
 		return int(running.Add(-1))
 	}}
-	for range inorder.Results(t.Context(), 4, slices.Values([]int{1, 2}), func(_ int, jobs *inorder.Jobs[int]) {
+	for range inorder.Results(t.Context(), 4, []int{1, 2}, func(_ int, jobs *inorder.Jobs[int]) {
 		for jobs.Start(steps) {
 			dawdle(1)
 		}
