@@ -38,7 +38,7 @@ func BundleStem(name string) (string, bool) {
 // Mount makes a bundle act as a folder. A bundle that is damaged or past a limit is refused as a whole.
 // A tar file may lie in a zip file, since that is how CI systems keep file modes. Nothing may lie deeper.
 func (s *FS) Mount(file string) error {
-	b, isZip := &bundle{members: map[string]*member{"": {isDir: true}}}, strings.EqualFold(path.Ext(file), ".zip")
+	b, isZip := &bundle{members: map[string]*member{"": {mode: fs.ModeDir}}}, strings.EqualFold(path.Ext(file), ".zip")
 	var err error
 	switch outer, name := s.locate(file); {
 	case outer != nil && name == "":
@@ -70,29 +70,20 @@ type bundle struct {
 
 // member is a file or folder in a bundle. It is its own fs.FileInfo.
 type member struct {
-	name     string
-	size     int64
-	isDir    bool
+	name string
+	size int64
+	// mode is 0 for a regular file, which alone can be opened.
+	mode     fs.FileMode
 	children []fs.DirEntry
-	// open is nil for a folder, and for a link that leads to no file of the bundle.
-	open func() (io.ReadCloser, error)
+	open     func() (io.ReadCloser, error)
 }
 
 func (m *member) Name() string       { return m.name }
 func (m *member) Size() int64        { return m.size }
-func (m *member) IsDir() bool        { return m.isDir }
+func (m *member) IsDir() bool        { return m.mode.IsDir() }
+func (m *member) Mode() fs.FileMode  { return m.mode }
 func (m *member) ModTime() time.Time { return time.Time{} }
 func (m *member) Sys() any           { return nil }
-
-func (m *member) Mode() fs.FileMode {
-	switch {
-	case m.isDir:
-		return fs.ModeDir
-	case m.open == nil:
-		return fs.ModeIrregular
-	}
-	return 0
-}
 
 // memberName cleans a name as it is stored. Nothing is ever unpacked to disk, so ".." needs only to be dropped.
 func memberName(stored string) string {
@@ -103,13 +94,13 @@ func memberName(stored string) string {
 // name replaces the earlier. In a zip file nothing says which of the two counts.
 func (b *bundle) add(name string, m *member) error {
 	if earlier := b.members[name]; earlier != nil {
-		if earlier.isDir != m.isDir {
+		if earlier.IsDir() != m.IsDir() {
 			return fmt.Errorf("it holds %.120q both as a file and as a folder", name)
 		}
-		if b.isZip && !m.isDir {
+		if b.isZip && !m.IsDir() {
 			return fmt.Errorf("it holds %.120q twice; pack it again", name)
 		}
-		earlier.size, earlier.open = m.size, m.open
+		earlier.size, earlier.mode, earlier.open = m.size, m.mode, m.open
 		return nil
 	}
 	if len(b.members) > maxMembers || strings.Count(name, "/") >= maxDepth {
@@ -117,7 +108,7 @@ func (b *bundle) add(name string, m *member) error {
 	}
 	dir, base := path.Split(name)
 	dir = strings.TrimSuffix(dir, "/")
-	if err := b.add(dir, &member{isDir: true}); err != nil {
+	if err := b.add(dir, &member{mode: fs.ModeDir}); err != nil {
 		return err
 	}
 	m.name, b.members[name] = base, m
@@ -130,7 +121,7 @@ func (b *bundle) open(name string) (File, int64, error) {
 	switch {
 	case m == nil:
 		return nil, 0, fs.ErrNotExist
-	case m.open == nil:
+	case !m.mode.IsRegular():
 		return nil, 0, errors.New("not a regular file")
 	}
 	stream, err := m.open()

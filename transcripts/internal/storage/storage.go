@@ -60,7 +60,7 @@ func (s *FS) ReadDir(path string) ([]fs.DirEntry, error) {
 	switch b, name := s.locate(path); {
 	case b == nil:
 		return os.ReadDir(path)
-	case b.members[name] != nil && b.members[name].isDir:
+	case b.members[name] != nil && b.members[name].IsDir():
 		return slices.SortedFunc(slices.Values(b.members[name].children), func(a, b fs.DirEntry) int { return strings.Compare(a.Name(), b.Name()) }), nil
 	}
 	return nil, fs.ErrNotExist
@@ -87,13 +87,12 @@ func (s *FS) ReadBytes(path string, limit int64) ([]byte, int64, error) {
 	if size > limit {
 		return nil, size, nil
 	}
-	// The extra byte makes the reader meet the end, which is where a zip file checks its checksum.
-	data := make([]byte, size+1)
-	n, err := io.ReadFull(file, data)
-	if err == io.EOF || err == io.ErrUnexpectedEOF && int64(n) == size { //nolint:errorlint // ReadFull returns these as they are.
-		err = nil
+	data := make([]byte, size)
+	_, err = io.ReadFull(file, data)
+	if _, isMember := file.(openMember); isMember && err == nil {
+		_, err = io.Copy(io.Discard, file) // A zip file checks its checksum at the end.
 	}
-	return data[:min(int64(n), size)], size, err
+	return data, size, err
 }
 
 // ReadText returns the text of a whole file, decompressed and decoded as a recording is.
@@ -110,12 +109,6 @@ func (s *FS) ReadText(path string) (string, error) {
 	stream := records.NewStream(strings.NewReader(AsString(data)), int64(len(data)))
 	defer stream.Close()
 	return stream.Rest(records.MaxRecord)
-}
-
-// Join is filepath.Join for a clean path and a name that is in that folder.
-func Join(folder, name string) string {
-	const separator = string(filepath.Separator)
-	return strings.TrimSuffix(folder, separator) + separator + name
 }
 
 // AsString turns bytes that will never change again into a string, without copying them.

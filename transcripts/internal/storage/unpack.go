@@ -31,16 +31,13 @@ func (b *bundle) readZip(file string) error {
 	var unpacked int64
 	for _, entry := range index.File {
 		// Package zip refuses a member that gives more bytes than it declares, so the declared sizes can be trusted.
-		m := &member{size: int64(min(entry.UncompressedSize64, 1<<50)), isDir: entry.Mode().IsDir()}
+		m := &member{size: int64(min(entry.UncompressedSize64, 1<<50)), mode: entry.Mode().Type(), open: entry.Open}
 		if unpacked += m.size; records.Expands(info.Size(), unpacked) {
 			return records.ErrExpansion
 		}
 		const encrypted = 1
 		if entry.Flags&encrypted != 0 {
 			return errors.New("it is protected by a password; unpack it first")
-		}
-		if entry.Mode().IsRegular() {
-			m.open = entry.Open
 		}
 		if err := b.add(memberName(entry.Name), m); err != nil {
 			return err
@@ -105,13 +102,14 @@ func (b *bundle) readTar(disk *FS, file string, outer *bundle) error {
 }
 
 func (b *bundle) tarMember(header *tar.Header, content io.Reader, held *int) (*member, error) {
-	m := &member{size: header.Size, isDir: header.Typeflag == tar.TypeDir}
+	m := &member{size: header.Size, mode: header.FileInfo().Mode().Type()}
 	switch {
 	case header.Typeflag == tar.TypeLink: // Tar stores a file's second name as a link to the first.
-		if first := b.members[memberName(header.Linkname)]; first != nil {
-			m.size, m.open = first.size, first.open
+		m.mode = fs.ModeIrregular
+		if first := b.members[memberName(header.Linkname)]; first != nil && !first.IsDir() {
+			m.size, m.mode, m.open = first.size, first.mode, first.open
 		}
-	case header.FileInfo().Mode()&fs.ModeType != 0:
+	case !m.mode.IsRegular():
 	case header.Size > maxInMemory:
 		m.open = func() (io.ReadCloser, error) { return nil, errMemberTooLarge }
 	default:

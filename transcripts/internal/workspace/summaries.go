@@ -19,8 +19,7 @@ func (j *joining) addSummaries() {
 		}
 		return -2 * f.folder.depth
 	}
-	slices.SortStableFunc(j.summaries, func(a, b *file) int { return order(a) - order(b) })
-	for _, summary := range j.summaries {
+	for _, summary := range lists.SortedBy(j.summaries, order) {
 		j.addSummary(summary)
 	}
 }
