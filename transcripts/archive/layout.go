@@ -1,6 +1,7 @@
 package archive
 
 import (
+	"cmp"
 	"fmt"
 	"path"
 	"regexp"
@@ -8,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/rescore/rescore/internal/arms"
+	"github.com/rescore/rescore/internal/lazy"
 	"github.com/rescore/rescore/transcripts"
 	"github.com/rescore/rescore/transcripts/internal/formats"
 )
@@ -30,47 +32,41 @@ type layout struct {
 	withoutFile *layout
 }
 
+var (
+	layoutToken     = lazy.Regexp(`\{[^}]*\}|\*\*/?|[{}*]|[^{}*]+`)
+	layoutWildcards = map[string]string{"**/": "(?:[^/]+/)*", "**": ".*", "*": "[^/]*"}
+)
+
 func parseLayout(text string) (*layout, error) {
 	if text == "" {
 		return nil, nil
 	}
 	clean := strings.Trim(strings.TrimPrefix(strings.ReplaceAll(text, `\`, "/"), "./"), "/")
-	var pattern strings.Builder
-	labels, adjacent := 0, false
-	for rest := clean; rest != ""; {
-		piece, size, variable := "", 1, true
-		switch name, _, closed := strings.Cut(rest[1:], "}"); {
-		case rest[0] == '{' && closed && slices.Contains([]string{"case", "arm", "repeat", "iteration"}, name):
-			if adjacent {
-				return nil, fmt.Errorf("layout %q: nothing separates {%s} from what comes before it", text, name)
-			}
-			piece, size = "(?P<"+name+">[^/]+)", len(name)+2
-			labels++
-		case rest[0] == '{' && closed:
-			return nil, fmt.Errorf("layout %q: {%s} is no placeholder; use {case}, {arm}, {repeat} or {iteration}", text, name)
-		case rest[0] == '{' || rest[0] == '}':
+	pattern, followsVariable := "", false
+	for _, token := range layoutToken().FindAllString(clean, -1) {
+		isPlaceholder := slices.Contains([]string{"{case}", "{arm}", "{repeat}", "{iteration}"}, token)
+		switch {
+		case isPlaceholder && followsVariable:
+			return nil, fmt.Errorf("layout %q: nothing separates %s from what comes before it", text, token)
+		case isPlaceholder:
+			pattern += "(?P<" + strings.Trim(token, "{}") + ">[^/]+)"
+		case token == "{" || token == "}":
 			return nil, fmt.Errorf("layout %q: a brace has no partner", text)
-		case strings.HasPrefix(rest, "**/"):
-			piece, size, variable = "(?:[^/]+/)*", 3, false
-		case strings.HasPrefix(rest, "**"):
-			piece, size = ".*", 2
-		case rest[0] == '*':
-			piece = "[^/]*"
+		case token[0] == '{':
+			return nil, fmt.Errorf("layout %q: %s is no placeholder; use {case}, {arm}, {repeat} or {iteration}", text, token)
 		default:
-			size, variable = strings.IndexAny(rest+"*", "{}*"), false
-			piece = regexp.QuoteMeta(rest[:size])
+			pattern += cmp.Or(layoutWildcards[token], regexp.QuoteMeta(token))
 		}
-		pattern.WriteString(piece)
-		rest, adjacent = rest[size:], variable
+		followsVariable = isPlaceholder || strings.HasSuffix(token, "*")
 	}
-	if labels == 0 {
+	if !strings.Contains(clean, "{") {
 		return nil, fmt.Errorf("layout %q labels nothing; use {case}, {arm}, {repeat} or {iteration}", text)
 	}
 	l := &layout{text: text, namesFile: strings.Contains(path.Base(clean), ".")}
 	usualArms := strings.ReplaceAll(strings.Join(arms.Names(), "|"), "_", "[-_ ]")
 	for i, arm := range []string{usualArms, "[^/]+"} {
 		var err error
-		source := strings.ReplaceAll(pattern.String(), "(?P<arm>[^/]+)", "(?P<arm>"+arm+")")
+		source := strings.ReplaceAll(pattern, "(?P<arm>[^/]+)", "(?P<arm>"+arm+")")
 		if l.patterns[i], err = regexp.Compile("(?is)/" + source + "$"); err != nil {
 			return nil, fmt.Errorf("layout %q: %w", text, err)
 		}

@@ -22,12 +22,10 @@ var sideWords = []string{
 func (s *scan) unreadAmongLogs() (problems []transcripts.Problem) {
 	// lead is by how many the recordings outnumber the other files of one folder and extension.
 	lead, patterns := map[string]int{}, map[string]bool{}
-	for _, source := range s.sources {
-		switch kind, pattern := likenessOf(source.name()); {
-		case source.Recording == "" || source.HasParts():
-		case source.passedOver:
+	for _, source := range lists.Without(s.sources, (*source).HasParts) {
+		if kind, pattern := likenessOf(source.name()); source.passedOver {
 			lead[kind]--
-		default:
+		} else if source.Recording != "" {
 			lead[kind]++
 			patterns[pattern] = true
 		}

@@ -111,5 +111,11 @@ func (s *FS) ReadText(path string) (string, error) {
 	return stream.Rest(records.MaxRecord)
 }
 
+// Join is filepath.Join for a clean path and a name that is in that folder.
+func Join(folder, name string) string {
+	const separator = string(filepath.Separator)
+	return strings.TrimSuffix(folder, separator) + separator + name
+}
+
 // AsString turns bytes that will never change again into a string, without copying them.
 func AsString(data []byte) string { return unsafe.String(unsafe.SliceData(data), len(data)) }

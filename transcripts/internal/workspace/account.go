@@ -88,7 +88,7 @@ func (j *joining) accountFor(run *draft) {
 	}
 	run.mark(useRecording, run.recording)
 	run.mark(useNarrative, run.narrative)
-	for _, s := range run.sheets() {
+	for s := range run.sheets {
 		if s == run.grading {
 			run.mark(useGrading, s.file)
 		} else {

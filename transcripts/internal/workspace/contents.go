@@ -23,10 +23,11 @@ func (g *gathering) readRunFolder(f *folder) *draft {
 	if g.AnswerPerFolder && run.recording == nil {
 		run.answer = layoutAnswerIn(f)
 	}
+	isAnswer := func(file *file) bool {
+		return run.recording == nil && names.AnswerRank(file.name) > 0 && (names.IsProse(file.name) || run.outputs == nil)
+	}
 	for _, file := range f.files {
-		isAnswer := run.recording == nil && names.AnswerRank(file.name) > 0 && (names.IsProse(file.name) || run.outputs == nil)
-		isWanted := isAnswer || run.answer != nil
-		if isWanted && file.classify() == kindOther && !file.isSpecial && !isNarrative(file) {
+		if file.classify() == kindOther && !file.isSpecial && !isNarrative(file) && (run.answer != nil || isAnswer(file)) {
 			run.extras = append(run.extras, file)
 		}
 	}

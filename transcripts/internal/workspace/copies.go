@@ -194,7 +194,8 @@ func compare(a, b *draft) likeness {
 // compareWork compares the outputs and the recordings. A copy that was made for a viewer may hold only the main outputs.
 func compareWork(a, b *draft) likeness {
 	x, y := hashOutputs(a), hashOutputs(b)
-	return max(likenessOf(len(x) > 0 && len(y) > 0, isSubset(x, y) || isSubset(y, x)), sameBytes(a.recording, b.recording))
+	oneHoldsAll := len(lists.SortedSet(slices.Concat(x, y))) == max(len(x), len(y))
+	return max(likenessOf(len(x) > 0 && len(y) > 0, oneHoldsAll), sameBytes(a.recording, b.recording))
 }
 
 func compareTiming(a, b *draft) likeness { return likenessOf(a.spend().Compare(b.spend())) }
@@ -209,20 +210,11 @@ func sameBytes(a, b *file) likeness {
 }
 
 // hashOutputs returns the hashes of what the outputs hold, whatever they are called and however they were saved.
-func hashOutputs(d *draft) map[uint64]bool {
+func hashOutputs(d *draft) []string {
 	if len(d.outputHashes) == 0 && d.hasOutputs() {
 		outputs, _ := readOutputs(d)
 		own := lists.Where(outputs, func(o output) bool { return o.role == outputOwn })
-		d.outputHashes = lists.Set(own, func(o output) uint64 { return xxhash.Sum64String(strings.TrimSpace(o.hashed)) })
+		d.outputHashes = lists.Distinct(own, func(o output) string { return fmt.Sprint(xxhash.Sum64String(strings.TrimSpace(o.hashed))) })
 	}
 	return d.outputHashes
-}
-
-func isSubset(some, all map[uint64]bool) bool {
-	for hash := range some {
-		if !all[hash] {
-			return false
-		}
-	}
-	return true
 }

@@ -42,8 +42,9 @@ type draft struct {
 	mergedInto *draft
 	// otherPaths are those of the drafts that were merged into this one.
 	otherPaths []string
-	// outputHashes is worked out only to tell a copy.
-	outputHashes map[uint64]bool
+	// These are worked out when they are first needed.
+	knownRole    string
+	outputHashes []string
 }
 
 // final returns the draft that holds this one's files now.
@@ -62,9 +63,11 @@ func (d *draft) isGraded() bool { return d.grading != nil && len(d.grading.Grade
 
 func (d *draft) hasOutputs() bool { return d.outputs != nil || len(d.extras) > 0 }
 
-// sheets returns the run's grading and its timing, as far as it has them.
-func (d *draft) sheets() []*sheet {
-	return slices.DeleteFunc([]*sheet{d.grading, d.timing}, func(s *sheet) bool { return s == nil })
+// sheets yields the run's grading and its timing, as far as it has them.
+func (d *draft) sheets(yield func(*sheet) bool) {
+	if goesOn := d.grading == nil || yield(d.grading); goesOn && d.timing != nil {
+		yield(d.timing)
+	}
 }
 
 func (d *draft) spend() (s sheets.Spend) {
@@ -121,7 +124,7 @@ func (d *draft) mark(use string, files ...*file) {
 func (d *draft) absorb(other *draft) {
 	other.mergedInto = d
 	d.otherPaths = append(append(d.otherPaths, other.path), other.otherPaths...)
-	for _, s := range other.sheets() {
+	for s := range other.sheets {
 		d.take(s)
 	}
 	d.rivals = append(d.rivals, other.rivals...)

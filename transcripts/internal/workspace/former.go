@@ -69,7 +69,7 @@ func asFirstHashed(d *draft, recording string, outputs [][2]string) hashed {
 	if h.hasOutputs {
 		h.outputs = outputs
 	}
-	for _, s := range d.sheets() {
+	for s := range d.sheets {
 		if wasReadFirst(d, s.file) {
 			h.sideFiles = append(h.sideFiles, s.file.text)
 		}

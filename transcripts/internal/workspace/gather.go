@@ -189,7 +189,7 @@ func (g *gathering) visitEntries(f *folder, resolved string) {
 		}
 	}
 	for _, child := range f.folders {
-		switch inside := filepath.Join(resolved, filepath.Base(child.path)); {
+		switch inside := storage.Join(resolved, filepath.Base(child.path)); {
 		case child.visited:
 		case strings.EqualFold(child.name, names.Outputs) && keepsOutputsOfOneRun(f):
 			g.see("", child.allFiles()...)

@@ -105,7 +105,10 @@ var sameRoles = strings.NewReplacer("no-skill", "baseline", "without-skill", "ba
 
 // role is equal for the names of arms that may be one, such as "old_skill" and "z_old_skill".
 func (d *draft) role() string {
-	return sameRoles.Replace(names.Folded(cmp.Or(names.Parse(d.place.Arm).Arm, d.place.Arm)))
+	if d.knownRole == "" {
+		d.knownRole = sameRoles.Replace(names.Folded(cmp.Or(names.Parse(d.place.Arm).Arm, d.place.Arm)))
+	}
+	return d.knownRole
 }
 
 // kin returns the runs of the same round and role whose case has this one's id or name, and differs in neither.

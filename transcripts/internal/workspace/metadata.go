@@ -2,7 +2,6 @@ package workspace
 
 import (
 	"cmp"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -11,6 +10,7 @@ import (
 	"github.com/rescore/rescore/internal/lists"
 	"github.com/rescore/rescore/transcripts"
 	"github.com/rescore/rescore/transcripts/internal/jsonindex"
+	"github.com/rescore/rescore/transcripts/internal/storage"
 	"github.com/rescore/rescore/transcripts/internal/workspace/names"
 	"github.com/rescore/rescore/transcripts/internal/workspace/sheets"
 )
@@ -149,8 +149,8 @@ func catalogFor(f *folder, hasPrompt bool) *catalog {
 	const levels = 3
 	for range levels {
 		skill := strings.TrimSuffix(f.path, "-workspace")
-		for _, dir := range []string{filepath.Join(f.path, "evals"), f.path, filepath.Join(skill, "evals"), skill} {
-			c := f.tree.catalogAt(filepath.Join(dir, names.Evals))
+		for _, dir := range []string{storage.Join(f.path, "evals"), f.path, storage.Join(skill, "evals"), skill} {
+			c := f.tree.catalogAt(storage.Join(dir, names.Evals))
 			if c.fault != nil && !hasPrompt {
 				f.tree.Problems, c.fault = append(f.tree.Problems, *c.fault), nil
 			}

@@ -19,7 +19,7 @@ func (s *Source) Complete(run *transcripts.Run, scratch *jsonindex.Index) []tran
 		run.Format = "skill-creator"
 	}
 	outputs, problems := readOutputs(d)
-	for _, part := range d.sheets() {
+	for part := range d.sheets {
 		if part.file.fault != nil {
 			problems = append(problems, *part.file.fault)
 		}
@@ -91,7 +91,7 @@ type hashed struct {
 
 func hashedPartsOf(d *draft, run *transcripts.Run, outputs []output) hashed {
 	h := hashed{recording: run.Hash, hasOutputs: d.hasOutputs()}
-	for _, s := range d.sheets() {
+	for s := range d.sheets {
 		h.sideFiles = append(h.sideFiles, s.Raw)
 	}
 	if d.record != nil {

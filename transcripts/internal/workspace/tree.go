@@ -94,7 +94,7 @@ func (t *Tree) at(path string) *folder {
 // nameAsBundle lets iteration-2.zip label its runs as a folder called iteration-2 would, unless it holds that folder.
 func nameAsBundle(f *folder) {
 	stem, _ := storage.BundleStem(f.name)
-	if _, err := f.tree.Disk.Stat(filepath.Join(f.path, stem)); err != nil {
+	if _, err := f.tree.Disk.Stat(storage.Join(f.path, stem)); err != nil {
 		f.name = stem
 	}
 }
@@ -118,7 +118,7 @@ func (f *folder) list() *folder {
 	entries, err := f.tree.Disk.ReadDir(f.path)
 	f.listed, f.err = true, err
 	for _, entry := range entries {
-		name, mode, path := entry.Name(), entry.Type(), filepath.Join(f.path, entry.Name())
+		name, mode, path := entry.Name(), entry.Type(), storage.Join(f.path, entry.Name())
 		if names.IsClutter(name) {
 			continue
 		}

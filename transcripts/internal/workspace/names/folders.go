@@ -83,9 +83,6 @@ func IsControl(name string) bool {
 
 // Original returns what a name such as "eval-1 copy" or "run-2.bak" is a copy of, or "".
 func Original(name string) string {
-	if !HasWord(strings.TrimRight(name, digits), "copy", "bak", "backup", "old", "orig", "副本") && !strings.HasSuffix(name, ")") {
-		return ""
-	}
 	if parts := copyName().FindStringSubmatch(name); parts != nil {
 		return parts[1]
 	}
