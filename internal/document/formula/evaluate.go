@@ -143,8 +143,30 @@ func (e *evaluation) call(name string, args []*node) Value {
 	case name == "SUMPRODUCT":
 		defer func(was bool) { e.byCell = was }(e.byCell)
 		e.byCell = true
+	case e.at.IsArray && name != "IF" && operators[name].call == nil && slices.ContainsFunc(args, isIF):
+		return e.applyToPicked(name, args)
 	}
 	return e.apply(name, lists.Map(args, e.value))
+}
+
+func isIF(n *node) bool { return n.function == "IF" }
+
+// applyToPicked calls a function on the cells that an IF picked from a range. A program may pass an empty one on as 0,
+// so there is a value only where that makes no difference, as in a sum.
+func (e *evaluation) applyToPicked(name string, args []*node) Value {
+	values := lists.Map(args, e.value)
+	withZeros, hasBlank := slices.Clone(values), false
+	for i, value := range values {
+		if grid, isGrid := value.(*Grid); isGrid && isIF(args[i]) && e.afford(len(grid.Values)) && slices.Contains(grid.Values, nil) {
+			zeros := lists.Map(grid.Values, func(cell Value) Value { return cmp.Or[Value](cell, 0.0) })
+			withZeros[i], hasBlank = &Grid{Columns: grid.Columns, Values: zeros}, true
+		}
+	}
+	result := e.apply(name, values)
+	if hasBlank && !slices.Equal(asGrid(result).Values, asGrid(e.apply(name, withZeros)).Values) {
+		return e.refuse("gives %.40s an empty cell through IF, which may count as 0", name)
+	}
+	return result
 }
 
 // choose takes pairs of a case and a result, and evaluates the result of the first case that holds. A last one with

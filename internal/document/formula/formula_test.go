@@ -119,6 +119,26 @@ func TestValues(t *testing.T) {
 	}
 }
 
+func TestAnEmptyCellThatIFPicksGivesAValueOnlyWhereItCannotMatter(t *testing.T) {
+	s := &sheet{columns: map[byte][]Value{'A': {"x", "x", "y"}, 'B': {4.0, nil, 8.0}}}
+	for text, want := range map[string]Value{
+		`SUM(IF(A1:A3="x",B1:B3))`:                 4.0,
+		`MAX(IF(A1:A3="x",B1:B3))`:                 4.0,
+		`MIN(IF(A1:A3="y",B1:B3))`:                 8.0,
+		`MIN(IF(A1:A3="x",B1:B3))`:                 unknown,
+		`AVERAGE(IF(A1:A3="x",IF(B1:B3<9,B1:B3)))`: unknown,
+		`AVERAGE(IF(B1:B3<>"",B1:B3))`:             6.0,
+	} {
+		got, err := s.Evaluate(Parse(text), Place{IsArray: true, Read: s.read})
+		if err != nil {
+			got = unknown
+		}
+		if got != want {
+			t.Errorf("%s is %v, want %v", text, got, want)
+		}
+	}
+}
+
 // copiedDown are formulas in which # is the formula's own row, and $ is the last row.
 var copiedDown = strings.Fields(`A#/SUM(A1:A$) A#-AVERAGE(A1:A$)/STDEV(A1:A$) MAX(A1:A$,0) MEDIAN(A1:A$) RANK(A#,A1:A$) LARGE(A1:A$,#)
 	SUM(A1:A#)/SUM(A1:A$) MAX(A1:A#) SUBTOTAL(3,B1:B#) COUNTIF(B1:B#,B#) SUMIF(B1:B#,B#,A1:A#) COUNTIF(A1:A#,">5") COUNTIF(A1:A$,A#)
