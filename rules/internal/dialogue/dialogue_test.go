@@ -50,6 +50,7 @@ func TestAsksAndChoices(t *testing.T) {
 		{"There are two: Kennedy (JFK) and Newark (EWR). Which one do you prefer?", "choice", "Kennedy (JFK)|Newark (EWR)"},
 		{"**Note**please provide a date.", "open", ""},
 		{"**Done**\n\n**Next**\n\n1. Which would you like first?", "open", ""},
+		{`Reply with "done" to go on.`, "confirm", ""},
 		{"Are you the buyer or seller (or both)?", "choice", "buyer|seller|both"},
 		{"Which one? A) refund B) exchange", "choice", "refund|exchange"},
 		{"Who will read it? (managers, engineers, customers)", "choice", "managers|engineers|customers"},

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/rescore/rescore/internal/lists"
 	"github.com/rescore/rescore/rules/internal/prose"
 )
 
@@ -66,7 +67,7 @@ func lazyBook(languages []language, wanted, sought cue) func() *phrasebook {
 				for _, pattern := range patterns {
 					phrases := expand(" " + pattern + " ") // The sieve takes these spaces for the edges of words.
 					if book.add(phrases, cues); cues&sought != 0 {
-						sieved = append(sieved, phrases...)
+						sieved = append(sieved, lists.Map(phrases, beforeQuotation)...)
 					}
 				}
 			}
@@ -75,6 +76,12 @@ func lazyBook(languages []language, wanted, sought cue) func() *phrasebook {
 		book.sieve.PartWordsAtMarkup()
 		return book
 	})
+}
+
+// beforeQuotation is as much of a phrase as a sieve can look for, since any quotation may stand in it.
+func beforeQuotation(phrase string) string {
+	words, _, _ := strings.Cut(phrase, `"`)
+	return words
 }
 
 // expand returns every phrase that a pattern with braces stands for.
