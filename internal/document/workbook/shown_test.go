@@ -22,10 +22,15 @@ func TestACellIsShownInItsFormat(t *testing.T) {
 		{-3.0, `0.0" kg"`, "-3.0 kg"},
 		{7.0, `0"%"`, "7%"},
 		{45351.0, "yyyy-mm-dd", "2024-02-29"},
-		{1234.5, `[>1000]0,"k";0`, "1234.5"},
+		{1234.5, `[>1000]0,"k";0`, `1234.5 [>1000]0,"k";0`},
+		{1.5, "[h]:mm", "1.5 [h]:mm"},
+		{1.5, "0.00E+00", "1.5 0.00E+00"},
+		{1.5, "GENERAL", "1.5"},
+		{1.5, "@", "1.5"},
 		{"Desk 120*60*75", "0%", "Desk 120*60*75"},
 	} {
-		if got := (&Cell{stored: c.value, style: newStyle(c.format, false)}).Shown(); got != c.want {
+		text, unapplied := (&Cell{stored: c.value, style: newStyle(c.format, false)}).Shown()
+		if got := strings.TrimSpace(text + " " + unapplied); got != c.want {
 			t.Errorf("%v in %s is shown as %q, want %q", c.value, c.format, got, c.want)
 		}
 	}

@@ -119,12 +119,16 @@ func (c *Cell) Text() string {
 	return c.Error
 }
 
-// Shown returns the value as its format displays it, such as 25%. A date, and a number in a rare format, are as in Text.
-func (c *Cell) Shown() string {
-	if number, isNumber := c.stored.(float64); isNumber {
-		if shown, ok := formula.FormatNumber(number, c.Format); ok {
-			return strings.TrimSpace(shown)
-		}
+// Shown returns the value as its format displays it, such as 25%. A date is as in Text. So is a number in a rare format,
+// and unapplied is then the code of that format.
+func (c *Cell) Shown() (text, unapplied string) {
+	number, isNumber := c.stored.(float64)
+	_, isDate := c.isoDate(number)
+	if !isNumber || isDate || c.Format == "@" || strings.EqualFold(c.Format, general.Format) {
+		return c.Text(), ""
 	}
-	return c.Text()
+	if shown, ok := formula.FormatNumber(number, c.Format); ok {
+		return strings.TrimSpace(shown), ""
+	}
+	return c.Text(), c.Format
 }

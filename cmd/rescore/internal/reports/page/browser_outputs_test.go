@@ -33,7 +33,7 @@ func pngFile(t *testing.T) string {
 	return file.String()
 }
 
-// workbookOf makes a workbook of one sheet. The style 1 is a percentage.
+// workbookOf makes a workbook of one sheet. The style 1 is a percentage, and 2 a fraction.
 func workbookOf(t *testing.T, rows string) string {
 	const relationships = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
 	var file bytes.Buffer
@@ -44,7 +44,7 @@ func workbookOf(t *testing.T, rows string) string {
 		"xl/_rels/workbook.xml.rels": {Data: []byte(`<Relationships><Relationship Id="s" Type="` + relationships + `/worksheet" Target="sheet.xml"/>
 			<Relationship Id="t" Type="` + relationships + `/styles" Target="styles.xml"/></Relationships>`)},
 		"xl/workbook.xml": {Data: []byte(`<workbook xmlns:r="` + relationships + `"><sheets><sheet name="Sheet1" sheetId="1" r:id="s"/></sheets></workbook>`)},
-		"xl/styles.xml":   {Data: []byte(`<styleSheet><cellXfs><xf numFmtId="0"/><xf numFmtId="9"/></cellXfs></styleSheet>`)},
+		"xl/styles.xml":   {Data: []byte(`<styleSheet><cellXfs><xf numFmtId="0"/><xf numFmtId="9"/><xf numFmtId="12"/></cellXfs></styleSheet>`)},
 		"xl/sheet.xml":    {Data: []byte(`<worksheet><sheetData>` + rows + `</sheetData></worksheet>`)},
 	})
 	if err := errors.Join(err, book.Close()); err != nil {

@@ -125,6 +125,20 @@ func TestBrowserShowsWhatChangedSinceTheIterationBefore(t *testing.T) {
 		"Replies|-Go to Porto.\n|+Go to Faro.\n|plan.yaml|-days: 3\n|+days: 4\n|added: new.txt|same text: notes.txt|removed: old.txt")
 }
 
+func TestBrowserComparesFormatsAndFormulas(t *testing.T) {
+	w, b := newWorkspace(t), newTab(t)
+	for iteration, cells := range map[string]string{
+		"iteration-1": `<c s="1"><v>0.25</v></c><c><f>B1*4</f><v>1</v></c>`,
+		"iteration-2": `<c s="2"><v>0.25</v></c><c><v>1</v></c>`,
+	} {
+		w.write(iteration+"/book/with_skill/outputs/book.xlsx", workbookOf(t, `<row><c t="str"><v>税😀</v></c>`+cells+`</row>`))
+	}
+	b.open(w.page("", engine.Options{}))
+	b.openRun("iteration-2/book/with_skill")
+	b.sees(".diffs :is(.removed, .added)", "-| 税😀 | 25% (0.25) | 1 (=B1*4) |\n|+| 税😀 | 0.25 (format # ?/?) | 1 |\n")
+	b.sees(".pane:not(.counterpart) .formula", "format # ?/?")
+}
+
 func TestBrowserTakesNoOtherModelForTheIterationBefore(t *testing.T) {
 	w, b := newWorkspace(t), newTab(t)
 	writeRounds(w, "trips", "iteration-1/haiku", "iteration-1/opus", "iteration-2/haiku", "iteration-2/opus")

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/rescore/rescore/cmd/rescore/internal/reports/page/markup"
 	"github.com/rescore/rescore/engine"
 	"github.com/rescore/rescore/internal/iterations"
 	"github.com/rescore/rescore/transcripts"
@@ -138,10 +139,12 @@ func versionOf(encoded json.RawMessage) version {
 		case e.Kind == kindGap:
 			v.hasAllFiles = false
 		case e.Kind != kindFile:
-		case e.Text.isWhole() && isFinal:
-			v.files[name] = &e.Text.Text
-		default:
+		case !e.Text.isWhole() || !isFinal:
 			v.files[name] = nil
+		case !e.Exact && e.Text.Tree != nil: // A workbook's text has neither its formats nor its formulas.
+			v.files[name] = new(markup.Shown(e.Text.Text, e.Text.Tree))
+		default:
+			v.files[name] = &e.Text.Text
 		}
 	}
 	return v

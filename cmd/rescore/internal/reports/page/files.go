@@ -81,9 +81,10 @@ func (c *conversation) cellsOf(doc *document.Document, in *passage) []markup.Cel
 	cells := make([]markup.Cell, len(doc.Cells))
 	for i, placed := range doc.Cells {
 		start, end := in.secrets().Move(placed.Start, placed.End)
-		cells[i] = markup.Cell{Start: start, End: end, Formula: c.masker.Mask(placed.Cell.Formula)}
-		if shown := placed.Cell.Shown(); shown != placed.Cell.Text() && in.text()[start:end] == placed.Cell.Text() {
-			cells[i].Shown = shown
+		shown, unapplied := placed.Cell.Shown()
+		cells[i] = markup.Cell{Start: start, End: end, Format: c.masker.Mask(unapplied), Formula: c.masker.Mask(placed.Cell.Formula)}
+		if shown != placed.Cell.Text() && in.text()[start:end] == placed.Cell.Text() {
+			cells[i].Shown = c.masker.Mask(shown)
 		}
 	}
 	return cells

@@ -12,6 +12,8 @@ import (
 type Cell struct {
 	Start, End     int
 	Shown, Formula string
+	// Format is the code of a format that could not be applied.
+	Format string
 }
 
 var (
@@ -108,11 +110,19 @@ func (d *document) words(start, end int) {
 		}
 		d.stretch(start, cell.Start)
 		d.leaf("value", cell.Shown, cell.Start, cell.End)
-		if start = cell.End; cell.Formula != "" {
-			d.open("small", "formula")
-			d.literal(cell.Formula)
-			d.close()
+		if cell.Format != "" {
+			d.remark("format " + cell.Format)
 		}
+		if cell.Formula != "" {
+			d.remark(cell.Formula)
+		}
+		start = cell.End
 	}
 	d.stretch(start, end)
+}
+
+func (d *document) remark(text string) {
+	d.open("small", "formula")
+	d.literal(text)
+	d.close()
 }

@@ -94,12 +94,12 @@ func TestADocumentsWordsStayAsTheyAre(t *testing.T) {
 	at := strings.Index(text, "0.25")
 	want := "h2(A *b* #)p:plain(120*60*75 __init__ `x` &amp;\n# no heading\n> 5%\n***\n)p:plain(3. ---\n    7. <b>\n)pre(# a\n\n| b)" +
 		`table(tr(th()th(a|b))tr(td(C:\)td(value:25%(0.25)small:formula(=1/4))))`
-	if got := sketch(t, text, Document(text, []Cell{{at, at + len("0.25"), "25%", "=1/4"}})); got != want {
+	if got := sketch(t, text, Document(text, []Cell{{at, at + len("0.25"), "25%", "=1/4", ""}})); got != want {
 		t.Errorf("got\n%q, want\n%q", got, want)
 	}
 	// The page may cut the text anywhere.
 	for end := range text {
-		sketch(t, text[:end], Document(text[:end], []Cell{{at, at + len("0.25"), "25%", "=1/4"}}))
+		sketch(t, text[:end], Document(text[:end], []Cell{{at, at + len("0.25"), "25%", "=1/4", ""}}))
 	}
 }
 
@@ -112,5 +112,6 @@ func FuzzTreesStayInsideTheirText(f *testing.F) {
 		sketch(t, source, Markdown(source))
 		sketch(t, source, Table(source))
 		sketch(t, source, Document(source, nil))
+		Shown(source, Document(source, nil))
 	})
 }
