@@ -100,6 +100,22 @@ func TestBrowserMarksWhatAFindingIsAbout(t *testing.T) {
 	}
 }
 
+func TestBrowserShowsEveryMarkAndNumberOfAReply(t *testing.T) {
+	w, b := newWorkspace(t), newTab(t)
+	w.writeBeside("rescore.yaml", `rules:
+  - {name: seven, check: 'not (answer contains "seven")'}
+  - {name: extra, check: 'not (answer contains "extra")'}
+`)
+	w.write("cell.jsonl", claudeLog("3. three\n7. seven\n\n| a |\n|---|\n| x | extra |"))
+	w.write("link.jsonl", claudeLog("See [seven](extra.md)."))
+	b.open(w.page("", engine.Options{}))
+	b.openFinding("cell.jsonl", "extra")
+	b.inView("td .quote.focused")
+	b.want(`[...document.querySelectorAll(".reply li")].map(item => item.value)`, "3,7")
+	b.openFinding("link.jsonl", "extra")
+	b.inView(".source .quote.focused")
+}
+
 func TestBrowserSaysThatAMessageWasNotRecorded(t *testing.T) {
 	w, b := newWorkspace(t), newTab(t)
 	w.write("a.jsonl", claudeLog("Done."))

@@ -169,7 +169,9 @@ class Stage {
       const [formatted, source] = /** @type {HTMLElement[]} */ ([...views.children]);
       /** @type {(view: HTMLElement, word: string) => boolean} */
       const has = (view, word) => folded(view.textContent ?? "").includes(word);
-      const hidesMark = source.querySelector(".quote") !== null && !formatted.querySelector(".quote");
+      /** @param {HTMLElement} view */
+      const pinsIn = (view) => new Set(allIn(view, ".quote").flatMap((mark) => mark.dataset.pins?.split(" ")));
+      const hidesMark = pinsIn(source).size > pinsIn(formatted).size;
       formatted.hidden = this.#source || hidesMark || words.some((word) => has(source, word) && !has(formatted, word));
       source.hidden = !formatted.hidden;
     }

@@ -107,8 +107,8 @@ function treeElement(tag, note, children) {
     return value;
   }
   if (tag === "table") return el("div", "table", el("table", "", children));
-  const element = el(/** @type {"p"} */ (tag), tag === "ol" ? "" : note, children);
-  if (tag === "ol") element.setAttribute("start", note);
+  const element = el(/** @type {"p"} */ (tag), tag === "li" ? "" : note, children);
+  if (tag === "li" && note) element.setAttribute("value", note);
   if (tag === "td" && note === "broken") element.setAttribute("colspan", "1000");
   return element;
 }

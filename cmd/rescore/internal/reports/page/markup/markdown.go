@@ -17,7 +17,8 @@ const mostNested = 32
 
 var (
 	frontMatter = lazy.Regexp(`^---\r?\n[\w-]+:(?s:.*?)\n---\r?\n`)
-	escape      = lazy.Regexp(`\\[[:punct:]]|&#?\w+;`)
+	// escape matches an entity, a backslash before a mark, or a Windows path, whose backslashes all stay.
+	escape = lazy.Regexp(`&#?\w+;|\\[-+*_~#|<>$&()[\]\x60]|\b[A-Z]:\\[^\s&]*`)
 )
 
 // Markdown reads CommonMark with GitHub's tables, task lists and strikethrough. HTML in it stays text.
@@ -56,7 +57,7 @@ func (m markdown) children(parent ast.Node, depth int) {
 
 // tags are those of the nodes that are always the same element.
 var tags = map[ast.NodeKind]string{
-	ast.KindParagraph: "p", ast.KindTextBlock: "div", ast.KindBlockquote: "blockquote", ast.KindList: "ul", ast.KindListItem: "li",
+	ast.KindParagraph: "p", ast.KindTextBlock: "div", ast.KindBlockquote: "blockquote", ast.KindList: "ul",
 	ast.KindCodeBlock: "pre", ast.KindFencedCodeBlock: "pre", ast.KindThematicBreak: "hr", ast.KindCodeSpan: "code",
 	gfm.KindStrikethrough: "del", gfm.KindTable: "table", gfm.KindTableHeader: "tr", gfm.KindTableRow: "tr",
 }
@@ -68,8 +69,11 @@ func elementOf(node ast.Node) (tag, note string) {
 		return "h" + strconv.Itoa(node.Level), ""
 	case *ast.List:
 		if node.IsOrdered() {
-			return "ol", strconv.Itoa(node.Start)
+			return "ol", ""
 		}
+	case *ast.ListItem:
+		number, _ := node.AttributeString("number")
+		return "li", number.(string)
 	case *ast.Emphasis:
 		if node.Level > 1 {
 			return "strong", ""
@@ -104,6 +108,17 @@ func (m markdown) content(node ast.Node, depth int) {
 		for i := range node.Segments.Len() {
 			m.tag(node.Segments.At(i))
 		}
+	case *ast.Link:
+		if at := node.Pos(); at > 0 && isAlphanumeric(rune(m.body[at-1])) { // It may be code, as in handlers[0](event).
+			m.literal("[")
+			m.children(node, depth)
+			m.literal("](" + string(node.Destination) + ")")
+		} else {
+			m.children(node, depth)
+		}
+	case *gfm.TableRow:
+		m.children(node, depth)
+		m.surplus(node)
 	case *gfm.TaskCheckBox:
 		if node.IsChecked {
 			m.literal("☑ ")
@@ -115,13 +130,31 @@ func (m markdown) content(node ast.Node, depth int) {
 	}
 }
 
+// surplus writes, as it stands, what a row has beyond the columns of its header. The parser drops that.
+func (m markdown) surplus(row *gfm.TableRow) {
+	last := row.LastChild().Lines()
+	if last.Len() == 0 {
+		return
+	}
+	start := m.base + last.At(0).Stop
+	rest, _, _ := strings.Cut(m.text[start:], "\n")
+	if cells := strings.Trim(rest, "| \t\r"); cells != "" {
+		start += strings.Index(rest, cells)
+		m.leaf("td", "", start, start+len(cells))
+	}
+}
+
 // words writes a piece of text without its backslashes, and with its entities decoded.
 func (m markdown) words(node *ast.Text) {
 	start, end := m.base+node.Segment.Start, m.base+node.Segment.Stop
 	if written, from := m.text[start:end], start; !node.IsRaw() && strings.ContainsAny(written, `\&`) {
 		for _, match := range escape().FindAllStringIndex(written, -1) {
-			m.stretch(start, from+match[0])
-			if start = from + match[0] + 1; written[match[0]] == '&' {
+			switch written[match[0]] {
+			case '\\':
+				m.stretch(start, from+match[0])
+				start = from + match[0] + 1
+			case '&':
+				m.stretch(start, from+match[0])
 				m.literal(html.UnescapeString(written[match[0]:match[1]]))
 				start = from + match[1]
 			}

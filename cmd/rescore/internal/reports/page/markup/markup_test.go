@@ -42,13 +42,37 @@ func TestMarkdown(t *testing.T) {
 	for source, want := range map[string]string{
 		"# 😀 计划\n\nGo **now**,\nto `x\\*`.":              "h1(😀 计划)p(Go strong(now),\nto code(x\\*).)",
 		"| a | n |\n|---|--:|\n| x<br>y \\| z | 2 |":     "table(tr(th(a)th:right(n))tr(td(xbr()y | z)td:right(2)))",
-		"3. one\n   - [x] two":                           "ol:3(li(div(one)ul(li(div(☑ two)))))",
+		"3. one\n   - [x] two":                           "ol(li:3(div(one)ul(li(div(☑ two)))))",
 		"**注意：**这是**“重点”**内容":                            "p(strong(注意：)这是strong(“重点”)内容)",
 		"3~5 or 7~9, ~~no~~":                             "p(3~5 or 7~9, del(no))",
 		"[a](http://x) ![b](y.png) &lt; \\*":             "p(link:http://x(a) image:y.png(b) < *)",
 		"<script>\nalert(1)\n</script>":                  "p(<script>\nalert(1)\n</script>)",
 		"---\nname: x\n---\n> quoted\n```go\na\n b\n```": "pre(---\nname: x\n---\n)blockquote(p(quoted))pre(a\n b\n)",
 		"[1]: http://x\n":                                "p([1]: http://x)",
+	} {
+		if got := sketch(t, source, Markdown(source)); got != want {
+			t.Errorf("%q: got %q, want %q", source, got, want)
+		}
+	}
+}
+
+func TestMarkdownKeepsNumbersAndNames(t *testing.T) {
+	for _, source := range []string{
+		"Desk 120*60*75", "120cm*60cm*75cm", "长*宽*高", "120厘米*60厘米*75厘米", "2**10 or 3**4", "(a+b)*(c+d)*2", "5%*2*3",
+		"edit __init__.py", `__name__ == "__main__"`, "_config_.yml", "src/*.py, lib/*.js", "*.py,*.js", "src/**/*.go and lib/**/*.go",
+		`COUNT(*) or COUNT(*), "*" or "*"`, `C:\work\_old\*.txt`, `\\server\.git`,
+	} {
+		if got := sketch(t, source, Markdown(source)); got != "p("+source+")" {
+			t.Errorf("%q is shown as %q", source, got)
+		}
+	}
+	for source, want := range map[string]string{
+		"*a* _b_ (*c*) __d e__ ***f*** **_g_**": "p(em(a) em(b) (em(c)) strong(d e) em(strong(f)) strong(em(g)))",
+		"**120*60** **.env** **a**/**b**":       "p(strong(120*60) strong(.env) strong(a)/strong(b))",
+		"第**3**步，*注意*。":                         "p(第strong(3)步，em(注意)。)",
+		"on[0](event)":                          "p(onlink:event([0](event)))",
+		"3. a\n7. b\n\t9. c\n\n\t1. d":          "ol(li:3(p(a))li:7(p(b\n9. c)ol(li:1(div(d)))))",
+		"| a |\n|---|\n| x | y | z |\r\n||w\n|": "table(tr(th(a))tr(td(x)td(y | z))tr(td()td(w))tr(td()))",
 	} {
 		if got := sketch(t, source, Markdown(source)); got != want {
 			t.Errorf("%q: got %q, want %q", source, got, want)

@@ -18,7 +18,7 @@ const mostFormatted = 512 << 10
 //
 //	[start, end]               a stretch of the text, in the units of Offsets
 //	"text"                     text that is not in the source as it is shown, such as a decoded entity
-//	[tag, note, children...]   an element; the note is a link's address, a list's first number or a cell's alignment
+//	[tag, note, children...]   an element; the note is a link's address, an item's number or a cell's alignment
 type Tree = json.RawMessage
 
 // Offsets returns a function that turns byte offsets of a text into the UTF-16 offsets that JavaScript counts.
