@@ -41,6 +41,12 @@ func explainWrite(path string, err error) error {
 func replaceFile(path string, permissions fs.FileMode, write func(io.Writer) error) error {
 	old, err := os.Stat(path)
 	exists := err == nil
+	// /dev/stdout leads to a plain file where the shell redirected it, and replacing that would lose a log.
+	for _, stream := range []*os.File{os.Stdout, os.Stderr} {
+		if open, err := stream.Stat(); err == nil && exists && os.SameFile(old, open) {
+			return writeBuffered(stream, write)
+		}
+	}
 	if exists && !old.Mode().IsRegular() {
 		file, err := os.OpenFile(path, os.O_WRONLY, 0)
 		if err != nil {

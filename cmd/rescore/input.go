@@ -130,6 +130,9 @@ func (a *app) prepare(paths []string, suiteRequired bool) (*job, error) {
 	if err != nil {
 		return nil, err
 	}
+	if slices.Contains(paths, "") {
+		return nil, errors.New("a PATH is empty, as an unset variable would leave it; for the working folder, give a dot")
+	}
 	if len(paths) == 0 {
 		if paths = suite.Archive.Paths; record.IsAwaited(suite) {
 			return nil, fmt.Errorf("%s: no such file or folder; to make the runs: rescore record -- claude", paths[0])

@@ -84,7 +84,13 @@ func Counts[T any, K comparable](list []T, key func(T) K) map[K]int {
 
 // Distinct lists the items' keys, each once, in the order in which they first come up.
 func Distinct[T any, K comparable](list []T, key func(T) K) []K {
-	return Map(Group(list, key), func(group []T) K { return key(group[0]) })
+	keys, seen := []K{}, map[K]bool{}
+	for _, item := range list {
+		if k := key(item); !seen[k] {
+			keys, seen[k] = append(keys, k), true
+		}
+	}
+	return keys
 }
 
 // SortedBy returns the items from the lowest rank to the highest. Those of one rank keep their order. No rank may be NaN.

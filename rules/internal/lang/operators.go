@@ -5,10 +5,13 @@ import (
 	"fmt"
 	"math"
 	"regexp"
+	"regexp/syntax"
 	"strings"
 
 	"github.com/expr-lang/expr/ast"
 	"github.com/expr-lang/expr/vm/runtime"
+
+	"github.com/rescore/rescore/internal/wording"
 )
 
 func (l *lowerer) unary(n *ast.UnaryNode) *term {
@@ -116,7 +119,11 @@ func CompilePattern(source string) (*regexp.Regexp, error) {
 	if strings.Contains(source, "\b") {
 		return nil, errors.New("in quotes \\b is a backspace, not the edge of a word; write the pattern between backticks, and use no double quotes around it in YAML")
 	}
-	return regexp.Compile(source)
+	pattern, err := regexp.Compile(source)
+	if fault, ok := errors.AsType[*syntax.Error](err); ok {
+		fault.Expr = wording.Clip(fault.Expr, 100) // The pattern may be a whole recorded text.
+	}
+	return pattern, err
 }
 
 func numberRange(m *Machine, operands []Value) Value {

@@ -175,8 +175,9 @@ func (q quotation) spansIn(text string) []transcripts.Span {
 	if spans != nil {
 		return spans
 	}
-	spans = append(spans, first)
-	for _, next := range q.texts[1:min(len(q.texts), mostSpans)] {
+	rest := q.texts[1:min(len(q.texts), mostSpans)]
+	spans = append(make([]transcripts.Span, 0, 1+len(rest)), first) // Results keep these, so no room is wasted.
+	for _, next := range rest {
 		if !add(next, spans[len(spans)-1].End) {
 			add(next, 0)
 		}

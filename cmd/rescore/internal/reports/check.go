@@ -1,7 +1,6 @@
 package reports
 
 import (
-	"fmt"
 	"io"
 	"slices"
 	"strings"
@@ -9,10 +8,8 @@ import (
 	"github.com/rescore/rescore/cmd/rescore/internal/reports/doc"
 	"github.com/rescore/rescore/engine"
 	"github.com/rescore/rescore/internal/analysis"
-	"github.com/rescore/rescore/internal/lazy"
 	"github.com/rescore/rescore/internal/lists"
 	"github.com/rescore/rescore/internal/wording"
-	"github.com/rescore/rescore/rules"
 )
 
 // checkReport is the report of a check.
@@ -63,43 +60,4 @@ func (c *checkReport) addComments() {
 	c.addSection("Reviewers' comments", lists.Map(commented, func(run *engine.Run) doc.Text {
 		return doc.Text{doc.Code.Span(run.ID), doc.Plain.Span(": " + gist(*run.Feedback, proseLimit))}
 	}))
-}
-
-// remark is something said of a run, by a rule or by none.
-type remark struct{ text, rule, run string }
-
-// quotation matches what differs between remarks of one cause: a command, an assertion or a file's name.
-var quotation = lazy.Regexp("`[^`]*`|" + `"(?:[^"\\]|\\.)*"`)
-
-// addRemarks gives the reasons for unknown verdicts, and then the recordings' notes, with an item for each cause.
-func (c *checkReport) addRemarks(runs []*engine.Run) {
-	var reasons, notes []remark
-	for _, run := range runs {
-		for _, verdict := range run.EachVerdict() {
-			if verdict.Status == rules.Unknown {
-				reasons = append(reasons, remark{firstFinding(verdict.Findings).Message, verdict.Rule, run.ID})
-			}
-		}
-		for _, note := range run.Notes {
-			notes = append(notes, remark{note, "", run.ID})
-		}
-	}
-	cause := func(said remark) string { return quotation().ReplaceAllString(said.text, "") }
-	c.addSection("Unknown", lists.Map(lists.Group(reasons, cause), sumUp))
-	c.addSection("Notes", lists.Map(lists.Group(notes, cause), sumUp))
-}
-
-// sumUp makes one item of the remarks of one cause.
-func sumUp(alike []remark) (item doc.Text) {
-	which := alike[0].run
-	if runs := len(lists.Set(alike, func(said remark) string { return said.run })); runs > 1 {
-		which = fmt.Sprintf("%d runs, such as %s", runs, which)
-	}
-	if slices.ContainsFunc(alike, func(said remark) bool { return said.text != alike[0].text }) {
-		which = "and the like, in " + which
-	}
-	if names := threeOf(lists.Distinct(alike, func(said remark) string { return said.rule })); names != "" {
-		item = doc.Text{doc.Warn.Span(names), doc.Plain.Span(": ")}
-	}
-	return append(item, doc.Plain.Span(gist(alike[0].text, proseLimit)), doc.Dim.Span(" ("+which+")"))
 }
