@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -44,24 +45,24 @@ func load(paths []string, sparse bool) (*Results, error) {
 }
 
 func loadFile(path string) (*Results, error) {
-	text, err := textfile.Read(path)
+	data, err := textfile.ReadBytes(path)
 	if err != nil {
 		return nil, fmt.Errorf("cannot read results: %w", err)
 	}
 	// A later version may have changed any other key, so the version is read on its own.
-	if version := gjson.Get(text, "version"); version.Type == gjson.Number && version.Num > formatVersion {
+	if version := gjson.GetBytes(data, "version"); version.Type == gjson.Number && version.Num > formatVersion {
 		return nil, fmt.Errorf("%s holds results of version %s, and this rescore reads up to version %d; upgrade rescore", path, version.Raw, formatVersion)
 	}
 	var file struct {
 		Results
 		Rules []savedRule `json:"rules"`
 	}
-	if err := json.Unmarshal([]byte(text), &file); err != nil {
-		if at := conflictMarker().FindStringIndex(text); at != nil {
-			return nil, fmt.Errorf("%s:%d: these results hold an unresolved merge conflict; keep one side of the file, or %s", path, lineAt(text, at[0]), saveAgain)
+	if err := json.Unmarshal(data, &file); err != nil {
+		if at := conflictMarker().FindIndex(data); at != nil {
+			return nil, fmt.Errorf("%s:%d: these results hold an unresolved merge conflict; keep one side of the file, or %s", path, lineAt(data, at[0]), saveAgain)
 		}
 		if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-			line := lineAt(text, int(max(syntax.Offset-1, 0)))
+			line := lineAt(data, int(max(syntax.Offset-1, 0)))
 			return nil, fmt.Errorf("%s:%d: these results are not valid JSON (%w); %s", path, line, err, saveAgain)
 		}
 		return nil, fmt.Errorf("%s does not hold rescore's results; %s", path, saveAgain)
@@ -77,7 +78,7 @@ func loadFile(path string) (*Results, error) {
 	return &results, nil
 }
 
-func lineAt(text string, offset int) int { return 1 + strings.Count(text[:offset], "\n") }
+func lineAt(data []byte, offset int) int { return 1 + bytes.Count(data[:offset], []byte("\n")) }
 
 // savedRule has a suite's defaults for the keys that a file leaves out. A min_pass_rate of 0 would excuse every failure.
 type savedRule rules.Rule

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"path"
 	"strings"
+	"sync"
 
 	"mvdan.cc/sh/v3/syntax"
 )
@@ -85,11 +86,16 @@ func Words(line string) []string {
 	return c.Words
 }
 
+// parsers are kept because each has 2 KiB of buffers, and a log has thousands of commands.
+var parsers = sync.Pool{New: func() any { return syntax.NewParser() }}
+
 func parseFile(line string) (*syntax.File, error) {
 	if len(line) > maxLine || strings.Count(line, "(")-strings.Count(line, ")") > maxUnclosed {
 		return nil, errTooLarge
 	}
-	return syntax.NewParser().Parse(strings.NewReader(line), "")
+	parser := parsers.Get().(*syntax.Parser)
+	defer parsers.Put(parser)
+	return parser.Parse(strings.NewReader(line), "")
 }
 
 // isFile is false for a name that stands for a stream or a device.

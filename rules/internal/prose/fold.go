@@ -1,6 +1,7 @@
 package prose
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -17,8 +18,8 @@ func fold(text string) string { return foldRunes(text, false) }
 
 // foldRunes normalises the text only once a character needs it, since that is slow.
 func foldRunes(text string, isNormalised bool) string {
-	out := make([]byte, 0, len(text))
-	spaced := true // another space would add nothing
+	out := slices.Grow(make([]byte, 0, 1024), len(text)) // Most texts fit the stack.
+	spaced := true                                       // another space would add nothing
 	for i, written := range text {
 		switch { // Most characters stay as they are.
 		case 'a' <= written && written <= 'z', written == ' ' && !spaced:
