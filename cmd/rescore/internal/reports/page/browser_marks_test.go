@@ -116,6 +116,15 @@ func TestBrowserShowsEveryMarkAndNumberOfAReply(t *testing.T) {
 	b.inView(".source .quote.focused")
 }
 
+func TestBrowserLabelsARunThatOnlyWarned(t *testing.T) {
+	w, b := newWorkspace(t), newTab(t)
+	w.writeBeside("rescore.yaml", `rules: [{name: brief, severity: warn, check: 'len(answer) < 3'}]`)
+	w.write("a.jsonl", claudeLog("Done."))
+	b.open(w.page("", engine.Options{}))
+	b.press("j")
+	b.sees("#list .badge, .pane h3 .badge", "warn|warn")
+}
+
 func TestBrowserSaysThatAMessageWasNotRecorded(t *testing.T) {
 	w, b := newWorkspace(t), newTab(t)
 	w.write("a.jsonl", claudeLog("Done."))

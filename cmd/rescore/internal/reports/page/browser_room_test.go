@@ -75,6 +75,8 @@ func TestBrowserHasRoomOnSmallScreens(t *testing.T) {
 	b.run(`document.querySelector(".reply p:nth-child(50)").scrollIntoView()`)
 	b.want(`[5, 320].every(y => document.elementFromPoint(400, y).closest(".reply"))`, "true")
 	b.inView("#comment")
+	b.inView("#subject")
+	b.want(cutNames, "0")
 }
 
 func TestBrowserShowsATallImageAtItsWidth(t *testing.T) {

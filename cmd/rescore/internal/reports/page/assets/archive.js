@@ -28,6 +28,19 @@ class Archive {
     return verdict.status === "fail" && this.rule(verdict.rule)?.severity === "warn" ? "warn" : verdict.status;
   }
 
+  /** @param {Run} run */
+  warnings(run) {
+    return run.verdicts?.filter((verdict) => this.look(verdict) === "warn").length ?? 0;
+  }
+
+  /**
+   * A run's status counts only the rules that gate. Where none of those applied, a warning stands in for it.
+   * @param {Run} run
+   */
+  standing(run) {
+    return run.status === "skip" && this.warnings(run) > 0 ? "warn" : run.status;
+  }
+
   /**
    * @param {Run} run
    * @returns {Conversation | null}

@@ -33,7 +33,7 @@ class RunList {
       all: () => true,
       failures: (run) => run.status === "fail" && !run.baseline,
       baseline: (run) => run.status === "fail" && run.baseline,
-      warnings: (run) => run.verdicts?.some((verdict) => this.#archive.look(verdict) === "warn"),
+      warnings: (run) => this.#archive.warnings(run),
       unknown: (run) => run.status === "unknown" || run.verdicts?.some((verdict) => verdict.status === "unknown"),
       grades: (run) => run.grades?.some((grade) => grade.passed === false),
       comments: (run) => this.#feedback.get(run),
@@ -114,10 +114,10 @@ class RunList {
    */
   #item(run, tabStop) {
     const link = linkTo("", run);
-    const warnings = run.verdicts?.filter((verdict) => this.#archive.look(verdict) === "warn").length ?? 0;
+    const warnings = this.#archive.warnings(run);
     const warned = run.status === "pass" && warnings > 0 && badge("warn", counted(warnings, "warning"));
     const tags = el("span", "tags", retiredTag(run), warned, gradeBadge(run), reviewTag(this.#feedback.get(run)));
-    link.append(el("b", "", named("case", run.case)), badge(run.status), el("small", "quiet", runLabel(run)), tags);
+    link.append(el("b", "", named("case", run.case)), badge(this.#archive.standing(run)), el("small", "quiet", runLabel(run)), tags);
     link.title = run.id;
     link.tabIndex = tabStop ? 0 : -1;
     if (run === this.selected) link.setAttribute("aria-current", "true");

@@ -34,7 +34,7 @@ function runPane(archive, run, { controls, opening = [] } = {}) {
   const header = el(
     "header",
     "",
-    el("div", "heading", el("h3", "", badge(run.status), " ", runLabel(run)), controls),
+    el("div", "heading", el("h3", "", badge(archive.standing(run)), " ", runLabel(run)), controls),
     el(
       "div",
       "chips",
