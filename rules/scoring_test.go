@@ -81,8 +81,9 @@ func TestFindings(t *testing.T) {
 		{`check: 'yaml("a: [" + prompt).a == 1'`, `the YAML does not parse: line`},
 		{`check: 'schema(c.risk, "s.json")'`, `= false (`},
 		{`check: len(answer) < 5`, `line 13 turn 2 | len(answer) < 5 | len(answer) = 29 | ## Result Done`},
+		{`check: 'strict ? len(answer) < 5 : true', message: long`, `| long | len(answer) = 29 |`},
 	} {
-		suite := load(t, "vars: {most: 1}\nlet: {c: 'yaml(file(\"*.yaml\"))'}\nrules: [{name: r, "+test.rule+"}]", "s.json", `{"required": ["limit"]}`)
+		suite := load(t, "vars: {most: 1}\nlet: {strict: vars.most < 2, c: 'yaml(file(\"*.yaml\"))'}\nrules: [{name: r, "+test.rule+"}]", "s.json", `{"required": ["limit"]}`)
 		finding := suite.Score(recordedRun(t), nil).Verdicts[0].Findings[0]
 		var values []string
 		for _, value := range finding.Values {

@@ -81,6 +81,9 @@ func (e *explainer) visit(t *term) {
 		e.absences++
 		e.add(t.operands[0])
 		e.add(t.operands[1])
+	case operator == "?" && isSwitch(t.operands[0]):
+		e.visit(t.operands[1])
+		e.visit(t.operands[2])
 	case operator != "" && operator != "??":
 		before := len(e.Parts)
 		for _, operand := range t.operands {
@@ -96,6 +99,13 @@ func (e *explainer) visit(t *term) {
 		e.others++
 		e.add(t)
 	}
+}
+
+// isSwitch reports a let that is true or false whatever the run holds. It picks a form of the check, and explains nothing.
+func isSwitch(t *term) bool {
+	_, isName := t.node.(*ast.IdentifierNode)
+	_, isBool := t.value.(bool)
+	return isName && isBool && t.constant
 }
 
 func operatorOf(node ast.Node) string {
