@@ -30,13 +30,15 @@ type Review struct {
 	// with its Hash, which is all that saved results have. A review is about a run that shares either with it.
 	Identity []string `json:"identity,omitempty"`
 	// Place stays the same when the run is recorded again. It is the run's ReviewScope, a hyphen, and a hash of its
-	// labels and its prompt.
+	// labels and its prompt. The ReviewScope has a hyphen of its own where neither a skill nor a prompt is known.
 	Place string `json:"place,omitempty"`
 
 	// Run is the ID of the run that this review is about, or empty if that was not read.
 	Run string `json:"-"`
 	// Outdated reports that the review does not count, because the reviewer saw another recording of Run.
 	Outdated bool `json:"-"`
+	// Withdrawn reports an entry of the list `withdrawn`, which takes back the earlier ones and leaves the run unreviewed.
+	Withdrawn bool `json:"-"`
 }
 
 // iterationPart is the part of a label that names an iteration. The rest tells rounds apart where several are read together.
@@ -44,20 +46,21 @@ var iterationPart = lazy.Regexp(`(?i)\biter[^/]*|^\d+$`)
 
 // BlankReview returns an entry that is about the run as it is, and has no feedback yet.
 func (r *Run) BlankReview() Review {
-	name := r.Case
-	if name == r.ID { // Nothing labels the run, and the folders in its ID depend on where reading starts.
-		file, row, _ := strings.Cut(name, "#")
-		name = file[strings.LastIndexByte(file, '/')+1:] + "#" + row
+	name, row := r.Case, ""
+	if name == r.ID { // Nothing labels the run. Its folders depend on where reading starts, and its row on those above it.
+		name, row, _ = strings.Cut(name, "#")
+		name = name[strings.LastIndexByte(name, '/')+1:]
 	}
-	withLabels := func(text string) string {
+	withLabels := func(texts ...string) string {
 		h := newContentHasher()
-		h.add(name, r.Arm, r.Repeat, iterationPart().FindString(r.Iteration), text)
+		h.add(name, r.Arm, r.Repeat, iterationPart().FindString(r.Iteration))
+		h.add(texts...)
 		return h.sum()
 	}
 	review := Review{RunID: r.ReviewID, ID: r.ID, Iteration: r.Iteration, Content: r.ContentHash(), Hash: r.Hash}
 	review.Identity = []string{withLabels(review.Content), withLabels(r.Hash)}
 	if r.ReviewScope != "" {
-		review.Place = r.ReviewScope + "-" + withLabels(r.Prompt.Value)
+		review.Place = r.ReviewScope + "-" + withLabels(row, r.Prompt.Value)
 	}
 	return review
 }

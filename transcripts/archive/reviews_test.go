@@ -2,6 +2,8 @@ package archive_test
 
 import (
 	"encoding/json"
+	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -93,12 +95,111 @@ func TestADownloadIsReadWhereverItIsSaved(t *testing.T) {
 			for _, saved := range []string{"feedback.json", "feedback (1).json", rounds[0] + "/feedback.json"} {
 				root := twoRounds(t, rounds)
 				write(t, filepath.Join(root, saved), download(t, root, asRelease))
-				for _, folder := range []string{"", rounds[0], rounds[0] + "/eval-0"} {
+				checked := []string{"", rounds[0], rounds[0] + "/eval-0"}
+				if rounds[1] == "iteration-2" {
+					checked = append(checked, rounds[1], rounds[1]+"/eval-0")
+				}
+				for _, folder := range checked {
 					wantOwnComments(t, release+" in "+saved+", checked at "+folder, "", archive.Options{Paths: []string{filepath.Join(root, folder)}})
 				}
 			}
 		}
 	}
+}
+
+// feedbackAt has what each run under a path got: its feedback, "-" for none, or "changed". The problems follow.
+func feedbackAt(t *testing.T, path, given string) string {
+	runs, summary := scan(t, archive.Options{Paths: []string{path}, Feedback: given})
+	got := each(runs, func(run *transcripts.Run) string {
+		switch {
+		case run.Feedback.Known:
+			return run.Feedback.Value
+		case len(run.Notes) > 0:
+			return "changed"
+		}
+		return "-"
+	})
+	for _, problem := range summary.Problems {
+		got = append(got, problem.Message)
+	}
+	return strings.Join(got, "|")
+}
+
+func wantFeedback(t *testing.T, path, given, want string) {
+	t.Helper()
+	if got := feedbackAt(t, path, given); got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
+// commentOn returns a download with a comment on one of the runs under a path.
+func commentOn(t *testing.T, path string, index int) string {
+	runs, _ := scan(t, archive.Options{Paths: []string{path}})
+	review := runs[index].BlankReview()
+	review.Feedback = "seen"
+	entry, _ := json.Marshal(review)
+	return `{"reviews": [` + string(entry) + `]}`
+}
+
+func TestAnEntryWithOnlyARunIDStaysWithItsIteration(t *testing.T) {
+	root := twoRounds(t, [2]string{"iteration-1", "iteration-2"})
+	second := filepath.Join(root, "iteration-2")
+	write(t, filepath.Join(root, "iteration-1", "feedback.json"), `{"reviews": [
+		{"run_id": "eval-0-with_skill", "feedback": "first"},
+		{"run_id": "eval-1-with_skill", "iteration": "iteration-2", "feedback": "second"}]}`)
+	wantFeedback(t, second, "", "-|-|second|-")
+	_, summary := scan(t, archive.Options{Paths: []string{second}})
+	if kept := summary.Reviews; len(kept) != 2 || kept[1].Iteration != "iteration-1" {
+		t.Errorf("the next download would have %+v", kept)
+	}
+
+	write(t, filepath.Join(root, "iteration-1", "feedback.json"), `{"reviews": [{"run_id": "eval-0-with_skill", "feedback": "first"}]}`)
+	if _, summary = scan(t, archive.Options{Paths: []string{second}}); len(summary.Reviews) > 0 {
+		t.Errorf("a file about another iteration alone gave %+v", summary.Reviews)
+	}
+}
+
+func TestACommentFollowsARowThatNothingLabels(t *testing.T) {
+	dir := t.TempDir()
+	writeRows := func(answer string, prompts ...string) {
+		var rows strings.Builder
+		for _, prompt := range prompts {
+			fmt.Fprintf(&rows, `{"messages":[{"role":"user","content":%q},{"role":"assistant","content":%q}]}`+"\n", prompt, answer)
+		}
+		write(t, filepath.Join(dir, "r.jsonl"), rows.String())
+	}
+	writeRows("yes", "q1", "q2", "q3")
+	file := write(t, filepath.Join(dir, "feedback.json"), commentOn(t, dir, 1))
+	for _, given := range []string{"", file} {
+		writeRows("yes", "q0", "q1", "q2", "q3")
+		wantFeedback(t, dir, given, "-|-|seen|-")
+		writeRows("no", "q1", "q2", "q3")
+		wantFeedback(t, dir, given, "-|changed|-")
+	}
+}
+
+func TestTheNamesOfFoldersDoNotShowThatARunHasChanged(t *testing.T) {
+	dir := t.TempDir()
+	a, b := filepath.Join(dir, "a/evals/workspace"), filepath.Join(dir, "b/evals/workspace")
+	write(t, filepath.Join(a, "iteration-1/eval-0/with_skill/outputs/out.md"), "Porto")
+	write(t, filepath.Join(b, "iteration-1/eval-0/with_skill/outputs/out.md"), "Soup")
+	comment := commentOn(t, a, 0)
+	if got := feedbackAt(t, b, write(t, filepath.Join(dir, "a.json"), comment)); !strings.HasPrefix(got, "-|the review of") {
+		t.Errorf("got %s", got)
+	}
+
+	write(t, filepath.Join(a, "iteration-1/eval-0/with_skill/outputs/out.md"), "Faro")
+	wantFeedback(t, a, write(t, filepath.Join(a, "feedback.json"), comment), "changed")
+	wantFeedback(t, a, "", "changed")
+}
+
+func TestACommentFollowsARunOutOfItsIteration(t *testing.T) {
+	root, flat := twoRounds(t, [2]string{"iteration-1", "iteration-2"}), filepath.Join(t.TempDir(), "flat")
+	file := write(t, filepath.Join(t.TempDir(), "feedback.json"), download(t, root, releases["this release"]))
+	if err := os.CopyFS(flat, os.DirFS(filepath.Join(root, "iteration-2"))); err != nil {
+		t.Fatal(err)
+	}
+	wantFeedback(t, flat, file, "iteration-2/eval-0/with_skill|iteration-2/eval-0/without_skill|-|-")
 }
 
 func TestTheNewerEntryOfTwoFilesWins(t *testing.T) {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
+	"github.com/rescore/rescore/internal/iterations"
 	"github.com/rescore/rescore/internal/lazy"
 	"github.com/rescore/rescore/internal/subpath"
 	"github.com/rescore/rescore/transcripts"
@@ -30,6 +31,8 @@ type Source struct {
 	names []string
 	// project stands for the folder above the workspace, where no skill is named. It tells apart runs that have no prompt either.
 	scope, project string
+	// workspace is the folder that holds the source's iteration, else its Base, else the source.
+	workspace string
 	// round is the Iteration, or else the name of the Base, which is the label wherever several are read together.
 	round string
 }
@@ -51,6 +54,7 @@ func (s *Source) join(b *Book, skill string) {
 		folder = filepath.Dir(folder)
 		scope += "/" + filepath.Base(folder)
 	}
+	s.workspace = folder
 	if s.scope = hash(scope); skill == "" {
 		s.project = "-" + hash(filepath.Base(filepath.Dir(folder)))
 	}
@@ -76,6 +80,11 @@ func (s *Source) isRuledOut(e *entry) bool {
 	hasOtherScope := e.scope() != s.scope && s.book.scopes[e.scope()]
 	hasOtherLabel := e.Iteration != "" && s.round != "" && !isSameIteration(e.Iteration, s.round)
 	return hasOtherScope || hasOtherLabel
+}
+
+// isCopiedFrom reports an entry about the very same run in a numbered iteration, where the source lies in no iteration.
+func (s *Source) isCopiedFrom(e *entry, run *transcripts.Review) bool {
+	return s.Iteration == "" && iterations.IsNumbered(e.Iteration) && e.Content == run.Content && s.hasRunID(e, run)
 }
 
 // isNamedBy reports an entry whose name can mean no other run than this one.
@@ -108,7 +117,7 @@ func (s *Source) isInReach(e *entry) bool {
 		return false
 	case e.file.Origin == Given:
 		return e.Iteration != "" || !isInBase || s.Base == "" || s.Base == dir
-	case e.Iteration != "" && isInBase: // A download for several iterations may be saved in one of them.
+	case e.file.Origin == Beside, e.Iteration != "" && isInBase: // A download for several iterations may be saved in one of them.
 		dir = filepath.Dir(dir)
 	}
 	return subpath.Within(s.Path, dir)

@@ -8,12 +8,14 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
 	"time"
 
 	"github.com/rescore/rescore/internal/lists"
+	"github.com/rescore/rescore/internal/subpath"
 	"github.com/rescore/rescore/transcripts"
 	"github.com/rescore/rescore/transcripts/internal/jsonindex"
 )
@@ -36,6 +38,8 @@ const (
 	Inside
 	// Above is a file further up, which may well be about other runs that have the same names.
 	Above
+	// Beside is a file in an iteration that is not being read. It may be a download that covers several.
+	Beside
 )
 
 // Book is all the feedback of one scan. It is safe for concurrent use.
@@ -61,8 +65,8 @@ type entry struct {
 	ambiguous bool
 	// used is set once the entry proves to be about a run, as that is or as it was.
 	used bool
-	// foreign is set once the entry proves to have the name of an unreviewed run and not its place. The prompt has been
-	// edited, or the entry is another skill's.
+	// foreign is set once the entry proves to have the name of an unreviewed run and not its place. It may be about
+	// another prompt, or another skill's run.
 	foreign bool
 }
 
@@ -77,36 +81,51 @@ func NewBook(skill string, files []File, sources []*Source) *Book {
 		index: map[string][]*entry{}, given: map[string]transcripts.Review{},
 		bases: map[string]string{}, scopes: map[string]bool{}, iterations: map[string]bool{},
 	}
-	for i := range files {
-		b.read(&files[i])
-	}
 	for _, s := range sources {
 		s.join(b, skill)
+	}
+	for i := range files {
+		b.add(&files[i])
 	}
 	b.markAmbiguous(sources)
 	return b
 }
 
-func (b *Book) read(file *File) {
-	for item := range file.JSON.Get("reviews").Items() {
-		if !item.Get("feedback").IsString() {
-			continue
+// add passes over a file that is only about its own iteration, where that is not read, so that no download repeats it.
+func (b *Book) add(file *File) {
+	entries := slices.Concat(file.read("reviews"), file.read("withdrawn"))
+	if file.Origin == Beside && len(lists.Without(entries, b.isOfOtherIteration)) == 0 {
+		return
+	}
+	for _, e := range entries {
+		e.order, b.entries = len(b.entries), append(b.entries, e)
+		for _, key := range keysOf(&e.Review) {
+			b.index[key] = append(b.index[key], e)
 		}
-		e := &entry{file: file, line: item.Line(), order: len(b.entries), Review: transcripts.Review{
+	}
+}
+
+func (f *File) read(list string) (entries []*entry) {
+	for item := range f.JSON.Get(list).Items() {
+		e := &entry{file: f, line: item.Line(), Review: transcripts.Review{
 			RunID: item.Get("run_id").Label(), Feedback: strings.TrimSpace(item.Get("feedback").Text()),
 			Timestamp: item.Get("timestamp").Text(), ID: item.Get("id").Text(), Iteration: item.Get("iteration").Label(),
 			Content: item.Get("content").Text(), Hash: item.Get("hash").Text(), Place: item.Get("place").Text(),
+			Withdrawn: list == "withdrawn",
 		}}
+		if f.Origin == Beside {
+			e.Iteration = cmp.Or(e.Iteration, filepath.Base(f.Dir))
+		}
 		for key := range item.Get("identity").Items() {
 			e.Identity = append(e.Identity, key.Text())
 		}
 		// An entry with no readable time counts as the oldest.
 		e.written, _ = time.Parse(time.RFC3339, e.Timestamp)
-		b.entries = append(b.entries, e)
-		for _, key := range keysOf(&e.Review) {
-			b.index[key] = append(b.index[key], e)
+		if e.Withdrawn || item.Get("feedback").IsString() {
+			entries = append(entries, e)
 		}
 	}
+	return entries
 }
 
 func keysOf(review *transcripts.Review) []string {
@@ -139,21 +158,24 @@ func (s *Source) Give(run *transcripts.Run, row string) {
 
 	b.mu.Lock()
 	defer b.mu.Unlock()
+	own := slices.Concat(byFit[current], byFit[changed])
 	switch {
-	case byFit[current] != nil:
-		review.Feedback, review.Timestamp = s.comments(byFit[current]), newest(byFit[current]).Timestamp
-		run.Feedback = transcripts.Known(review.Feedback)
-	case byFit[changed] != nil:
-		review = newest(byFit[changed]).Review
-		review.Outdated = true
-		run.Notes = append(run.Notes, "Its feedback is not used, because what the run said or produced has changed since it was reviewed.")
-	default:
+	case len(own) == 0:
 		for _, e := range byFit[namesake] {
 			e.foreign = true
 		}
 		return
+	case newest(own).Withdrawn: // It holds for a new recording too, which an older entry without content would fit.
+		review.Withdrawn, review.Timestamp = true, newest(own).Timestamp
+	case byFit[current] != nil && !newest(byFit[current]).Withdrawn:
+		review.Feedback, review.Timestamp = s.comments(byFit[current]), newest(byFit[current]).Timestamp
+		run.Feedback = transcripts.Known(review.Feedback)
+	default:
+		review = newest(own).Review
+		review.Outdated = true
+		run.Notes = append(run.Notes, "Its feedback is not used, because what the run said or produced has changed since it was reviewed.")
 	}
-	for _, e := range slices.Concat(byFit[current], byFit[changed]) {
+	for _, e := range own {
 		e.used = true
 	}
 	review.Run = run.ID
@@ -173,23 +195,36 @@ const (
 )
 
 func (s *Source) fit(e *entry, run *transcripts.Review) fit {
-	if s.isRuledOut(e) {
+	if s.isRuledOut(e) && !s.isCopiedFrom(e, run) {
 		return unrelated
 	}
 	hasIdentity := slices.ContainsFunc(e.Identity, func(key string) bool { return slices.Contains(run.Identity, key) })
 	hasContent := e.Content == run.Content || e.Hash == run.Hash
 	isNamed := s.isNamedBy(e, run)
-	// Another skill's run may have the same name, so a file from elsewhere must have the place too, if it has places.
-	hasPlace := e.Place == "" || e.file.Origin != Given
 	switch {
 	case hasIdentity, hasContent && s.mayBeNamedBy(e, run), isNamed && e.Content == "":
 		return current
-	case e.Place == run.Place, isNamed && hasPlace:
+	case s.hasPlace(e, run, isNamed):
 		return changed
 	case isNamed:
 		return namesake
 	}
 	return unrelated
+}
+
+// hasPlace reports an entry that is about another recording of the run, given that it is not about this one.
+func (s *Source) hasPlace(e *entry, run *transcripts.Review, isNamed bool) bool {
+	isInArchive := e.file.Origin != Given || subpath.Within(e.file.Dir, s.workspace)
+	switch {
+	case e.Place == "": // Its name is all that it has.
+		return isNamed
+	case !isInArchive: // Another skill's folders may have the same names.
+		isOnlyFolders := strings.Count(run.Place, "-") > 1
+		return e.Place == run.Place && !isOnlyFolders
+	case run.RunID != s.names[0]: // A row's number passes to another prompt when a row is put above it.
+		return e.Place == run.Place || isNamed && strings.HasSuffix(e.Place, run.Place[strings.LastIndexByte(run.Place, '-'):])
+	}
+	return e.Place == run.Place || isNamed
 }
 
 // newest returns the entry that was written last. Without times, that is one that names its iteration, else the last read.
@@ -208,14 +243,18 @@ func (s *Source) comments(entries []*entry) string {
 
 func isEmpty(text string) bool { return text == "" }
 
-// All returns the review of each run that has one, then the entries that are about no run that was read.
+// All returns the review of each run that has one, then the entries that are about no run that was read and still stand.
 // Call it after the last call of Give.
 func (b *Book) All() []transcripts.Review {
 	all := slices.SortedFunc(maps.Values(b.given), func(x, y transcripts.Review) int { return transcripts.CompareNames(x.Run, y.Run) })
 	for _, e := range b.entries {
-		if !e.used {
-			review := e.Review
-			review.Iteration = cmp.Or(review.Iteration, b.bases[e.file.Dir])
+		review := e.Review
+		review.Iteration = cmp.Or(review.Iteration, b.bases[e.file.Dir])
+		withdraws := func(later *entry) bool {
+			isSameRun := later.Iteration == review.Iteration && (e.Content == "" || e.Content == later.Content)
+			return later.Withdrawn && isSameRun && later.written.After(e.written)
+		}
+		if !e.used && !slices.ContainsFunc(b.index[e.RunID], withdraws) {
 			all = append(all, review)
 		}
 	}
@@ -232,10 +271,11 @@ func (b *Book) Problems() (problems []transcripts.Problem) {
 		switch {
 		case e.ambiguous && e.ID == "":
 			message = "the review of %.120q fits runs of several iterations; add its \"iteration\", or score one iteration"
-		case e.used, e.file.Origin != Given, b.isOfOtherIteration(e):
+		case e.used, e.Withdrawn, e.file.Origin != Given, b.isOfOtherIteration(e):
 			continue
 		case e.foreign:
-			message = "the review of %.120q matches no run, since the run of that name has another prompt or skill; review it again, or remove the entry"
+			message = "the review of %.120q matches no run: the run of that name has other content, and its prompt, skill or folder " +
+				"is different or unknown; review it again, or remove the entry"
 		case isFromPage && fitsArchive:
 			continue
 		}

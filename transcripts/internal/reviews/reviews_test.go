@@ -19,6 +19,7 @@ func readSecondIteration(workspace, answer, entries string) (*transcripts.Run, *
 	book := NewBook("", []File{file}, []*Source{source})
 	run := &transcripts.Run{ID: source.ID, Hash: "of " + answer, Answer: transcripts.Known(answer)}
 	run.Labels = transcripts.Labels{Case: "a", Arm: "with_skill", Repeat: "1", Iteration: source.Iteration}
+	run.Prompt = transcripts.Known("Where to?")
 	source.Give(run, "")
 	return run, book
 }

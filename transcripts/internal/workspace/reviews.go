@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/rescore/rescore/internal/iterations"
 	"github.com/rescore/rescore/internal/lazy"
 	"github.com/rescore/rescore/internal/lists"
 	"github.com/rescore/rescore/transcripts"
@@ -49,7 +50,8 @@ func (p *Place) ReviewBase() (path string, isIteration bool) {
 	return "", false
 }
 
-// FindReviews reads the feedback files under the paths, and those above them as far as the parent of an iteration or a round.
+// FindReviews reads the feedback files under the paths, those above them as far as the parent of an iteration or a
+// round, and those in the other iterations of that parent.
 func (t *Tree) FindReviews() (files []reviews.File) {
 	origins := map[string]reviews.Origin{}
 	for dir, origin := range t.reviewFolders() {
@@ -75,10 +77,10 @@ func (t *Tree) FindReviews() (files []reviews.File) {
 
 // reviewFolders returns the folders that may hold reviews of the runs, although the paths do not include them.
 func (t *Tree) reviewFolders() map[string]reviews.Origin {
-	root := string(t.Root)
+	root, workspaces := string(t.Root), map[string]bool{}
 	folders, seen := map[string]reviews.Origin{root: reviews.Inside}, map[string]bool{"": true}
 	for _, source := range t.Sources {
-		base, _ := source.Place.ReviewBase()
+		base, isIteration := source.Place.ReviewBase()
 		if seen[base] {
 			continue
 		}
@@ -86,8 +88,20 @@ func (t *Tree) reviewFolders() map[string]reviews.Origin {
 		for dir := root; len(dir) > len(base); dir = filepath.Dir(dir) {
 			folders[dir] = reviews.Inside
 		}
-		if parent := filepath.Dir(base); len(parent) < len(root) {
+		parent := filepath.Dir(base)
+		if len(parent) < len(root) {
 			folders[parent] = cmp.Or(folders[parent], reviews.Above)
+		}
+		if isIteration {
+			workspaces[parent] = true
+		}
+	}
+	for workspace := range workspaces {
+		entries, _ := t.Disk.ReadDir(workspace)
+		for _, entry := range entries {
+			if dir := filepath.Join(workspace, entry.Name()); entry.IsDir() && iterations.IsNumbered(entry.Name()) {
+				folders[dir] = cmp.Or(folders[dir], reviews.Beside)
+			}
 		}
 	}
 	return folders

@@ -76,7 +76,7 @@ const (
 
 // twinIterations has two iterations of one case whose runs are the same, byte for byte.
 func twinIterations(t *testing.T) *workspace {
-	w := newWorkspace(t)
+	w := withSkill(newWorkspace(t), "reports")
 	for _, run := range []string{firstRun, secondRun} {
 		w.write(run+"/outputs/answer.md", "Sales rose.")
 		w.write(run+"/transcript.md", "I read the figures.")
@@ -203,6 +203,36 @@ func TestBrowserNewerEntryWins(t *testing.T) {
 	if got, want := reviewsIn(t, content), "in_progress\nreport-with_skill "+firstRun+` iteration-1 ""`; got != want {
 		t.Errorf("got\n%s\nwant\n%s", got, want)
 	}
+}
+
+func TestBrowserWithdrawalOutranksAnOlderFile(t *testing.T) {
+	w, b := newWorkspace(t), newTab(t)
+	writeRounds(w, "trips", "iteration-2")
+	w.write("iteration-2/feedback.json", `{"reviews": [{"run_id": "eval-0-with_skill", "feedback": ""}]}`)
+	save := func(b *tab, name, want string) {
+		t.Helper()
+		_, content := b.download()
+		w.write(name, string(content))
+		if got := w.comments("", engine.Options{}); got != want || want == "" && reviewsIn(t, content) != "in_progress" {
+			t.Errorf("got %q, want %q, from\n%s", got, want, content)
+		}
+	}
+	b.open(w.page("", engine.Options{}))
+	b.press("jgjcWhy?" + kb.Escape)
+	save(b, "feedback (1).json", "eval-1=Why?")
+	// The page has not loaded this comment, but a file has it.
+	b.press("c" + kb.End + strings.Repeat(kb.Backspace, len("Why?")) + kb.Escape)
+	save(b, "feedback.json", "")
+
+	// Another browser passes both withdrawals on, also from a page that lists one run, and after a new recording.
+	w.write("iteration-2/eval-0/with_skill/outputs/answer.md", "Recorded again.")
+	other := newTab(t)
+	other.open(w.page("iteration-2/eval-1", engine.Options{}))
+	other.press("j")
+	other.sees(anyFeedback, "0 of 1 reviewed")
+	save(other, "feedback.json", "")
+	other.press("g")
+	save(other, "feedback.json", "eval-1=")
 }
 
 func TestBrowserDownloadKeepsTheEntriesOfOtherRuns(t *testing.T) {

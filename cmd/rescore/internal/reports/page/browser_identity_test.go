@@ -2,9 +2,11 @@ package page
 
 import (
 	"fmt"
+	"path/filepath"
 	"strings"
 	"testing"
 
+	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
 	"github.com/rescore/rescore/engine"
@@ -17,6 +19,12 @@ func writeRounds(w *workspace, skill string, rounds ...string) {
 			w.write(round+"/"+name+"/with_skill/outputs/answer.md", skill+" "+round+" "+name)
 		}
 	}
+}
+
+// withSkill names the skill, by which any page knows a new recording of a run that has no prompt.
+func withSkill(w *workspace, skill string) *workspace {
+	w.writeBeside("rescore.yaml", "skill: "+skill+"\nrules: [{name: has_files, check: 'len(files) > 0'}]")
+	return w
 }
 
 // comments returns the feedback that the runs of a folder get, without the runs that have none.
@@ -42,7 +50,7 @@ const anyFeedback = "#progress, #overruled, #alternative-text, #comment:not(:pla
 func TestBrowserKeepsTwoSkillsApart(t *testing.T) {
 	for name, distinguish := range map[string]func(w *workspace, skill string) (folder string){
 		"by the suite's skill": func(w *workspace, skill string) string {
-			w.writeBeside("rescore.yaml", "skill: "+skill+"\nrules: [{name: has_files, check: 'len(files) > 0'}]")
+			withSkill(w, skill)
 			return "iteration-1"
 		},
 		"by the prompt": func(w *workspace, skill string) string {
@@ -50,6 +58,7 @@ func TestBrowserKeepsTwoSkillsApart(t *testing.T) {
 			return "iteration-1"
 		},
 		"by the project's folder alone": func(*workspace, string) string { return "iteration-1" },
+		"by nothing":                    func(*workspace, string) string { return "evals/workspace/iteration-1" },
 		"by the workspace's name":       func(_ *workspace, skill string) string { return skill + "-workspace/iteration-1" },
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -162,7 +171,7 @@ func TestBrowserDownloadOfOneIterationIsItsOwn(t *testing.T) {
 
 func TestBrowserSaysWhenFeedbackLapses(t *testing.T) {
 	const large = 16<<20 + 1
-	w, b := newWorkspace(t), newTab(t)
+	w, b := withSkill(newWorkspace(t), "trips"), newTab(t)
 	writeRounds(w, "trips", "iteration-1")
 	w.write("iteration-1/eval-0/with_skill/outputs/film.bin", strings.Repeat("\x00", large))
 	b.open(w.page("", engine.Options{}))
@@ -209,11 +218,30 @@ func TestBrowserListsALapsedReviewFirst(t *testing.T) {
 	w, b := newWorkspace(t), newTab(t)
 	w.write("iteration-1/a/with_skill/outputs/plan.md", "Porto")
 	w.write("iteration-1/b/with_skill/outputs/plan.md", "Faro")
-	b.open(w.page("", engine.Options{}))
+	// With no skill and no prompt, only the page's own path shows that the runs are the same.
+	path := w.writeBeside("review.html", w.page("", engine.Options{}))
+	b.do(chromedp.Navigate("file://" + filepath.ToSlash(path)))
+	b.want(hasStarted, "true")
 	b.press("jcWhy?" + kb.Escape + "jg")
 	w.write("iteration-1/b/with_skill/outputs/plan.md", "Braga")
-	b.open(w.page("", engine.Options{}))
+	w.writeBeside("review.html", w.page("", engine.Options{}))
+	b.press("o")
+	b.do(chromedp.Reload())
 	b.sees("#comment-list :is(.badge, p)", "on another version|looks good|Why?")
+}
+
+func TestBrowserCommentFollowsARow(t *testing.T) {
+	w, b := newWorkspace(t), newTab(t)
+	row := func(prompt string) string {
+		return fmt.Sprintf(`{"messages":[{"role":"user","content":%q},{"role":"assistant","content":"Yes."}]}`+"\n", prompt)
+	}
+	w.write("r.jsonl", row("q1")+row("q2"))
+	b.open(w.page("", engine.Options{}))
+	b.openRun("r.jsonl#2")
+	b.press("cWhy?" + kb.Escape)
+	w.write("r.jsonl", row("q0")+row("q1")+row("q2"))
+	b.open(w.page("", engine.Options{}))
+	b.sees("#comments :is(a, .badge, p)", "r.jsonl#3|Why?")
 }
 
 func TestBrowserCommentOnAnEditedPromptIsNotDroppedSilently(t *testing.T) {
@@ -227,7 +255,7 @@ func TestBrowserCommentOnAnEditedPromptIsNotDroppedSilently(t *testing.T) {
 	w.write("iteration-1/eval-0/eval_metadata.json", `{"prompt": "Plan a cheap trip"}`)
 	w.write("iteration-1/eval-0/with_skill/outputs/answer.md", "Walk.")
 	got := w.comments("", engine.Options{Feedback: path})
-	if !strings.HasPrefix(got, `eval-1=Too long. the review of "eval-0-with_skill" matches no run, since the run of that name has another prompt`) {
+	if !strings.HasPrefix(got, `eval-1=Too long. the review of "eval-0-with_skill" matches no run: the run of that name has other content`) {
 		t.Errorf("got %q", got)
 	}
 

@@ -5,6 +5,7 @@
 package page
 
 import (
+	"cmp"
 	"encoding/json"
 	"io"
 	"slices"
@@ -72,7 +73,7 @@ type data struct {
 	// Narrowed reports that the page has only some of the runs of an iteration, so that its review is never complete.
 	Narrowed bool `json:"narrowed"`
 	// OtherReviews are the loaded entries of runs that are not listed, so that a download does not lose them.
-	OtherReviews []transcripts.Review `json:"otherReviews"`
+	OtherReviews []*loadedReview `json:"otherReviews"`
 	// ReviewedUnlisted counts those of them whose runs are part of Total.
 	ReviewedUnlisted int `json:"reviewedUnlisted"`
 	// Cut and Unseen count the listed runs that have only a part of their conversation, and none of it.
@@ -129,10 +130,10 @@ func (p *Page) addListings(v *view, results *engine.Results) (listed []*engine.R
 		v.Data.Narrowed = v.Data.Narrowed || len(r.Blank.ID) < len(r.Blank.RunID)
 		if listing := room.held[run.ID]; listing != nil {
 			v.Data.Runs, listed = append(v.Data.Runs, listing), append(listed, run)
-		} else if r.Loaded != nil {
-			others, v.Data.ReviewedUnlisted = append(others, *r.Loaded), v.Data.ReviewedUnlisted+1
-		} else if r.Outdated != nil {
-			others = append(others, *r.Outdated)
+		} else if review := cmp.Or(r.Loaded, r.Outdated); review != nil {
+			if others = append(others, review); run.Feedback != nil {
+				v.Data.ReviewedUnlisted++
+			}
 		}
 	}
 	v.Unlisted, v.Data.OtherReviews = len(runs)-len(listed), others

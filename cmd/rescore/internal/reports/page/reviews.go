@@ -16,12 +16,27 @@ type reviews struct {
 	// Blank identifies the run. The scripts add the reviewer's words to it.
 	Blank transcripts.Review `json:"blank"`
 	// Loaded came with the archive, or from --feedback. So did Outdated, which is about another recording of the run.
-	Loaded   *transcripts.Review `json:"loaded,omitempty"`
-	Outdated *transcripts.Review `json:"outdated,omitempty"`
+	Loaded   *loadedReview `json:"loaded,omitempty"`
+	Outdated *loadedReview `json:"outdated,omitempty"`
+}
+
+// loadedReview has null for the feedback of a withdrawal, as the notes in a browser do.
+type loadedReview struct {
+	RunID    string  `json:"run_id"`
+	Feedback *string `json:"feedback"`
+	transcripts.Review
+}
+
+func asLoaded(review transcripts.Review) *loadedReview {
+	loaded := &loadedReview{RunID: review.RunID, Review: review}
+	if !review.Withdrawn {
+		loaded.Feedback = &review.Feedback
+	}
+	return loaded
 }
 
 // reviewsOf returns those of each run of the results, and then the loaded entries that are about none of them.
-func (p *Page) reviewsOf(results *engine.Results) (map[*engine.Run]reviews, []transcripts.Review) {
+func (p *Page) reviewsOf(results *engine.Results) (map[*engine.Run]reviews, []*loadedReview) {
 	masker := secrets.For(nil, p.revealSecrets)
 	masked := func(review transcripts.Review) transcripts.Review {
 		review.RunID, review.ID, review.Run = masker.MaskName(review.RunID), masker.MaskName(review.ID), masker.MaskName(review.Run)
@@ -37,19 +52,23 @@ func (p *Page) reviewsOf(results *engine.Results) (map[*engine.Run]reviews, []tr
 			blank = savedReview(run)
 		}
 		r, review := reviews{Blank: masked(blank)}, loaded[run.ID]
-		if run.Feedback != nil {
-			r.Loaded = new(r.Blank)
-			r.Loaded.Feedback, r.Loaded.Timestamp = commentOf(run), review.Timestamp
-		} else if review.Outdated {
-			r.Outdated = &review
+		switch {
+		case run.Feedback != nil:
+			r.Loaded = asLoaded(r.Blank)
+			r.Loaded.Feedback, r.Loaded.Timestamp = new(commentOf(run)), review.Timestamp
+		case review.Withdrawn:
+			r.Loaded = asLoaded(review)
+		case review.Outdated:
+			r.Outdated = asLoaded(review)
 		}
 		byRun[run] = r
 		delete(loaded, run.ID)
 	}
-	return byRun, slices.DeleteFunc(all, func(review transcripts.Review) bool {
+	others := lists.Where(all, func(review transcripts.Review) bool {
 		_, isLeft := loaded[review.Run]
-		return !isLeft
+		return isLeft
 	})
+	return byRun, lists.Map(others, asLoaded)
 }
 
 // savedReview identifies a run of saved results, which keep its hash but not its content.

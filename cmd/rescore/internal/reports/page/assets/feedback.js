@@ -53,7 +53,9 @@ class Feedback {
   outdated(run) {
     const note = this.#notes.outdated(run);
     const newer = note && timeOf(note) >= timeOf(run.outdated) ? note : run.outdated;
-    return this.current(run) ? null : (newer?.feedback ?? null);
+    const current = this.current(run);
+    const isSettled = current && (current.feedback !== null || timeOf(current) >= timeOf(newer));
+    return isSettled ? null : (newer?.feedback ?? null);
   }
 
   /**
@@ -64,7 +66,7 @@ class Feedback {
     if (this.isOverruled(run)) {
       return { reason: "The feedback file has replaced what you wrote here", feedback: this.#notes.of(run)?.feedback ?? "" };
     }
-    if (run.loaded && run.loaded.feedback !== this.get(run)) {
+    if (run.loaded && run.loaded.feedback !== null && run.loaded.feedback !== this.get(run)) {
       return { reason: "This replaces the review in the feedback file", feedback: run.loaded.feedback };
     }
     const outdated = this.outdated(run);
@@ -79,11 +81,12 @@ class Feedback {
   set(run, feedback, replaced = this.get(run)) {
     // A loaded review may come from a clock that is ahead, and must still be possible to replace.
     const time = Math.max(Date.now(), timeOf(run.loaded) + 1, timeOf(this.#notes.of(run)) + 1);
+    const seen = new Set([replaced, run.loaded?.feedback, ...(this.#notes.of(run)?.replaces ?? [])]);
     this.#notes.write(run, {
       feedback,
       timestamp: new Date(time).toISOString(),
       approved: Boolean(feedback) && this.#wasApproved(run),
-      replaces: [replaced, run.loaded?.feedback].filter((text) => typeof text === "string"),
+      replaces: [...seen].filter((text) => typeof text === "string"),
     });
     this.#downloaded = false;
   }
@@ -109,31 +112,39 @@ class Feedback {
     return this.#data.runs.filter((run) => this.get(run) !== null).length + this.#data.reviewedUnlisted;
   }
 
-  /**
-   * The entries of runs that this page does not list, so that saving its download over an earlier one loses nothing.
-   * @returns {Review[]}
-   */
+  /** The entries of runs that this page does not list, so that saving its download over an earlier one loses nothing. */
   #otherReviews() {
     /** @type {Map<string, Omit<Review, "feedback"> & Words>} */
     const newest = new Map();
-    const noted = this.#notes.nearby.map(({ about, feedback, timestamp }) => ({ ...about, feedback, timestamp }));
+    const noted = this.#notes.nearby.filter((note) => !isDeletedDraft(note)).map(({ about, feedback, timestamp }) => ({ ...about, feedback, timestamp }));
     for (const review of [...this.#data.otherReviews, ...noted]) keepNewer(newest, keyOf({ ...review, feedback: "" }), review);
-    return /** @type {Review[]} */ ([...newest.values()].filter((review) => review.feedback !== null));
+    return [...newest.values()];
   }
 
-  /** The file has the reviewed runs and no others, since a reader takes an empty entry to mean satisfied. */
+  /** A reader takes an empty entry of `reviews` to mean satisfied, so withdrawals have a list of their own. */
   download() {
     const { runs, total, narrowed } = this.#data;
     const own = runs.flatMap((run) => {
-      const { feedback = null, timestamp } = this.current(run) ?? {};
-      return feedback === null ? (run.outdated ?? []) : { ...run.blank, feedback, timestamp };
+      const current = this.current(run);
+      return !current || isDeletedDraft(current) ? (run.outdated ?? []) : { ...run.blank, feedback: current.feedback, timestamp: current.timestamp };
     });
-    const others = this.#otherReviews();
+    const entries = [...own, ...this.#otherReviews()];
+    const reviews = entries.filter((entry) => entry.feedback !== null);
+    const withdrawn = entries.filter((entry) => entry.feedback === null);
     const iterations = new Set(["", ...runs.map((run) => run.iteration)]);
-    const isComplete = this.reviewedCount === total && !narrowed && others.every((review) => iterations.has(review.iteration ?? ""));
-    saveAs("feedback.json", `${JSON.stringify({ reviews: [...own, ...others], status: isComplete ? "complete" : "in_progress" }, null, 2)}\n`);
+    const isComplete = this.reviewedCount === total && !narrowed && reviews.every((review) => iterations.has(review.iteration ?? ""));
+    const file = { reviews, ...(withdrawn.length > 0 && { withdrawn }), status: isComplete ? "complete" : "in_progress" };
+    saveAs("feedback.json", `${JSON.stringify(file, null, 2)}\n`);
     this.#downloaded = true;
   }
+}
+
+/**
+ * Words that were deleted as they were typed have been in no file, so there is nothing to withdraw.
+ * @param {Words} words
+ */
+function isDeletedDraft({ feedback, replaces }) {
+  return feedback === null && replaces?.length === 0;
 }
 
 /**
@@ -144,6 +155,7 @@ class Feedback {
  */
 function outranks(note, loaded) {
   if (timeOf(loaded) > timeOf(note)) return false;
+  if (loaded.feedback === null) return !isDeletedDraft(note);
   if (note.feedback || !note.replaces || note.replaces.some((text) => text.trim() === loaded.feedback)) return true;
   return note.feedback === "" && timeOf(loaded) > 0;
 }
