@@ -19,7 +19,7 @@
  * An entry of feedback.json.
  * @typedef {object} Review
  * @property {string} run_id
- * @property {string} feedback Empty means that the run looks good.
+ * @property {string | null} feedback Empty means that the run looks good, and null that the review was withdrawn.
  * @property {string} [timestamp]
  * @property {string} [id]
  * @property {string} [iteration]
