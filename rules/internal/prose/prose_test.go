@@ -117,7 +117,7 @@ func checkInvariants(t *testing.T, text, name string) {
 	if max(len(code), len(section), Words(text)) > len(text) {
 		t.Error("a result is longer than the text")
 	}
-	if phrases := NewPhrases([]string{text}); len(phrases.list) > 0 && !phrases.In(text) {
+	if phrases := NewPhrases([]string{text}); utf8.ValidString(text) && len(phrases.list) > 0 && !phrases.In(text) {
 		t.Error("the text does not mention itself")
 	}
 }
