@@ -30,7 +30,7 @@ type Review struct {
 	// with its Hash, which is all that saved results have. A review is about a run that shares either with it.
 	Identity []string `json:"identity,omitempty"`
 	// Place stays the same when the run is recorded again. It is the run's ReviewScope, a hyphen, and a hash of its
-	// labels and its prompt. The ReviewScope has a hyphen of its own where neither a skill nor a prompt is known.
+	// labels and its prompt.
 	Place string `json:"place,omitempty"`
 
 	// Run is the ID of the run that this review is about, or empty if that was not read.

@@ -29,7 +29,8 @@ type Source struct {
 	book *Book
 	// names are the run_id of the source, and then those of its copies.
 	names []string
-	// project stands for the folder above the workspace, where no skill is named. It tells apart runs that have no prompt either.
+	// project stands for the workspace's whole path, where no skill is named. Nothing else tells apart two skills' runs
+	// that have no prompt either.
 	scope, project string
 	// workspace is the folder that holds the source's iteration, else its Base, else the source.
 	workspace string
@@ -56,7 +57,7 @@ func (s *Source) join(b *Book, skill string) {
 	}
 	s.workspace = folder
 	if s.scope = hash(scope); skill == "" {
-		s.project = "-" + hash(filepath.Base(filepath.Dir(folder)))
+		s.project = "-" + hash(folder)
 	}
 	if b.scopes[s.scope] = true; s.round != "" {
 		b.iterations[s.round] = true

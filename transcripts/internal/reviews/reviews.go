@@ -218,9 +218,8 @@ func (s *Source) hasPlace(e *entry, run *transcripts.Review, isNamed bool) bool 
 	switch {
 	case e.Place == "": // Its name is all that it has.
 		return isNamed
-	case !isInArchive: // Another skill's folders may have the same names.
-		isOnlyFolders := strings.Count(run.Place, "-") > 1
-		return e.Place == run.Place && !isOnlyFolders
+	case !isInArchive: // Another skill's runs may have the same names.
+		return e.Place == run.Place
 	case run.RunID != s.names[0]: // A row's number passes to another prompt when a row is put above it.
 		return e.Place == run.Place || isNamed && strings.HasSuffix(e.Place, run.Place[strings.LastIndexByte(run.Place, '-'):])
 	}

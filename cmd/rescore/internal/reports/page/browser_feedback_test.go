@@ -76,7 +76,7 @@ const (
 
 // twinIterations has two iterations of one case whose runs are the same, byte for byte.
 func twinIterations(t *testing.T) *workspace {
-	w := withSkill(newWorkspace(t), "reports")
+	w := newWorkspace(t)
 	for _, run := range []string{firstRun, secondRun} {
 		w.write(run+"/outputs/answer.md", "Sales rose.")
 		w.write(run+"/transcript.md", "I read the figures.")

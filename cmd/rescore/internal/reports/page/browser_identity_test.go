@@ -2,11 +2,9 @@ package page
 
 import (
 	"fmt"
-	"path/filepath"
 	"strings"
 	"testing"
 
-	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
 	"github.com/rescore/rescore/engine"
@@ -19,12 +17,6 @@ func writeRounds(w *workspace, skill string, rounds ...string) {
 			w.write(round+"/"+name+"/with_skill/outputs/answer.md", skill+" "+round+" "+name)
 		}
 	}
-}
-
-// withSkill names the skill, by which any page knows a new recording of a run that has no prompt.
-func withSkill(w *workspace, skill string) *workspace {
-	w.writeBeside("rescore.yaml", "skill: "+skill+"\nrules: [{name: has_files, check: 'len(files) > 0'}]")
-	return w
 }
 
 // comments returns the feedback that the runs of a folder get, without the runs that have none.
@@ -50,7 +42,7 @@ const anyFeedback = "#progress, #overruled, #alternative-text, #comment:not(:pla
 func TestBrowserKeepsTwoSkillsApart(t *testing.T) {
 	for name, distinguish := range map[string]func(w *workspace, skill string) (folder string){
 		"by the suite's skill": func(w *workspace, skill string) string {
-			withSkill(w, skill)
+			w.writeBeside("rescore.yaml", "skill: "+skill+"\nrules: [{name: has_files, check: 'len(files) > 0'}]")
 			return "iteration-1"
 		},
 		"by the prompt": func(w *workspace, skill string) string {
@@ -58,7 +50,7 @@ func TestBrowserKeepsTwoSkillsApart(t *testing.T) {
 			return "iteration-1"
 		},
 		"by the project's folder alone": func(*workspace, string) string { return "iteration-1" },
-		"by nothing":                    func(*workspace, string) string { return "evals/workspace/iteration-1" },
+		"by a folder further up":        func(*workspace, string) string { return "evals/workspace/iteration-1" },
 		"by the workspace's name":       func(_ *workspace, skill string) string { return skill + "-workspace/iteration-1" },
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -171,7 +163,7 @@ func TestBrowserDownloadOfOneIterationIsItsOwn(t *testing.T) {
 
 func TestBrowserSaysWhenFeedbackLapses(t *testing.T) {
 	const large = 16<<20 + 1
-	w, b := withSkill(newWorkspace(t), "trips"), newTab(t)
+	w, b := newWorkspace(t), newTab(t)
 	writeRounds(w, "trips", "iteration-1")
 	w.write("iteration-1/eval-0/with_skill/outputs/film.bin", strings.Repeat("\x00", large))
 	b.open(w.page("", engine.Options{}))
@@ -218,15 +210,10 @@ func TestBrowserListsALapsedReviewFirst(t *testing.T) {
 	w, b := newWorkspace(t), newTab(t)
 	w.write("iteration-1/a/with_skill/outputs/plan.md", "Porto")
 	w.write("iteration-1/b/with_skill/outputs/plan.md", "Faro")
-	// With no skill and no prompt, only the page's own path shows that the runs are the same.
-	path := w.writeBeside("review.html", w.page("", engine.Options{}))
-	b.do(chromedp.Navigate("file://" + filepath.ToSlash(path)))
-	b.want(hasStarted, "true")
+	b.open(w.page("", engine.Options{}))
 	b.press("jcWhy?" + kb.Escape + "jg")
 	w.write("iteration-1/b/with_skill/outputs/plan.md", "Braga")
-	w.writeBeside("review.html", w.page("", engine.Options{}))
-	b.press("o")
-	b.do(chromedp.Reload())
+	b.open(w.page("", engine.Options{}))
 	b.sees("#comment-list :is(.badge, p)", "on another version|looks good|Why?")
 }
 

@@ -8,12 +8,13 @@
  * @property {string[]} [replaces] The feedback that the reviewer had in view and wrote over.
  */
 
-/** @typedef {Words & {about: Review, page: string, scopes: string[]}} Note With the path and the scopes of the page that it was written on. */
+/** @typedef {Words & {about: Review, scopes: string[]}} Note The scopes are those of the page that it was written on. */
 
 const notePrefix = "rescore-feedback:";
 const maxScopes = 50;
 
 class Notes {
+  #runs;
   /** The runs under each of their identities, and under their place. */
   #index;
   #scopes;
@@ -29,13 +30,11 @@ class Notes {
 
   /** @param {Data} data */
   constructor({ runs, narrowed }) {
+    this.#runs = runs;
     this.#narrowed = narrowed;
     this.#index = indexBy(runs, ({ blank }) => [...(blank.identity ?? []), blank.place]);
     this.#scopes = new Set(runs.map((run) => scopeOf(run.blank)).filter(Boolean));
     this.reload();
-    for (const [run, words] of formerNotes(runs)) {
-      if (!this.of(run) || timeOf(words) > timeOf(this.of(run))) this.write(run, words);
-    }
   }
 
   get allStored() {
@@ -58,7 +57,7 @@ class Notes {
    */
   write(run, words) {
     const scopes = [...new Set([scopeOf(run.blank), ...this.#scopes])].filter(Boolean).slice(0, maxScopes);
-    const note = { ...words, about: run.blank, page: location.pathname, scopes };
+    const note = { ...words, about: run.blank, scopes };
     this.#own.set(run, note);
     if (store(notePrefix + keyOf(run.blank), note)) this.#unstored.delete(run);
     else this.#unstored.set(run, note);
@@ -79,12 +78,12 @@ class Notes {
       const owners = (note.about.identity ?? []).flatMap(runsUnder).filter((run) => !isTwin(run));
       const successors = owners.length > 0 ? [] : runsUnder(note.about.place);
       for (const run of owners) keepNewer(this.#own, run, note);
-      // Another skill's folders may have the same names, but its page is not written over this one.
-      if (!isOnlyFolders(note.about) || note.page === location.pathname) {
-        for (const run of successors) keepNewer(this.#outdated, run, note);
-      }
+      for (const run of successors) keepNewer(this.#outdated, run, note);
       const isNearby = this.#scopes.has(scope) ? this.#narrowed : note.scopes.some((one) => this.#scopes.has(one));
       if (isNearby && owners.length + successors.length === 0) this.nearby.push(note);
+    }
+    for (const [run, words] of formerNotes(this.#runs)) {
+      if (!this.of(run) || timeOf(words) > timeOf(this.of(run))) this.write(run, words);
     }
   }
 }
@@ -92,14 +91,6 @@ class Notes {
 /** @param {Review} review */
 function scopeOf(review) {
   return review.place?.split("-")[0] ?? "";
-}
-
-/**
- * Whether a review's place has neither a skill nor a prompt to go by.
- * @param {Review} review
- */
-function isOnlyFolders(review) {
-  return review.place?.split("-").length === 3;
 }
 
 /**
