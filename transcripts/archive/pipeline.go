@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rescore/rescore/internal/lists"
 	"github.com/rescore/rescore/transcripts"
 	"github.com/rescore/rescore/transcripts/internal/formats"
 	"github.com/rescore/rescore/transcripts/internal/inorder"
@@ -31,7 +32,7 @@ type outcome[T any] struct {
 
 // run emits every result in order, and returns the problems.
 func (p *pipeline[T]) run(ctx context.Context, emit func(T) error) (problems []transcripts.Problem, err error) {
-	for done := range inorder.Results(ctx, p.opts.Workers, p.sources, p.read) {
+	for done := range inorder.Results(ctx, p.opts.Workers, tasksOf(p.sources), p.read) {
 		for _, result := range done.results {
 			if err := emit(result); err != nil {
 				return nil, err
@@ -44,16 +45,43 @@ func (p *pipeline[T]) run(ctx context.Context, emit func(T) error) (problems []t
 	return problems, ctx.Err()
 }
 
-func (p *pipeline[T]) read(s *source, jobs *inorder.Jobs[outcome[T]]) {
-	if s.Recording == "" && !s.isPipe {
-		p.progress.done.Add(nominalRunSize)
+// tasksOf gives each recording a task. Runs that have none share one, since each takes less time than handing it over.
+func tasksOf(sources []*source) (tasks [][]*source) {
+	const mostInTask = 16
+	for len(sources) > 0 {
+		size := min(mostInTask, len(sources))
+		if first := slices.IndexFunc(sources[:size], (*source).hasRecording); first >= 0 {
+			size = max(first, 1)
+		}
+		tasks, sources = append(tasks, sources[:size]), sources[size:]
+	}
+	return tasks
+}
+
+func (s *source) hasRecording() bool { return s.Recording != "" || s.isPipe }
+
+func (p *pipeline[T]) read(task []*source, jobs *inorder.Jobs[outcome[T]]) {
+	if s := task[0]; !s.hasRecording() {
+		p.progress.done.Add(nominalRunSize * int64(len(task)))
 	} else if problems := s.guard(func() error { return p.readRecording(s, jobs) }); len(problems) > 0 {
 		jobs.Start(p.steps(s, formats.Batch{Problems: problems}.AsPart()))
 	}
 	// A run folder is a run even if it has no recording, or if that gave nothing.
-	if s.HasParts() && p.wants(s) && jobs.AwaitTurns() && s.runs == 0 {
-		jobs.Start(p.steps(s, formats.Batch{Runs: []formats.Found{s.bareRun()}}.AsPart()))
+	bare := lists.Where(task, func(s *source) bool { return s.HasParts() && p.wants(s) && jobs.AwaitTurns() && s.runs == 0 })
+	if len(bare) > 0 {
+		jobs.Start(inorder.Steps[outcome[T]]{Prepare: func() {}, InTurn: func() {}, Finish: func() outcome[T] { return p.readBare(bare) }})
 	}
+}
+
+// readBare takes the steps for runs without a recording. Each is alone in its source, and so has no turn to wait for.
+func (p *pipeline[T]) readBare(sources []*source) (all outcome[T]) {
+	for _, s := range sources {
+		batch := p.parse(s, formats.Batch{Runs: []formats.Found{s.bareRun()}}.AsPart())
+		p.register(s, &batch)
+		done := p.workOn(s, batch)
+		all.results, all.problems = append(all.results, done.results...), append(all.problems, done.problems...)
+	}
+	return all
 }
 
 func (p *pipeline[T]) readRecording(s *source, jobs *inorder.Jobs[outcome[T]]) error {
