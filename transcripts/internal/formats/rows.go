@@ -2,6 +2,7 @@ package formats
 
 import (
 	"iter"
+	"sync"
 
 	"github.com/rescore/rescore/transcripts"
 	"github.com/rescore/rescore/transcripts/internal/formats/reader"
@@ -66,11 +67,15 @@ func (f *Reader) sendRows(format string, rows iter.Seq[reader.Row]) {
 	}
 }
 
+// rowDrafts keep their room for events and calls from one part to the next.
+var rowDrafts = sync.Pool{New: func() any { return new(reader.Draft) }}
+
 // rowsPart returns the part that reads some rows, which follow so many others in their file.
 func rowsPart(in *Input, format string, rows []reader.Row, before int) Part {
 	return func(scratch *jsonindex.Index) Batch {
 		var batch Batch
-		d := new(reader.Draft)
+		d := rowDrafts.Get().(*reader.Draft)
+		defer rowDrafts.Put(d)
 		for i, row := range rows {
 			var problem *transcripts.Problem
 			if row.Load != nil {
