@@ -115,7 +115,7 @@ func (p *pipeline[T]) readRecording(s *source, jobs *inorder.Jobs[outcome[T]]) e
 func (p *pipeline[T]) open(s *source) (stream io.ReadCloser, size int64, err error) {
 	switch {
 	case !s.isPipe:
-		return p.survey.Disk.Open(s.Recording)
+		return p.disk.Open(s.Recording)
 	case s.Recording != "":
 		stream, err = os.Open(s.Recording)
 		return stream, -1, err

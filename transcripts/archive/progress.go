@@ -26,7 +26,7 @@ func (s *scan) newProgress() *progress {
 	for _, source := range s.sources {
 		if source.Recording == "" {
 			p.total += nominalRunSize
-		} else if info, err := s.survey.Disk.Stat(source.Recording); err == nil {
+		} else if info, err := s.disk.Stat(source.Recording); err == nil {
 			p.total += info.Size()
 		}
 	}

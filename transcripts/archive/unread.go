@@ -48,7 +48,7 @@ func (s *scan) recordsNoAttempt(from *source) bool {
 	if strings.Contains("/"+from.name(), "/subagents/") {
 		return true
 	}
-	text, _ := s.survey.Disk.ReadText(from.Recording)
+	text, _ := s.disk.ReadText(from.Recording)
 	marks := []string{`"type":"summary"`, `"file-history-snapshot"`, `"customTitle"`, `"custom_id"`, `"span_id"`, `"spanId"`}
 	return slices.ContainsFunc(marks, func(mark string) bool { return strings.Contains(text, mark) }) ||
 		s.survey.Sniff(from.Recording) != ""

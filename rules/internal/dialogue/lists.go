@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rescore/rescore/internal/lists"
 	"github.com/rescore/rescore/rules/internal/prose"
 )
 
@@ -193,7 +194,7 @@ func (r *reader) pointAtParagraphs(index int, c clause) {
 func (r *reader) alternativesInProse(passage int) (found []string) {
 	const longest = 1000
 	previous := ""
-	short := slices.DeleteFunc(slices.Clone(r.passages[max(0, passage-1):passage+1]), func(p prose.Passage) bool { return len(p.Text) > longest })
+	short := lists.Without(r.passages[max(0, passage-1):passage+1], func(p prose.Passage) bool { return len(p.Text) > longest })
 	for c := range askBook().sentences(short, nil) {
 		if c.lead()&(or|versus) != 0 && previous != "" {
 			found = []string{previous, c.source}

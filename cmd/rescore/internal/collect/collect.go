@@ -21,6 +21,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/rescore/rescore/internal/lists"
+	"github.com/rescore/rescore/internal/subpath"
 	"github.com/rescore/rescore/transcripts/archive"
 )
 
@@ -124,7 +125,7 @@ func (report *Report) readLogs(ctx context.Context, opts Options, runs []*run) e
 // list returns the paths of the files that may be logs, each once.
 func (report *Report) list(folders []string) (paths []string) {
 	for _, folder := range folders {
-		_ = filepath.WalkDir(realPath(folder), func(path string, entry fs.DirEntry, err error) error { // The function never fails.
+		_ = filepath.WalkDir(subpath.Real(folder), func(path string, entry fs.DirEntry, err error) error { // The function never fails.
 			report.noteUnreadable(path, err)
 			if err == nil && entry.Type().IsRegular() && strings.Contains(strings.ToLower(entry.Name()), ".jsonl") {
 				paths = append(paths, path)

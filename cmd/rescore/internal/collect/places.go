@@ -3,7 +3,6 @@ package collect
 import (
 	"os"
 	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -13,6 +12,7 @@ import (
 	"github.com/rescore/rescore/internal/iterations"
 	"github.com/rescore/rescore/internal/lazy"
 	"github.com/rescore/rescore/internal/shell"
+	"github.com/rescore/rescore/internal/subpath"
 )
 
 // This file finds the run folders that a path or a prompt names.
@@ -77,11 +77,12 @@ func mentions(runs []*run, text, dir string) (found []mention) {
 		}
 		if !strings.Contains(text, r.top) {
 			absent = r.top
+			continue
 		}
 		for _, tail := range r.tails {
 			for before, after, ok := strings.Cut(text, tail); ok; before, after, ok = strings.Cut(after, tail) {
 				home, name := shell.Resolve(dir, lastWord().FindString(before)), path.Base(r.home)
-				isOwn := path.IsAbs(home) && realPath(home) == realPath(r.home)
+				isOwn := path.IsAbs(home) && subpath.Real(home) == subpath.Real(r.home)
 				hasName := isOwn || path.Base(home) == name || strings.HasSuffix(before, "/"+name+"/") // A name may hold spaces.
 				if hasName && !longerName().MatchString(after) {
 					inTwin := !isOwn && path.IsAbs(home) && isFolder(path.Join(home, tail))
@@ -120,13 +121,4 @@ func namesAnyRun(text string) bool {
 func isFolder(path string) bool {
 	info, err := os.Stat(path)
 	return err == nil && info.IsDir()
-}
-
-// realPath is absolute, and has its links resolved where it exists.
-func realPath(path string) string {
-	path, _ = filepath.Abs(path) // It fails only with no working folder, and then nothing can be read.
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
-		return resolved
-	}
-	return path
 }

@@ -78,7 +78,7 @@ func readRuns(ctx context.Context, opts Options) (runs []*run, err error) {
 		}
 		// A run that left no file is known only by its id.
 		if folder := cmp.Or(folders[r.id], filepath.Join(root, r.id)); isFolder(folder) {
-			r.folder, r.address = realPath(folder), addressOf(filepath.ToSlash(folder), filepath.ToSlash(root))
+			r.folder, r.address = subpath.Real(folder), addressOf(filepath.ToSlash(folder), filepath.ToSlash(root))
 		}
 		if skill, ok := strings.CutSuffix(filepath.Base(r.home), "-workspace"); ok {
 			r.skill = cmp.Or(r.skill, skill)

@@ -49,9 +49,9 @@ func Files(w io.Writer, results *engine.Results, files []archive.File, opts Opti
 	opts.Width = 0 // A file keeps to one line, so that the list can be searched.
 	return write(w, files, opts, func(r *report) {
 		r.Paragraph(whatWasRead(results)...)
-		byRun, useWidth := map[string][]archive.File{}, 0
+		byRun, useWidth := lists.Index(files, func(file archive.File) string { return file.Run }), 0
 		for _, file := range files {
-			byRun[file.Run], useWidth = append(byRun[file.Run], file), max(useWidth, len(file.Use))
+			useWidth = max(useWidth, len(file.Use))
 		}
 		section := func(title, runID string) {
 			for i, file := range byRun[runID] {

@@ -14,7 +14,7 @@ func Parts(content jsonindex.Value) []jsonindex.Value {
 	if !content.IsArray() {
 		return []jsonindex.Value{content}
 	}
-	return slices.Collect(content.Items())
+	return content.List()
 }
 
 // WithoutWrappers removes the elements with these tags from both ends of a text. One in the middle is the human's own.

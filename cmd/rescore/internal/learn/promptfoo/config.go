@@ -103,7 +103,7 @@ func OfConfig(path, source string) (tests []Test, notes []string, err error) {
 	if len(written) == 0 {
 		return []Test{c.test(gjson.Result{}, defaults, nil)}, c.notes, nil
 	}
-	described := lists.Index(written, func(test gjson.Result) string { return test.Get("description").String() })
+	described := lists.Counts(written, func(test gjson.Result) string { return test.Get("description").String() })
 	// A test with settings of its own may leave out the default assertions, or read them differently.
 	varies := slices.ContainsFunc(written, func(test gjson.Result) bool {
 		return len(test.Get("options").Map()) > 0 || test.Get("threshold").Exists()
@@ -122,7 +122,7 @@ func OfConfig(path, source string) (tests []Test, notes []string, err error) {
 				asked = append(asked, filled)
 			}
 		}
-		if description != "" && len(described[description]) == 1 {
+		if description != "" && described[description] == 1 {
 			t.ID, t.Prompt = strings.TrimSpace(description), cmp.Or(asked...)
 			tests = append(tests, t)
 			continue

@@ -11,6 +11,7 @@ import (
 	"github.com/rescore/rescore/cmd/rescore/internal/reports/page/markup"
 	"github.com/rescore/rescore/engine"
 	"github.com/rescore/rescore/internal/iterations"
+	"github.com/rescore/rescore/internal/lists"
 	"github.com/rescore/rescore/transcripts"
 )
 
@@ -126,10 +127,7 @@ func versionOf(encoded json.RawMessage) version {
 	}
 	// Each run may have worked in a folder of its own, so a file goes by its name wherever that tells it from the others.
 	nameOf := func(e *entry) string { return path.Base(strings.ReplaceAll(e.Title, `\`, "/")) }
-	uses := map[string]int{}
-	for _, e := range shown.Files {
-		uses[nameOf(e)]++
-	}
+	uses := lists.Counts(shown.Files, nameOf)
 	for _, e := range shown.Files {
 		name := nameOf(e)
 		if uses[name] > 1 {
