@@ -91,6 +91,12 @@ func (r *Results) isFiller(rule int, verdict *rules.Verdict) bool {
 // it does only where the suite asked for it by using `cases:`, or where they would swamp the file. The choice depends on
 // the verdicts alone, and not on how they are held, so that merged shards give the same bytes as one run.
 func (r *Results) omitsSkips() bool {
+	if !r.Sparse {
+		return false
+	}
+	if slices.ContainsFunc(r.Rules, func(rule rules.Rule) bool { return len(rule.Cases) > 0 }) {
+		return true
+	}
 	const mostFillers = 100_000 // about 4 MB
 	fillers := len(r.Runs) * len(r.Rules)
 	for i := 0; i < len(r.Runs) && fillers > mostFillers; i++ {
@@ -100,8 +106,7 @@ func (r *Results) omitsSkips() bool {
 			}
 		}
 	}
-	listsCases := slices.ContainsFunc(r.Rules, func(rule rules.Rule) bool { return len(rule.Cases) > 0 })
-	return r.Sparse && (listsCases || fillers > mostFillers)
+	return fillers > mostFillers
 }
 
 // lineWriter buffers JSON, and keeps the first error.

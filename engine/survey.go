@@ -42,9 +42,10 @@ func TakeSurvey(ctx context.Context, suite *rules.Suite, options Options) (*Surv
 	var mutex sync.Mutex
 	counts := map[item]int{}
 	options.Inspect = func(recording *transcripts.Run, run *Run) {
+		items := s.itemsOf(recording, run)
 		mutex.Lock()
 		defer mutex.Unlock()
-		for had := range s.itemsOf(recording, run) {
+		for had := range items {
 			counts[item{had.list, strings.Clone(had.name)}]++
 		}
 		s.countFacts(recording)

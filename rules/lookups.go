@@ -66,8 +66,11 @@ func (r Rule) Lookups() map[string][]string {
 // graded rather than what it did, such as "run.arm". It is empty where there is none.
 func (s *Suite) LabelRead(name string) string {
 	for _, rule := range s.rules {
+		if rule.Name != name {
+			continue
+		}
 		for _, program := range rule.programs {
-			if i := slices.IndexFunc(program.Uses.Paths, isLabel().MatchString); i >= 0 && rule.Name == name {
+			if i := slices.IndexFunc(program.Uses.Paths, isLabel().MatchString); i >= 0 {
 				return program.Uses.Paths[i]
 			}
 		}

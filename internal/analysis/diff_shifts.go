@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/rescore/rescore/engine"
 	"github.com/rescore/rescore/internal/lists"
@@ -59,11 +60,11 @@ func (d *Difference) addArmShifts(iteration iterationPair) {
 // addRuleShifts adds the new side's rules in its order, and then those that were removed.
 func (d *Difference) addRuleShifts() {
 	changed := lists.Set(d.Changes, func(change Change) string { return change.Rule })
-	gating := d.After.RunsByRule(d.After.gating)
+	gating := sync.OnceValue(func() [][]*engine.Run { return d.After.RunsByRule(d.After.gating) })
 	for i, old := range d.oldIndex {
 		rule := &d.After.Rules[i]
 		if old < 0 {
-			d.addRuleShift(RuleShift{Name: rule.Name, After: rule, Findings: firstFindings(gating[i], i, rules.Fail, evidenceLimit)}, old, i)
+			d.addRuleShift(RuleShift{Name: rule.Name, After: rule, Findings: firstFindings(gating()[i], i, rules.Fail, evidenceLimit)}, old, i)
 		} else if edits := ruleEdits(&d.Before.Rules[old], rule); len(edits) > 0 || changed[rule.Name] {
 			d.addRuleShift(RuleShift{Name: rule.Name, Before: &d.Before.Rules[old], After: rule, Edits: edits}, old, i)
 		}

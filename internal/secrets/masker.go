@@ -150,8 +150,11 @@ func (m *Masker) learn() {
 	for _, text := range texts {
 		for _, secret := range Find(text) {
 			written := text[secret.Start:secret.End]
+			if written == secret.placeholder() {
+				continue
+			}
 			credential := strings.ToLower(written)
-			for at := 0; at+shortestRandom <= len(credential) && written != secret.placeholder(); at++ {
+			for at := 0; at+shortestRandom <= len(credential); at++ {
 				m.pieces[credential[at:at+shortestRandom]] = piece{secret.Kind, credential, at}
 			}
 		}

@@ -55,8 +55,10 @@ func mayBeHeading(text string) bool {
 func largeSizes(pages [][]line) []float64 {
 	const clearly = 1.15
 	use := map[float64]int{}
-	for _, l := range slices.Concat(pages...) {
-		use[l.size] += len(l.text)
+	for _, lines := range pages {
+		for _, l := range lines {
+			use[l.size] += len(l.text)
+		}
 	}
 	sizes, body := slices.Sorted(maps.Keys(use)), 0.0
 	for _, size := range sizes {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"strconv"
 	"strings"
+	"sync"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
@@ -198,7 +199,7 @@ func (r *renderer) tableRows(parent *html.Node) []*html.Node {
 
 // isLayout tells a table that only arranges the page, as in an e-mail, from one that holds data.
 func isLayout(table *html.Node, rows []*html.Node) bool {
-	return attribute(table, "role") == "presentation" || len(rows) == 0 || cascadia.Query(table, cascadia.MustCompile("table, h1, h2")) != nil
+	return attribute(table, "role") == "presentation" || len(rows) == 0 || cascadia.Query(table, pageParts()) != nil
 }
 
 // number reads an attribute that is a count from 1.
@@ -218,3 +219,6 @@ func codeLanguage(pre *html.Node) string {
 	}
 	return ""
 }
+
+// pageParts selects what only a table that lays out a page holds.
+var pageParts = sync.OnceValue(func() cascadia.Selector { return cascadia.MustCompile("table, h1, h2") })

@@ -211,6 +211,9 @@ func richText(item *office.Node) string {
 var escaped = lazy.Regexp(`_x[[:xdigit:]]{4}_`)
 
 func unescape(text string) string {
+	if !strings.Contains(text, "_x") {
+		return text
+	}
 	return escaped().ReplaceAllStringFunc(text, func(escape string) string {
 		code, _ := strconv.ParseUint(strings.Trim(escape, "_x"), 16, 16)
 		return string(rune(code))

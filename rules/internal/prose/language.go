@@ -101,8 +101,11 @@ func spacedLanguage(words []string, english int) string {
 	// A short text is often nearly as close to a rare language as to its own. It will do if that is a common one,
 	// and no other common one comes near.
 	if !guess.IsReliable() {
+		if guess.Confidence <= 0 {
+			return ""
+		}
 		common := whatlanggo.DetectWithOptions(sample, whatlanggo.Options{Whitelist: commonLanguages})
-		if guess.Confidence <= 0 || common.Lang != guess.Lang || !common.IsReliable() {
+		if common.Lang != guess.Lang || !common.IsReliable() {
 			return ""
 		}
 	}

@@ -84,10 +84,11 @@ func plainText(text string) string {
 }
 
 func withoutMarkup(text string) string {
+	isUnpaired := strings.Count(text, "`")%2 == 1 // Which backticks make a pair cannot be told.
 	return markupPattern().ReplaceAllStringFunc(text, func(marked string) string {
 		match := markupPattern().FindStringSubmatch(marked)
 		code, label, bold := match[1]+match[2], match[4], match[7]
-		if code != "" && strings.Count(text, "`")%2 == 1 { // Which backticks make a pair cannot be told.
+		if code != "" && isUnpaired {
 			return marked
 		}
 		return code + withoutMarkup(label+bold)

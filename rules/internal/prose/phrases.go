@@ -52,7 +52,8 @@ func (p *Phrases) Find(text string) (phrase string, ok bool) {
 		if hasWords && unhyphenated == "" {
 			unhyphenated = unhyphenate(folded)
 		}
-		if occurs(phrase.folded, folded, phrase.anyEnding) || hasWords && occurs(phrase.unhyphenated, unhyphenated, phrase.anyEnding) {
+		readsDifferently := hasWords && (phrase.unhyphenated != phrase.folded || unhyphenated != folded)
+		if occurs(phrase.folded, folded, phrase.anyEnding) || readsDifferently && occurs(phrase.unhyphenated, unhyphenated, phrase.anyEnding) {
 			return phrase.written, true
 		}
 	}

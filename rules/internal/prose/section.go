@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/rescore/rescore/internal/lazy"
+	"github.com/rescore/rescore/internal/lists"
 	"github.com/rescore/rescore/internal/script"
 )
 
@@ -15,7 +16,7 @@ import (
 // text. Of several that fit equally well, it takes the last of the highest level.
 func Section(text, heading string) (string, bool) {
 	_, heading = cutHeading(strings.TrimSpace(heading))
-	key, pieces := titleKey(plainText(heading)), strings.Split(strings.ReplaceAll(heading, "**", ""), "*")
+	key, pieces := titleKey(plainText(heading)), lists.Map(strings.Split(strings.ReplaceAll(heading, "**", ""), "*"), titleKey)
 	var start, end, level int
 	best, open := noFit, false
 	for l, h := range document(text) {
@@ -67,11 +68,11 @@ func fitOf(title, key string, pieces []string) fit {
 
 func hasPieces(key string, pieces []string) bool {
 	last := len(pieces) - 1
-	key, ok := strings.CutPrefix(key, titleKey(pieces[0]))
+	key, ok := strings.CutPrefix(key, pieces[0])
 	for i := 1; ok && i < last; i++ {
-		_, key, ok = strings.Cut(key, titleKey(pieces[i]))
+		_, key, ok = strings.Cut(key, pieces[i])
 	}
-	return ok && strings.HasSuffix(key, titleKey(pieces[last]))
+	return ok && strings.HasSuffix(key, pieces[last])
 }
 
 // labelPattern matches what counts a section without naming it: "Section 4 —", "Step 3.2:", "Appendix B.", "Q1.",

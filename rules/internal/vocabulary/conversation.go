@@ -114,11 +114,13 @@ func (t *turn) readSummaries() *extracted   { return once(&t.summaries, t.said()
 
 // readProposals also reads the questions that were put through a tool, since one of them may hand the choice back.
 func (t *turn) readProposals() *extracted {
-	said := slices.Clip(t.said())
-	for _, structured := range t.Asks {
-		said = append(said, prose.Passage{Text: structured.Question, List: -1})
-	}
-	return once(&t.proposals, said.Proposals)
+	return once(&t.proposals, func() []string {
+		said := slices.Clip(t.said())
+		for _, structured := range t.Asks {
+			said = append(said, prose.Passage{Text: structured.Question, List: -1})
+		}
+		return said.Proposals()
+	})
 }
 
 func (t *turn) readQuestions() *extracted {

@@ -66,5 +66,6 @@ func (b *Builder) mergeAside() {
 		}
 		merged = append(merged, e)
 	}
-	b.events, b.aside = slices.Concat(merged, aside), nil
+	merged = append(merged, aside...)
+	b.events, b.aside = merged, nil
 }

@@ -54,24 +54,28 @@ func (j *joining) mergeIfOne(earlier, later *draft) {
 	a, b := earlier.place, later.place
 	isSameRun := earlier.identity().is(later.identity()) && names.Folded(a.Arm) == names.Folded(b.Arm) &&
 		earlier.repeat() == later.repeat() && scopeOf(a) == scopeOf(b)
-	switch {
-	case earlier.mergedInto != nil, earlier.answer != nil, later.answer != nil:
-	case !isSameRun && !isCopy(earlier, later):
-	case compare(earlier, later) == different:
+	if earlier.mergedInto != nil || earlier.answer != nil || later.answer != nil {
+		return
+	}
+	if !isSameRun && !isCopy(earlier, later) {
+		return
+	}
+	switch found := compare(earlier, later); {
+	case found == different:
 		if a.Case != b.Case && a.round == b.round {
 			later.note(fmt.Sprintf("%s and %s seem to be one case, but their runs differ, so they count as two cases.", a.Case, b.Case))
 		}
 	case j.originals[caseOf(later)] == caseOf(earlier): // All the runs of a case must go by one name.
-		j.merge(earlier, later)
+		j.merge(earlier, later, found)
 	case j.originals[caseOf(earlier)] == caseOf(later), worth(later) > worth(earlier):
-		j.merge(later, earlier)
+		j.merge(later, earlier, found)
 	default:
-		j.merge(earlier, later)
+		j.merge(earlier, later, found)
 	}
 }
 
-func (j *joining) merge(original, duplicate *draft) {
-	if areHalves := compare(original, duplicate) == unknown; !areHalves {
+func (j *joining) merge(original, duplicate *draft, found likeness) {
+	if areHalves := found == unknown; !areHalves {
 		original.note(copyNote(duplicate, original))
 	}
 	if caseOf(duplicate) != caseOf(original) {
@@ -100,7 +104,8 @@ func isCopy(x, y *draft) bool {
 	if isUnevenRepeat := areRepeats && x.hasOutputs() != y.hasOutputs(); isUnevenRepeat || compare(x, y) == different {
 		return false
 	}
-	return compareWork(x, y) == same || !isOtherCase && x.grading.HasEvidence(1)
+	isShownByGrading := !isOtherCase && x.grading.HasEvidence(1)
+	return isShownByGrading || compareWork(x, y) == same
 }
 
 // mergeRestOfCases finds the copies that prove too little on their own, as that of a crashed run does, from the other
@@ -195,7 +200,11 @@ func compare(a, b *draft) likeness {
 func compareWork(a, b *draft) likeness {
 	x, y := hashOutputs(a), hashOutputs(b)
 	oneHoldsAll := len(lists.SortedSet(slices.Concat(x, y))) == max(len(x), len(y))
-	return max(likenessOf(len(x) > 0 && len(y) > 0, oneHoldsAll), sameBytes(a.recording, b.recording))
+	outputs := likenessOf(len(x) > 0 && len(y) > 0, oneHoldsAll)
+	if outputs == different {
+		return different // The recordings need not be read.
+	}
+	return max(outputs, sameBytes(a.recording, b.recording))
 }
 
 func compareTiming(a, b *draft) likeness { return likenessOf(a.spend().Compare(b.spend())) }

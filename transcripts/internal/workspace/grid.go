@@ -118,9 +118,7 @@ func holdsArms(outer *folder) bool {
 func sharedTexts(folders []*folder) int {
 	var first *sheet
 	for _, f := range folders {
-		grading := firstOf(f.allFiles(), func(file *file) bool {
-			return strings.EqualFold(file.name, names.Grading) && file.classify() == kindGrading && len(file.sheets[0].Grades.Value) > 0
-		})
+		grading := f.firstGrading()
 		if grading != nil && first != nil {
 			return first.SharedTexts(grading.sheets[0].Sheet)
 		} else if grading != nil {
@@ -149,4 +147,20 @@ func doubt(f *folder, layouts ...string) {
 		}
 	}
 	f.tree.Doubt = &Doubt{Example: f.path, Layouts: layouts}
+}
+
+// firstGrading returns the first file with grades in the folder or below it, and lists no folder after that one.
+func (f *folder) firstGrading() *file {
+	if f == nil {
+		return nil
+	}
+	found := firstOf(f.list().files, func(file *file) bool {
+		return strings.EqualFold(file.name, names.Grading) && file.classify() == kindGrading && len(file.sheets[0].Grades.Value) > 0
+	})
+	for _, child := range f.folders {
+		if found == nil && child.link == nil {
+			found = child.firstGrading()
+		}
+	}
+	return found
 }

@@ -78,7 +78,8 @@ func newMatching(runs, entries []*draft) *matching {
 	for _, run := range runs {
 		isBelow := run.mergedInto == nil && dir.contains(run.dir)
 		if isCovered := isBelow || isAboutAny; isCovered && run.isGraded() {
-			m.graded[verdictsOf(run)] = append(m.graded[verdictsOf(run)], run)
+			key := verdictsOf(run)
+			m.graded[key] = append(m.graded[key], run)
 		}
 		if isBelow {
 			m.below = append(m.below, run)

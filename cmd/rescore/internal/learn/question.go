@@ -162,7 +162,7 @@ func (p *Plan) fileName(masker *secrets.Masker, file transcripts.File) string {
 
 // sample shows the start of one run's answer and of its longest file, unless that looks like a grading.
 func (p *Plan) sample(out *strings.Builder, t *task, runs []*transcripts.Run) {
-	run := slices.MinFunc(runs, func(a, b *transcripts.Run) int { return strings.Compare(a.ContentHash(), b.ContentHash()) })
+	run := lists.SortedBy(runs, (*transcripts.Run).ContentHash)[0]
 	masker := secrets.For(run, p.reveal)
 	show := func(title, text string) {
 		const shortestTelling = 20 // a shorter assertion may be in an output by chance

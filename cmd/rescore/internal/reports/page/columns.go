@@ -3,6 +3,7 @@ package page
 import (
 	"cmp"
 	"slices"
+	"sync"
 
 	"github.com/rescore/rescore/engine"
 	"github.com/rescore/rescore/internal/lists"
@@ -18,11 +19,11 @@ type column struct{ Name, Description string }
 // addColumns leaves out the rules that applied nowhere. Where many are left, those that applied to one case share a
 // column: a suite can have hundreds of them, and each would fill one cell of its own column.
 func (m *matrix) addColumns(results *engine.Results, runs []*engine.Run) {
-	tallies, byRule := results.Tallies(runs), results.RunsByRule(runs)
+	tallies, byRule := results.Tallies(runs), sync.OnceValue(func() [][]*engine.Run { return results.RunsByRule(runs) })
 	applied := lists.Where(engine.RulesOf(runs), func(rule int) bool { return tallies[rule].Skip < len(runs) })
 	isOwn := func(rule int) bool {
 		applies := func(run *engine.Run) bool { return run.Verdict(rule).Status != rules.Skip }
-		return len(applied) > manyRules && len(lists.Set(lists.Where(byRule[rule], applies), engine.ByCase)) == 1
+		return len(applied) > manyRules && len(lists.Set(lists.Where(byRule()[rule], applies), engine.ByCase)) == 1
 	}
 	add := func(name, description string, rules ...int) {
 		for _, rule := range rules {

@@ -3,6 +3,7 @@ package inspect
 import (
 	"cmp"
 	"math"
+	"strings"
 
 	"github.com/rescore/rescore/internal/lazy"
 	"github.com/rescore/rescore/internal/lists"
@@ -244,6 +245,9 @@ var attachmentReference = lazy.Regexp(`"attachment://[^"]*"`)
 
 // resolved puts back the long strings that Inspect moved from an event to the sample's attachments.
 func (e *inspectEvents) resolved(d *reader.Draft, v jsonindex.Value) jsonindex.Value {
+	if !strings.Contains(v.Raw(), `"attachment://`) {
+		return v
+	}
 	return jsonindex.Parse(attachmentReference().ReplaceAllStringFunc(v.Raw(), func(reference string) string {
 		content := e.attachments[reference].Raw()
 		if e.expanded += len(content); content == "" || e.expanded > records.MaxRecord {
